@@ -1,0 +1,156 @@
+package record
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	chunkBits = 12
+	chunkRows = 1 << chunkBits
+)
+
+type encoding uint8
+
+const (
+	constant   encoding = iota // cells[0] in every row
+	dictionary                 // cells[codes[i]]
+	decimal                    // ints[i] / scale
+	texts                      // ints[i] indexes the table's strings
+	sparse                     // cells[k] where rows[k] == i
+	raw                        // cells[i]
+)
+
+const absentInt = math.MinInt32
+
+// A chunk holds chunkRows cells of one column in the smallest exact encoding that fits them.
+// WebAssembly memory ends at 4 GB and never shrinks, so plain float64 columns would not do.
+type chunk struct {
+	enc   encoding
+	scale float64
+	cells []cell
+	codes []uint8
+	ints  []int32
+	rows  []uint16
+}
+
+func (c *chunk) at(i int) cell {
+	switch c.enc {
+	case constant:
+		return c.cells[0]
+	case dictionary:
+		return c.cells[c.codes[i]]
+	case decimal:
+		if n := c.ints[i]; n != absentInt {
+			return cell(math.Float64bits(float64(n)/c.scale) ^ nanBits)
+		}
+	case texts:
+		if n := c.ints[i]; n != absentInt {
+			return textCell | cell(n)
+		}
+	case sparse:
+		if k, ok := slices.BinarySearch(c.rows, uint16(i)); ok {
+			return c.cells[k]
+		}
+	case raw:
+		return c.cells[i]
+	}
+	return absent
+}
+
+// A packer encodes chunks, reusing its scratch space.
+type packer struct {
+	dense [chunkRows]cell
+	codes [chunkRows]uint8
+}
+
+// pack encodes n rows, of which those listed in rows hold cells.
+func (p *packer) pack(rows []uint16, cells []cell, n int) *chunk {
+	if len(cells) < n {
+		if len(cells) < n/12 {
+			return &chunk{enc: sparse, rows: slices.Clone(rows), cells: slices.Clone(cells)}
+		}
+		clear(p.dense[:n])
+		for k, i := range rows {
+			p.dense[i] = cells[k]
+		}
+		cells = p.dense[:n]
+	}
+	if !slices.ContainsFunc(cells, func(c cell) bool { return c != cells[0] }) {
+		return &chunk{enc: constant, cells: []cell{cells[0]}}
+	}
+	if c := p.packDictionary(cells); c != nil {
+		return c
+	}
+	if c := packDecimal(cells); c != nil {
+		return c
+	}
+	if c := packTexts(cells); c != nil {
+		return c
+	}
+	return &chunk{enc: raw, cells: slices.Clone(cells)}
+}
+
+func (p *packer) packDictionary(cells []cell) *chunk {
+	const slotBits = 10
+	var (
+		slots [1 << slotBits]uint16 // code + 1
+		dict  [256]cell
+		size  uint16
+	)
+	for i, c := range cells {
+		h := uint64(c^c>>32) * 0x9E3779B97F4A7C15 >> (64 - slotBits)
+		for slots[h] != 0 && dict[uint8(slots[h]-1)] != c {
+			h = (h + 1) % (1 << slotBits)
+		}
+		if slots[h] == 0 {
+			if int(size) == len(dict) {
+				return nil
+			}
+			dict[size] = c
+			size++
+			slots[h] = size
+		}
+		p.codes[i] = uint8(slots[h] - 1)
+	}
+	return &chunk{enc: dictionary, cells: slices.Clone(dict[:size]), codes: slices.Clone(p.codes[:len(cells)])}
+}
+
+// packDecimal suits numbers as logs print them: nine digits at most, some after the point.
+func packDecimal(cells []cell) *chunk {
+	var ints []int32
+	scale := 1.0
+	for i := 0; i < len(cells); i++ {
+		n := int32(absentInt)
+		if c := cells[i]; c != absent {
+			scaled := math.Floor(c.number()*scale + 0.5)
+			if !c.isNumber() || math.Abs(scaled) >= math.MaxInt32 || scale > 1e9 {
+				return nil
+			}
+			if scaled/scale != c.number() {
+				scale, i = scale*10, -1
+				continue
+			}
+			n = int32(scaled)
+		}
+		if ints == nil {
+			ints = make([]int32, len(cells))
+		}
+		ints[i] = n
+	}
+	return &chunk{enc: decimal, scale: scale, ints: ints}
+}
+
+func packTexts(cells []cell) *chunk {
+	if slices.ContainsFunc(cells, func(c cell) bool { return c != absent && !c.isText() }) {
+		return nil
+	}
+	ints := make([]int32, len(cells))
+	for i, c := range cells {
+		ints[i] = absentInt
+		if c != absent {
+			ints[i] = int32(c.payload())
+		}
+	}
+	return &chunk{enc: texts, ints: ints}
+}

@@ -1,0 +1,117 @@
+package record
+
+// A Draft is a record being put together. Get one from Builder.Draft; it may be kept
+// until the rest of its lines arrive. Setting NaN, infinity or "" does nothing.
+type Draft struct {
+	Kind   Kind
+	Role   Role
+	Status Status // of a request
+	Line   int    // from 1
+	Scope  *Scope // what it inherits; may be nil
+
+	b       *Builder
+	format  cell
+	entries []entry
+	where   [maxBaseFields]uint16 // 1 + the index in entries of each plain field
+}
+
+// Draft returns an empty record of a format. Builder.Add takes it back for reuse.
+func (b *Builder) Draft(format string, kind Kind, line int) *Draft {
+	var d *Draft
+	if n := len(b.spare); n > 0 {
+		d, b.spare = b.spare[n-1], b.spare[:n-1]
+		*d = Draft{entries: d.entries[:0]}
+	} else {
+		d = &Draft{}
+	}
+	d.b, d.Kind, d.Line, d.format = b, kind, line, b.text(Name(FormatField), format)
+	return d
+}
+
+// Set stores a number in one of our fields, in that field's unit.
+func (d *Draft) Set(f Field, v float64) { d.set(f, numberCell(v)) }
+
+// SetText stores a text in one of our fields.
+func (d *Draft) SetText(f Field, s string) { d.set(f, d.b.text(Name(f), s)) }
+
+// SetBytes is SetText for bytes, which it does not keep.
+func (d *Draft) SetBytes(f Field, s []byte) { d.set(f, d.b.bytes(Name(f), s)) }
+
+// SetTail stores the last n bytes of the record's line without copying them:
+// they are read from the source when asked for. Use it for the message of every line of a log.
+func (d *Draft) SetTail(f Field, n int) {
+	if n > 0 {
+		d.set(f, tailCell|cell(n))
+	}
+}
+
+// Unset removes one of our fields.
+func (d *Draft) Unset(f Field) {
+	if i := d.find(f); i >= 0 {
+		d.entries[i].cell = absent
+	}
+}
+
+// Num returns the number that was set for f.
+func (d *Draft) Num(f Field) (float64, bool) {
+	if i := d.find(f); i >= 0 && d.entries[i].cell.isNumber() {
+		return d.entries[i].cell.number(), true
+	}
+	return 0, false
+}
+
+// Has reports whether f was set.
+func (d *Draft) Has(f Field) bool {
+	i := d.find(f)
+	return i >= 0 && d.entries[i].cell != absent
+}
+
+// Put stores a value under the source's own name. A later value for a name replaces an earlier one.
+func (d *Draft) Put(name string, v Value) { d.PutValue(d.b.Name(name), v) }
+
+// PutValue is Put for a name resolved by Builder.Name, which hot paths keep.
+func (d *Draft) PutValue(n Name, v Value) {
+	if n != NoName && v.Present() {
+		d.entries = append(d.entries, entry{n, d.b.cell(n, v)})
+	}
+}
+
+// PutNum is PutValue for a number.
+func (d *Draft) PutNum(n Name, v float64) {
+	if n != NoName {
+		d.entries = append(d.entries, entry{n, numberCell(v)})
+	}
+}
+
+// PutBytes is PutValue for a text, whose bytes it does not keep.
+func (d *Draft) PutBytes(n Name, s []byte) {
+	if n != NoName {
+		d.entries = append(d.entries, entry{n, d.b.bytes(n, s)})
+	}
+}
+
+func (d *Draft) find(f Field) int {
+	if f.Stat() == Mean {
+		return int(d.where[f/statSlots]) - 1
+	}
+	for i := range d.entries {
+		if d.entries[i].col == Name(f) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (d *Draft) set(f Field, c cell) {
+	if c == absent {
+		return
+	}
+	if i := d.find(f); i >= 0 {
+		d.entries[i].cell = c
+		return
+	}
+	d.entries = append(d.entries, entry{Name(f), c})
+	if f.Stat() == Mean && len(d.entries) < 1<<16 {
+		d.where[f/statSlots] = uint16(len(d.entries))
+	}
+}

@@ -1,0 +1,122 @@
+package record
+
+// A Group is the records that agree on some fields.
+type Group struct {
+	Key  []Value // one for each field; absent where the records lack it
+	Rows Rows
+}
+
+// GroupBy splits the records by the named fields, in order of first appearance.
+func (rs Rows) GroupBy(names ...string) []Group {
+	codes, n := make([]int32, rs.Len()), min(rs.Len(), 1)
+	for i, name := range names {
+		next, values := rs.Codes(name)
+		if i == 0 {
+			codes, n = next, len(values)
+		} else {
+			n = combine(codes, n, next, len(values))
+		}
+	}
+	columns := make([]*Column, len(names))
+	for i, name := range names {
+		columns[i] = Col(name)
+	}
+	groups := make([]Group, n)
+	for g, part := range rs.Split(codes, n) {
+		groups[g] = Group{make([]Value, len(names)), part}
+		for i, c := range columns {
+			groups[g].Key[i] = c.Of(part.At(0))
+		}
+	}
+	return groups
+}
+
+// Split returns n selections, with record i in selection codes[i].
+func (rs Rows) Split(codes []int32, n int) []Rows {
+	sizes := make([]int, n)
+	for _, c := range codes {
+		sizes[c]++
+	}
+	parts := make([]Rows, n)
+	free := make([]int32, len(codes))
+	for g, size := range sizes {
+		parts[g], free = Rows{rs.set, free[:0:size]}, free[size:]
+	}
+	for i, c := range codes {
+		parts[c].ids = append(parts[c].ids, rs.ids[i])
+	}
+	return parts
+}
+
+// Codes returns the distinct values of a field in order of first appearance, the absent
+// value among them, and for each record the index of its own.
+func (rs Rows) Codes(name string) (codes []int32, values []Value) {
+	col := Col(name)
+	codes = make([]int32, rs.Len())
+	byValue := map[Value]int32{}
+	code := func(v Value) int32 {
+		c, ok := byValue[v]
+		if !ok {
+			c = int32(len(values))
+			byValue[v], values = c, append(values, v)
+		}
+		return c
+	}
+	// Most fields have few values, so a small cache of cells spares nearly every map look-up.
+	var recent [256]struct {
+		table *Table
+		cell  cell
+		code  int32
+	}
+	for i, id := range rs.ids {
+		r := rs.set.row(id)
+		c, cacheable := col.identity(r)
+		if !cacheable {
+			codes[i] = code(col.Of(r))
+			continue
+		}
+		slot := &recent[uint64(c^c>>32)*0x9E3779B97F4A7C15>>56]
+		if slot.table != r.t || slot.cell != c {
+			slot.table, slot.cell, slot.code = r.t, c, code(col.Of(r))
+		}
+		codes[i] = slot.code
+	}
+	return codes, values
+}
+
+// identity returns a cell that two rows of a table share only if they share the column's value.
+func (c *Column) identity(r Row) (cell, bool) {
+	if c.virtual() {
+		return cell(makeTag(r.Kind(), r.Role(), r.Status())), c.field != LineField
+	}
+	v := c.cell(r)
+	return v, v&^payloadMask != tailCell
+}
+
+// combine replaces each a[i] by a code for the pair a[i], b[i], and returns how many there are.
+func combine(a []int32, aCount int, b []int32, bCount int) int {
+	var n int32
+	if int64(aCount)*int64(bCount) <= int64(max(len(a), 1024)) {
+		seen := make([]int32, aCount*bCount) // code + 1
+		for i := range a {
+			slot := &seen[int(a[i])*bCount+int(b[i])]
+			if *slot == 0 {
+				n++
+				*slot = n
+			}
+			a[i] = *slot - 1
+		}
+		return int(n)
+	}
+	seen := map[[2]int32]int32{}
+	for i := range a {
+		pair := [2]int32{a[i], b[i]}
+		c, ok := seen[pair]
+		if !ok {
+			c, n = n, n+1
+			seen[pair] = c
+		}
+		a[i] = c
+	}
+	return int(n)
+}

@@ -1,0 +1,90 @@
+package record
+
+// A Kind says what a record describes.
+type Kind uint8
+
+// The kinds.
+const (
+	Other    Kind = iota // any other structured row
+	Request              // one inference or one benchmark run
+	Progress             // a point inside a request
+	Summary              // figures that the source aggregated
+	Interval             // a window of a whole server
+	Sample               // a sensor reading
+	Event                // a warning, an error or another notable line
+	kinds
+)
+
+func (k Kind) String() string {
+	return [...]string{"row", "request", "progress", "summary", "interval", "sample", "event"}[k]
+}
+
+// A Role says whether a request counts as a measurement. Other kinds are always Measured,
+// unless their source says otherwise.
+type Role uint8
+
+// The roles.
+const (
+	Measured Role = iota
+	Warmup
+	Discarded
+)
+
+func (r Role) String() string { return [...]string{"measured", "warmup", "discarded"}[r] }
+
+// A Status is how a request ended.
+type Status uint8
+
+// The statuses.
+const (
+	OK Status = iota
+	Cancelled
+	Failed
+	Unfinished
+)
+
+func (s Status) String() string { return [...]string{"ok", "cancelled", "failed", "unfinished"}[s] }
+
+// Values of Phase.
+const (
+	Prefill = "prefill"
+	Decode  = "decode"
+)
+
+// Values of Level.
+const (
+	Info    = "info"
+	Warning = "warning"
+	Error   = "error"
+)
+
+// Values of Topic. Readers translate an engine's wording into these, so that rules know no engine.
+// An event that belongs to a request also has its RequestID.
+const (
+	TopicContextOverflow = "context-overflow" // a request was refused: Needed and Limit, in tokens
+	TopicContextShift    = "context-shift"    // LostTokens were dropped to make room
+	TopicTruncated       = "truncated"        // a prompt or a reply was cut: LostTokens, Limit
+	TopicContextReduced  = "context-reduced"  // the engine chose Limit tokens in place of Needed
+	TopicCancelled       = "cancelled"        // the client left
+	TopicOutOfMemory     = "out-of-memory"    // Needed and Limit, in bytes
+	TopicMemoryTight     = "memory-tight"     // the model nearly fills the memory
+	TopicNoGPU           = "no-gpu"           // no usable GPU was found
+	TopicKVFull          = "kv-full"          // no room in the KV cache, preemption, retraction
+	TopicOverloaded      = "overloaded"       // a request was deferred or turned away
+	TopicCacheMiss       = "cache-miss"       // the engine says that it reprocesses a prompt
+	TopicCacheEvicted    = "cache-evicted"    // a saved prompt or checkpoint was dropped for room
+	TopicCacheUpdate     = "cache-update"     // saving or restoring a prompt took TotalS
+	TopicLoad            = "load"             // a model finished loading, in LoadS; once for each load
+	TopicUnload          = "unload"           // a model was evicted or timed out
+	TopicCrash           = "crash"            // the process ended unexpectedly
+	TopicSlowPath        = "slow-path"        // decode ran without a graph or a fused kernel
+	TopicWait            = "wait"             // a harness paused between runs
+)
+
+// tag packs a record's kind, role and status.
+type tag uint8
+
+func makeTag(k Kind, r Role, s Status) tag { return tag(k) | tag(r)<<3 | tag(s)<<5 }
+func (t tag) kind() Kind                   { return Kind(t & 7) }
+func (t tag) role() Role                   { return Role(t >> 3 & 3) }
+func (t tag) status() Status               { return Status(t >> 5) }

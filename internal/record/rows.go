@@ -1,0 +1,182 @@
+package record
+
+import (
+	"iter"
+	"slices"
+	"sort"
+)
+
+// Rows is a selection of records from one or more tables, at four bytes a record.
+// Its methods return new selections, and keep the order: by table, then by line.
+type Rows struct {
+	set *tableSet
+	ids []int32
+}
+
+// A tableSet numbers the rows of several tables in one sequence.
+type tableSet struct {
+	tables []*Table
+	starts []int32
+}
+
+func (s *tableSet) row(id int32) Row {
+	if len(s.tables) == 1 {
+		return Row{s.tables[0], id}
+	}
+	k := sort.Search(len(s.starts), func(k int) bool { return s.starts[k] > id }) - 1
+	return Row{s.tables[k], id - s.starts[k]}
+}
+
+// All selects every record of the tables.
+func All(tables ...*Table) Rows {
+	set := &tableSet{tables: tables}
+	var total int32
+	for _, t := range tables {
+		set.starts = append(set.starts, total)
+		total += int32(t.rows)
+	}
+	ids := make([]int32, total)
+	for k, t := range tables {
+		part := ids[set.starts[k]:][:t.rows]
+		for i := range part {
+			part[i] = set.starts[k] + int32(i)
+			if t.order != nil {
+				part[i] = set.starts[k] + t.order[i]
+			}
+		}
+	}
+	return Rows{set, ids}
+}
+
+// Tables returns the tables that the selection was made from, even those with no row in it.
+func (rs Rows) Tables() []*Table {
+	if rs.set == nil {
+		return nil
+	}
+	return rs.set.tables
+}
+
+// Len returns the number of records.
+func (rs Rows) Len() int { return len(rs.ids) }
+
+// At returns record i.
+func (rs Rows) At(i int) Row { return rs.set.row(rs.ids[i]) }
+
+// Slice returns the records from i up to j.
+func (rs Rows) Slice(i, j int) Rows { return Rows{rs.set, rs.ids[i:j:j]} }
+
+// Pick returns the records at the given positions, in that order.
+func (rs Rows) Pick(positions []int32) Rows {
+	ids := make([]int32, len(positions))
+	for k, i := range positions {
+		ids[k] = rs.ids[i]
+	}
+	return Rows{rs.set, ids}
+}
+
+// All yields each record.
+func (rs Rows) All() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, id := range rs.ids {
+			if !yield(rs.set.row(id)) {
+				return
+			}
+		}
+	}
+}
+
+// Where returns the records that keep accepts.
+func (rs Rows) Where(keep func(Row) bool) Rows {
+	kept := make([]uint64, (len(rs.ids)+63)/64)
+	n := 0
+	for i, id := range rs.ids {
+		if keep(rs.set.row(id)) {
+			kept[i/64] |= 1 << (i % 64)
+			n++
+		}
+	}
+	if n == len(rs.ids) {
+		return rs
+	}
+	ids := make([]int32, 0, n)
+	for i := 0; len(ids) < n; i++ {
+		if kept[i/64]&(1<<(i%64)) != 0 {
+			ids = append(ids, rs.ids[i])
+		}
+	}
+	return Rows{rs.set, ids}
+}
+
+// OfKind returns the records of one kind.
+func (rs Rows) OfKind(k Kind) Rows {
+	if !slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Count(k) > 0 }) {
+		return Rows{set: rs.set}
+	}
+	return rs.Where(func(r Row) bool { return r.Kind() == k })
+}
+
+// MayHave reports at no cost whether any of the tables holds f.
+func (rs Rows) MayHave(f Field) bool {
+	return slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Has(f) })
+}
+
+// Having returns the records that hold f.
+func (rs Rows) Having(f Field) Rows {
+	if !rs.MayHave(f) {
+		return Rows{set: rs.set}
+	}
+	return rs.Where(func(r Row) bool { return r.Has(f) })
+}
+
+// Any reports whether some record holds f.
+func (rs Rows) Any(f Field) bool {
+	return rs.MayHave(f) && slices.ContainsFunc(rs.ids, func(id int32) bool { return rs.set.row(id).Has(f) })
+}
+
+// Nums returns the numbers in f, leaving out the records that have none.
+func (rs Rows) Nums(f Field) []float64 {
+	if !rs.MayHave(f) {
+		return nil
+	}
+	nums := make([]float64, 0, len(rs.ids))
+	for _, id := range rs.ids {
+		if v, ok := rs.set.row(id).Num(f); ok {
+			nums = append(nums, v)
+		}
+	}
+	return nums
+}
+
+// Sum returns the sum of f over the records that hold it.
+func (rs Rows) Sum(f Field) float64 {
+	var sum float64
+	if rs.MayHave(f) {
+		for _, id := range rs.ids {
+			sum += rs.set.row(id).Or(f, 0)
+		}
+	}
+	return sum
+}
+
+// Names returns what Col accepts for these tables: our fields in use, then the sources' own.
+func (rs Rows) Names() []string {
+	var own []Field
+	for _, t := range rs.Tables() {
+		own = append(own, t.OwnFields()...)
+	}
+	slices.Sort(own)
+	var names []string
+	for _, f := range slices.Compact(own) {
+		names = append(names, f.Name())
+	}
+	seen := map[string]bool{}
+	for _, t := range rs.Tables() {
+		for _, name := range t.Names() {
+			if !seen[name] {
+				seen[name] = true
+				names = append(names, NameOf(name))
+			}
+		}
+	}
+	return names
+}

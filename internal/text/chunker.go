@@ -1,0 +1,78 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// A chunker cuts a blob into batches.
+type chunker struct {
+	blob    Blob
+	offset  int64
+	size    int
+	maxLine int
+	inLong  bool // within a line over maxLine
+}
+
+// next fills b, and reports whether there was anything left.
+func (c *chunker) next(b *batch) bool {
+	if c.offset >= c.blob.Size() {
+		return false
+	}
+	b.offset, b.raw, b.piece, b.err = c.offset, b.raw[:0], Whole, nil
+	if b.err = c.fill(b); b.err != nil {
+		c.offset = c.blob.Size()
+		return true
+	}
+	c.offset += int64(len(b.raw))
+	return true
+}
+
+func (c *chunker) fill(b *batch) error {
+	for want := min(c.size, c.maxLine); ; want = min(want*2, c.maxLine+1) {
+		var err error
+		if b.raw, err = readMore(c.blob, b.offset, b.raw, want); err != nil {
+			return err
+		}
+		atEnd := b.offset+int64(len(b.raw)) == c.blob.Size()
+		if c.inLong {
+			b.piece = Middle
+			if end := bytes.IndexByte(b.raw, '\n'); end >= 0 {
+				b.raw, atEnd = b.raw[:end+1], true
+			}
+			if atEnd {
+				b.piece, c.inLong = Last, false
+			}
+			return nil
+		}
+		if atEnd {
+			return nil
+		}
+		if end := bytes.LastIndexByte(b.raw, '\n'); end >= 0 {
+			b.raw = b.raw[:end+1]
+			return nil
+		}
+		if len(b.raw) > c.maxLine {
+			b.piece, c.inLong = First, true
+			return nil
+		}
+	}
+}
+
+// readMore extends buf, which holds the blob from offset on, to want bytes or to the blob's end.
+func readMore(blob Blob, offset int64, buf []byte, want int) ([]byte, error) {
+	have := len(buf)
+	want = int(min(int64(want), blob.Size()-offset))
+	buf = slices.Grow(buf, want-have)[:want]
+	n, err := blob.ReadAt(buf[have:], offset+int64(have))
+	switch {
+	case have+n == want:
+		return buf, nil
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the file became shorter while it was open")
+	}
+	return nil, fmt.Errorf("the file can no longer be read: %w", err)
+}

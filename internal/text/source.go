@@ -1,0 +1,83 @@
+package text
+
+import (
+	"bytes"
+	"io"
+	"sort"
+	"strings"
+)
+
+// A Blob is seekable bytes: a file, or a browser's Blob. A *bytes.Reader is one.
+type Blob interface {
+	io.ReaderAt
+	Size() int64
+}
+
+// A Source is the text of one log, as Unpack leaves it: UTF-8 or Windows-1252, with lines that
+// end in a newline. It is not safe for concurrent use.
+type Source struct {
+	blob  Blob
+	index []mark // from the first complete Scan
+	lines int
+
+	cached      int // 1 + the index of the mark whose lines are in cachedLines
+	cachedLines []string
+}
+
+// A mark is where a batch begins.
+type mark struct {
+	line   int
+	offset int64
+}
+
+// NewSource returns the source in blob. Scan it once before asking for lines.
+func NewSource(blob Blob) *Source { return &Source{blob: blob} }
+
+// Blob returns the source's bytes.
+func (s *Source) Blob() Blob { return s.blob }
+
+// Len returns the number of lines.
+func (s *Source) Len() int { return s.lines }
+
+// Line returns line n, counted from 1, cleaned as Line.Full is but with a space where it was
+// redrawn. A line over MaxLine is cut. Lines near the last one asked for cost no reading.
+func (s *Source) Line(n int) (string, error) {
+	if n < 1 || n > s.lines {
+		return "", nil
+	}
+	k := s.cached - 1
+	if k < 0 || n < s.index[k].line || n >= s.index[k].line+len(s.cachedLines) {
+		k = sort.Search(len(s.index), func(k int) bool { return s.index[k].line > n }) - 1
+		if err := s.load(k); err != nil {
+			return "", err
+		}
+	}
+	if i := n - s.index[k].line; i < len(s.cachedLines) {
+		return s.cachedLines[i], nil
+	}
+	return "", errChanged
+}
+
+func (s *Source) load(k int) error {
+	end := s.blob.Size()
+	if k+1 < len(s.index) {
+		end = s.index[k+1].offset
+	}
+	raw, err := readMore(s.blob, s.index[k].offset, nil, int(min(end-s.index[k].offset, MaxLine)))
+	if err != nil {
+		return err
+	}
+	s.cached, s.cachedLines = k+1, s.cachedLines[:0]
+	var b batch
+	for len(raw) > 0 {
+		n, dirty := lineEnd(raw)
+		line, _ := b.clean(raw[:n], dirty)
+		if dirty && bytes.IndexByte(line, '\r') >= 0 {
+			s.cachedLines = append(s.cachedLines, strings.ReplaceAll(string(line), "\r", " "))
+		} else {
+			s.cachedLines = append(s.cachedLines, string(line))
+		}
+		raw = raw[min(n+1, len(raw)):]
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+// Package format is what a format must provide, and what it is given.
+//
+// Each line is offered to the engines' readers and then to the general ones, until one claims it.
+// The general JSON and table readers in turn offer each object and each header to the engines,
+// so a format that is only JSON or a table with known names has no syntax of its own.
+package format
+
+import (
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+)
+
+// A Format is one entry of a family's table.
+type Format struct {
+	Name  string // as in the records' format field and -as
+	Title string // as people call it
+	// How says how to get such a log, Reads what is read from it, and Means what its numbers
+	// mean, each in a sentence or two with commands in backticks. The start screen shows the
+	// first, and docs/formats.md all three.
+	How, Reads, Means string
+	// Marks wake an engine's LineReader, which sleeps so that other logs do not pay for it. It
+	// gets every line if a mark is in the first 256 KiB, else every line from the first mark on.
+	// Each has at least MinMark bytes and no two spaces together.
+	Marks []string
+	// New returns the reader for one source. It is a LineReader, an ObjectReader,
+	// a TableReader, or several of them.
+	New func(*Sink) Reader
+}
+
+// MinMark is the length of the shortest mark.
+const MinMark = 8
+
+// A Reader reads one source.
+type Reader interface {
+	// Close adds the records that are still open, as the source has ended.
+	Close()
+}
+
+// A LineReader reads lines.
+type LineReader interface {
+	Reader
+	// Line reports whether l is the format's. A reader is not shown the lines that an earlier one
+	// claimed. An empty line is shown to every reader, and belongs to none.
+	Line(l *text.Line) bool
+}
+
+// A PieceReader can stream a line over text.MaxLine.
+type PieceReader interface {
+	// Piece reports whether it takes the piece.
+	Piece(l *text.Line) bool
+}
+
+// An ObjectReader reads JSON objects.
+type ObjectReader interface {
+	Reader
+	// Object reports whether o is the format's. It is offered each top-level object, each object
+	// in a top-level array, and each "data: {...}" event. o is valid only during the call.
+	// Every object of a large log comes by, so refuse a foreign one with a look-up or two.
+	Object(o *JSON) bool
+}
+
+// A TableReader reads tables, whatever their separators.
+type TableReader interface {
+	Reader
+	// Table returns a function for the table's rows, or nil if the header is not the format's.
+	Table(h Header) RowFunc
+}
+
+// A Header is a table's first row. Cells, here and in rows, have no quotes and no outer spaces.
+type Header struct {
+	Cells []string
+	Line  int
+}
+
+// A RowFunc reads a row, which may have fewer or more cells than the header.
+// The slice is valid only during the call.
+type RowFunc func(cells []string, l *text.Line)
+
+// A Sink is where the readers of one source put what they read.
+type Sink struct {
+	*record.Builder
+	// Meanings is the user's corrections for the general readers; see view.Reading.
+	Meanings map[string]string
+	// Engine says that the marks of some engine have been seen.
+	Engine bool
+	// OfferObject and OfferTable are for the general JSON and table readers to call first.
+	// They ask each engine in turn.
+	OfferObject func(o *JSON) bool
+	OfferTable  func(h Header) RowFunc
+}

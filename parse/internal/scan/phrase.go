@@ -1,0 +1,66 @@
+package scan
+
+import "bytes"
+
+// HasPrefix reports whether b begins with s.
+func HasPrefix[T Chars](b T, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
+
+// SkipSpace returns b without its leading spaces and tabs.
+func SkipSpace(b []byte) []byte {
+	for len(b) > 0 && (b[0] == ' ' || b[0] == '\t') {
+		b = b[1:]
+	}
+	return b
+}
+
+// Cut reports whether b begins with phrase, and returns what follows. Padding varies between
+// versions and pastes, so a space in phrase matches any number of spaces, or none, and the spaces
+// before and after it are skipped.
+func Cut(b []byte, phrase string) (rest []byte, ok bool) {
+	rest = SkipSpace(b)
+	for i := range len(phrase) {
+		switch c := phrase[i]; {
+		case c == ' ':
+			rest = SkipSpace(rest)
+		case len(rest) > 0 && rest[0] == c:
+			rest = rest[1:]
+		default:
+			return b, false
+		}
+	}
+	return SkipSpace(rest), true
+}
+
+// After is Cut for the first place in b where phrase stands. The phrase must not begin with a space.
+func After(b []byte, phrase string) (rest []byte, ok bool) {
+	for from := b; ; from = from[1:] {
+		i := bytes.IndexByte(from, phrase[0])
+		if i < 0 {
+			return b, false
+		}
+		from = from[i:]
+		if rest, ok = Cut(from, phrase); ok {
+			return rest, true
+		}
+	}
+}
+
+// Contains reports whether phrase stands in b, by the rules of Cut.
+func Contains(b []byte, phrase string) bool {
+	_, ok := After(b, phrase)
+	return ok
+}
+
+// MeasureAfter returns the Measure that follows phrase in b.
+func MeasureAfter(b []byte, phrase string) (float64, bool) {
+	rest, ok := After(b, phrase)
+	v, n := Measure(rest)
+	return v, ok && n > 0
+}
+
+// IntAfter returns the Int that follows phrase in b.
+func IntAfter(b []byte, phrase string) (int, bool) {
+	rest, ok := After(b, phrase)
+	v, n := Int(rest)
+	return v, ok && n > 0
+}

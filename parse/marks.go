@@ -1,0 +1,65 @@
+package parse
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+)
+
+const (
+	gramSize   = 4
+	gramStride = format.MinMark - gramSize + 1
+	gramBits   = 14
+)
+
+// A markFinder looks for every engine's marks in one pass. Each mark holds gramStride grams of four
+// bytes in a row, so testing the gram at every gramStride-th byte of a line cannot miss it.
+type markFinder struct {
+	buckets [1 << gramBits]uint16 // an index into grams; 0 for none
+	grams   [][]gram
+}
+
+type gram struct {
+	mark   string
+	offset int
+	engine uint32 // a bit
+}
+
+var engineMarks = sync.OnceValue(func() *markFinder {
+	m := &markFinder{grams: make([][]gram, 1)}
+	for i, f := range engineFormats {
+		for _, mark := range f.Marks {
+			for offset := range gramStride {
+				bucket := &m.buckets[gramHash([]byte(mark[offset:]))]
+				if *bucket == 0 {
+					*bucket, m.grams = uint16(len(m.grams)), append(m.grams, nil)
+				}
+				m.grams[*bucket] = append(m.grams[*bucket], gram{mark, offset, 1 << i})
+			}
+		}
+	}
+	return m
+})
+
+func gramHash(b []byte) uint64 {
+	return uint64(binary.LittleEndian.Uint32(b)) * 0x9E3779B97F4A7C15 >> (64 - gramBits)
+}
+
+// find sets a bit of l.Marks for each engine format that has a mark in l.
+func (m *markFinder) find(l *text.Line) {
+	b := l.Text
+	for i := 0; i+gramSize <= len(b); i += gramStride {
+		bucket := m.buckets[gramHash(b[i:])]
+		if bucket == 0 {
+			continue
+		}
+		for _, g := range m.grams[bucket] {
+			start := i - g.offset
+			if start >= 0 && start+len(g.mark) <= len(b) && b[start] == g.mark[0] && string(b[start:start+len(g.mark)]) == g.mark {
+				l.Marks |= g.engine
+			}
+		}
+	}
+}
