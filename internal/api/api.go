@@ -112,3 +112,18 @@ const (
 	CSV      Format = "csv"
 	JSONL    Format = "jsonl"
 )
+
+// A Report is all that a shared or printed report holds.
+type Report struct {
+	Sources []Source
+	Scope   string // the filter in force, as a sentence; empty where there is none
+	// Documents is the Overview, then the comparison or the Explore answer in view.
+	Documents []doc.Document
+	Excerpts  []Excerpt
+}
+
+// An Excerpt is a line that a finding cites, with its neighbours.
+type Excerpt struct {
+	At    doc.Ref
+	Lines []LogLine
+}
