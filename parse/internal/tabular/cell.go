@@ -1,0 +1,176 @@
+package tabular
+
+import (
+	"bytes"
+
+	"tokscope/parse/internal/scan"
+)
+
+// A row is cells. They point into a line or into a splitter's scratch space.
+type row = [][]byte
+
+// A shape is what a cell looks like.
+type shape uint8
+
+const (
+	blank shape = iota
+	word
+	number // with any unit or spread
+	moment // a date or a time
+)
+
+const longestUnit = 14
+
+func shapeOf(c []byte) shape {
+	digits := numeral(c)
+	if digits == 0 {
+		if isBlank(c) {
+			return blank
+		}
+		return word
+	}
+	rest := c[digits:]
+	switch {
+	case len(rest) == 0:
+		return number
+	case len(rest) > 3 && (rest[0] == '-' || rest[0] == '/' || rest[0] == ':') && isMoment(c):
+		return moment
+	}
+	rest = scan.SkipSpace(rest)
+	for i, b := range rest {
+		if b == '(' || startsSpread(rest[i:]) {
+			return number
+		}
+		if i == longestUnit || scan.IsDigit(b) || b == '=' || b == ':' || b == ',' {
+			return word
+		}
+	}
+	if bytes.Count(rest, []byte(" ")) > 0 {
+		return word
+	}
+	return number
+}
+
+// numeral returns the length of the number that c begins with, however it is grouped, or 0.
+func numeral(c []byte) int {
+	i := 0
+	if len(c) > 1 && (c[0] == '-' || c[0] == '+' || c[0] == '~' || c[0] == '$') {
+		i++
+	}
+	end := 0
+	for ; i < len(c); i++ {
+		switch b := c[i]; {
+		case scan.IsDigit(b):
+			end = i + 1
+		case i+1 == len(c):
+			return end
+		case (b == '.' || end > 0 && (b == ',' || b == '\'')) && scan.IsDigit(c[i+1]):
+		case end > 0 && b == ' ' && isGroup(c[i+1:]):
+		case end > 0 && b|0x20 == 'e':
+			if _, n := scan.Float(c[i-1:]); n > 1 {
+				return i - 1 + n
+			}
+			return end
+		default:
+			return end
+		}
+	}
+	return end
+}
+
+// isGroup reports whether b begins with exactly three digits.
+func isGroup(b []byte) bool {
+	_, n := scan.Int(b)
+	return n == 3
+}
+
+func startsSpread(b []byte) bool {
+	return scan.HasPrefix(b, "±") || scan.HasPrefix(b, "+/-") || scan.HasPrefix(b, "+-")
+}
+
+// isMoment reports whether c is digits in three or more parts, as dates and times are.
+func isMoment(c []byte) bool {
+	parts, letters := 1, 0
+	for _, b := range c {
+		switch {
+		case b == '-' || b == '/' || b == ':':
+			parts++
+		case scan.IsLetter(b):
+			letters++
+		}
+	}
+	return parts >= 3 && letters <= len("JanPM") && len(c) <= 40
+}
+
+func isBlank(c []byte) bool {
+	if len(c) > len("[Not Supported]") {
+		return false
+	}
+	switch string(c) {
+	case "", "-", "--", "---", "–", "—", "?", "NA", "N/A", "n/a", "[N/A]", "#N/A", "nan", "NaN", "null", "NULL", "[Not Supported]":
+		return true
+	}
+	return false
+}
+
+func trim(b []byte) []byte {
+	for len(b) > 0 && (b[len(b)-1] == ' ' || b[len(b)-1] == '\t') {
+		b = b[:len(b)-1]
+	}
+	return scan.SkipSpace(b)
+}
+
+// unmark drops Markdown's emphasis from around a cell.
+func unmark(c []byte) []byte {
+	for len(c) > 2 && c[0] == c[len(c)-1] && (c[0] == '*' || c[0] == '`') {
+		c = c[1 : len(c)-1]
+	}
+	return c
+}
+
+// filled counts the cells that are not empty.
+func filled(cells row) int {
+	n := 0
+	for _, c := range cells {
+		if len(c) > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+func countShape(cells row, s shape) int {
+	n := 0
+	for _, c := range cells {
+		if shapeOf(c) == s {
+			n++
+		}
+	}
+	return n
+}
+
+// areNames reports whether cells could head a table, with no rule under them to say that they do.
+func areNames(cells row) bool {
+	const longestName, mostWords = 64, 8
+	named := 0
+	for _, c := range cells {
+		switch {
+		case len(c) == 0:
+			continue
+		case len(c) > longestName, bytes.Count(c, []byte(" ")) >= mostWords, c[0] == '{', c[0] == '"',
+			c[len(c)-1] == '{', bytes.Contains(c, []byte(": ")), isPair(c):
+			return false
+		}
+		if s := shapeOf(c); s == moment || s == number && numeral(c) == len(c) {
+			return false
+		}
+		named++
+	}
+	return named >= 2 && named*2 >= len(cells)
+}
+
+// isPair reports whether c holds name=value outside brackets: "tok/s (n=3)" is a name.
+func isPair(c []byte) bool {
+	i := bytes.IndexAny(c, "=(")
+	return i >= 0 && c[i] == '='
+}

@@ -1,0 +1,264 @@
+package tabular
+
+import (
+	"bytes"
+	"slices"
+
+	"tokscope/internal/text"
+	"tokscope/parse/internal/scan"
+)
+
+const (
+	maxColumns    = 2000
+	longestHeader = 64 << 10
+)
+
+// The classes of bytes that a census counts.
+const (
+	otherByte = iota
+	spaceByte
+	digitByte
+	letterByte
+	tabByte
+	semicolonByte
+	commaByte
+	barByte
+	equalsByte
+	byteClasses
+)
+
+var classOf = func() (classes [256]uint8) {
+	for c := range classes {
+		if scan.IsDigit(byte(c)) {
+			classes[c] = digitByte
+		} else if scan.IsLetter(byte(c)) {
+			classes[c] = letterByte
+		}
+	}
+	classes[' '], classes['\t'], classes[';'], classes[','] = spaceByte, tabByte, semicolonByte, commaByte
+	classes['|'], classes[boxLead], classes['='] = barByte, barByte, equalsByte
+	return classes
+}()
+
+var separators = [...]struct {
+	sep   byte
+	class int
+}{{'\t', tabByte}, {'|', barByte}, {';', semicolonByte}, {',', commaByte}}
+
+// A detector decides whether a table begins at a line.
+type detector struct {
+	head, ahead splitter
+	spacer      spacer
+}
+
+// detect returns the table that begins at l, or nil.
+func (d *detector) detect(l *text.Line) *table {
+	b := l.Text
+	if len(b) > longestHeader {
+		return nil
+	}
+	if barWidth(scan.SkipSpace(b)) > 0 {
+		return d.separated(l, b, layout{'|', true})
+	}
+	b, declared := uncomment(b)
+	var census [byteClasses]int
+	for _, c := range b {
+		census[classOf[c]]++
+	}
+	for _, s := range separators {
+		if census[s.class] > 0 {
+			if t := d.separated(l, b, layout{sep: s.sep}); t != nil {
+				return t
+			}
+		}
+	}
+	if declared {
+		return d.declared(l, b)
+	}
+	if census[spaceByte] == 0 || census[equalsByte] > 1 {
+		return nil
+	}
+	if census[letterByte] <= census[digitByte] {
+		return d.bareNumbers(l)
+	}
+	return d.spaced(l, b)
+}
+
+// uncomment returns the names in "# a b c", and reports whether the line is "# columns: a b c".
+func uncomment(b []byte) (names []byte, declared bool) {
+	if b[0] != '#' || len(b) < 2 || b[1] == '#' || b[1] == ',' || b[1] == ';' || b[1] == '\t' {
+		return b, false
+	}
+	label, rest, ok := bytes.Cut(b[1:], []byte(":"))
+	label = trim(label)
+	if ok && (bytes.EqualFold(label, []byte("columns")) || bytes.EqualFold(label, []byte("fields"))) {
+		return rest, true
+	}
+	return b, false
+}
+
+// separated looks for a table whose cells have a separator between them.
+func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
+	next := following(l)
+	if next == nil {
+		return nil
+	}
+	ruled := isRule(next.Text) && next.Number == l.Number+1
+	if lay.sep != '|' && !ruled && !mayFollow(next, lay.sep) && bytes.Count(b, []byte(" ")) > bytes.Count(b, []byte{lay.sep}) {
+		return nil
+	}
+	cells, end := d.head.split(b, lay)
+	if len(cells) < 2 || len(cells) > maxColumns || end == inQuotes {
+		return nil
+	}
+	if lay.sep == '|' {
+		if t := d.ruled(l, cells, lay); t != nil {
+			return t
+		}
+	}
+	if !areNames(cells) {
+		return d.headless(l, cells, lay)
+	}
+	if first, ok := bytes.CutPrefix(cells[0], []byte("# ")); ok {
+		cells[0] = first
+	}
+	t := newTable(lay, cells, l.Number)
+	rows, figures, leading := d.sample(t, l)
+	terse := !bytes.Contains(b, []byte{lay.sep, ' '}) || lay.framed
+	switch {
+	case figures > 0 && leading > 0 && (rows > 1 || terse || figures > 1),
+		figures > 1 && terse && len(cells) > 3,
+		leading > 2 && terse && len(cells) > 2 && bytes.Count(b, []byte(" ")) < len(cells) && !bytes.ContainsAny(b, "0123456789/:"):
+		return t
+	}
+	return nil
+}
+
+// following returns the first line after l that is not empty, or nil.
+func following(l *text.Line) *text.Line {
+	for next := range l.Ahead() {
+		if !isEmptyRow(next.Text) {
+			return next
+		}
+	}
+	return nil
+}
+
+func mayFollow(next *text.Line, sep byte) bool {
+	return next.Text[0] == '#' || bytes.IndexByte(next.Text, sep) >= 0
+}
+
+// ruled returns the table of bars whose header begins at l and has a rule under it, or nil.
+// A box wraps long names over a few lines.
+func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
+	const mostLines = 4
+	rule := l.Next()
+	for rule != nil && !isRule(rule.Text) {
+		if !lay.framed || rule.Number-l.Number == mostLines || barWidth(scan.SkipSpace(rule.Text)) == 0 {
+			return nil
+		}
+		rule = rule.Next()
+	}
+	if rule == nil || filled(header) == 0 {
+		return nil
+	}
+	// A box may rule off every row, and a log may print a rule after any line.
+	drawn, _ := d.ahead.split(rule.Text, layout{'|', barWidth(scan.SkipSpace(rule.Text)) > 0})
+	markdown := len(drawn) == len(header)
+	if !markdown && !areNames(header) {
+		return nil
+	}
+	t := newTable(lay, header, l.Number)
+	for more := l.Next(); more != rule; more = more.Next() {
+		cells, _ := d.ahead.split(more.Text, lay)
+		if len(cells) != len(header) || countShape(cells, number) > 0 {
+			return nil
+		}
+		for i, c := range cells {
+			t.names[i] = string(trim([]byte(t.names[i] + " " + string(c))))
+		}
+	}
+	t.body = rule.Number + 1
+	if _, _, leading := d.sample(t, l); leading == 0 && !markdown {
+		return nil
+	}
+	return t
+}
+
+// headless returns a table whose first row is cells, if they and the rows ahead are mostly figures.
+func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
+	numbers := countShape(cells, number)
+	if numbers == 0 || !lay.framed && (numbers+countShape(cells, moment) < max(2, (len(cells)+1)/2) || slices.ContainsFunc(cells, isLabelled)) {
+		return nil
+	}
+	t := &table{layout: lay, names: make([]string, len(cells)), line: l.Number, body: l.Number, headless: true}
+	if _, _, leading := d.sample(t, l); leading < 2 && (leading == 0 || !lay.framed) || !t.fits(cells) {
+		return nil
+	}
+	return t
+}
+
+func isLabelled(c []byte) bool { return isPair(c) || bytes.Contains(c, []byte(": ")) }
+
+// sample sets t's shapes from the rows ahead of l. It returns how many rows there are, how many
+// columns hold figures, and how many rows come before any other line.
+func (d *detector) sample(t *table, l *text.Line) (rows, figures, leading int) {
+	var y tally
+	strays := 0
+	d.eachAhead(t, l, func(cells row, ok bool) bool {
+		switch {
+		case !ok:
+			strays++
+		case y.rows > 0 && strays > 0 && areNames(cells):
+			return false // the next table's header
+		default:
+			if y.add(cells); strays == 0 {
+				leading++
+			}
+		}
+		return true
+	})
+	t.shapes, figures = y.shapes(len(t.names))
+	return y.rows, figures, leading
+}
+
+// eachAhead cuts each line ahead of l into t's columns until visit returns false.
+func (d *detector) eachAhead(t *table, l *text.Line, visit func(cells row, ok bool) bool) {
+	quoted := false
+	for next := range l.Ahead() {
+		b := t.text(next)
+		if quoted {
+			quoted = bytes.Count(b, []byte(`"`))%2 == 0
+			continue
+		}
+		if next.Number < t.body || isEmptyRow(b) || isRule(b) || scan.HasPrefix(b, "# ") {
+			continue
+		}
+		var cells row
+		var ok bool
+		if t.sep == ' ' {
+			cells, ok = d.spacer.row(b, t)
+		} else if !t.framed || barWidth(scan.SkipSpace(b)) > 0 {
+			var end ending
+			cells, end = d.ahead.split(b, t.layout)
+			quoted = end == inQuotes
+			cells = t.pad(cells)
+			ok = len(cells) == len(t.names) || quoted && len(cells) > 1 && len(cells) < len(t.names)
+		}
+		if !visit(cells, ok) {
+			return
+		}
+	}
+}
+
+// pad makes up for the empty cells that a row has too many of, or has lost with its trailing tabs.
+func (t *table) pad(cells row) row {
+	n := len(t.names)
+	for len(cells) > n && len(cells[len(cells)-1]) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) == n-1 && t.names[n-1] == "" && !t.headless {
+		cells = append(cells, nil)
+	}
+	return cells
+}
