@@ -1,0 +1,107 @@
+package chart
+
+import (
+	"slices"
+
+	"tokscope/internal/doc"
+)
+
+// extent returns the pixels on X that a mark covers, and false where it is out of view.
+func (p *picture) extent(m doc.Mark) (from, to float64, ok bool) {
+	lo, hi := m.From, max(m.From, m.To)
+	if !finite(lo+hi) || hi < p.x.lo || lo > p.x.hi {
+		return 0, 0, false
+	}
+	from, to = p.x.pixel(max(lo, p.x.lo)), p.x.pixel(min(hi, p.x.hi))
+	return min(from, to), max(from, to), true
+}
+
+// marks shades each marked stretch, and rules each marked place, behind the series.
+func (p *picture) marks() {
+	for _, m := range p.chart.Marks {
+		from, to, ok := p.extent(m)
+		if !ok {
+			continue
+		}
+		p.raw(`<g class="t-mark ` + severityClass(m.Severity) + `">`)
+		narrow := to-from < 3
+		if narrow {
+			var d canvas
+			x1, y1 := p.at(from, p.y.from)
+			x2, y2 := p.at(from, p.y.to)
+			d.segment(x1, y1, x2, y2)
+			p.path("t-rule", d)
+			from, to = from-3, from+3
+		}
+		if !narrow || !p.static {
+			x1, y1 := p.at(from, p.y.from)
+			x2, y2 := p.at(to, p.y.to)
+			p.openRect(x1, y1, x2, y2)
+			if narrow {
+				p.attr("class", "t-pin")
+			}
+			p.closeTarget(lines(m.Label, m.Detail, p.x.tell(p.x.say(m.From))), m.At, "")
+		}
+		p.raw("</g>")
+	}
+}
+
+type box struct{ left, top, right, bottom float64 }
+
+func (a box) overlaps(b box) bool {
+	return a.left < b.right+labelGap && b.left < a.right+labelGap && a.top < b.bottom && b.top < a.bottom
+}
+
+// flags writes the marks' labels over the series, earlier marks first. One that finds no room is left to
+// its tooltip, and a label that repeats is written once.
+func (p *picture) flags() {
+	var taken []box
+	written := map[string]bool{"": true}
+	room := p.right - p.left - labelGap
+	for _, m := range p.chart.Marks {
+		from, _, ok := p.extent(m)
+		if !ok || written[m.Label] || p.side.labelUp {
+			continue
+		}
+		label, detail := shorten(m.Label, room/bold), m.Detail
+		if measure(detail) > min(room, 220) {
+			detail = ""
+		}
+		w, h := max(measure(label)*bold, measure(detail)), float64(lineHeight)
+		if detail != "" {
+			h *= 2
+		}
+		for _, b := range p.spots(from, w, h) {
+			if b.bottom > p.ground || slices.ContainsFunc(taken, b.overlaps) {
+				continue
+			}
+			taken, written[m.Label] = append(taken, b), true
+			p.flag(m.Severity, b, b.left < from, label, detail)
+			break
+		}
+	}
+}
+
+// spots lists the places where a label of that size may go, best first.
+func (p *picture) spots(from, w, h float64) []box {
+	if p.side == p.x {
+		return []box{{p.right - w, from, p.right, from + h}}
+	}
+	left := from + 6
+	if left+w > p.right {
+		left = max(from-6-w, p.left+4)
+	}
+	top := p.top + 2
+	return []box{{left, top, left + w, top + h}, {left, top + 2*lineHeight, left + w, top + 2*lineHeight + h}}
+}
+
+func (p *picture) flag(severity doc.Severity, b box, before bool, label, detail string) {
+	x, class := b.left, ""
+	if before {
+		x, class = b.right, " t-end"
+	}
+	p.raw(`<g class="t-flag ` + severityClass(severity) + class + `">`)
+	p.text("t-bold", x, b.top+fontSize, label)
+	p.text("", x, b.top+fontSize+lineHeight, detail)
+	p.raw("</g>")
+}
