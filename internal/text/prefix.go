@@ -137,3 +137,20 @@ func jobPrefixLen(b []byte) int {
 	}
 	return 0
 }
+
+// PrefixLen returns the length of the outer prefixes that a line's shape alone gives away.
+func PrefixLen(line []byte) int {
+	var l Line
+	rest := line
+	for len(rest) > 0 {
+		n := peelFixed(&l, rest)
+		if name, width := composePrefix(rest); n == 0 && isReplica(name) {
+			n = width
+		}
+		if n == 0 {
+			break
+		}
+		rest = rest[n:]
+	}
+	return len(line) - len(rest)
+}
