@@ -1,0 +1,155 @@
+package vocab
+
+import (
+	"math"
+
+	"tokscope/internal/record"
+)
+
+// apply sets our fields from the row's values, now that its kind is known.
+func (in *Interpreter) apply(e evidence) {
+	d := in.draft
+	rowStat, _ := in.row.tags.stat()
+	in.chosen = in.chosen[:0]
+	var steps, vague *value
+	for i := range in.values {
+		v := &in.values[i]
+		switch s := v.sense; {
+		case s.use == stepCount:
+			steps = v
+		case s.use == unclear && vague == nil:
+			vague = v
+		default:
+			if f, ok := in.fieldFor(s, e); ok {
+				if !s.hasStat && d.Kind == record.Summary && f.Unit() != record.Count && f.Unit() != record.Tokens {
+					f = f.With(rowStat)
+				}
+				in.choose(f, v)
+			}
+		}
+	}
+	for _, c := range in.chosen {
+		in.set(c.field, c.value)
+	}
+	if d.Kind == record.Summary {
+		in.promoteMedians()
+	}
+	if d.Kind == record.Request {
+		in.deriveSpeed(steps, vague)
+	}
+}
+
+// fieldFor returns the field that a sense has in this kind of row.
+func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
+	kind, f := in.draft.Kind, s.field
+	isMeter := kind == record.Summary && !e.inference
+	switch {
+	case s.use == ordinary || s.use == unclear || s.unit == nil && f.Unit() == record.Seconds && !s.byUser:
+		return 0, false
+	case s.byUser:
+	case s.use == inMeter:
+		return f, isMeter
+	case s.use == hardware:
+		if kind == record.Other || kind == record.Event {
+			return 0, false
+		}
+	case isMeter:
+		return record.WindowS, f == record.TotalS && !s.hasStat
+	case !e.inference:
+		return record.TimeS, f == record.TotalS && kind == record.Sample && s.ideas&^(elapsed|timing|wall) == 0
+	case f == record.Runs, f == record.FailedRuns:
+		return f, kind == record.Summary
+	case kind == record.Summary && e.aggregated && !s.hasStat && (f == record.OutputTokens && s.ideas&writing == 0 || f == record.TotalS && s.ideas&(endToEnd|latency) == 0):
+		return 0, false // beside a throughput these are totals over all the runs
+	case e.streams > 1 && s.ideas&throughput != 0 && s.ideas&eachStream == 0 && f == record.DecodeTPS:
+		f = record.OutputThroughput
+	case e.streams > 1 && s.ideas&throughput != 0 && s.ideas&eachStream == 0 && f == record.PrefillTPS:
+		f = record.InputThroughput
+	case e.streams > 1 && s.ideas&eachStream == 0 && s.ideas&(total|wall) != 0 && f == record.OverallTPS:
+		return 0, false // it may be one stream's or all of theirs
+	}
+	return f.With(s.stat), true
+}
+
+type choice struct {
+	field record.Field
+	value *value
+}
+
+func (in *Interpreter) choose(f record.Field, v *value) {
+	for i := range in.chosen {
+		if c := &in.chosen[i]; c.field == f {
+			if v.sense.rank < c.value.sense.rank {
+				c.value, v = v, c.value
+			}
+			v.sense.outranked = true
+			return
+		}
+	}
+	in.chosen = append(in.chosen, choice{f, v})
+}
+
+func (in *Interpreter) set(f record.Field, v *value) {
+	s := v.sense
+	u := s.unit
+	if u == nil && f.Unit() == record.Fraction || u == fraction && v.number > 1 && !s.byUser {
+		u = s.settleShare(v.number)
+	}
+	if v.number < 0 && f.Base() != record.TempC {
+		return // -1 is how scripts write "not measured"
+	}
+	in.draft.Set(f, u.convert(v.number))
+	if v.hasSpread {
+		in.draft.Set(f.With(record.SD), u.convert(v.spread))
+	}
+	s.applied, s.appliedAs = true, f
+}
+
+// promoteMedians makes a median the field's own value where it is the only middle figure given.
+func (in *Interpreter) promoteMedians() {
+	for _, c := range in.chosen {
+		if v, ok := in.draft.Num(c.field); ok && c.field.Stat() == record.Median && !in.draft.Has(c.field.Base()) {
+			in.draft.Set(c.field.Base(), v)
+		}
+	}
+}
+
+// deriveSpeed works out the decode speed from a count of steps, and what an unclear speed is from
+// the tokens and times beside it.
+func (in *Interpreter) deriveSpeed(steps, vague *value) {
+	if steps == nil && vague == nil {
+		return
+	}
+	d := in.draft
+	decodeS, _ := d.Num(record.DecodeS)
+	if steps != nil && decodeS > 0 && !d.Has(record.DecodeTPS) {
+		d.Set(record.DecodeTPS, steps.number/decodeS)
+		steps.sense.applied = true
+	}
+	n, _ := d.Num(record.OutputTokens)
+	if vague == nil || n < 2 || vague.sense.hasStat {
+		return
+	}
+	totalS, _ := d.Num(record.TotalS)
+	if ttft, ok := d.Num(record.TTFTS); ok && decodeS == 0 {
+		decodeS = totalS - ttft
+	}
+	s := vague.sense
+	if !s.applied {
+		miss := func(tokens, seconds float64) float64 { return math.Abs(vague.number*seconds/tokens - 1) }
+		const rounding = 0.01
+		asDecode, asOverall := min(miss(n, decodeS), miss(n-1, decodeS)), miss(n, totalS)
+		switch {
+		case asDecode < rounding && asDecode < asOverall:
+			s.appliedAs, s.why = record.DecodeTPS, "it equals the tokens over the decode time"
+		case asOverall < rounding:
+			s.appliedAs, s.why = record.OverallTPS, "it equals the tokens over the total time, prefill included"
+		default:
+			return
+		}
+		s.applied = true
+	}
+	if !d.Has(s.appliedAs) {
+		d.Set(s.appliedAs, vague.number)
+	}
+}

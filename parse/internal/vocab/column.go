@@ -1,0 +1,142 @@
+package vocab
+
+import (
+	"strings"
+
+	"tokscope/internal/record"
+)
+
+// A Column is one of the source's names, resolved once. Keep it: looking one up costs a hash.
+type Column struct {
+	text   string
+	stored record.Name
+	name   name
+	fix    *correction // the user's, or nil
+
+	bare   sense // for cells with no unit
+	dimmed []*unitSense
+	// quiet says that a number with no unit means nothing to us, which is the commonest case.
+	quiet bool
+	// shown is the unit of the first cell that had one. Later cells are stored in it too.
+	shown *unit
+
+	lastSuffix string
+	lastUnit   *unit
+	usualText  string // the first cell that was plain text, which logs repeat
+	words      tagCache
+	used       bool
+	played     bool // its part gave a record something
+}
+
+type unitSense struct {
+	inCell *unit
+	sense
+}
+
+// Name returns the source's name.
+func (c *Column) Name() string { return c.text }
+
+// Column resolves one of the source's names.
+func (in *Interpreter) Column(name string) *Column { return in.ColumnIn("", name) }
+
+// ColumnIn is Column for a name that may lean on the label above it, as "p95_s" does on "ttft".
+// A name that means something alone is the same column under every label.
+func (in *Interpreter) ColumnIn(label, text string) *Column {
+	key := columnKey{label, text}
+	if c := in.columns[key]; c != nil {
+		return c
+	}
+	if len(in.columns) >= 2*record.MaxNames {
+		key.label, label = "", ""
+		if c := in.columns[key]; c != nil {
+			return c
+		}
+	}
+	stored := in.sink.Name(text)
+	if stored == record.NoName {
+		return &in.dropped
+	}
+	key = columnKey{strings.Clone(label), strings.Clone(text)}
+	n := parseName(text)
+	if label != "" {
+		joined := parseName(label + " " + text)
+		if n.ideas != 0 || n.strange > 0 || !n.hasStat || joined.strange > 0 || n.sense(nil).use == hardware {
+			in.columns[key] = in.Column(text)
+			return in.columns[key]
+		}
+		n = joined
+	}
+	c := &Column{text: key.text, stored: stored, name: n, fix: in.correctionFor(text)}
+	if c.fix != nil && !c.fix.unitOnly {
+		c.name.part = c.fix.part()
+	}
+	c.bare = c.newSense(nil)
+	c.quiet = c.bare.use == ordinary && c.name.part == noPart
+	in.columns[key] = c
+	in.order = append(in.order, c)
+	return c
+}
+
+type columnKey struct{ label, text string }
+
+func (c *Column) newSense(inCell *unit) sense {
+	if c.fix != nil {
+		return c.fix.sense(c.name, inCell)
+	}
+	return c.name.sense(inCell)
+}
+
+func (c *Column) sense(inCell *unit) *sense {
+	if inCell == nil {
+		return &c.bare
+	}
+	for _, s := range c.dimmed {
+		if s.inCell == inCell {
+			return &s.sense
+		}
+	}
+	s := &unitSense{inCell, c.newSense(inCell)}
+	c.dimmed = append(c.dimmed, s)
+	return &s.sense
+}
+
+// unitOf returns the unit that follows a number, remembering the last.
+func (c *Column) unitOf(suffix []byte) *unit {
+	if string(suffix) != c.lastSuffix {
+		u := unitSpelled(trimCell(suffix))
+		if u == nil {
+			return nil
+		}
+		c.lastSuffix, c.lastUnit = string(suffix), u
+	}
+	return c.lastUnit
+}
+
+// accepts reports whether a vague unit is one that the name leads us to expect.
+func (c *Column) accepts(u *unit) bool {
+	return u == nil || !u.vague || c.name.dimension() == u.dim
+}
+
+// inShownUnit converts a figure so that 118ms and 1.2s in one column can be compared.
+func (c *Column) inShownUnit(f figure) float64 {
+	if c.shown == nil {
+		if c.shown = c.name.unit; c.shown == nil || c.shown.dim != f.unit.dim {
+			c.shown = f.unit
+		}
+	}
+	if c.shown == f.unit || c.shown.dim != f.unit.dim {
+		return f.value
+	}
+	return f.unit.convert(f.value) * c.shown.per / c.shown.times
+}
+
+func (c *Column) isCount() bool {
+	u := c.bare.field.Unit()
+	return c.bare.use != ordinary && !c.bare.hasStat && (u == record.Tokens || u == record.Count)
+}
+
+// isVerbatim reports whether the column's cells are text even where they look like numbers.
+func (c *Column) isVerbatim() bool {
+	p := c.name.part
+	return p == verbatimPart || p == modelPart || p == messagePart || p == requestPart
+}

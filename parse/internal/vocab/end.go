@@ -1,0 +1,150 @@
+package vocab
+
+import "tokscope/internal/record"
+
+// End decides what the row is and fills in our fields. The reader then hands the draft to
+// Sink.Add, or to Sink.Drop if it does not want it. A row that is nothing we know has kind Other.
+func (in *Interpreter) End() *record.Draft {
+	d := in.draft
+	e := in.evidence()
+	if e.inference {
+		in.settleTimes()
+	}
+	d.Kind = in.kind(e)
+	in.apply(e)
+	in.setTime()
+	switch d.Kind {
+	case record.Request:
+		in.sawRun = true
+		d.Status = in.row.tags.status()
+		d.Role = in.role()
+	case record.Sample:
+		d.SetText(record.Series, in.row.series.String())
+	case record.Event:
+		if in.row.level == "" || in.row.level == record.Info {
+			in.row.level = record.Info
+			d.SetText(record.Topic, record.TopicWait)
+		}
+	}
+	d.SetText(record.Level, in.row.level)
+	return d
+}
+
+// evidence is what a row's numbers say about its kind.
+type evidence struct {
+	inference  bool // it is about running a model
+	aggregated bool // a speed or a latency is a statistic, or covers several streams
+	counted    bool // it says how many runs it covers
+	sensors    int  // readings that only hardware gives
+	memory     bool
+	totals     bool // energy, or a statistic of power
+	byUser     bool // the user named one of the readings
+	streams    float64
+}
+
+func (in *Interpreter) evidence() evidence {
+	var e evidence
+	var sizes, times, speeds, unclearSpeeds, strong int
+	for i := range in.values {
+		v := &in.values[i]
+		s := v.sense
+		s.seen = true
+		if !s.settled {
+			s.settle(v.number)
+		}
+		switch unit := s.field.Unit(); {
+		case s.use == ordinary || s.use == inMeter:
+			continue
+		case s.use == hardware:
+			e.addReading(s)
+			continue
+		case s.use == unclear:
+			unclearSpeeds++
+		case unit == record.Tokens:
+			sizes++
+		case unit == record.Seconds:
+			times++
+		case unit == record.TokensPerSecond:
+			speeds++
+		case s.field == record.Runs:
+			e.counted = e.counted || v.number > 1 && s.ideas&runs != 0
+		case s.field == record.Concurrency:
+			e.streams = v.number
+		}
+		if s.use == always {
+			strong++
+		}
+		e.aggregated = e.aggregated || isAggregate(v)
+	}
+	named := in.draft.Has(record.Model)
+	e.inference = !in.row.training && (strong > 0 && (times+speeds+unclearSpeeds > 0 || sizes > 1) ||
+		unclearSpeeds > 0 && (sizes > 0 || named && times > 0) || sizes > 0 && times > 0 && (named || in.row.numbered))
+	return e
+}
+
+func (e *evidence) addReading(s *sense) {
+	if s.field == record.MemoryBytes {
+		e.memory = true
+	} else {
+		e.sensors++
+	}
+	e.totals = e.totals || s.field == record.EnergyJ || s.field == record.PowerW && s.hasStat
+	e.byUser = e.byUser || s.byUser
+}
+
+// isAggregate reports whether a value can only come from several runs. One run has a mean gap
+// between its tokens, and a mean power, but no mean time to its first token.
+func isAggregate(v *value) bool {
+	switch v.sense.field {
+	case record.OutputThroughput, record.InputThroughput, record.RequestRate:
+		return true
+	case record.DecodeTPS, record.PrefillTPS, record.OverallTPS, record.TTFTS, record.TotalS:
+		return v.sense.hasStat && v.sense.stat != record.Max && v.sense.stat != record.Min || v.hasSpread
+	}
+	return false
+}
+
+func (in *Interpreter) kind(e evidence) record.Kind {
+	r := &in.row
+	isRun := r.numbered || r.tags&runTag != 0
+	timed := r.stamp.Form != 0 || r.hasClock
+	switch {
+	case e.inference && (r.tags&summaryTag != 0 || (e.aggregated || e.counted) && !isRun):
+		return record.Summary
+	case e.inference:
+		return record.Request
+	case in.sawRun && r.tags&(failedTag|cancelledTag) != 0 && r.level == "" && (isRun || in.draft.Has(record.Model)):
+		return record.Request
+	case r.level == record.Warning || r.level == record.Error, r.tags&waitTag != 0 && r.level == "" && in.sawRun:
+		return record.Event
+	case r.training:
+		return record.Other
+	case e.totals && !timed:
+		return record.Summary
+	case e.sensors > 0 && !in.draft.Has(record.Model), e.byUser:
+		return record.Sample
+	}
+	return record.Other
+}
+
+func (t tags) status() record.Status {
+	switch {
+	case t&failedTag != 0:
+		return record.Failed
+	case t&cancelledTag != 0:
+		return record.Cancelled
+	}
+	return record.OK
+}
+
+func (in *Interpreter) role() record.Role {
+	t := in.row.tags
+	in.sawCold = in.sawCold || t&coldTag != 0
+	switch {
+	case t&warmupTag != 0, t&warmTag != 0 && !in.sawCold:
+		return record.Warmup
+	case t&discardTag != 0:
+		return record.Discarded
+	}
+	return record.Measured
+}

@@ -1,0 +1,87 @@
+package vocab
+
+import (
+	"cmp"
+
+	"tokscope/internal/record"
+)
+
+// Close reports how each name was understood. Call it once, when the source has ended.
+func (in *Interpreter) Close() {
+	if in.marks.guessed && !in.marks.point {
+		in.sink.Problem(in.guessLine, "A number such as 1,234 could have a decimal comma or a thousands separator. It was read as thousands.")
+	}
+	for _, c := range in.order {
+		if c.used {
+			in.sink.Explain(c.meaning())
+		}
+	}
+}
+
+var partMeanings = map[part]struct {
+	field record.Field
+	why   string
+}{
+	modelPart:   {record.Model, "by its name"},
+	levelPart:   {record.Level, "by its name"},
+	messagePart: {record.Message, "by its name"},
+	requestPart: {record.RequestID, "by its name"},
+	stampPart:   {record.Time, "by its name and its values"},
+	statusPart:  {record.StatusField, "tells runs that failed"},
+	successPart: {record.StatusField, "tells runs that failed"},
+	errorPart:   {record.StatusField, "tells runs that failed"},
+	exitPart:    {record.StatusField, "tells runs that failed"},
+	warmupPart:  {record.RoleField, "marks warm-up runs"},
+	discardPart: {record.RoleField, "marks discarded runs"},
+	keepPart:    {record.RoleField, "marks the runs that count"},
+}
+
+func (c *Column) meaning() record.Meaning {
+	s := c.mainSense()
+	m := record.Meaning{Name: c.text, Reason: s.why, ByUser: c.fix != nil}
+	if u := cmp.Or(c.shown, s.unit); u != nil {
+		m.Unit = u.name
+	}
+	played, hasPart := partMeanings[c.name.part]
+	switch {
+	case s.applied && s.use == stepCount:
+		m.Reason = "the decode speed is these steps over the decode time"
+	case s.applied:
+		m.Field, m.Reason = s.appliedAs.Name(), cmp.Or(s.why, "by its name")
+	case c.fix != nil && c.fix.part() != noPart && !c.fix.unitOnly:
+		m.Field = c.fix.field.Name()
+	case c.played && hasPart:
+		m.Field, m.Reason = played.field.Name(), played.why
+	case s.seen && s.use != ordinary && (s.why == "" || s.unit != nil):
+		m.Reason = s.whyUnused()
+	}
+	if c.fix != nil && (m.Field != "" || c.fix.none) {
+		m.Reason = "as you said"
+	}
+	return m
+}
+
+// mainSense returns the sense that gave a field, or else the one with most to say.
+func (c *Column) mainSense() *sense {
+	main := &c.bare
+	for _, s := range c.dimmed {
+		if !main.applied {
+			main = &s.sense
+		}
+	}
+	return main
+}
+
+func (s *sense) whyUnused() string {
+	switch {
+	case s.use == unclear:
+		return "a speed, but the name does not say whether of decode, of prefill or of all streams"
+	case s.use == stepCount || s.use == inMeter:
+		return ""
+	case s.unit == nil && s.field.Unit() == record.Seconds:
+		return "no unit is given: it could be seconds or milliseconds"
+	case s.outranked:
+		return "another name in its rows is taken as " + s.field.Name()
+	}
+	return "it could be " + s.field.Name() + ", but its rows do not look like single runs or sensor readings"
+}

@@ -1,0 +1,240 @@
+// Package vocab understands the names that home-made logs give their values. It serves every
+// general reader, and knows no particular file.
+//
+// A name is split into words, which say a quantity, a unit and a statistic; the unit may also come
+// from the cell. A name that the vocabulary is unsure of stays an ordinary field. A reader only
+// finds the names and the cells:
+//
+//	in := vocab.New(sink, "table")
+//	c := in.Column("Decode tok/s") // once for a name
+//
+//	in.Begin(line)
+//	in.Cell(c, []byte("71.5 ± 0.4")) // for each value
+//	sink.Add(in.End())
+//
+//	in.Close() // when the source ends
+package vocab
+
+import (
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// An Interpreter turns the rows of one reader into records, one row at a time.
+type Interpreter struct {
+	sink    *format.Sink
+	format  string
+	columns map[columnKey]*Column
+	order   []*Column
+	dropped Column // for the names past the limit
+
+	marks     marks
+	guessLine int
+	calendar  calendar
+	sawCold   bool
+	sawRun    bool
+	words     tagCache
+
+	draft  *record.Draft
+	row    row
+	values []value // the row's numbers that may be ours
+	chosen []choice
+}
+
+// A row is what has been learnt of the record in hand.
+type row struct {
+	tags     tags
+	level    string
+	stamp    clock.Stamp
+	stamped  bool        // by one of its cells
+	day      clock.Stamp // a date that stands apart from its time
+	clock    float64     // a time column's plain number
+	hasClock bool
+	series   record.Value
+	numbered bool // it has a run number
+	training bool
+}
+
+// A value is a number of the row, not yet in the unit of its field.
+type value struct {
+	sense     *sense
+	number    float64
+	spread    float64
+	hasSpread bool
+}
+
+// New returns an interpreter whose records have the given format.
+func New(sink *format.Sink, formatName string) *Interpreter {
+	return &Interpreter{
+		sink: sink, format: formatName, columns: map[columnKey]*Column{},
+		dropped: Column{stored: record.NoName, quiet: true},
+	}
+}
+
+// Begin starts a row, and returns its draft, in which the reader may set a Scope or a Section.
+func (in *Interpreter) Begin(line int) *record.Draft {
+	in.draft, in.row, in.values = in.sink.Draft(in.format, record.Other, line), row{}, in.values[:0]
+	return in.draft
+}
+
+// Cell gives the row a value as it was printed. It does not keep the bytes.
+func (in *Interpreter) Cell(c *Column, text []byte) {
+	v, n, hasPoint := plainNumber(text)
+	switch {
+	case n == 0 && string(text) == c.usualText:
+		in.text(c, text)
+	case n == 0 || hasPoint && in.marks.comma || c.isVerbatim():
+		in.otherCell(c, text)
+	case n == len(text):
+		in.marks.point = in.marks.point || hasPoint
+		in.Number(c, v)
+	default:
+		if u := c.unitOf(text[n:]); u != nil && c.accepts(u) {
+			in.marks.point = in.marks.point || hasPoint
+			in.figure(c, figure{value: v, unit: u})
+		} else {
+			in.otherCell(c, text)
+		}
+	}
+}
+
+// CellText is Cell for a string.
+func (in *Interpreter) CellText(c *Column, text string) {
+	var buffer [64]byte
+	in.Cell(c, append(buffer[:0], text...))
+}
+
+// Number gives the row a value that the reader knows to be a number.
+func (in *Interpreter) Number(c *Column, v float64) {
+	c.used = true
+	in.draft.PutNum(c.stored, v)
+	if c.quiet {
+		return
+	}
+	if c.name.part != noPart && in.playNumber(c, v) {
+		return
+	}
+	if c.bare.use != ordinary {
+		in.values = append(in.values, value{sense: &c.bare, number: v})
+	}
+}
+
+// Flag gives the row a value that the reader knows to be true or false.
+func (in *Interpreter) Flag(c *Column, v bool) {
+	c.used = true
+	in.draft.PutValue(c.stored, record.Flag(v))
+	in.playFlag(c, v)
+}
+
+// Stamp gives the row the time that its line began with. A time among its cells wins.
+func (in *Interpreter) Stamp(s clock.Stamp) {
+	if in.row.stamp.Form == clock.None {
+		in.row.stamp = s
+	}
+}
+
+// Observe shows the interpreter a cell ahead of its row, so that it knows the decimal mark by the
+// time it meets a number such as 1,234.
+func (in *Interpreter) Observe(cell []byte) {
+	guessed := in.marks.guessed
+	in.marks.figure(trimCell(cell), false)
+	in.marks.guessed = guessed
+}
+
+func (in *Interpreter) otherCell(c *Column, text []byte) {
+	text = trimCell(text)
+	if len(text) == 0 {
+		return
+	}
+	if f, ok := in.readFigure(c, text); ok {
+		in.figure(c, f)
+		return
+	}
+	var lower [len("false")]byte
+	switch word := fold(lower[:], text); {
+	case string(word) == "true" || string(word) == "false":
+		in.Flag(c, len(word) == len("true"))
+	case isBlank(text) && (string(word) != "none" || !c.quiet):
+	default:
+		if c.usualText == "" && len(text) < 64 {
+			c.usualText = string(text)
+		}
+		in.text(c, text)
+	}
+}
+
+func (in *Interpreter) readFigure(c *Column, text []byte) (figure, bool) {
+	if scan.IsLetter(text[0]) || c.isVerbatim() || isIdentifier(text) && c.bare.use == ordinary {
+		return figure{}, false
+	}
+	f, ok := in.marks.figure(text, c.isCount())
+	if in.marks.guessed && in.guessLine == 0 {
+		in.guessLine = in.sink.At
+	}
+	return f, ok && c.accepts(f.unit)
+}
+
+func (in *Interpreter) figure(c *Column, f figure) {
+	if f.unit == nil && !f.hasSpread {
+		in.Number(c, f.value)
+		return
+	}
+	c.used = true
+	if f.unit == nil {
+		in.draft.PutNum(c.stored, f.value)
+	} else {
+		in.draft.PutNum(c.stored, c.inShownUnit(f))
+	}
+	if s := c.sense(f.unit); s.use != ordinary {
+		in.values = append(in.values, value{s, f.value, f.spread, f.hasSpread})
+	}
+}
+
+func (in *Interpreter) text(c *Column, text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	c.used = true
+	in.draft.PutBytes(c.stored, text)
+	if c.name.part != noPart || c.fix != nil {
+		in.playText(c, text)
+	}
+}
+
+// Inherit gives a scope a value from a header or from what encloses its rows. Of our fields only
+// settings are inherited: the model, the sizes, the concurrency and the number of runs planned.
+func (in *Interpreter) Inherit(scope *record.Scope, c *Column, text []byte) {
+	if text = trimCell(text); isBlank(text) {
+		return
+	}
+	if f, ok := in.readFigure(c, text); ok && f.unit == nil && !f.hasSpread {
+		in.InheritValue(scope, c, record.Num(f.value))
+	} else {
+		in.InheritValue(scope, c, record.Str(string(text)))
+	}
+}
+
+// InheritValue is Inherit for a value whose type the reader knows.
+func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Value) {
+	if c.stored == record.NoName || !v.Present() {
+		return
+	}
+	c.used = true
+	scope.Put(c.text, v)
+	n, isNumber := v.Num()
+	s := &c.bare
+	switch {
+	case c.name.part == modelPart:
+		scope.Set(record.Model, record.Str(v.String()))
+		c.played = true
+	case !isNumber || s.use == ordinary || s.hasStat:
+	case s.field == record.Runs && s.ideas&runs != 0, s.field == record.PlannedRuns:
+		scope.Set(record.PlannedRuns, v)
+		s.applied, s.appliedAs = true, record.PlannedRuns
+	case s.field == record.Concurrency, s.field == record.ContextTokens, s.field == record.PromptTokens:
+		scope.Set(s.field, record.Num(s.unit.convert(n)))
+		s.applied, s.appliedAs = true, s.field
+	}
+}

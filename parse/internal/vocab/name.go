@@ -1,0 +1,127 @@
+package vocab
+
+import (
+	"strings"
+
+	"tokscope/internal/record"
+)
+
+const longestName = 120
+
+// A name is what the words of a field's name say.
+type name struct {
+	ideas     idea
+	unit      *unit
+	stat      record.Stat
+	hasStat   bool
+	otherStat bool // a percentile that no field holds
+	strange   int  // words that the vocabulary lacks
+	part      part
+}
+
+func parseName(text string) name {
+	if len(text) > longestName {
+		return name{strange: 1}
+	}
+	var n name
+	words := split(text)
+	for _, w := range words {
+		n.add(w, len(words) == 1)
+	}
+	n.ideas &^= filler
+	n.part = partNamed(words)
+	return n
+}
+
+func (n *name) add(word string, alone bool) {
+	stat, isStat := statWords[word]
+	switch u := units[word]; {
+	case isStat:
+		if !n.hasStat || n.stat == record.Mean {
+			n.stat, n.hasStat = stat, true
+		}
+	case isPercentile(word):
+		n.otherStat = true
+	case ideas[word] != 0:
+		n.ideas |= ideas[word]
+	case u != nil && !u.vague && (!alone || len(word) > 1):
+		n.unit = u
+	case strings.Trim(word, "0123456789") != "" && word != "k":
+		n.strange++ // a number is the size of the test, as in pp512 or prefill_8k
+	}
+}
+
+// A part is what a name that is no quantity does for its record.
+type part uint8
+
+const (
+	noPart part = iota
+	modelPart
+	levelPart
+	messagePart
+	statusPart
+	tagPart // may say that the row is a warm-up or a mean
+	runPart // numbers the runs, or is a tag
+	warmupPart
+	discardPart
+	keepPart
+	successPart
+	errorPart
+	exitPart
+	stampPart
+	seriesPart
+	requestPart
+	trainingPart
+	verbatimPart // text, though it may look like a number
+)
+
+var parts = func() map[string]part {
+	byName := map[string]part{}
+	for p, list := range map[part]string{
+		modelPart:   "model,model name,model id,model path,model file,model tag,llm,modell,modelname",
+		levelPart:   "level,lvl,severity,levelname,loglevel,log level,level name,severity text",
+		messagePart: "msg,message,log message",
+		statusPart:  "status,st,state,outcome,status code,http status,finish reason,done reason,stop reason",
+		tagPart:     "kind,type,tag,phase,stage,role,event,label,note,notes,stat,statistic,record,row,run type,row type,record type,result",
+		runPart: `run,r,trial,rep,repeat,repetition,iter,iteration,round,attempt,run id,run idx,run index,run number,run num,run no,` +
+			`trial id,trial idx,trial index,num`,
+		warmupPart:   "warmup,is warmup,warmup run",
+		discardPart:  "discard,discarded,is discarded,excluded,exclude,outlier,is outlier,skipped,rejected,invalid",
+		keepPart:     "valid,is valid,kept,included,counted",
+		successPart:  "ok,success,succeeded,successful,is success",
+		errorPart:    "error,err,exception,error message,error msg,failed,failure,oom,timed out",
+		exitPart:     "rc,exit,exit code,exitcode,returncode,return code,exit status",
+		stampPart:    "time,t,ts,timestamp,time stamp,date,datetime,date time,created,created at,started at,start time,when,asctime,utc,time utc,timestamp utc,ts utc,unix time,unixtime,epoch s,epoch ms,ts ms,timestamp ms,timestamp s,time unix,iso time,measured at,recorded at",
+		seriesPart:   "gpu,gpu id,gpu index,gpu idx,index,device id,card",
+		requestPart:  "request id,req id,rid",
+		trainingPart: "loss,train loss,training loss,val loss,eval loss,lr,learning rate,grad norm",
+		verbatimPart: "version,ver,sha,hash,commit,build,digest,uuid,driver,checksum",
+	} {
+		for text := range strings.SplitSeq(list, ",") {
+			byName[text] = p
+		}
+	}
+	return byName
+}()
+
+// partNamed looks a name up whole, passing over leading words such as "config" that say nothing.
+func partNamed(words []string) part {
+	for i, w := range words {
+		if p := parts[strings.Join(words[i:], " ")]; p != noPart {
+			return p
+		}
+		if ideas[w] != filler {
+			break
+		}
+	}
+	if len(words) > 0 && parts[words[len(words)-1]] == verbatimPart {
+		return verbatimPart
+	}
+	return noPart
+}
+
+// Knows reports whether the vocabulary makes anything of a name, which suggests a table's header.
+func Knows(text string) bool {
+	n := parseName(text)
+	return n.part != noPart || n.strange == 0 && (n.ideas != 0 || n.unit != nil || n.hasStat) || n.sense(nil).use != ordinary
+}
