@@ -1,0 +1,174 @@
+package llamacpp
+
+import (
+	"bytes"
+	"slices"
+
+	"tokscope/parse/internal/scan"
+)
+
+// commonLine reads the lines that any of the family's programs may print.
+func (s *source) commonLine(m *message) bool {
+	if !s.isCommon(m) {
+		return false
+	}
+	s.runOf(m).libraryLine(m)
+	return true
+}
+
+// libraryLine reads a line that belongs to no request, for facts and for trouble.
+func (r *run) libraryLine(m *message) {
+	if !scan.HasPrefix(m.body, "- kv ") { // the model's metadata, which may quote anything
+		r.startup(m)
+		r = r.p.run
+		r.trouble(m, noTask)
+	}
+	r.beginDump(m)
+}
+
+// Functions and texts that no other program prints.
+var (
+	ownFunctions = []string{
+		"llama_model", "llama_context", "~llama_context", "llama_kv", "llama_new_context", "llama_memory", "llama_params", "llama_init",
+		"llama_load", "llama_build", "llama_decode", "llama_adapter", "llama_graph", "llama_sampler", "llm_load", "ggml_", "gguf_", "clip_",
+		"common_init", "common_params", "common_fit", "common_spec", "common_memory", "common_download", "common_context", "common_chat",
+		"print_info", "load_tensors", "load_backend", "load_hparams", "load_all_data", "create_tensor", "done_getting_tensors", "init_tokenizer",
+		"sched_reserve", "graph_reserve", "alloc_compute_meta", "alloc_tensor_range", "set_abort_callback", "set_embeddings", "set_warmup",
+		"set_adapters_lora", "adapters_lora", "clear_adapter_lora", "curl_perform", "reasoning-budget", "register_backend", "register_device",
+		"log_info", "device_info", "update_slots", "cmd_child_to_router",
+	}
+	ownTexts = []string{
+		"system_info: n_threads", "system info: n_threads", "build_info: b", "main: build =", "main: llama", "main: loading model",
+		"main: model loaded", "main: server is listening", "main: HTTP server", "main: n_parallel", "main: setting n_parallel",
+		"llama server listening", "Log start", "Log end", "generate: n_ctx", "Generate: n_ctx", "sampler seed:", "sampler params:",
+		"sampler chain:", "repeat_last_n =", "decode: failed to", "warning: no usable GPU", "warning: not compiled with GPU",
+		"warning: failed to mlock", "cmd_child_to_router:", "======== Prompt cache:", "======== Cache:", "Common part does not match",
+	}
+)
+
+// Functions and texts that are the family's only next to its other lines.
+var (
+	nearbyFunctions = []string{
+		"main", "init", "load", "start", "decode", "encode", "warmup", "str", "begin", "accept", "perplexity", "state_write_data", "state_read_data", "find_slot",
+	}
+	nearbyTexts = []string{
+		"dry_multiplier =", "top_k =", "mirostat =", "sampling:", "sampling order:", "CFG ->", "Running without SSL", "no implementations specified",
+		"no remote preset", "--- vision hparams", "--- audio hparams", "============ Repacked", "Parsed message:", "Parsing input with format",
+		"Tensor blk.", "tensor blk.", "model has unused tensor", "CUDA error", "ROCm error", "current device:", "all slots are idle", "Available slots:", "-> Slot",
+		"encoding image slice", "image slice encoded", "decoding image batch", "image decoded", "load_model:", "cache :",
+	}
+)
+
+func (s *source) isCommon(m *message) bool {
+	b := m.text
+	switch {
+	case m.clocked, m.speaker != plain, beginsWithAny(m.function, ownFunctions), beginsWithAny(b, ownTexts):
+		return true
+	case m.port != 0 && s.find(m.line.Stream, m.port) != nil:
+		return true
+	case scan.HasPrefix(b, "Device "):
+		return has(b, "compute capability") || has(b, "VMM:")
+	case scan.HasPrefix(b, "build: "), scan.HasPrefix(b, "version: "):
+		return has(b, ") with ") || has(b, "(build ")
+	case isAbort(b):
+		return true
+	case !s.adjacent:
+		return false
+	}
+	return len(b) == 0 || m.level != 0 && (m.function != nil || !isProse(m)) ||
+		slices.Contains(nearbyFunctions, string(m.function)) || beginsWithAny(b, nearbyTexts) ||
+		scan.HasPrefix(b, "statistics ") && has(b, "#calls") || scan.HasPrefix(b, "- ") && has(b, "MiB free") || isStackFrame(b)
+}
+
+// isProse tells "I ran this" from a line at level I in a log that has no timestamps.
+func isProse(m *message) bool {
+	return m.level == 'I' && !has(m.text, ":") && !has(m.text, "=")
+}
+
+func beginsWithAny(b []byte, prefixes []string) bool {
+	if len(b) > 0 {
+		for _, p := range prefixes {
+			if p[0] == b[0] && scan.HasPrefix(b, p) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isAbort knows "PATH/ggml-cuda.cu:102: CUDA error" and failed assertions, after which the process ends.
+func isAbort(b []byte) bool {
+	if len(b) > 400 || bytes.IndexByte(b, ':') < 0 && !scan.HasPrefix(b, "GGML") {
+		return false
+	}
+	return has(b, "GGML_ASSERT") || (has(b, "ggml") || has(b, "llama")) &&
+		(bytes.HasSuffix(b, []byte(": CUDA error")) || bytes.HasSuffix(b, []byte(": ROCm error")) || bytes.HasSuffix(b, []byte(": fatal error")))
+}
+
+func isStackFrame(b []byte) bool {
+	return bytes.HasSuffix(b, []byte("]")) && has(b, "[0x") && has(b, "(")
+}
+
+// A dump is a message of several lines, of which only the first has a prefix.
+type dump struct {
+	kind dumpKind
+	left int // lines, so that a dump whose end was cut off does not swallow the rest of the paste
+}
+
+type dumpKind uint8
+
+const (
+	noDump   dumpKind = iota
+	template          // a chat template, up to its example
+	example           // the example dialogue, up to its closing quote
+	debug             // a debugging message, up to the next prefix
+)
+
+func (r *run) beginDump(m *message) {
+	r.dump = dump{}
+	switch {
+	case m.level == 'D':
+		r.dump = dump{debug, 200}
+	case !m.starts("chat template"):
+	case has(m.body, "example_format: '") || has(m.body, "chat_example: '"):
+		if !closesExample(m.body) {
+			r.dump = dump{example, 60}
+		}
+	case has(m.body, "chat_template:"):
+		r.dump = dump{template, 1000}
+	}
+}
+
+func closesExample(b []byte) bool {
+	return bytes.HasSuffix(b, []byte("'")) && !bytes.HasSuffix(b, []byte(": '"))
+}
+
+// inDump reports whether an unprefixed line continues a dump.
+func (s *source) inDump(m *message) bool {
+	p := s.find(m.line.Stream, m.port)
+	if p == nil || p.run.dump.kind == noDump {
+		return false
+	}
+	d := &p.run.dump
+	if d.left--; d.left < 0 || beginsWithAny(m.text, ownTexts) || beginsWithAny(m.function, ownFunctions) || d.kind == debug && !prefixFollows(m) {
+		*d = dump{}
+		return false
+	}
+	if has(m.text, "example_format: '") {
+		*d = dump{example, 60}
+	}
+	if d.kind == example && closesExample(m.text) {
+		*d = dump{}
+	}
+	return true
+}
+
+func prefixFollows(m *message) bool {
+	var next message
+	for l := range m.line.Ahead() {
+		if next.parse(l); next.level != 0 {
+			return true
+		}
+	}
+	return false
+}

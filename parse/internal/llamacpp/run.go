@@ -1,0 +1,218 @@
+package llamacpp
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/scan"
+)
+
+// Values of Setup.Engine.
+const (
+	engineLlama  = "llama.cpp"
+	engineOllama = "ollama"
+	engineKobold = "koboldcpp"
+)
+
+// A moment is a line and its time. A time that the log does not give is NaN, which no record stores.
+type moment struct {
+	line    int
+	seconds float64
+	wall    float64
+}
+
+var missing = math.NaN()
+
+func given(v float64) bool { return !math.IsNaN(v) }
+
+// orMissing turns the result of a look-up into one value.
+func orMissing(v float64, ok bool) float64 {
+	if !ok {
+		return missing
+	}
+	return v
+}
+
+// figure is a count as a record's value.
+func figure(n int) float64 { return orMissing(float64(n), n != unknown) }
+
+// micro rounds away the noise that arithmetic leaves in a time.
+func micro(seconds float64) float64 { return math.Round(seconds*1e6) / 1e6 }
+
+// A run is one start of a process.
+type run struct {
+	s       *source
+	p       *process
+	now     moment
+	clocked bool   // the times come from the logger's own clock
+	format  string // of its events
+	dump    dump
+
+	setup record.Setup
+	facts []fact
+	scope *record.Scope // nil until something needs it, so that a stray line makes no setup
+
+	loading
+	serving
+	troubles
+}
+
+// A fact is a start-up value under the source's name.
+type fact struct {
+	name  string
+	value record.Value
+}
+
+func (s *source) newRun(p *process, line int) *run {
+	r := &run{s: s, p: p, now: moment{line, missing, missing}, format: serverFormat}
+	r.setup = record.Setup{Line: line, Engine: engineLlama}
+	r.loadStart = missing
+	if scan.HasPrefix(p.stream, "ollama") {
+		r.setup.Engine = engineOllama
+	}
+	return r
+}
+
+// restart ends the run and returns the one that begins at m.
+func (r *run) restart(m *message) *run {
+	next := r.end(m.line.Number)
+	next.advance(m)
+	return next
+}
+
+// end closes the run, and returns the next of its process.
+func (r *run) end(line int) *run {
+	r.close()
+	r.p.run = r.s.newRun(r.p, line)
+	return r.p.run
+}
+
+// advance moves to m. A line with no time of its own continues the message before it.
+func (r *run) advance(m *message) {
+	r.now.line = m.line.Number
+	if m.clocked {
+		r.now.seconds, r.clocked = m.clock, true
+	} else if m.stamp.Form != clock.None && !r.clocked {
+		r.now.seconds = r.s.Elapsed(m.stamp)
+	}
+	if m.stamp.Form == clock.Dated {
+		r.now.wall = m.stamp.Seconds
+	}
+}
+
+func (r *run) note(name string, v record.Value) {
+	if i := slices.IndexFunc(r.facts, func(f fact) bool { return f.name == name }); i >= 0 {
+		r.facts[i].value = v
+	} else {
+		r.facts = append(r.facts, fact{name, v})
+	}
+}
+
+func (r *run) commit() *record.Scope {
+	if r.scope == nil {
+		r.scope = r.s.NewSetup(r.setup.Engine, r.setup.Line)
+	}
+	return r.scope
+}
+
+func (r *run) draft(format string, kind record.Kind, at moment) *record.Draft {
+	d := r.s.Draft(format, kind, at.line)
+	d.Scope = r.commit()
+	d.Set(record.TimeS, at.seconds)
+	d.Set(record.Time, at.wall)
+	return d
+}
+
+// event returns an event at the current line, for the caller to add. The topic may be "".
+func (r *run) event(level, topic string, message []byte, task int) *record.Draft {
+	d := r.draft(r.format, record.Event, r.now)
+	d.SetText(record.Level, level)
+	d.SetText(record.Topic, topic)
+	d.SetBytes(record.Message, message)
+	r.setRequest(d, task)
+	return d
+}
+
+func (r *run) setRequest(d *record.Draft, task int) {
+	if task != noTask {
+		r.s.scratch = strconv.AppendInt(r.s.scratch[:0], int64(task), 10)
+		d.SetBytes(record.RequestID, r.s.scratch)
+	}
+}
+
+// close adds the open requests and writes out the setup.
+func (r *run) close() {
+	r.closeTasks()
+	if r.scope == nil && r.setup.Model == "" && r.setup.Layers == 0 && r.setup.Context == 0 {
+		return
+	}
+	scope := r.commit()
+	*scope.Setup() = r.finalSetup()
+	scope.Set(record.Model, record.Str(scope.Setup().Model))
+	for _, f := range r.facts {
+		scope.Put(f.name, f.value)
+	}
+	if r.p.port != 0 {
+		scope.Put("port", record.Num(float64(r.p.port)))
+	}
+}
+
+// finalSetup fills the setup's gaps from the lines that say the same less directly.
+func (r *run) finalSetup() record.Setup {
+	s := r.setup
+	if s.Model == "" {
+		s.Model = r.alias
+	}
+	if named := quantInName(s.Model); named != "" {
+		s.Quant = named
+	}
+	if len(s.Memory) == 0 {
+		s.Memory = r.breakdown
+	}
+	if s.Context == 0 && s.KVTokens > 0 {
+		s.Context = s.KVTokens / max(s.Slots, 1)
+	}
+	if !r.sharedKV {
+		s.KVTokens = 0
+	} else if s.KVTokens == 0 {
+		s.KVTokens = s.Context
+	}
+	s.Device = r.deviceNames()
+	return s
+}
+
+// modelName is a model's path without its folder, its extension and the number of its first part.
+func modelName(path string) string {
+	name := path[strings.LastIndexAny(path, `/\`)+1:]
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gguf"), ".bin")
+	if i := strings.LastIndex(name, "-00001-of-"); i > 0 {
+		name = name[:i]
+	}
+	return name
+}
+
+// quantInName finds a type such as Q4_K_M in a model's name, which is often more exact than the
+// loader's: a file named Q4_K_XL is "Q4_K - Medium" there.
+func quantInName(name string) string {
+	words := strings.FieldsFunc(strings.ToUpper(name), func(c rune) bool { return strings.ContainsRune("-. :", c) })
+	for _, word := range slices.Backward(words) {
+		bits := strings.TrimLeft(word, "IT")
+		if len(bits) >= len("Q4_0") && bits[0] == 'Q' && scan.IsDigit(bits[1]) && bits[2] == '_' ||
+			slices.Contains([]string{"F16", "BF16", "F32", "MXFP4", "MXFP4_MOE", "NVFP4"}, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+var quantSizes = strings.NewReplacer(" - Small", "_S", " - Medium", "_M", " - Large", "_L", "mostly ", "", "all ", "", " (guessed)", "")
+
+// quantName turns the loader's "Q4_K - Medium" into the name that files use.
+func quantName(printed string) string {
+	name, _, _ := strings.Cut(quantSizes.Replace(printed), " - ")
+	return name
+}

@@ -1,0 +1,215 @@
+package llamacpp
+
+import (
+	"bytes"
+
+	"tokscope/internal/record"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const serverFormat = "llama-server"
+
+func newServer(sink *format.Sink) format.Reader {
+	s := sourceOf(sink)
+	return s.newTool(s.serverLine, nil)
+}
+
+func (s *source) serverLine(m *message) bool {
+	if m.speaker == plain {
+		if s.bareTiming(m) || s.structuredLine(m) || s.earlySlotLine(m) || s.swapLine(m) {
+			return true
+		}
+		if !m.recoverSlot() {
+			return false
+		}
+	}
+	r := s.runOf(m)
+	r.dump = dump{}
+	switch {
+	case m.speaker == server:
+		r.serviceLine(m)
+	case m.task == noTask:
+		r.idleSlotLine(m)
+	default:
+		r.taskLine(m)
+	}
+	return true
+}
+
+// routine is the beginnings of lines that every request prints, some at level W, and that say nothing more.
+var routine = []string{
+	"all slots are idle", "- saving prompt", "- prompt ", "- cache state", "updating prompt cache", "request:", "done request:", "response:",
+	"Chat format", "no tokens to decode", "sampler chain", "need to evaluate at least", "n_past was set to", "Checking checkpoint",
+	"created context checkpoint", "init sampler", "graphs reused", "graph reallocs", "acc per pos", "prompt done", "prompt processing done",
+	"saving idle slot", "clearing prompt",
+}
+
+// serviceLine reads a line of the server as a whole.
+func (r *run) serviceLine(m *message) {
+	switch {
+	case m.starts("- looking for better prompt"), m.starts("- found better prompt"):
+		r.choice.similarity = orMissing(m.after("sim ="))
+	case m.starts("- prompt state size"), !beginsWithAny(m.body, routine) && !r.routerLine(m):
+		r.libraryLine(m)
+	}
+}
+
+// idleSlotLine reads a line of a slot that has no task yet.
+func (r *run) idleSlotLine(m *message) {
+	switch {
+	case m.starts("selected slot by"):
+		r.choice = choice{true, m.slot, orMissing(m.after("sim_best =")), orMissing(m.after("f_keep ="))}
+	case m.starts("new slot"):
+		r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot =", "n_ctx ="))
+	case !beginsWithAny(m.body, routine):
+		r.trouble(m, noTask)
+	}
+}
+
+func (r *run) taskLine(m *message) {
+	b := m.body
+	if s, rest, ok := cutStage(b); ok {
+		r.taskTiming(m.slot, m.task, s, rest)
+		return
+	}
+	if rest, ok := scan.Cut(b, "n_gen ="); ok {
+		r.decodePoint(r.task(m.slot, m.task), m, rest, 1)
+		return
+	}
+	if rest, ok := scan.Cut(b, "n_decoded ="); ok {
+		r.decodePoint(r.task(m.slot, m.task), m, rest, 0)
+		return
+	}
+	switch {
+	case len(b) == 0: // the header of a block whose lines have no prefix
+		r.timed = r.task(m.slot, m.task)
+	case m.starts("prompt processing,"), m.starts("PP,"):
+		r.prefillPoint(r.task(m.slot, m.task), m)
+	case m.starts("processing task"):
+		r.launch(m.slot, m.task)
+	case m.starts("stop processing"):
+		r.release(r.task(m.slot, m.task), m, m.count("n_tokens =", "n_past ="), scan.Contains(b, "truncated = 1"))
+	case m.starts("draft acceptance"):
+		readAcceptance(r.task(m.slot, m.task), m)
+	case m.starts("selected slot by"): // some builds name the slot's last task here
+		r.idleSlotLine(m)
+	case !beginsWithAny(b, routine) && !r.promptLine(m):
+		r.trouble(m, m.task)
+	}
+}
+
+// promptLine reads the lines that tell how long a prompt is and how much of it is reused.
+func (r *run) promptLine(m *message) bool {
+	switch {
+	case m.starts("new prompt"):
+		r.task(m.slot, m.task).whole = m.count("n_prompt_tokens =", "task.n_tokens =")
+		r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
+	case m.starts("kv cache rm ["), m.starts("n_tokens ="), m.starts("cached n_tokens ="):
+		r.task(m.slot, m.task).resumeAt(m.count("rm ["))
+	case m.starts("prompt processing progress"):
+		r.queuedBatch(r.task(m.slot, m.task), m)
+	case m.starts("n_past =") && has(m.body, "pos_min"):
+		r.task(m.slot, m.task).matched = m.count("n_past =")
+	default:
+		return false
+	}
+	return true
+}
+
+// resumeAt notes where a batch of the prompt begins. Only a task's first batch begins at the end of what is reused.
+func (t *task) resumeAt(position int) {
+	if position != unknown && !t.reuseTold && (t.launched || t.whole != unknown) {
+		t.reused, t.reuseTold = position, true
+	}
+}
+
+func (r *run) taskTiming(slot, id int, s stage, rest []byte) {
+	t := r.task(slot, id)
+	if !t.timings.follows(s) {
+		t = r.replace(t.slot, id)
+	}
+	if figures := parseTiming(rest); figures.seen {
+		r.addTiming(t, s, figures)
+	}
+}
+
+// bareTiming reads a line of a timing block that names no slot.
+func (s *source) bareTiming(m *message) bool {
+	if m.function != nil && string(m.function) != "print_timings" {
+		return false
+	}
+	if m.starts("draft acceptance rate =") && has(m.body, "accepted /") {
+		if t := s.runOf(m).timed; t != nil {
+			readAcceptance(t, m)
+		}
+		return true
+	}
+	stage, rest, ok := cutStage(m.body)
+	if !ok {
+		return false
+	}
+	figures := parseTiming(rest)
+	if stage == totalStage && !s.adjacent || figures.tokens == unknown && !s.adjacent && !isLast(m.line) {
+		return false // any program might print this
+	}
+	r := s.runOf(m)
+	if stage == evalStage && r.timed == nil && lostItsPrompt(m) {
+		stage = promptStage
+	}
+	if r.timed == nil || !r.timed.timings.follows(stage) {
+		r.timed = r.unnamedTask()
+	}
+	if figures.seen {
+		r.addTiming(r.timed, stage, figures)
+	}
+	return true
+}
+
+// unnamedTask returns the task that a block with no header belongs to: the only busy one, or a new one.
+func (r *run) unnamedTask() *task {
+	if len(r.busy) == 1 {
+		return r.busy[0]
+	}
+	r.flush(r.loose)
+	r.loose = r.newTask(noSlot, noTask)
+	return r.loose
+}
+
+// readAcceptance reads "= 0.85088 (97 accepted / 114 generated), mean len = 2.70" and "= 45.7% (4828 / 10563 accepted)".
+func readAcceptance(t *task, m *message) {
+	accepted, drafted := m.count("("), m.count("/")
+	if accepted == unknown || drafted == unknown {
+		return
+	}
+	t.accepted, t.drafted = accepted, drafted
+	for _, phrase := range [...]string{"mean len =", "mean acceptance length ="} {
+		if rest, ok := scan.After(m.body, phrase); ok {
+			// It is printed with two decimals, so with both it is whole even at the end of the log.
+			if length, n := scan.Measure(rest); n > 0 && (halfUnit(rest[:n]) < 0.01 || !isLast(m.line)) {
+				t.draftLength = length
+			}
+		}
+	}
+}
+
+func (r *run) release(t *task, m *message, held int, truncated bool) {
+	if t.released {
+		return
+	}
+	t.released, t.held = true, held
+	r.idle(t)
+	if !truncated || t.shifted || t.cutTold {
+		return
+	}
+	if !t.launched {
+		t.held = unknown // a shift may lie before the start of the log
+	}
+	d := r.event(record.Warning, record.TopicTruncated, bytes.TrimSpace(m.body), t.id)
+	d.Set(record.Limit, r.contextLimit())
+	r.s.Add(d)
+}
+
+func (r *run) contextLimit() float64 {
+	return orMissing(float64(r.setup.Context), r.setup.Context > 0)
+}

@@ -1,0 +1,155 @@
+package llamacpp
+
+import (
+	"bytes"
+	"runtime"
+	"slices"
+	"sync"
+	"weak"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+)
+
+// maxProcesses bounds how many servers can write to one log at the same time.
+const maxProcesses = 64
+
+// A source is the state that the family's readers share. Every tool prints the same start-up lines,
+// and which tool it is shows only afterwards, so each line is read once for them all.
+type source struct {
+	*format.Sink
+	tools []*tool
+	names sourceNames
+
+	m         message
+	processes []*process // the one that wrote last comes first
+	adjacent  bool       // the last line that was not empty was the family's
+	spare     []*task
+	scratch   []byte
+
+	asked int   // the index of the tool that was last offered a line
+	known bool  // whether that line is the family's
+	owner *tool // and whose, or nil if any tool's
+}
+
+// sourceNames are the source's own field names that the hot paths use.
+type sourceNames struct{ slot, progress, similarity, kept record.Name }
+
+// A tool is one format's reader.
+type tool struct {
+	s     *source
+	index int
+	read  func(m *message) bool
+	close func()
+}
+
+// sources finds the state of a sink. It holds both weakly, since a cancelled read closes no reader.
+var sources sync.Map
+
+func sourceOf(sink *format.Sink) *source {
+	key := weak.Make(sink)
+	if held, ok := sources.Load(key); ok {
+		if s := held.(weak.Pointer[source]).Value(); s != nil {
+			return s
+		}
+	}
+	s := &source{Sink: sink}
+	sources.Store(key, weak.Make(s))
+	runtime.AddCleanup(s, func(key weak.Pointer[format.Sink]) { sources.Delete(key) }, key)
+	return s
+}
+
+// newTool adds a format whose own lines read knows. closing may be nil.
+func (s *source) newTool(read func(*message) bool, closing func()) *tool {
+	t := &tool{s: s, index: len(s.tools), read: read, close: closing}
+	s.tools, s.asked = append(s.tools, t), t.index
+	return t
+}
+
+// Line claims the tool's own lines, and those that all tools print.
+func (t *tool) Line(l *text.Line) bool {
+	s := t.s
+	if len(l.Text) == 0 {
+		return false
+	}
+	// Readers are asked in order, so one that does not follow the last has a new line.
+	if t.index <= s.asked {
+		s.owner, s.known = s.read(l)
+		s.adjacent = s.known
+	}
+	s.asked = t.index
+	return s.known && (s.owner == nil || s.owner == t)
+}
+
+// Close adds what the tool still holds. The last tool also ends every process.
+func (t *tool) Close() {
+	if t.close != nil {
+		t.close()
+	}
+	if t.index == len(t.s.tools)-1 {
+		for _, p := range slices.Backward(t.s.processes) {
+			p.run.close()
+		}
+	}
+}
+
+func (s *source) read(l *text.Line) (owner *tool, known bool) {
+	m := &s.m
+	m.parse(l)
+	if m.speaker == plain && m.level == 0 && s.inDump(m) {
+		return nil, true
+	}
+	// The server is the last tool, and writes by far the most lines.
+	for _, t := range slices.Backward(s.tools) {
+		if t.read(m) {
+			return t, true
+		}
+	}
+	return nil, s.commonLine(m)
+}
+
+// A process is whatever writes under one outer prefix and one router port. It may start many times.
+type process struct {
+	stream []byte
+	port   int
+	run    *run
+}
+
+// find returns the process that wrote under a prefix and a port, or nil.
+func (s *source) find(stream []byte, port int) *process {
+	for i, p := range s.processes {
+		if p.port == port && bytes.Equal(p.stream, stream) {
+			copy(s.processes[1:i+1], s.processes[:i])
+			s.processes[0] = p
+			return p
+		}
+	}
+	return nil
+}
+
+func (s *source) process(l *text.Line, port int) *process {
+	if p := s.find(l.Stream, port); p != nil {
+		return p
+	}
+	if last := len(s.processes) - 1; last+1 == maxProcesses {
+		s.processes[last].run.close()
+		s.processes = s.processes[:last]
+	}
+	p := &process{stream: bytes.Clone(l.Stream), port: port}
+	p.run = s.newRun(p, l.Number)
+	s.processes = slices.Insert(s.processes, 0, p)
+	return p
+}
+
+// runOf returns the run that wrote m, moved on to m's line and time. Call it only for the family's lines.
+func (s *source) runOf(m *message) *run {
+	r := s.process(m.line, m.port).run
+	// Threads may print slightly out of order.
+	const disorder = 1
+	if m.clocked && r.clocked && m.clock < r.now.seconds-disorder {
+		return r.restart(m)
+	}
+	r.advance(m)
+	return r
+}

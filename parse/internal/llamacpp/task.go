@@ -1,0 +1,284 @@
+package llamacpp
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/record"
+)
+
+const (
+	noTask   = -1
+	noSlot   = -1
+	maxSlots = 1024
+	// draftSlack is how many drafted tokens a slot may hold or lack when it is released.
+	draftSlack = 64
+)
+
+// serving is a server's requests in flight.
+type serving struct {
+	slots    []*task // each slot's latest; it stays until the next, since lines follow its release
+	busy     []*task
+	timed    *task // whom timing lines with no id belong to
+	loose    *task // a block that named no slot
+	launches int
+	choice   choice
+	ended    [32]int // 1 + the ids of the last tasks that completed or failed
+	endedAt  int
+}
+
+// A choice is what the server said on picking a slot, before the task has an id there.
+type choice struct {
+	made       bool
+	slot       int
+	similarity float64 // the share of the new prompt that the slot holds
+	kept       float64 // the share of what it holds that the prompt uses
+}
+
+// A task is a request being read.
+type task struct {
+	id, slot int
+	launched bool // its start is in the log
+	start    float64
+	last     moment // its first timing line, else the latest
+	status   record.Status
+
+	whole     int // tokens of the prompt, reused or not
+	reused    int
+	matched   int
+	held      int // in the slot on release
+	choice    choice
+	reuseTold bool // a line gave reused
+	released  bool
+	shifted   bool
+	cutTold   bool
+	rollback  bool
+
+	timings           block
+	drafted, accepted int
+	draftLength       float64
+
+	peak, recentPeak int // busy slots, over the request and since its last point
+	progress
+}
+
+func (r *run) newTask(slot, id int) *task {
+	var t *task
+	if n := len(r.s.spare); n > 0 {
+		t, r.s.spare = r.s.spare[n-1], r.s.spare[:n-1]
+	} else {
+		t = &task{}
+	}
+	*t = task{
+		id: id, slot: slot, start: missing, last: r.now, status: record.Unfinished,
+		whole: unknown, reused: unknown, matched: unknown, held: unknown, drafted: unknown, draftLength: missing,
+		progress: progress{points: t.points[:0]},
+	}
+	r.started = true
+	return t
+}
+
+// task returns the slot's task with that id, ending the one before it.
+func (r *run) task(slot, id int) *task {
+	slot = min(slot, maxSlots-1)
+	for len(r.slots) <= slot {
+		r.slots = append(r.slots, nil)
+	}
+	t := r.slots[slot]
+	if t == nil || t.id != id {
+		t = r.replace(slot, id)
+	}
+	if !t.timings.any() {
+		t.last = r.now
+	}
+	return t
+}
+
+func (r *run) replace(slot, id int) *task {
+	r.flush(r.slots[slot])
+	t := r.newTask(slot, id)
+	r.slots[slot], r.busy = t, append(r.busy, t)
+	for _, other := range r.busy {
+		other.peak, other.recentPeak = max(other.peak, len(r.busy)), max(other.recentPeak, len(r.busy))
+	}
+	return t
+}
+
+func (r *run) launch(slot, id int) {
+	t := r.task(slot, id)
+	if t.launched || t.released || t.timings.any() { // the same id again, as in two excerpts
+		t = r.replace(t.slot, id)
+	}
+	t.launched, t.start = true, r.now.seconds
+	if r.choice.made && r.choice.slot == slot {
+		t.choice = r.choice
+	}
+	if r.launches++; r.launches == 1 && r.loadTold {
+		t.reused = 0 // a server that has just started holds nothing; a later line may still say otherwise
+	}
+	r.choice.made = false
+}
+
+// withID returns the task with an id, if a slot still has it.
+func (r *run) withID(id int) *task {
+	for _, t := range r.slots {
+		if t != nil && t.id == id {
+			return t
+		}
+	}
+	return nil
+}
+
+// idle takes a task off the busy ones.
+func (r *run) idle(t *task) {
+	if i := slices.Index(r.busy, t); i >= 0 {
+		r.busy = slices.Delete(r.busy, i, i+1)
+	}
+}
+
+func (r *run) markEnded(id int) {
+	r.ended[r.endedAt], r.endedAt = id+1, (r.endedAt+1)%len(r.ended)
+}
+
+func (r *run) hasEnded(id int) bool { return slices.Contains(r.ended[:], id+1) }
+
+func (r *run) addTiming(t *task, s stage, figures timing) {
+	if !t.timings.any() {
+		t.last = r.now
+		r.idle(t)
+		r.markEnded(t.id)
+	}
+	t.timings[s] = figures
+}
+
+func (r *run) closeTasks() {
+	for _, t := range r.slots {
+		r.flush(t)
+	}
+	r.flush(r.loose)
+	r.slots = nil
+}
+
+// flush adds a task's records. t may be nil.
+func (r *run) flush(t *task) {
+	if t == nil {
+		return
+	}
+	r.idle(t)
+	if r.timed == t {
+		r.timed = nil
+	}
+	if r.loose == t {
+		r.loose = nil
+	}
+	t.settlePrompt()
+	r.addPoints(t)
+	// The last lines of a request that ended before the log began say nothing about it.
+	if t.launched || t.timings.any() || t.status != record.Unfinished || !t.released && (t.pointed || t.whole != unknown) {
+		r.addRequest(t)
+	}
+	r.s.spare = append(r.s.spare, t)
+}
+
+// settlePrompt works out how much of the prompt was reused, from the surest lines that there are.
+func (t *task) settlePrompt() {
+	computed, output := t.timings.tokens(promptStage), t.timings.tokens(evalStage)
+	if computed == unknown {
+		return
+	}
+	// A released slot holds the whole prompt and all the output but its last token.
+	derived := t.held + 1 - computed - output
+	switch {
+	case t.whole >= computed:
+		t.reused = t.whole - computed
+	case t.reuseTold:
+	case t.held == unknown || output == unknown || t.shifted:
+	case t.reused == 0 && t.drafted > 0 && derived < draftSlack:
+	case derived >= 0:
+		t.reused = derived
+	case t.drafted > 0 && derived > -draftSlack:
+		t.reused = 0
+	}
+	if t.reused != unknown {
+		t.whole = t.reused + computed
+	}
+}
+
+// matchedTokens is how much of the prompt the server held, or unknown.
+func (t *task) matchedTokens() int {
+	if t.reused == unknown || t.whole == unknown {
+		return unknown
+	}
+	// The last token of a prompt is always computed.
+	matched, slack := float64(t.matched), 1.0
+	if t.matched == unknown {
+		if !t.choice.made || !given(t.choice.similarity) || t.cutTold {
+			return unknown
+		}
+		const rounding = 0.0005
+		matched, slack = math.Round(t.choice.similarity*float64(t.whole)), 2+rounding*float64(t.whole)
+		if t.drafted > 0 && !t.reuseTold {
+			slack += draftSlack
+		}
+	}
+	switch excess := matched - float64(t.reused); {
+	case math.Abs(excess) <= slack:
+		return t.reused
+	case excess < 0 || matched > float64(t.whole): // the prefix came from elsewhere, such as the prompt cache in RAM
+		return unknown
+	}
+	return int(matched)
+}
+
+func (t *task) outcome() record.Status {
+	switch {
+	case t.status != record.Unfinished:
+		return t.status
+	case t.timings.any():
+		return record.OK
+	case t.released && t.decoding:
+		return record.Cancelled
+	case t.released: // embeddings have no timings
+		return record.OK
+	}
+	return record.Unfinished
+}
+
+func (r *run) addRequest(t *task) {
+	d := r.draft(serverFormat, record.Request, t.last)
+	d.Status = t.outcome()
+	r.identify(d, t)
+	t.timings.fill(d)
+	if total, ok := d.Num(record.TotalS); ok && !t.launched && r.clocked && t.last.seconds >= total {
+		t.start = micro(t.last.seconds - total)
+	}
+	d.Set(record.StartS, t.start)
+	if t.slot != noSlot && (t.launched || t.peak > 1) {
+		d.Set(record.Concurrency, float64(t.peak))
+	}
+	d.Set(record.ContextTokens, figure(t.whole))
+	if t.timings.any() {
+		d.Set(record.CachedTokens, figure(t.reused))
+		d.Set(record.MatchedTokens, figure(t.matchedTokens()))
+	}
+	if t.drafted != unknown {
+		d.Set(record.DraftTokens, float64(t.drafted))
+		d.Set(record.DraftAccepted, float64(t.accepted))
+		d.Set(record.DraftLength, t.draftLength)
+	}
+	if t.choice.made {
+		d.PutNum(r.s.names.similarity, t.choice.similarity)
+		d.PutNum(r.s.names.kept, t.choice.kept)
+	}
+	r.s.Add(d)
+}
+
+func (r *run) identify(d *record.Draft, t *task) {
+	if r.s.names == (sourceNames{}) {
+		r.s.names = sourceNames{r.s.Name("slot"), r.s.Name("progress"), r.s.Name("sim_best"), r.s.Name("f_keep")}
+	}
+	r.setRequest(d, t.id)
+	if t.slot != noSlot {
+		d.PutNum(r.s.names.slot, float64(t.slot))
+	}
+}

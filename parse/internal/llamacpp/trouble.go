@@ -1,0 +1,251 @@
+package llamacpp
+
+import (
+	"bytes"
+	"slices"
+
+	"tokscope/internal/record"
+	"tokscope/parse/internal/scan"
+)
+
+// troubles remembers what was last reported, since one fault is told in several lines.
+type troubles struct {
+	outOfMemoryLine int
+	kvFullLine      int
+	crashed         bool
+	noGPU           bool
+}
+
+// echoLines is how far the lines that report one fault lie apart at most.
+const echoLines = 8
+
+// A symptom is a beginning of a message that needs no figures.
+type symptom struct{ phrase, level, topic string }
+
+var symptoms = []symptom{
+	{"erasing old context checkpoint", record.Info, record.TopicCacheEvicted},
+	{"- cache size limit reached", record.Info, record.TopicCacheEvicted},
+	{"- cache token limit", record.Info, record.TopicCacheEvicted},
+	{"- making room for prompt cache entry", record.Info, record.TopicCacheEvicted},
+	{"- prompt state size", record.Warning, record.TopicCacheEvicted},
+	{"restored context checkpoint", record.Info, ""},
+	{"Common part does not match", record.Info, ""},
+	{"no slot is available", record.Info, record.TopicOverloaded},
+	{"requested slot is unavailable", record.Info, record.TopicOverloaded},
+	{"slot unavailable", record.Warning, record.TopicOverloaded},
+	{"failed to fit params", record.Warning, ""},
+	{"failed to mlock", record.Warning, ""},
+	{"tensor overrides to CPU", record.Info, ""},
+	{"the slot context", record.Warning, ""},
+	{"stopping wait for next result", record.Warning, ""},
+	{"got exception", record.Warning, ""},
+	{"failed to load model", record.Error, ""},
+	{"error loading model", record.Error, ""},
+	{"exiting due to", record.Error, ""},
+}
+
+// trouble adds an event if the line reports a fault or has the level of one. id is the task that the line names.
+func (r *run) trouble(m *message, id int) {
+	if r.requestTrouble(m, id) || r.kvTrouble(m) {
+		return
+	}
+	for _, s := range symptoms {
+		if m.starts(s.phrase) {
+			r.s.Add(r.event(s.level, s.topic, m.body, id))
+			return
+		}
+	}
+	if m.level == 'D' || r.processTrouble(m) || len(bytes.Trim(m.body, "-=* ")) == 0 {
+		return
+	}
+	message := m.text
+	if m.speaker != plain || m.function == nil {
+		message = m.body
+	}
+	switch m.level {
+	case 'W':
+		r.s.Add(r.event(record.Warning, "", message, id))
+	case 'E':
+		r.s.Add(r.event(record.Error, "", message, id))
+	}
+}
+
+func (r *run) requestTrouble(m *message, id int) bool {
+	switch {
+	case m.starts("prompt cache update took"):
+		rest, _ := scan.After(m.body, "took")
+		seconds, _, _ := cutSeconds(rest)
+		d := r.event(record.Info, record.TopicCacheUpdate, m.body, noTask)
+		d.Set(record.TotalS, seconds)
+		r.s.Add(d)
+	case m.starts("cancel task"):
+		r.cancel(m, m.count("id_task ="))
+	case m.starts("task id =") && has(m.body, "error:"):
+		id = m.count("task id =")
+		m.body, _ = scan.After(m.body, "error:")
+		r.fail(m, id)
+	case id == noTask || m.slot == unknown:
+		return false
+	case m.starts("slot context shift"):
+		r.shift(r.task(m.slot, id), m, m.count("n_discard ="))
+	case m.starts("input truncated"):
+		r.cutPrompt(r.task(m.slot, id), m, m.count("n_prompt_tokens =", "task.n_tokens ="), m.count("n_ctx ="))
+	case m.starts("forcing full prompt re-processing"):
+		t := r.task(m.slot, id)
+		t.reused, t.reuseTold = 0, true
+		d := r.event(record.Warning, record.TopicCacheMiss, m.body, id)
+		d.Set(record.LostTokens, figure(t.matched))
+		r.s.Add(d)
+	case m.starts("erased invalidated context checkpoint"):
+		if t := r.task(m.slot, id); !t.rollback {
+			t.rollback = true
+			r.s.Add(r.event(record.Info, "", m.body, id))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// cancel reads the line that the server also prints after a request has failed or completed.
+func (r *run) cancel(m *message, id int) {
+	if id == unknown || r.hasEnded(id) {
+		return
+	}
+	r.markEnded(id)
+	if t := r.withID(id); t != nil {
+		t.status, t.last = record.Cancelled, r.now
+	}
+	r.s.Add(r.event(record.Warning, record.TopicCancelled, m.body, id))
+}
+
+// fail reads the error that a request was answered with.
+func (r *run) fail(m *message, id int) {
+	r.markEnded(id)
+	whole := unknown
+	if t := r.withID(id); t != nil {
+		t.status, whole = record.Failed, t.whole
+	}
+	d := r.event(record.Error, "", m.body, id)
+	switch {
+	case has(m.body, "exceeds the available context size"), has(m.body, "larger than the max context size"):
+		d.SetText(record.Topic, record.TopicContextOverflow)
+		d.Set(record.Needed, figure(whole))
+		d.Set(record.Needed, figure(m.count("request (", "input (")))
+		d.Set(record.Limit, r.contextLimit())
+		d.Set(record.Limit, figure(m.count("context size (")))
+	case has(m.body, "too large to process"): // for the batch, which a larger context would not help
+		d.Set(record.Needed, figure(m.count("input (")))
+		d.Set(record.Limit, figure(m.count("batch size:")))
+	case has(m.body, "Context size has been exceeded") && !r.echoesKVFull():
+		d.SetText(record.Topic, record.TopicKVFull)
+	}
+	r.s.Add(d)
+}
+
+func (r *run) shift(t *task, m *message, dropped int) {
+	t.shifted = true
+	d := r.event(record.Warning, record.TopicContextShift, m.body, t.id)
+	d.Set(record.LostTokens, figure(dropped))
+	d.Set(record.Limit, r.contextLimit())
+	r.s.Add(d)
+}
+
+func (r *run) cutPrompt(t *task, m *message, kept, limit int) {
+	d := r.event(record.Warning, record.TopicTruncated, m.body, t.id)
+	if kept != unknown && t.whole > kept {
+		d.Set(record.LostTokens, float64(t.whole-kept))
+		d.Set(record.Needed, float64(t.whole))
+	}
+	d.Set(record.Limit, figure(limit))
+	r.s.Add(d)
+	t.whole, t.cutTold = kept, true
+}
+
+var kvFullPhrases = []string{
+	"failed to find a memory slot", "failed to find free space in the KV cache", "failed to find KV cache slot", "purging slot",
+	"failed to decode the batch", "Context size has been exceeded",
+}
+
+// kvTrouble makes one event of a batch that found no room, however often it is retried.
+func (r *run) kvTrouble(m *message) bool {
+	if !beginsWithAny(m.body, kvFullPhrases) {
+		return false
+	}
+	gaveUp := m.starts("failed to decode") || m.starts("Context size")
+	level, topic := record.Warning, record.TopicKVFull
+	if gaveUp {
+		level = record.Error
+	}
+	if r.echoesKVFull() {
+		topic = ""
+	}
+	if topic != "" || gaveUp {
+		r.s.Add(r.event(level, topic, m.body, noTask))
+	}
+	return true
+}
+
+// echoesKVFull notes a line about a full cache, and reports whether it continues the last.
+func (r *run) echoesKVFull() bool {
+	const gap = 3
+	echo := r.kvFullLine > 0 && r.now.line-r.kvFullLine <= gap
+	r.kvFullLine = r.now.line
+	return echo
+}
+
+var outOfMemoryPhrases = []string{"out of memory", "OutOfDeviceMemory", "OutOfHostMemory", "OutOfMemory", "failed to allocate", "unable to allocate", "Device memory allocation of size"}
+
+// processTrouble reads the faults of memory, of devices and of the process itself.
+func (r *run) processTrouble(m *message) bool {
+	b := m.text
+	switch {
+	case has(b, "pinned memory"): // it falls back to ordinary memory
+		r.s.Add(r.event(record.Warning, "", b, noTask))
+	case (has(b, "alloc") || has(b, "emory")) && slices.ContainsFunc(outOfMemoryPhrases, func(p string) bool { return has(b, p) }):
+		r.outOfMemory(m)
+	case isAbort(b):
+		if !r.crashed {
+			r.s.Add(r.event(record.Error, record.TopicCrash, b, noTask))
+		}
+		r.crashed, r.started = true, true
+	case m.starts("no usable GPU"), m.starts("not compiled with GPU"), m.starts("failed to initialize CUDA"), m.starts("failed to initialize ROCm"), m.starts("No devices found"):
+		if !r.noGPU {
+			r.s.Add(r.event(record.Warning, record.TopicNoGPU, m.body, noTask))
+		}
+		r.noGPU = true
+	case m.starts("context size reduced from"):
+		d := r.event(record.Warning, record.TopicContextReduced, m.body, noTask)
+		d.Set(record.Needed, figure(m.count("from")))
+		d.Set(record.Limit, figure(m.count("to ")))
+		r.s.Add(d)
+	case has(b, "not supported, set to disabled"):
+		if has(b, "Flash Attention") && r.describesMain() {
+			r.setup.FlashAttention = "off"
+		}
+		r.s.Add(r.event(record.Warning, record.TopicSlowPath, m.body, noTask))
+	case m.starts("n_ctx_") && has(b, ") > n_ctx_train"):
+		r.s.Add(r.event(record.Warning, "", m.body, noTask))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *run) outOfMemory(m *message) {
+	echo := r.outOfMemoryLine > 0 && r.now.line-r.outOfMemoryLine <= echoLines
+	if r.outOfMemoryLine = r.now.line; echo {
+		return
+	}
+	id := noTask
+	if len(r.busy) == 1 {
+		id = r.busy[0].id
+	}
+	d := r.event(record.Error, record.TopicOutOfMemory, m.text, id)
+	if size, ok := m.after("allocating", "size ="); ok && has(m.body, "MiB") {
+		d.Set(record.Needed, size*mebibyte)
+	} else {
+		d.Set(record.Needed, figure(m.count("of size")))
+	}
+	r.s.Add(d)
+}
