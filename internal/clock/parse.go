@@ -65,8 +65,13 @@ func yearless(b []byte, i, month, dayOfMonth int) (Stamp, int) {
 	if !validDate(month, dayOfMonth) {
 		return Stamp{}, 0
 	}
+	return withTime(b, i, dayOfYear(month, dayOfMonth), Yearless)
+}
+
+// dayOfYear returns the seconds from the start of a leap year to a day's.
+func dayOfYear(month, dayOfMonth int) float64 {
 	const aLeapYear = 1972
-	return withTime(b, i, Midnight(aLeapYear, month, dayOfMonth)-Midnight(aLeapYear, 1, 1), Yearless)
+	return Midnight(aLeapYear, month, dayOfMonth) - Midnight(aLeapYear, 1, 1)
 }
 
 // withTime reads hh:mm:ss and a fraction at b[i:], and adds them to midnight.
@@ -79,13 +84,9 @@ func withTime(b []byte, i int, midnight float64, form Form) (Stamp, int) {
 	i += 8
 	// After a comma only milliseconds count, since it may as well end a cell.
 	if digits(b, i+1, 1) >= 0 && (b[i] == '.' || b[i] == ',' && isMillis(b[i+1:])) {
-		fraction, scale := 0.0, 1.0
-		for i++; digits(b, i, 1) >= 0; i++ {
-			if scale < 1e9 {
-				fraction, scale = fraction*10+float64(b[i]-'0'), scale*10
-			}
-		}
-		seconds += fraction / scale
+		c := cursor{b, i + 1}
+		seconds += c.fraction()
+		i = c.i
 	}
 	return Stamp{seconds, form}, i
 }

@@ -1,0 +1,165 @@
+package clock
+
+// A cursor walks through a timestamp. A method that finds nothing leaves it where it was.
+type cursor struct {
+	b []byte
+	i int
+}
+
+func (c *cursor) at(ahead int) byte {
+	if c.i+ahead < len(c.b) {
+		return c.b[c.i+ahead]
+	}
+	return 0
+}
+
+func (c *cursor) digit(ahead int) bool  { return c.at(ahead)-'0' < 10 }
+func (c *cursor) letter(ahead int) bool { return (c.at(ahead)|0x20)-'a' < 26 }
+
+func (c *cursor) take(b byte) bool {
+	ok := c.at(0) == b
+	if ok {
+		c.i++
+	}
+	return ok
+}
+
+// gap passes over what stands between the parts of a date that has a month's name.
+func (c *cursor) gap() {
+	_ = c.take('-') || c.take('/') || c.take('.') || c.take(',')
+	for c.take(' ') {
+	}
+}
+
+// number reads up to nine digits.
+func (c *cursor) number() (v, width int) {
+	for ; c.digit(0) && width < 9; width++ {
+		v = v*10 + int(c.at(0)-'0')
+		c.i++
+	}
+	return v, width
+}
+
+func (c *cursor) fraction() float64 {
+	v, scale := 0.0, 1.0
+	for ; c.digit(0); c.i++ {
+		if scale < 1e9 {
+			v, scale = v*10+float64(c.at(0)-'0'), scale*10
+		}
+	}
+	return v / scale
+}
+
+var (
+	monthNames   = []string{"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"}
+	weekdayNames = []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+)
+
+// name reads one of names, or three or more of its first letters, and returns its number from 1.
+func (c *cursor) name(names []string) int {
+	if !c.letter(0) {
+		return 0
+	}
+	for k, name := range names {
+		n := 0
+		for n < len(name) && c.at(n)|0x20 == name[n] {
+			n++
+		}
+		if n >= 3 && !c.letter(n) {
+			c.i += n
+			return k + 1
+		}
+	}
+	return 0
+}
+
+func (c *cursor) month() int { return c.name(monthNames) }
+
+func (c *cursor) weekday() {
+	if c.name(weekdayNames) > 0 {
+		c.gap()
+	}
+}
+
+// timeAfterDate reads what joins a time to its date, the time and its zone.
+// It returns the seconds from the date's midnight in UTC.
+func (c *cursor) timeAfterDate() (float64, bool) {
+	start := c.i
+	_ = c.take('T') || c.take(':') || c.take('-') || c.take('_') || c.take(',')
+	for c.take(' ') {
+	}
+	if c.i > start {
+		if seconds, ok := c.timeOfDay(); ok {
+			offset, width := zone(c.b[c.i:])
+			if width == 0 {
+				offset, width = spacedZone(c.b[c.i:])
+			}
+			c.i += width
+			return seconds - offset, true
+		}
+	}
+	c.i = start
+	return 0, false
+}
+
+// timeOfDay reads 15:04, 3:04:05 PM, 15:04:05.123, 15:04:05:123 or 15.04.05.123456.
+func (c *cursor) timeOfDay() (float64, bool) {
+	h, width := c.number()
+	sep := c.at(0)
+	if width == 0 || width > 2 || h > 23 || !c.take(':') && !c.take('.') {
+		return 0, false
+	}
+	m, width := c.number()
+	s, sWidth := 0, 0
+	if c.digit(1) && c.take(sep) {
+		s, sWidth = c.number()
+	}
+	if width == 0 || width > 2 || sWidth > 2 || m > 59 || s > 60 || sWidth == 0 && (sep == '.' || width == 1) {
+		return 0, false
+	}
+	seconds := float64(m*60 + s)
+	switch mark := c.at(0); {
+	case sWidth == 0 || !c.digit(1):
+	case mark == '.' || mark == ',' && isMillis(c.b[c.i+1:]):
+		c.i++
+		seconds += c.fraction()
+	case mark == ':' && !c.digit(4): // milliseconds, which such logs do not pad
+		c.i++
+		millis, _ := c.number()
+		seconds += float64(millis) / 1000
+	}
+	return seconds + float64(c.meridiem(h)*3600), true
+}
+
+// meridiem returns the hour of the day, given any AM or PM that follows.
+func (c *cursor) meridiem(hour int) int {
+	at := 0
+	if c.at(0) == ' ' {
+		at = 1
+	}
+	half := c.at(at) | 0x20
+	if hour > 12 || half != 'a' && half != 'p' || c.at(at+1)|0x20 != 'm' || c.letter(at+2) {
+		return hour
+	}
+	if c.i += at + 2; half == 'p' {
+		return hour%12 + 12
+	}
+	return hour % 12
+}
+
+// spacedZone reads " +0100", " UTC" or " GMT".
+func spacedZone(b []byte) (float64, int) {
+	if len(b) < 4 || b[0] != ' ' {
+		return 0, 0
+	}
+	c := cursor{b: b}
+	if name := string(b[1:4]); (name == "UTC" || name == "GMT") && !c.letter(4) {
+		offset, width := zone(b[4:])
+		return offset, 4 + width
+	}
+	// Zones lie on quarter hours, which tells most from a signed number.
+	if offset, width := zone(b[1:]); width > 1 && int(offset)%900 == 0 && !c.digit(1+width) && c.at(1+width) != '.' {
+		return offset, 1 + width
+	}
+	return 0, 0
+}
