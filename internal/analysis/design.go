@@ -141,7 +141,7 @@ func (s Setting) seriesScore() int {
 	switch {
 	case hasWord(wordsOf(s.Name), engineWords):
 		return 7
-	case IsVersion(s.Name), s.Name == record.SourceField.Name():
+	case IsVersion(s.Name), s.Name == record.SourceField.Name(), s.Name == record.Heading.Name():
 		return 6
 	case s.sizeScore() > 2*s.Levels:
 		return 1

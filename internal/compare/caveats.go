@@ -1,0 +1,269 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/stats"
+)
+
+// caveats says what else could explain a difference, and what the figures leave out.
+func (s *study) caveats(duels []duel) []string {
+	var notes []string
+	named := duels
+	if ranked := s.ranked(duels); len(duels) > namedSides && len(ranked) > 1 {
+		named = []duel{ranked[0], ranked[len(ranked)-1]}
+	}
+	notes = append(notes, s.alsoDiffer(duels), s.setupsDiffer())
+	for _, d := range named {
+		notes = append(notes, s.differentWork(d), s.outsideTime(d))
+		notes = append(notes, s.lacks(d.index, s.base), s.lacks(s.base, d.index))
+	}
+	notes = append(notes, s.leftOut(duels), s.pooled(), s.dependence(), s.method(duels), s.fewRuns(duels), s.direction())
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+}
+
+// alsoDiffer names the fields that change along with the one compared across.
+func (s *study) alsoDiffer(duels []duel) string {
+	var parts []string
+	told := map[string]bool{}
+	for _, name := range s.describing() {
+		if name == s.by || s.matches(name) || analysis.IsContainer(name) || s.isWork(name) {
+			continue
+		}
+		part, values := s.difference(name, duels)
+		if part != "" && !told[values] {
+			parts, told[values] = append(parts, part), true
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "The sides also differ in " + analysis.Some(parts, 5) + ", so " + analysis.Term(s.by) + " may not be the cause."
+}
+
+// isWork reports whether differentWork speaks for a field.
+func (s *study) isWork(name string) bool {
+	setting, isSetting := s.design.Setting(name)
+	return slices.ContainsFunc(workFields, func(f record.Field) bool {
+		return f.Name() == name || isSetting && setting.Numeric && setting.Title == f.Title()
+	})
+}
+
+// difference words how the sides differ in a field at the first setting where they do, or returns "".
+// It also returns the values alone, by which two names for one thing are known.
+func (s *study) difference(name string, duels []duel) (text, values string) {
+	col := record.Col(name)
+	for _, d := range duels {
+		for _, b := range d.bouts {
+			ours, theirs := b.cell.runs[d.index], b.cell.runs[s.base]
+			v, w := col.Of(ours.At(0)), col.Of(theirs.At(0))
+			if v == w || restates(v, d.side) && restates(w, s.sides[s.base]) || varies(ours, name) || varies(theirs, name) {
+				continue
+			}
+			say := func(v record.Value, d side) string {
+				if !v.Present() {
+					return "not logged for " + d.label
+				}
+				return clip(human.Value(name, v)) + " for " + d.label
+			}
+			values = say(v, d.side) + ", " + say(w, s.sides[s.base])
+			return analysis.Term(name) + " (" + values + ")", values
+		}
+	}
+	return "", ""
+}
+
+// restates reports whether v only says again which side it is, as a model's path does its name.
+func restates(v record.Value, d side) bool {
+	a, b := v.String(), d.value.String()
+	return a == b || v.Type() == record.Text && len(b) > 3 && len(a) > 3 && (strings.Contains(a, b) || strings.Contains(b, a))
+}
+
+func clip(s string) string {
+	if runes := []rune(s); len(runes) > 48 {
+		return string(runes[:47]) + "…"
+	}
+	return s
+}
+
+var workFields = []record.Field{record.ContextTokens, record.PromptTokens, record.OutputTokens, record.Concurrency, record.OfferedRate, record.Running}
+
+// workGap is the factor between two sides' typical sizes from which they did different work.
+const workGap = 1.25
+
+// workGaps words the sizes in which a side's work differed from the baseline's.
+func (s *study) workGaps(d duel) []string {
+	var gaps, told []string
+	compared, _ := s.design.Setting(s.by)
+	if slices.ContainsFunc(workFields, func(f record.Field) bool { return f.Name() == s.by || compared.Numeric && compared.Title == f.Title() }) {
+		return nil // the work is what is being compared
+	}
+	for _, f := range workFields {
+		if f.Name() == s.value || s.matches(f.Name()) || !s.runs.MayHave(f) {
+			continue
+		}
+		var ours, theirs []float64
+		for _, b := range d.bouts {
+			x, y := b.cell.runs[d.index].Nums(f), b.cell.runs[s.base].Nums(f)
+			if len(x) > 0 && len(y) > 0 {
+				ours, theirs = append(ours, stats.Median(x)), append(theirs, stats.Median(y))
+			}
+		}
+		x, y := stats.Median(ours), stats.Median(theirs)
+		// A few dozen tokens of depth change no decode speed.
+		slight := s.value == record.DecodeTPS.Name() && f.Unit() == record.Tokens && f != record.OutputTokens && math.Abs(x-y) < 128
+		figures := human.Bare(f.Unit(), x) + " against " + human.Bare(f.Unit(), y)
+		if max(x, y) > workGap*min(x, y) && !slight && !slices.Contains(told, figures) {
+			gaps, told = append(gaps, analysis.Term(f.Name())+" "+figures), append(told, figures)
+		}
+	}
+	return gaps
+}
+
+func (s *study) workDiffers(d duel) bool { return len(s.workGaps(d)) > 0 }
+
+func (s *study) differentWork(d duel) string {
+	gaps := s.workGaps(d)
+	if len(gaps) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s and %s did different work: at the median, %s. That alone changes speeds and times. Give both the same work, or filter to work that is alike.",
+		d.side.label, s.sides[s.base].label, human.List(gaps))
+}
+
+// outsideTime gives both ratios where time outside prefill and decode makes a quarter or more of the difference in total time.
+func (s *study) outsideTime(d duel) string {
+	total := d.related[record.TotalS]
+	if total.settings == 0 || d.working.settings != total.settings {
+		return ""
+	}
+	whole, working := math.Log(total.ratio), math.Log(d.working.ratio)
+	if gap := math.Abs(whole - working); gap < math.Log(1.1) || gap < math.Abs(whole)/4 {
+		return ""
+	}
+	stance := func(logRatio float64) string {
+		if logRatio > 0 {
+			return "loses by " + human.Ratio(math.Exp(logRatio))
+		}
+		return "wins by " + human.Ratio(math.Exp(-logRatio))
+	}
+	return fmt.Sprintf("Against %s, %s %s on total time but %s on prefill and decode alone. The rest is time outside those two, such as starting up and loading the model.",
+		s.sides[s.base].label, d.side.label, stance(whole), stance(working))
+}
+
+func (s *study) lacks(side, other int) string {
+	cells := s.cellsOnlyOf(other, side)
+	if len(cells) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s lacks %s that %s has, which the ratio leaves out: %s.",
+		s.sides[side].label, human.Plural(len(cells), "setting"), s.sides[other].label, s.someSettings(cells))
+}
+
+// leftOut names the sides that meet the baseline nowhere, and the sources that have no part.
+func (s *study) leftOut(duels []duel) string {
+	var sides, sources, sentences []string
+	for i, d := range s.sides {
+		if i != s.base && !slices.ContainsFunc(duels, func(d duel) bool { return d.index == i }) {
+			sides = append(sides, d.label)
+		}
+	}
+	if len(sides) > 0 {
+		sentences = append(sentences, "Left out for sharing no setting with the baseline: "+analysis.Some(sides, 5)+".")
+	}
+	_, used := s.sample.Codes(source)
+	_, loaded := analysis.Sample(s.all, 64).Codes(source)
+	for _, name := range loaded {
+		if !slices.Contains(used, name) {
+			sources = append(sources, name.String())
+		}
+	}
+	if len(sources) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Left out for having no %ss with %s: %s.", s.noun(), analysis.Term(s.value), analysis.Some(sources, 5)))
+	}
+	return strings.Join(sentences, " ")
+}
+
+// pooled names the settings that vary among runs that are treated as repeats.
+func (s *study) pooled() string {
+	mixed := slices.DeleteFunc(s.design.Names(), func(name string) bool {
+		return s.matches(name) || !slices.ContainsFunc(s.cells, func(c cell) bool {
+			return slices.ContainsFunc(c.runs, func(runs record.Rows) bool { return varies(analysis.Sample(runs, 200), name) })
+		})
+	})
+	if len(mixed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Runs that differ in %s are pooled as if they were repeats, which blurs the medians.", human.List(mapped(mixed, analysis.Term)))
+}
+
+func (s *study) dependence() string {
+	switch s.runs.At(0).Kind() {
+	case record.Progress:
+		return "Points within one request are not repeats, so each request counts once, with the median of its points."
+	case record.Interval, record.Sample:
+		return fmt.Sprintf("Successive %ss are not independent repeats, so the intervals and p-values look surer than they are.", s.noun())
+	default:
+		return ""
+	}
+}
+
+func (s *study) method(duels []duel) string {
+	var printed, assumed bool
+	for _, d := range duels {
+		for _, b := range d.bouts {
+			printed = printed || b.side.sd > 0 || b.base.sd > 0
+			assumed = assumed || b.side.assumed || b.base.assumed
+		}
+	}
+	if !printed {
+		return ""
+	}
+	text := "The log gives mean ± sd in place of its runs, so these are means, compared by Welch's test."
+	if format := s.runs.At(0).Format(); assumed && usualRuns[format] > 0 {
+		text += fmt.Sprintf(" It does not say how many runs; %s's default of %g is assumed.", format, usualRuns[format])
+	}
+	return text + " Runs made back to back agree better than runs on another day, so repeat both sides before trusting a few percent."
+}
+
+// fewRuns says what would settle the unsure verdicts, where the lead has not.
+func (s *study) fewRuns(duels []duel) string {
+	var needed []float64
+	for _, d := range duels {
+		for _, b := range d.bouts {
+			if b.Verdict == Unsure && (len(d.bouts) > 1 || len(duels) > namedSides) {
+				needed = append(needed, float64(b.RunsNeeded))
+			}
+		}
+	}
+	if len(needed) == 0 {
+		return ""
+	}
+	runs := runsToTell(int(math.Ceil(stats.Median(needed))), "run")
+	if len(needed) == 1 {
+		return "One verdict is unsure; " + runs + " a side would settle it."
+	}
+	share := "half of them"
+	if slices.Min(needed) == slices.Max(needed) {
+		share = "them"
+	}
+	return fmt.Sprintf("%s verdicts are unsure; %s a side would settle %s.", human.Count(len(needed)), runs, share)
+}
+
+func (s *study) direction() string {
+	direction, known := analysis.Better(s.value)
+	if known {
+		return ""
+	}
+	word := "more"
+	if direction == record.LessIsBetter {
+		word = "less"
+	}
+	return fmt.Sprintf("The verdicts take %s of %s to be better, which is a guess from its name.", word, analysis.Term(s.value))
+}

@@ -1,0 +1,252 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"tokscope/internal/analysis"
+	"tokscope/internal/api"
+	"tokscope/internal/record"
+	"tokscope/internal/view"
+)
+
+// A proposal is a question with its gaps filled. It has a study unless offer.Empty says why not.
+type proposal struct {
+	offer api.Comparison
+	study *study
+}
+
+// A pool is the runs that hold one value, and what is known of their layout.
+type pool struct {
+	all, runs record.Rows
+	sample    record.Rows // of runs, for proposals
+	value     string
+	anyKind   bool
+	design    analysis.Design
+	// dividers are the ways to tell sides apart that no field offers.
+	dividers map[string]divider
+}
+
+var source = record.SourceField.Name()
+
+const sampleRuns = 6000
+
+func newPool(all record.Rows, value string, anyKind bool) *pool {
+	p := &pool{all: all, runs: analysis.Measured(all, value, anyKind), value: value, anyKind: anyKind}
+	if p.runs.Len() > 0 && !anyKind {
+		// One source may list its runs beside its summaries while another has only summaries.
+		if p.runs.At(0).Kind() == record.Request && len(all.Tables()) > 1 {
+			summaries := analysis.Measured(all.OfKind(record.Summary), value, false)
+			if n := countSources(p.runs); n < 2 && countSources(summaries) > n {
+				p.runs = summaries
+			}
+		}
+		if col := record.Col(value); p.runs.At(0).Kind() == record.Interval && analysis.UnitOf(value) == record.TokensPerSecond {
+			p.runs = p.runs.Where(func(r record.Row) bool { x, _ := col.Num(r); return x > 0 })
+		}
+	}
+	p.sample = analysis.Sample(p.runs, sampleRuns)
+	p.design = analysis.Infer(p.sample)
+	p.dividers = p.findDividers()
+	return p
+}
+
+func countSources(rows record.Rows) int {
+	_, names := analysis.Sample(rows, 64).Codes(source)
+	return len(names)
+}
+
+func propose(rows record.Rows, q view.Comparison, anyKind bool) (proposal, error) {
+	values := analysis.Results(rows)
+	if q.Value != "" && !slices.Contains(values, q.Value) {
+		if err := analysis.CheckNames(rows, q.Value); err != nil {
+			return proposal{offer: api.Comparison{Values: choices(values)}}, err
+		}
+		values = append(values, q.Value)
+	}
+	if len(values) == 0 {
+		return proposal{offer: api.Comparison{Empty: "There are no measurements to compare. Add a log that has speeds or times, or loosen the filter."}}, nil
+	}
+	p := choosePool(rows, q.Value, values, anyKind)
+	q.Value = p.value
+	result, err := p.propose(q)
+	result.offer.Values = choices(values)
+	return result, err
+}
+
+// choosePool proposes the likeliest value that two sources share, if there are two.
+func choosePool(rows record.Rows, asked string, values []string, anyKind bool) *pool {
+	first := newPool(rows, cmp.Or(asked, values[0]), anyKind)
+	if asked != "" {
+		return first
+	}
+	wanted := min(len(rows.Tables()), 2)
+	for _, value := range values[:min(len(values), 8)] {
+		p := first
+		if value != first.value {
+			p = newPool(rows, value, anyKind)
+		}
+		if countSources(p.runs) >= wanted {
+			return p
+		}
+	}
+	return first
+}
+
+func (p *pool) propose(q view.Comparison) (proposal, error) {
+	proposed, offered := p.bys()
+	offer := api.Comparison{Chosen: q, Bys: choices(withNames(offered, q.By))}
+	names := slices.DeleteFunc(append(slices.Clone(q.Match), q.By), func(name string) bool { return name == "" || name == q.By && p.dividers[name] != nil })
+	if err := analysis.CheckNames(p.all, names...); err != nil {
+		return proposal{offer: offer}, err
+	}
+	if q.By != "" {
+		proposed = []string{q.By}
+	} else if q.Base != "" {
+		proposed = p.holding(q.Base, offered, proposed)
+	}
+	if p.runs.Len() == 0 || len(proposed) == 0 {
+		offer.Empty = p.whyNoSides()
+		return proposal{offer: offer}, nil
+	}
+	var first proposal
+	for i, by := range proposed {
+		q.By = by
+		result, err := p.attempt(q, offer)
+		if err != nil || result.offer.Empty == "" || by == source {
+			return result, err
+		}
+		if i == 0 {
+			first = result
+		}
+	}
+	return first, nil
+}
+
+// holding narrows the proposals to the field that has the baseline among its values.
+func (p *pool) holding(base string, offered, proposed []string) []string {
+	for _, by := range offered {
+		if _, values := p.divide(by, p.sample); slices.ContainsFunc(values, func(v record.Value) bool { return side{value: v}.is(base) }) {
+			return []string{by}
+		}
+	}
+	return proposed
+}
+
+// attempt lays out the comparison by q.By.
+func (p *pool) attempt(q view.Comparison, offer api.Comparison) (proposal, error) {
+	offer.Chosen = q
+	s := &study{pool: p, by: q.By}
+	if offer.Empty = s.findSides(); offer.Empty != "" {
+		return proposal{offer: offer}, nil
+	}
+	for _, side := range s.sides {
+		offer.Bases = append(offer.Bases, side.name().String())
+	}
+	varying := s.varyingSettings()
+	offer.Matches = choices(withNames(varying, q.Match...))
+	if s.proposedMatch = q.Match == nil; s.proposedMatch {
+		s.arrangeProposed(varying)
+	} else {
+		s.arrange(slices.DeleteFunc(slices.Clone(q.Match), func(name string) bool { return name == q.By }))
+	}
+	offer.Chosen.Match = s.match
+	if q.Base == "" {
+		s.base = s.proposeBase()
+	} else if s.base = slices.IndexFunc(s.sides, func(d side) bool { return d.is(q.Base) }); s.base < 0 {
+		return proposal{offer: offer}, fmt.Errorf("no run has %s %q; the baselines on offer are %s", q.By, q.Base, analysis.Some(offer.Bases, 40))
+	}
+	offer.Chosen.Base = offer.Bases[s.base]
+	if s.shared(s.base) == 0 {
+		offer.Empty = s.whyNoMatch()
+	}
+	return proposal{offer, s}, nil
+}
+
+// bys returns the fields worth proposing for the sides, the likeliest first, and all those on offer.
+func (p *pool) bys() (proposed, offered []string) {
+	d := p.design
+	series, _ := d.Setting(d.Series)
+	// Many files are more often one experiment's parts than its sides.
+	if n := countSources(p.sample); n == 2 || n > 2 && (d.Series == "" || series.Is(source) || series.Levels == n) {
+		proposed = append(proposed, source)
+	}
+	if p.dividers[tableField] != nil {
+		proposed = append(proposed, tableField)
+	}
+	// A heading names a table better than a column that the other table lacks.
+	if heading := record.Heading.Name(); series.Is(heading) && !p.allHave(d.Series) && p.allHave(heading) {
+		proposed = append(proposed, heading)
+	}
+	proposed = withNames(proposed, d.Series)
+	proposed = withNames(proposed, d.Names(d.Size)...)
+	if p.dividers[setupField] != nil {
+		proposed = append(proposed, setupField)
+	}
+	proposed = withNames(proposed, d.Size)
+	return proposed, withNames(proposed, p.describing()...)
+}
+
+// describing returns every field that says what a run was: the settings, their aliases and what follows from them.
+func (p *pool) describing() []string {
+	var names []string
+	for _, s := range p.design.Settings {
+		names = append(append(names, s.Name), s.Aliases...)
+	}
+	return append(names, p.design.Linked...)
+}
+
+func (p *pool) allHave(name string) bool {
+	_, values := p.sample.Codes(name)
+	return !slices.Contains(values, record.Value{})
+}
+
+func (p *pool) whyNoSides() string {
+	term := analysis.Term(p.value)
+	switch {
+	case p.runs.Len() == 0:
+		return fmt.Sprintf("No measured record has a number for %s. Choose another value, or loosen the filter.", term)
+	case len(p.all.Tables()) > 1:
+		return fmt.Sprintf("Only %s has %s with %s, so there is no second side. Logs compare only with their like: "+
+			"requests with requests, and benchmark tables with tables.", p.runs.At(0).Source(), p.noun()+"s", term)
+	}
+	return fmt.Sprintf("There is only one side: nothing but the measurements differs between the %s here. "+
+		"Add a second log, made with the other engine, model or setting.", p.noun()+"s")
+}
+
+// noun is the reader's word for one of the runs.
+func (p *pool) noun() string {
+	switch kind := p.runs.At(0).Kind(); {
+	case kind == record.Interval:
+		return "window"
+	case kind == record.Sample:
+		return "reading"
+	case kind == record.Summary:
+		return "result"
+	case kind == record.Request && !p.design.Traffic:
+		return "run"
+	case kind == record.Request || kind == record.Progress:
+		return "request"
+	}
+	return "record"
+}
+
+// withNames appends the names that the list lacks.
+func withNames(list []string, names ...string) []string {
+	list = slices.Clip(list)
+	for _, name := range names {
+		if name != "" && !slices.Contains(list, name) {
+			list = append(list, name)
+		}
+	}
+	return list
+}
+
+func choices(names []string) []api.Choice {
+	list := make([]api.Choice, len(names))
+	for i, name := range names {
+		list[i] = api.Choice{Name: name, Title: analysis.Title(name)}
+	}
+	return list
+}
