@@ -5,42 +5,120 @@ package findings
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"tokscope/internal/doc"
+	"tokscope/internal/human"
 	"tokscope/internal/record"
 )
 
-var rules = []func(rows record.Rows) []doc.Finding{excluded}
+// rules are in the order in which findings of equal severity and cost appear.
+var rules = []func(*source) []doc.Finding{
+	decodeDrops, outOfMemory, crashes, contextOverflow, failed, partialOffload, tooManyThreads, cpuAttention,
+	kvFull, queueing, slowPath, throttling, memoryTight, truncated, contextShift, contextReduced,
+	cacheMiss, cacheUnused, cacheSwaps, reloads, loadDominates, cancelled, unfinished, noMeasurements,
+	concurrency, prefillDepth, decodeDepth, draft, energy, coarseMeter,
+	notMeasured, reportedDiffers, incomplete, excluded, drift, outliers, noisy, fewRuns, mixedSettings,
+}
+
+var severityRank = map[doc.Severity]int{doc.Problem: 0, doc.Warning: 1, doc.Note: 2}
 
 // All returns the findings of every source: problems, then warnings, then notes, each the most costly first.
 func All(rows record.Rows) []doc.Finding {
 	var all []doc.Finding
-	for rows.Len() > 0 {
-		table := rows.At(0).Table()
+	for _, table := range rows.Tables() {
 		n := sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Table() != table })
-		for _, rule := range rules {
-			all = append(all, rule(rows.Slice(0, n))...)
+		if n > 0 || table.Len() == 0 {
+			all = append(all, newSource(table, rows.Slice(0, n)).findings()...)
 		}
 		rows = rows.Slice(n, rows.Len())
 	}
-	rank := map[doc.Severity]int{doc.Problem: 0, doc.Warning: 1, doc.Note: 2}
 	slices.SortStableFunc(all, func(a, b doc.Finding) int {
-		return cmp.Or(cmp.Compare(rank[a.Severity], rank[b.Severity]), cmp.Compare(b.CostS, a.CostS))
+		return cmp.Or(cmp.Compare(severityRank[a.Severity], severityRank[b.Severity]), cmp.Compare(b.CostS, a.CostS))
 	})
 	return all
 }
 
-func excluded(rows record.Rows) []doc.Finding {
-	left := rows.Where(func(r record.Row) bool { return r.Kind() == record.Request && r.Role() != record.Measured })
-	if left.Len() == 0 {
-		return nil
+func (s *source) findings() []doc.Finding {
+	var all []doc.Finding
+	for _, rule := range rules {
+		for _, f := range rule(s) {
+			// Sums of absurd figures can overflow.
+			maps.DeleteFunc(f.Values, func(_ string, v float64) bool { return !finite(v) })
+			if !finite(f.CostS) {
+				f.CostS = 0
+			}
+			all = append(all, f)
+		}
 	}
-	warmup := left.Where(func(r record.Row) bool { return r.Role() == record.Warmup }).Len()
-	return []doc.Finding{{
-		ID: "excluded", Severity: doc.Note, At: doc.Ref{Source: left.At(0).Source(), Line: left.At(0).Line()},
-		Title:  "Warm-up and discarded runs were left out",
-		Values: map[string]float64{"warmup": float64(warmup), "discarded": float64(left.Len() - warmup)},
+	return all
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// A report is a finding being written.
+type report struct{ doc.Finding }
+
+// report starts a finding at a record, with the rule's advice for that record's engine.
+func (s *source) report(id string, severity doc.Severity, at record.Row) *report {
+	f := s.reportLine(id, severity, at.Line(), s.engineOf(at))
+	f.Request = at.Text(record.RequestID)
+	return f
+}
+
+func (s *source) reportLine(id string, severity doc.Severity, line int, engine string) *report {
+	return &report{doc.Finding{
+		ID: id, Severity: severity, At: doc.Ref{Source: s.table.Source, Line: line},
+		Advice: adviceFor(id, engine), Values: map[string]float64{},
 	}}
+}
+
+func (f *report) title(format string, args ...any) { f.Title = fmt.Sprintf(format, args...) }
+
+// say adds a sentence to the detail.
+func (f *report) say(format string, args ...any) {
+	f.Detail = strings.TrimSpace(f.Detail + " " + fmt.Sprintf(format, args...))
+}
+
+func (f *report) done() []doc.Finding { return []doc.Finding{f.Finding} }
+
+// times writes "once" or "3 times".
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return human.Count(n) + " times"
+}
+
+// were writes "1 request was" or "3 requests were".
+func were(n int, noun string) string {
+	if n == 1 {
+		return human.Plural(n, noun) + " was"
+	}
+	return human.Plural(n, noun) + " were"
+}
+
+// roughly writes an estimated count with three digits.
+func roughly(n float64) string {
+	unit := math.Pow(10, max(math.Floor(math.Log10(max(n, 1)))-2, 0))
+	return human.Count(math.Round(n/unit) * unit)
+}
+
+// wholePercent writes a share whose decimals would be false precision.
+func wholePercent(share float64) string { return human.Count(share*100) + "%" }
+
+// nameOf writes "request 7", or where the log has no ids, "the request at line 12".
+func nameOf(r record.Row) string {
+	if id := r.Text(record.RequestID); id != "" {
+		return "request " + id
+	}
+	return "the request at line " + human.Count(r.Line())
 }

@@ -1,0 +1,87 @@
+package findings
+
+import (
+	"tokscope/internal/analysis"
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+)
+
+func concurrency(s *source) []doc.Finding {
+	if f := s.reportSharing(s.loadCurves(s.summaries, s.summaryDesign)); f != nil {
+		return f
+	}
+	if f := s.reportSharing(s.loadCurves(s.completed, s.design)); f != nil {
+		return f
+	}
+	return s.reportSharing(s.windowCurves())
+}
+
+func (s *source) loadCurves(runs record.Rows, design analysis.Design) []curve {
+	if _, most := largest(runs, record.Concurrency); most < 2 {
+		return nil
+	}
+	at := func(r record.Row) (streams, tps float64) {
+		if r.Or(record.OutputTokens, fewestTokens) < fewestTokens {
+			return 0, 0
+		}
+		return r.Or(record.Concurrency, -1), r.Or(record.DecodeTPS, 0)
+	}
+	swept, held := []record.Field{record.Concurrency}, []record.Field{record.Model}
+	if !design.Traffic {
+		return curvesOf(runs, design, swept, held, at)
+	}
+	var curves []curve
+	for _, part := range bySetup(runs) {
+		curves = append(curves, curvesOf(part, design, swept, held, at)...)
+	}
+	return curves
+}
+
+// windowCurves divides a server's throughput by its running requests, where their number held steady.
+func (s *source) windowCurves() []curve {
+	var curves []curve
+	for _, part := range bySetup(s.intervals.Having(record.Running).Having(record.OutputThroughput)) {
+		for _, g := range part.GroupBy(record.Series.Name()) {
+			var c curve
+			for i := 1; i < g.Rows.Len(); i++ {
+				r := g.Rows.At(i)
+				running, tps := r.Or(record.Running, 0), r.Or(record.OutputThroughput, 0)
+				if tps > 0 && running > 0 && running == g.Rows.At(i-1).Or(record.Running, 0) && r.Or(record.InputThroughput, 0) == 0 {
+					c.points = append(c.points, point{r, running, tps / running})
+				}
+			}
+			if len(c.points) > 1 {
+				curves = append(curves, c)
+			}
+		}
+	}
+	return curves
+}
+
+// reportSharing reports the curve that reaches the highest load.
+func (s *source) reportSharing(curves []curve) []doc.Finding {
+	const leastRatio = 1.15
+	var label string
+	var quiet, busy end
+	for _, c := range curves {
+		if low, high := c.ends(0); high.x > max(low.x, busy.x) && low.tps >= leastRatio*high.tps {
+			label, quiet, busy = c.label, low, high
+		}
+	}
+	if busy.x == 0 {
+		return nil
+	}
+	f := s.report("concurrency", doc.Note, busy.points[0].at)
+	f.Values["streams"], f.Values["shared_tps"], f.Values["quiet_tps"] = busy.x, busy.tps, quiet.tps
+	f.title("A stream is %s slower when %s share the server", wholePercent(1-busy.tps/quiet.tps), human.Count(busy.x))
+	few := "alone"
+	if quiet.x > 1 {
+		few = "with " + human.Count(quiet.x) + " streams"
+	}
+	f.say("It decodes at %s tok/s %s, and at %s with %s%s.", human.Number(quiet.tps), few, human.Number(busy.tps), human.Count(busy.x), in(label))
+	if total := busy.points[0].at.Or(record.OutputThroughput, 0); total > 0 {
+		f.say("Together they make %s tok/s.", human.Number(total))
+	}
+	return f.done()
+}

@@ -1,0 +1,113 @@
+package findings
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis"
+	"tokscope/internal/record"
+	"tokscope/internal/stats"
+)
+
+// A curve is one stream's speed against depth or load, all else being equal.
+type curve struct {
+	label  string
+	points []point
+}
+
+type point struct {
+	at     record.Row
+	x, tps float64
+}
+
+// An end sums up the points at one end of a curve.
+type end struct {
+	x, tps float64
+	points []point
+}
+
+// ends returns the points within a share of the curve's width from each end.
+func (c curve) ends(share float64) (low, high end) {
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, p := range c.points {
+		least, most = min(least, p.x), max(most, p.x)
+	}
+	margin := share * (most - least)
+	return c.between(least, least+margin), c.between(most-margin, most)
+}
+
+func (c curve) between(from, to float64) end {
+	var e end
+	var xs, speeds []float64
+	for _, p := range c.points {
+		if p.x >= from && p.x <= to {
+			e.points, xs, speeds = append(e.points, p), append(xs, p.x), append(speeds, p.tps)
+		}
+	}
+	e.x, e.tps = stats.Median(xs), stats.Median(speeds)
+	return e
+}
+
+// correlation is Pearson's r of n pairs, or 0 where either side is constant.
+func correlation(n int, pair func(i int) (x, y float64)) float64 {
+	var sx, sy, xx, xy, yy float64
+	x0, y0 := pair(0)
+	for i := range n {
+		x, y := pair(i)
+		x, y = x-x0, y-y0
+		sx, sy, xx, xy, yy = sx+x, sy+y, xx+x*x, xy+x*y, yy+y*y
+	}
+	k := float64(n)
+	if r := (k*xy - sx*sy) / math.Sqrt((k*xx-sx*sx)*(k*yy-sy*sy)); finite(r) {
+		return r
+	}
+	return 0
+}
+
+// curvesOf groups a benchmark's runs by every setting but the swept ones, and by the held fields.
+// It keeps the curves with two points or more.
+func curvesOf(runs record.Rows, design analysis.Design, swept, held []record.Field, at func(record.Row) (x, tps float64)) []curve {
+	var names []string
+	for _, setting := range design.Settings {
+		if !slices.ContainsFunc(swept, func(f record.Field) bool { return setting.Is(f.Name()) || spellsOut(runs, setting, f) }) {
+			names = append(names, setting.Name)
+		}
+	}
+	labelled := len(names)
+	for _, f := range held {
+		if runs.MayHave(f) {
+			names = append(names, f.Name())
+		}
+	}
+	var curves []curve
+	for _, g := range runs.GroupBy(names...) {
+		var points []point
+		for r := range g.Rows.All() {
+			if x, tps := at(r); tps > 0 && x >= 0 {
+				points = append(points, point{r, x, tps})
+			}
+		}
+		if len(points) > 1 {
+			curves = append(curves, curve{analysis.KeyLabel(names[:labelled], g.Key), points})
+		}
+	}
+	return curves
+}
+
+// spellsOut reports whether a setting is the name of a test that includes f, as "tg128 @ d4096" does.
+func spellsOut(runs record.Rows, setting analysis.Setting, f record.Field) bool {
+	if setting.Numeric || !runs.MayHave(f) {
+		return false
+	}
+	const looked = 200
+	col, named := record.Col(setting.Name), false
+	for r := range analysis.Sample(runs, looked).All() {
+		if r.Or(f, 0) > 1 {
+			if named = strings.Contains(col.Of(r).String(), r.Text(f)); !named {
+				break
+			}
+		}
+	}
+	return named
+}

@@ -1,0 +1,180 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+)
+
+// mostDrops bounds the list for a log of millions of requests.
+const mostDrops = 500
+
+func decodeDrops(s *source) []doc.Finding {
+	drops := slices.Clone(s.drops)
+	slices.SortStableFunc(drops, func(a, b *drop) int { return cmp.Compare(b.lostS(), a.lostS()) })
+	opening := map[record.Row]float64{}
+	for _, d := range slices.Backward(s.drops) {
+		if d.trace != nil {
+			opening[d.trace.Request] = d.before
+		}
+	}
+	var all []doc.Finding
+	for _, d := range drops[:min(len(drops), mostDrops)] {
+		if d.trace != nil {
+			all = append(all, s.reportWithin(d, opening).Finding)
+		} else {
+			all = append(all, s.reportAcross(d).Finding)
+		}
+	}
+	if len(drops) > mostDrops {
+		f := s.report("more-drops", doc.Note, drops[mostDrops].first)
+		for _, d := range drops[mostDrops:] {
+			f.CostS += d.lostS()
+		}
+		f.Values["count"], f.Values["lost_s"] = float64(len(drops)-mostDrops), f.CostS
+		f.title("Decode fell in %s more places", human.Count(len(drops)-mostDrops))
+		f.say("They cost %s in all. Only the %d most costly drops are listed.", human.Seconds(f.CostS), mostDrops)
+		all = append(all, f.Finding)
+	}
+	return all
+}
+
+func (s *source) reportDrop(d *drop) *report {
+	const grave = 1.5
+	f := s.report("decode-drop", doc.Warning, d.first)
+	if d.points > lastPoints && d.ratio() >= grave {
+		f.Severity = doc.Problem
+	}
+	f.EndLine = d.end.Line()
+	f.Values["before_tps"], f.Values["after_tps"] = d.before, d.after
+	// Without token counts the log does not tell how long the slow requests took.
+	if d.first.Has(record.OutputTokens) {
+		f.CostS = d.lostS()
+		if d.lasting != nil {
+			f.CostS += d.lasting.lostS()
+		}
+		f.Values["lost_s"] = f.CostS
+	}
+	return f
+}
+
+// size writes "4.3×" or "by 25%".
+func (f fall) size() string {
+	if f.ratio() >= 1.95 {
+		return fmt.Sprintf("%.1f×", f.ratio())
+	}
+	return "by " + wholePercent(1-1/f.ratio())
+}
+
+func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
+	f, t := s.reportDrop(d), d.trace
+	f.say("From %s to %s tok/s near token %s, costing about %s.", human.Number(d.before), human.Number(d.after),
+		human.Count(d.first.Or(record.OutputTokens, 0)), human.Seconds(f.CostS))
+	if d.points <= lastPoints {
+		f.title("Decode fell %s at the end of %s", d.size(), nameOf(d.first))
+		f.say("It shows in the last two points only.")
+	} else {
+		f.title("Decode fell %s partway through %s", d.size(), nameOf(d.first))
+		if t.HasRequest() && t.Request.Or(record.DecodeTPS, 0) > d.after && t.Request.Or(record.DecodeTPS, 0) < d.before {
+			f.say("The printed %s is an average of the two.", human.Number(t.Request.Or(record.DecodeTPS, 0)))
+		}
+	}
+	later := s.requestsAfter(d.end, t.Request)
+	speed := func(r record.Row) float64 { return cmp.Or(opening[r], r.Or(record.DecodeTPS, 0)) }
+	f.ruleOutDepth(d, later, d.first.Or(record.ContextTokens, 0), speed)
+	f.ruleOutOthers(d.first)
+	f.ruleOutDrafts(d)
+	switch {
+	case d.recoveredAt > 0:
+		f.say("Speed came back at line %s.", human.Count(d.recoveredAt))
+	case d.lasting != nil:
+		f.say("It stayed slow for %s more.", human.Plural(d.lasting.points, "request"))
+		f.sayRecovery(d.lasting)
+	case len(later) == 0:
+		f.say("The log does not show it recover.")
+	case d.isFast(speed(later[0])):
+		f.say("The next request began fast again.")
+	default:
+		f.say("The next request ran at %s tok/s.", human.Number(speed(later[0])))
+	}
+	return f
+}
+
+func (s *source) reportAcross(d *drop) *report {
+	f := s.reportDrop(d)
+	cost := ""
+	if f.CostS > 0 {
+		cost = ", costing about " + human.Seconds(f.CostS)
+	}
+	f.title("Decode fell %s from %s on", d.size(), nameOf(d.first))
+	f.say("From %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
+	if d.points <= lastPoints {
+		f.title("Decode fell %s in the last two requests", d.size())
+	}
+	if was, is := promptDepth(d.lastFast), promptDepth(d.first); was > 0 && is > 0 {
+		f.say("Depth does not explain it: the last fast request had %s tokens of context, and the first slow one %s.", human.Count(was), human.Count(is))
+	}
+	f.ruleOutOthers(d.first)
+	if d.first.Has(record.DraftAccepted) {
+		f.say("It is more than failing drafts explain: the steps got slower.")
+	}
+	f.sayRecovery(d)
+	return f
+}
+
+func (f *report) sayRecovery(d *drop) {
+	if d.recoveredAt > 0 {
+		f.say("Speed came back at line %s.", human.Count(d.recoveredAt))
+	} else {
+		f.say("The log does not show it recover.")
+	}
+}
+
+// requestsAfter returns the next few requests of the same engine and model that have a decode speed.
+func (s *source) requestsAfter(point, own record.Row) []record.Row {
+	const looked = 50
+	var later []record.Row
+	from := sort.Search(s.completed.Len(), func(i int) bool { return s.completed.At(i).Line() > point.Line() })
+	for r := range s.completed.Slice(from, min(from+looked, s.completed.Len())).All() {
+		if r != own && r.Setup() == point.Setup() && r.Text(record.Model) == point.Text(record.Model) &&
+			r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= fewestTokens {
+			later = append(later, r)
+		}
+	}
+	return later
+}
+
+func (f *report) ruleOutDepth(d *drop, later []record.Row, depth float64, speed func(record.Row) float64) {
+	i := slices.IndexFunc(later, func(r record.Row) bool { return depth > 0 && promptDepth(r) >= depth && d.isFast(speed(r)) })
+	if i >= 0 {
+		f.say("It was not depth: %s reached %s tok/s with more context.", nameOf(later[i]), human.Number(speed(later[i])))
+	}
+}
+
+// ruleOutOthers needs only to know that streams were counted, since shared points never make a drop.
+func (f *report) ruleOutOthers(slow record.Row) {
+	if u := slow.Setup(); slow.Or(record.Concurrency, 0) == 1 || u != nil && u.Slots == 1 {
+		f.say("It was not other requests: none was running.")
+	}
+}
+
+// ruleOutDrafts uses that a step with no accepted draft gives one token.
+func (f *report) ruleOutDrafts(d *drop) {
+	if !speculates(d.trace) {
+		return
+	}
+	if r := d.trace.Request; d.trace.HasRequest() && r.Has(record.DraftAccepted) && stepsOf(r) > 0 {
+		steps := stepsOf(r)
+		if d.tokens > steps {
+			f.say("It was not failing drafts: the slow stretch made %s tokens, and the whole request had only %s steps.", human.Count(d.tokens), human.Count(steps))
+			return
+		}
+	}
+	f.say("The log does not rule out failing drafts.")
+	f.Severity = doc.Warning
+}

@@ -1,0 +1,150 @@
+package findings
+
+import (
+	"slices"
+
+	"tokscope/internal/analysis"
+	"tokscope/internal/record"
+	"tokscope/internal/trace"
+)
+
+// A source is one log's records, sorted once into the parts that the rules share.
+type source struct {
+	table *record.Table
+	rows  record.Rows
+	// filtered says that some records are hidden, so that an absence proves nothing.
+	filtered bool
+
+	completed                     record.Rows // measured requests that ended well
+	cancelled, failed, unfinished record.Rows
+	warmups, discarded            record.Rows
+	summaries, intervals, samples record.Rows
+	others                        record.Rows
+	topics                        map[string]record.Rows // events
+	traces                        []trace.Trace
+	setups                        []*record.Setup
+	design                        analysis.Design // of the completed requests
+	summaryDesign                 analysis.Design
+	series                        []series
+	drops                         []*drop
+}
+
+func newSource(table *record.Table, rows record.Rows) *source {
+	s := &source{table: table, rows: rows, filtered: rows.Len() < table.Len(), traces: trace.Join(rows)}
+	s.split()
+	s.setups = table.Setups
+	if s.filtered && len(s.setups) > 0 {
+		shown := map[*record.Setup]bool{}
+		for r := range rows.All() {
+			shown[r.Setup()] = true
+		}
+		s.setups = slices.DeleteFunc(slices.Clone(s.setups), func(u *record.Setup) bool { return !shown[u] })
+	}
+	s.design, s.summaryDesign = analysis.Infer(s.completed), analysis.Infer(s.summaries)
+	s.splitSeries()
+	s.drops = s.findDrops()
+	return s
+}
+
+func (s *source) split() {
+	var events, rest record.Rows
+	var parts []*record.Rows
+	part := func(p *record.Rows) int32 {
+		parts = append(parts, p)
+		return int32(len(parts) - 1)
+	}
+	ignored := part(&rest)
+	byKind := [...]int32{
+		record.Other: part(&s.others), record.Progress: ignored, record.Summary: part(&s.summaries),
+		record.Interval: part(&s.intervals), record.Sample: part(&s.samples), record.Event: part(&events),
+	}
+	byRole := [...]int32{record.Warmup: part(&s.warmups), record.Discarded: part(&s.discarded)}
+	byStatus := [...]int32{
+		record.OK: part(&s.completed), record.Cancelled: part(&s.cancelled),
+		record.Failed: part(&s.failed), record.Unfinished: part(&s.unfinished),
+	}
+	codes := make([]int32, s.rows.Len())
+	for i := range codes {
+		r := s.rows.At(i)
+		switch kind, role := r.Kind(), r.Role(); {
+		case kind == record.Request && role == record.Measured:
+			codes[i] = byStatus[r.Status()]
+		case kind == record.Request:
+			codes[i] = byRole[role]
+		case role == record.Measured:
+			codes[i] = byKind[kind]
+		}
+	}
+	for i, rows := range s.rows.Split(codes, len(parts)) {
+		*parts[i] = rows
+	}
+	s.topics = map[string]record.Rows{}
+	for _, g := range events.Having(record.Topic).GroupBy(record.Topic.Name()) {
+		s.topics[g.Key[0].String()] = g.Rows
+	}
+}
+
+// A requestKey names a request within a source.
+type requestKey struct {
+	setup *record.Setup
+	id    string
+}
+
+func keyOf(r record.Row) requestKey { return requestKey{r.Setup(), r.Text(record.RequestID)} }
+
+// requestsWith returns the requests that have an event on one of the topics.
+func (s *source) requestsWith(topics ...string) map[requestKey]bool {
+	keys := map[requestKey]bool{}
+	for _, topic := range topics {
+		for e := range s.topics[topic].All() {
+			if key := keyOf(e); key.id != "" {
+				keys[key] = true
+			}
+		}
+	}
+	return keys
+}
+
+// except leaves out the records of some requests.
+func except(rows record.Rows, requests map[requestKey]bool) record.Rows {
+	if len(requests) == 0 {
+		return rows
+	}
+	return rows.Where(func(r record.Row) bool { return !requests[keyOf(r)] })
+}
+
+// oncePerRequest keeps the first event of each request, and those that belong to none.
+func oncePerRequest(events record.Rows) record.Rows {
+	seen := map[requestKey]bool{}
+	return events.Where(func(e record.Row) bool {
+		key := keyOf(e)
+		first := key.id == "" || !seen[key]
+		seen[key] = true
+		return first
+	})
+}
+
+func last(rows record.Rows) record.Row { return rows.At(rows.Len() - 1) }
+
+// largest returns the record with the most of f, if any has some.
+func largest(rows record.Rows, f record.Field) (best record.Row, most float64) {
+	if rows.MayHave(f) {
+		for r := range rows.All() {
+			if v := r.Or(f, 0); v > most {
+				best, most = r, v
+			}
+		}
+	}
+	return best, most
+}
+
+// alone reports whether the log shows no other stream beside r's.
+func alone(r record.Row) bool { return r.Or(record.Concurrency, 1) <= 1 }
+
+// promptDepth is the context that a request's decoding starts from, as far as the log tells.
+func promptDepth(r record.Row) float64 {
+	if depth, ok := r.Num(record.ContextTokens); ok {
+		return depth
+	}
+	return r.Or(record.PromptTokens, 0)
+}
