@@ -36,6 +36,9 @@ type unitSense struct {
 // Name returns the source's name.
 func (c *Column) Name() string { return c.text }
 
+// Quantity returns the field that the name alone suggests, without its statistic.
+func (c *Column) Quantity() (record.Field, bool) { return c.bare.field, c.bare.use != ordinary }
+
 // Column resolves one of the source's names.
 func (in *Interpreter) Column(name string) *Column { return in.ColumnIn("", name) }
 

@@ -37,6 +37,7 @@ type evidence struct {
 	counted    bool // it says how many runs it covers
 	sensors    int  // readings that only hardware gives
 	memory     bool
+	power      bool
 	totals     bool // energy, or a statistic of power
 	byUser     bool // the user named one of the readings
 	streams    float64
@@ -44,7 +45,7 @@ type evidence struct {
 
 func (in *Interpreter) evidence() evidence {
 	var e evidence
-	var sizes, times, speeds, unclearSpeeds, strong int
+	var sizes, times, speeds, unclearSpeeds, strong, strongResults int
 	for i := range in.values {
 		v := &in.values[i]
 		s := v.sense
@@ -73,12 +74,19 @@ func (in *Interpreter) evidence() evidence {
 		}
 		if s.use == always {
 			strong++
+			if s.field.Unit() != record.Tokens {
+				strongResults++
+			}
 		}
 		e.aggregated = e.aggregated || isAggregate(v)
 	}
 	named := in.draft.Has(record.Model)
 	e.inference = !in.row.training && (strong > 0 && (times+speeds+unclearSpeeds > 0 || sizes > 1) ||
 		unclearSpeeds > 0 && (sizes > 0 || named && times > 0) || sizes > 0 && times > 0 && (named || in.row.numbered))
+	if in.row.covers {
+		e.inference = e.aggregated || e.inference && times+speeds > 0 && strongResults > 0
+		e.aggregated = true
+	}
 	return e
 }
 
@@ -89,6 +97,7 @@ func (e *evidence) addReading(s *sense) {
 		e.sensors++
 	}
 	e.totals = e.totals || s.field == record.EnergyJ || s.field == record.PowerW && s.hasStat
+	e.power = e.power || s.field == record.EnergyJ || s.field == record.PowerW
 	e.byUser = e.byUser || s.byUser
 }
 
@@ -109,7 +118,7 @@ func (in *Interpreter) kind(e evidence) record.Kind {
 	isRun := r.numbered || r.tags&runTag != 0
 	timed := r.stamp.Form != 0 || r.hasClock
 	switch {
-	case e.inference && (r.tags&summaryTag != 0 || (e.aggregated || e.counted) && !isRun):
+	case e.inference && (r.covers || r.tags&summaryTag != 0 || (e.aggregated || e.counted) && !isRun):
 		return record.Summary
 	case e.inference:
 		return record.Request
@@ -119,7 +128,7 @@ func (in *Interpreter) kind(e evidence) record.Kind {
 		return record.Event
 	case r.training:
 		return record.Other
-	case e.totals && !timed:
+	case e.totals && !timed, r.covers && e.power:
 		return record.Summary
 	case e.sensors > 0 && !in.draft.Has(record.Model), e.byUser:
 		return record.Sample

@@ -55,6 +55,7 @@ type row struct {
 	series   record.Value
 	numbered bool // it has a run number
 	training bool
+	covers   bool
 }
 
 // A value is a number of the row, not yet in the unit of its field.

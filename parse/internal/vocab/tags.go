@@ -59,6 +59,22 @@ func (t tags) stat() (record.Stat, bool) {
 // label in a table's first column. It may say what kind of row this is. It is not stored.
 func (in *Interpreter) Words(text []byte) { in.row.tags |= in.words.tagsIn(text) }
 
+// Covers says that the row stands beside runs, so its figures, if it has any, are their summary.
+func (in *Interpreter) Covers() { in.row.covers = true }
+
+// ExpectCold says that the log has cold runs, so its warm ones are measurements and not warm-ups.
+func (in *Interpreter) ExpectCold() { in.sawCold = true }
+
+// IsTag reports whether a label only says what role its rows have, as "warmup" and "summary" do.
+func IsTag(label string) bool { return tagsIn([]byte(label))&(warmupTag|discardTag|summaryTag) != 0 }
+
+// IsStatistic reports whether a label is a statistic, such as "median".
+func IsStatistic(label string) bool {
+	word := strings.ToLower(label)
+	_, ok := statWords[word]
+	return ok || isPercentile(word)
+}
+
 // A tagCache remembers the tags of the last text, since logs repeat themselves.
 type tagCache struct {
 	text []byte

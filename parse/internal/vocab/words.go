@@ -125,7 +125,7 @@ var ideas = invert(map[idea]string{
 	setting: `limit cap budget target requested predict threshold slo sla timeout allowed capacity window reserved
 		free avail available idle expected theoretical planned warmup`,
 	derived: `norm normalized normalised score ratio speedup delta diff change gain improvement rank vs rel relative
-		err error stderr sem ci cv var variance margin per cost price efficiency sum loss overhead saved`,
+		err error stderr sem ci cv var variance margin per cost price efficiency sum loss overhead saved best worst`,
 	filler: `the of a is value values server client measured actual observed real est estimated approx reported
 		metrics metric stats statistics timings perf performance result results summary data bench benchmark
 		inference infer llm model phase current config configuration params parameters settings options args
