@@ -70,7 +70,7 @@ func (s *source) isCommon(m *message) bool {
 		return has(b, "compute capability") || has(b, "VMM:")
 	case scan.HasPrefix(b, "build: "), scan.HasPrefix(b, "version: "):
 		return has(b, ") with ") || has(b, "(build ")
-	case isAbort(b):
+	case isAbort(b), m.function != nil && m.starts("n_kv_max ="):
 		return true
 	case !s.adjacent:
 		return false
@@ -111,8 +111,9 @@ func isStackFrame(b []byte) bool {
 
 // A dump is a message of several lines, of which only the first has a prefix.
 type dump struct {
-	kind dumpKind
-	left int // lines, so that a dump whose end was cut off does not swallow the rest of the paste
+	kind  dumpKind
+	depth int // of a document
+	left  int // lines, so that a dump whose end was cut off does not swallow the rest of the paste
 }
 
 type dumpKind uint8
@@ -121,6 +122,7 @@ const (
 	noDump   dumpKind = iota
 	template          // a chat template, up to its example
 	example           // the example dialogue, up to its closing quote
+	document          // indented JSON, up to its closing brace
 	debug             // a debugging message, up to the next prefix
 )
 
@@ -128,14 +130,14 @@ func (r *run) beginDump(m *message) {
 	r.dump = dump{}
 	switch {
 	case m.level == 'D':
-		r.dump = dump{debug, 200}
+		r.dump = dump{kind: debug, left: 200}
 	case !m.starts("chat template"):
 	case has(m.body, "example_format: '") || has(m.body, "chat_example: '"):
 		if !closesExample(m.body) {
-			r.dump = dump{example, 60}
+			r.dump = dump{kind: example, left: 60}
 		}
 	case has(m.body, "chat_template:"):
-		r.dump = dump{template, 1000}
+		r.dump = dump{kind: template, left: 1000}
 	}
 }
 
@@ -150,17 +152,37 @@ func (s *source) inDump(m *message) bool {
 		return false
 	}
 	d := &p.run.dump
-	if d.left--; d.left < 0 || beginsWithAny(m.text, ownTexts) || beginsWithAny(m.function, ownFunctions) || d.kind == debug && !prefixFollows(m) {
+	if d.left--; d.left < 0 || m.tag != 0 || beginsWithAny(m.text, ownTexts) || beginsWithAny(m.function, ownFunctions) || d.kind == debug && !prefixFollows(m) {
 		*d = dump{}
 		return false
 	}
+	if d.kind == document {
+		d.follow(m.line.Text)
+		return true
+	}
 	if has(m.text, "example_format: '") {
-		*d = dump{example, 60}
+		*d = dump{kind: example, left: 60}
 	}
 	if d.kind == example && closesExample(m.text) {
 		*d = dump{}
 	}
 	return true
+}
+
+// follow counts the brackets at the ends of a document's line, where no string can hold them.
+func (d *dump) follow(b []byte) {
+	if b = scan.SkipSpace(b); len(b) == 0 {
+		return
+	}
+	if b[0] == '}' || b[0] == ']' {
+		d.depth--
+	}
+	if last := b[len(b)-1]; last == '{' || last == '[' {
+		d.depth++
+	}
+	if d.depth <= 0 {
+		*d = dump{}
+	}
 }
 
 func prefixFollows(m *message) bool {

@@ -136,10 +136,8 @@ func (r *run) decodePoint(t *task, m *message, rest []byte, uncounted int) {
 	if t.anchor == now {
 		t.clockAtAnchor = orMissing(m.clock, m.clocked)
 	}
-	if recent, ok := scan.After(rest, "tg_3s ="); ok {
-		if speed, _ := cutRate(recent); given(speed) {
-			p.speed = speed
-		}
+	if recent := rateAfter(rest, "tg_3s ="); given(recent) {
+		p.speed = recent
 	} else if first && (t.launched || t.pointed) {
 		p.speed = average
 	}

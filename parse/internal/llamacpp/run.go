@@ -48,8 +48,7 @@ type run struct {
 	s       *source
 	p       *process
 	now     moment
-	clocked bool   // the times come from the logger's own clock
-	format  string // of its events
+	clocked bool // the times come from the logger's own clock
 	dump    dump
 
 	setup record.Setup
@@ -68,7 +67,7 @@ type fact struct {
 }
 
 func (s *source) newRun(p *process, line int) *run {
-	r := &run{s: s, p: p, now: moment{line, missing, missing}, format: serverFormat}
+	r := &run{s: s, p: p, now: moment{line, missing, missing}}
 	r.setup = record.Setup{Line: line, Engine: engineLlama}
 	r.loadStart = missing
 	if scan.HasPrefix(p.stream, "ollama") {
@@ -112,6 +111,7 @@ func (r *run) note(name string, v record.Value) {
 	}
 }
 
+// commit returns the scope of the run's records, which makes the run a setup of the source.
 func (r *run) commit() *record.Scope {
 	if r.scope == nil {
 		r.scope = r.s.NewSetup(r.setup.Engine, r.setup.Line)
@@ -129,7 +129,7 @@ func (r *run) draft(format string, kind record.Kind, at moment) *record.Draft {
 
 // event returns an event at the current line, for the caller to add. The topic may be "".
 func (r *run) event(level, topic string, message []byte, task int) *record.Draft {
-	d := r.draft(r.format, record.Event, r.now)
+	d := r.draft(r.s.format, record.Event, r.now)
 	d.SetText(record.Level, level)
 	d.SetText(record.Topic, topic)
 	d.SetBytes(record.Message, message)

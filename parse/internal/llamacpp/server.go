@@ -12,12 +12,13 @@ const serverFormat = "llama-server"
 
 func newServer(sink *format.Sink) format.Reader {
 	s := sourceOf(sink)
-	return s.newTool(s.serverLine, nil)
+	s.server = s.newTool(serverFormat, s.serverLine, nil)
+	return s.server
 }
 
 func (s *source) serverLine(m *message) bool {
 	if m.speaker == plain {
-		if s.bareTiming(m) || s.structuredLine(m) || s.earlySlotLine(m) || s.swapLine(m) {
+		if s.bareTiming(m) || s.structuredLine(m) || s.earlySlotLine(m) || s.swapLine(m) || s.studioLine(m) {
 			return true
 		}
 		if !m.recoverSlot() {
@@ -152,6 +153,9 @@ func (s *source) bareTiming(m *message) bool {
 	figures := parseTiming(rest)
 	if stage == totalStage && !s.adjacent || figures.tokens == unknown && !s.adjacent && !isLast(m.line) {
 		return false // any program might print this
+	}
+	if opensPerfBlock(m) {
+		return false
 	}
 	r := s.runOf(m)
 	if stage == evalStage && r.timed == nil && lostItsPrompt(m) {

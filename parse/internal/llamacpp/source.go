@@ -19,8 +19,12 @@ const maxProcesses = 64
 // and which tool it is shows only afterwards, so each line is read once for them all.
 type source struct {
 	*format.Sink
-	tools []*tool
-	names sourceNames
+	tools  []*tool
+	server *tool  // nil if the user chose another format
+	format string // of the tool that is reading
+	names  sourceNames
+	studio bool // the log is LM Studio's
+	perf   perfBlock
 
 	m         message
 	processes []*process // the one that wrote last comes first
@@ -30,7 +34,7 @@ type source struct {
 
 	asked int   // the index of the tool that was last offered a line
 	known bool  // whether that line is the family's
-	owner *tool // and whose, or nil if any tool's
+	owner *tool // and whose
 }
 
 // sourceNames are the source's own field names that the hot paths use.
@@ -38,10 +42,11 @@ type sourceNames struct{ slot, progress, similarity, kept record.Name }
 
 // A tool is one format's reader.
 type tool struct {
-	s     *source
-	index int
-	read  func(m *message) bool
-	close func()
+	s      *source
+	index  int
+	format string
+	read   func(m *message) bool
+	close  func()
 }
 
 // sources finds the state of a sink. It holds both weakly, since a cancelled read closes no reader.
@@ -61,8 +66,8 @@ func sourceOf(sink *format.Sink) *source {
 }
 
 // newTool adds a format whose own lines read knows. closing may be nil.
-func (s *source) newTool(read func(*message) bool, closing func()) *tool {
-	t := &tool{s: s, index: len(s.tools), read: read, close: closing}
+func (s *source) newTool(name string, read func(*message) bool, closing func()) *tool {
+	t := &tool{s: s, index: len(s.tools), format: name, read: read, close: closing}
 	s.tools, s.asked = append(s.tools, t), t.index
 	return t
 }
@@ -75,11 +80,11 @@ func (t *tool) Line(l *text.Line) bool {
 	}
 	// Readers are asked in order, so one that does not follow the last has a new line.
 	if t.index <= s.asked {
-		s.owner, s.known = s.read(l)
+		s.owner, s.known = s.read(l, t)
 		s.adjacent = s.known
 	}
 	s.asked = t.index
-	return s.known && (s.owner == nil || s.owner == t)
+	return s.known && s.owner == t
 }
 
 // Close adds what the tool still holds. The last tool also ends every process.
@@ -88,25 +93,37 @@ func (t *tool) Close() {
 		t.close()
 	}
 	if t.index == len(t.s.tools)-1 {
+		t.s.flushPerf()
 		for _, p := range slices.Backward(t.s.processes) {
 			p.run.close()
 		}
 	}
 }
 
-func (s *source) read(l *text.Line) (owner *tool, known bool) {
+// read returns whose line l is. first is the tool that was asked first.
+func (s *source) read(l *text.Line, first *tool) (owner *tool, known bool) {
 	m := &s.m
 	m.parse(l)
 	if m.speaker == plain && m.level == 0 && s.inDump(m) {
-		return nil, true
+		return s.ownerOfCommon(first), true
 	}
 	// The server is the last tool, and writes by far the most lines.
 	for _, t := range slices.Backward(s.tools) {
-		if t.read(m) {
+		if s.format = t.format; t.read(m) {
 			return t, true
 		}
 	}
-	return nil, s.commonLine(m)
+	owner = s.ownerOfCommon(first)
+	s.format = owner.format
+	return owner, s.commonLine(m)
+}
+
+// ownerOfCommon returns the tool to credit with a line that any of them may print.
+func (s *source) ownerOfCommon(first *tool) *tool {
+	if s.server != nil && (s.studio || len(s.processes) > 0 && s.processes[0].run.announced) {
+		return s.server
+	}
+	return first
 }
 
 // A process is whatever writes under one outer prefix and one router port. It may start many times.
@@ -140,6 +157,16 @@ func (s *source) process(l *text.Line, port int) *process {
 	p.run = s.newRun(p, l.Number)
 	s.processes = slices.Insert(s.processes, 0, p)
 	return p
+}
+
+// latest returns the run that wrote last, for what reaches a tool as a table or an object.
+func (s *source) latest(line int) *run {
+	if len(s.processes) == 0 {
+		s.process(&text.Line{Number: line}, 0)
+	}
+	r := s.processes[0].run
+	r.now.line = line
+	return r
 }
 
 // runOf returns the run that wrote m, moved on to m's line and time. Call it only for the family's lines.

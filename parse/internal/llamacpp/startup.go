@@ -11,15 +11,16 @@ import (
 
 // loading is how far a run's start has come.
 type loading struct {
-	built      bool // the line with the build was seen
-	greeted    bool // and the one with the verbosity
-	announced  bool // a server said which model it loads
-	fitting    bool // loads are trials, to see what fits
-	hasContext bool // the main model is ready for use
-	secondary  bool // the loader's lines are a draft model's
-	started    bool // start-up is over
-	loadTold   bool
-	loadStart  float64
+	built       bool // the line with the build was seen
+	greeted     bool // and the one with the verbosity
+	announced   bool // a server said which model it loads
+	fitting     bool // loads are trials, to see what fits
+	hasContext  bool // the main model is ready for use
+	secondary   bool // the loader's lines are a draft model's
+	started     bool // start-up is over
+	loadTold    bool
+	loadStart   float64
+	printedLoad float64 // the load time of the last timing block
 
 	alias    string // the router's name for the model
 	sharedKV bool
@@ -142,6 +143,7 @@ var startupRules = newRules([]rule{
 	{"| -", readBreakdown},
 	{"- ", readListedDevice},
 
+	{"n_kv_max =", readBenchSettings},
 	{"initializing slots", readSlots},
 	{"initializing, n_slots", readSlots},
 	{"model loaded", readReady},

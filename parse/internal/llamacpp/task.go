@@ -253,6 +253,9 @@ func (r *run) addRequest(t *task) {
 		t.start = micro(t.last.seconds - total)
 	}
 	d.Set(record.StartS, t.start)
+	if d.Has(record.PrefillS) && d.Has(record.DecodeS) && d.Has(record.TotalS) {
+		d.Set(record.OtherS, 0) // the total is their sum, but for rounding
+	}
 	if t.slot != noSlot && (t.launched || t.peak > 1) {
 		d.Set(record.Concurrency, float64(t.peak))
 	}

@@ -89,6 +89,13 @@ func cutRate(b []byte) (rate, rounding float64) {
 	return v, halfUnit(b[:n])
 }
 
+// rateAfter returns the rate that follows a phrase.
+func rateAfter(b []byte, phrase string) float64 {
+	rest, ok := scan.After(b, phrase)
+	rate, _ := cutRate(rest)
+	return orMissing(rate, ok)
+}
+
 // halfUnit returns half the place value of a printed number's last digit.
 func halfUnit(number []byte) float64 {
 	half := 0.5

@@ -1,0 +1,212 @@
+package llamacpp
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const (
+	benchFormat = "llama-bench"
+	// defaultRepetitions is what a command without -r runs.
+	defaultRepetitions = 5
+)
+
+// bench reads llama-bench in all its forms.
+type bench struct {
+	*tool
+	tables []*benchTable
+	table  *benchTable                 // the one that may get more rows, or nil
+	models map[[3]string]*record.Scope // its setups, by model, build and device
+	headed bool                        // the table reader has shown a header
+	// repetitions is what a pasted command or a progress line gave, or 0.
+	repetitions int
+	inSchema    bool
+}
+
+func newBench(sink *format.Sink) format.Reader {
+	b := &bench{models: map[[3]string]*record.Scope{}}
+	b.tool = sourceOf(sink).newTool(benchFormat, b.line, b.finish)
+	return b
+}
+
+func (b *bench) line(m *message) bool {
+	t := m.text
+	switch {
+	case string(m.function) == "llama-bench":
+		if _, run, ok := bytes.Cut(t, []byte(" run ")); ok && !isLast(m.line) {
+			b.repetitions, _ = scan.IntAfter(run, "/")
+		}
+	case string(m.function) == "build" && b.table != nil && bytes.HasSuffix(t, []byte(")")) && bytes.Count(m.body, []byte(" ")) == 1:
+		b.footer(m)
+	case b.sqlLine(m), !b.headed && scan.HasPrefix(t, "|") && b.headlessRow(m):
+	default:
+		b.command(t)
+		return false
+	}
+	return true
+}
+
+// command takes the number of repetitions from a command that was pasted with its table.
+func (b *bench) command(line []byte) {
+	_, options, _ := bytes.Cut(line, []byte("llama-bench"))
+	if !has(options, " -m ") && !has(options, " --model ") && !has(options, " -hf ") {
+		return
+	}
+	b.repetitions = defaultRepetitions
+	if bytes.HasSuffix(options, []byte(`\`)) || bytes.HasSuffix(options, []byte("^")) || bytes.HasSuffix(options, []byte("`")) && !has(line[:len(line)-1], "`") {
+		b.repetitions = 0 // it goes on below
+	}
+	for _, option := range []string{" -r ", " --repetitions "} {
+		if _, value, ok := bytes.Cut(options, []byte(option)); ok {
+			b.repetitions, _ = scan.Int(scan.SkipSpace(value))
+		}
+	}
+}
+
+// footer reads "build: 6209394f (4676)", which ends a table.
+func (b *bench) footer(m *message) {
+	if number, ok := scan.IntAfter(m.body, "("); ok {
+		build := "b" + record.Num(float64(number)).String()
+		for _, scope := range b.table.scopes {
+			scope.Setup().Build = build
+			scope.Put("build", record.Str(build))
+			scope.Put("build_commit", record.Str(string(firstWord(m.body))))
+		}
+	}
+	b.end()
+	b.repetitions = 0
+}
+
+// headlessRow reads a row whose header was cut off, for the columns that every table has.
+func (b *bench) headlessRow(m *message) bool {
+	cells := strings.Split(string(m.text), "|")
+	for i := range cells {
+		cells[i] = strings.TrimSpace(cells[i])
+	}
+	n := len(cells)
+	if n < 8 || cells[n-1] != "" || !strings.HasSuffix(cells[2], "iB") || !strings.Contains(cells[n-2], "±") {
+		return false
+	}
+	if _, ok := parseTest(cells[n-3]); !ok {
+		return false
+	}
+	row := resultOfCells([]string{"model", "size", "params", "backend", "test", "t/s"}, slices.Concat(cells[1:5], cells[n-3:n-1]))
+	// The settings have no names, but rows that differ in them must not be taken for repeats.
+	row = append(row, fact{"settings", record.Str(strings.Join(cells[5:n-3], " | "))})
+	b.markdownRow(row, m.line.Number)
+	return true
+}
+
+func (b *bench) Table(h format.Header) format.RowFunc {
+	names := columnNames(h)
+	add := b.markdownRow
+	switch {
+	case hasAll(names, "avg_ts", "n_prompt", "n_gen"):
+		add = func(row result, line int) { b.dataRow(row, nil, line) }
+	case !hasAll(names, "test", "t/s") || !slices.Contains(names, "backend") && !slices.Contains(names, "params") && slices.ContainsFunc(names, isBenchyColumn):
+		return nil
+	}
+	b.begin(h.Line)
+	b.headed = true
+	return func(cells []string, l *text.Line) { add(resultOfCells(names, cells), l.Number) }
+}
+
+// isBenchyColumn knows the columns of llama-benchy, whose table imitates this one.
+func isBenchyColumn(name string) bool {
+	return strings.HasSuffix(name, "(ms)") || strings.HasPrefix(name, "peak ")
+}
+
+func (b *bench) Object(o *format.JSON) bool {
+	if o.Get("avg_ts") == nil || o.Get("n_gen") == nil {
+		return false
+	}
+	b.dataRow(resultOfObject(o), o, o.Line)
+	return true
+}
+
+func (b *bench) begin(line int) {
+	b.end()
+	b.table = &benchTable{line: line}
+	b.tables = append(b.tables, b.table)
+}
+
+func (b *bench) end() {
+	if b.table != nil && len(b.table.scopes) == 0 {
+		b.s.format = benchFormat
+		r := b.s.latest(b.table.line)
+		b.s.Add(r.event(record.Warning, "", []byte("The table has a header but no rows: the run ended before its first result."), noTask))
+	}
+	b.table = nil
+	clear(b.models)
+}
+
+func (b *bench) finish() {
+	b.end()
+	numberTables(b.s.Builder, b.tables)
+}
+
+// setup returns the scope for a row's model. A setting stays on the setup only while all its rows agree on it.
+func (b *bench) setup(row result, line int) *record.Scope {
+	if b.table == nil || len(b.models) == maxSetups {
+		b.begin(line)
+	}
+	now := setupOf(row)
+	key := [3]string{now.Model, now.Build, now.Device}
+	r := b.s.latest(line)
+	r.started = true // so that the next program's device lines begin afresh
+	scope := b.models[key]
+	if scope == nil {
+		if now.Device == "" {
+			now.Device = r.deviceNames()
+		}
+		now.Line = line
+		scope = b.s.NewSetup(engineLlama, line)
+		*scope.Setup() = now
+		scope.Set(record.Model, record.Str(now.Model))
+		b.models[key], b.table.scopes = scope, append(b.table.scopes, scope)
+	}
+	s := scope.Setup()
+	keepIfSame(&s.Batch, now.Batch)
+	keepIfSame(&s.MicroBatch, now.MicroBatch)
+	keepIfSame(&s.Threads, now.Threads)
+	keepIfSame(&s.KeyType, now.KeyType)
+	keepIfSame(&s.ValueType, now.ValueType)
+	keepIfSame(&s.FlashAttention, now.FlashAttention)
+	return scope
+}
+
+func keepIfSame[T comparable](kept *T, v T) {
+	if *kept != v {
+		var none T
+		*kept = none
+	}
+}
+
+func setupOf(row result) record.Setup {
+	s := record.Setup{
+		Engine: engineLlama, Model: modelName(row.text("model_filename")), Device: row.text("gpu_info", "cpu_info"),
+		Batch: row.count("n_batch"), MicroBatch: row.count("n_ubatch"), Threads: row.count("n_threads", "threads"),
+		KeyType: row.text("type_k"), ValueType: row.text("type_v"),
+	}
+	kind := row.text("model", "model_type")
+	if s.Model == "" {
+		s.Model = kind
+	} else {
+		s.Quant = quantInName(s.Model)
+	}
+	// The kind is the architecture, the size and the quantisation: "llama 8B Q4_K - Medium".
+	if s.Quant == "" {
+		s.Quant = quantInName(quantName(kind))
+	}
+	if number := row.text("build_number"); number != "" {
+		s.Build = "b" + number
+	}
+	setFlashAttention(&s, row.text("fa", "flash_attn"))
+	return s
+}

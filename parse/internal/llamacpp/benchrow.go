@@ -1,0 +1,175 @@
+package llamacpp
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// A test is what one row of llama-bench measured, in tokens.
+type test struct{ prompt, output, depth int }
+
+// parseTest reads "pp512", "tg 128", "pp512+tg128 @ d4096" and ik_llama.cpp's "tg128@pp4096".
+func parseTest(cell string) (t test, ok bool) {
+	work, depth, deep := strings.Cut(strings.ReplaceAll(cell, " ", ""), "@")
+	for part := range strings.SplitSeq(work, "+") {
+		tokens, err := strconv.Atoi(part[min(len(part), 2):])
+		switch {
+		case err != nil || tokens < 0:
+			return t, false
+		case strings.HasPrefix(part, "pp"):
+			t.prompt = tokens
+		case strings.HasPrefix(part, "tg"):
+			t.output = tokens
+		}
+	}
+	if deep {
+		var err error
+		if t.depth, err = strconv.Atoi(strings.TrimLeft(depth, "dp")); err != nil {
+			return t, false
+		}
+	}
+	return t, t.prompt > 0 || t.output > 0
+}
+
+// name is the test without its depth, so that one test at several depths is one series.
+func (t test) name() string {
+	var parts []string
+	if t.prompt > 0 {
+		parts = append(parts, "pp"+strconv.Itoa(t.prompt))
+	}
+	if t.output > 0 {
+		parts = append(parts, "tg"+strconv.Itoa(t.output))
+	}
+	return strings.Join(parts, "+")
+}
+
+// fields returns where the test's speed and time belong.
+func (t test) fields() (speed, seconds record.Field) {
+	switch {
+	case t.output == 0:
+		return record.PrefillTPS, record.PrefillS
+	case t.prompt == 0:
+		return record.DecodeTPS, record.DecodeS
+	}
+	return record.OverallTPS, record.TotalS
+}
+
+// results are the names of what a row measured. The rest are its settings, which its repetitions share.
+var results = []string{"t/s", "test_time", "avg_ns", "stddev_ns", "avg_ts", "stddev_ts"}
+
+// summary returns a row's record, in a scope that holds its settings.
+func (b *bench) summary(row result, t test, line int) *record.Draft {
+	d := b.draft(record.Summary, t, b.s.NewScope(b.setup(row, line)), line)
+	for _, f := range row {
+		if slices.Contains(results, f.name) {
+			d.Put(f.name, f.value)
+		} else {
+			d.Scope.Put(f.name, f.value)
+		}
+	}
+	d.Scope.Put("test", record.Str(t.name()))
+	return d
+}
+
+func (b *bench) draft(kind record.Kind, t test, scope *record.Scope, line int) *record.Draft {
+	d := b.s.Draft(benchFormat, kind, line)
+	d.Scope = scope
+	d.Set(record.PromptTokens, orMissing(float64(t.prompt), t.prompt > 0))
+	d.Set(record.OutputTokens, orMissing(float64(t.output), t.output > 0))
+	d.Set(record.ContextTokens, float64(t.depth))
+	return d
+}
+
+// setSpread stores a standard deviation. One repetition prints 0, which is no measure of spread.
+func setSpread(d *record.Draft, f record.Field, sd float64) {
+	d.Set(f.With(record.SD), orMissing(sd, sd > 0))
+}
+
+func (b *bench) markdownRow(row result, line int) {
+	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
+	cell := strings.Trim(row.text("t/s"), "*`")
+	mean, n := scan.Measure(cell)
+	if !isTest || n == 0 {
+		b.s.Problem(line, "A row of llama-bench has no test or no speed.")
+		return
+	}
+	d := b.summary(row, t, line)
+	speed, _ := t.fields()
+	d.Set(speed, mean)
+	// What stands between the two is "±", or whatever a console's code page made of it.
+	if i := strings.IndexAny(cell[n:], "0123456789"); i > 0 && !strings.ContainsAny(cell[n:n+i], "(%") {
+		sd, _ := scan.Measure(cell[n+i:])
+		setSpread(d, speed, sd)
+	}
+	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))
+	b.s.Add(d)
+}
+
+// dataRow reads a row of CSV, SQL or JSON. o is the object, which alone lists the repetitions.
+func (b *bench) dataRow(row result, o *format.JSON, line int) {
+	t := test{row.count("n_prompt"), row.count("n_gen"), row.count("n_depth")}
+	if strings.Contains(row.text("test"), "@pp") { // ik_llama.cpp gives the depth as a prompt
+		t.prompt, t.depth = 0, t.prompt
+	}
+	if t.name() == "" || !given(row.num("avg_ts")) {
+		b.s.Problem(line, "A row of llama-bench has no test or no speed.")
+		return
+	}
+	d := b.summary(row, t, line)
+	speed, seconds := t.fields()
+	d.Set(speed, row.num("avg_ts"))
+	setSpread(d, speed, row.num("stddev_ts"))
+	d.Set(seconds, row.num("avg_ns")/1e9)
+	setSpread(d, seconds, row.num("stddev_ns")/1e9)
+	stamp, _ := clock.Parse([]byte(row.text("test_time")))
+	d.Stamp(stamp)
+	times, speeds := o.Get("samples_ns").List(), o.Get("samples_ts").List()
+	runs := len(speeds)
+	if runs == 0 {
+		runs = b.repetitions
+	}
+	d.Set(record.Runs, orMissing(float64(runs), runs > 0))
+	scope := d.Scope
+	b.s.Add(d)
+	for i := range speeds {
+		d := b.draft(record.Request, t, scope, speeds[i].Line)
+		d.Set(speed, orMissing(speeds[i].Num()))
+		if len(times) == len(speeds) {
+			d.Set(seconds, orMissing(times[i].Num())/1e9)
+		}
+		b.s.Add(d)
+	}
+}
+
+// sqlLine reads the schema, and "INSERT INTO llama_bench (NAMES) VALUES ('VALUES');".
+func (b *bench) sqlLine(m *message) bool {
+	t := m.text
+	isColumn := beginsWithAny(t[bytes.IndexByte(t, ' ')+1:], []string{"TEXT", "INTEGER", "REAL"})
+	switch {
+	case scan.HasPrefix(t, "CREATE TABLE") && m.line.Next() != nil && has(m.line.Next().Text, "build_commit"):
+		b.end()
+		b.inSchema = true
+		return true
+	case b.inSchema && (isColumn || string(t) == ");"):
+		b.inSchema = isColumn
+		return true
+	case !scan.HasPrefix(t, "INSERT INTO") || !has(t, "avg_ts"):
+		return false
+	}
+	head, tail, _ := bytes.Cut(t, []byte("VALUES"))
+	names := strings.Split(strings.ReplaceAll(between(head, "(", ")"), " ", ""), ",")
+	values := strings.Split(strings.ReplaceAll(between(tail, "('", "')"), "','", "', '"), "', '")
+	if len(values) != len(names) {
+		b.s.Problem(m.line.Number, "A statement of llama-bench is cut off.")
+		return true
+	}
+	b.dataRow(resultOfCells(names, values), nil, m.line.Number)
+	return true
+}

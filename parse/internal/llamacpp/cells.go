@@ -1,0 +1,103 @@
+package llamacpp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// A result is one row of a benchmark under the source's names, whatever form it was printed in.
+type result []fact
+
+func resultOfCells(names, cells []string) result {
+	row := make(result, 0, len(names))
+	for i, cell := range cells[:min(len(cells), len(names))] {
+		row = append(row, fact{names[i], cellValue(names[i], cell)})
+	}
+	return row
+}
+
+func resultOfObject(o *format.JSON) result {
+	row := make(result, 0, len(o.Items))
+	o.EachScalar("", func(name string, v record.Value) { row = append(row, fact{name, v}) })
+	return row
+}
+
+// cellValue reads a cell as a number if it is one. A commit such as 1e409123 only looks like one.
+func cellValue(name, cell string) record.Value {
+	if v, n := scan.Measure(cell); n > 0 && n == len(cell) && name != "build_commit" && name != "tensor_split" && name != "ts" {
+		return record.Num(v)
+	}
+	return record.Str(strings.Join(strings.Fields(cell), " "))
+}
+
+// value returns the value under the first of some names that has one.
+func (r result) value(names ...string) record.Value {
+	for _, name := range names {
+		if i := slices.IndexFunc(r, func(f fact) bool { return f.name == name }); i >= 0 && r[i].value.Present() {
+			return r[i].value
+		}
+	}
+	return record.Value{}
+}
+
+func (r result) text(names ...string) string { return r.value(names...).String() }
+
+func (r result) num(names ...string) float64 {
+	v := r.value(names...)
+	if v.Type() == record.Text {
+		number, err := strconv.ParseFloat(v.String(), 64)
+		return orMissing(number, err == nil)
+	}
+	return orMissing(v.Num())
+}
+
+func (r result) count(names ...string) int {
+	v := r.num(names...)
+	return max(toCount(v, given(v)), 0)
+}
+
+// columnNames returns a header's cells with their padding made even.
+func columnNames(h format.Header) []string {
+	names := make([]string, len(h.Cells))
+	for i, cell := range h.Cells {
+		names[i] = strings.Join(strings.Fields(strings.Trim(cell, "*")), " ")
+	}
+	return names
+}
+
+func hasAll(names []string, wanted ...string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) })
+}
+
+// A benchTable is one run of a benchmark: its setups, one for each model.
+type benchTable struct {
+	line   int
+	scopes []*record.Scope
+}
+
+// numberTables gives each table a section if two could not be told apart otherwise,
+// as when the same command's output is pasted from before and after a change.
+func numberTables(b *record.Builder, tables []*benchTable) {
+	seen := map[[3]string]*benchTable{}
+	alike := false
+	for _, t := range tables {
+		for _, scope := range t.scopes {
+			key := [3]string{b.HeadingAt(t.line), scope.Setup().Model, scope.Setup().Build}
+			alike = alike || seen[key] != nil && seen[key] != t
+			seen[key] = t
+		}
+	}
+	if !alike {
+		return
+	}
+	for i, t := range tables {
+		for _, scope := range t.scopes {
+			scope.Set(record.Section, record.Str("table "+strconv.Itoa(i+1)))
+		}
+	}
+}

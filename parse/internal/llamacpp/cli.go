@@ -1,0 +1,109 @@
+package llamacpp
+
+import (
+	"bytes"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const cliFormat = "llama-cli"
+
+// cli reads llama-cli and the programs that print the library's timing block.
+type cli struct {
+	s       *source
+	talking bool // the model's text may be on the screen
+}
+
+func newCLI(sink *format.Sink) format.Reader {
+	c := &cli{s: sourceOf(sink)}
+	return c.s.newTool(cliFormat, c.line, nil)
+}
+
+var bannerLines = []string{"modalities :", "modalities:", "available commands:", "/exit or", "/regen ", "/clear ", "/read ", "/glob ", "/image ", "/audio ", "Exiting..."}
+
+func (c *cli) line(m *message) bool {
+	s := c.s
+	switch {
+	case s.perfLine(m), c.speedLine(m), c.bannerLine(m):
+	case scan.HasPrefix(m.text, "Llama.generate:"):
+		c.prefixMatch(m)
+	case scan.HasPrefix(m.text, "generate: n_ctx"):
+		c.talking = true
+		return false
+	default:
+		return c.talking && c.isSpeech(m)
+	}
+	return true
+}
+
+// prefixMatch reads llama-cpp-python's "19 prefix-match hit, remaining 1 prompt tokens to eval".
+func (c *cli) prefixMatch(m *message) {
+	c.s.flushPerf()
+	if reused, remaining := toCount(m.number(m.body)), m.count("remaining"); reused != unknown && remaining != unknown {
+		c.s.perf.expect(reused, reused+remaining)
+	} else if has(m.body, "re-evaluating full prompt") {
+		c.s.Add(c.s.runOf(m).event(record.Warning, record.TopicCacheMiss, m.body, noTask))
+	}
+}
+
+// isSpeech reports whether a line lies just above the figures, and so is the model's and no heading or table.
+func (c *cli) isSpeech(m *message) bool {
+	if c.s.isCommon(m) {
+		return false
+	}
+	for l := range m.line.Ahead() {
+		if isSpeedLine(l.Text) || perfStart(l.Text) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func isSpeedLine(b []byte) bool { return has(b, "Generation:") && has(b, "t/s") && has(b, "|") }
+
+// speedLine reads "[ Prompt: 19.5 t/s | Generation: 11.8 t/s ]".
+func (c *cli) speedLine(m *message) bool {
+	if !isSpeedLine(m.text) || !scan.Contains(m.text, "t/s | Generation:") {
+		return false
+	}
+	r := c.s.runOf(m)
+	r.started = true
+	d := r.draft(cliFormat, record.Request, r.now)
+	d.Set(record.PrefillTPS, rateAfter(m.text, "Prompt:"))
+	d.Set(record.DecodeTPS, rateAfter(m.text, "Generation:"))
+	// With no counts to tell by, a reply of one token shows only in this figure.
+	const oneTokenRate = 1e6
+	if rate, _ := d.Num(record.DecodeTPS); rate >= oneTokenRate {
+		d.Unset(record.DecodeTPS)
+		d.Set(record.SetAside, 1)
+	}
+	c.s.Add(d)
+	return true
+}
+
+func (c *cli) bannerLine(m *message) bool {
+	if rest, ok := scan.Cut(m.text, "build : b"); ok && nextBegins(m.line, "model") {
+		opening(readBuild)(c.s.runOf(m), m, rest)
+		c.talking = true
+		return true
+	}
+	if !c.talking {
+		return isBannerArt(m.text) || scan.HasPrefix(m.text, "Loading model...")
+	}
+	if rest, ok := scan.Cut(m.text, "model :"); ok && c.s.adjacent && !isLast(m.line) {
+		c.s.runOf(m).setModel(string(rest))
+		return true
+	}
+	return beginsWithAny(m.text, bannerLines) || isBannerArt(m.text)
+}
+
+func isBannerArt(b []byte) bool {
+	return len(b) > 0 && b[0] == "█"[0] && len(bytes.Trim(b, "▄█▀ ")) == 0
+}
+
+func nextBegins(l *text.Line, prefix string) bool {
+	return l.Next() != nil && scan.HasPrefix(l.Next().Text, prefix)
+}

@@ -1,0 +1,73 @@
+package llamacpp
+
+import (
+	"bytes"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/scan"
+)
+
+// Beginnings of LM Studio's lines. The first are proof of it.
+var (
+	studioSigns = []string{"[LM STUDIO SERVER]", "Cache reuse summary:", "Target model llama_perf stats", "Received request: POST to", "Received request: GET to"}
+	studioTexts = []string{
+		"Total prompt tokens:", "Prompt tokens to decode:", "BeginProcessingPrompt", "FinishedProcessingPrompt", "PromptProcessing:",
+		"Sampling params:", "Sampling:", "logits ->", "Looking for the longest", "About to generate",
+	}
+)
+
+// studioLine reads LM Studio's developer log, which prints the library's timing block after each reply.
+// A header with the time and the level stands before each message, or on the line above it.
+func (s *source) studioLine(m *message) bool {
+	b := m.text
+	isHeader := m.tag != 0 && m.stamp.Form != clock.None
+	model, isModels := studioModel(b)
+	s.studio = s.studio || isModels || beginsWithAny(b, studioSigns)
+	switch {
+	case isHeader && len(b) == 0:
+	case !s.studio:
+		return false
+	case s.perfLine(m):
+		return true
+	case !isModels && !beginsWithAny(b, studioSigns) && !beginsWithAny(b, studioTexts) && (!isHeader || s.isCommon(m)):
+		return false
+	}
+	r := s.runOf(m)
+	switch {
+	case isModels:
+		r = r.serveModel(m, model)
+	case scan.HasPrefix(b, "Cache reuse summary:"):
+		s.flushPerf()
+		s.perf.expect(m.count("summary:"), m.count("/"))
+	case m.tag == 'E' && len(b) > 0:
+		r.s.Add(r.event(record.Error, "", b, noTask))
+	}
+	if bytes.HasSuffix(b, []byte(" {")) {
+		r.dump = dump{kind: document, depth: 1, left: 100_000}
+	}
+	return true
+}
+
+var studioModelTexts = []string{"Prompt processing progress:", "Running chat completion", "Generated prediction:", "Generated packet:", "Streaming response", "Finished streaming"}
+
+// studioModel reads the name in "[qwen/qwen3-4b] Prompt processing progress: 0.0%".
+func studioModel(b []byte) (name []byte, ok bool) {
+	if !scan.HasPrefix(b, "[") {
+		return nil, false
+	}
+	name, rest, _ := bytes.Cut(b[1:], []byte("] "))
+	return name, beginsWithAny(rest, studioModelTexts) && string(name) != "LM STUDIO SERVER"
+}
+
+// serveModel returns the run of the model that a line names. One log holds each model that was used.
+func (r *run) serveModel(m *message, name []byte) *run {
+	if r.alias == string(name) {
+		return r
+	}
+	if r.alias != "" {
+		r = r.restart(m)
+	}
+	r.alias = string(name)
+	return r
+}
