@@ -1,7 +1,15 @@
-// Package labels reads blocks of "label: value" lines.
+// Package labels reads blocks of "label: value" lines, each block as one record.
 package labels
 
-import "tokscope/parse/internal/format"
+import (
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/vocab"
+)
 
-// Formats is the family's table.
-var Formats = []format.Format{}
+const formatName = "key-value"
+
+// Formats is the family's table. The format shares its name, and so its description, with key=value lines.
+var Formats = []format.Format{{
+	Name: formatName,
+	New:  func(s *format.Sink) format.Reader { return &reader{sink: s, in: vocab.New(s, formatName)} },
+}}

@@ -128,7 +128,7 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	switch {
 	case figures > 0 && leading > 0 && (rows > 1 || terse || figures > 1),
 		figures > 1 && terse && len(cells) > 3,
-		leading > 2 && terse && len(cells) > 2 && bytes.Count(b, []byte(" ")) < len(cells) && !bytes.ContainsAny(b, "0123456789/:"):
+		leading > 2 && terse && len(cells) > 2 && bytes.Count(b, []byte(" ")) < len(cells) && !bytes.ContainsAny(b, "0123456789/:<>[]{}"):
 		return t
 	}
 	return nil
@@ -188,7 +188,7 @@ func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
 // headless returns a table whose first row is cells, if they and the rows ahead are mostly figures.
 func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
 	numbers := countShape(cells, number)
-	if numbers == 0 || !lay.framed && (numbers+countShape(cells, moment) < max(2, (len(cells)+1)/2) || slices.ContainsFunc(cells, isLabelled)) {
+	if numbers == 0 || !lay.framed && (numbers+countShape(cells, moment) < max(2, (len(cells)+1)/2) || slices.ContainsFunc(cells, isLogText)) {
 		return nil
 	}
 	t := &table{layout: lay, names: make([]string, len(cells)), line: l.Number, body: l.Number, headless: true}
@@ -198,7 +198,10 @@ func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
 	return t
 }
 
-func isLabelled(c []byte) bool { return isPair(c) || bytes.Contains(c, []byte(": ")) }
+// isLogText reports whether c has the marks of a message or a progress bar.
+func isLogText(c []byte) bool {
+	return isPair(c) || bytes.Contains(c, []byte(": ")) || bytes.ContainsAny(c, `[{"`) && !isBlank(c)
+}
 
 // sample sets t's shapes from the rows ahead of l. It returns how many rows there are, how many
 // columns hold figures, and how many rows come before any other line.
@@ -218,8 +221,8 @@ func (d *detector) sample(t *table, l *text.Line) (rows, figures, leading int) {
 		}
 		return true
 	})
-	t.shapes, figures = y.shapes(len(t.names))
-	return y.rows, figures, leading
+	t.shapes = y.shapes(len(t.names))
+	return y.rows, t.figures(), leading
 }
 
 // eachAhead cuts each line ahead of l into t's columns until visit returns false.

@@ -39,6 +39,7 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 	if b[0] == '#' && (len(b) < 3 || b[1] != ' ' || b[2] != ' ') {
 		b = append([]byte{' '}, b[1:]...) // a comment's mark, where it is not a column's name
 	}
+	var best *table
 	for i, naming := range namings {
 		naming(&d.spacer, b)
 		header := d.spacer.cut(b)
@@ -50,12 +51,14 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 			t.places = onScreen(b, slices.Clone(d.spacer.spans))
 			d.addIndex(t, next)
 		}
-		if d.confirm(t, l, ruled) {
-			d.addUnits(t, l, next)
-			return t
+		if d.confirm(t, l, ruled) && (best == nil || t.figures() > best.figures()) {
+			best = t
 		}
 	}
-	return nil
+	if best != nil {
+		addUnits(best, l, next)
+	}
+	return best
 }
 
 // mayHead refuses, at little cost, the lines that have a sentence's punctuation or a number for a word.
@@ -98,7 +101,7 @@ func (d *detector) addIndex(t *table, first *text.Line) {
 }
 
 // addUnits adds to the names the units in a second comment line.
-func (d *detector) addUnits(t *table, l, next *text.Line) {
+func addUnits(t *table, l, next *text.Line) {
 	if l.Text[0] != '#' || next.Text[0] != '#' {
 		return
 	}

@@ -5,7 +5,10 @@
 // between them. Its header is offered to the engines, and the vocabulary reads what they refuse.
 package tabular
 
-import "tokscope/parse/internal/format"
+import (
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/vocab"
+)
 
 const formatName = "table"
 
@@ -16,5 +19,5 @@ var Formats = []format.Format{{
 	How:   "Paste or save any CSV, TSV, Markdown, aligned or box-drawn table, with its header.",
 	Reads: "Each row, under the names in the header, or `column1`, `column2` and so on where there is none. A heading above a table labels its rows.",
 	Means: "Columns are understood by their names, with units from the header or the cell. A number or date that can be read in two ways is reported.",
-	New:   func(s *format.Sink) format.Reader { return &reader{sink: s} },
+	New:   func(s *format.Sink) format.Reader { return &reader{sink: s, in: vocab.New(s, formatName)} },
 }}

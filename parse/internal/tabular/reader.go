@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
+	"tokscope/parse/internal/vocab"
 )
 
 const (
@@ -16,15 +17,10 @@ const (
 	mostQuotedLines = 1000
 )
 
-// A consumer takes the rows of one table.
-type consumer interface {
-	row(cells row, l *text.Line)
-	close()
-}
-
 // A reader follows the last table that began.
 type reader struct {
 	sink     *format.Sink
+	in       *vocab.Interpreter
 	detector detector
 	splitter splitter
 	spacer   spacer
@@ -65,6 +61,7 @@ func (r *reader) Line(l *text.Line) bool {
 func (r *reader) Close() {
 	r.abandonQuoted()
 	r.end()
+	r.in.Close()
 }
 
 func (r *reader) end() {
@@ -120,7 +117,7 @@ func (r *reader) begin(l *text.Line) bool {
 	if read := r.sink.OfferTable(header); read != nil {
 		r.consumer = &engineRows{read: read}
 	} else {
-		r.consumer = newGeneralRows(r.sink, t, &r.detector, l)
+		r.consumer = newGeneralRows(r.sink, r.in, t)
 	}
 	return !t.headless || r.row(l)
 }
@@ -161,9 +158,9 @@ func (r *reader) row(l *text.Line) bool {
 	if t.shapes == nil {
 		var y tally
 		y.add(cells)
-		t.shapes, _ = y.shapes(len(t.names))
+		t.shapes = y.shapes(len(t.names))
 	}
-	if slices.Max(t.shapes) < number {
+	if t.figures() == 0 {
 		if r.strays > 0 || r.last < l.Number-1 && t.sep == '|' {
 			return false
 		}
@@ -286,24 +283,3 @@ func (w *tailWatch) isCut(cell []byte, end ending, l *text.Line) bool {
 	}
 	return false
 }
-
-// engineRows hands rows to an engine's reader.
-type engineRows struct {
-	read   format.RowFunc
-	joined []byte
-	cells  []string
-}
-
-func (e *engineRows) row(cells row, l *text.Line) {
-	e.joined, e.cells = e.joined[:0], e.cells[:0]
-	for _, c := range cells {
-		e.joined = append(e.joined, c...)
-	}
-	rest := string(e.joined) // one allocation for the row
-	for _, c := range cells {
-		e.cells, rest = append(e.cells, rest[:len(c)]), rest[len(c):]
-	}
-	e.read(e.cells, l)
-}
-
-func (e *engineRows) close() {}

@@ -1,36 +1,136 @@
 package tabular
 
 import (
-	"tokscope/internal/record"
+	"bytes"
+	"slices"
+
+	"tokscope/internal/clock"
 	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
+	"tokscope/parse/internal/vocab"
 )
+
+// mostHeldCells bounds the rows that wait for a later one to show how numbers or dates are written.
+const mostHeldCells = 200_000
+
+// A consumer takes the rows of one table.
+type consumer interface {
+	row(cells row, l *text.Line)
+	close()
+}
+
+// engineRows hands rows to an engine's reader.
+type engineRows struct {
+	read   format.RowFunc
+	joined []byte
+	cells  []string
+}
+
+func (e *engineRows) row(cells row, l *text.Line) {
+	e.joined, e.cells = e.joined[:0], e.cells[:0]
+	for _, c := range cells {
+		e.joined = append(e.joined, c...)
+	}
+	rest := string(e.joined) // one allocation for the row
+	for _, c := range cells {
+		e.cells, rest = append(e.cells, rest[:len(c)]), rest[len(c):]
+	}
+	e.read(e.cells, l)
+}
+
+func (e *engineRows) close() {}
 
 // generalRows reads the rows of a table that no engine knows.
 type generalRows struct {
-	sink  *format.Sink
-	names []record.Name
+	sink     *format.Sink
+	in       *vocab.Interpreter
+	names    []string
+	columns  []*vocab.Column
+	headless bool
+	spelling spelling
+
+	held     []heldRow
+	patience int  // how many more cells may be held
+	sideways bool // it may have a row for each quantity, which only its end can tell
 }
 
-func newGeneralRows(sink *format.Sink, t *table, _ *detector, _ *text.Line) *generalRows {
-	g := &generalRows{sink: sink}
-	for _, name := range t.fieldNames() {
-		g.names = append(g.names, sink.Name(name))
+type heldRow struct {
+	cells row
+	line  int
+	time  clock.Stamp
+}
+
+func newGeneralRows(sink *format.Sink, in *vocab.Interpreter, t *table) *generalRows {
+	g := &generalRows{sink: sink, in: in, names: t.fieldNames(), headless: t.headless, spelling: newSpelling(t), patience: mostHeldCells}
+	g.sideways = mayBeSideways(t.names)
+	for _, name := range g.names {
+		g.columns = append(g.columns, in.Column(name))
 	}
 	return g
 }
 
 func (g *generalRows) row(cells row, l *text.Line) {
-	d := g.sink.Draft(formatName, record.Other, l.Number)
-	for i, c := range cells {
-		if v, n := scan.Float(c); n > 0 && n == len(c) {
-			d.PutNum(g.names[i], v)
-		} else if !isBlank(c) {
-			d.PutBytes(g.names[i], c)
+	g.sideways = g.sideways && len(g.held) < mostQuantities
+	if settled := g.spelling.observe(cells, l.Number); (!settled || g.sideways) && g.patience > 0 {
+		g.patience -= len(cells)
+		kept := make(row, len(cells))
+		for i, c := range cells {
+			kept[i] = slices.Clone(c)
 		}
+		g.held = append(g.held, heldRow{kept, l.Number, l.Time})
+		return
 	}
-	g.sink.Add(d)
+	g.release()
+	g.add(heldRow{cells, l.Number, l.Time})
 }
 
-func (g *generalRows) close() {}
+func (g *generalRows) release() {
+	for _, r := range g.held {
+		g.add(r)
+	}
+	g.held, g.sideways = nil, false
+}
+
+func (g *generalRows) add(r heldRow) {
+	g.in.Begin(r.line)
+	for i, c := range r.cells {
+		c, stamp := g.spelling.rewrite(i, c)
+		if i == 0 && g.headless {
+			if unix, n := clock.Unix(c); n > 0 && n == len(c) {
+				stamp = unix
+			}
+		}
+		if stamp.Form != clock.None {
+			g.in.Stamp(stamp)
+		}
+		g.in.Cell(g.columns[i], c)
+	}
+	if first := r.cells[0]; len(first) > 0 && scan.IsLetter(first[0]) {
+		g.in.Words(leadingWord(first))
+	}
+	g.in.Stamp(r.time)
+	g.sink.Add(g.in.End())
+}
+
+// leadingWord returns the word that may say what a row is: "Median (3 runs)" is one, "Qwen Max" is not.
+func leadingWord(c []byte) []byte {
+	i := bytes.IndexByte(c, ' ')
+	if i < 0 || len(c) >= i+3 && bytes.EqualFold(c[i:i+3], []byte(" up")) {
+		return c
+	}
+	return c[:i]
+}
+
+func (g *generalRows) close() {
+	if g.sideways && g.namesQuantities() {
+		g.addSideways()
+	} else {
+		g.release()
+	}
+	for i, name := range g.names {
+		if doubt, line := g.spelling.doubt(i, name); doubt != "" {
+			g.sink.Problem(line, "%s", doubt)
+		}
+	}
+}

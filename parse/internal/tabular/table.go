@@ -71,6 +71,17 @@ func (t *table) text(l *text.Line) []byte {
 	return l.Text
 }
 
+// figures counts the columns of numbers or times.
+func (t *table) figures() int {
+	n := 0
+	for _, s := range t.shapes {
+		if s >= number {
+			n++
+		}
+	}
+	return n
+}
+
 // agreement counts the columns of figures in which cells has a figure, and those in which it has words.
 func (t *table) agreement(cells row) (agree, differ int) {
 	for i, s := range t.shapes[:min(len(cells), len(t.shapes))] {
@@ -108,22 +119,22 @@ func (y *tally) add(cells row) {
 	}
 }
 
-// shapes returns what each of n columns mostly holds, and how many hold figures.
-func (y *tally) shapes(n int) (shapes []shape, figures int) {
+// shapes returns what each of n columns mostly holds.
+func (y *tally) shapes(n int) []shape {
 	if y.rows == 0 {
-		return nil, 0
+		return nil
 	}
-	shapes = make([]shape, n)
+	shapes := make([]shape, n)
 	for i, c := range y.columns[:min(n, len(y.columns))] {
 		switch {
 		case c[number]+c[moment] > c[word]:
 			shapes[i] = number
-			if figures++; c[moment] > c[number] {
+			if c[moment] > c[number] {
 				shapes[i] = moment
 			}
 		case c[word] > 0:
 			shapes[i] = word
 		}
 	}
-	return shapes, figures
+	return shapes
 }

@@ -1,0 +1,144 @@
+package labels
+
+import (
+	"slices"
+	"strings"
+
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/vocab"
+)
+
+const (
+	mostPairs   = 200 // in one record
+	mostKnown   = 1024
+	titleLength = 24
+)
+
+type reader struct {
+	sink *format.Sink
+	in   *vocab.Interpreter
+
+	last    int // the open block's last line, or 0
+	columns []*vocab.Column
+	group   string // the label with no value that heads the lines at hand
+	depth   int    // its indentation
+
+	refused int             // lines up to this one are known to begin no block
+	known   map[string]bool // what the vocabulary said of a label
+}
+
+func (r *reader) Line(l *text.Line) bool {
+	p, ok := cutPair(l.Text)
+	if r.last > 0 && (!ok || l.Number != r.last+1 || len(p.value) == 0 && !headsDeeper(l, p)) {
+		r.end()
+	}
+	if !ok || l.Redrawn || r.last == 0 && (len(p.value) == 0 || l.Number <= r.refused || !r.beginsBlock(l, p)) {
+		return false
+	}
+	if p.indent <= r.depth {
+		r.group = ""
+	}
+	if len(p.value) == 0 {
+		r.group, r.depth, r.last = string(p.label), p.indent, l.Number
+		return true
+	}
+	c := r.column(p)
+	if slices.Contains(r.columns, c) || len(r.columns) == mostPairs {
+		r.end()
+	}
+	if r.last == 0 {
+		r.begin(l)
+	}
+	value, _ := p.figure()
+	r.in.Cell(c, value)
+	r.last, r.columns = l.Number, append(r.columns, c)
+	return true
+}
+
+// headsDeeper reports whether a label with no value is a part of the open block, as "TTFT:" is
+// above its indented statistics. "Run 2:" is the title of the next.
+func headsDeeper(l *text.Line, p pair) bool {
+	next := l.Next()
+	if next == nil || slices.ContainsFunc(p.label, func(c byte) bool { return c >= '0' && c <= '9' }) {
+		return false
+	}
+	deeper, ok := cutPair(next.Text)
+	return ok && deeper.indent > p.indent
+}
+
+func (r *reader) column(p pair) *vocab.Column {
+	if r.group != "" && !r.standsAlone(p.label) {
+		return r.in.Column(r.group + "." + string(p.label))
+	}
+	return r.in.Column(string(p.label))
+}
+
+// standsAlone reports whether a label under another needs no help from it, as "mean" or "p95" would.
+func (r *reader) standsAlone(label []byte) bool { return !r.knows([]byte(r.group)) && r.knows(label) }
+
+func (r *reader) knows(label []byte) bool {
+	known, ok := r.known[string(label)]
+	if !ok {
+		if r.known == nil || len(r.known) == mostKnown {
+			r.known = map[string]bool{}
+		}
+		known = vocab.Knows(string(label))
+		r.known[string(label)] = known
+	}
+	return known
+}
+
+// beginsBlock reports whether the pairs from l on are a block of figures. In a log whose lines
+// begin "component: ", the values are sentences.
+func (r *reader) beginsBlock(l *text.Line, first pair) bool {
+	var storage [text.Lookahead + 1]pair
+	pairs, end := append(storage[:0], first), l.Number
+	for next := range l.Ahead() {
+		p, ok := cutPair(next.Text)
+		if !ok || slices.ContainsFunc(pairs, func(q pair) bool { return string(q.label) == string(p.label) }) {
+			break
+		}
+		if end = next.Number; len(p.value) > 0 {
+			pairs = append(pairs, p)
+		}
+	}
+	figures, known := 0, 0
+	for _, p := range pairs {
+		if _, ok := p.figure(); ok {
+			if figures++; r.knows(p.label) {
+				known++
+			}
+		}
+	}
+	switch {
+	case figures == 0:
+		r.refused = end
+	case known >= 2:
+		return figures*4 >= len(pairs)
+	case !r.sink.Engine:
+		return figures*2 >= len(pairs) && (figures > 2 || known == 1 && len(pairs) > 1 && (figures > 1 || r.knows(first.label)))
+	}
+	return false
+}
+
+func (r *reader) begin(l *text.Line) {
+	r.in.Begin(l.Number)
+	r.in.Stamp(l.Time)
+	// A short title just above, such as "Warm-up" or "Average", says what the block is.
+	if title := r.sink.HeadingAt(l.Number); len(title) <= titleLength && strings.Count(title, " ") < 3 && title != r.sink.HeadingAt(l.Number-2) {
+		r.in.Words([]byte(title))
+	}
+}
+
+func (r *reader) end() {
+	if r.last > 0 {
+		r.sink.Add(r.in.End())
+		r.last, r.columns, r.group = 0, r.columns[:0], ""
+	}
+}
+
+func (r *reader) Close() {
+	r.end()
+	r.in.Close()
+}

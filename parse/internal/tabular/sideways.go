@@ -1,0 +1,100 @@
+package tabular
+
+import (
+	"slices"
+	"strings"
+
+	"tokscope/parse/internal/vocab"
+)
+
+// mostQuantities is the most rows of a table that has one for each quantity.
+const mostQuantities = 100
+
+func mayBeSideways(names []string) bool {
+	return slices.Contains([]string{"", "metric", "metrics", "measure", "measurement", "statistic", "parameter"}, strings.ToLower(names[0])) && names[1] != "" ||
+		len(names) == 2 && strings.EqualFold(names[1], "value")
+}
+
+// namesQuantities reports whether the first column lists different quantities, some of them known.
+func (g *generalRows) namesQuantities() bool {
+	seen, known := map[string]bool{}, 0
+	for _, r := range g.held {
+		name := string(r.cells[0])
+		if seen[name] || shapeOf(r.cells[0]) != word {
+			return false
+		}
+		if seen[name] = true; vocab.Knows(name) {
+			known++
+		}
+	}
+	return known >= 2 && !slices.ContainsFunc(g.names[1:], func(name string) bool { return vocab.Knows(name) && columnRole(name) == aCase })
+}
+
+// A role is what a column of a sideways table holds.
+type role uint8
+
+const (
+	aCase      role = iota // one of the things compared
+	aValue                 // the only figure
+	aStatistic             // one of several figures of one thing
+	aUnit
+	aRemark // a change, a ratio or a note
+)
+
+func columnRole(name string) role {
+	switch lower := strings.ToLower(name); lower {
+	case "value", "result":
+		return aValue
+	case "mean", "avg", "average", "median", "min", "max", "std", "stddev", "sd", "p25", "p50", "p75", "p90", "p95", "p99":
+		return aStatistic
+	case "unit", "units":
+		return aUnit
+	default:
+		remarks := []string{"δ", "%", "delta", "diff", "change", "speedup", "speed-up", "ratio", "gain", "improvement", "note", "winner", " vs"}
+		if slices.ContainsFunc(remarks, func(w string) bool { return strings.Contains(lower, w) }) {
+			return aRemark
+		}
+	}
+	return aCase
+}
+
+// addSideways makes a record of each column that is a case, and one of all values and statistics.
+func (g *generalRows) addSideways() {
+	var shared []int
+	unit := slices.IndexFunc(g.names, func(name string) bool { return columnRole(name) == aUnit })
+	for i := 1; i < len(g.names); i++ {
+		switch columnRole(g.names[i]) {
+		case aCase:
+			g.in.Begin(g.held[0].line)
+			g.in.CellText(g.in.Column("column"), g.names[i])
+			g.addColumn(i, unit)
+			g.sink.Add(g.in.End())
+		case aValue, aStatistic:
+			shared = append(shared, i)
+		}
+	}
+	if len(shared) > 0 {
+		g.in.Begin(g.held[0].line)
+		for _, i := range shared {
+			g.addColumn(i, unit)
+		}
+		g.sink.Add(g.in.End())
+	}
+}
+
+func (g *generalRows) addColumn(i, unit int) {
+	for _, r := range g.held {
+		if i >= len(r.cells) {
+			continue
+		}
+		name := string(r.cells[0])
+		if columnRole(g.names[i]) == aStatistic {
+			name = g.names[i] + " " + name
+		}
+		if unit > 0 && unit < len(r.cells) && !isBlank(r.cells[unit]) {
+			name += " (" + string(r.cells[unit]) + ")"
+		}
+		c, _ := g.spelling.rewrite(i, r.cells[i])
+		g.in.Cell(g.in.Column(name), c)
+	}
+}
