@@ -97,7 +97,7 @@ func (w *walker) figures(own *format.JSON, at place, l layout, scope *record.Sco
 	if isRecord {
 		w.sink.Add(d)
 	} else {
-		w.sink.Drop(d)
+		w.in.Drop(d)
 	}
 	w.eachValue(own, root, func(m *member, j *format.JSON) {
 		c := w.column(m)

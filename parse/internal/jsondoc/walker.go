@@ -109,7 +109,7 @@ func (w *walker) object(o *format.JSON, at place) {
 	d := w.in.End()
 	// Beside an engine's lines, an object with nothing that we know is a request or a setting that it quotes.
 	if len(o.Items) == 0 || w.sink.Engine && d.Kind == record.Other && !d.Has(record.Level) && !at.isRow {
-		w.sink.Drop(d)
+		w.in.Drop(d)
 		return
 	}
 	w.sink.Add(d)

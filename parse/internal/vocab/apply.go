@@ -2,6 +2,7 @@ package vocab
 
 import (
 	"math"
+	"slices"
 
 	"tokscope/internal/record"
 )
@@ -57,6 +58,10 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 		return record.WindowS, f == record.TotalS && !s.hasStat
 	case !e.inference:
 		return record.TimeS, f == record.TotalS && kind == record.Sample && s.ideas&^(elapsed|timing|wall) == 0
+	case s.ideas&abbreviated != 0:
+		return f, in.known(record.OutputThroughput) > 0
+	case f == record.OutputTokens && s.ideas&writing == 0 && in.timesOnlyPrefill():
+		return record.PromptTokens, in.known(record.PrefillTPS) > 0
 	case f == record.Runs, f == record.FailedRuns:
 		return f, kind == record.Summary
 	case kind == record.Summary && e.aggregated && !s.hasStat && (f == record.OutputTokens && s.ideas&writing == 0 || f == record.TotalS && s.ideas&(endToEnd|latency) == 0):
@@ -69,6 +74,15 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 		return 0, false // it may be one stream's or all of theirs
 	}
 	return f.With(s.stat), true
+}
+
+// timesOnlyPrefill reports whether the row has no figure about decoding, so that a bare count of
+// tokens is hardly that of a reply.
+func (in *Interpreter) timesOnlyPrefill() bool {
+	return !slices.ContainsFunc(in.values, func(v value) bool {
+		f := v.sense.field
+		return f == record.DecodeTPS || f == record.DecodeS || f == record.TotalS || f == record.TPOTS || f == record.OverallTPS
+	})
 }
 
 type choice struct {

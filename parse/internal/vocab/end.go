@@ -3,7 +3,7 @@ package vocab
 import "tokscope/internal/record"
 
 // End decides what the row is and fills in our fields. The reader then hands the draft to
-// Sink.Add, or to Sink.Drop if it does not want it. A row that is nothing we know has kind Other.
+// Sink.Add, or to Drop if it does not want it. A row that is nothing we know has kind Other.
 func (in *Interpreter) End() *record.Draft {
 	d := in.draft
 	e := in.evidence()
@@ -69,7 +69,7 @@ func (in *Interpreter) evidence() evidence {
 			speeds++
 		case s.field == record.Runs:
 			e.counted = e.counted || v.number > 1 && s.ideas&runs != 0
-		case s.field == record.Concurrency:
+		case s.field == record.Concurrency && s.ideas&abbreviated == 0:
 			e.streams = v.number
 		}
 		if s.use == always {

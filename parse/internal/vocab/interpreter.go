@@ -41,6 +41,7 @@ type Interpreter struct {
 	row    row
 	values []value // the row's numbers that may be ours
 	chosen []choice
+	fresh  []*Column // those that this row is the first to use
 }
 
 // A row is what has been learnt of the record in hand.
@@ -77,7 +78,22 @@ func New(sink *format.Sink, formatName string) *Interpreter {
 // Begin starts a row, and returns its draft, in which the reader may set a Scope or a Section.
 func (in *Interpreter) Begin(line int) *record.Draft {
 	in.draft, in.row, in.values = in.sink.Draft(in.format, record.Other, line), row{}, in.values[:0]
+	in.fresh = in.fresh[:0]
 	return in.draft
+}
+
+// Drop takes back the draft that End returned, and with it the names that only that row had.
+func (in *Interpreter) Drop(d *record.Draft) {
+	for _, c := range in.fresh {
+		c.used = false
+	}
+	in.sink.Drop(d)
+}
+
+func (in *Interpreter) use(c *Column) {
+	if !c.used {
+		c.used, in.fresh = true, append(in.fresh, c)
+	}
 }
 
 // Cell gives the row a value as it was printed. It does not keep the bytes.
@@ -109,7 +125,7 @@ func (in *Interpreter) CellText(c *Column, text string) {
 
 // Number gives the row a value that the reader knows to be a number.
 func (in *Interpreter) Number(c *Column, v float64) {
-	c.used = true
+	in.use(c)
 	in.draft.PutNum(c.stored, v)
 	if c.quiet {
 		return
@@ -124,7 +140,7 @@ func (in *Interpreter) Number(c *Column, v float64) {
 
 // Flag gives the row a value that the reader knows to be true or false.
 func (in *Interpreter) Flag(c *Column, v bool) {
-	c.used = true
+	in.use(c)
 	in.draft.PutValue(c.stored, record.Flag(v))
 	in.playFlag(c, v)
 }
@@ -182,7 +198,7 @@ func (in *Interpreter) figure(c *Column, f figure) {
 		in.Number(c, f.value)
 		return
 	}
-	c.used = true
+	in.use(c)
 	if f.unit == nil {
 		in.draft.PutNum(c.stored, f.value)
 	} else {
@@ -197,7 +213,7 @@ func (in *Interpreter) text(c *Column, text []byte) {
 	if len(text) == 0 {
 		return
 	}
-	c.used = true
+	in.use(c)
 	in.draft.PutBytes(c.stored, text)
 	if c.name.part != noPart || c.fix != nil {
 		in.playText(c, text)
@@ -230,7 +246,7 @@ func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Val
 	case c.name.part == modelPart:
 		scope.Set(record.Model, record.Str(v.String()))
 		c.played = true
-	case !isNumber || s.use == ordinary || s.hasStat:
+	case !isNumber || s.use == ordinary || s.hasStat || s.ideas&abbreviated != 0:
 	case s.field == record.Runs && s.ideas&runs != 0, s.field == record.PlannedRuns:
 		scope.Set(record.PlannedRuns, v)
 		s.applied, s.appliedAs = true, record.PlannedRuns

@@ -26,14 +26,14 @@ func parseName(text string) name {
 	var n name
 	words := split(text)
 	for _, w := range words {
-		n.add(w, len(words) == 1)
+		n.add(w, len(strings.TrimSpace(text)) == 1)
 	}
 	n.ideas &^= filler
 	n.part = partNamed(words)
 	return n
 }
 
-func (n *name) add(word string, alone bool) {
+func (n *name) add(word string, oneLetter bool) {
 	stat, isStat := statWords[word]
 	switch u := units[word]; {
 	case isStat:
@@ -44,7 +44,9 @@ func (n *name) add(word string, alone bool) {
 		n.otherStat = true
 	case ideas[word] != 0:
 		n.ideas |= ideas[word]
-	case u != nil && !u.vague && (!alone || len(word) > 1):
+	case word == "c" && oneLetter:
+		n.ideas |= concurrency | abbreviated
+	case u != nil && !u.vague && !oneLetter:
 		n.unit = u
 	case strings.Trim(word, "0123456789") != "" && word != "k":
 		n.strange++ // a number is the size of the test, as in pp512 or prefill_8k

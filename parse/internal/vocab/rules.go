@@ -121,7 +121,7 @@ var rules = map[dimension][]rule{
 	frequency: {{record.ClockMHz, hardware, 0, 0, clockSpeed | gpu | used}},
 	noDimension: {
 		{record.DecodeTPS, stepCount, decode, steps, count},
-		{record.Concurrency, inRun, concurrency, 0, count | requests},
+		{record.Concurrency, inRun, concurrency, 0, count | requests | abbreviated},
 		{record.Running, inRun, running, 0, count | requests},
 		{record.Waiting, inRun, waiting, 0, count | requests},
 		{record.FailedRuns, inRun, failures, runs | requests | count, 0},

@@ -66,7 +66,12 @@ func (in *Interpreter) Covers() { in.row.covers = true }
 func (in *Interpreter) ExpectCold() { in.sawCold = true }
 
 // IsTag reports whether a label only says what role its rows have, as "warmup" and "summary" do.
-func IsTag(label string) bool { return tagsIn([]byte(label))&(warmupTag|discardTag|summaryTag) != 0 }
+func IsTag[T scan.Chars](label T) bool {
+	return tagsIn([]byte(label))&(warmupTag|discardTag|summaryTag|failedTag) != 0
+}
+
+// IsRunWord reports whether a word comes before a run's number, as "Trial" does.
+func IsRunWord(word []byte) bool { return tagsIn(word) == runTag }
 
 // IsStatistic reports whether a label is a statistic, such as "median".
 func IsStatistic(label string) bool {

@@ -1,6 +1,9 @@
 package vocab
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // A dimension is what a unit measures.
 type dimension uint8
@@ -30,8 +33,15 @@ type unit struct {
 }
 
 func (u *unit) convert(v float64) float64 {
-	if u == nil {
+	if u == nil || u.times == u.per {
 		return v
+	}
+	// Working on the printed digits keeps 4.18 GB from becoming 4179999999.9999995 bytes.
+	if digits := math.Floor(v*1e6 + 0.5); digits/1e6 == v && digits < 1e15 {
+		if u.times >= 1e6 {
+			return digits * (u.times / 1e6)
+		}
+		return digits * u.times / (u.per * 1e6)
 	}
 	return v * u.times / u.per
 }

@@ -62,9 +62,10 @@ const (
 	samples
 	changes
 	ollama
-	setting // a limit or an option: what was asked for, not what happened
-	derived // a score, a ratio or a difference
-	filler  // says nothing about the quantity
+	abbreviated // a single letter, which needs the row to bear it out
+	setting     // a limit or an option: what was asked for, not what happened
+	derived     // a score, a ratio or a difference
+	filler      // says nothing about the quantity
 )
 
 var ideas = invert(map[idea]string{

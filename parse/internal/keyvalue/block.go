@@ -1,0 +1,74 @@
+package keyvalue
+
+import (
+	"bytes"
+	"slices"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/scan"
+)
+
+const maxBlock = 256
+
+// A block is lines of one pair each, which together are one record or one header.
+// It ends where they do, or where a key comes again.
+type block struct {
+	line, last int
+	stamp      clock.Stamp
+	pairs      []pair // in text
+	text       []byte
+}
+
+func (r *reader) joinsBlock(l *text.Line, b []byte) bool {
+	k := &r.block
+	alone := len(r.pairs) == 1 && len(r.words) == 0 && !r.sink.Engine
+	if len(k.pairs) > 0 && (!alone || k.last != l.Number-1 || len(k.pairs) == maxBlock ||
+		slices.ContainsFunc(k.pairs, func(p pair) bool { return p.key == r.pairs[0].key })) {
+		r.endBlock()
+	}
+	if !alone || k.last != l.Number-1 && !startsWithPair(l.Next()) || k.last == 0 && !startsWithPair(l.Next()) {
+		return false
+	}
+	if len(k.pairs) == 0 {
+		k.line, k.stamp = l.Number, l.Time
+	}
+	start := len(k.text)
+	k.text = append(k.text, r.valueOf(r.pairs[0], b)...)
+	k.pairs = append(k.pairs, pair{span: span{int32(start), int32(len(k.text))}, key: r.pairs[0].key})
+	k.last = l.Number
+	return true
+}
+
+func startsWithPair(l *text.Line) bool {
+	if l == nil {
+		return false
+	}
+	name, _, ok := bytes.Cut(scan.SkipSpace(l.Text), []byte("="))
+	name = bytes.TrimRight(name, " ")
+	return ok && isName(name) && bytes.IndexByte(name, ' ') < 0
+}
+
+func (r *reader) endBlock() {
+	k := &r.block
+	if len(k.pairs) == 0 {
+		return
+	}
+	d := r.in.Begin(k.line)
+	r.in.Stamp(k.stamp)
+	for _, p := range k.pairs {
+		r.in.Cell(r.column(p.key), p.of(k.text))
+	}
+	r.in.End()
+	if !hasResults(d) && (d.Has(record.Model) || d.Kind == record.Request) {
+		scope := r.newHeader(k.pairs[0].key, k.last)
+		for _, p := range k.pairs {
+			r.in.Inherit(scope, r.column(p.key), p.of(k.text))
+		}
+		d.Kind = record.Other
+	}
+	d.Scope = r.scope()
+	r.sink.Add(d)
+	k.pairs, k.text = k.pairs[:0], k.text[:0]
+}

@@ -1,0 +1,182 @@
+package keyvalue
+
+import (
+	"bytes"
+	"slices"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+	"tokscope/parse/internal/vocab"
+)
+
+type reader struct {
+	splitter
+	sink *format.Sink
+	in   *vocab.Interpreter
+
+	headers   []header
+	block     block
+	title     title
+	lastLine  int // the last that was claimed
+	lastBlank int
+	sawRun    bool
+
+	labelColumn *vocab.Column
+	label       []byte
+	buffer      []byte
+}
+
+func newReader(sink *format.Sink) format.Reader {
+	return &reader{splitter: newSplitter(), sink: sink, in: vocab.New(sink, formatName)}
+}
+
+func (r *reader) Line(l *text.Line) bool {
+	b := scan.SkipSpace(l.Text)
+	if len(b) == 0 {
+		r.lastBlank = l.Number
+		return false
+	}
+	if bytes.IndexByte(b, '=') < 0 {
+		r.noteTitle(l, b)
+		return b[0] == '#' && r.inHeader(l)
+	}
+	r.split(b)
+	if len(r.pairs) == 0 {
+		return false
+	}
+	if r.lastLine == 0 {
+		r.learnDecimalMark(l, b)
+	}
+	if r.joinsBlock(l, b) || r.row(l, b) {
+		r.lastLine = l.Number
+		return true
+	}
+	return false
+}
+
+// row reads a line that has pairs, and reports whether it is ours.
+func (r *reader) row(l *text.Line, b []byte) bool {
+	isComment := b[0] == '#'
+	structured := r.isStructured(b)
+	if !structured && !isComment && !slices.ContainsFunc(r.pairs, func(p pair) bool { return r.keys[p.key].known }) {
+		return false
+	}
+	d := r.interpret(l, b)
+	measured := hasResults(d)
+	switch {
+	case measured && (!r.sink.Engine || r.isHarnessRun(d)):
+		if isComment && d.Kind == record.Request {
+			d.Role = record.Discarded // someone commented it out
+		}
+		r.sawRun = true
+		r.useTitle(l)
+	case r.isHeader(l, b, d):
+		r.in.Drop(d)
+		r.header(l, b)
+		return true
+	case d.Kind == record.Request && d.Status != record.OK && r.sawRun, d.Has(record.Topic):
+	case r.sink.Engine || !structured && d.Kind != record.Sample || isComment:
+		r.in.Drop(d)
+		return false
+	}
+	r.sink.Add(d)
+	return true
+}
+
+// isStructured tells a line made of pairs from prose that holds some.
+func (r *reader) isStructured(b []byte) bool {
+	words := len(r.words) + r.joined
+	if len(r.pairs) < 2 || words <= 1 {
+		return len(r.pairs) >= 2
+	}
+	// A time in a style that only the plain-text reader knows would be lost here.
+	return words <= len(r.pairs)+1 && !slices.ContainsFunc(r.words, func(w span) bool { return bytes.Count(w.of(b), []byte(":")) >= 2 })
+}
+
+// isHarnessRun is the stricter test for a source that an engine writes to, whose own lines are
+// full of pairs.
+func (r *reader) isHarnessRun(d *record.Draft) bool {
+	named := d.Has(record.DecodeTPS) || d.Has(record.PrefillTPS) || d.Has(record.TTFTS) || d.Has(record.OutputThroughput)
+	return named && !r.spaced && len(r.words) <= len(r.pairs)+4
+}
+
+var results = [...]record.Field{
+	record.DecodeTPS, record.PrefillTPS, record.TTFTS, record.TotalS, record.DecodeS, record.PrefillS, record.TPOTS, record.ITLS,
+	record.OverallTPS, record.OutputThroughput, record.InputThroughput,
+}
+
+func hasResults(d *record.Draft) bool {
+	return d.Kind == record.Summary || d.Kind == record.Request && slices.ContainsFunc(results[:], d.Has)
+}
+
+func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {
+	d := r.in.Begin(l.Number)
+	d.Scope = r.scope()
+	r.in.Stamp(r.stamp)
+	r.in.Stamp(l.Time)
+	isLog := false
+	if len(r.words) > 0 {
+		isLog = r.bareWords(b)
+		r.putLabel(d, isLog)
+	}
+	for _, p := range r.pairs {
+		r.in.Cell(r.column(p.key), r.valueOf(p, b))
+	}
+	r.in.End()
+	if (isLog || d.Kind == record.Event) && !d.Has(record.Message) {
+		d.SetTail(record.Message, len(b))
+	}
+	return d
+}
+
+func (r *reader) putLabel(d *record.Draft, isLog bool) {
+	switch {
+	case len(r.label) == 0:
+	case isLog:
+		d.SetBytes(record.Message, r.label)
+	default:
+		if r.labelColumn == nil {
+			r.labelColumn = r.in.Column("label")
+		}
+		r.in.Cell(r.labelColumn, r.label)
+	}
+}
+
+func (r *reader) column(k int32) *vocab.Column {
+	key := &r.keys[k]
+	if key.column == nil {
+		key.column = r.in.Column(key.name)
+	}
+	return key.column
+}
+
+func (r *reader) valueOf(p pair, b []byte) []byte {
+	if !p.escaped {
+		return p.of(b)
+	}
+	r.buffer = unescape(r.buffer[:0], p.of(b))
+	return r.buffer
+}
+
+// learnDecimalMark shows the interpreter the figures of the first lines, in case one is 1,234.
+func (r *reader) learnDecimalMark(l *text.Line, b []byte) {
+	if !slices.ContainsFunc(r.pairs, func(p pair) bool { return bytes.IndexByte(p.of(b), ',') > 0 && vocab.IsFigure(p.of(b)) }) {
+		return
+	}
+	for next := range l.Ahead() {
+		r.split(next.Text)
+		for _, p := range r.pairs {
+			if r.keys[p.key].known {
+				r.in.Observe(p.of(next.Text))
+			}
+		}
+	}
+	r.split(b)
+}
+
+func (r *reader) Close() {
+	r.endBlock()
+	r.in.Close()
+}

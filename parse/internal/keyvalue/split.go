@@ -1,0 +1,216 @@
+package keyvalue
+
+import (
+	"bytes"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/scan"
+	"tokscope/parse/internal/vocab"
+)
+
+const longestKey = 80
+
+// A key is a name before an equals sign. Lines repeat their neighbours' order, so each key
+// remembers the last two that followed it, and most are matched without a look-up.
+type key struct {
+	name   string
+	prefix string // the name and its equals sign
+	next   [2]int32
+	column *vocab.Column
+	known  bool // to the vocabulary
+}
+
+// A span is a part of the line. It holds no pointer, which makes it cheap to store.
+type span struct{ start, end int32 }
+
+func (s span) of(b []byte) []byte { return b[s.start:s.end] }
+
+type pair struct {
+	span
+	key     int32
+	escaped bool
+}
+
+// A splitter takes a line apart into pairs and bare words.
+type splitter struct {
+	keys   []key // the first stands for the start of a line
+	byName map[string]int32
+
+	pairs  []pair
+	words  []span
+	stamp  clock.Stamp
+	zoned  bool
+	joined int  // words that were taken as the rest of a value
+	spaced bool // some equals sign had spaces around it
+	// open says that the last pair's value may go on after a space: "19.1 tok/s", "RTX 3090".
+	open bool
+}
+
+func newSplitter() splitter { return splitter{keys: []key{{prefix: "\n"}}, byName: map[string]int32{}} }
+
+var separators = [256]bool{' ': true, '\t': true, ',': true, ';': true, '|': true}
+
+func (s *splitter) split(b []byte) {
+	s.pairs, s.words, s.stamp, s.joined, s.spaced, s.open = s.pairs[:0], s.words[:0], clock.Stamp{}, 0, false, false
+	var last int32
+	for i := 0; i < len(b); {
+		if c := b[i]; separators[c] {
+			s.open = s.open && c == ' '
+			i++
+			continue
+		}
+		k := s.keys[last].next[0]
+		if !hasPrefix(b[i:], s.keys[k].prefix) {
+			if k = s.keys[last].next[1]; !hasPrefix(b[i:], s.keys[k].prefix) {
+				k = 0
+			}
+		}
+		if k != 0 {
+			i += len(s.keys[k].prefix)
+		} else if k, i = s.keyOrWord(b, i); k == 0 {
+			continue
+		} else {
+			s.keys[last].next = [2]int32{k, s.keys[last].next[0]}
+		}
+		last, i = k, s.value(b, i, k)
+	}
+}
+
+// hasPrefix compares in line, which for short keys is several times faster as WebAssembly.
+func hasPrefix(b []byte, prefix string) bool {
+	if len(b) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if b[i] != prefix[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// keyOrWord reads a key and its equals sign, or else a bare word, and returns where it ends.
+func (s *splitter) keyOrWord(b []byte, start int) (int32, int) {
+	if n := s.readStamp(b[start:]); n > 0 {
+		s.open = false
+		return 0, start + n
+	}
+	end := start
+	for end < len(b) && b[end] != ' ' && b[end] != '\t' && b[end] != '=' && (!separators[b[end]] || isInNumber(b, end)) {
+		end++
+	}
+	sign := len(b) - len(scan.SkipSpace(b[end:]))
+	if sign < len(b) && b[sign] == '=' && !scan.HasPrefix(b[sign:], "==") && !scan.HasPrefix(b[sign:], "=>") {
+		from := start + nameStart(b[start:end])
+		if k := s.lookUp(b[from:end]); k != 0 {
+			if from > start+1 {
+				s.words = append(s.words, span{int32(start), int32(from - 1)})
+			}
+			if sign > end {
+				s.spaced = true
+				return k, len(b) - len(scan.SkipSpace(b[sign+1:]))
+			}
+			return k, sign + 1
+		}
+	}
+	for end < len(b) && b[end] != ' ' && b[end] != '\t' && (end == start || !separators[b[end]]) {
+		end++
+	}
+	s.word(b, span{int32(start), int32(end)})
+	return 0, end
+}
+
+func isInNumber(b []byte, i int) bool {
+	return b[i] == ',' && i > 0 && i+1 < len(b) && scan.IsDigit(b[i-1]) && scan.IsDigit(b[i+1])
+}
+
+func (s *splitter) readStamp(b []byte) int {
+	open := 0
+	if b[0] == '[' {
+		open = 1
+	}
+	if len(b) == open || !scan.IsDigit(b[open]) {
+		return 0
+	}
+	stamp, n := clock.Parse(b[open:])
+	if n == 0 {
+		return 0
+	}
+	if s.stamp.Form == clock.None {
+		text := b[open : open+n]
+		s.stamp, s.zoned = stamp, stamp.Form == clock.Dated && n > 6 && bytes.ContainsAny(text[n-6:], "+-")
+	}
+	return min(n+2*open, len(b))
+}
+
+// nameStart returns where the name begins in a word such as "(backend" or "Config(size".
+func nameStart(word []byte) int {
+	i := bytes.LastIndexAny(word, "([{:")
+	if i < 0 || word[i] != ':' && bytes.ContainsAny(word[i:], ")]}") || bytes.ContainsAny(word, "?&") {
+		return 0
+	}
+	return i + 1
+}
+
+func isName(b []byte) bool {
+	if len(b) == 0 || len(b) > longestKey || !scan.IsLetter(b[0]) && b[0] != '_' && b[0] != '@' && b[0] < 0x80 {
+		return false
+	}
+	return !bytes.ContainsAny(b, "\"'`?&<>!+*$\\:")
+}
+
+// lookUp returns the key of a name, or 0 if it is no name.
+func (s *splitter) lookUp(name []byte) int32 {
+	if k, ok := s.byName[string(name)]; ok {
+		return k
+	}
+	if !isName(name) {
+		return 0
+	}
+	if len(s.keys) > 2*record.MaxNames {
+		return int32(len(s.keys) - 1) // it is past the limit on names, as the last one is
+	}
+	prefix := string(name) + "="
+	k := key{name: prefix[:len(name)], prefix: prefix}
+	k.known = vocab.Knows(k.name)
+	s.byName[k.name] = int32(len(s.keys))
+	s.keys = append(s.keys, k)
+	return s.byName[k.name]
+}
+
+// word notes a bare word, unless it is the rest of the value before it.
+func (s *splitter) word(b []byte, w span) {
+	if s.open {
+		p := &s.pairs[len(s.pairs)-1]
+		value, word := p.of(b), bytes.TrimRight(w.of(b), ")]:.")
+		switch {
+		case len(word) == 0:
+		case !scan.IsLetter(value[0]) && continuesFigure(value, word):
+			p.end = w.start + int32(len(word))
+			return
+		case scan.IsLetter(value[0]) && w.start == p.end+1 && (scan.IsLetter(word[0]) || scan.IsDigit(word[0])) &&
+			len(word) == len(w.of(b)) && !vocab.IsTag(word) && !vocab.IsFigure(word) || scan.IsLetter(value[0]) && isPartOfName(word):
+			p.end = w.end
+			s.joined++
+			return
+		}
+	}
+	s.open = false
+	s.words = append(s.words, w)
+}
+
+// isPartOfName reports whether a number can belong to a name, as in "RTX 3090" and "Llama 3.1 8B".
+func isPartOfName(word []byte) bool {
+	_, n := scan.Float(word)
+	return n > 0 && scan.IsDigit(word[0]) && (n == len(word) || n == len(word)-1 && word[n]|0x20 == 'b')
+}
+
+func continuesFigure(value, word []byte) bool {
+	for _, sign := range [...]string{"±", "+/-", "+-"} {
+		if scan.HasPrefix(word, sign) || bytes.HasSuffix(value, []byte(sign)) {
+			return true
+		}
+	}
+	return scan.IsDigit(value[len(value)-1]) && vocab.IsUnit(word)
+}

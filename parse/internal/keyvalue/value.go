@@ -1,0 +1,105 @@
+package keyvalue
+
+import (
+	"bytes"
+	"strings"
+
+	"tokscope/parse/internal/scan"
+)
+
+var endsValue = [256]bool{' ': true, '\t': true, ',': true, ';': true, '|': true, ')': true, ']': true, '}': true, '(': true, '[': true, '{': true}
+
+// value reads the value of key k at b[start:], and returns where it ends.
+func (s *splitter) value(b []byte, start int, k int32) int {
+	end := start
+	for end < len(b) && !endsValue[b[end]] {
+		end++
+	}
+	if end > start && (end == len(b) || b[end] == ' ') && b[start] > '\'' {
+		s.pairs, s.open = append(s.pairs, pair{span: span{int32(start), int32(end)}, key: k}), true
+		return end
+	}
+	return s.oddValue(b, start, k)
+}
+
+// oddValue reads a value that is padded, quoted or bracketed, or that punctuation follows.
+func (s *splitter) oddValue(b []byte, start int, k int32) int {
+	if padded := scan.SkipSpace(b[start:]); len(padded) < len(b)-start {
+		if _, n := scan.Float(padded); n > 0 {
+			start = len(b) - len(padded)
+		}
+	}
+	p := pair{key: k}
+	end := 0
+	if start < len(b) && (b[start] == '"' || b[start] == '\'') {
+		end, p.escaped = quoteEnd(b, start)
+		p.span = span{int32(start + 1), int32(end)}
+		s.pairs, s.open = append(s.pairs, p), false
+		return min(end+1, len(b))
+	}
+	end = bareEnd(b, start)
+	p.span = span{int32(start), int32(end)}
+	s.pairs, s.open = append(s.pairs, p), end > start
+	for end < len(b) && strings.IndexByte(")]}", b[end]) >= 0 {
+		end, s.open = end+1, false
+	}
+	return end
+}
+
+// quoteEnd returns the index of the closing quote, or the line's length if it is missing.
+func quoteEnd(b []byte, start int) (end int, escaped bool) {
+	for end = start + 1; end < len(b) && b[end] != b[start]; end++ {
+		if b[end] == '\\' {
+			escaped = true
+			end++
+		}
+	}
+	return min(end, len(b)), escaped
+}
+
+// bareEnd finds the end of a value that may hold a list, as in sizes=[1, 2] and engines=a,b.
+func bareEnd(b []byte, start int) int {
+	depth := 0
+	for i := start; i < len(b); i++ {
+		switch c := b[i]; {
+		case c == '(' && depth == 0 && i > start && scan.IsDigit(b[i-1]), (c == ' ' || c == '\t') && (depth == 0 || i-start > 200):
+			return i
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			if depth--; depth < 0 {
+				return i
+			}
+		case depth == 0 && separators[c] && (i+1 == len(b) || separators[b[i+1]] || startsPair(b[i+1:])):
+			return i
+		}
+	}
+	return len(b)
+}
+
+func startsPair(b []byte) bool {
+	for i, c := range b[:min(len(b), longestKey)] {
+		if separators[c] {
+			break
+		}
+		if c == '=' {
+			return isName(b[:i])
+		}
+	}
+	return false
+}
+
+// unescape appends a quoted value's text.
+func unescape(out, b []byte) []byte {
+	for {
+		before, after, ok := bytes.Cut(b, []byte(`\`))
+		if out = append(out, before...); !ok || len(after) == 0 {
+			return out
+		}
+		if i := strings.IndexByte(`nt"'\`, after[0]); i >= 0 {
+			out, b = append(out, "\n\t\"'\\"[i]), after[1:]
+		} else {
+			out, b = append(out, '\\'), after
+		}
+	}
+}
