@@ -78,3 +78,11 @@ func KeyLabel(names []string, key []record.Value) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// Clip shortens a value from a log to what a label can hold.
+func Clip(s string) string {
+	if runes := []rune(s); len(runes) > 48 {
+		return string(runes[:47]) + "…"
+	}
+	return s
+}

@@ -29,17 +29,22 @@ func Measured(rows record.Rows, value string, anyKind bool) record.Rows {
 		counts[r.Kind()]++
 		return true
 	})
-	kind := record.Kind(slices.Index(counts[:], slices.Max(counts[:])))
-	switch {
-	case counts[record.Request] > 0:
-		kind = record.Request
-	case counts[record.Summary] > 0:
-		kind = record.Summary
-	}
+	kind := ChiefKind(counts)
 	if anyKind || counts[kind] == held.Len() {
 		return held
 	}
 	return held.OfKind(kind)
+}
+
+// ChiefKind returns the kind that Measured prefers, given how many records there are of each.
+func ChiefKind(counts [record.Event + 1]int) record.Kind {
+	switch {
+	case counts[record.Request] > 0:
+		return record.Request
+	case counts[record.Summary] > 0:
+		return record.Summary
+	}
+	return record.Kind(slices.Index(counts[:], slices.Max(counts[:])))
 }
 
 // Numbers returns the numbers under a name, leaving out the records that have none.

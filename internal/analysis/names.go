@@ -108,3 +108,6 @@ func IsContainer(name string) bool {
 
 // IsVersion reports whether a field names a build of the software.
 func IsVersion(name string) bool { return hasWord(wordsOf(name), versionWords) }
+
+// IsCounter reports whether a field's name says that it counts rounds or steps.
+func IsCounter(name string) bool { return hasWord(wordsOf(name), counterWords) }

@@ -70,7 +70,7 @@ func (s *study) difference(name string, duels []duel) (text, values string) {
 				if !v.Present() {
 					return "not logged for " + d.label
 				}
-				return clip(human.Value(name, v)) + " for " + d.label
+				return analysis.Clip(human.Value(name, v)) + " for " + d.label
 			}
 			values = say(v, d.side) + ", " + say(w, s.sides[s.base])
 			return analysis.Term(name) + " (" + values + ")", values
@@ -83,13 +83,6 @@ func (s *study) difference(name string, duels []duel) (text, values string) {
 func restates(v record.Value, d side) bool {
 	a, b := v.String(), d.value.String()
 	return a == b || v.Type() == record.Text && len(b) > 3 && len(a) > 3 && (strings.Contains(a, b) || strings.Contains(b, a))
-}
-
-func clip(s string) string {
-	if runes := []rune(s); len(runes) > 48 {
-		return string(runes[:47]) + "…"
-	}
-	return s
 }
 
 var workFields = []record.Field{record.ContextTokens, record.PromptTokens, record.OutputTokens, record.Concurrency, record.OfferedRate, record.Running}

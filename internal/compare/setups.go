@@ -130,7 +130,7 @@ func (s *study) setupsDiffer() string {
 			title = strings.ToLower(title[:1]) + title[1:]
 		}
 		if len(told) == 2 && len(s.sides) == 2 {
-			title += " (" + clip(c.texts[1-s.base]) + " against " + clip(c.texts[s.base]) + ")"
+			title += " (" + analysis.Clip(c.texts[1-s.base]) + " against " + analysis.Clip(c.texts[s.base]) + ")"
 		}
 		parts = append(parts, title)
 	}

@@ -92,7 +92,7 @@ func (s *study) boutTable(duels []duel) doc.Table {
 	for i, name := range s.match {
 		t.Columns = append(t.Columns, doc.Column{Title: analysis.Term(name), Numeric: duels[0].bouts[0].Key[i].Type() == record.Number})
 	}
-	for _, title := range []string{clip(base), clip(rival), "ratio", "95% interval", "p", "runs"} {
+	for _, title := range []string{analysis.Clip(base), analysis.Clip(rival), "ratio", "95% interval", "p", "runs"} {
 		t.Columns = append(t.Columns, doc.Column{Title: title, Numeric: true})
 	}
 	t.Columns = append(t.Columns, doc.Column{Title: "verdict"})
@@ -146,7 +146,7 @@ func (s *study) boutCells(b bout) []doc.Cell {
 	var cells []doc.Cell
 	for i, name := range s.match {
 		c := analysis.Cell(name, b.Key[i])
-		c.Text = clip(c.Text)
+		c.Text = analysis.Clip(c.Text)
 		cells = append(cells, c)
 	}
 	value, _ := b.Ratio.Num()

@@ -56,17 +56,22 @@ func (s Summary) Spread() (share float64, ok bool) {
 	return share, true
 }
 
-// Mean returns the arithmetic mean of xs.
-func Mean(xs []float64) float64 {
-	n := float64(max(len(xs), 1))
+// Sum returns the sum of xs.
+func Sum(xs []float64) float64 {
 	var sum float64
 	for _, x := range xs {
 		sum += x
 	}
-	if finite(sum) {
+	return clamp(sum)
+}
+
+// Mean returns the arithmetic mean of xs.
+func Mean(xs []float64) float64 {
+	n := float64(max(len(xs), 1))
+	if sum := Sum(xs); math.Abs(sum) < math.MaxFloat64 {
 		return sum / n
 	}
-	sum = 0
+	var sum float64
 	for _, x := range xs {
 		sum += x / n
 	}
