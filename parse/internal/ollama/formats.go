@@ -3,5 +3,34 @@ package ollama
 
 import "tokscope/parse/internal/format"
 
+const (
+	clientName = "ollama"
+	serverName = "ollama-server"
+	engine     = "ollama"
+)
+
 // Formats is the family's table.
-var Formats = []format.Format{}
+var Formats = []format.Format{
+	{
+		Name:  clientName,
+		Title: "Ollama",
+		How:   "Run `ollama run MODEL --verbose` and copy the figures under the reply, or save a reply of `/api/generate` or `/api/chat`.",
+		Reads: "Each request's load, prefill and decode time and tokens, from `--verbose`, API replies whole or streamed, and `ollama bench`.",
+		Means: "The prompt count includes cached tokens but its time does not, so a cache hit shows as a very fast prefill. Load time is above zero even for a loaded model.",
+		Marks: []string{"total duration:", "eval duration:", "eval rate:", "eval count:", "BenchmarkModel/name="},
+		New:   newClient,
+	},
+	{
+		Name:  serverName,
+		Title: "Ollama server log",
+		How:   "Copy `~/.ollama/logs/server.log` on macOS, `%LOCALAPPDATA%\\Ollama\\server.log` on Windows, or the output of `journalctl -u ollama` on Linux. `ollama ps` is read too.",
+		Reads: "Each load with its layers on the GPU, context and memory; each request's duration and status; cut prompts, evictions and errors.",
+		Means: "A request's time includes loading and queueing. Access lines have no token counts and so no speeds: `ollama run --verbose` prints those.",
+		Marks: []string{
+			`"/api/chat"`, `"/api/generate"`, `"/api/embed`, `"/api/tags"`, `"/api/ps"`, "OLLAMA_HOST:", "source=routes.go", "source=sched.go",
+			"source=runner.go", "source=ggml.go", "source=gpu.go", "source=device.go", "llama runner", "llama-server started in", "truncating input",
+			"inference compute", "layers.offload=", "requested context size", "% CPU/GPU", "100% GPU", "100% CPU", `POST     "/v1/`, `POST "/v1/`,
+		},
+		New: newServer,
+	},
+}

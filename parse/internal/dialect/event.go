@@ -1,0 +1,74 @@
+package dialect
+
+import (
+	"bytes"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// Event drafts an event at l. A message that ends the line is not copied.
+func Event(sink *format.Sink, name string, l *text.Line, level string, message []byte) *record.Draft {
+	d := sink.Draft(name, record.Event, l.Number)
+	d.SetText(record.Level, level)
+	if !l.Redrawn && bytes.HasSuffix(l.Text, message) {
+		d.SetTail(record.Message, len(message))
+	} else {
+		d.SetBytes(record.Message, message)
+	}
+	return d
+}
+
+// A Trouble translates one wording of an engine into a topic.
+type Trouble struct {
+	Phrase string
+	Topic  string
+	Level  string
+	// Needed and Limit are the phrases that those figures follow, where the message has them:
+	// sizes for record.TopicOutOfMemory, else counts.
+	Needed, Limit string
+}
+
+// Troubles are tried in order.
+type Troubles []Trouble
+
+// In returns the first trouble that a message names, or nil.
+func (ts Troubles) In(message []byte) *Trouble {
+	for i := range ts {
+		if Has(message, ts[i].Phrase) {
+			return &ts[i]
+		}
+	}
+	return nil
+}
+
+// Describe gives an event the trouble's topic, and the figures in its message.
+func (t *Trouble) Describe(d *record.Draft, message []byte) {
+	d.SetText(record.Topic, t.Topic)
+	t.figure(d, record.Needed, message, t.Needed)
+	t.figure(d, record.Limit, message, t.Limit)
+}
+
+func (t *Trouble) figure(d *record.Draft, f record.Field, message []byte, phrase string) {
+	if phrase == "" {
+		return
+	}
+	rest, found := scan.After(message, phrase)
+	if !found {
+		return
+	}
+	if t.Topic == record.TopicOutOfMemory {
+		if size, ok := Size(rest); ok {
+			d.Set(f, size)
+		}
+	} else if v, n := Count(rest); n > 0 && n < len(rest) {
+		d.Set(f, float64(v))
+	}
+}
+
+// Fatal reports whether the trouble ends a process, which then says so many times over.
+func (t *Trouble) Fatal() bool {
+	return t.Topic == record.TopicOutOfMemory || t.Topic == record.TopicCrash
+}

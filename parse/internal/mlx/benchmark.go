@@ -1,0 +1,123 @@
+package mlx
+
+import (
+	"bytes"
+	"iter"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/scan"
+)
+
+const decimals = 3
+
+// A benchmark is what a "Timing with" line says of the trials under it.
+type benchmark struct {
+	scope                 *record.Scope
+	prompt, output, batch float64
+	trials                int
+}
+
+func (r *reader) benchmarkLine(l *text.Line, b []byte) bool {
+	if rest, ok := scan.Cut(b, "Timing with"); ok {
+		r.settings(l, rest)
+		return true
+	}
+	label, figures, _ := bytes.Cut(b, []byte(":"))
+	if !scan.HasPrefix(scan.SkipSpace(figures), "prompt_tps=") {
+		return scan.HasPrefix(b, "Running warmup")
+	}
+	trial, isTrial := scan.IntAfter(label, "Trial")
+	switch {
+	case isTrial:
+		d := r.result(l, record.Request, figures)
+		d.Put("Trial", record.Num(float64(trial)))
+		r.benchmark.trials = trial
+		r.add(d)
+	case string(label) == "Averages":
+		d := r.result(l, record.Summary, figures)
+		if r.benchmark.trials > 0 {
+			d.Set(record.Runs, float64(r.benchmark.trials))
+		}
+		r.benchmark = benchmark{}
+		r.add(d)
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) settings(l *text.Line, b []byte) {
+	r.benchmark = benchmark{scope: r.sink.NewScope(r.scope(l))}
+	for key, value := range pairs(bytes.TrimSuffix(b, []byte("."))) {
+		v, ok := dialect.Number(value)
+		if !ok {
+			continue
+		}
+		r.benchmark.scope.Put(string(key), record.Num(v))
+		switch string(key) {
+		case "prompt_tokens":
+			r.benchmark.prompt = v
+		case "generation_tokens":
+			r.benchmark.output = v
+		case "batch_size":
+			r.benchmark.batch = v
+		}
+	}
+}
+
+func (r *reader) result(l *text.Line, kind record.Kind, figures []byte) *record.Draft {
+	r.flush()
+	bench := r.benchmark
+	d := r.sink.Draft(name, kind, l.Number)
+	if d.Scope = bench.scope; d.Scope == nil {
+		d.Scope = r.scope(l)
+	}
+	d.Stamp(l.Time)
+	if bench.prompt > 0 && bench.output > 0 {
+		d.Set(record.PromptTokens, bench.prompt)
+		d.Set(record.OutputTokens, bench.output)
+	}
+	if bench.batch > 0 {
+		d.Set(record.Concurrency, bench.batch)
+	}
+	for key, value := range pairs(figures) {
+		if v, ok := dialect.Number(value); ok && dialect.Intact(l, value, decimals) {
+			d.Put(string(key), record.Num(v))
+			bench.set(d, key, v)
+		}
+	}
+	return d
+}
+
+func (b benchmark) set(d *record.Draft, key []byte, v float64) {
+	speed := func(p phase) {
+		if b.batch > 1 {
+			d.Set(p.throughput, v)
+		} else {
+			d.Set(p.rate, v)
+		}
+	}
+	switch string(key) {
+	case "prompt_tps":
+		speed(phases[0])
+	case "generation_tps":
+		speed(phases[1])
+	case "peak_memory":
+		d.Set(record.MemoryBytes, v*gigabyte)
+	case "total_time":
+		d.Set(record.TotalS, v)
+	}
+}
+
+// pairs yields the items of "a=1.5, b=2".
+func pairs(b []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		for word, rest := dialect.Word(b); len(word) > 0; word, rest = dialect.Word(rest) {
+			if key, value, ok := bytes.Cut(bytes.TrimSuffix(word, []byte(",")), []byte("=")); ok && !yield(key, value) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package mlx
+
+import (
+	"bytes"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const (
+	gigabyte = 1e9
+	rule     = "=========="
+	// blockLines is how far the last line of a run's figures may be from the first.
+	blockLines = 6
+)
+
+type reader struct {
+	sink   *format.Sink
+	models dialect.Models
+	model  string // from the last command
+
+	open      *record.Draft
+	replyEnd  int // the line of the rule that closes the reply now being passed over
+	benchmark benchmark
+}
+
+func (r *reader) Close() { r.flush() }
+
+func (r *reader) flush() {
+	if r.open != nil {
+		r.add(r.open)
+		r.open = nil
+	}
+}
+
+func (r *reader) scope(l *text.Line) *record.Scope {
+	return r.models.Scope(r.sink, name, r.model, l.Number)
+}
+
+// add stores a run. Its prefill ends with the first token.
+func (r *reader) add(d *record.Draft) {
+	if tokens, ok := d.Num(record.PromptTokens); ok {
+		d.Set(record.ContextTokens, tokens)
+		if rate, ok := d.Num(record.PrefillTPS); ok && d.Kind == record.Request {
+			d.Set(record.TTFTS, tokens/rate)
+		}
+	}
+	r.sink.Add(d)
+}
+
+func (r *reader) Line(l *text.Line) bool {
+	b := scan.SkipSpace(l.Text)
+	switch {
+	case len(b) == 0:
+		return false
+	case r.figures(l, b), r.benchmarkLine(l, b), r.warning(l, b), l.Number <= r.replyEnd:
+		return true
+	case string(b) == rule:
+		r.replyEnd = replyEnd(l)
+		return true
+	case dialect.Has(b, "mlx_lm"), dialect.Has(b, "mlx_vlm"):
+		if model := dialect.Option(b, "--model"); model.Present() {
+			r.flush()
+			r.model, r.benchmark = dialect.ModelName(model.String()), benchmark{}
+			return true
+		}
+	}
+	return scan.HasPrefix(b, "Fetching ") && dialect.Has(b, "%|")
+}
+
+// replyEnd returns the line of the rule that closes the reply after l, or 0 if none is in sight.
+func replyEnd(l *text.Line) int {
+	for next := range l.Ahead() {
+		if next.Marks != 0 {
+			break
+		}
+		if string(next.Text) == rule {
+			return next.Number
+		}
+	}
+	return 0
+}
+
+// A phase is one of the two lines of speed.
+type phase struct {
+	label                    string
+	tokens, rate, throughput record.Field
+}
+
+var phases = [...]phase{
+	{"Prompt", record.PromptTokens, record.PrefillTPS, record.InputThroughput},
+	{"Generation", record.OutputTokens, record.DecodeTPS, record.OutputThroughput},
+}
+
+// figures reads "Prompt: 41 tokens, 273.979 tokens-per-sec" and the two lines after it.
+func (r *reader) figures(l *text.Line, b []byte) bool {
+	b, batched := scan.Cut(b, "[batch_generate]")
+	if r.open != nil && l.Number-r.open.Line > blockLines {
+		r.flush()
+	}
+	if rest, ok := scan.Cut(b, "Peak memory:"); ok && r.open != nil {
+		if size, ok := dialect.Size(rest); ok {
+			r.open.Set(record.MemoryBytes, size)
+			r.open.Put("Peak memory", record.Num(size/gigabyte))
+		}
+		r.flush()
+		return true
+	}
+	for i, p := range phases {
+		if !scan.HasPrefix(b, p.label) || !dialect.Has(b, "tokens-per") {
+			continue
+		}
+		rest, _ := scan.Cut(b[len(p.label):], ":")
+		if i == 0 || r.open != nil && (r.open.Has(p.rate) || r.open.Has(p.throughput)) {
+			r.flush()
+		}
+		return r.speed(l, p, rest, batched)
+	}
+	return false
+}
+
+// speed reads what follows a phase's label. Early versions print no count.
+func (r *reader) speed(l *text.Line, p phase, b []byte, batched bool) bool {
+	tokens, n := scan.Int(b)
+	rest, counted := scan.Cut(b[n:], "tokens,")
+	if !counted {
+		rest = b
+	}
+	rate, n := scan.Measure(rest)
+	if n == 0 {
+		return false
+	}
+	if r.open == nil {
+		r.open = r.sink.Draft(name, record.Request, l.Number)
+		r.open.Scope = r.scope(l)
+		r.open.Stamp(l.Time)
+	}
+	if counted {
+		r.open.Set(p.tokens, float64(tokens))
+		r.open.Put(p.label+".tokens", record.Num(float64(tokens)))
+	}
+	if batched {
+		r.open.Set(p.throughput, rate)
+	} else {
+		r.open.Set(p.rate, rate)
+	}
+	r.open.Put(p.label+".tokens-per-sec", record.Num(rate))
+	return true
+}
+
+// warning reads "[WARNING] Generating with a model that requires 40000 MB which is close to the maximum recommended size of 49152 MB".
+func (r *reader) warning(l *text.Line, b []byte) bool {
+	if !scan.HasPrefix(b, "[WARNING] Generating with a model that requires") {
+		return false
+	}
+	d := dialect.Event(r.sink, name, l, record.Warning, bytes.TrimPrefix(b, []byte("[WARNING] ")))
+	d.Scope = r.scope(l)
+	d.Stamp(l.Time)
+	d.SetText(record.Topic, record.TopicMemoryTight)
+	for _, f := range [...]struct {
+		phrase string
+		field  record.Field
+	}{{"requires", record.Needed}, {"size of", record.Limit}} {
+		rest, _ := scan.After(b, f.phrase)
+		if v, n := scan.Int(rest); n > 0 && scan.HasPrefix(rest[n:], " MB") {
+			d.Set(f.field, float64(v)*dialect.MiB) // its MB here is 2^20, though its GB is 10^9
+		}
+	}
+	r.sink.Add(d)
+	return true
+}

@@ -1,0 +1,98 @@
+package ollama
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// A benchStep is one of the lines that `ollama bench` prints for a run.
+type benchStep struct {
+	name           string
+	figure, tokens record.Field
+}
+
+var benchSteps = []benchStep{
+	{"prefill", record.PrefillTPS, record.PromptTokens},
+	{"generate", record.DecodeTPS, record.OutputTokens},
+	{name: "ttft", figure: record.TTFTS},
+	{name: "load", figure: record.LoadS},
+	{name: "total", figure: record.TotalS},
+}
+
+type benchRun struct {
+	model string
+	steps uint // a bit for each that has come
+}
+
+// benchLine reads "BenchmarkModel/name=M/step=S 1 78125.00 ns/token 12800.00 token/sec".
+func (c *client) benchLine(l *text.Line) bool {
+	rest, ok := scan.Cut(l.Text, "BenchmarkModel/name=")
+	if !ok {
+		return false
+	}
+	model, rest, _ := bytes.Cut(rest, []byte("/step="))
+	words := strings.Fields(string(rest))
+	const step, count, nanoseconds, rate = 0, 1, 2, 4
+	switch {
+	case len(words) > rate+1:
+		c.benchStep(l, string(model), words[step], words[count], words[nanoseconds], words[rate])
+	case len(words) > nanoseconds+1:
+		c.benchStep(l, string(model), words[step], words[count], words[nanoseconds], "")
+	}
+	return true
+}
+
+// Table reads the benchmark's CSV.
+func (c *client) Table(h format.Header) format.RowFunc {
+	if !slices.EqualFunc(h.Cells, []string{"NAME", "STEP", "COUNT", "NS_PER_COUNT", "TOKEN_PER_SEC"}, strings.EqualFold) {
+		return nil
+	}
+	return func(cells []string, l *text.Line) {
+		if len(cells) < len(h.Cells) {
+			return
+		}
+		rate := cells[4]
+		if !dialect.Intact(l, rate, 2) {
+			rate = ""
+		}
+		c.benchStep(l, cells[0], cells[1], cells[2], cells[3], rate)
+	}
+}
+
+func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate string) {
+	i := slices.IndexFunc(benchSteps, func(s benchStep) bool { return s.name == name })
+	ns, ok := dialect.Number(nanoseconds)
+	if i < 0 || !ok {
+		return
+	}
+	if c.bench.steps == 0 || c.bench.steps&(1<<i) != 0 || c.bench.model != model {
+		c.flush()
+		c.open, c.bench = c.request(model, l.Number), benchRun{model: model}
+		c.open.Stamp(l.Time)
+	}
+	c.bench.steps |= 1 << i
+	step := benchSteps[i]
+	if step.tokens == 0 {
+		c.open.Set(step.figure, ns/1e9)
+		c.open.Put(name+".ns", record.Num(ns))
+		return
+	}
+	perSecond, printed := dialect.Number(rate)
+	if !printed {
+		perSecond = 1e9 / ns
+	}
+	c.open.Set(step.figure, perSecond)
+	c.open.Put(name+".ns/token", record.Num(ns))
+	c.open.Put(name+".token/sec", record.Num(perSecond))
+	// Later versions print 1 here, as Go's benchmarks count iterations.
+	if n, _ := dialect.Number(count); n > 1 {
+		c.open.Set(step.tokens, n)
+	}
+}

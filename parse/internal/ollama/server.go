@@ -1,0 +1,207 @@
+package ollama
+
+import (
+	"bytes"
+	"cmp"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+var troubles = dialect.Troubles{
+	{Phrase: "truncating input", Topic: record.TopicTruncated, Level: record.Warning},
+	{Phrase: "context limit hit", Topic: record.TopicContextShift, Level: record.Warning},
+	{Phrase: "requested context size too large", Topic: record.TopicContextReduced, Level: record.Warning},
+	{Phrase: "reducing automatic context", Topic: record.TopicContextReduced, Level: record.Warning},
+	{Phrase: "evicting a model", Topic: record.TopicUnload, Level: record.Info},
+	{Phrase: "timer expired, expiring to unload", Topic: record.TopicUnload, Level: record.Info},
+	{Phrase: "aborting completion request", Topic: record.TopicCancelled, Level: record.Info},
+	{Phrase: "client connection closed before", Topic: record.TopicCancelled, Level: record.Warning},
+	{Phrase: "server busy", Topic: record.TopicOverloaded, Level: record.Warning},
+	{Phrase: "no compatible GPUs", Topic: record.TopicNoGPU, Level: record.Warning},
+	{Phrase: "no GPU detected", Topic: record.TopicNoGPU, Level: record.Warning},
+	{Phrase: "requires more system memory", Topic: record.TopicOutOfMemory, Level: record.Error, Needed: "system memory (", Limit: "is available ("},
+	{Phrase: "too large for system", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "model layout did not fit", Topic: record.TopicOutOfMemory, Level: record.Warning},
+	{Phrase: "runtime OOM detected", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "out of memory", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "unable to allocate", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "llama runner terminated", Topic: record.TopicCrash, Level: record.Error},
+	{Phrase: "process has terminated", Topic: record.TopicCrash, Level: record.Error},
+	{Phrase: "process no longer running", Topic: record.TopicCrash, Level: record.Error},
+}
+
+// server reads the server's own lines and its access log. The llama.cpp lines among them are that family's.
+type server struct {
+	sink  *format.Sink
+	names dialect.Names
+
+	zone      float64 // of the last entry; access lines are in local time and do not say so
+	zoneKnown bool
+	shift     float64 // from our first timestamp back to the first of a prefix that others use
+	timed     bool
+
+	process  process
+	load     *load             // the latest
+	serving  *record.Scope     // of the last load that was not an embedding model's
+	models   map[string]string // by blob
+	resident dialect.Models    // from `ollama ps`
+}
+
+func newServer(sink *format.Sink) format.Reader {
+	return &server{sink: sink, names: dialect.Names{}, models: map[string]string{}}
+}
+
+func (*server) Close() {}
+
+func (s *server) Line(l *text.Line) bool {
+	switch {
+	case len(l.Text) == 0:
+		return false
+	case scan.HasPrefix(l.Text, "[GIN"):
+		s.access(l)
+		return true
+	}
+	if e, ok := readEntry(l); ok {
+		s.entry(&e)
+		return true
+	}
+	s.overhear(l.Text)
+	return s.ps(l) || isFirstRun(l.Text)
+}
+
+// isFirstRun reports whether b is one of the lines about a new key with which a first start begins.
+func isFirstRun(b []byte) bool {
+	return scan.HasPrefix(b, "ssh-ed25519 ") || scan.HasPrefix(b, "Your new public key") || bytes.HasSuffix(b, []byte("Generating new private key."))
+}
+
+func (s *server) entry(e *entry) {
+	if e.stamp.Form != clock.None {
+		s.zone, s.zoneKnown = e.zone, true
+	} else if e.line.Time.Form == clock.Dated && len(e.attrs) == 0 {
+		e.stamp = e.line.Time
+	}
+	s.tick(e.line, e.stamp)
+	if s.processFact(e) {
+		return
+	}
+	s.loadFact(e)
+	// Attributes are searched only in warnings and errors: a debug line may quote a prompt.
+	t := troubles.In(e.message)
+	if e.level != record.Info || scan.HasPrefix(e.message, "Load failed") {
+		t = troubles.In(e.tail)
+	}
+	if t != nil || e.level != record.Info {
+		s.trouble(e, t)
+	}
+}
+
+// tick puts a timestamp on the source's time axis. The llama.cpp lines among ours have only
+// their prefix's time, so that clock is started with ours.
+func (s *server) tick(l *text.Line, stamp clock.Stamp) {
+	if s.timed || stamp.Form == clock.None {
+		return
+	}
+	s.timed = true
+	s.sink.Elapsed(stamp)
+	if l.Time.Form != clock.None && l.Time.Form != stamp.Form {
+		s.shift = s.sink.Elapsed(l.Time)
+	}
+}
+
+func (s *server) stamp(d *record.Draft, stamp clock.Stamp) {
+	d.Stamp(stamp)
+	if at, ok := d.Num(record.TimeS); ok {
+		d.Set(record.TimeS, at+s.shift)
+	}
+}
+
+// event drafts an entry's event, with its attributes.
+func (s *server) event(e *entry, level string, scope *record.Scope) *record.Draft {
+	d := s.sink.Draft(serverName, record.Event, e.line.Number)
+	d.Scope = scope
+	s.stamp(d, e.stamp)
+	d.SetText(record.Level, level)
+	if cause := e.text("error"); len(cause) > 0 {
+		d.SetText(record.Message, string(e.message)+": "+string(cause))
+	} else {
+		d.SetBytes(record.Message, e.message)
+	}
+	for key, value := range e.attributes() {
+		if v, ok := dialect.Number(value); ok {
+			d.PutNum(s.names.Of(s.sink, key), v)
+		} else if string(key) != "prompt" && string(key) != "content" {
+			d.PutBytes(s.names.Of(s.sink, key), value)
+		}
+	}
+	return d
+}
+
+// trouble adds the event for a warning, an error or a known trouble. t may be nil.
+func (s *server) trouble(e *entry, t *dialect.Trouble) {
+	level := e.level
+	if t != nil && level != record.Error {
+		level = t.Level
+	}
+	scope := s.current(e.line)
+	if t != nil && (t.Topic == record.TopicTruncated || t.Topic == record.TopicContextShift) && s.serving != nil && !s.load.unused() {
+		scope = s.serving
+	}
+	d := s.event(e, level, scope)
+	if t != nil && s.isNews(t) {
+		t.Describe(d, e.tail)
+		figures(d, e, t.Topic)
+	}
+	s.sink.Add(d)
+}
+
+// isNews reports whether a trouble has not been reported yet: one failure is logged by several parts of the server.
+func (s *server) isNews(t *dialect.Trouble) bool {
+	switch {
+	case t.Topic == record.TopicNoGPU:
+		told := s.process.toldNoGPU
+		s.process.toldNoGPU = true
+		return !told
+	case !t.Fatal() || s.load == nil:
+		return true
+	}
+	news := s.load.failure != t.Topic && s.load.failure != record.TopicOutOfMemory
+	if news {
+		s.load.failure = t.Topic
+	}
+	s.load.over = s.load.over || t.Level == record.Error
+	return news
+}
+
+// figures gives an event the figures that its attributes hold.
+func figures(d *record.Draft, e *entry, topic string) {
+	set := func(f record.Field, v float64) {
+		if v > 0 {
+			d.Set(f, v)
+		}
+	}
+	switch topic {
+	case record.TopicTruncated:
+		set(record.Limit, float64(e.count("limit")))
+		set(record.Needed, float64(e.count("prompt")))
+		if kept := cmp.Or(e.count("new"), e.count("limit")); kept > 0 {
+			set(record.LostTokens, float64(e.count("prompt")-kept))
+		}
+	case record.TopicContextShift:
+		set(record.Limit, float64(e.count("limit")))
+		set(record.LostTokens, float64(e.count("discard")))
+	case record.TopicContextReduced:
+		set(record.Needed, float64(cmp.Or(e.count("num_ctx"), e.count("old_num_ctx"))))
+		set(record.Limit, float64(cmp.Or(e.count("n_ctx_train"), e.count("new_num_ctx"))))
+	case record.TopicOutOfMemory:
+		set(record.Needed, e.size("requested"))
+		if available, ok := dialect.Number(e.text("available")); ok {
+			set(record.Limit, available)
+		}
+		set(record.Limit, e.size("available"))
+	}
+}

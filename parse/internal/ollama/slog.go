@@ -1,0 +1,154 @@
+package ollama
+
+import (
+	"bytes"
+	"iter"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/scan"
+)
+
+// An entry is one of the server's own lines.
+type entry struct {
+	line    *text.Line
+	stamp   clock.Stamp
+	zone    float64 // seconds east of UTC
+	level   string
+	message []byte
+	attrs   []byte
+	tail    []byte // the message with its attributes
+}
+
+// readEntry reads `time=T level=INFO source=x.go:1 msg="..." k=v`, which may have lost its start,
+// or the older "x.go:1: INFO ..." after a timestamp.
+func readEntry(l *text.Line) (entry, bool) {
+	e := entry{line: l, level: record.Info}
+	b := l.Text
+	if !scan.HasPrefix(b, "time=") && !scan.HasPrefix(b, "level=") && (l.Marks == 0 || !dialect.Has(b, `msg="`)) {
+		return readOldEntry(e)
+	}
+	head, tail, ok := bytes.Cut(b, []byte("msg="))
+	if !ok || scan.HasPrefix(b, "time=") && !dialect.Has(head, ".go:") {
+		return e, false
+	}
+	for word, rest := dialect.Word(head); len(word) > 0; word, rest = dialect.Word(rest) {
+		if at, ok := bytes.CutPrefix(word, []byte("time=")); ok {
+			e.stamp, e.zone = zonedStamp(at)
+		} else if level, ok := bytes.CutPrefix(word, []byte("level=")); ok {
+			e.level = levelOf(level)
+		}
+	}
+	e.message, e.attrs, _ = token(tail, ' ')
+	e.tail = tail
+	return e, true
+}
+
+func readOldEntry(e entry) (entry, bool) {
+	source, rest := dialect.Word(e.line.Text)
+	if e.line.Time.Form != clock.Dated || !bytes.HasSuffix(source, []byte(":")) || !dialect.Has(source, ".go:") {
+		return e, false
+	}
+	if word, after := dialect.Word(rest); levelOf(word) != record.Info || string(word) == "INFO" {
+		e.level, rest = levelOf(word), after
+	}
+	e.message, e.tail = rest, rest
+	if attrs, ok := scan.Cut(rest, "server config"); ok {
+		e.message, e.attrs = rest[:len("server config")], attrs
+	}
+	return e, true
+}
+
+func levelOf(word []byte) string {
+	switch string(word) {
+	case "WARN":
+		return record.Warning
+	case "ERROR":
+		return record.Error
+	}
+	return record.Info
+}
+
+func zonedStamp(b []byte) (clock.Stamp, float64) {
+	const zoneWidth = len("+05:30")
+	stamp, n := clock.Parse(b)
+	if n <= zoneWidth || b[n-zoneWidth] != '+' && b[n-zoneWidth] != '-' {
+		return stamp, 0
+	}
+	local, _ := clock.Parse(b[:n-zoneWidth])
+	return stamp, float64(int64(local.Seconds) - int64(stamp.Seconds))
+}
+
+// token splits off a quoted text, or what comes before end. It reports whether something closed it.
+func token(b []byte, end byte) (value, rest []byte, closed bool) {
+	if len(b) == 0 || b[0] != '"' {
+		return bytes.Cut(b, []byte{end})
+	}
+	for i := 1; i < len(b); i++ {
+		switch b[i] {
+		case '\\':
+			i++
+		case '"':
+			return b[1:i], b[min(i+2, len(b)):], true
+		}
+	}
+	return b[1:], nil, false
+}
+
+// attributes yields each key with its value, but for a last one that may have been cut.
+func (e *entry) attributes() iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		for rest := scan.SkipSpace(e.attrs); len(rest) > 0; rest = scan.SkipSpace(rest) {
+			var key, value []byte
+			var closed bool
+			key, rest, _ = token(rest, '=')
+			value, rest, closed = token(rest, ' ')
+			if !closed && dialect.MayBeCut(e.line) || !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+func (e *entry) text(key string) []byte {
+	for k, v := range e.attributes() {
+		if string(k) == key {
+			return v
+		}
+	}
+	return nil
+}
+
+// count returns an attribute's whole number, or 0.
+func (e *entry) count(key string) int { return dialect.Whole(dialect.Scalar(e.text(key))) }
+
+// size returns an attribute's bytes, or 0.
+func (e *entry) size(key string) float64 {
+	if v, ok := dialect.Size(e.text(key)); ok {
+		return v
+	}
+	return 0
+}
+
+// members yields the items of a map or struct as Go prints it: "map[A:1 B:]" or "{A:1 B:[x y]}".
+func members(b []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		b = b[bytes.IndexAny(b, "[{")+1:]
+		start, depth := 0, 0
+		for i, c := range b {
+			switch {
+			case c == '[':
+				depth++
+			case depth > 0 && c == ']':
+				depth--
+			case depth == 0 && (c == ' ' || c == ']' || c == '}'):
+				if key, value, ok := bytes.Cut(b[start:i], []byte(":")); ok && !yield(string(key), value) {
+					return
+				}
+				start = i + 1
+			}
+		}
+	}
+}

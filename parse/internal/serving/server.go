@@ -1,0 +1,245 @@
+package serving
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const (
+	// maxAside is how many foreign lines may come between a server's own before those that any
+	// Python program prints are no longer taken for its.
+	maxAside     = 30
+	maxTraceback = 400
+	maxSeries    = 1024
+)
+
+// A server is what the readers of this family share: the current start of the engine, its
+// events, and the lines that Python, tqdm and Uvicorn print around it.
+type server struct {
+	sink     *format.Sink
+	name     string
+	troubles dialect.Troubles
+
+	scope     *record.Scope
+	settled   bool     // this start has served or died, so start-up lines begin another
+	reported  []string // the topics that this start has had, of those reported once
+	gpus      int
+	lastOwn   int  // the last line that could only be this engine's
+	ownClock  bool // the engine prints the time, so a prefix's is not used
+	traceback int  // the line at which an unfinished traceback began
+}
+
+// start returns the scope of the engine's current start.
+func (s *server) start(l *text.Line) *record.Scope {
+	if s.scope == nil {
+		s.scope = s.sink.NewSetup(s.name, l.Number)
+	}
+	return s.scope
+}
+
+// restart ends the current start, unless it is still starting. It reports whether it did.
+func (s *server) restart() bool {
+	if !s.settled {
+		return false
+	}
+	s.scope, s.settled, s.reported, s.gpus = nil, false, nil, 0
+	return true
+}
+
+// own notes a line of the engine's with the time that it printed, and returns the time to use.
+func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
+	s.lastOwn = l.Number
+	s.ownClock = s.ownClock || stamp.Form != clock.None
+	if !s.ownClock {
+		stamp = l.Time
+	}
+	if stamp.Form != clock.None {
+		s.sink.Elapsed(stamp)
+	}
+	return stamp
+}
+
+func (s *server) near(l *text.Line) bool { return s.lastOwn > 0 && l.Number-s.lastOwn <= maxAside }
+
+func (s *server) draft(kind record.Kind, l *text.Line, stamp clock.Stamp) *record.Draft {
+	d := s.sink.Draft(s.name, kind, l.Number)
+	d.Scope = s.start(l)
+	d.Stamp(stamp)
+	return d
+}
+
+func (s *server) event(l *text.Line, stamp clock.Stamp, level string, message []byte) *record.Draft {
+	d := dialect.Event(s.sink, s.name, l, level, message)
+	d.Scope = s.start(l)
+	d.Stamp(stamp)
+	return d
+}
+
+// report adds an event with a topic and no figures.
+func (s *server) report(l *text.Line, stamp clock.Stamp, topic string, message []byte) {
+	d := s.event(l, stamp, record.Warning, message)
+	d.SetText(record.Topic, topic)
+	s.sink.Add(d)
+}
+
+// first reports whether this start meets a topic for the first time.
+func (s *server) first(topic string) bool {
+	if slices.Contains(s.reported, topic) {
+		return false
+	}
+	s.reported = append(s.reported, topic)
+	return true
+}
+
+// loaded notes that the model is loaded, which every worker says. Seconds is 0 where unknown.
+func (s *server) loaded(l *text.Line, stamp clock.Stamp, seconds float64, message []byte) {
+	if !s.first(record.TopicLoad) {
+		return
+	}
+	d := s.event(l, stamp, record.Info, message)
+	d.SetText(record.Topic, record.TopicLoad)
+	if seconds > 0 {
+		d.Set(record.LoadS, seconds)
+		s.scope.Setup().LoadS = seconds
+	}
+	s.sink.Add(d)
+}
+
+// allocate notes the memory that one GPU gives to a use.
+func (s *server) allocate(l *text.Line, use string, size float64) {
+	device := "GPU"
+	if s.gpus > 1 {
+		device = "each of " + strconv.Itoa(s.gpus) + " GPUs"
+	}
+	dialect.Allocate(s.start(l).Setup(), record.Allocation{Device: device, Use: use, Bytes: size})
+}
+
+// message turns a logged message into an event if it is a warning, an error or known trouble.
+// Of a traceback, only the line that leads to it and the exception count.
+func (s *server) message(l *text.Line, stamp clock.Stamp, level string, message []byte) {
+	message = scan.SkipSpace(message)
+	switch {
+	case dialect.Has(message, "Traceback (most recent"):
+		if s.traceback = l.Number; scan.HasPrefix(message, "Traceback") {
+			return
+		}
+		level = record.Error
+	case isException(message):
+		s.traceback, level = 0, record.Error
+	case s.inTraceback(l) && level == record.Error, len(message) == 0, scan.HasPrefix(message, "During handling of"),
+		scan.HasPrefix(message, "The above exception"):
+		return
+	}
+	t := s.troubles.In(message)
+	if t == nil && level == record.Info {
+		return
+	}
+	if t != nil && level != record.Error {
+		level = t.Level
+	}
+	d := s.event(l, stamp, level, message)
+	if t != nil && (!t.Fatal() && t.Topic != record.TopicSlowPath || s.first(t.Topic)) {
+		t.Describe(d, message)
+		s.settled = s.settled || t.Fatal()
+	}
+	s.sink.Add(d)
+}
+
+func (s *server) inTraceback(l *text.Line) bool {
+	return s.traceback > 0 && l.Number-s.traceback < maxTraceback
+}
+
+// isException reports whether b is the last line of a traceback, such as "torch.OutOfMemoryError: ...".
+func isException(b []byte) bool {
+	word, rest := dialect.Word(b)
+	name, hasText := bytes.CutSuffix(word, []byte(":"))
+	if !hasText && len(rest) > 0 || len(name) <= len("Error") {
+		return false
+	}
+	return bytes.HasSuffix(name, []byte("Error")) || bytes.HasSuffix(name, []byte("Exception")) || string(name) == "KeyboardInterrupt"
+}
+
+// aside claims the lines that Uvicorn, tqdm and Python print among the engine's own.
+func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
+	if !s.near(l) && !dialect.Has(b, "OutOfMemoryError") {
+		return false
+	}
+	if level, message, ok := uvicornLevel(b); ok {
+		s.uvicorn(l, s.own(l, stamp), level, message)
+		return true
+	}
+	switch {
+	case isException(b), scan.HasPrefix(b, "Traceback (most recent"):
+		s.message(l, s.own(l, stamp), record.Error, b)
+	case s.inTraceback(l) && (scan.HasPrefix(b, " ") || scan.HasPrefix(b, `File "`)),
+		dialect.Has(b, "%|"), dialect.Has(b, "% Completed |"), scan.HasPrefix(b, "[transformers] "):
+		s.lastOwn = l.Number
+	default:
+		return false
+	}
+	return true
+}
+
+// levelOf returns our level for one of Python's.
+func levelOf(word []byte) (string, bool) {
+	switch string(word) {
+	case "INFO", "DEBUG":
+		return record.Info, true
+	case "WARNING":
+		return record.Warning, true
+	case "ERROR", "CRITICAL":
+		return record.Error, true
+	}
+	return "", false
+}
+
+// uvicornLevel reads the "INFO:     " that Uvicorn and TabbyAPI put before a message.
+func uvicornLevel(b []byte) (level string, message []byte, ok bool) {
+	word, message := dialect.Word(b)
+	if word, ok = bytes.CutSuffix(word, []byte(":")); ok {
+		level, ok = levelOf(word)
+	}
+	return level, message, ok
+}
+
+// uvicorn reads a line of the web server. An access line has no time or size, so only
+// a request for a reply that failed is worth a record.
+func (s *server) uvicorn(l *text.Line, stamp clock.Stamp, level string, message []byte) {
+	request, answer, isAccess := bytes.Cut(message, []byte(" HTTP/1."))
+	if !isAccess {
+		s.message(l, stamp, level, message)
+		return
+	}
+	_, answer = dialect.Word(answer)
+	status, _ := scan.Int(answer)
+	if status < 400 || !asksForReply(request) {
+		return
+	}
+	if level = record.Warning; status >= 500 {
+		level = record.Error
+	}
+	d := s.event(l, stamp, level, message)
+	d.Put("status", record.Num(float64(status)))
+	if status == 429 || status == 503 {
+		d.SetText(record.Topic, record.TopicOverloaded)
+	}
+	s.sink.Add(d)
+}
+
+func asksForReply(request []byte) bool {
+	return dialect.Has(request, `"POST /`) && slices.ContainsFunc([]string{"/completions", "/generate", "/responses", "/messages"},
+		func(path string) bool { return dialect.Has(request, path) })
+}
+
+// torchOutOfMemory is how PyTorch fails under any of these servers.
+var torchOutOfMemory = dialect.Trouble{
+	Phrase: "out of memory. Tried", Topic: record.TopicOutOfMemory, Level: record.Error, Needed: "Tried to allocate", Limit: "of which",
+}

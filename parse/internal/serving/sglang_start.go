@@ -1,0 +1,129 @@
+package serving
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/scan"
+)
+
+// sglangStart sums the memory that the first rank reports in parts.
+type sglangStart struct {
+	rank       string
+	named      bool
+	loads      int
+	kv, graphs float64
+	loadBegan  float64
+}
+
+// starting reads a message about the engine's start, and reports whether it was one.
+func (r *sglang) starting(l *text.Line, h sglangHeader) bool {
+	if rest, ok := scan.Cut(h.message, "server_args="); ok {
+		r.settled = r.settled || r.scope != nil && r.scope.Setup().Model != ""
+		if r.restart() {
+			clear(r.ranks)
+			r.startUp, r.stopping = sglangStart{}, false
+		}
+		r.own(l, h.stamp)
+		r.start(l)
+		for name, raw := range dialect.Arguments(rest[bytes.IndexAny(rest, "({")+1:]) {
+			r.argument(name, dialect.Literal(raw))
+		}
+		return true
+	}
+	for _, s := range sglangStartLines {
+		if scan.HasPrefix(h.message, s.opening) {
+			h.stamp = r.own(l, h.stamp)
+			if !r.startUp.named {
+				r.startUp.rank, r.startUp.named = string(h.ranks), true
+			}
+			if r.start(l); string(h.ranks) == r.startUp.rank || s.anyRank {
+				s.read(r, l, h)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+var sglangStartLines = []struct {
+	opening string
+	read    func(*sglang, *text.Line, sglangHeader)
+	anyRank bool
+}{
+	{"Load weight begin", (*sglang).loadBegins, false},
+	{"Load weight end", (*sglang).loadEnds, false},
+	{"KV Cache is allocated", (*sglang).kvCache, false},
+	{"Capture ", (*sglang).graphs, false},
+	{"max_total_num_tokens=", (*sglang).limits, true},
+}
+
+func (r *sglang) loadBegins(_ *text.Line, h sglangHeader) { r.startUp.loadBegan = h.stamp.Seconds }
+
+func (r *sglang) loadEnds(l *text.Line, h sglangHeader) {
+	use := "weights"
+	if r.startUp.loads++; r.startUp.loads > 1 {
+		use = "draft model"
+	}
+	if size, ok := gibibytesAfter(h.message, "mem usage="); ok {
+		r.allocate(l, use, size)
+	}
+	seconds := 0.0
+	if r.startUp.loadBegan > 0 {
+		seconds = h.stamp.Seconds - r.startUp.loadBegan
+	}
+	_, facts, _ := bytes.Cut(h.message, []byte("."))
+	for name, raw := range dialect.Arguments(facts) {
+		if setup := r.scope.Setup(); name == "quant" && use == "weights" {
+			setup.Quant = cmp.Or(setup.Quant, string(raw))
+		} else if name == "elapsed" {
+			seconds, _ = scan.Measure(raw)
+		}
+	}
+	r.loaded(l, h.stamp, seconds, h.message)
+}
+
+// kvCache reads one pool, of which a hybrid model and a draft model add more.
+func (r *sglang) kvCache(l *text.Line, h sglangHeader) {
+	for _, part := range [...]string{", K size:", "V size:"} { // the second also finds "KV size:"
+		if size, ok := gibibytesAfter(h.message, part); ok {
+			r.startUp.kv += size
+		}
+	}
+	r.allocate(l, "KV cache", r.startUp.kv)
+	if rest, ok := scan.After(h.message, "dtype:"); ok && r.scope.Setup().KeyType == "" {
+		if name, _, whole := strings.Cut(string(rest), ","); whole {
+			setup := r.scope.Setup()
+			setup.KeyType = strings.TrimPrefix(name, "torch.")
+			setup.ValueType = setup.KeyType
+		}
+	}
+}
+
+func (r *sglang) graphs(l *text.Line, h sglangHeader) {
+	if size, ok := gibibytesAfter(h.message, "mem usage="); ok && dialect.Has(h.message, "graph end") {
+		r.startUp.graphs += size
+		r.allocate(l, "CUDA graphs", r.startUp.graphs)
+	}
+}
+
+func (r *sglang) limits(l *text.Line, h sglangHeader) {
+	list := h.message
+	if !dialect.MayBeCut(l) {
+		list = append(bytes.Clone(list), ',')
+	}
+	for name, raw := range dialect.Arguments(list) {
+		switch v := dialect.Literal(raw); name {
+		case "max_total_num_tokens":
+			r.scope.Put(name, v)
+			r.scope.Setup().KVTokens = dialect.Whole(v)
+		case "context_len":
+			r.argument("context_length", v)
+		default:
+			r.argument(name, v)
+		}
+	}
+}

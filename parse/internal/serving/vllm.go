@@ -1,0 +1,107 @@
+package serving
+
+import (
+	"bytes"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+var vllmTroubles = dialect.Troubles{
+	{Phrase: "is preempted by", Topic: record.TopicKVFull, Level: record.Warning},
+	{Phrase: "Aborted request", Topic: record.TopicCancelled, Level: record.Info},
+	{Phrase: "However, you requested", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "However, you requested", Limit: "context length is"},
+	{Phrase: "maximum context length is", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "your request has", Limit: "context length is"},
+	{Phrase: "is too long and exceeds limit", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "prompt (", Limit: "exceeds limit of"},
+	{Phrase: "longer than the maximum model length", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "(length", Limit: "model length of"},
+	{Phrase: "max_model_len: reduced", Topic: record.TopicContextReduced, Level: record.Warning, Needed: "reduced from", Limit: "to "},
+	torchOutOfMemory,
+	{Phrase: "larger than the available KV cache", Topic: record.TopicOutOfMemory, Level: record.Error, Needed: "), (", Limit: "KV cache memory ("},
+	{Phrase: "can be stored in KV cache", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "No available memory for the cache", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "is less than desired GPU memory", Topic: record.TopicOutOfMemory, Level: record.Error},
+	{Phrase: "EngineDeadError", Topic: record.TopicCrash, Level: record.Error},
+	{Phrase: "encountered a fatal error", Topic: record.TopicCrash, Level: record.Error},
+	{Phrase: "EngineCore failed to start", Topic: record.TopicCrash, Level: record.Error},
+	{Phrase: "died unexpectedly", Topic: record.TopicCrash, Level: record.Error},
+	{Phrase: "Enforce eager set", Topic: record.TopicSlowPath, Level: record.Warning},
+}
+
+// vllm reads vLLM's server log, of the V0 and the V1 engine.
+type vllm struct {
+	server
+	gauges    gauges
+	blockSize int
+	// The first window opens when the engine is built, and closes one period after the server listens.
+	builtAt, listeningAt float64
+
+	open      *record.Draft // the last window, which the next lines may add to
+	openStamp clock.Stamp
+	engines   map[string]*vllmEngine
+	totals    draftTotals
+}
+
+func newVLLM(sink *format.Sink) format.Reader {
+	return &vllm{
+		server:  server{sink: sink, name: vllmName, troubles: vllmTroubles},
+		gauges:  newGauges(sink, vllmGauges),
+		engines: map[string]*vllmEngine{},
+	}
+}
+
+func (r *vllm) Close() { r.flush() }
+
+func (r *vllm) Line(l *text.Line) bool {
+	if len(l.Text) == 0 {
+		return false
+	}
+	level, stamp, message, ok := vllmHeader(l.Text)
+	if !ok {
+		if r.aside(l, clock.Stamp{}, l.Text) {
+			return true
+		}
+		// People cut the header off, and a logging configuration can replace it.
+		if i := statsStart(l); i >= 0 {
+			return r.stats(l, r.own(l, clock.Stamp{}), l.Text[i:])
+		}
+		return dialect.Has(l.Stream, " pid=")
+	}
+	stamp = r.own(l, stamp)
+	switch {
+	case r.stats(l, stamp, message):
+	case scan.HasPrefix(message, "Received request"), scan.HasPrefix(message, "Added request"), scan.HasPrefix(message, "Finished request"):
+		// These may quote a prompt, in which no phrase is the engine's.
+	case level == record.Info && r.startUp(l, stamp, message):
+	default:
+		r.message(l, stamp, level, message)
+	}
+	return true
+}
+
+// vllmHeader reads "INFO 05-19 10:13:11 [loggers.py:271] ". Older versions lack the opening bracket.
+func vllmHeader(b []byte) (level string, stamp clock.Stamp, message []byte, ok bool) {
+	word, rest := dialect.Word(b)
+	if level, ok = levelOf(word); !ok {
+		return "", stamp, nil, false
+	}
+	stamp, n := clock.Parse(rest)
+	source, message := dialect.Word(rest[n:])
+	return level, stamp, message, n > 0 && bytes.HasSuffix(source, []byte("]")) && dialect.Has(source, ".py:")
+}
+
+// statsStart returns where the figures begin in a line with no header, or -1.
+func statsStart(l *text.Line) int {
+	if l.Marks == 0 || scan.HasPrefix(l.Text, "{") && !bytes.HasSuffix(l.Text, []byte("}")) {
+		return -1
+	}
+	for _, opening := range [...]string{"Engine 0", "Avg prompt throughput:", "Avg generation throughput:", "SpecDecoding metrics:", "Speculative metrics:"} {
+		if i := bytes.Index(l.Text, []byte(opening)); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}

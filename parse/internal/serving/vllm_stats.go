@@ -1,0 +1,182 @@
+package serving
+
+import (
+	"bytes"
+	"math"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/scan"
+)
+
+const (
+	vllmPeriod    = 10 // seconds between V1's lines, unless VLLM_LOG_STATS_INTERVAL is set
+	longestWindow = 120
+)
+
+var vllmGauges = map[string]gauge{
+	"Avg prompt throughput":     {field: record.InputThroughput, decimals: 1},
+	"Avg generation throughput": {field: record.OutputThroughput, decimals: 1},
+	"Running":                   {field: record.Running},
+	"Waiting":                   {field: record.Waiting},
+	"Pending":                   {field: record.Waiting},
+	"GPU KV cache usage":        {field: record.KVUsage, decimals: percentSign},
+	"Prefix cache hit rate":     {field: record.CacheHitRate, decimals: percentSign},
+	"Mean acceptance length":    {field: record.DraftLength, decimals: 2},
+	"Accepted":                  {field: record.DraftAccepted},
+	"Drafted":                   {field: record.DraftTokens},
+}
+
+// percentSign stands for the decimals of a gauge that is cut unless its sign follows.
+const percentSign = math.MaxInt16
+
+// A vllmEngine is one of the data-parallel engines, which report in turn.
+type vllmEngine struct {
+	name            string
+	at, gap, period float64
+	timed, busy     bool
+	swapped         bool
+}
+
+// draftTotals are V0's counts of speculation, which run from the start.
+type draftTotals struct{ drafted, accepted, emitted float64 }
+
+// stats reads a periodic line, and any that a lost newline joined to it.
+func (r *vllm) stats(l *text.Line, stamp clock.Stamp, message []byte) bool {
+	for known := false; ; known = true {
+		part, next, _ := bytes.Cut(message, []byte("INFO "))
+		if !r.statsPart(l, stamp, part) && !known {
+			return false
+		}
+		var ok bool
+		if len(next) == 0 {
+			return true
+		}
+		if _, stamp, message, ok = vllmHeader(message[len(part):]); !ok {
+			return true
+		}
+	}
+}
+
+func (r *vllm) statsPart(l *text.Line, stamp clock.Stamp, b []byte) bool {
+	var engine []byte
+	if scan.HasPrefix(b, "Engine ") || len(b) > 0 && scan.IsDigit(b[0]) { // or "4 Engines Aggregated: "
+		engine, b, _ = bytes.Cut(b, []byte(": "))
+	}
+	switch {
+	case scan.HasPrefix(b, "Avg prompt throughput:"), scan.HasPrefix(b, "Avg generation throughput:"):
+		r.window(l, stamp, engine, b)
+	case scan.HasPrefix(b, "SpecDecoding metrics:"):
+		r.speculation(l, stamp, b[len("SpecDecoding metrics:"):])
+	case scan.HasPrefix(b, "Speculative metrics:"):
+		r.speculationSoFar(l, stamp, b[len("Speculative metrics:"):])
+	case scan.HasPrefix(b, "Prefix cache hit rate: GPU:"):
+		if v, ok := scan.MeasureAfter(b, "GPU:"); ok && r.open != nil && dialect.Has(b, "%") {
+			r.open.Put("Prefix cache hit rate", record.Num(v))
+			r.open.Set(record.CacheHitRate, percent(v))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *vllm) flush() {
+	if r.open != nil {
+		r.sink.Add(r.open)
+		r.open = nil
+	}
+}
+
+func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
+	r.flush()
+	d := r.draft(record.Interval, l, stamp)
+	if r.gauges.read(d, l, b) == 0 {
+		r.sink.Drop(d)
+		return
+	}
+	r.open, r.openStamp, r.settled = d, stamp, true
+	e := r.engines[string(engine)]
+	if e == nil {
+		if e = (&vllmEngine{name: string(engine), period: vllmPeriod}); len(r.engines) < maxSeries {
+			r.engines[e.name] = e
+		}
+	}
+	d.SetText(record.Series, e.name)
+	swapped, isV0 := scan.IntAfter(b, "Swapped:")
+	seconds := e.window(d, isV0)
+	if since := stamp.Seconds - r.listeningAt; r.builtAt > 0 && r.listeningAt >= r.builtAt && since > 0 && since <= e.period+1 && e.gap == 0 {
+		seconds = stamp.Seconds - r.builtAt
+	}
+	if seconds > 0 {
+		d.Set(record.WindowS, seconds)
+	}
+	if preempted, _ := scan.IntAfter(b, "Preemptions:"); preempted > 0 || swapped > 0 && !e.swapped {
+		r.report(l, stamp, record.TopicKVFull, b)
+	}
+	e.swapped = swapped > 0
+}
+
+// window returns the seconds that a line covers, or 0. V0 prints every window. V1 falls silent
+// after an empty one, so there a gap shows the period only when it follows traffic.
+func (e *vllmEngine) window(d *record.Draft, isV0 bool) float64 {
+	at, timed := d.Num(record.TimeS)
+	in, _ := d.Num(record.InputThroughput)
+	out, _ := d.Num(record.OutputThroughput)
+	gap := at - e.at
+	if !timed || !e.timed || gap < 0 || gap > longestWindow || !isV0 && !e.busy {
+		gap = 0
+	}
+	// The clock has whole seconds. One long gap may be lines left out of a paste; two alike are the period.
+	if gap > 0 && math.Abs(gap-e.period) > 1 && (gap < e.period || math.Abs(gap-e.gap) <= 1) {
+		e.period = gap
+	}
+	e.at, e.gap, e.timed, e.busy = at, gap, timed, in > 0 || out > 0
+	if isV0 {
+		return gap
+	}
+	return e.period
+}
+
+// speculation adds V1's figures to the window that was printed with them.
+func (r *vllm) speculation(l *text.Line, stamp clock.Stamp, b []byte) {
+	if r.open == nil || r.open.Has(record.DraftTokens) || math.Abs(stamp.Seconds-r.openStamp.Seconds) > 1 {
+		r.flush()
+		r.open, r.openStamp, r.settled = r.draft(record.Interval, l, stamp), stamp, true
+	}
+	r.gauges.read(r.open, l, b)
+}
+
+// speculationSoFar reads V0's running totals, as a window since they were last printed.
+func (r *vllm) speculationSoFar(l *text.Line, stamp clock.Stamp, b []byte) {
+	d := r.draft(record.Interval, l, stamp)
+	r.gauges.read(d, l, b)
+	r.settled = true
+	now := draftTotals{total(b, "Number of draft tokens"), total(b, "Number of accepted tokens"), total(b, "Number of emitted tokens")}
+	if now.drafted >= 0 && now.accepted >= 0 {
+		if now.drafted < r.totals.drafted || now.accepted < r.totals.accepted {
+			r.totals = draftTotals{}
+		}
+		drafted := now.drafted - r.totals.drafted
+		d.Set(record.DraftTokens, drafted)
+		d.Set(record.DraftAccepted, now.accepted-r.totals.accepted)
+		if perStep := total(b, "Number of speculative tokens"); perStep > 0 && now.emitted >= 0 && r.totals.emitted >= 0 {
+			d.Set(record.DraftLength, (now.emitted-r.totals.emitted)*perStep/drafted)
+		}
+		r.totals = now
+	}
+	r.sink.Add(d)
+}
+
+// total returns the count after a label that may end in a doubled word, or -1 if it is missing or cut.
+func total(b []byte, label string) float64 {
+	rest, found := scan.After(b, label)
+	rest, _ = scan.Cut(rest, "tokens")
+	rest, _ = scan.Cut(rest, ":")
+	if v, n := scan.Int(rest); found && n > 0 && n < len(rest) {
+		return float64(v)
+	}
+	return -1
+}
