@@ -109,6 +109,8 @@ func newCandidate(runs record.Rows, name string) *candidate {
 		c.tier, c.trusted = identity, true
 	case own && slices.Contains(containers, f):
 		c.tier, c.trusted = container, true
+	case own && len(c.numbers) < 2:
+		return nil
 	case own:
 		c.tier = oddSize
 		// What a source summarised under a load or at a depth, it was asked to.

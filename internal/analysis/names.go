@@ -35,7 +35,8 @@ var (
 		status st rc exit ok success reason error done stop finish response reply answer content text message msg`)
 	lessWords = wordSet(`ms ns us sec secs seconds time latency duration elapsed wall ttft tpot itl loss ppl perplexity
 		error errors failed failures cost mem memory rss vram watts joules energy power temp wait delay`)
-	rateWords = wordSet("tps throughput speed qps rps fps")
+	modelWords = wordSet("model size params parameters")
+	rateWords  = wordSet("tps throughput speed qps rps fps")
 )
 
 func wordSet(words string) map[string]bool {
@@ -111,3 +112,6 @@ func IsVersion(name string) bool { return hasWord(wordsOf(name), versionWords) }
 
 // IsCounter reports whether a field's name says that it counts rounds or steps.
 func IsCounter(name string) bool { return hasWord(wordsOf(name), counterWords) }
+
+// DescribesModel reports whether a field is the model's file or size, which change with the model.
+func DescribesModel(name string) bool { return hasWord(wordsOf(name), modelWords) }

@@ -24,7 +24,7 @@ func (s *study) caveats(duels []duel) []string {
 		notes = append(notes, s.differentWork(d), s.outsideTime(d))
 		notes = append(notes, s.lacks(d.index, s.base), s.lacks(s.base, d.index))
 	}
-	notes = append(notes, s.leftOut(duels), s.pooled(), s.dependence(), s.method(duels), s.fewRuns(duels), s.direction())
+	notes = append(notes, s.leftOut(duels), s.short(duels), s.pooled(), s.dependence(), s.method(duels), s.fewRuns(duels), s.direction())
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
@@ -33,7 +33,7 @@ func (s *study) alsoDiffer(duels []duel) string {
 	var parts []string
 	told := map[string]bool{}
 	for _, name := range s.describing() {
-		if name == s.by || s.matches(name) || analysis.IsContainer(name) || s.isWork(name) {
+		if name == s.by || s.matches(name) || analysis.IsContainer(name) || s.isWork(name) || s.by == record.Model.Name() && analysis.DescribesModel(name) {
 			continue
 		}
 		part, values := s.difference(name, duels)
@@ -146,8 +146,12 @@ func (s *study) outsideTime(d duel) string {
 		}
 		return "wins by " + human.Ratio(math.Exp(-logRatio))
 	}
-	return fmt.Sprintf("Against %s, %s %s on total time but %s on prefill and decode alone. The rest is time outside those two, such as starting up and loading the model.",
-		s.sides[s.base].label, d.side.label, stance(whole), stance(working))
+	second := stance(working)
+	if whole*working > 0 {
+		_, second, _ = strings.Cut(second, " ")
+	}
+	return fmt.Sprintf("Against %s, %s %s on total time but %s on prefill and decode alone. The rest is time outside those two, which is often start-up and loading.",
+		s.sides[s.base].label, d.side.label, stance(whole), second)
 }
 
 func (s *study) lacks(side, other int) string {
@@ -181,6 +185,32 @@ func (s *study) leftOut(duels []duel) string {
 		sentences = append(sentences, fmt.Sprintf("Left out for having no %ss with %s: %s.", s.noun(), analysis.Term(s.value), analysis.Some(sources, 5)))
 	}
 	return strings.Join(sentences, " ")
+}
+
+// short names the settings that have under half the usual runs, and count in the mean like the rest.
+func (s *study) short(duels []duel) string {
+	var counts []float64
+	for _, d := range duels {
+		counts = append(counts, mapped(d.bouts, func(b bout) float64 { return float64(min(b.N, b.BaseN)) })...)
+	}
+	usual := stats.Median(counts)
+	var cells []cell
+	most, seen := 0, map[string]bool{}
+	for _, d := range duels {
+		for _, b := range d.bouts {
+			if n := min(b.N, b.BaseN); len(d.bouts) > 1 && n < stats.IntervalRuns && float64(2*n) < usual && !seen[keyText(b.Key)] {
+				cells, most, seen[keyText(b.Key)] = append(cells, b.cell), max(most, n), true
+			}
+		}
+	}
+	if len(cells) == 0 {
+		return ""
+	}
+	runs := human.Plural(most, s.noun())
+	if len(cells) > 1 {
+		runs += " or fewer"
+	}
+	return fmt.Sprintf("Most settings have %s a side, but a side has only %s at %s.", human.Plural(math.Round(usual), s.noun()), runs, s.someSettings(cells))
 }
 
 // pooled names the settings that vary among runs that are treated as repeats.

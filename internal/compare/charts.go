@@ -145,7 +145,7 @@ func (s *study) sweepChart(p panel, size int) doc.Chart {
 }
 
 func (s *study) sidesChart(cell cell) doc.Chart {
-	c := doc.Chart{Sideways: true, Stacked: true, X: doc.Axis{Title: analysis.Title(s.by)}}
+	c := doc.Chart{Sideways: true, X: doc.Axis{Title: analysis.Title(s.by)}}
 	for colour, i := range s.drawn(maxBars) {
 		if !cell.has(i) {
 			continue

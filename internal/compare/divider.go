@@ -79,10 +79,13 @@ func (p *pool) tableDivider() divider {
 		return nil
 	}
 	t := p.runs.At(0).Table()
-	if t.Count(record.Summary) > sampleRuns {
+	if t.Len() > sampleRuns {
 		return nil
 	}
-	summaries := p.all.OfKind(record.Summary).Where(func(r record.Row) bool { return r.Table() == t })
+	// Other lines between a harness's own runs do not part them, as they do the rows of a table.
+	summaries := p.all.Where(func(r record.Row) bool {
+		return r.Table() == t && (r.Kind() == record.Summary || r.Format() == "table")
+	})
 	settings := columns(analysis.Infer(summaries).Names())
 	held := record.Col(p.value)
 	var starts []int

@@ -44,6 +44,8 @@ func (s *study) headline(duels []duel) string {
 	switch settled := func(d duel) bool { return d.count(Unsure) < len(d.bouts) }; {
 	case s.workDiffers(first):
 		text += ", but on different work"
+	case !slices.ContainsFunc(first.bouts, func(b bout) bool { return b.N > 1 || b.BaseN > 1 }):
+		text += ", from single " + s.noun() + "s"
 	case !slices.ContainsFunc(ranked, settled):
 		text += ", but the runs cannot rule out chance"
 	}
@@ -90,17 +92,17 @@ func (s *study) lead(duels []duel) string {
 func (s *study) single(d duel) string {
 	b, unit := d.bouts[0], analysis.UnitOf(s.value)
 	text := fmt.Sprintf("%s has %s against %s", d.side.label, human.In(unit, b.Median), human.In(unit, b.BaseMedian))
-	if len(s.match) > 0 {
-		text += " at " + s.settingLabel(b.Key)
+	if label := analysis.KeyLabel(s.match, b.Key); label != "" {
+		text += " at " + label
 	}
 	noun := s.noun()
-	if noun == "result" && b.side.sd > 0 {
+	if b.side.sd > 0 {
 		noun = "run"
 	}
 	if b.N == b.BaseN {
 		text += fmt.Sprintf(", from %s each", human.Plural(b.N, noun))
 	} else {
-		text += fmt.Sprintf(", from %s and %s", human.Count(b.N), human.Plural(b.BaseN, noun))
+		text += fmt.Sprintf(", from %s and %s %ss", human.Count(b.N), human.Count(b.BaseN), noun)
 	}
 	if b.Low.Present() {
 		text += " (95% interval " + interval(b.Row) + ")"
@@ -127,7 +129,7 @@ func (s *study) tally(d duel) string {
 	for _, v := range []Verdict{Better, Worse, Same, Unsure} {
 		word := strings.Replace(string(v), string(Same), "the same", 1)
 		if n := d.count(v); n == len(d.bouts) {
-			counts = append(counts, word+" at all")
+			counts = append(counts, word+" at every one")
 		} else if n > 0 {
 			counts = append(counts, word+" at "+human.Count(n))
 		}

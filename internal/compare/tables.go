@@ -126,7 +126,7 @@ func tableNote(d duel, hasCompanions bool, rows int) string {
 	case first.side.sd > 0:
 		note = "Means ± their standard deviation. "
 	case first.N > 1 || first.BaseN > 1:
-		note = "Medians ± their 95% interval, which takes 6 runs. "
+		note = "Medians ± their 95% interval, or with their range under 6 runs. "
 	}
 	if len(d.bouts) > 1 {
 		note += "Verdicts allow for the number of settings; p does not. "
@@ -164,11 +164,13 @@ func (s *study) boutCells(b bout) []doc.Cell {
 }
 
 func (s *study) estimateCell(e estimate) doc.Cell {
-	c := analysis.Cell(s.value, record.Num(e.Median))
+	c, unit := analysis.Cell(s.value, record.Num(e.Median)), analysis.UnitOf(s.value)
 	if spread, ok := e.Spread(); ok {
 		c.Aside = "±" + human.Percent(spread)
 	} else if e.sd > 0 {
-		c.Aside = "±" + human.Bare(analysis.UnitOf(s.value), e.sd)
+		c.Aside = "±" + human.Bare(unit, e.sd)
+	} else if e.N > 1 {
+		c.Aside = "(" + human.Bare(unit, e.Min) + " to " + human.Bare(unit, e.Max) + ")"
 	}
 	return c
 }
