@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"tokscope/internal/clock"
 	"tokscope/internal/text"
@@ -48,6 +49,7 @@ type generalRows struct {
 	names    []string
 	columns  []*vocab.Column
 	headless bool
+	summary  bool // its title says so
 	spelling spelling
 
 	held     []heldRow
@@ -63,6 +65,7 @@ type heldRow struct {
 
 func newGeneralRows(sink *format.Sink, in *vocab.Interpreter, t *table) *generalRows {
 	g := &generalRows{sink: sink, in: in, names: t.fieldNames(), headless: t.headless, spelling: newSpelling(t), patience: mostHeldCells}
+	g.summary = isSummary(sink.HeadingAt(t.line))
 	g.sideways = mayBeSideways(t.names)
 	for _, name := range g.names {
 		g.columns = append(g.columns, in.Column(name))
@@ -92,8 +95,21 @@ func (g *generalRows) release() {
 	g.held, g.sideways = nil, false
 }
 
+// isSummary reports whether a title says that the rows below repeat runs in short.
+func isSummary(title string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(title)), func(w string) bool {
+		return w == "summary" || w == "averages" || w == "medians"
+	})
+}
+
+func (g *generalRows) begin(line int) {
+	if g.in.Begin(line); g.summary {
+		g.in.Words([]byte("summary"))
+	}
+}
+
 func (g *generalRows) add(r heldRow) {
-	g.in.Begin(r.line)
+	g.begin(r.line)
 	for i, c := range r.cells {
 		c, stamp := g.spelling.rewrite(i, c)
 		if i == 0 && g.headless {

@@ -65,7 +65,7 @@ func (g *generalRows) addSideways() {
 	for i := 1; i < len(g.names); i++ {
 		switch columnRole(g.names[i]) {
 		case aCase:
-			g.in.Begin(g.held[0].line)
+			g.begin(g.held[0].line)
 			g.in.CellText(g.in.Column("column"), g.names[i])
 			g.addColumn(i, unit)
 			g.sink.Add(g.in.End())
@@ -74,7 +74,7 @@ func (g *generalRows) addSideways() {
 		}
 	}
 	if len(shared) > 0 {
-		g.in.Begin(g.held[0].line)
+		g.begin(g.held[0].line)
 		for _, i := range shared {
 			g.addColumn(i, unit)
 		}
