@@ -91,12 +91,11 @@ func (a *axis) choose(limit int, outward bool) {
 }
 
 func (a *axis) chooseLog(limit int, outward bool) {
-	values := a.logValues(limit)
 	if outward {
 		a.lo, a.hi = a.lo/1.15, a.hi*1.15
 	}
 	a.ticks = nil
-	for _, v := range values {
+	for _, v := range a.logValues(limit) {
 		if a.holds(v) && v >= a.lo/1.001 {
 			a.ticks = append(a.ticks, tick{v, a.label(v, v/1000, v)})
 		}
