@@ -54,22 +54,23 @@ func shareOut(series []doc.Series) int {
 	return seriesBudget
 }
 
-func thinLine(points []doc.Point, budget int) []doc.Point {
-	keep := []int{0}
-	inner, buckets := len(points)-2, (budget-2)/2
-	for b := range buckets {
-		from, to := 1+b*inner/buckets, 1+(b+1)*inner/buckets
-		low, high := from, from
-		for i := from; i < to; i++ {
-			if points[i].Y < points[low].Y {
-				low = i
-			} else if points[i].Y > points[high].Y {
-				high = i
-			}
+func coordinates(points []doc.Point, logX, logY bool) (xs, ys []float64) {
+	xs, ys = make([]float64, len(points)), make([]float64, len(points))
+	for i := range points {
+		xs[i], ys[i] = points[i].X, points[i].Y
+		if logX {
+			xs[i] = math.Log(xs[i])
 		}
-		keep = append(keep, min(low, high), max(low, high))
+		if logY {
+			ys[i] = math.Log(ys[i])
+		}
 	}
-	keep = slices.Compact(append(keep, len(points)-1))
+	return xs, ys
+}
+
+func thinLine(points []doc.Point, budget int) []doc.Point {
+	_, ys := coordinates(points, false, false)
+	keep := Outline(ys, budget)
 	out := make([]doc.Point, len(keep))
 	for k, i := range keep {
 		out[k] = points[i]
@@ -81,50 +82,95 @@ func thinLine(points []doc.Point, budget int) []doc.Point {
 }
 
 func thinDots(points []doc.Point, budget int, logX, logY bool) []doc.Point {
-	x := unitScale(points, logX, func(p *doc.Point) float64 { return p.X })
-	y := unitScale(points, logY, func(p *doc.Point) float64 { return p.Y })
-	byY := func(a, b doc.Point) int { return cmp.Compare(a.Y, b.Y) }
-	lowest, highest := slices.MinFunc(points, byY), slices.MaxFunc(points, byY)
-	for rows := 128; len(points) > budget; rows = rows * 3 / 4 {
-		columns := 2 * rows
-		taken := make([]bool, (rows+1)*(columns+1))
-		var kept []doc.Point
-		for i := range points {
-			p := &points[i]
-			cell := int(y(p)*float64(rows))*(columns+1) + int(x(p)*float64(columns))
-			if !taken[cell] || *p == lowest || *p == highest {
-				taken[cell] = true
-				if n := len(kept); n == 0 || kept[n-1] != *p {
-					kept = append(kept, *p)
-				}
-			}
-		}
-		points = kept
-		if rows == 1 {
-			break
-		}
+	xs, ys := coordinates(points, logX, logY)
+	var out []doc.Point
+	for _, i := range Scatter(xs, ys, budget) {
+		out = append(out, points[i])
 	}
-	return points[:min(len(points), budget)]
+	return out
 }
 
-// unitScale maps a coordinate of the points to between 0 and 1.
-func unitScale(points []doc.Point, log bool, coordinate func(*doc.Point) float64) func(*doc.Point) float64 {
-	value := coordinate
-	if log {
-		value = func(p *doc.Point) float64 { return math.Log(coordinate(p)) }
+func everyPosition(n int) []int32 {
+	all := make([]int32, n)
+	for i := range all {
+		all[i] = int32(i)
 	}
-	lo, hi := huge, -huge
-	for i := range points {
-		if v := value(&points[i]); finite(v) {
-			lo, hi = min(lo, v), max(hi, v)
+	return all
+}
+
+// Outline returns, in order, the positions that Thin keeps of a line with these heights: its ends, and the
+// highest and lowest of each stretch. It spares a caller with millions of values a doc.Point for each.
+func Outline(ys []float64, budget int) []int32 {
+	if budget = max(budget, leastBudget); len(ys) <= budget {
+		return everyPosition(len(ys))
+	}
+	keep := []int32{0}
+	inner, buckets := len(ys)-2, (budget-2)/2
+	for b := range buckets {
+		from, to := 1+b*inner/buckets, 1+(b+1)*inner/buckets
+		low, high := from, from
+		for i := from; i < to; i++ {
+			if ys[i] < ys[low] {
+				low = i
+			} else if ys[i] > ys[high] {
+				high = i
+			}
+		}
+		keep = append(keep, int32(min(low, high)), int32(max(low, high)))
+	}
+	return slices.Compact(append(keep, int32(len(ys)-1)))
+}
+
+// Scatter is Outline for dots: it keeps the highest, the lowest, and one in each cell of a grid.
+func Scatter(xs, ys []float64, budget int) []int32 {
+	keep := everyPosition(len(xs))
+	if budget = max(budget, leastBudget); len(keep) <= budget {
+		return keep
+	}
+	x, y := boundsOf(xs), boundsOf(ys)
+	for rows := 128; len(keep) > budget; rows = rows * 5 / 6 {
+		columns := 2 * rows
+		taken := make([]bool, rows*columns)
+		kept := keep[:0]
+		for _, i := range keep {
+			cell := y.cell(ys[i], rows)*columns + x.cell(xs[i], columns)
+			if !taken[cell] || i == y.least || i == y.most {
+				taken[cell], kept = true, append(kept, i)
+			}
+		}
+		keep = kept
+	}
+	return keep
+}
+
+// bounds are the finite range of some values, and the positions of its ends.
+type bounds struct {
+	lo, hi      float64
+	least, most int32
+}
+
+func boundsOf(values []float64) bounds {
+	b := bounds{lo: huge, hi: -huge}
+	for i, v := range values {
+		if v < b.lo && v > -huge {
+			b.lo, b.least = v, int32(i)
+		}
+		if v > b.hi && v < huge {
+			b.hi, b.most = v, int32(i)
 		}
 	}
-	return func(p *doc.Point) float64 {
-		if t := (value(p) - lo) / (hi - lo); t > 0 {
-			return min(t, 1)
-		}
-		return 0
+	return b
+}
+
+// cell returns which of n equal parts of the range holds v.
+func (b bounds) cell(v float64, n int) int {
+	switch t := (v - b.lo) / (b.hi - b.lo); {
+	case t >= 1:
+		return n - 1
+	case t > 0:
+		return int(t * float64(n))
 	}
+	return 0
 }
 
 // thinSpans keeps the longest span of each run of neighbours.

@@ -1,0 +1,210 @@
+package overview
+
+import (
+	"slices"
+
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/stats"
+)
+
+// working returns the windows of one engine in which it generated tokens, and how long each lasted.
+// A window that ends a pause is left out: its rate is mostly the pause.
+func working(windows record.Rows) cloud {
+	rates := gather(windows, func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0), true }, field(record.OutputThroughput))
+	usual := rates.usualStep()
+	busy := cloud{rows: windows}
+	for k, tps := range rates.ys {
+		lasted := usual
+		if k > 0 {
+			lasted = rates.xs[k] - rates.xs[k-1]
+		}
+		slower := k+1 < rates.len() && tps < rates.ys[k+1]/4 || k > 0 && k+1 == rates.len() && tps < rates.ys[k-1]/4
+		if tps <= 0 || slower && (lasted > 3*usual+1 || k == 0 && tps < rates.ys[1]/50) {
+			continue
+		}
+		if lasted < 0 || lasted > 3*usual+1 && !slower {
+			lasted = usual // an idle engine stops printing
+		}
+		busy.add(int(rates.at[k]), rates.row(int32(k)).Or(record.WindowS, lasted), tps)
+	}
+	return busy
+}
+
+// A busy server is seen through its windows.
+type busy struct {
+	windows record.Rows
+	strands []strand
+	working []cloud // for each strand: X is a window's length, and Y its output throughput
+}
+
+func newBusy(windows record.Rows) busy {
+	b := busy{windows: windows, strands: strands(windows, record.Series)}
+	for _, st := range b.strands {
+		b.working = append(b.working, working(st.rows))
+	}
+	return b
+}
+
+func busyPart(windows record.Rows, findings []doc.Finding) part {
+	if windows.Len() == 0 {
+		return part{}
+	}
+	b := newBusy(windows)
+	p := part{subject: "The server", extent: human.Plural(windows.Len(), "window") + " of the server"}
+	p.figures = slices.Concat(b.throughputFigure(), b.streamFigure(), loadFigure(windows), peakFigure("KV cache", windows, record.KVUsage, "at its fullest"),
+		draftFigure(windows), cacheFigure(windows), lastFigure(windows, record.CacheHitRate))
+	axis := newTimeAxis(windows, "windows")
+	over := func(title string, y doc.Axis, fields ...record.Field) []doc.Chart {
+		return drawn(doc.Chart{Title: title, X: axis.Axis, Y: y, Series: timeLines(b.strands, axis, fields...)}, 3)
+	}
+	marked := func(charts []doc.Chart, ids ...string) []doc.Chart {
+		for i := range charts {
+			charts[i].Marks = marks(findings, windows, axis.x, ids...)
+		}
+		return charts
+	}
+	share := func(title string) doc.Axis { return doc.Axis{Title: title, Unit: record.Fraction, Max: 1} }
+	charts := slices.Concat(
+		marked(over("Output throughput", axisOf(record.OutputThroughput), record.OutputThroughput)),
+		marked(over("Running and waiting requests", doc.Axis{Title: "requests", Unit: record.Count}, record.Running, record.Waiting), "queueing"),
+		marked(over("KV cache usage", share("share in use"), record.KVUsage), "kv-full"),
+		over("Input throughput", axisOf(record.InputThroughput), record.InputThroughput),
+		over("Draft acceptance", share("share accepted"), record.DraftRate))
+	charts = slices.DeleteFunc(charts, allZero)
+	p.sections = []doc.Section{{Charts: b.streamChart()}, {Title: "The server over time", Charts: onOneAxis(charts), Tables: b.stretchTable()}}
+	return p
+}
+
+func allZero(c doc.Chart) bool {
+	return !slices.ContainsFunc(c.Series, func(s doc.Series) bool {
+		return slices.ContainsFunc(s.Points, func(p doc.Point) bool { return p.Y != 0 })
+	})
+}
+
+// timeLines draws some fields of each strand against time.
+func timeLines(all []strand, axis timeAxis, fields ...record.Field) []doc.Series {
+	var series []doc.Series
+	for _, st := range all {
+		for _, f := range fields {
+			if !st.rows.MayHave(f) || len(series) == 2*mostSeries {
+				continue
+			}
+			name := st.name
+			if len(fields) > 1 {
+				name = phrase(", ", st.name, f.Name())
+			}
+			c := gather(st.rows, axis.x, field(f))
+			series = append(series, c.line(name, len(series), max(10*c.usualStep(), 15)))
+		}
+	}
+	return series
+}
+
+// onOneAxis stacks charts at full width over the same range of X.
+func onOneAxis(charts []doc.Chart) []doc.Chart {
+	var all []doc.Series
+	for _, c := range charts {
+		all = append(all, c.Series...)
+	}
+	least, most := extent(all)
+	for i := range charts {
+		charts[i].Size, charts[i].X.Min, charts[i].X.Max = doc.Full, least, most
+	}
+	return charts
+}
+
+// meanRate weights each window by its length, where all the lengths are known.
+func meanRate(lengths, rates []float64) float64 {
+	var tokens, seconds float64
+	for k, s := range lengths {
+		if s <= 0 {
+			return stats.Mean(rates)
+		}
+		tokens, seconds = tokens+s*rates[k], seconds+s
+	}
+	return tokens / seconds
+}
+
+func (b busy) throughputFigure() []doc.Figure {
+	var means []float64
+	var most float64
+	for _, w := range b.working {
+		if w.len() > 0 {
+			means, most = append(means, meanRate(w.xs, w.ys)), max(most, slices.Max(w.ys))
+		}
+	}
+	if len(means) == 0 {
+		return nil
+	}
+	note := "mean while busy; peak " + human.Number(most)
+	if len(means) > 1 {
+		note = "means of " + human.Plural(len(means), "engine") + " while busy"
+	}
+	return []doc.Figure{rangeFigure("Output throughput", record.TokensPerSecond, slices.Min(means), slices.Max(means), note)}
+}
+
+// perStream is each request's share of a window's throughput. The count of requests is a snapshot at
+// the window's end, so only windows that began with about as many are used.
+func (b busy) perStream(strand int) cloud {
+	w, c := b.working[strand], cloud{rows: b.strands[strand].rows}
+	for k := 1; k < w.len(); k++ {
+		before, running := w.row(int32(k-1)).Or(record.Running, 0), w.row(int32(k)).Or(record.Running, 0)
+		if running > 0 && before >= 0.8*running && before <= 1.25*running {
+			c.add(int(w.at[k]), running, w.ys[k]/running)
+		}
+	}
+	return c
+}
+
+func (b busy) streamFigure() []doc.Figure {
+	var rates []float64
+	for i := range b.strands {
+		rates = append(rates, b.perStream(i).ys...)
+	}
+	if len(rates) < 3 || len(bySource(b.windows)) > 1 {
+		return nil
+	}
+	return []doc.Figure{figure("Each request", record.TokensPerSecond, stats.Median(rates), "median of throughput ÷ running")}
+}
+
+func (b busy) streamChart() []doc.Chart {
+	c := doc.Chart{
+		Title: "Each request's speed against the load", Note: "A window's throughput divided by its running requests, where their number was steady.",
+		X: doc.Axis{Title: "running requests", Unit: record.Count}, Y: axisOf(record.DecodeTPS),
+	}
+	for i, st := range b.strands[:min(len(b.strands), mostSeries)] {
+		c.Series = append(c.Series, b.perStream(i).scatter(st.name, i)...)
+	}
+	if least, most := extent(c.Series); most < 1.5*least {
+		return nil
+	}
+	return drawn(c, 5)
+}
+
+func loadFigure(windows record.Rows) []doc.Figure {
+	note := "at the peak"
+	if _, waiting, ok := peak(windows, record.Waiting); waiting > 0 {
+		note += "; up to " + human.Count(waiting) + " waiting"
+	} else if ok {
+		note += "; none waiting"
+	}
+	return peakFigure("Running requests", windows, record.Running, note)
+}
+
+func peakFigure(label string, rows record.Rows, f record.Field, note string) []doc.Figure {
+	if _, most, _ := peak(rows, f); most > 0 {
+		return []doc.Figure{figure(label, f.Unit(), most, note)}
+	}
+	return nil
+}
+
+// lastFigure is for a figure that the engine itself accumulates.
+func lastFigure(rows record.Rows, f record.Field) []doc.Figure {
+	having := rows.Having(f)
+	if having.Len() == 0 {
+		return nil
+	}
+	return []doc.Figure{figure(f.Title(), f.Unit(), having.At(having.Len()-1).Or(f, 0), "as last printed")}
+}

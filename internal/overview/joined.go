@@ -1,0 +1,196 @@
+package overview
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/chart"
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+)
+
+// joined is a sensor log put on the clock of an engine log.
+type joined struct {
+	jobs, busy []job    // as logged, and merged
+	devices    []strand // of one source
+	curves     []powerCurve
+	offset     float64
+	basis      string // how the offset was come by
+}
+
+// ProposedOffset returns the seconds to add to a sensor log's time_s to put it on the engine log's clock.
+// It reports false unless the records hold both.
+func ProposedOffset(rows record.Rows) (float64, bool) {
+	if rows.OfKind(record.Sample).Len() == 0 {
+		return 0, false
+	}
+	j, ok := join(sortOut(rows), nil)
+	return j.offset, ok
+}
+
+func join(b bodies, chosen *float64) (joined, bool) {
+	sources := bySource(b.samples.Having(record.TimeS))
+	if len(sources) == 0 {
+		return joined{}, false
+	}
+	j := joined{jobs: jobsOf(b)}
+	samples := sources[max(slices.IndexFunc(sources, func(s record.Rows) bool { return s.Any(record.PowerW) }), 0)]
+	if len(j.jobs) == 0 || samples.Len() < 2 {
+		return joined{}, false
+	}
+	j.busy, j.devices = merged(j.jobs), strands(samples, record.Series)
+	for _, d := range j.devices {
+		j.curves = append(j.curves, newPowerCurve(d.rows))
+	}
+	if chosen != nil && record.Num(*chosen).Present() {
+		j.offset, j.basis = *chosen, "as you set it"
+	} else {
+		j.offset, j.basis = j.propose(samples)
+	}
+	return j, true
+}
+
+// epoch is the wall clock at which a record's time_s was 0.
+func epoch(r record.Row) (float64, bool) {
+	wall, ok := r.Num(record.Time)
+	return wall - r.Or(record.TimeS, 0), ok && r.Has(record.TimeS)
+}
+
+func (j joined) propose(samples record.Rows) (offset float64, basis string) {
+	first, last := samples.At(0).Or(record.TimeS, 0), samples.At(samples.Len()-1).Or(record.TimeS, 0)
+	from, to := j.busy[0].from, j.busy[len(j.busy)-1].to
+	sensor, sensorDated := epoch(samples.At(0))
+	engine, engineDated := epoch(j.jobs[0].at)
+	if sensorDated && engineDated {
+		// Logs seldom name their zone, so the clocks may differ by a multiple of a quarter of an hour.
+		const zoneStep = 900
+		overlap := func(offset float64) float64 { return min(last+offset, to) - max(first+offset, from) }
+		byClock := math.Round((sensor-engine)*1000) / 1000
+		if overlap(byClock) > 0 {
+			return byClock, "by the two clocks"
+		}
+		apart := math.Round((byClock+(first+last-from-to)/2)/zoneStep) * zoneStep
+		if zone := math.Abs(math.Remainder(apart, 86400)); overlap(byClock-apart) > 0 {
+			return byClock - apart, "by the two clocks, taken to be " + human.Seconds(zone) + " apart"
+		}
+	}
+	if samples.At(0).Table() == j.jobs[0].at.Table() {
+		return 0, "since they are one log"
+	}
+	if offset, ok := j.bestFit(min(from-first, to-last), max(from-first, to-last), math.Min(last-first, to-from)); ok {
+		return offset, "so that the most power falls where the engine was busy"
+	}
+	return 0, "as if both logs began together"
+}
+
+// bestFit searches for the offset that puts the most energy inside the busy periods. From lo to hi one
+// log lies wholly within the other; the search goes a little beyond.
+func (j joined) bestFit(lo, hi, shorter float64) (float64, bool) {
+	const tries, mostPeriods = 200, 300
+	sample := j
+	sample.busy = nil
+	for i := 0; i < len(j.busy); i += 1 + len(j.busy)/mostPeriods {
+		sample.busy = append(sample.busy, j.busy[i])
+	}
+	lo, hi = lo-shorter/4, hi+shorter/4
+	var best, most float64
+	for range 3 {
+		step := (hi - lo) / tries
+		for i := range tries + 1 {
+			sample.offset = lo + float64(i)*step
+			if e := sample.energy(); e.joules > most*(1+1e-9) {
+				best, most = sample.offset, e.joules
+			}
+		}
+		lo, hi = best-step, best+step
+	}
+	return math.Round(best*10) / 10, most > 0
+}
+
+// A use is what was spent and made while the engine was busy and the sensors were read.
+type use struct{ joules, seconds, output, prompt float64 }
+
+func (j joined) energy() use {
+	var u use
+	for _, b := range j.busy {
+		for i, m := range j.curves {
+			joules, seconds := m.between(b.from-j.offset, b.to-j.offset)
+			if u.joules += joules; i == 0 {
+				u.seconds += seconds
+			}
+		}
+	}
+	return u
+}
+
+// use counts a job's tokens in proportion to the share of it that the readings cover.
+func (j joined) use() use {
+	u := j.energy()
+	for _, job := range j.jobs {
+		_, seconds := j.curves[0].between(job.from-j.offset, job.to-j.offset)
+		share := seconds / (job.to - job.from)
+		u.output, u.prompt = u.output+share*job.output, u.prompt+share*job.prompt
+	}
+	return u
+}
+
+func (j joined) part() part {
+	sensor, engine := j.devices[0].rows.At(0).Source(), j.jobs[0].at.Source()
+	s := doc.Section{Title: "Engine and sensors on one clock", Charts: j.charts()}
+	s.Text = "The times of " + sensor + " are moved by " + human.Seconds(j.offset) + " onto the clock of " + engine + ", " + j.basis + "."
+	p := part{subject: s.Title}
+	switch u := j.use(); {
+	case u.output >= 1 && u.joules > 0:
+		p.figures = []doc.Figure{figure("Energy per token", record.Joules, u.joules/u.output, "per output token; "+human.In(record.Watts, u.joules/u.seconds)+" while busy")}
+		s.Text += " In " + human.Seconds(u.seconds) + " of work the sensors read " + human.In(record.Joules, u.joules) + " and the engine generated " +
+			human.Plural(math.Round(u.output), "token") + ": " + human.In(record.Joules, u.joules/u.output) + " a token, with prefill included and idle time left out."
+	case j.devices[0].rows.Any(record.PowerW):
+		s.Text += " At that offset the power readings and the work do not overlap."
+	default:
+		s.Text += " Joules per token need a column of power."
+	}
+	p.sections = []doc.Section{s}
+	return p
+}
+
+func (j joined) charts() []doc.Chart {
+	x := doc.Axis{Title: "time on the engine log's clock", Unit: record.Seconds, Elapsed: true}
+	shifted := timeAxis{x, func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true }}
+	charts := []doc.Chart{{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}}
+	for _, f := range readings {
+		c := doc.Chart{Title: f.Title(), X: x, Y: axisOf(f), Series: timeLines(j.devices, shifted, f)}
+		for _, b := range j.busy[:min(len(j.busy), 40)] {
+			c.Marks = append(c.Marks, doc.Mark{From: b.from, To: b.to, Label: "engine busy", Severity: doc.Note, At: doc.RefTo(b.at)})
+		}
+		if len(j.busy) > 40 {
+			c.Marks = nil
+		}
+		if charts = append(charts, drawn(c, 2)...); len(charts) > 1 {
+			break // the other readings have their own section
+		}
+	}
+	return onOneAxis(charts)
+}
+
+// workLine steps along the throughput of each job, or of each busy period where jobs overlap.
+func (j joined) workLine() doc.Series {
+	jobs := j.jobs
+	for i := 1; i < len(jobs); i++ {
+		if jobs[i].from < jobs[i-1].to-(jobs[i].to-jobs[i].from)/4 {
+			jobs = j.busy
+			break
+		}
+	}
+	rates := make([]float64, len(jobs))
+	for i, job := range jobs {
+		rates[i] = job.output / (job.to - job.from)
+	}
+	s := doc.Series{Shape: doc.Line}
+	for _, i := range chart.Outline(rates, mostPoints/2) {
+		job, at := jobs[i], doc.RefTo(jobs[i].at)
+		apart := i > 0 && job.from-jobs[i-1].to > (job.to-job.from)/4
+		s.Points = append(s.Points, doc.Point{X: job.from, Y: rates[i], Gap: apart, At: at}, doc.Point{X: job.to, Y: rates[i], At: at})
+	}
+	return s
+}

@@ -1,0 +1,82 @@
+package overview
+
+import (
+	"sort"
+
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+)
+
+const decodeDrop = "decode-drop"
+
+// markLabels names the findings that happen at a place in the log. The others are about a whole source.
+var markLabels = map[string]string{
+	decodeDrop: "decode fell", "cache-miss": "cache miss", "context-overflow": "context overflow", "context-shift": "context shift",
+	"truncated": "truncated", "cancelled": "cancelled", "unfinished": "unfinished", "out-of-memory": "out of memory",
+	"kv-full": "KV cache full", "queueing": "queueing", "reloads": "reload", "throttling": "throttling", "outlier": "outlier",
+}
+
+func markOf(f doc.Finding) doc.Mark {
+	m := doc.Mark{Label: markLabels[f.ID], Detail: f.Title, Severity: f.Severity, At: f.At}
+	if before, after := f.Values["before_tps"], f.Values["after_tps"]; f.ID == decodeDrop && before > 0 {
+		m.Label, m.Detail = human.Number(before)+" → "+human.In(record.TokensPerSecond, after), ""
+		if lost := f.Values["lost_s"]; lost >= 1 {
+			m.Detail = "about " + roughly(lost) + " lost"
+		}
+	}
+	return m
+}
+
+// roughly writes an estimated duration with no more digits than it deserves.
+func roughly(seconds float64) string {
+	switch {
+	case seconds < 90:
+		return human.Count(seconds) + " s"
+	case seconds < 5400:
+		return human.Count(seconds/60) + " min"
+	}
+	return human.Number(seconds/3600) + " h"
+}
+
+const mostMarks = 12
+
+// marks places findings on the X of a chart of rows: each at the first record from its line on.
+// With ids, it takes only those findings.
+func marks(findings []doc.Finding, rows record.Rows, x reading, ids ...string) []doc.Mark {
+	var all []doc.Mark
+	for _, source := range bySource(rows) {
+		for _, f := range findings {
+			if markLabels[f.ID] == "" || f.At.Source != source.At(0).Source() || f.At.Line == 0 || !wanted(f, ids) || len(all) == mostMarks {
+				continue
+			}
+			i := min(firstFrom(source, f.At.Line), source.Len()-1)
+			m, ok := markOf(f), false
+			if m.From, ok = x(i, source.At(i)); !ok {
+				continue
+			}
+			if last := firstFrom(source, f.EndLine+1) - 1; last > i && isStretch(f) {
+				m.To, _ = x(last, source.At(last))
+			}
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+func wanted(f doc.Finding, ids []string) bool {
+	for _, id := range ids {
+		if f.ID == id {
+			return true
+		}
+	}
+	return len(ids) == 0
+}
+
+// isStretch reports whether a finding lasts from its first line to its last, rather than counting events between them.
+func isStretch(f doc.Finding) bool { return f.ID == decodeDrop }
+
+// firstFrom returns the position of one source's first record at or after a line.
+func firstFrom(rows record.Rows, line int) int {
+	return sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Line() >= line })
+}

@@ -1,0 +1,217 @@
+package overview
+
+import (
+	"slices"
+
+	"tokscope/internal/analysis"
+	"tokscope/internal/chart"
+	"tokscope/internal/doc"
+	"tokscope/internal/record"
+	"tokscope/internal/stats"
+)
+
+const (
+	mostPoints = 700 // in one series
+	mostSeries = 8   // in one chart: the colours that can be told apart
+)
+
+// A reading gives the number that record i of some rows has on an axis.
+type reading func(i int, r record.Row) (float64, bool)
+
+func field(f record.Field) reading {
+	return func(_ int, r record.Row) (float64, bool) { return r.Num(f) }
+}
+
+func position(i int, _ record.Row) (float64, bool) { return float64(i + 1), true }
+
+// A cloud is points as plain numbers, so that a million cost little until they are thinned.
+type cloud struct {
+	rows   record.Rows
+	at     []int32
+	xs, ys []float64
+}
+
+// gather reads the records that have both coordinates.
+func gather(rows record.Rows, x, y reading) cloud {
+	c := cloud{rows: rows}
+	for i := range rows.Len() {
+		r := rows.At(i)
+		if vy, ok := y(i, r); ok {
+			if vx, ok := x(i, r); ok {
+				c.add(i, vx, vy)
+			}
+		}
+	}
+	return c
+}
+
+func (c *cloud) add(i int, x, y float64) {
+	if c.at == nil {
+		n := c.rows.Len() - i
+		c.at, c.xs, c.ys = make([]int32, 0, n), make([]float64, 0, n), make([]float64, 0, n)
+	}
+	c.at, c.xs, c.ys = append(c.at, int32(i)), append(c.xs, x), append(c.ys, y)
+}
+
+func (c cloud) len() int { return len(c.at) }
+
+func (c cloud) row(k int32) record.Row { return c.rows.At(int(c.at[k])) }
+
+func (c cloud) points(keep []int32) []doc.Point {
+	points := make([]doc.Point, len(keep))
+	for n, k := range keep {
+		r := c.row(k)
+		points[n] = doc.Point{X: c.xs[k], Y: c.ys[k], At: doc.RefTo(r)}
+		if id := r.Text(record.RequestID); id != "" && r.Kind() == record.Request {
+			points[n].Label = requestName(id)
+		}
+	}
+	return points
+}
+
+func (c cloud) dots(name string, colour int) doc.Series {
+	return doc.Series{Name: name, Shape: doc.Dots, Colour: colour, Points: c.points(chart.Scatter(c.xs, c.ys, mostPoints))}
+}
+
+// line joins the points in order. It breaks where X steps back, or leaps by more than gap if that is above 0.
+func (c cloud) line(name string, colour int, gap float64) doc.Series {
+	keep := chart.Outline(c.ys, mostPoints)
+	points := c.points(keep)
+	for n := 1; n < len(keep); n++ {
+		for k := keep[n-1]; k < keep[n] && !points[n].Gap; k++ {
+			step := c.xs[k+1] - c.xs[k]
+			points[n].Gap = step < 0 || gap > 0 && step > gap
+		}
+	}
+	return doc.Series{Name: name, Shape: doc.Line, Colour: colour, Points: points}
+}
+
+// usualStep is the median rise of X from one point to the next, or 0.
+func (c cloud) usualStep() float64 {
+	var steps []float64
+	for k := 1; k < len(c.xs); k++ {
+		if step := c.xs[k] - c.xs[k-1]; step > 0 {
+			steps = append(steps, step)
+		}
+	}
+	return stats.Median(steps)
+}
+
+// trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
+func (c cloud) trend(name string, colour int) doc.Series {
+	const stretches, fewest = 40, 5
+	least, most := slices.Min(c.xs), slices.Max(c.xs)
+	s := doc.Series{Name: name, Shape: doc.Line, Colour: colour}
+	if !(most-least > 0 && most-least < 1e300) {
+		return s
+	}
+	var ys [stretches][]float64
+	var sumX [stretches]float64
+	var first [stretches]int32
+	for k, x := range c.xs {
+		b := min(int((x-least)/(most-least)*stretches), stretches-1)
+		if ys[b], sumX[b] = append(ys[b], c.ys[k]), sumX[b]+x; len(ys[b]) == 1 {
+			first[b] = int32(k)
+		}
+	}
+	for b := range ys {
+		if n := len(ys[b]); n >= fewest {
+			s.Points = append(s.Points, doc.Point{X: sumX[b] / float64(n), Y: stats.Median(ys[b]), Label: "median of this stretch", At: doc.RefTo(c.row(first[b]))})
+		}
+	}
+	return s
+}
+
+// scatter draws the cloud as dots, with its trend where they are many.
+func (c cloud) scatter(name string, colour int) []doc.Series {
+	dots := c.dots(name, colour)
+	if c.len() <= 200 {
+		return []doc.Series{dots}
+	}
+	trend := c.trend(name, colour)
+	if dots.Pale = true; name == "" {
+		dots.Name, trend.Name = "each one", "median"
+	}
+	return []doc.Series{dots, trend}
+}
+
+// A timeAxis places records along a chart: by their clock where that runs forward, else by their order.
+type timeAxis struct {
+	doc.Axis
+	x reading
+}
+
+func newTimeAxis(rows record.Rows, noun string) timeAxis {
+	for _, source := range bySource(rows) {
+		if !runsForward(source) {
+			return timeAxis{doc.Axis{Title: noun + ", in order", Unit: record.Count}, position}
+		}
+	}
+	return timeAxis{elapsedAxis, field(record.TimeS)}
+}
+
+var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: true}
+
+// runsForward reports whether nearly all records have a time, which advances and is not reset by a restart.
+func runsForward(rows record.Rows) bool {
+	var timed int
+	var first, latest float64
+	var setup *record.Setup
+	for r := range rows.Having(record.TimeS).All() {
+		t := r.Or(record.TimeS, 0)
+		if timed == 0 {
+			first, latest, setup = t, t, r.Setup()
+		} else if t < latest {
+			if s := r.Setup(); s != setup && s != nil && t < first+(latest-first)/2+1 && r.Or(record.Time, 0) == 0 {
+				return false
+			}
+		} else {
+			latest, setup = t, r.Setup()
+		}
+		timed++
+	}
+	return 10*timed >= 8*rows.Len() && (latest > first || timed == 1)
+}
+
+// axisOf is the axis for a field, in a chart whose title already names it.
+func axisOf(f record.Field) doc.Axis {
+	a := doc.Axis{Title: analysis.WithUnit(term(f), f.Unit()), Unit: f.Unit()}
+	if f.Unit() == record.TokensPerSecond {
+		a.Title = "tok/s"
+	}
+	return a
+}
+
+func countPoints(series []doc.Series) int {
+	n := 0
+	for _, s := range series {
+		n += len(s.Points)
+	}
+	return n
+}
+
+// drawn returns the chart without its empty series, or nothing where it has fewer points than are worth a picture.
+func drawn(c doc.Chart, fewest int) []doc.Chart {
+	c.Series = slices.DeleteFunc(c.Series, func(s doc.Series) bool { return len(s.Points) == 0 })
+	if countPoints(c.Series) < max(fewest, 1) {
+		return nil
+	}
+	return []doc.Chart{c}
+}
+
+// arranged sizes the charts so that they fill their rows. With lead, the first stands beside the findings.
+func arranged(charts []doc.Chart, lead bool) []doc.Chart {
+	rest := charts
+	if lead && len(rest) > 0 {
+		rest = rest[1:]
+	}
+	switch n := len(rest); {
+	case n == 1:
+		rest[0].Size = doc.Full
+	case n%2 == 1:
+		for i := range rest[n-3:] {
+			rest[n-3+i].Size = doc.Third
+		}
+	}
+	return charts
+}

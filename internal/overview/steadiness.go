@@ -1,0 +1,106 @@
+package overview
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/chart"
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/stats"
+)
+
+// steadiness draws each run's distance from the median of its setting, which shows heat, drift and disturbance.
+func (b benchmark) steadiness(m measure, findings []doc.Finding) doc.Section {
+	const fewestRepeats, fewestRuns = 3, 9
+	axis := newTimeAxis(b.rows, "runs")
+	if !axis.Elapsed {
+		axis = timeAxis{doc.Axis{Title: "line of the log", Unit: record.Count}, func(_ int, r record.Row) (float64, bool) { return float64(r.Line()), true }}
+	}
+	c := doc.Chart{
+		Title: "Each run's " + term(m.field) + " against the median of its setting", Size: doc.Full,
+		X: axis.Axis, Y: doc.Axis{Title: "distance from the median", Unit: record.Fraction},
+	}
+	repeated := slices.DeleteFunc(slices.Clone(m.cells), func(c cell) bool { return c.n < fewestRepeats || c.value <= 0 })
+	distances := make([]float64, 0, countRows(repeated))
+	for colour, line := range grouped(repeated, func(c cell) string { return m.label(c, func(name string) bool { return name == m.design.Series }) }) {
+		s, ys := m.deviations(line.cells, axis.x)
+		if s.Name, s.Colour = line.title, colour; colour < mostSeries {
+			c.Series = append(c.Series, s)
+		}
+		for _, y := range ys {
+			distances = append(distances, math.Abs(y))
+		}
+	}
+	if len(distances) < fewestRuns {
+		return doc.Section{}
+	}
+	c.Marks = slices.Concat(marks(findings, b.rows, axis.x), b.interruptions(axis.x))
+	q := stats.Quantiles(distances, 0.5, 0.95, 1)
+	return doc.Section{
+		Title: "How steady the runs were",
+		Text: "Half of the runs lie within " + human.Percent(q[0]) + " of their setting's median " + term(m.field) +
+			", and 95% within " + human.Percent(q[1]) + ". The furthest is " + human.Percent(q[2]) + " away.",
+		Charts: drawn(c, 1),
+	}
+}
+
+// deviations returns the thinned dots of some cells' runs, and every run's distance.
+func (m measure) deviations(cells []cell, x reading) (doc.Series, []float64) {
+	type run struct{ cell, i int32 }
+	n := countRows(cells)
+	runs, xs, ys := make([]run, 0, n), make([]float64, 0, n), make([]float64, 0, n)
+	for k, c := range cells {
+		for i := range c.Rows.Len() {
+			r := c.Rows.At(i)
+			v, has := r.Num(m.field)
+			if at, placed := x(i, r); has && placed {
+				runs, xs, ys = append(runs, run{int32(k), int32(i)}), append(xs, at), append(ys, v/c.value-1)
+			}
+		}
+	}
+	s := doc.Series{Shape: doc.Dots}
+	for _, j := range chart.Scatter(xs, ys, mostPoints) {
+		c := cells[runs[j].cell]
+		label := m.label(c, func(name string) bool { return name != m.design.Series })
+		s.Points = append(s.Points, doc.Point{X: xs[j], Y: ys[j], Label: label, At: doc.RefTo(c.Rows.At(int(runs[j].i)))})
+	}
+	return s, ys
+}
+
+// interruptions marks the discarded runs and the waits. Those that lie close together share a mark.
+func (b benchmark) interruptions(x reading) []doc.Mark {
+	from, _ := x(0, b.rows.At(0))
+	to, _ := x(0, b.rows.At(b.rows.Len()-1))
+	const mostOfAKind = 24
+	near := math.Abs(to-from) / 200
+	cluster := func(rows record.Rows, label, noun string, severity doc.Severity) []doc.Mark {
+		places := gather(rows, x, x)
+		for within := near; ; within = 2*within + 1 {
+			if all := clusters(places, within, label, noun, severity); len(all) <= mostOfAKind {
+				return all
+			}
+		}
+	}
+	discarded := b.block.Where(func(r record.Row) bool { return r.Role() == record.Discarded })
+	source := b.rows.At(0).Table()
+	waits := b.context.OfKind(record.Event).Where(func(r record.Row) bool { return r.Table() == source && r.Text(record.Topic) == record.TopicWait })
+	return slices.Concat(cluster(discarded, "discarded", "discarded run", doc.Warning), cluster(waits, "waits", "wait", doc.Note))
+}
+
+func clusters(places cloud, within float64, label, noun string, severity doc.Severity) []doc.Mark {
+	var all []doc.Mark
+	var counts []int
+	for k, x := range places.xs {
+		if n := len(all) - 1; n >= 0 && math.Abs(x-all[n].To) <= within {
+			all[n].To, counts[n] = x, counts[n]+1
+		} else {
+			all, counts = append(all, doc.Mark{From: x, To: x, Label: label, Severity: severity, At: doc.RefTo(places.row(int32(k)))}), append(counts, 1)
+		}
+	}
+	for i := range min(len(all), 100) {
+		all[i].Detail = human.Plural(counts[i], noun) + " here, of " + human.Count(places.len()) + " in the whole log"
+	}
+	return all
+}

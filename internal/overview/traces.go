@@ -1,0 +1,167 @@
+package overview
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"tokscope/internal/chart"
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/trace"
+)
+
+const (
+	mostTraces  = 5 // in one chart
+	fewestSteps = 3 // in the longest of them, for a chart to be worth drawing
+	averageName = "running average, as printed"
+)
+
+// A followed request is one whose inside is drawn. It has the same name and colour in every chart.
+type followed struct {
+	trace.Trace
+	name            string
+	colour          int
+	prefill, decode bool // whether each chart has it
+}
+
+// holds reports whether a finding's line is one of the trace's decode points.
+func holds(t trace.Trace, f doc.Finding) bool {
+	n := t.Decode.Len()
+	if n == 0 || f.At.Line > t.Decode.At(n-1).Line() || f.At.Source != t.Decode.At(0).Source() {
+		return false
+	}
+	return t.Decode.At(firstFrom(t.Decode, f.At.Line)).Line() == f.At.Line
+}
+
+func (s served) drops() []doc.Finding {
+	drops := slices.DeleteFunc(slices.Clone(s.findings), func(f doc.Finding) bool { return f.ID != decodeDrop })
+	return drops[:min(len(drops), mostMarks)]
+}
+
+// chooseTraces takes the requests in which decode fell, and then the longest.
+func (s served) chooseTraces() []followed {
+	drops := s.drops()
+	decodes := s.best(func(t trace.Trace) int {
+		if i := slices.IndexFunc(drops, func(f doc.Finding) bool { return holds(t, f) }); i >= 0 {
+			return 1<<30 - i
+		}
+		return t.Decode.Len()
+	})
+	prefills := s.best(func(t trace.Trace) int {
+		if t.Prefill.Len() < fewestSteps {
+			return 0
+		}
+		return int(min(t.Prefill.At(t.Prefill.Len()-1).Or(record.PromptTokens, 0), 1<<30))
+	})
+	var chosen []followed
+	uses := map[string]int{}
+	for _, i := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(decodes, prefills)))) {
+		f := followed{s.traces[i], requestName(s.traces[i].ID), len(chosen), slices.Contains(prefills, i), slices.Contains(decodes, i)}
+		if uses[f.name]++; uses[f.name] > 1 {
+			f.name += " (" + strconv.Itoa(uses[f.name]) + ")"
+		}
+		if len(s.requests.Tables()) > 1 && len(bySource(s.requests)) > 1 {
+			f.name = sourceOf(f.Trace) + ", " + requestName(f.ID)
+		}
+		chosen = append(chosen, f)
+	}
+	return chosen
+}
+
+func sourceOf(t trace.Trace) string {
+	if t.Decode.Len() > 0 {
+		return t.Decode.At(0).Source()
+	}
+	return t.Prefill.At(0).Source()
+}
+
+// best returns the positions of the traces that score highest, and above 0.
+func (s served) best(score func(trace.Trace) int) []int {
+	type scored struct{ at, score int }
+	var top []scored
+	for i, t := range s.traces {
+		if n := score(t); n > 0 && (len(top) < mostTraces || n > top[len(top)-1].score) {
+			top = append(top, scored{i, n})
+			slices.SortStableFunc(top, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+			top = top[:min(len(top), mostTraces)]
+		}
+	}
+	positions := make([]int, len(top))
+	for i, t := range top {
+		positions[i] = t.at
+	}
+	return positions
+}
+
+func stepLine(f followed, steps []trace.Step, x func(trace.Step) float64) doc.Series {
+	speeds := make([]float64, len(steps))
+	for i, step := range steps {
+		speeds[i] = step.TPS()
+	}
+	s := doc.Series{Name: f.name, Shape: doc.Line, Colour: f.colour}
+	for _, i := range chart.Outline(speeds, mostPoints/2) {
+		s.Points = append(s.Points, doc.Point{X: x(steps[i]), Y: speeds[i], At: doc.RefTo(steps[i].At)})
+	}
+	return s
+}
+
+// traceChart draws one phase of the followed requests, with the printed average of the longest.
+func traceChart(c doc.Chart, chosen []followed, ph phase, x func(trace.Step) float64) []doc.Chart {
+	var longest []trace.Step
+	for _, f := range chosen {
+		if ph == decode && !f.decode || ph == prefill && !f.prefill {
+			continue
+		}
+		steps := ph.steps(f.Trace)
+		if len(steps) > len(longest) {
+			longest = steps
+		}
+		c.Series = append(c.Series, stepLine(f, steps, x))
+	}
+	if len(longest) < fewestSteps {
+		return nil
+	}
+	average := doc.Series{Name: averageName, Shape: doc.Dashed}
+	for i := 0; i < len(longest); i += 1 + len(longest)/100 {
+		if tps, ok := longest[i].At.Num(record.AverageTPS); ok {
+			average.Points = append(average.Points, doc.Point{X: x(longest[i]), Y: tps, At: doc.RefTo(longest[i].At)})
+		}
+	}
+	c.Series, c.Y = append(c.Series, average), axisOf(ph.speed)
+	return drawn(c, fewestSteps)
+}
+
+func (s served) decodeWithin(chosen []followed) []doc.Chart {
+	c := doc.Chart{Title: "Decode speed within each request", X: doc.Axis{Title: "tokens generated", Unit: record.Tokens}}
+	with := 0
+	for _, t := range s.traces {
+		if t.Decode.Len() > 0 {
+			with++
+		}
+	}
+	if with > mostTraces {
+		c.Note = human.Count(mostTraces) + " of " + human.Count(with) + " requests: any in which decode fell, then the longest."
+	}
+	for _, drop := range s.drops() {
+		if i := slices.IndexFunc(chosen, func(f followed) bool { return f.decode && holds(f.Trace, drop) }); i >= 0 {
+			c.Marks = append(c.Marks, marks([]doc.Finding{drop}, chosen[i].Decode, field(record.OutputTokens))...)
+		}
+	}
+	return traceChart(c, chosen, decode, func(step trace.Step) float64 { return step.At.Or(record.OutputTokens, 0) })
+}
+
+func (s served) prefillCurves(chosen []followed) []doc.Chart {
+	c := doc.Chart{Title: "Prefill speed against context depth", X: doc.Axis{Title: "tokens in context", Unit: record.Tokens}}
+	with := 0
+	for _, t := range s.traces {
+		if t.Prefill.Len() >= fewestSteps {
+			with++
+		}
+	}
+	if with > mostTraces {
+		c.Note = "The " + human.Count(mostTraces) + " longest of " + human.Count(with) + " prompts."
+	}
+	return traceChart(c, chosen, prefill, trace.Step.Depth)
+}
