@@ -155,8 +155,9 @@ func recomputesTurn(before, r record.Row) bool {
 	if !ok || cached > had/2 || r.Or(record.MatchedTokens, 0) > had/2 {
 		return false
 	}
-	// A turn adds the last reply, or some of it, and a message; a sweep doubles.
-	return has > had && has < 1.5*had+before.Or(record.OutputTokens, 0) && r.Setup() == before.Setup()
+	// A turn adds the last reply and a message; a sweep doubles.
+	reply := before.Or(record.OutputTokens, 0)
+	return has > had+0.9*reply && has < 1.5*had+reply && r.Setup() == before.Setup()
 }
 
 // evenlySpaced reports whether the prompts grow by one amount, as those of a benchmark do.

@@ -14,7 +14,24 @@ func concurrency(s *source) []doc.Finding {
 	if f := s.reportSharing(s.loadCurves(s.completed, s.design)); f != nil {
 		return f
 	}
-	return s.reportSharing(s.windowCurves())
+	if f := s.reportSharing(s.windowCurves()); f != nil {
+		return f
+	}
+	return s.neverAlone()
+}
+
+// neverAlone explains the speeds of a server whose log has no quiet time to compare them with.
+func (s *source) neverAlone() []doc.Finding {
+	runs := s.completed.Having(record.DecodeTPS)
+	busiest, most := largest(runs, record.Concurrency)
+	if !s.design.Traffic || most < 2 || runs.Where(alone).Len() > 0 {
+		return nil
+	}
+	f := s.report("concurrency", doc.Note, busiest)
+	f.Values["streams"] = most
+	f.title("Up to %s streams shared the server", human.Count(most))
+	f.say("No request ran alone, so each printed speed is that request's share, not what the server can do.")
+	return f.done()
 }
 
 func (s *source) loadCurves(runs record.Rows, design analysis.Design) []curve {

@@ -14,10 +14,15 @@ func prefillDepth(s *source) []doc.Finding {
 	// A short prompt is slow because it does not fill a batch, whatever its depth.
 	const fullBatch = 256
 	at := func(r record.Row) (depth, tps float64) {
-		if s.design.Traffic && r.Kind() == record.Request && r.Or(record.PromptTokens, 0) < fullBatch {
+		depth, tps = promptDepth(r), r.Or(record.PrefillTPS, 0)
+		switch computed := r.Or(record.PromptTokens, 0); {
+		case !s.design.Traffic || r.Kind() != record.Request:
+			return depth, tps
+		case computed < fullBatch:
 			return 0, 0
+		default:
+			return depth - computed/2, tps
 		}
-		return promptDepth(r), r.Or(record.PrefillTPS, 0)
 	}
 	inside := s.longestTrace(func(t *trace.Trace) record.Rows { return t.Prefill }, trace.Trace.PrefillCurve)
 	return s.firstDecline("prefill-depth", "Prefill", inside, record.PrefillTPS, at)
@@ -30,6 +35,9 @@ func decodeDepth(s *source) []doc.Finding {
 	at := func(r record.Row) (depth, tps float64) {
 		if r.Kind() == record.Request && r.Or(record.OutputTokens, fewestTokens) < fewestTokens {
 			return 0, 0
+		}
+		if s.design.Traffic {
+			return meanDepth(r), r.Or(record.DecodeTPS, 0)
 		}
 		return promptDepth(r), r.Or(record.DecodeTPS, 0)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
@@ -86,9 +87,11 @@ func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	}
 	later := s.requestsAfter(d.end, t.Request)
 	speed := func(r record.Row) float64 { return cmp.Or(opening[r], r.Or(record.DecodeTPS, 0)) }
-	f.ruleOutDepth(d, later, d.first.Or(record.ContextTokens, 0), speed)
-	f.ruleOutOthers(d.first)
-	f.ruleOutDrafts(d)
+	f.ruleOut(notDepth(d, later, speed), notOthers(d.first), notDrafts(d))
+	if speculates(t) && notDrafts(d) == "" {
+		f.Severity = doc.Warning
+		f.say("Failing drafts could explain it.")
+	}
 	switch {
 	case d.recoveredAt > 0:
 		f.say("Speed came back at line %s.", human.Count(d.recoveredAt))
@@ -116,13 +119,14 @@ func (s *source) reportAcross(d *drop) *report {
 	if d.points <= lastPoints {
 		f.title("Decode fell %s in the last two requests", d.size())
 	}
+	var depth, drafts string
 	if was, is := promptDepth(d.lastFast), promptDepth(d.first); was > 0 && is > 0 {
-		f.say("Depth does not explain it: the last fast request had %s tokens of context, and the first slow one %s.", human.Count(was), human.Count(is))
+		depth = fmt.Sprintf("depth (%s tokens before, %s after)", human.Count(was), human.Count(is))
 	}
-	f.ruleOutOthers(d.first)
 	if d.first.Has(record.DraftAccepted) {
-		f.say("It is more than failing drafts explain: the steps got slower.")
+		drafts = "failing drafts (the steps got slower)"
 	}
+	f.ruleOut(depth, notOthers(d.first), drafts)
 	f.sayRecovery(d)
 	return f
 }
@@ -149,32 +153,38 @@ func (s *source) requestsAfter(point, own record.Row) []record.Row {
 	return later
 }
 
-func (f *report) ruleOutDepth(d *drop, later []record.Row, depth float64, speed func(record.Row) float64) {
+// ruleOut names the causes that the log excludes, each with its reason. Empty ones are skipped.
+func (f *report) ruleOut(causes ...string) {
+	causes = slices.DeleteFunc(causes, func(c string) bool { return c == "" })
+	if n := len(causes); n > 1 {
+		f.say("It was not %s or %s.", strings.Join(causes[:n-1], ", "), causes[n-1])
+	} else if n == 1 {
+		f.say("It was not %s.", causes[0])
+	}
+}
+
+func notDepth(d *drop, later []record.Row, speed func(record.Row) float64) string {
+	depth := d.first.Or(record.ContextTokens, 0)
 	i := slices.IndexFunc(later, func(r record.Row) bool { return depth > 0 && promptDepth(r) >= depth && d.isFast(speed(r)) })
-	if i >= 0 {
-		f.say("It was not depth: %s reached %s tok/s with more context.", nameOf(later[i]), human.Number(speed(later[i])))
+	if i < 0 {
+		return ""
 	}
+	return fmt.Sprintf("depth (%s ran at %s with more context)", nameOf(later[i]), human.Number(speed(later[i])))
 }
 
-// ruleOutOthers needs only to know that streams were counted, since shared points never make a drop.
-func (f *report) ruleOutOthers(slow record.Row) {
+// notOthers needs only to know that streams were counted, since shared points never make a drop.
+func notOthers(slow record.Row) string {
 	if u := slow.Setup(); slow.Or(record.Concurrency, 0) == 1 || u != nil && u.Slots == 1 {
-		f.say("It was not other requests: none was running.")
+		return "other requests (there were none)"
 	}
+	return ""
 }
 
-// ruleOutDrafts uses that a step with no accepted draft gives one token.
-func (f *report) ruleOutDrafts(d *drop) {
-	if !speculates(d.trace) {
-		return
+// notDrafts uses that a step with no accepted draft gives one token.
+func notDrafts(d *drop) string {
+	r := d.trace.Request
+	if !d.trace.HasRequest() || !r.Has(record.DraftAccepted) || stepsOf(r) <= 0 || d.tokens <= stepsOf(r) {
+		return ""
 	}
-	if r := d.trace.Request; d.trace.HasRequest() && r.Has(record.DraftAccepted) && stepsOf(r) > 0 {
-		steps := stepsOf(r)
-		if d.tokens > steps {
-			f.say("It was not failing drafts: the slow stretch made %s tokens, and the whole request had only %s steps.", human.Count(d.tokens), human.Count(steps))
-			return
-		}
-	}
-	f.say("The log does not rule out failing drafts.")
-	f.Severity = doc.Warning
+	return fmt.Sprintf("failing drafts (the slow stretch made %s tokens, and the whole request had %s steps)", human.Count(d.tokens), human.Count(stepsOf(r)))
 }

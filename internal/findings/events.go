@@ -205,7 +205,7 @@ func cancelled(s *source) []doc.Finding {
 	}
 	f := s.counted("cancelled", doc.Note, rows)
 	f.title("%s cancelled by the client", were(rows.Len(), "request"))
-	f.say("A cancelled request prints no final timings, so the speeds leave it out.")
+	f.say("The client left before the reply was complete.")
 	var lives []float64
 	for r := range s.cancelled.All() {
 		if life := lifetime(r); life > 0 {
@@ -256,6 +256,17 @@ func unfinished(s *source) []doc.Finding {
 	}
 	f := s.counted("unfinished", doc.Note, s.unfinished)
 	f.title("%s did not finish in this log", human.Plural(s.unfinished.Len(), "request"))
-	f.say("The log shows no end for %s. Either the engine was stopped or the log was cut there.", nameOf(s.unfinished.At(0)))
+	r := s.unfinished.At(0)
+	f.say("The log shows no end for %s.", nameOf(r))
+	for _, topic := range []string{record.TopicOutOfMemory, record.TopicCrash} {
+		for e := range s.topics[topic].All() {
+			if e.Setup() == r.Setup() && e.Line() >= r.Line() {
+				f.say("The engine failed at line %s.", human.Count(e.Line()))
+				f.Advice = adviceFor("crash", s.engineOf(r))
+				return f.done()
+			}
+		}
+	}
+	f.say("Either the engine was stopped or the log was cut there.")
 	return f.done()
 }

@@ -1,22 +1,27 @@
 package findings
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
-	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
-	"tokscope/internal/stats"
 )
 
 func mixedSettings(s *source) []doc.Finding {
-	if s.design.Traffic {
-		return s.mixedSetups()
+	if len(s.setups) < 2 {
+		return nil
 	}
-	return s.strayCondition()
+	if s.design.Traffic {
+		return s.mixedSetups(s.completed)
+	}
+	for _, sr := range s.series {
+		if f := s.mixedSetups(sr.runs); f != nil {
+			return f
+		}
+	}
+	return nil
 }
 
 // setupFacts are the facts of a start that change its speed. Zero stands for unknown.
@@ -35,13 +40,10 @@ var setupFacts = []struct {
 	{"draft model", func(u *record.Setup) string { return u.DraftModel }},
 }
 
-// mixedSetups warns that a server's overall figures span starts with different settings.
-func (s *source) mixedSetups() []doc.Finding {
-	if len(s.setups) < 2 {
-		return nil
-	}
+// mixedSetups reports that runs which are summed up together span starts with different settings.
+func (s *source) mixedSetups(pooled record.Rows) []doc.Finding {
 	var used []*record.Setup
-	for _, runs := range bySetup(s.completed.Having(record.DecodeTPS)) {
+	for _, runs := range bySetup(pooled.Having(record.DecodeTPS)) {
 		if u := runs.At(0).Setup(); u != nil {
 			used = append(used, u)
 		}
@@ -63,64 +65,7 @@ func (s *source) mixedSetups() []doc.Finding {
 	}
 	f := s.reportLine("mixed-settings", doc.Note, used[other].Line, used[other].Engine)
 	f.title("The requests ran under different setups")
-	f.say("The log has %s that served requests, and they differ in %s. A figure over the whole log mixes them.",
+	f.say("They come from %s, which differ in %s. A figure over all of them mixes these.",
 		human.Plural(len(used), "start"), human.List(differ))
-	return f.done()
-}
-
-// strayCondition finds a word that is the same for most runs, such as the power source,
-// where the few runs with another value have another speed than their repeats.
-func (s *source) strayCondition() []doc.Finding {
-	const looked, mostValues = 400, 3
-	sample := analysis.Sample(s.completed, looked)
-	for _, name := range s.table.Names() {
-		name = record.NameOf(name)
-		if _, isSetting := s.design.Setting(name); isSetting || sample.Len() == 0 || record.Col(name).Of(sample.At(0)).Type() != record.Text {
-			continue
-		}
-		groups := sample.GroupBy(name)
-		usual := slices.MaxFunc(groups, func(a, b record.Group) int { return a.Rows.Len() - b.Rows.Len() })
-		if len(groups) < 2 || len(groups) > mostValues || 4*usual.Rows.Len() < 3*sample.Len() {
-			continue
-		}
-		if f := s.reportStrays(name, usual.Key[0]); f != nil {
-			return f
-		}
-	}
-	return nil
-}
-
-func (s *source) reportStrays(name string, usual record.Value) []doc.Finding {
-	col := record.Col(name)
-	var first record.Row
-	var ratios []float64
-	for _, sr := range s.series {
-		var normal, stray []float64
-		for i, tps := range sr.decode.tps {
-			switch r := sr.decode.runs.At(i); {
-			case col.Of(r) == usual:
-				normal = append(normal, tps)
-			case col.Of(r).Present() && sr.repeats:
-				if stray = append(stray, tps); len(ratios) == 0 && len(stray) == 1 {
-					first = r
-				}
-			}
-		}
-		if median := stats.Median(normal); len(normal) > 1 {
-			for _, tps := range stray {
-				ratios = append(ratios, tps/median)
-			}
-		}
-	}
-	const leastChange = 0.1
-	ratio := stats.Median(ratios)
-	if len(ratios) < 2 || math.Abs(ratio-1) < leastChange {
-		return nil
-	}
-	f := s.report("mixed-settings", doc.Warning, first)
-	f.Values["count"] = float64(len(ratios))
-	f.title("Repeats of one setting differ in %s", analysis.Term(name))
-	f.say("Most runs have %s, but %s have another value, such as %s. Those decoded at %s the speed of their repeats.",
-		usual, human.Count(len(ratios)), col.Of(first), human.Ratio(ratio))
 	return f.done()
 }

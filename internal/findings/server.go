@@ -19,7 +19,7 @@ func kvFull(s *source) []doc.Finding {
 	var f *report
 	if events.Len() > 0 {
 		f = s.counted("kv-full", doc.Warning, events)
-		f.say("The engine reports no room %s.", times(events.Len()))
+		f.say("The engine reports it in %s.", human.Plural(events.Len(), "line"))
 		f.quote(events.At(0))
 	} else {
 		f = s.counted("kv-full", doc.Warning, full)

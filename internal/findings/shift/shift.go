@@ -22,7 +22,7 @@ const (
 	reach = 20 // points on each side that judge a cut
 	// A change must pass margin by noiseGate standard errors. That is many, because the cut is the best
 	// of many and neighbouring speeds are correlated; the simulation in the findings' tests sets both.
-	margin, noiseGate = 0.13, 4.4
+	margin, noiseGate = 0.145, 4.25
 	// usualSlope is the decline from one point to the next that is taken for granted in a noisy series.
 	// In a quiet one the points speak for themselves.
 	usualSlope = 0.015
@@ -57,13 +57,14 @@ func (f *Finder) prepare(speeds []float64) {
 	for _, v := range speeds {
 		f.logs = append(f.logs, math.Log(v)-first)
 	}
-	// The median gap between neighbours measures the noise whatever the levels are.
-	const enough, medianGapInSD, leastNoise = 256, 0.954, 0.005
+	// How the gaps between neighbours scatter measures the noise, whatever the levels and the slope are.
+	const enough, quartilesInSD, leastNoise = 256, 1.908, 0.005
 	for i, stride := 1, 1+len(speeds)/enough; i < len(speeds); i += stride {
-		f.scratch = append(f.scratch, math.Abs(f.logs[i]-f.logs[i-1]))
+		f.scratch = append(f.scratch, f.logs[i]-f.logs[i-1])
 	}
 	slices.Sort(f.scratch)
-	f.noise = max(f.scratch[len(f.scratch)/2]/medianGapInSD, leastNoise)
+	n := len(f.scratch)
+	f.noise = max((f.scratch[n-1-n/4]-f.scratch[n/4])/quartilesInSD, leastNoise)
 
 	f.sums = append(f.sums[:0], moments{})
 	for i := range f.logs {
