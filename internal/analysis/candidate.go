@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -66,6 +67,14 @@ type candidate struct {
 
 func (c *candidate) complete() bool { return every(c.values, record.Value.Present) }
 
+// lateness puts the engine before its build and its options, which change with it.
+func (c *candidate) lateness() int {
+	if hasWord(wordsOf(c.name), engineWords) && c.complete() {
+		return 0
+	}
+	return 1
+}
+
 // candidates returns the fields of runs that may be settings, by tier and then by their count of values.
 func candidates(runs record.Rows, traffic bool) []*candidate {
 	var names []string
@@ -79,15 +88,18 @@ func candidates(runs record.Rows, traffic bool) []*candidate {
 	}
 	var all []*candidate
 	for _, name := range names {
-		if c := newCandidate(runs, name); c != nil {
-			all = append(all, c)
+		c := newCandidate(runs, name)
+		// A server's log may be cut above its start-up lines, and a sensor's headings are parts of one reading.
+		if c == nil || traffic && c.parts == 2 && !c.complete() || name == record.Heading.Name() && runs.At(0).Kind() == record.Sample {
+			continue
 		}
+		all = append(all, c)
 	}
 	slices.SortStableFunc(all, func(a, b *candidate) int {
 		if a.tier != b.tier || a.tier == identity || a.tier == container {
 			return int(a.tier) - int(b.tier)
 		}
-		return a.parts - b.parts
+		return cmp.Or(cmp.Compare(a.lateness(), b.lateness()), a.parts-b.parts)
 	})
 	return all
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"strings"
+	"unicode"
 
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
@@ -59,7 +60,7 @@ func Label(name string, v record.Value) string {
 	switch {
 	case !v.Present():
 		return "no " + Term(name)
-	case v.Type() != record.Text || len(v.String()) < 2 || switches[strings.ToLower(v.String())]:
+	case v.Type() != record.Text || len(v.String()) < 2 || IsVersion(name) || !strings.ContainsFunc(v.String(), unicode.IsLetter) || switches[strings.ToLower(v.String())]:
 		return Term(name) + " " + human.Value(name, v)
 	}
 	return v.String()

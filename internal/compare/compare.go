@@ -164,6 +164,7 @@ func (r Result) Table() doc.Table {
 }
 
 func (s *study) document(duels []duel) doc.Document {
+	s.contrasts = s.findContrasts()
 	d := doc.Document{
 		Headline: s.headline(duels), Lead: s.lead(duels), Figures: s.figures(duels), Notes: s.caveats(duels),
 		Sections: []doc.Section{s.pictures(), {Tables: s.tables(duels)}},

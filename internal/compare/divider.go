@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 
@@ -86,14 +87,21 @@ func (p *pool) tableDivider() divider {
 	summaries := p.all.Where(func(r record.Row) bool {
 		return r.Table() == t && (r.Kind() == record.Summary || r.Format() == "table")
 	})
-	settings := columns(analysis.Infer(summaries).Names())
-	held := record.Col(p.value)
-	var starts []int
-	seen, repeats, count := map[string]bool{}, 0, 0
-	known := map[string]bool{}
-	for i, opening := 0, 0; i < summaries.Len(); i++ {
-		r := summaries.At(i)
-		if i > 0 && r.Line() > summaries.At(i-1).Line()+1 && opening == 0 {
+	starts, sizes := tableStarts(summaries, p.value)
+	if len(starts) == 0 || len(starts) >= maxPastedTables || 4*slices.Min(sizes) < slices.Max(sizes) {
+		return nil
+	}
+	return func(r record.Row) int { return 1 + sort.SearchInts(starts, r.Line()+1) }
+}
+
+// tableStarts returns the first line of each table after the first, and how many rows of each hold the value.
+func tableStarts(rows record.Rows, value string) (starts, sizes []int) {
+	settings, held := columns(analysis.Infer(rows).Names()), record.Col(value)
+	seen := map[string]bool{}
+	sizes = []int{0}
+	for i, opening := 0, 0; i < rows.Len(); i++ {
+		r := rows.At(i)
+		if i > 0 && r.Line() > rows.At(i-1).Line()+1 && opening == 0 {
 			opening = r.Line()
 		}
 		if _, ok := held.Num(r); !ok {
@@ -101,18 +109,13 @@ func (p *pool) tableDivider() divider {
 		}
 		key := keyText(keyOf(settings, r))
 		if seen[key] && opening > 0 {
-			starts = append(starts, opening)
+			starts, sizes = append(starts, opening), append(sizes, 0)
 			clear(seen)
 		}
-		if count++; known[key] && len(starts) > 0 {
-			repeats++
-		}
-		seen[key], known[key], opening = true, true, 0
+		seen[key], opening = true, 0
+		sizes[len(starts)]++
 	}
-	if len(starts) == 0 || len(starts) >= maxPastedTables || 4*repeats < count {
-		return nil
-	}
-	return func(r record.Row) int { return 1 + sort.SearchInts(starts, r.Line()+1) }
+	return starts, sizes
 }
 
 func columns(names []string) []*record.Column {

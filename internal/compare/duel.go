@@ -25,6 +25,8 @@ type duel struct {
 	related map[record.Field]overall
 	// working is the ratio of the time in prefill and decode alone.
 	working overall
+	// workGaps words the sizes in which the two sides' work differed.
+	workGaps []string
 }
 
 // A bout is a duel at one setting.
@@ -84,14 +86,19 @@ func (s *study) duels() []duel {
 				ratios = append(ratios, ratio)
 			}
 		}
-		duels = append(duels, duel{index: i, side: s.sides[i], bouts: list, overall: overallOf(ratios), related: map[record.Field]overall{}})
+		d := duel{index: i, side: s.sides[i], bouts: list, overall: overallOf(ratios), related: map[record.Field]overall{}}
+		d.workGaps = s.workGaps(d)
+		duels = append(duels, d)
 	}
 	s.relate(duels)
 	return duels
 }
 
 func newBout(side, base measurement) bout {
-	b := bout{side: side.estimate(), base: base.estimate(), noise: math.Hypot(side.noise(), base.noise()) / math.Sqrt2}
+	b := bout{side: side.estimate(), base: base.estimate()}
+	if b.noise = math.Hypot(side.noise(), base.noise()); b.side.N > 1 && b.base.N > 1 {
+		b.noise /= math.Sqrt2
+	}
 	b.N, b.Median, b.BaseN, b.BaseMedian = b.side.N, b.side.Median, b.base.N, b.base.Median
 	b.Ratio = ratioOf(b.Median, b.BaseMedian)
 	if side.isPrinted() || base.isPrinted() {
@@ -172,6 +179,9 @@ func (b bout) runsNeeded(level float64) int {
 	}
 	if b.noise == 0 || math.IsNaN(needed) {
 		needed = float64(max(floor, stats.IntervalRuns))
+	}
+	if needed > 50 {
+		needed = 10 * math.Ceil(needed/10)
 	}
 	return max(int(math.Ceil(min(needed, maxRunsNeeded))), min(b.N, b.BaseN)+1)
 }

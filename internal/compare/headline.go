@@ -42,7 +42,7 @@ func (s *study) headline(duels []duel) string {
 		text += "; " + d.side.label + ", " + human.Ratio(d.overall.ratio)
 	}
 	switch settled := func(d duel) bool { return d.count(Unsure) < len(d.bouts) }; {
-	case s.workDiffers(first):
+	case len(first.workGaps) > 0:
 		text += ", but on different work"
 	case !slices.ContainsFunc(first.bouts, func(b bout) bool { return b.N > 1 || b.BaseN > 1 }):
 		text += ", from single " + s.noun() + "s"

@@ -35,21 +35,36 @@ const sampleRuns = 6000
 func newPool(all record.Rows, value string, anyKind bool) *pool {
 	p := &pool{all: all, runs: analysis.Measured(all, value, anyKind), value: value, anyKind: anyKind}
 	if p.runs.Len() > 0 && !anyKind {
-		// One source may list its runs beside its summaries while another has only summaries.
-		if p.runs.At(0).Kind() == record.Request && len(all.Tables()) > 1 {
-			summaries := analysis.Measured(all.OfKind(record.Summary), value, false)
-			if n := countSources(p.runs); n < 2 && countSources(summaries) > n {
-				p.runs = summaries
-			}
-		}
-		if col := record.Col(value); p.runs.At(0).Kind() == record.Interval && analysis.UnitOf(value) == record.TokensPerSecond {
-			p.runs = p.runs.Where(func(r record.Row) bool { x, _ := col.Num(r); return x > 0 })
-		}
+		p.runs = p.comparable()
 	}
 	p.sample = analysis.Sample(p.runs, sampleRuns)
 	p.design = analysis.Infer(p.sample)
 	p.dividers = p.findDividers()
 	return p
+}
+
+// comparable amends the choice of runs where it would leave nothing worth comparing.
+func (p *pool) comparable() record.Rows {
+	switch kind := p.runs.At(0).Kind(); {
+	case kind == record.Request:
+		// One source may list its runs while the other has only summaries,
+		// and a benchmark's table may end in one timing block for the whole process.
+		summaries := analysis.Measured(p.all.OfKind(record.Summary), p.value, false)
+		have, offered := countSources(p.runs), countSources(summaries)
+		if have < 2 && offered > have || offered >= have && p.runs.Len() == have && summaries.Len() > 2*have {
+			return summaries
+		}
+	case kind == record.Interval && analysis.UnitOf(p.value) == record.TokensPerSecond:
+		col := record.Col(p.value)
+		return p.runs.Where(func(r record.Row) bool { x, _ := col.Num(r); return x > 0 }) // idle windows measure nothing
+	}
+	return p.runs
+}
+
+// incidental reports whether the value is a number that a few lines of an ordinary log happen to hold.
+func (p *pool) incidental() bool {
+	_, own := record.FieldNamed(p.value)
+	return !own && 5*p.runs.Len() < p.all.Len()
 }
 
 func countSources(rows record.Rows) int {
@@ -69,6 +84,9 @@ func propose(rows record.Rows, q view.Comparison, anyKind bool) (proposal, error
 		return proposal{offer: api.Comparison{Empty: "There are no measurements to compare. Add a log that has speeds or times, or loosen the filter."}}, nil
 	}
 	p := choosePool(rows, q.Value, values, anyKind)
+	if q.Value == "" && q.By == "" && p.incidental() {
+		return proposal{offer: api.Comparison{Values: choices(values), Empty: "There are no speeds or times to compare. To compare another number, choose it as the value."}}, nil
+	}
 	q.Value = p.value
 	result, err := p.propose(q)
 	result.offer.Values = choices(values)
@@ -174,6 +192,10 @@ func (p *pool) bys() (proposed, offered []string) {
 	}
 	if p.dividers[tableField] != nil {
 		proposed = append(proposed, tableField)
+	}
+	// A few tables that nothing else tells apart were pasted to be compared.
+	if s, ok := d.Setting(record.Section.Name()); ok && s.Name == record.Section.Name() && s.Levels <= 3 {
+		proposed = append(proposed, s.Name)
 	}
 	// A heading names a table better than a column that the other table lacks.
 	if heading := record.Heading.Name(); series.Is(heading) && !p.allHave(d.Series) && p.allHave(heading) {

@@ -19,13 +19,20 @@ type aspect struct {
 	follows bool
 }
 
+const build = "Build"
+
 var aspects = []aspect{
 	{title: "Engine", text: func(s *record.Setup) string { return s.Engine }},
-	{title: "Build", text: func(s *record.Setup) string { return s.Build }},
+	{title: build, text: func(s *record.Setup) string { return s.Build }},
 	{title: "Device", text: func(s *record.Setup) string { return s.Device }},
 	{title: "Model", text: func(s *record.Setup) string { return s.Model }},
 	{title: "Quantisation", text: func(s *record.Setup) string { return s.Quant }},
-	{title: "Draft model", text: func(s *record.Setup) string { return s.DraftModel }},
+	{title: "Draft model", text: func(s *record.Setup) string {
+		if s.DraftModel == "" && s.Model != "" && s.Context > 0 { // the start-up lines are there, and name none
+			return "none"
+		}
+		return s.DraftModel
+	}},
 	{title: "Layers on the GPU", text: func(s *record.Setup) string {
 		if s.Layers == 0 {
 			return known(s.GPULayers)
@@ -97,39 +104,36 @@ type contrast struct {
 	texts []string
 }
 
-// contrasts is empty unless two sides have start-up lines.
-func (s *study) contrasts() []contrast {
+// findContrasts needs two sides that tell: where a log is silent, nothing is known.
+func (s *study) findContrasts() []contrast {
 	setups := mapped(s.sides, func(d side) []*record.Setup { return setupsOf(d.runs) })
-	if len(slices.DeleteFunc(slices.Clone(setups), func(list []*record.Setup) bool { return len(list) == 0 })) < 2 {
-		return nil
-	}
 	var all []contrast
 	for _, a := range aspects {
 		texts := mapped(setups, func(list []*record.Setup) string {
 			distinct := slices.Compact(slices.Sorted(slices.Values(mapped(list, a.text))))
 			return analysis.Some(slices.DeleteFunc(distinct, func(text string) bool { return text == "" }), 3)
 		})
-		if slices.Min(texts) != slices.Max(texts) {
+		told := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+		if len(slices.Compact(told)) > 1 {
 			all = append(all, contrast{a, texts})
 		}
 	}
 	return all
 }
 
-// setupsDiffer names what differs for certain: where one log is silent, nothing is known.
+// setupsDiffer names the contrasts that no other sentence does.
 func (s *study) setupsDiffer() string {
 	var parts []string
-	for _, c := range s.contrasts() {
-		told := slices.DeleteFunc(slices.Clone(c.texts), func(text string) bool { return text == "" })
-		certain := slices.Min(told) != slices.Max(told) || c.title == "Draft model"
-		if c.follows || !certain || c.title == analysis.Title(s.by) || c.title == record.Model.Title() && slices.Contains(s.describing(), record.Model.Name()) {
+	for _, c := range s.contrasts {
+		named := c.title == record.Model.Title() && slices.Contains(s.describing(), record.Model.Name())
+		if c.follows || named || c.title == build && analysis.IsVersion(s.by) || c.title == analysis.Title(s.by) {
 			continue
 		}
 		title := c.title
 		if !strings.HasPrefix(title, "KV") {
 			title = strings.ToLower(title[:1]) + title[1:]
 		}
-		if len(told) == 2 && len(s.sides) == 2 {
+		if len(s.sides) == 2 {
 			title += " (" + analysis.Clip(c.texts[1-s.base]) + " against " + analysis.Clip(c.texts[s.base]) + ")"
 		}
 		parts = append(parts, title)
@@ -144,14 +148,14 @@ const maxSetupColumns = 8
 
 func (s *study) setupTable() (doc.Table, bool) {
 	shown := min(len(s.sides), maxSetupColumns)
-	t := doc.Table{Columns: []doc.Column{{Title: "setup"}}, Note: "Only what differs is listed. A dash means that the log does not say."}
+	t := doc.Table{Columns: []doc.Column{{Title: "setup"}}, Note: "Only what two logs tell, and tell differently, is listed."}
 	if shown < len(s.sides) {
 		t.Note += fmt.Sprintf(" These are the first %d of %d sides.", shown, len(s.sides))
 	}
 	for _, d := range s.sides[:shown] {
 		t.Columns = append(t.Columns, doc.Column{Title: d.label})
 	}
-	for _, c := range s.contrasts() {
+	for _, c := range s.contrasts {
 		row := doc.Row{Cells: []doc.Cell{doc.TextCell(c.title)}}
 		for _, text := range c.texts[:shown] {
 			row.Cells = append(row.Cells, analysis.Cell("", record.Str(text)))

@@ -23,6 +23,7 @@ type study struct {
 	match         []string
 	proposedMatch bool
 	cells         []cell
+	contrasts     []contrast // between the sides' setups
 }
 
 // A side is the runs that share a value of the field compared across.
@@ -125,17 +126,29 @@ func varies(runs record.Rows, name string) bool {
 }
 
 // arrangeProposed matches on the settings. Files and headings are only where runs stand, so
-// it lets go of those if they alone keep the sides apart.
+// it lets go of those if they alone keep most runs from meeting.
 func (s *study) arrangeProposed(settings []string) {
 	s.arrange(settings)
-	for i := range s.sides {
-		if s.shared(i) > 0 {
-			return
+	met := s.runsMet()
+	if 2*met > s.runs.Len() || !slices.ContainsFunc(settings, analysis.IsContainer) {
+		return
+	}
+	match, cells := s.match, s.cells
+	if s.arrange(slices.DeleteFunc(slices.Clone(settings), analysis.IsContainer)); s.runsMet() <= met {
+		s.match, s.cells = match, cells
+	}
+}
+
+// runsMet counts the runs at settings that two sides share.
+func (s *study) runsMet() int {
+	n := 0
+	for _, c := range s.cells {
+		sizes := mapped(c.runs, record.Rows.Len)
+		if all := stats.Total(sizes); all > slices.Max(sizes) {
+			n += all
 		}
 	}
-	if slices.ContainsFunc(settings, analysis.IsContainer) {
-		s.arrange(slices.DeleteFunc(slices.Clone(settings), analysis.IsContainer))
-	}
+	return n
 }
 
 func (s *study) arrange(match []string) {

@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/analysis"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
+	"tokscope/internal/stats"
 )
 
 // A class is a kind of record in a role. Figures of different classes are never pooled unasked.
@@ -68,7 +69,7 @@ func (a *answer) wants(c class, counts *census) bool {
 	splitsBy := func(f record.Field) bool { return slices.Contains([]string{a.X, a.Colour, a.Panels}, f.Name()) }
 	var measured, all [record.Event + 1]int
 	for k, roles := range counts {
-		measured[k], all[k] = roles[record.Measured], total(roles[:])
+		measured[k], all[k] = roles[record.Measured], stats.Total(roles[:])
 	}
 	if splitsBy(record.RoleField) || slices.Max(measured[:]) == 0 {
 		measured = all

@@ -70,7 +70,7 @@ func profile(rows record.Rows, name string, weight float64) api.FieldProfile {
 	p.Present = float64(len(numbers)+texts) / float64(rows.Len())
 	numbers, repeats := distinct(numbers)
 	p.Distinct = len(counts) + len(numbers)
-	if total(repeats) > texts {
+	if stats.Total(repeats) > texts {
 		p.Type, p.Range = "number", human.In(analysis.UnitOf(name), numbers[0])
 		if len(numbers) > 1 {
 			p.Range = human.Bare(analysis.UnitOf(name), numbers[0]) + " to " + human.In(analysis.UnitOf(name), numbers[len(numbers)-1])
@@ -101,14 +101,6 @@ func distinct(xs []float64) (values []float64, repeats []int) {
 		repeats[len(repeats)-1]++
 	}
 	return values, repeats
-}
-
-func total(counts []int) int {
-	sum := 0
-	for _, n := range counts {
-		sum += n
-	}
-	return sum
 }
 
 func histogram(values []float64, repeats []int) []float64 {

@@ -65,6 +65,15 @@ func Sum(xs []float64) float64 {
 	return clamp(sum)
 }
 
+// Total returns the sum of counts.
+func Total(counts []int) int {
+	n := 0
+	for _, c := range counts {
+		n += c
+	}
+	return n
+}
+
 // Mean returns the arithmetic mean of xs.
 func Mean(xs []float64) float64 {
 	n := float64(max(len(xs), 1))
