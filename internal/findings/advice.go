@@ -102,6 +102,8 @@ var advice = map[string]byEngine{
 	"more-drops":    {anyEngine: "Filter the log by time or request to see them."},
 	"prefill-depth": depthAdvice,
 	"decode-depth":  depthAdvice,
+	"cliff": lessMemory("Usually the context no longer fits in fast memory. " +
+		"If the depths ran in order, heat can look the same: run them in reverse to tell."),
 	"concurrency": {
 		anyEngine: "Streams share each step, so one stream's speed is not the server's. Allow fewer at once if each user's speed matters more than the total.",
 		llamaCpp:  "The option is -np.", ollama: "The option is OLLAMA_NUM_PARALLEL.",

@@ -5,6 +5,7 @@ import (
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
+	"tokscope/internal/stats"
 )
 
 func concurrency(s *source) []doc.Finding {
@@ -97,8 +98,12 @@ func (s *source) reportSharing(curves []curve) []doc.Finding {
 		few = "with " + human.Count(quiet.x) + " streams"
 	}
 	f.say("It decodes at %s tok/s %s, and at %s with %s%s.", human.Number(quiet.tps), few, human.Number(busy.tps), human.Count(busy.x), in(label))
-	if total := busy.points[0].at.Or(record.OutputThroughput, 0); total > 0 {
-		f.say("Together they make %s tok/s.", human.Number(total))
+	var totals []float64
+	for _, p := range busy.points {
+		totals = append(totals, p.at.Or(record.OutputThroughput, 0))
+	}
+	if total := stats.Median(totals); total > 0 {
+		f.say("The throughput over all streams is then %s tok/s.", human.Number(total))
 	}
 	return f.done()
 }

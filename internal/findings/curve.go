@@ -14,6 +14,8 @@ import (
 type curve struct {
 	label  string
 	points []point
+	// chosen says that a benchmark set each x, so that the speed there is a figure in itself.
+	chosen bool
 }
 
 type point struct {
@@ -89,7 +91,7 @@ func curvesOf(runs record.Rows, design analysis.Design, swept, held []record.Fie
 			}
 		}
 		if len(points) > 1 {
-			curves = append(curves, curve{analysis.KeyLabel(names[:labelled], g.Key), points})
+			curves = append(curves, curve{analysis.KeyLabel(names[:labelled], g.Key), points, !design.Traffic})
 		}
 	}
 	return curves

@@ -1,11 +1,8 @@
 package findings
 
 import (
-	"math"
-
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
-	"tokscope/internal/human"
 	"tokscope/internal/record"
 	"tokscope/internal/trace"
 )
@@ -104,56 +101,4 @@ func (s *source) depthCurves(runs record.Rows, design analysis.Design, at func(r
 		}
 	}
 	return curves
-}
-
-// decline returns the ends of a curve if its speed goes down with depth, and not by chance.
-func (c curve) decline() (shallow, deep end, ok bool) {
-	const endShare, leastDepth, leastRatio, leastCorrelation = 0.15, 1000, 1.2, 0.7
-	shallow, deep = c.ends(endShare)
-	if first := c.between(shallow.points[0].x, shallow.points[0].x); c.isSweep(first) {
-		shallow, deep = c.ends(0)
-	}
-	if deep.x-shallow.x < leastDepth || shallow.tps < leastRatio*deep.tps {
-		return shallow, deep, false
-	}
-	// A token's time grows in proportion to the depth.
-	r := correlation(len(c.points), func(i int) (x, y float64) { return c.points[i].x, 1 / c.points[i].tps })
-	return shallow, deep, r >= leastCorrelation
-}
-
-// isSweep reports whether the depths were chosen, so that the speed at each is a figure in itself.
-func (c curve) isSweep(atOneDepth end) bool {
-	return c.points[0].at.Kind() == record.Summary || len(atOneDepth.points) > 2
-}
-
-func (s *source) reportDecline(id, phase string, curves []curve) []doc.Finding {
-	var worst curve
-	var from, to end
-	var declining int
-	for _, c := range curves {
-		if shallow, deep, ok := c.decline(); ok {
-			if declining++; declining == 1 || shallow.tps/deep.tps > from.tps/to.tps {
-				worst, from, to = c, shallow, deep
-			}
-		}
-	}
-	if declining == 0 {
-		return nil
-	}
-	f := s.report(id, doc.Note, worst.points[0].at)
-	f.EndLine = worst.points[len(worst.points)-1].at.Line()
-	if worst.points[0].at.Kind() != record.Progress {
-		f.Request = ""
-	}
-	f.Values["first_tps"], f.Values["last_tps"] = from.tps, to.tps
-	f.title("%s is %s slower at %s tokens of context", phase, wholePercent(math.Min(1-to.tps/from.tps, 0.99)), roughly(to.x))
-	start := "at " + roughly(from.x) + " tokens"
-	if from.x == 0 {
-		start = "with an empty context"
-	}
-	f.say("It goes from %s tok/s %s to %s%s.", human.Number(from.tps), start, human.Number(to.tps), in(worst.label))
-	if len(curves) > 1 {
-		f.say("That is the steepest decline; %s of %s show one.", human.Count(declining), human.Plural(len(curves), "setting"))
-	}
-	return f.done()
 }

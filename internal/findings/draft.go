@@ -21,9 +21,12 @@ func (s *source) reportDraft(rows record.Rows) []doc.Finding {
 	counted := rows.Having(record.DraftTokens).Having(record.DraftAccepted)
 	drafted, accepted := counted.Sum(record.DraftTokens), counted.Sum(record.DraftAccepted)
 	rate, enough := rows.Sum(record.DraftRate)/float64(rows.Len()), rows.Len() >= 5
-	const uselessRate, uselessLength, enoughTokens = 0.1, 1.3, 100
+	const uselessRate, uselessLength, fewestDrafted, enoughTokens = 0.1, 1.3, 10, 100
 	if drafted > 0 {
 		rate, enough = accepted/drafted, drafted >= enoughTokens
+	}
+	if drafted > 0 && drafted < fewestDrafted {
+		return nil
 	}
 	perStep, stepS := draftSteps(counted)
 	if lengths := rows.Nums(record.DraftLength); perStep == 0 && len(lengths) > 0 {

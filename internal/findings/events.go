@@ -267,6 +267,6 @@ func unfinished(s *source) []doc.Finding {
 			}
 		}
 	}
-	f.say("Either the engine was stopped or the log was cut there.")
+	f.say("It was interrupted, or the log was cut there.")
 	return f.done()
 }

@@ -26,7 +26,7 @@ func notMeasured(s *source) []doc.Finding {
 		f.say("%s generated at most one token. That comes out of prefill, so no decoding was timed.", human.Plural(oneToken, "run"))
 	}
 	if oneToken < rows.Len() {
-		f.say("%s printed a rate for a phase that did no measurable work, as when a prompt is cached.", human.Plural(rows.Len()-oneToken, "run"))
+		f.say("%s printed a rate for a phase that did no work, as when a prompt is cached or nothing is generated.", human.Plural(rows.Len()-oneToken, "run"))
 	}
 	f.say("No figure or chart uses those rates.")
 	return f.done()

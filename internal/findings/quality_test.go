@@ -96,5 +96,5 @@ func TestRepeats(t *testing.T) {
 			l.add(record.Summary, nums{record.DecodeTPS: 100, record.DecodeTPS.With(record.SD): sd}, nil)
 		}
 	}
-	check(t, "noisy", []ruleCase{{"wide", deviating(27), []want{{says: "up to 27%"}}}, {"narrow", deviating(2), nil}})
+	check(t, "noisy", []ruleCase{{"wide", deviating(27), []want{{says: "±27%"}}}, {"narrow", deviating(2), nil}})
 }

@@ -48,17 +48,17 @@ func (s *source) splitSeries() {
 		s.series = append(s.series, series{
 			label:   analysis.KeyLabel(names, g.Key),
 			runs:    g.Rows,
-			repeats: !s.design.Traffic && sameWork(g.Rows),
+			repeats: !s.design.Traffic && alike(g.Rows, record.PromptTokens),
 			prefill: speedsOf(g.Rows, "Prefill", record.PrefillTPS, record.PromptTokens),
 			decode:  speedsOf(g.Rows, "Decode", record.DecodeTPS, record.OutputTokens),
 		})
 	}
 }
 
-// sameWork reports whether the runs had about the same prompt length.
-func sameWork(runs record.Rows) bool {
+// alike reports whether the runs have about the same size, as far as the log tells.
+func alike(runs record.Rows, size record.Field) bool {
 	const tolerance, looked = 1.1, 200
-	sizes := analysis.Sample(runs, looked).Nums(record.PromptTokens)
+	sizes := analysis.Sample(runs, looked).Nums(size)
 	return len(sizes) == 0 || slices.Max(sizes) <= tolerance*slices.Min(sizes)
 }
 

@@ -90,6 +90,7 @@ func TestDepth(t *testing.T) {
 				l.serve(10_000*float64(i), level(1, tps))
 			}
 		}, []want{{values: values{"first_tps": 50, "last_tps": 25}}}},
+		{"a cliff", table(record.ContextTokens, 60, 58, 56, 54, 12, 11), []want{{doc.Warning, 5, values{"first_tps": 54, "last_tps": 12}, "cliff"}}},
 		{"a level benchmark", table(record.ContextTokens, 60, 59, 57), nil},
 		{"a drop is no decline", generating(level(20, 50), level(20, 10)), nil},
 	})

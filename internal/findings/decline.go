@@ -1,0 +1,115 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/stats"
+)
+
+// A decline is a curve whose speed goes down with depth.
+type decline struct {
+	curve
+	shallow, deep end
+	// cliff says that the two ends are neighbouring depths, too close for depth itself to explain the fall.
+	cliff bool
+}
+
+func (d decline) ratio() float64 { return d.shallow.tps / d.deep.tps }
+
+func (d decline) worseThan(other decline) bool {
+	if d.cliff != other.cliff {
+		return d.cliff
+	}
+	return d.ratio() > other.ratio()
+}
+
+func (c curve) decline() (decline, bool) {
+	const endShare, leastDepth, leastRatio, leastCorrelation = 0.15, 1000, 1.2, 0.7
+	d := decline{curve: c}
+	if c.chosen {
+		if d.shallow, d.deep, d.cliff = c.findCliff(); d.cliff {
+			return d, true
+		}
+		d.shallow, d.deep = c.ends(0)
+	} else {
+		d.shallow, d.deep = c.ends(endShare)
+	}
+	if d.deep.x-d.shallow.x < leastDepth || d.ratio() < leastRatio {
+		return d, false
+	}
+	// A token's time grows in proportion to the depth.
+	return d, correlation(len(c.points), func(i int) (x, y float64) { return c.points[i].x, 1 / c.points[i].tps }) >= leastCorrelation
+}
+
+// findCliff looks for a fall between neighbouring depths that lasts, and is well beyond
+// what a token's time would grow if it were all attention.
+func (c curve) findCliff() (before, after end, found bool) {
+	const beyond = 1.5
+	levels := c.levels()
+	var fastestDeeper float64
+	for i := len(levels) - 1; i > 0; i-- {
+		a, b := levels[i-1], levels[i]
+		fastestDeeper = max(fastestDeeper, b.tps)
+		if confirmed := i+1 < len(levels) || len(b.points) > 1; confirmed && a.tps*a.x >= beyond*fastestDeeper*b.x && a.x > 0 {
+			before, after, found = a, b, true
+		}
+	}
+	return before, after, found
+}
+
+// levels sums up the points at each x, in ascending order.
+func (c curve) levels() []end {
+	points := slices.Clone(c.points)
+	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	var levels []end
+	var speeds []float64
+	for i, p := range points {
+		if speeds = append(speeds, p.tps); i+1 == len(points) || points[i+1].x != p.x {
+			levels, speeds = append(levels, end{p.x, stats.Median(speeds), points[i+1-len(speeds) : i+1]}), speeds[:0]
+		}
+	}
+	return levels
+}
+
+func (s *source) reportDecline(id, phase string, curves []curve) []doc.Finding {
+	var worst decline
+	var declining int
+	for _, c := range curves {
+		if d, ok := c.decline(); ok {
+			if declining++; declining == 1 || d.worseThan(worst) {
+				worst = d
+			}
+		}
+	}
+	if declining == 0 {
+		return nil
+	}
+	f := s.report(id, doc.Note, worst.points[0].at)
+	f.EndLine = worst.points[len(worst.points)-1].at.Line()
+	if worst.points[0].at.Kind() != record.Progress {
+		f.Request = ""
+	}
+	from, to, depth := worst.shallow, worst.deep, roughly
+	if worst.chosen {
+		depth = human.Count
+	}
+	f.Values["first_tps"], f.Values["last_tps"] = from.tps, to.tps
+	f.title("%s is %s slower at %s tokens of context", phase, wholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
+	start := "at " + depth(from.x) + " tokens"
+	if from.x == 0 {
+		start = "with an empty context"
+	}
+	f.say("It goes from %s tok/s %s to %s%s.", human.Number(from.tps), start, human.Number(to.tps), in(worst.label))
+	switch at := to.points[0].at; {
+	case worst.cliff:
+		f.Severity, f.At.Line, f.Advice = doc.Warning, at.Line(), adviceFor("cliff", s.engineOf(at))
+		f.say("That is a cliff, far more than the added context explains, and speed stays down beyond it.")
+	case len(curves) > 1:
+		f.say("That is the steepest decline; it shows in %s of %s.", human.Count(declining), human.Plural(len(curves), "setting"))
+	}
+	return f.done()
+}
