@@ -132,7 +132,8 @@ func (o *Object) JSON() []byte { return append(append([]byte{'{'}, o.b...), '}')
 // Line returns the object and a newline.
 func (o *Object) Line() []byte { return append(o.JSON(), '\n') }
 
-func cellText(c doc.Cell) string {
+// CellText returns all that a cell shows, as text.
+func CellText(c doc.Cell) string {
 	if c.Text == "" && len(c.Spark) > 0 {
 		return sparkline(c.Spark)
 	}
@@ -163,7 +164,7 @@ func grid(t doc.Table, escape func(string) string) (columns []doc.Column, cells 
 		for _, row := range t.Rows {
 			text := ""
 			if i < len(row.Cells) {
-				text = escape(cellText(row.Cells[i]))
+				text = escape(CellText(row.Cells[i]))
 			}
 			column, used = append(column, text), used || text != ""
 		}
