@@ -11,12 +11,9 @@ var errSpool = errors.New("could not be unpacked")
 
 // spool copies r into a new blob. A stream that breaks off keeps what came before.
 func (u *unpacker) spool(name string, r io.Reader) (File, error) {
-	var s Spool = &memorySpool{}
-	if u.opts.Spool != nil {
-		var err error
-		if s, err = u.opts.Spool(); err != nil {
-			return File{}, fmt.Errorf("%w: %w", errSpool, err)
-		}
+	s, err := NewSpool(u.opts.Spool)
+	if err != nil {
+		return File{}, fmt.Errorf("%w: %w", errSpool, err)
 	}
 	f := File{Name: name}
 	if u.buffer == nil {
@@ -34,7 +31,6 @@ func (u *unpacker) spool(name string, r io.Reader) (File, error) {
 			f.Damage = fmt.Sprintf("The packed file is cut off or damaged (%v); the text before that is kept.", err)
 		}
 	}
-	var err error
 	if f.Blob, err = s.Blob(); err != nil {
 		return f, fmt.Errorf("%w: %w", errSpool, err)
 	}
@@ -51,11 +47,23 @@ func fill(r io.Reader, buf []byte) (n int, err error) {
 	return n, err
 }
 
+// NewSpool returns a spool from open or, where that is nil, one in memory.
+func NewSpool(open func() (Spool, error)) (Spool, error) {
+	if open == nil {
+		return &memorySpool{}, nil
+	}
+	return open()
+}
+
 type memorySpool struct{ bytes.Buffer }
 
 func (m *memorySpool) Blob() (Blob, error) { return bytes.NewReader(m.Bytes()), nil }
 
-// A countedBlob reports how much of it has been read.
+// Counted returns a blob that tells progress, which may be nil, how much of it has been read.
+func Counted(blob Blob, progress func(done int64)) Blob {
+	return &countedBlob{Blob: blob, progress: progress}
+}
+
 type countedBlob struct {
 	Blob
 	progress func(done int64)

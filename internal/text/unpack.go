@@ -64,7 +64,7 @@ func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	counted := &countedBlob{Blob: blob, progress: opts.Progress}
+	counted := Counted(blob, opts.Progress)
 	switch packing(head) {
 	case "":
 		if decoder(head) == nil {
