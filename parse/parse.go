@@ -8,6 +8,7 @@ package parse
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ import (
 	"tokscope/parse/internal/sensors"
 	"tokscope/parse/internal/serving"
 	"tokscope/parse/internal/tabular"
+	"tokscope/parse/internal/vocab"
 )
 
 // Lines are offered to the formats in this order.
@@ -68,9 +70,9 @@ type Options struct {
 }
 
 // Read returns the records of src, under the given source name. It fails only if src cannot be
-// read, ctx ends or the format is unknown; faults in the text are listed in the table.
+// read, ctx ends or the options are wrong; faults in the text are listed in the table.
 func Read(ctx context.Context, name string, src *text.Source, opts Options) (*record.Table, error) {
-	if err := checkFormat(opts.Format); err != nil {
+	if err := opts.Check(); err != nil {
 		return nil, err
 	}
 	d := newDispatcher(&format.Sink{Builder: record.NewBuilder(name), Meanings: opts.Meanings}, opts.Format)
@@ -87,13 +89,19 @@ func Read(ctx context.Context, name string, src *text.Source, opts Options) (*re
 	return t, nil
 }
 
-func checkFormat(name string) error {
+// Check returns an error if the options name a format, a field or a unit that does not exist.
+func (o Options) Check() error {
 	var names []string
 	for _, f := range Formats() {
 		names = append(names, f.Name)
 	}
-	if name != "" && !slices.Contains(names, name) {
-		return fmt.Errorf("there is no format %q; the formats are %s", name, strings.Join(names, ", "))
+	if o.Format != "" && !slices.Contains(names, o.Format) {
+		return fmt.Errorf("there is no format %q; the formats are %s", o.Format, strings.Join(names, ", "))
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Meanings)) {
+		if err := vocab.CheckMeaning(o.Meanings[name]); err != nil {
+			return fmt.Errorf("the meaning given for %s: %w", name, err)
+		}
 	}
 	return nil
 }

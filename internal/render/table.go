@@ -1,8 +1,6 @@
 package render
 
 import (
-	"bufio"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"strings"
@@ -55,82 +53,6 @@ func exact(w io.Writer, t doc.Table, format api.Format) error {
 	}
 	return out.Flush()
 }
-
-// Rows streams values under a header, as CSV or JSON Lines.
-type Rows struct {
-	names []string
-	w     *bufio.Writer
-	csv   *csv.Writer
-	cells []string
-}
-
-// NewRows starts a table. Errors are kept for Flush.
-func NewRows(w io.Writer, names []string, format api.Format) *Rows {
-	r := &Rows{names: names, w: bufio.NewWriter(w)}
-	if format == api.CSV {
-		r.csv = csv.NewWriter(r.w)
-		header := make([]record.Value, len(names))
-		for i, name := range names {
-			header[i] = record.Str(name)
-		}
-		r.Write(header)
-	}
-	return r
-}
-
-// Write adds a row, with one value for each name.
-func (r *Rows) Write(values []record.Value) {
-	if r.csv != nil {
-		r.cells = r.cells[:0]
-		for _, v := range values {
-			r.cells = append(r.cells, spreadsheet(v.String()))
-		}
-		_ = r.csv.Write(r.cells) // the buffer keeps its first error
-		return
-	}
-	var o Object
-	for i, v := range values {
-		o.Add(r.names[i], v)
-	}
-	_, _ = r.w.Write(o.Line()) // as above
-}
-
-// Flush ends the table.
-func (r *Rows) Flush() error {
-	if r.csv != nil {
-		r.csv.Flush()
-	}
-	return r.w.Flush()
-}
-
-// An Object builds a JSON object with its members in order.
-type Object struct{ b []byte }
-
-// Add adds a member, unless v is absent.
-func (o *Object) Add(name string, v record.Value) {
-	if v.Present() {
-		o.Raw(name, v.AppendJSON(nil))
-	}
-}
-
-// Raw adds a member that is JSON already.
-func (o *Object) Raw(name string, value []byte) {
-	if len(o.b) > 0 {
-		o.b = append(o.b, ',')
-	}
-	if name == "" {
-		o.b = append(o.b, `""`...)
-	} else {
-		o.b = record.Str(name).AppendJSON(o.b)
-	}
-	o.b = append(append(o.b, ':'), value...)
-}
-
-// JSON returns the object.
-func (o *Object) JSON() []byte { return append(append([]byte{'{'}, o.b...), '}') }
-
-// Line returns the object and a newline.
-func (o *Object) Line() []byte { return append(o.JSON(), '\n') }
 
 // CellText returns all that a cell shows, as text.
 func CellText(c doc.Cell) string {

@@ -29,6 +29,17 @@ func Text(r api.Report) string {
 	return strings.TrimLeft(b.String(), "\n")
 }
 
+// Document returns one document as Markdown, or else as text.
+func Document(d doc.Document, format api.Format, nameSources bool) string {
+	var b strings.Builder
+	if format == api.Markdown {
+		markdownDocument(&b, d, nameSources)
+	} else {
+		textDocument(&b, d, nameSources)
+	}
+	return strings.TrimLeft(b.String(), "\n")
+}
+
 func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 	if d.Headline != "" || d.Lead != "" {
 		b.WriteByte('\n')
