@@ -55,6 +55,9 @@ func valueAfter(line []byte, i, end int) match {
 	if !ok || start == len(line) {
 		return match{}
 	}
+	if line[start] == '[' && keyIn(key, secretKeys) { // vLLM prints its keys as a list
+		start++
+	}
 	from, to, quoted := value(line, start)
 	v := line[from:to]
 	switch {

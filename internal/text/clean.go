@@ -81,6 +81,9 @@ func appendClean(dst, b []byte) []byte {
 		switch c := b[i]; {
 		case c == '[':
 			n, spelled := colourLen(b[i:]), spelledEscape(dst[start:])
+			if spelled > 0 && (bytes.HasPrefix(b[i:], []byte("[m")) || bytes.HasPrefix(b[i:], []byte("[K"))) {
+				n = 2
+			}
 			if n > 0 && (coloured || spelled > 0) {
 				dst, i = dst[:len(dst)-spelled], i+n
 			} else {

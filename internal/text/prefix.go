@@ -13,7 +13,7 @@ func (s services) peel(l *Line) {
 		n := peelFixed(l, b)
 		if n == 0 && s != nil {
 			if name, width := composePrefix(b); s.has(name) {
-				l.Stream, n = name, width
+				l.Stream, n, s = name, width, nil // a second one is a table's first column
 			}
 		}
 		if n == 0 {
