@@ -1,31 +1,25 @@
-// Tokscope prints the records of a log.
+// Tokscope reads the logs of language-model engines, and says how fast they were and why.
+// Run "tokscope -h" for its commands.
 package main
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"os"
+	"os/signal"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
-	"tokscope/parse"
+	"tokscope/internal/cli"
 )
 
+// version is set by the linker in a release.
+var version string
+
 func main() {
-	name := os.Args[len(os.Args)-1]
-	data, err := os.ReadFile(name)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(2)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	// After the first interrupt has asked the work to stop, a second ends the program.
+	context.AfterFunc(ctx, stop)
+	env := cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version}
+	if info, err := os.Stdin.Stat(); err == nil {
+		env.Piped = info.Mode()&os.ModeCharDevice == 0
 	}
-	t, err := parse.Read(context.Background(), name, text.NewSource(bytes.NewReader(data)), parse.Options{})
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(2)
-	}
-	var enc record.Encoder
-	for r := range record.All(t).All() {
-		fmt.Printf("%s\n", enc.Append(nil, r))
-	}
+	os.Exit(cli.Run(ctx, env, os.Args[1:]))
 }

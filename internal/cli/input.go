@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tokscope/internal/api"
+	"tokscope/internal/human"
+	"tokscope/internal/share"
+	"tokscope/internal/text"
+)
+
+const stdinName = "stdin"
+
+// load reads every input that it can. It fails if none can be read; otherwise unread says how many could not.
+func (c *call) load(ctx context.Context, files *scratch) (unread, err error) {
+	var failures []error
+	for _, path := range c.files {
+		name := c.sourceName(path)
+		if c.view.Compare.Base == path {
+			c.view.Compare.Base = name
+		}
+		if err := c.loadFile(ctx, files, path, name); ctx.Err() != nil {
+			return nil, errors.New("interrupted")
+		} else if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) == 0 {
+		return nil, nil
+	}
+	last := len(failures) - 1
+	for _, err := range failures[:last] {
+		c.warn(err.Error())
+	}
+	if len(c.engine.Sources()) == 0 {
+		return nil, failures[last]
+	}
+	c.warn(failures[last].Error())
+	return fmt.Errorf("%s could not be read", human.Plural(len(failures), "input")), nil
+}
+
+// sourceName is a file's own name, or its path where another file has that name too.
+func (c *call) sourceName(path string) string {
+	if path == "-" {
+		return stdinName
+	}
+	base := filepath.Base(path)
+	if slices.ContainsFunc(c.files, func(other string) bool { return other != path && filepath.Base(other) == base }) {
+		return path
+	}
+	return base
+}
+
+func (c *call) loadFile(ctx context.Context, files *scratch, path, name string) error {
+	blob, err := c.open(files, path)
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		return fmt.Errorf("%s cannot be read: %w", path, pathErr.Err)
+	} else if err != nil {
+		return err
+	}
+	if bundle, saved, err := savedApp(blob); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	} else if saved {
+		for _, s := range bundle.Sources {
+			if _, err := c.engine.Add(ctx, c.unique(s.Name), bytes.NewReader(s.Text), s.Reading, nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	logs, err := text.Unpack(ctx, name, blob, text.UnpackOptions{Spool: files.spool})
+	if err != nil {
+		return err
+	}
+	for _, log := range logs {
+		if log.Damage != "" {
+			c.warn(log.Name + ": " + log.Damage)
+		}
+		if _, err := c.engine.Add(ctx, c.unique(log.Name), log.Blob, c.reading, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *call) unique(name string) string {
+	sources := c.engine.Sources()
+	free := name
+	for n := 2; slices.ContainsFunc(sources, func(s api.Source) bool { return s.Name == free }); n++ {
+		free = fmt.Sprintf("%s (%d)", name, n)
+	}
+	return free
+}
+
+// open returns a regular file as it is, and anything else as a seekable copy.
+func (c *call) open(files *scratch, path string) (text.Blob, error) {
+	in := c.Stdin
+	if path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		files.open = append(files.open, f)
+		info, err := f.Stat()
+		switch {
+		case err != nil:
+			return nil, err
+		case info.IsDir():
+			return nil, fmt.Errorf("%s is a folder; name the files in it", path)
+		case info.Mode().IsRegular() && info.Size() > 0:
+			return io.NewSectionReader(f, 0, info.Size()), nil
+		}
+		in = f
+	}
+	spool, err := files.spool()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.Copy(spool, in); err != nil {
+		return nil, err
+	}
+	return spool.Blob()
+}
+
+// savedApp returns the bundle in a one-file app that the page saved, and whether blob is one.
+func savedApp(blob text.Blob) (share.Bundle, bool, error) {
+	const largest = 512 << 20
+	head := make([]byte, 32)
+	if n, _ := blob.ReadAt(head, 0); !share.IsPage(head[:n]) || blob.Size() > largest { // a failed read is reported by Unpack
+		return share.Bundle{}, false, nil
+	}
+	page, err := io.ReadAll(io.NewSectionReader(blob, 0, blob.Size()))
+	if err != nil {
+		return share.Bundle{}, false, err
+	}
+	return share.Extract(page)
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokscope/internal/api"
+	"tokscope/internal/doc"
+	"tokscope/internal/filter"
+	"tokscope/internal/record"
+	"tokscope/internal/view"
+	"tokscope/parse"
+)
+
+// options is what the flags say.
+type options struct {
+	files   []string
+	format  api.Format
+	view    view.View
+	reading view.Reading
+	redact  bool
+	hide    []string
+
+	by        []string
+	failOn    doc.Severity
+	failBelow float64
+}
+
+func parseOptions(cmd command, args []string) (options, error) {
+	var o options
+	set := o.flags(cmd)
+	for len(args) > 0 {
+		if err := set.Parse(args); err != nil {
+			return o, err
+		}
+		used := len(args) - set.NArg()
+		if used > 0 && args[used-1] == "--" {
+			o.files = append(o.files, set.Args()...)
+			break
+		}
+		if args = set.Args(); len(args) > 0 {
+			o.files, args = append(o.files, args[0]), args[1:]
+		}
+	}
+	for _, text := range []string{o.view.Filter, o.view.Warmup, o.view.Discard} {
+		if _, err := filter.Parse(text); err != nil {
+			return o, err
+		}
+	}
+	return o, parse.Options{Format: o.reading.Format, Meanings: o.reading.Meanings}.Check()
+}
+
+func takesValue(arg string) bool {
+	name := strings.TrimLeft(arg, "-")
+	return !strings.Contains(name, "=") && !slices.Contains([]string{"redact", "h", "help"}, name)
+}
+
+func (o *options) flags(cmd command) *flag.FlagSet {
+	set := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	o.format = api.Text
+	set.Func("format", "the output's `FORM`: "+strings.Join(cmd.formats, ", "), func(s string) error {
+		o.format = api.Format(s)
+		return oneOf(s, cmd.formats...)
+	})
+	set.Func("where", "use only the records that pass this `FILTER`", func(s string) error {
+		o.view.Filter = strings.TrimSpace(o.view.Filter + " " + s)
+		return nil
+	})
+	set.StringVar(&o.reading.Format, "as", "", "read the files in this `FORMAT`; \"tokscope formats\" lists them")
+	set.Func("field", "say what a field means, as `NAME=FIELD`[:UNIT], NAME=:UNIT or NAME=none; may be repeated", o.addMeaning)
+	set.StringVar(&o.view.Warmup, "warmup", "", "count the runs that pass this `FILTER` as warm-up")
+	set.StringVar(&o.view.Discard, "discard", "", "count the runs that pass this `FILTER` as discarded")
+	set.BoolVar(&o.redact, "redact", false, "hide names, addresses, keys, prompts and replies")
+	set.Func("hide", "redact, and hide these `WORDS` too, separated by commas", func(s string) error {
+		o.hide = append(o.hide, list(s)...)
+		return nil
+	})
+	if cmd.flags != nil {
+		cmd.flags(o, set)
+	}
+	return set
+}
+
+func (o *options) addMeaning(s string) error {
+	i := strings.LastIndexByte(s, '=')
+	if i < 1 {
+		return errors.New("write it as NAME=FIELD, such as tps=decode_tps or ttft=ttft_s:ms")
+	}
+	if o.reading.Meanings == nil {
+		o.reading.Meanings = map[string]string{}
+	}
+	o.reading.Meanings[s[:i]] = s[i+1:]
+	return nil
+}
+
+func (o *options) reportFlags(set *flag.FlagSet) {
+	o.comparisonFlags(set)
+	set.Func("offset", "add these `SECONDS` to a sensor log's clock to match the engine's (default: proposed)", func(s string) error {
+		v, err := finite(s)
+		o.view.SensorOffset = &v
+		return err
+	})
+}
+
+func (o *options) findingsFlags(set *flag.FlagSet) {
+	set.Func("fail-on", "exit with 1 if a finding has this `SEVERITY` or a worse one: problem, warning", func(s string) error {
+		o.failOn = doc.Severity(s)
+		return oneOf(s, string(doc.Problem), string(doc.Warning))
+	})
+}
+
+func (o *options) tableFlags(set *flag.FlagSet) {
+	set.Func("by", "group by these `FIELDS`, separated by commas (default: the settings that vary)", func(s string) error {
+		o.by = list(s)
+		return nil
+	})
+	set.StringVar(&o.view.Compare.Value, "value", "", "the `FIELD` to summarise (default: the chief speed)")
+}
+
+func (o *options) comparisonFlags(set *flag.FlagSet) {
+	c := &o.view.Compare
+	set.StringVar(&c.By, "by", "", "compare the values of this `FIELD`, such as model or source")
+	set.StringVar(&c.Base, "base", "", "the `VALUE` to compare the others with")
+	set.StringVar(&c.Value, "value", "", "the `FIELD` to compare (default: the chief speed)")
+	set.Func("match", "compare only runs that agree on these `FIELDS` (default: every setting that varies)", func(s string) error {
+		c.Match = list(s)
+		return nil
+	})
+}
+
+func (o *options) compareFlags(set *flag.FlagSet) {
+	o.comparisonFlags(set)
+	set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the base", func(s string) (err error) {
+		if o.failBelow, err = finite(s); err == nil && o.failBelow <= 0 {
+			err = errors.New("it must be above 0")
+		}
+		return err
+	})
+}
+
+// list splits at commas. It is never nil, since an empty list is not the same as none given.
+func list(s string) []string {
+	items := []string{}
+	for item := range strings.SplitSeq(s, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func oneOf(s string, allowed ...string) error {
+	if !slices.Contains(allowed, s) {
+		return fmt.Errorf("it must be one of %s", strings.Join(allowed, ", "))
+	}
+	return nil
+}
+
+func finite(s string) (float64, error) {
+	v, err := strconv.ParseFloat(s, 64)
+	if err != nil || !record.Num(v).Present() {
+		return 0, errors.New("it must be a number")
+	}
+	return v, nil
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"slices"
+
+	"tokscope/internal/analysis"
+	"tokscope/internal/record"
+)
+
+const (
+	maxColumns    = 14
+	columnSamples = 2000
+)
+
+// telling lists the fields that the Records tab opens with, where the records have them.
+var (
+	tellingLabels  = []record.Field{record.SourceField, record.KindField, record.RoleField, record.StatusField, record.Phase, record.Level}
+	tellingFigures = []record.Field{
+		record.PromptTokens, record.OutputTokens, record.PrefillTPS, record.DecodeTPS, record.OutputThroughput,
+		record.TTFTS, record.TotalS, record.CachedTokens, record.Running, record.Waiting, record.KVUsage,
+		record.PowerW, record.TempC, record.GPUUtil, record.ClockMHz, record.MemoryBytes, record.EnergyJ,
+	}
+)
+
+// proposeColumns chooses what tells the records apart, then their chief figures, then the source's own fields.
+func proposeColumns(rows record.Rows) []string {
+	sample := analysis.Sample(rows, columnSamples)
+	names := []string{record.LineField.Name()}
+	add := func(name string) {
+		if len(names) < maxColumns && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, f := range tellingLabels {
+		if _, values := sample.Having(f).Codes(f.Name()); len(values) > 1 || f == record.KindField {
+			add(f.Name())
+		}
+	}
+	for _, f := range []record.Field{record.TimeS, record.RequestID} {
+		if sample.Any(f) {
+			add(f.Name())
+		}
+	}
+	if results := analysis.Results(sample); len(results) > 0 {
+		for _, name := range analysis.Infer(analysis.Measured(sample, results[0], false)).Names() {
+			add(name)
+		}
+	}
+	figures := 0
+	for _, f := range tellingFigures {
+		if sample.Any(f) {
+			add(f.Name())
+			figures++
+		}
+	}
+	const enoughFigures = 3
+	for _, t := range rows.Tables() {
+		for _, name := range t.Names() {
+			if figures < enoughFigures && len(names) < maxColumns {
+				if _, values := sample.Codes(record.NameOf(name)); len(values) > 1 || sample.Len() == 1 {
+					add(record.NameOf(name))
+				}
+			}
+		}
+	}
+	if sample.Any(record.Message) && !slices.Contains(names, record.Message.Name()) {
+		names = append(names, record.Message.Name())
+	}
+	return names
+}

@@ -1,0 +1,126 @@
+// Package engine holds the loaded sources and answers for a view of them. The command and the
+// page's worker both call it, and neither does any arithmetic of its own.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tokscope/internal/api"
+	"tokscope/internal/overview"
+	"tokscope/internal/patterns"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/internal/view"
+	"tokscope/parse"
+)
+
+// An Engine is not safe for concurrent use.
+type Engine struct {
+	// Progress, if set, is called during the long passes over a source's text that follow Add.
+	Progress func(done, total int64)
+	// Spool holds redacted copies of the sources. If it is nil they are kept in memory.
+	Spool func() (text.Spool, error)
+
+	sources []*source
+	// What the last view selected, since scrolling and changing tabs ask for it again.
+	selection *selection
+	listing   *listing
+	matches   *matches
+	redacted  *redacted
+}
+
+type source struct {
+	text     *text.Source
+	reading  view.Reading
+	table    *record.Table
+	info     api.Source
+	patterns *patterns.Set // found when first shown
+
+	numbers   *record.Table // in the lines of the pattern last explored
+	numbersOf string
+}
+
+// New returns an engine with no sources.
+func New() *Engine { return &Engine{} }
+
+// Add reads a blob that text.Unpack returned, in place of any source of that name.
+// If it fails, the sources are as they were. Progress may be nil.
+func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading view.Reading, progress func(done int64)) (api.Source, error) {
+	s := &source{text: text.NewSource(blob), reading: reading}
+	opts := parse.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress}
+	var err error
+	if s.table, err = parse.Read(ctx, name, s.text, opts); err != nil {
+		return api.Source{}, fmt.Errorf("%s: %w", name, err)
+	}
+	s.info = describe(s)
+	if i := e.index(name); i >= 0 {
+		e.sources[i] = s
+	} else {
+		e.sources = append(e.sources, s)
+	}
+	e.forget()
+	return s.info, nil
+}
+
+// Remove drops the named source.
+func (e *Engine) Remove(name string) {
+	if i := e.index(name); i >= 0 {
+		e.sources = slices.Delete(e.sources, i, i+1)
+		e.forget()
+	}
+}
+
+// Sources describes the sources, in the order added.
+func (e *Engine) Sources() []api.Source {
+	infos := make([]api.Source, len(e.sources))
+	for i, s := range e.sources {
+		infos[i] = s.info
+	}
+	return infos
+}
+
+// Names returns the field names that a filter or a grouping can use.
+func (e *Engine) Names() []string { return record.All(e.tables()...).Names() }
+
+func (e *Engine) forget() { e.selection, e.listing, e.matches, e.redacted = nil, nil, nil, nil }
+
+func (e *Engine) index(name string) int {
+	return slices.IndexFunc(e.sources, func(s *source) bool { return s.table.Source == name })
+}
+
+func (e *Engine) tables() []*record.Table {
+	tables := make([]*record.Table, len(e.sources))
+	for i, s := range e.sources {
+		tables[i] = s.table
+	}
+	return tables
+}
+
+// progress returns the callback for a pass over s.
+func (e *Engine) progress(s *source) func(done int64) {
+	return func(done int64) {
+		if e.Progress != nil {
+			e.Progress(done, s.info.Size)
+		}
+	}
+}
+
+func describe(s *source) api.Source {
+	t := s.table
+	info := api.Source{
+		Name: t.Source, Size: s.text.Blob().Size(), Lines: t.Lines, Records: t.Len(), Unknown: t.Unknown,
+		About: overview.About(t), Problems: t.Problems, Meanings: t.Meanings,
+	}
+	for _, c := range t.Formats {
+		info.Formats = append(info.Formats, c.Format)
+	}
+	switch chosen := s.reading.Format; {
+	case chosen != "" && !slices.Contains(info.Formats, chosen):
+		info.Notice = fmt.Sprintf("No line of this log is in the format %s.", chosen)
+	case !overview.Suits(record.All(t)):
+		info.Notice = "No timings of a language model were found in this log."
+	}
+	return info
+}

@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"tokscope/internal/digest"
+	"tokscope/internal/doc"
+	"tokscope/internal/filter"
+	"tokscope/internal/patterns"
+	"tokscope/internal/record"
+	"tokscope/internal/view"
+)
+
+// PatternSets returns the patterns of each source, by its name.
+func (e *Engine) PatternSets(ctx context.Context) (map[string]*patterns.Set, error) {
+	sets := map[string]*patterns.Set{}
+	for _, s := range e.sources {
+		set, err := e.patternsOf(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		sets[s.info.Name] = set
+	}
+	return sets, nil
+}
+
+func (e *Engine) patternsOf(ctx context.Context, s *source) (*patterns.Set, error) {
+	if s.patterns == nil {
+		set, err := patterns.Find(ctx, s.text, e.progress(s))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.info.Name, err)
+		}
+		s.patterns = set
+	}
+	return s.patterns, nil
+}
+
+// Patterns returns the table of patterns.
+func (e *Engine) Patterns(ctx context.Context, v view.View) (doc.Table, error) {
+	rows, err := e.Rows(v)
+	if err != nil {
+		return doc.Table{}, err
+	}
+	sets, err := e.PatternSets(ctx)
+	if err != nil {
+		return doc.Table{}, err
+	}
+	return digest.Patterns(rows, sets), nil
+}
+
+// A PatternLines is a template and every line of one source that follows it.
+type PatternLines struct {
+	Source, Template string
+	Lines            []int32
+}
+
+// PatternLines lists each source's patterns, the commonest first. Where the view has a filter,
+// only the lines of the records in view count.
+func (e *Engine) PatternLines(ctx context.Context, v view.View) ([]PatternLines, error) {
+	rows, err := e.Rows(v)
+	if err != nil {
+		return nil, err
+	}
+	var all []PatternLines
+	for _, s := range e.sources {
+		set, err := e.patternsOf(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		found := make([]PatternLines, len(set.Patterns))
+		for line := range linesInView(s, rows, scope(v) != "") {
+			i := set.Of(line)
+			found[i] = PatternLines{s.info.Name, set.Patterns[i].Template, append(found[i].Lines, int32(line))}
+		}
+		found = slices.DeleteFunc(found, func(p PatternLines) bool { return p.Lines == nil })
+		slices.SortStableFunc(found, func(a, b PatternLines) int { return len(b.Lines) - len(a.Lines) })
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+func linesInView(s *source, rows record.Rows, filtered bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if !filtered {
+			for line := 1; line <= s.info.Lines && yield(line); line++ {
+			}
+			return
+		}
+		last := 0
+		for r := range rows.All() {
+			if r.Table() == s.table && r.Line() != last {
+				if last = r.Line(); !yield(last) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// patternRows returns a record for each line of the question's pattern, with its numbers as fields.
+func (e *Engine) patternRows(ctx context.Context, v view.View) (record.Rows, error) {
+	template := v.Question.Pattern
+	var tables []*record.Table
+	for _, s := range e.sources {
+		set, err := e.patternsOf(ctx, s)
+		if err != nil {
+			return record.Rows{}, err
+		}
+		if set.Index(template) < 0 {
+			continue
+		}
+		if s.numbers == nil || s.numbersOf != template {
+			numbers, err := set.Numbers(ctx, s.text, s.table, template)
+			if err != nil {
+				return record.Rows{}, err
+			}
+			s.numbers, s.numbersOf = numbers, template
+		}
+		tables = append(tables, s.numbers)
+	}
+	rows := record.All(tables...)
+	if key := keyOf(v); key.timed {
+		rows = within(rows, key)
+	}
+	f, err := filter.Parse(v.Filter)
+	if err != nil {
+		return rows, err
+	}
+	return f.Apply(rows)
+}
