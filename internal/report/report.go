@@ -5,6 +5,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"unicode"
 
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/staticrender"
@@ -32,5 +33,13 @@ func HTML(r api.Report) ([]byte, error) {
 	if err := staticrender.New(out).Render(built); err != nil {
 		return nil, fmt.Errorf("rendering the report: %w", err)
 	}
-	return out.Bytes(), nil
+	return bytes.Map(harmless, out.Bytes()), nil
+}
+
+// harmless drops the control characters, since the file may be written to a terminal.
+func harmless(r rune) rune {
+	if unicode.IsControl(r) && !unicode.IsSpace(r) {
+		return -1
+	}
+	return r
 }
