@@ -71,13 +71,11 @@ func (p *picture) flags() {
 		if detail != "" {
 			h *= 2
 		}
-		for _, b := range p.spots(from, w, h) {
-			if b.bottom > p.ground || slices.ContainsFunc(taken, b.overlaps) {
-				continue
-			}
+		free := slices.DeleteFunc(p.spots(from, w, h), func(b box) bool { return b.bottom > p.ground || slices.ContainsFunc(taken, b.overlaps) })
+		if len(free) > 0 {
+			b := slices.MinFunc(free, func(a, b box) int { return p.pointsUnder(a) - p.pointsUnder(b) })
 			taken, written[m.Label] = append(taken, b), true
 			p.flag(m.Severity, b, b.left < from, label, detail)
-			break
 		}
 	}
 }
@@ -87,12 +85,33 @@ func (p *picture) spots(from, w, h float64) []box {
 	if p.side == p.x {
 		return []box{{p.right - w, from, p.right, from + h}}
 	}
-	left := from + 6
-	if left+w > p.right {
-		left = max(from-6-w, p.left+4)
+	var lefts []float64
+	if from+6+w <= p.right {
+		lefts = append(lefts, from+6)
 	}
-	top := p.top + 2
-	return []box{{left, top, left + w, top + h}, {left, top + 2*lineHeight, left + w, top + 2*lineHeight + h}}
+	if from-6-w >= p.left+4 || len(lefts) == 0 {
+		lefts = append(lefts, max(from-6-w, p.left+4))
+	}
+	var spots []box
+	for _, left := range lefts {
+		for _, top := range []float64{p.top + 2, p.ground - h - 4, p.top + 2 + 2*lineHeight} {
+			spots = append(spots, box{left, top, left + w, top + h})
+		}
+	}
+	return spots
+}
+
+// pointsUnder counts the data that a label would hide.
+func (p *picture) pointsUnder(b box) int {
+	n := 0
+	for _, s := range p.chart.Series {
+		for _, pt := range s.Points {
+			if x, y := p.at(p.x.pixel(pt.X), p.y.pixel(pt.Y)); b.overlaps(box{x, y - 4, x, y + 4}) {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 func (p *picture) flag(severity doc.Severity, b box, before bool, label, detail string) {

@@ -149,6 +149,8 @@ func (a *axis) label(v, step, largest float64) string {
 		return scaled(0.01, "%")
 	case v == 0:
 		return "0"
+	case math.Abs(v) < 1000 && a.Unit != record.Seconds && a.Unit != record.Bytes:
+		return scaled(1, "")
 	}
 	for _, m := range multiplesOf(a.Unit) {
 		if largest >= m.from && step >= m.per/100 || a.Log && largest >= m.from && isRound(v/m.per) || m.from == 0 {

@@ -48,11 +48,9 @@ func onlySetup(t *record.Table) (*record.Setup, bool) {
 
 func amount(rows record.Rows) string {
 	t := rows.Tables()[0]
-	switch requests := measured(rows); {
-	case t.Count(record.Request) > 0 && isTraffic(rows.OfKind(record.Request)):
-		return human.Plural(requests.Len(), "request")
-	case t.Count(record.Request) > 0:
-		return phrase("; ", human.Plural(requests.Len(), "run"), leftOut(rows))
+	switch requests := rows.OfKind(record.Request); {
+	case requests.Len() > 0:
+		return phrase("; ", human.Plural(measured(requests).Len(), nounFor(requests)), leftOut(requests))
 	case t.Count(record.Summary) > 0:
 		return human.Plural(t.Count(record.Summary), "result")
 	case t.Count(record.Sample) > 0:

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,8 +27,7 @@ func (p palette) of(name string) int {
 	return p[name]
 }
 
-func (b benchmark) chartSections(measures []measure) []doc.Section {
-	colours := palette{}
+func chartSections(measures []measure, colours palette) []doc.Section {
 	var lead doc.Section
 	var panelled []doc.Section
 	for i, m := range measures[:min(len(measures), mostCharted)] {
@@ -37,8 +37,10 @@ func (b benchmark) chartSections(measures []measure) []doc.Section {
 		charts, note := m.charts(colours)
 		if len(charts) > 1 {
 			panelled = append(panelled, doc.Section{Title: m.title(), Text: phrase(" ", m.verdict(), note), Charts: charts})
-		} else if lead.Charts = append(lead.Charts, charts...); i < 2 {
-			lead.Text = phrase(" ", lead.Text, m.verdict())
+		} else if lead.Charts = append(lead.Charts, charts...); i == 0 {
+			lead.Text = m.verdict()
+		} else if i == 1 {
+			lead.Text = phrase(" ", lead.Text, m.slope())
 		}
 	}
 	lead.Charts = append(lead.Charts, tradeOff(measures, colours)...)
@@ -149,9 +151,34 @@ func (m measure) charts(colours palette) (charts []doc.Chart, note string) {
 			}
 			c.Series = append(c.Series, s)
 		}
+		if least, most := extent(c.Series); least == most && len(p.cells) > 1 {
+			// Dots at one size would hide each other.
+			size, _ := m.size(p.cells[0])
+			c = legendBars(c, m.sizeWords(size))
+		}
 		charts = append(charts, drawn(c, 1)...)
 	}
 	return asPanels(charts), note
+}
+
+func legendBars(c doc.Chart, category string) doc.Chart {
+	c.X = doc.Axis{Title: "the only size that was run", Categories: []string{category}}
+	for i, s := range c.Series {
+		c.Series[i].Shape = doc.Bars
+		for j := range s.Points {
+			s.Points[j].X = 0
+		}
+	}
+	return c
+}
+
+// sizeWords is "512 prompt tokens" or "concurrency 4".
+func (m measure) sizeWords(size float64) string {
+	title, n := m.sizeAxis().Title, human.Bare(record.Count, size)
+	if strings.HasSuffix(title, "tokens") {
+		return n + " " + title
+	}
+	return title + " " + n
 }
 
 // sizeScale spreads sizes that double: on a log axis, or evenly where one of them is 0.
@@ -190,7 +217,9 @@ func asPanels(charts []doc.Chart) []doc.Chart {
 	var all []doc.Series
 	tops := make([]float64, len(charts))
 	for i, c := range charts {
-		all = append(all, c.Series...)
+		if c.X.Categories == nil {
+			all = append(all, c.Series...)
+		}
 		for _, s := range c.Series {
 			for _, p := range s.Points {
 				tops[i] = max(tops[i], p.Y, p.High)
@@ -198,7 +227,7 @@ func asPanels(charts []doc.Chart) []doc.Chart {
 		}
 	}
 	least, most := extent(all)
-	if !charts[0].X.Log && least < most/4 {
+	if !slices.ContainsFunc(charts, func(c doc.Chart) bool { return c.X.Log }) && least < most/4 {
 		least = min(least, 0)
 	}
 	for i := range charts {
@@ -227,10 +256,7 @@ func (m measure) bars(title string, cells []cell, unnamed string, colours palett
 		rows, c.Note = rows[:limit], "The first "+human.Count(limit)+" of "+human.Count(len(rows))+" settings."
 	}
 	for i, row := range rows {
-		c.X.Categories = append(c.X.Categories, phrase("", row.title))
-		if row.title == "" {
-			c.X.Categories[i] = "not stated"
-		}
+		c.X.Categories = append(c.X.Categories, cmp.Or(row.title, "not stated"))
 		for _, cell := range row.cells {
 			name := m.label(cell, func(name string) bool { return name == series.Name })
 			k := slices.IndexFunc(c.Series, func(s doc.Series) bool { return s.Name == name })
@@ -255,7 +281,7 @@ func (m measure) atOneSize(colours palette) []doc.Chart {
 		}
 	}
 	cells := slices.DeleteFunc(slices.Clone(m.cells), func(c cell) bool { size, ok := m.size(c); return !ok || size != best })
-	return m.bars(m.field.Title()+" at "+m.sizeAxis().Title+" "+human.Bare(record.Count, best), cells, m.design.Size, colours)
+	return m.bars(m.field.Title()+" at "+m.sizeWords(best), cells, m.design.Size, colours)
 }
 
 // tradeOff shows what each user gives up for the server's throughput, where the number of users was swept.

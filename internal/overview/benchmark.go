@@ -7,7 +7,6 @@ import (
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
-	"tokscope/internal/stats"
 )
 
 // A benchmark is runs that follow a plan, or a table of their results.
@@ -43,125 +42,88 @@ func printedResults(block record.Rows) record.Rows {
 	})
 }
 
-// An estimate is one result at one setting.
-type estimate struct {
-	value, low, high float64
-	spread           string // "±1.6%"
-	n                int
-	at               doc.Ref
-}
-
-// estimateOf is the median of the runs with its interval, or one summary's own figure with its deviation.
-func estimateOf(rows record.Rows, f record.Field, scratch *[]float64) (e estimate) {
-	values := (*scratch)[:0]
-	var first record.Row
-	for i := range rows.Len() {
-		r := rows.At(i)
-		v, ok := r.Num(f)
-		if !ok && r.Kind() != record.Request {
-			v, ok = r.Num(f.With(record.Median))
-		}
-		if ok {
-			if values = append(values, v); len(values) == 1 {
-				first = r
-			}
-		}
-	}
-	if *scratch = values; len(values) == 0 {
-		return e
-	}
-	e = estimate{value: values[0], n: len(values), at: doc.RefTo(first)}
-	if e.n == 1 {
-		if sd := first.Or(f.With(record.SD), 0); sd > 0 {
-			e.low, e.high, e.spread = max(e.value-sd, 0), e.value+sd, "± "+human.Bare(f.Unit(), sd)
-		}
-		return e
-	}
-	s := stats.Summarise(values)
-	e.value, e.low, e.high = s.Median, s.Min, s.Max
-	if share, ok := s.Spread(); ok {
-		e.low, e.high = s.Low, s.High
-		if share >= 0.0005 {
-			e.spread = "±" + human.Percent(share)
-		}
-	} else if least, most := human.Bare(f.Unit(), s.Min), human.Bare(f.Unit(), s.Max); least != most {
-		e.spread = least + "–" + most
-	}
-	return e
-}
-
-// A cell is the records that agree on every setting.
-type cell struct {
-	record.Group
-	estimate
-}
-
-// A measure is one result across a design.
-type measure struct {
-	field  record.Field
-	design analysis.Design
-	names  []string // of the settings, as in each cell's Key
-	cells  []cell   // those that have the result
-}
-
-func newMeasure(f record.Field, design analysis.Design, groups []record.Group) measure {
-	m := measure{field: f, design: design, names: design.Names()}
-	var scratch []float64
-	for _, g := range groups {
-		if e := estimateOf(g.Rows, f, &scratch); e.n > 0 {
-			m.cells = append(m.cells, cell{g, e})
-		}
-	}
-	return m
-}
-
 const mostMeasures = 6
 
-// measures works out each result. Where rows measure either prefill or decode, each has a design of its own.
-func (b benchmark) measures() (all []measure, apart bool) {
-	sample := analysis.Sample(b.rows, 500)
-	has := func(f record.Field) func(record.Row) bool {
-		return func(r record.Row) bool { _, ok := centre(r, f); return ok }
+// resultFields orders the results. Where the number of streams was swept, what counts is their sum,
+// and one stream's share of a batch's prefill means little.
+func (b benchmark) resultFields() []record.Field {
+	if _, swept := b.design.Setting(record.Concurrency.Name()); !swept {
+		return results
 	}
-	reads := func(r record.Row) bool { return has(record.PrefillTPS)(r) || has(record.InputThroughput)(r) }
-	writes := func(r record.Row) bool { return has(record.DecodeTPS)(r) || has(record.OutputThroughput)(r) }
-	apart = anyOf(sample, reads) && anyOf(sample, writes) && !anyOf(sample, func(r record.Row) bool { return reads(r) && writes(r) })
-	groups := b.design.Repeats(b.rows)
-	for _, f := range results {
+	first := []record.Field{record.OutputThroughput, record.DecodeTPS, record.InputThroughput}
+	return append(first, slices.DeleteFunc(slices.Clone(results), func(f record.Field) bool {
+		return slices.Contains(first, f) || f == record.PrefillTPS && b.rows.Any(record.InputThroughput)
+	})...)
+}
+
+func hasResult(f record.Field) func(record.Row) bool {
+	return func(r record.Row) bool { _, ok := centre(r, f); return ok }
+}
+
+// phasesApart reports whether the rows measure either prefill or decode, and never both.
+func (b benchmark) phasesApart() bool {
+	var reading, writing bool
+	for r := range analysis.Sample(b.rows, 500).All() {
+		reads := hasResult(record.PrefillTPS)(r) || hasResult(record.InputThroughput)(r)
+		writes := hasResult(record.DecodeTPS)(r) || hasResult(record.OutputThroughput)(r)
+		if reads && writes {
+			return false
+		}
+		reading, writing = reading || reads, writing || writes
+	}
+	return reading && writing
+}
+
+// measures works out each result. Where the phases lie apart, each has a design of its own.
+func (b benchmark) measures() []measure {
+	var all []measure
+	apart, design, groups := b.phasesApart(), b.design, b.design.Repeats(b.rows)
+	for _, f := range b.resultFields() {
 		if len(all) == mostMeasures || !mayHaveAny(b.rows, f) {
 			continue
 		}
-		design := b.design
 		if apart {
-			rows := b.rows.Where(has(f))
+			rows := b.rows.Where(hasResult(f))
 			design = analysis.Infer(rows)
 			groups = design.Repeats(rows)
 		}
-		if m := newMeasure(f, design, groups); len(m.cells) > 0 {
+		if m := newMeasure(f, design, groups); len(m.cells) > 0 && !slices.ContainsFunc(all, m.repeats) {
 			all = append(all, m)
 		}
 	}
-	return all, apart
+	return all
 }
 
-func (b benchmark) part(findings []doc.Finding) part {
-	measures, apart := b.measures()
-	p := part{subject: b.rows.At(0).Format(), extent: human.Plural(b.rows.Len(), "result")}
+// subjectAmong names a benchmark by whatever tells it from the others.
+func (b benchmark) subjectAmong(all []benchmark) string {
+	names := func(b benchmark) []string {
+		kind := "Benchmark table"
+		if b.runs {
+			kind = "Benchmark runs"
+		}
+		return []string{kind, b.rows.At(0).Source(), b.rows.At(0).Format()}
+	}
+	own := names(b)
+	for i, name := range own {
+		if len(slices.DeleteFunc(slices.Clone(all), func(other benchmark) bool { return names(other)[i] != name })) == 1 {
+			return name
+		}
+	}
+	return own[1] + ", " + own[2]
+}
+
+func (b benchmark) part(subject string, findings []doc.Finding) part {
+	measures := b.measures()
+	if len(measures) == 0 {
+		return part{}
+	}
+	colours := palette{}
+	p := part{subject: subject, extent: human.Plural(b.rows.Len(), "result"), figures: b.figures(measures), sections: chartSections(measures, colours)}
 	if b.runs {
 		p.extent = human.Plural(b.rows.Len(), "run")
+		p.sections = append(p.sections, b.steadiness(measures[0], colours, findings))
 	}
-	if len(bySource(b.rows)) == 1 && len(b.rows.Tables()) > 1 {
-		p.subject = b.rows.At(0).Source()
-	}
-	if len(measures) == 0 {
-		return p
-	}
-	table := b.table(measures, apart)
-	p.figures = b.figures(measures)
-	p.sections = append(b.chartSections(measures), doc.Section{Tables: table})
-	if b.runs {
-		p.sections = append(p.sections, b.steadiness(measures[0], findings))
-	}
+	p.sections = append(p.sections, doc.Section{Tables: b.tables(measures)})
 	return p
 }
 
@@ -178,143 +140,8 @@ func (b benchmark) figures(measures []measure) []doc.Figure {
 		return append(figures, countFigure("Runs", b.rows.Len(), note))
 	}
 	note := ""
-	if runs := b.rows.Nums(record.Runs); len(runs) == b.rows.Len() && slices.Min(runs) == slices.Max(runs) {
+	if runs := b.rows.Nums(record.Runs); len(runs) == b.rows.Len() && slices.Min(runs) == slices.Max(runs) && runs[0] > 1 {
 		note = "each of " + human.Plural(runs[0], "run")
 	}
 	return append(figures, countFigure("Results", b.rows.Len(), note))
-}
-
-func (m measure) figure(runs bool) doc.Figure {
-	label, unit := shortTitle(m.field), m.field.Unit()
-	if m.field == record.TotalS {
-		label = m.field.Title()
-	}
-	least, most := m.cells[0], m.cells[0]
-	for _, c := range m.cells {
-		if c.value < least.value {
-			least = c
-		} else if c.value > most.value {
-			most = c
-		}
-	}
-	if len(m.cells) == 1 {
-		note := most.spread
-		if runs && most.n > 1 {
-			note = phrase(", ", "median of "+human.Plural(most.n, "run"), note)
-		}
-		return figure(label, unit, most.value, phrase(" ", note, m.workload()))
-	}
-	word, best := "fastest: ", most
-	if unit == record.Seconds {
-		best = least
-	} else if unit != record.TokensPerSecond {
-		word = "most: "
-	}
-	note := word + analysis.KeyLabel(m.names, best.Key)
-	if len(note) > 60 || note == word {
-		note = "over " + human.Plural(len(m.cells), "setting")
-	}
-	return rangeFigure(label, unit, least.value, most.value, note)
-}
-
-// workload words the size that every cell of a speed shares: "over 512 tokens".
-func (m measure) workload() string {
-	tokens := map[record.Field]record.Field{record.PrefillTPS: record.PromptTokens, record.DecodeTPS: record.OutputTokens}
-	f, ok := tokens[m.field]
-	if !ok {
-		return ""
-	}
-	n := m.cells[0].Rows.At(0).Or(f, 0)
-	if n == 0 || slices.ContainsFunc(m.cells, func(c cell) bool { return c.Rows.At(0).Or(f, 0) != n }) {
-		return ""
-	}
-	return "over " + human.Plural(n, "token")
-}
-
-// table has a row for each setting, with prefill and decode side by side even where the log has a row for each.
-func (b benchmark) table(measures []measure, apart bool) []doc.Table {
-	var names []string
-	for _, m := range measures {
-		for _, name := range m.names {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	groups, estimates := b.tableRows(names, measures, apart)
-	var columns []column[int]
-	for k, name := range names {
-		numeric := slices.ContainsFunc(groups, func(g record.Group) bool { return g.Key[k].Type() == record.Number })
-		columns = append(columns, column[int]{analysis.Title(name), numeric, func(i int) doc.Cell { return analysis.Cell(name, groups[i].Key[k]) }})
-	}
-	var shown []estimate
-	for k, m := range measures {
-		columns = append(columns, column[int]{phrase(" ", shortTitle(m.field), human.Symbol(m.field.Unit())), true, func(i int) doc.Cell {
-			e := estimates(i, k)
-			if e.n == 0 {
-				return doc.Cell{}
-			}
-			shown = append(shown, e)
-			c := doc.NumberCell(human.Bare(m.field.Unit(), e.value), e.value)
-			c.Aside = e.spread
-			return c
-		}})
-	}
-	columns = append(columns, numberColumn("Runs", record.Count, func(i int) (float64, bool) {
-		if n := groups[i].Rows.Len(); b.runs {
-			return float64(n), !apart && b.rows.Len() > len(groups)
-		}
-		return groups[i].Rows.At(0).Num(record.Runs)
-	}))
-	positions := make([]int, min(len(groups), mostRows))
-	for i := range positions {
-		positions[i] = i
-	}
-	tables := tabulate("Results by setting", "setting", positions, len(groups), func(i int) doc.Ref { return doc.RefTo(groups[i].Rows.At(0)) }, columns...)
-	return noted(tables, spreadNote(shown))
-}
-
-// tableRows returns the table's groups, and the estimate of a measure for one of them.
-func (b benchmark) tableRows(names []string, measures []measure, apart bool) ([]record.Group, func(group, measure int) estimate) {
-	var groups []record.Group
-	if cells := measures[0].cells; !apart && countRows(cells) == b.rows.Len() {
-		for _, c := range cells {
-			groups = append(groups, c.Group)
-		}
-	} else {
-		groups = b.rows.GroupBy(names...)
-		analysis.SortGroups(groups)
-	}
-	var scratch []float64
-	return groups, func(i, k int) estimate {
-		if cells := measures[k].cells; !apart {
-			if at := slices.IndexFunc(cells[:min(len(cells), i+1)], func(c cell) bool { return slices.Equal(c.Key, groups[i].Key) }); at >= 0 {
-				return cells[at].estimate
-			}
-		}
-		return estimateOf(groups[i].Rows, measures[k].field, &scratch)
-	}
-}
-
-func countRows(cells []cell) int {
-	n := 0
-	for _, c := range cells {
-		n += c.Rows.Len()
-	}
-	return n
-}
-
-// spreadNote says what the figures and their spreads are.
-func spreadNote(shown []estimate) string {
-	var notes []string
-	explain := func(note string, applies func(estimate) bool) {
-		if slices.ContainsFunc(shown, applies) {
-			notes = append(notes, note)
-		}
-	}
-	explain("Figures are medians.", func(e estimate) bool { return e.n > 1 })
-	explain("±% is the 95% interval of the median.", func(e estimate) bool { return e.n >= stats.IntervalRuns && e.spread != "" })
-	explain("With fewer than 6 runs, the least and the most are given.", func(e estimate) bool { return e.n > 1 && e.n < stats.IntervalRuns && e.spread != "" })
-	explain("± is the standard deviation, as printed.", func(e estimate) bool { return e.n == 1 && e.spread != "" })
-	return phrase(" ", notes...)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis"
+	"tokscope/internal/human"
 	"tokscope/internal/record"
 )
 
@@ -19,9 +20,10 @@ type bodies struct {
 	traffic    record.Rows   // requests that follow no plan, with their progress points
 	reports    []record.Rows // runs and meters, in sections
 	benchmarks []benchmark
-	loadTests  []record.Rows // their results, and their requests where listed
+	loadTests  record.Rows // their results, and their requests where listed
 	windows    record.Rows
 	samples    record.Rows
+	notes      []string
 }
 
 // A block is the requests and summaries that one format read from one source.
@@ -61,8 +63,12 @@ func sortOut(rows record.Rows) bodies {
 	})
 	var traffic, loadTests pile
 	var planned []*pile
-	for _, g := range blocksOf(work) {
+	blocks := blocksOf(work)
+	for _, g := range blocks {
 		switch summaries := g.OfKind(record.Summary); {
+		case len(blocks) > 1 && summaries.Len() == 0 && echoes(g, blocks):
+			b.notes = append(b.notes, g.At(0).Source()+" also has "+human.Plural(g.Len(), "access line")+
+				" with only a total time. They are left out, so that no request counts twice.")
 		case anyOf(summaries, isLoadTest):
 			loadTests.add(g)
 		case inSections(g):
@@ -86,11 +92,18 @@ func sortOut(rows record.Rows) bodies {
 			traffic.blocks = append(traffic.blocks, p.blocks...)
 		}
 	}
-	if len(loadTests.blocks) > 0 {
-		b.loadTests = append(b.loadTests, loadTests.from(work))
-	}
-	b.traffic = traffic.from(work)
+	b.loadTests, b.traffic = loadTests.from(work), traffic.from(work)
 	return b
+}
+
+// echoes reports whether a block is only the access lines of requests that another block of its source times in full.
+func echoes(g record.Rows, blocks []record.Rows) bool {
+	if g.Any(record.DecodeTPS) || g.Any(record.PrefillTPS) || g.Any(record.OutputTokens) || !g.Any(record.TotalS) {
+		return false
+	}
+	return slices.ContainsFunc(blocks, func(other record.Rows) bool {
+		return other.At(0).Table() == g.At(0).Table() && 2*measured(other).Having(record.PrefillS).Len() >= g.Len()
+	})
 }
 
 func blocksOf(rows record.Rows) []record.Rows {

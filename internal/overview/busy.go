@@ -48,7 +48,7 @@ func newBusy(windows record.Rows) busy {
 }
 
 func busyPart(windows record.Rows, findings []doc.Finding) part {
-	if windows.Len() == 0 {
+	if !slices.ContainsFunc([]record.Field{record.OutputThroughput, record.InputThroughput, record.Running, record.KVUsage}, windows.Any) {
 		return part{}
 	}
 	b := newBusy(windows)

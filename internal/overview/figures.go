@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"strconv"
 	"strings"
 
 	"tokscope/internal/doc"
@@ -10,7 +11,7 @@ import (
 
 // split writes v, apart from its unit where that is one word at the end.
 func split(unit record.Unit, v float64) (number, symbol string) {
-	s := human.In(unit, v)
+	s := withUnit(unit, v)
 	if number, ok := strings.CutSuffix(s, "%"); ok {
 		return number, "%"
 	}
@@ -20,32 +21,54 @@ func split(unit record.Unit, v float64) (number, symbol string) {
 	return s, ""
 }
 
+// withUnit is human.In, with multiples for a laptop's watts and a long run's joules.
+func withUnit(unit record.Unit, v float64) string {
+	switch {
+	case unit == record.Joules && v >= 1e7:
+		return human.Number(v/1e6) + " MJ"
+	case unit == record.Joules && v >= 1e4:
+		return human.Number(v/1e3) + " kJ"
+	case unit == record.Watts && v > 0 && v < 1:
+		return human.Number(v*1e3) + " mW"
+	}
+	return human.In(unit, v)
+}
+
 func figure(label string, unit record.Unit, v float64, note string) doc.Figure {
 	number, symbol := split(unit, v)
 	return doc.Figure{Label: label, Value: number, Unit: symbol, Note: note}
 }
 
-// rangeFigure shows the least and the most, where no one average would be true of anything.
-func rangeFigure(label string, unit record.Unit, least, most float64, note string) doc.Figure {
-	f := figure(label, unit, most, note)
-	switch low, symbol := split(unit, least); {
-	case low == f.Value && symbol == f.Unit:
-	case unit == record.TokensPerSecond:
-		f.Value = brief(least) + "–" + brief(most)
-	case symbol == f.Unit:
-		f.Value = low + "–" + f.Value
+// between writes a range with its unit once, where both ends are near enough to share one.
+func between(unit record.Unit, least, most float64) (numbers, symbol string) {
+	high, symbol := split(unit, most)
+	shown, err := strconv.ParseFloat(strings.ReplaceAll(high, ",", ""), 64)
+	switch low, lowSymbol := split(unit, least); {
+	case low == high && lowSymbol == symbol:
+		return high, symbol
+	case err != nil || least < most/5000 && lowSymbol != symbol:
+		return phrase(" ", low, lowSymbol) + " – " + high, symbol
+	case lowSymbol != symbol:
+		return human.Number(least/most*shown) + "–" + high, symbol
+	case shown >= 100 && most > 1.1*least && unit != record.Fraction:
+		return brief(least/most*shown, low) + "–" + brief(shown, high), symbol
 	default:
-		f.Value = phrase(" ", low, symbol) + "–" + f.Value
+		return low + "–" + high, symbol
 	}
-	return f
 }
 
-// brief writes a speed with fewer digits, so that two fit in one figure. It rounds from what human.Number shows.
-func brief(v float64) string {
-	if v >= 100 {
+// brief drops the decimals of a figure of three digits or more, so that two fit in one place.
+func brief(v float64, full string) string {
+	if v >= 100 && strings.Contains(full, ".") {
 		return human.Count(v)
 	}
-	return human.Number(v)
+	return full
+}
+
+// rangeFigure shows the least and the most, where no one average would be true of anything.
+func rangeFigure(label string, unit record.Unit, least, most float64, note string) doc.Figure {
+	numbers, symbol := between(unit, least, most)
+	return doc.Figure{Label: label, Value: numbers, Unit: symbol, Note: note}
 }
 
 func countFigure(label string, n int, note string) doc.Figure {

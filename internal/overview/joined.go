@@ -51,65 +51,8 @@ func join(b bodies, chosen *float64) (joined, bool) {
 	return j, true
 }
 
-// epoch is the wall clock at which a record's time_s was 0.
-func epoch(r record.Row) (float64, bool) {
-	wall, ok := r.Num(record.Time)
-	return wall - r.Or(record.TimeS, 0), ok && r.Has(record.TimeS)
-}
-
-func (j joined) propose(samples record.Rows) (offset float64, basis string) {
-	first, last := samples.At(0).Or(record.TimeS, 0), samples.At(samples.Len()-1).Or(record.TimeS, 0)
-	from, to := j.busy[0].from, j.busy[len(j.busy)-1].to
-	sensor, sensorDated := epoch(samples.At(0))
-	engine, engineDated := epoch(j.jobs[0].at)
-	if sensorDated && engineDated {
-		// Logs seldom name their zone, so the clocks may differ by a multiple of a quarter of an hour.
-		const zoneStep = 900
-		overlap := func(offset float64) float64 { return min(last+offset, to) - max(first+offset, from) }
-		byClock := math.Round((sensor-engine)*1000) / 1000
-		if overlap(byClock) > 0 {
-			return byClock, "by the two clocks"
-		}
-		apart := math.Round((byClock+(first+last-from-to)/2)/zoneStep) * zoneStep
-		if zone := math.Abs(math.Remainder(apart, 86400)); overlap(byClock-apart) > 0 {
-			return byClock - apart, "by the two clocks, taken to be " + human.Seconds(zone) + " apart"
-		}
-	}
-	if samples.At(0).Table() == j.jobs[0].at.Table() {
-		return 0, "since they are one log"
-	}
-	if offset, ok := j.bestFit(min(from-first, to-last), max(from-first, to-last), math.Min(last-first, to-from)); ok {
-		return offset, "so that the most power falls where the engine was busy"
-	}
-	return 0, "as if both logs began together"
-}
-
-// bestFit searches for the offset that puts the most energy inside the busy periods. From lo to hi one
-// log lies wholly within the other; the search goes a little beyond.
-func (j joined) bestFit(lo, hi, shorter float64) (float64, bool) {
-	const tries, mostPeriods = 200, 300
-	sample := j
-	sample.busy = nil
-	for i := 0; i < len(j.busy); i += 1 + len(j.busy)/mostPeriods {
-		sample.busy = append(sample.busy, j.busy[i])
-	}
-	lo, hi = lo-shorter/4, hi+shorter/4
-	var best, most float64
-	for range 3 {
-		step := (hi - lo) / tries
-		for i := range tries + 1 {
-			sample.offset = lo + float64(i)*step
-			if e := sample.energy(); e.joules > most*(1+1e-9) {
-				best, most = sample.offset, e.joules
-			}
-		}
-		lo, hi = best-step, best+step
-	}
-	return math.Round(best*10) / 10, most > 0
-}
-
 // A use is what was spent and made while the engine was busy and the sensors were read.
-type use struct{ joules, seconds, output, prompt float64 }
+type use struct{ joules, seconds, output float64 }
 
 func (j joined) energy() use {
 	var u use
@@ -129,21 +72,25 @@ func (j joined) use() use {
 	u := j.energy()
 	for _, job := range j.jobs {
 		_, seconds := j.curves[0].between(job.from-j.offset, job.to-j.offset)
-		share := seconds / (job.to - job.from)
-		u.output, u.prompt = u.output+share*job.output, u.prompt+share*job.prompt
+		if job.to > job.from {
+			u.output += job.output * seconds / (job.to - job.from)
+		}
 	}
 	return u
 }
 
 func (j joined) part() part {
 	sensor, engine := j.devices[0].rows.At(0).Source(), j.jobs[0].at.Source()
-	s := doc.Section{Title: "Engine and sensors on one clock", Charts: j.charts()}
+	s := doc.Section{Title: "Engine and sensors on one clock"}
+	if read := spanOf(j.devices[0].rows); read.to+j.offset > j.busy[0].from && read.from+j.offset < j.busy[len(j.busy)-1].to {
+		s.Charts = j.charts()
+	}
 	s.Text = "The times of " + sensor + " are moved by " + human.Seconds(j.offset) + " onto the clock of " + engine + ", " + j.basis + "."
 	p := part{subject: s.Title}
 	switch u := j.use(); {
 	case u.output >= 1 && u.joules > 0:
 		p.figures = []doc.Figure{figure("Energy per token", record.Joules, u.joules/u.output, "per output token; "+human.In(record.Watts, u.joules/u.seconds)+" while busy")}
-		s.Text += " In " + human.Seconds(u.seconds) + " of work the sensors read " + human.In(record.Joules, u.joules) + " and the engine generated " +
+		s.Text += " In " + human.Seconds(u.seconds) + " of work the sensors read " + withUnit(record.Joules, u.joules) + " and the engine generated " +
 			human.Plural(math.Round(u.output), "token") + ": " + human.In(record.Joules, u.joules/u.output) + " a token, with prefill included and idle time left out."
 	case j.devices[0].rows.Any(record.PowerW):
 		s.Text += " At that offset the power readings and the work do not overlap."

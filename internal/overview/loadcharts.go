@@ -24,7 +24,7 @@ func oneTestCharts(r record.Row, requests record.Rows) []doc.Chart {
 		charts = append(charts, drawn(c, 2)...)
 	}
 	done := requests.Where(func(r record.Row) bool { return r.Status() == record.OK })
-	axis := timeAxis{doc.Axis{Title: "requests, in order", Unit: record.Count}, position}
+	axis := inOrder("requests")
 	if done.Any(record.StartS) {
 		axis = timeAxis{doc.Axis{Title: "when it was sent", Unit: record.Seconds}, field(record.StartS)}
 	}

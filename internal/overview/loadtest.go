@@ -31,7 +31,7 @@ func perUser(r record.Row) (float64, bool) {
 }
 
 func loadTestPart(rows record.Rows) part {
-	results := distinct(rows.OfKind(record.Summary).Where(isLoadTest))
+	results := resultsOf(rows)
 	tests, load := nameTests(results)
 	p := part{subject: "Load test", extent: human.Plural(results.Len(), "load test")}
 	var charts []doc.Chart
@@ -44,11 +44,11 @@ func loadTestPart(rows record.Rows) part {
 	return p
 }
 
-// distinct drops a result that another source has already given, as a test's text and its JSON do.
-func distinct(results record.Rows) record.Rows {
+// resultsOf drops a result that another source has already given, as a test's text and its JSON do.
+func resultsOf(rows record.Rows) record.Rows {
 	type identity struct{ throughput, runs, seconds string }
 	seen := map[identity]*record.Table{}
-	return results.Where(func(r record.Row) bool {
+	return rows.OfKind(record.Summary).Where(isLoadTest).Where(func(r record.Row) bool {
 		rounded := func(f record.Field) string { return strconv.FormatFloat(r.Or(f, 0), 'f', 2, 64) }
 		id := identity{rounded(record.OutputThroughput), rounded(record.Runs), rounded(record.WindowS)}
 		if seen[id] == nil {

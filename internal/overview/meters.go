@@ -21,11 +21,7 @@ func powerFigure(meters record.Rows) []doc.Figure {
 	}
 	name := top.Text(record.Meter)
 	watts := meters.Where(func(r record.Row) bool { return r.Text(record.Meter) == name }).Nums(record.PowerW)
-	f := rangeFigure("Power", record.Watts, slices.Min(watts), most, "mean, by the “"+name+"” meter")
-	if least := slices.Min(watts); least < most {
-		f.Value = brief(least) + "–" + brief(most)
-	}
-	return []doc.Figure{f}
+	return []doc.Figure{rangeFigure("Power", record.Watts, slices.Min(watts), most, "mean, by the “"+name+"” meter")}
 }
 
 func metersSection(meters record.Rows, findings []doc.Finding) doc.Section {

@@ -25,7 +25,6 @@ type part struct {
 	subject  string // names it among other parts
 	figures  []doc.Figure
 	sections []doc.Section
-	notes    []string
 	extent   string // what was looked at: "3 requests"
 }
 
@@ -33,14 +32,14 @@ type part struct {
 func Build(in Input) doc.Document {
 	b := sortOut(in.Rows)
 	var parts []part
-	for _, rows := range b.loadTests {
-		parts = append(parts, loadTestPart(rows))
+	if b.loadTests.Len() > 0 {
+		parts = append(parts, loadTestPart(b.loadTests))
 	}
 	for _, rows := range b.reports {
 		parts = append(parts, reportPart(rows, in.Findings))
 	}
 	for _, bench := range b.benchmarks {
-		parts = append(parts, bench.part(in.Findings))
+		parts = append(parts, bench.part(bench.subjectAmong(b.benchmarks), in.Findings))
 	}
 	parts = append(parts, busyPart(b.windows, in.Findings), requestsPart(b.traffic, in.Findings))
 	if j, ok := join(b, in.SensorOffset); ok {
@@ -49,14 +48,13 @@ func Build(in Input) doc.Document {
 	parts = append(parts, sensorsPart(b.samples, in.Findings))
 	parts = slices.DeleteFunc(parts, func(p part) bool { return len(p.figures)+len(p.sections) == 0 })
 
-	d := doc.Document{Findings: in.Findings, Figures: headline(parts), Healthy: healthy(parts, in.Findings), Cards: setupCards(in.Rows)}
+	d := doc.Document{Findings: in.Findings, Figures: headline(parts), Healthy: healthy(parts, in.Findings), Notes: b.notes, Cards: setupCards(in.Rows)}
 	for _, p := range parts {
 		sections := slices.DeleteFunc(p.sections, func(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" })
 		if len(parts) > 1 && len(sections) > 0 && sections[0].Title == "" {
 			sections[0].Title = p.subject
 		}
 		d.Sections = append(d.Sections, sections...)
-		d.Notes = append(d.Notes, p.notes...)
 	}
 	return d
 }
@@ -100,18 +98,20 @@ func headline(parts []part) []doc.Figure {
 		}
 	}
 	var figures []doc.Figure
+	var subjects []string
 	uses := map[string]int{}
 	for i, p := range parts {
 		for _, f := range p.figures[:taken[i]] {
-			uses[f.Label]++
+			// A log's own summary table repeats the figures of its runs.
+			if !slices.ContainsFunc(figures, func(g doc.Figure) bool { return g.Label == f.Label && g.Value == f.Value }) {
+				figures, subjects = append(figures, f), append(subjects, p.subject)
+				uses[f.Label]++
+			}
 		}
 	}
-	for i, p := range parts {
-		for _, f := range p.figures[:taken[i]] {
-			if uses[f.Label] > 1 {
-				f.Label += " · " + p.subject
-			}
-			figures = append(figures, f)
+	for i, f := range figures {
+		if uses[f.Label] > 1 {
+			figures[i].Label += " · " + subjects[i]
 		}
 	}
 	return figures

@@ -144,10 +144,14 @@ type timeAxis struct {
 func newTimeAxis(rows record.Rows, noun string) timeAxis {
 	for _, source := range bySource(rows) {
 		if !runsForward(source) {
-			return timeAxis{doc.Axis{Title: noun + ", in order", Unit: record.Count}, position}
+			return inOrder(noun)
 		}
 	}
 	return timeAxis{elapsedAxis, field(record.TimeS)}
+}
+
+func inOrder(noun string) timeAxis {
+	return timeAxis{doc.Axis{Title: noun + ", in order", Unit: record.Count}, position}
 }
 
 var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: true}

@@ -23,7 +23,7 @@ func (s served) charts() []doc.Chart {
 	}
 	charts := slices.Concat(first, prefills,
 		s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS),
-		s.overTime(record.TTFTS, 4))
+		s.againstLoad(), s.overTime(record.TTFTS, 4))
 	if !s.requests.Any(record.DecodeS) {
 		charts = append(charts, s.overTime(record.TotalS, 4)...)
 	}
@@ -50,8 +50,8 @@ func (s served) overTime(f record.Field, fewest int) []doc.Chart {
 	if !s.requests.MayHave(f) {
 		return nil
 	}
-	axis := newTimeAxis(s.requests, "requests")
-	c := doc.Chart{Title: f.Title() + " of each request", Note: s.strandsNote(), X: axis.Axis, Y: axisOf(f)}
+	axis := newTimeAxis(s.requests, s.noun+"s")
+	c := doc.Chart{Title: f.Title() + " of each " + s.noun, Note: s.strandsNote(), X: axis.Axis, Y: axisOf(f)}
 	x := axis.x
 	if !axis.Elapsed && len(s.strands) > len(bySource(s.requests)) {
 		x = placeAmong(s.requests)
@@ -80,6 +80,18 @@ func (s served) against(title, xTitle string, size, speed record.Field) []doc.Ch
 	c := doc.Chart{Title: title, Note: s.strandsNote(), X: doc.Axis{Title: xTitle, Unit: record.Tokens}, Y: axisOf(speed)}
 	c.Series = s.scatter(field(size), field(speed))
 	if least, most := extent(c.Series); most < 1.3*least || most-least < 200 {
+		return nil
+	}
+	return drawn(c, 4)
+}
+
+func (s served) againstLoad() []doc.Chart {
+	if !s.shared {
+		return nil
+	}
+	c := doc.Chart{Title: "Decode speed against streams at once", X: doc.Axis{Title: "streams", Unit: record.Count}, Y: axisOf(record.DecodeTPS)}
+	c.Series = s.scatter(field(record.Concurrency), field(record.DecodeTPS))
+	if least, most := extent(c.Series); most < least+1 {
 		return nil
 	}
 	return drawn(c, 4)

@@ -3,6 +3,7 @@ package overview
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
@@ -18,6 +19,8 @@ type served struct {
 	strands  []strand    // of requests, by source and model
 	traces   []trace.Trace
 	findings []doc.Finding
+	noun     string // "request", or "run" where no server took it
+	shared   bool   // some ran at the same time
 }
 
 func requestsPart(rows record.Rows, findings []doc.Finding) part {
@@ -27,9 +30,12 @@ func requestsPart(rows record.Rows, findings []doc.Finding) part {
 		return part{}
 	}
 	s.strands = strands(s.requests, record.Model)
-	p := part{subject: "Requests", figures: s.figures()}
+	s.noun = nounFor(rows)
+	_, streams, _ := peak(s.requests, record.Concurrency)
+	s.shared = streams > 1
+	p := part{subject: capital(s.noun) + "s", figures: s.figures()}
 	if n := s.requests.Len(); n > 0 {
-		p.extent = human.Plural(n, "request")
+		p.extent = human.Plural(n, s.noun)
 	}
 	p.sections = []doc.Section{
 		{Charts: arranged(s.charts(), true)},
@@ -38,20 +44,27 @@ func requestsPart(rows record.Rows, findings []doc.Finding) part {
 	return p
 }
 
+func nounFor(rows record.Rows) string {
+	if isTraffic(rows) || strings.HasSuffix(rows.At(0).Format(), "-server") {
+		return "request"
+	}
+	return "run"
+}
+
 // A pace is the work of one phase over several requests.
 type pace struct {
 	tokens, seconds float64
 	rates           []float64 // of the requests that print a speed and no time
 }
 
-func paceOf(requests record.Rows, speed, seconds record.Field) pace {
+func paceOf(requests record.Rows, ph phase) pace {
 	var p pace
-	if !requests.MayHave(speed) {
+	if !requests.MayHave(ph.speed) {
 		return p
 	}
 	for r := range requests.All() {
-		rate, ok := r.Num(speed)
-		if s := r.Or(seconds, 0); ok && s > 0 {
+		rate, ok := r.Num(ph.speed)
+		if s := r.Or(ph.seconds, 0); ok && s > 0 {
 			// The rate times the time keeps the engine's own numerator, so one request gives the printed figure.
 			p.tokens, p.seconds = p.tokens+rate*s, p.seconds+s
 		} else if ok {
@@ -90,12 +103,12 @@ func (s served) figures() []doc.Figure {
 	}
 	figures = slices.Concat(figures, cacheFigure(s.requests), draftFigure(s.requests))
 	for _, f := range []record.Field{record.TTFTS, record.TotalS, record.LoadS, record.MemoryBytes, record.OutputTokens} {
-		if len(figures) < 4 || len(figures) < 5 && s.all.Len() == 1 && s.all.At(0).Status() == record.OK && f != record.OutputTokens {
+		if len(figures) < 4 || len(figures) < 5 && s.all.Len() == 1 && s.all.At(0).Status() == record.OK {
 			figures = append(figures, s.medianFigure(f.Title(), f)...)
 		}
 	}
-	if s.all.Len() > 0 {
-		figures = append(figures, countFigure("Requests", s.requests.Len(), phrase("; ", outcomes(s.requests), leftOut(s.all))))
+	if n := s.all.Len(); n > 1 || n == 1 && (len(figures) == 0 || s.all.At(0).Status() != record.OK) {
+		figures = append(figures, countFigure(capital(s.noun)+"s", s.requests.Len(), phrase("; ", outcomes(s.requests), leftOut(s.all))))
 	}
 	return figures
 }
@@ -103,19 +116,21 @@ func (s served) figures() []doc.Figure {
 func (s served) speedFigure(ph phase) []doc.Figure {
 	label := shortTitle(ph.speed)
 	var rates []float64
-	for _, st := range s.strands {
-		if len(s.strands) == 1 {
-			break
-		} else if tps, ok := paceOf(st.rows, ph.speed, ph.seconds).tps(); ok {
-			rates = append(rates, tps)
+	if len(s.strands) > 1 {
+		for _, st := range s.strands {
+			if tps, ok := paceOf(st.rows, ph).tps(); ok {
+				rates = append(rates, tps)
+			}
 		}
 	}
-	p := paceOf(s.requests, ph.speed, ph.seconds)
+	p := paceOf(s.requests, ph)
 	mean, ok := p.tps()
-	note := "median of " + human.Plural(len(p.rates), "request")
+	note := "median of " + human.Plural(len(p.rates), s.noun)
 	switch {
 	case p.seconds > 0:
 		note = s.workNote(ph, p)
+	case len(p.rates) == 1:
+		note = "as printed"
 	case !ok:
 		p = s.paceSoFar(ph)
 		mean, ok = p.tps()
@@ -145,11 +160,14 @@ func (s served) workNote(ph phase, p pace) string {
 			tokens += r.Or(ph.tokens, r.Or(ph.speed, 0)*r.Or(ph.seconds, 0))
 		}
 	}
+	if s.shared {
+		return "for each stream; " + human.Plural(math.Round(tokens), "token")
+	}
 	return human.Plural(math.Round(tokens), "token") + " in " + human.Seconds(p.seconds)
 }
 
 func whole(tps float64) string {
-	if tps >= 10 {
+	if tps >= 9.5 {
 		return human.Count(tps)
 	}
 	return human.Number(tps)
@@ -201,6 +219,9 @@ func (s served) medianFigure(label string, f record.Field) []doc.Figure {
 		return []doc.Figure{figure(label, f.Unit(), values[0], "")}
 	}
 	q := stats.Quantiles(values, 0.5, 0.95, 1)
+	if f.Unit() == record.Tokens {
+		q[0], q[1] = math.Round(q[0]), math.Round(q[1])
+	}
 	note := "median; at most " + human.In(f.Unit(), q[2])
 	if len(values) >= 20 {
 		note = "median; p95 " + human.In(f.Unit(), q[1])

@@ -93,12 +93,11 @@ func (s served) requestTable() []doc.Table {
 	if !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Status() != record.OK || r.Role() != record.Measured }) {
 		outcome = textColumn("", func(record.Row) string { return "" })
 	}
-	return tabulate("Requests", "request", rows, s.all.Len(), doc.RefTo,
-		textColumn("Request", func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
-		varying("Source", record.SourceField), varying("Model", record.Model), varying("Heading", record.Heading),
-		clockColumn("Start", func(r record.Row) (float64, bool) {
-			start, ok := startOf(r)
-			return max(start, 0), ok && start > -1
+	return tabulate(capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
+		textColumn(capital(s.noun), func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
+		varying("Source", record.SourceField), varying("Model", record.Model), varying("Heading", record.Heading), startColumn(rows),
+		numberColumn("Streams", record.Count, func(r record.Row) (float64, bool) {
+			return r.Or(record.Concurrency, 0), s.shared && r.Has(record.Concurrency)
 		}),
 		fieldColumn("Cached", record.CachedTokens), fieldColumn("Prompt", record.PromptTokens), fieldColumn("Prefill", record.PrefillTPS),
 		fieldColumn("Output", record.OutputTokens), fieldColumn("Decode", record.DecodeTPS), fieldColumn("Overall", record.OverallTPS),
@@ -106,6 +105,23 @@ func (s served) requestTable() []doc.Table {
 		perStep("Tokens a step", record.Plain, record.OutputTokens), perStep("Step time", record.Seconds, record.DecodeS),
 		fieldColumn("Queued", record.QueueS), fieldColumn("Load", record.LoadS), fieldColumn("First token", record.TTFTS),
 		fieldColumn("Total", record.TotalS), fieldColumn("Memory", record.MemoryBytes), outcome)
+}
+
+// startColumn reads as a clock, or in seconds where a clock's would all be alike.
+func startColumn(rows []record.Row) column[record.Row] {
+	latest := 0.0
+	for _, r := range rows {
+		start, _ := startOf(r)
+		latest = max(latest, start)
+	}
+	start := func(r record.Row) (float64, bool) {
+		start, ok := startOf(r)
+		return max(start, 0), ok && start > -1 && len(rows) > 1 && latest > 0
+	}
+	if latest < 20 {
+		return numberColumn("Start", record.Seconds, start)
+	}
+	return clockColumn("Start", start)
 }
 
 func outcomeCell(r record.Row) doc.Cell {
@@ -127,7 +143,7 @@ func (s served) strandTable() []doc.Table {
 	}
 	speed := func(ph phase) column[strand] {
 		return numberColumn(shortTitle(ph.speed), record.TokensPerSecond, func(st strand) (float64, bool) {
-			return paceOf(st.rows, ph.speed, ph.seconds).tps()
+			return paceOf(st.rows, ph).tps()
 		})
 	}
 	sum := func(title string, f record.Field) column[strand] {
@@ -136,7 +152,7 @@ func (s served) strandTable() []doc.Table {
 	noun := s.strandNoun()
 	return tabulate("By "+noun, noun, s.strands, len(s.strands), func(st strand) doc.Ref { return doc.RefTo(st.rows.At(0)) },
 		textColumn(capital(noun), func(st strand) string { return st.name }),
-		numberColumn("Requests", record.Count, func(st strand) (float64, bool) { return float64(st.rows.Len()), true }),
+		numberColumn(capital(s.noun)+"s", record.Count, func(st strand) (float64, bool) { return float64(st.rows.Len()), true }),
 		sum("Prompt", record.PromptTokens), speed(prefill), sum("Output", record.OutputTokens), speed(decode),
 		numberColumn("Median total", record.Seconds, func(st strand) (float64, bool) { return median(st.rows, record.TotalS) }))
 }

@@ -53,7 +53,7 @@ func drawFigures(devices []strand) []doc.Figure {
 	if counted == 0 {
 		return nil
 	}
-	note := "mean; peak " + human.In(record.Watts, most)
+	note := "mean; peak " + withUnit(record.Watts, most)
 	if counted > 1 {
 		note = "mean, " + human.Count(counted) + " devices together"
 	}
@@ -82,7 +82,7 @@ func clockFigure(samples record.Rows) []doc.Figure {
 
 func meanFigure(rows record.Rows, f record.Field) []doc.Figure {
 	if values := rows.Nums(f); len(values) > 0 {
-		return []doc.Figure{figure(f.Title(), f.Unit(), stats.Mean(values), "mean; peak "+human.In(f.Unit(), slices.Max(values)))}
+		return []doc.Figure{figure(f.Title(), f.Unit(), stats.Mean(values), "mean; peak "+withUnit(f.Unit(), slices.Max(values)))}
 	}
 	return nil
 }
@@ -103,7 +103,7 @@ func readingsTable(devices []strand) []doc.Table {
 		}
 	}
 	of := func(title string, value func(entry) float64) column[entry] {
-		return column[entry]{title, true, func(e entry) doc.Cell { return doc.NumberCell(human.In(e.field.Unit(), value(e)), value(e)) }}
+		return column[entry]{title, true, func(e entry) doc.Cell { return doc.NumberCell(withUnit(e.field.Unit(), value(e)), value(e)) }}
 	}
 	return noted(tabulate("Readings", "row", entries, len(entries), func(e entry) doc.Ref { return doc.RefTo(e.peak) },
 		textColumn("Device", func(e entry) string { return e.device }), textColumn("Reading", func(e entry) string { return e.field.Title() }),

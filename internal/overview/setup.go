@@ -19,7 +19,9 @@ func setupCards(rows record.Rows) []doc.Card {
 	for _, t := range rows.Tables() {
 		for _, s := range t.Setups {
 			facts := setupFacts(s)
-			i := slices.IndexFunc(cards, func(c doc.Card) bool { return c.At.Source == t.Source && slices.Equal(lasting(c.Facts), lasting(facts)) })
+			i := slices.IndexFunc(cards, func(c doc.Card) bool {
+				return c.At.Source == t.Source && slices.Equal(lasting(c.Facts), lasting(facts))
+			})
 			switch {
 			case len(facts) < 2:
 			case i >= 0:

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/chart"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
@@ -12,7 +13,7 @@ import (
 )
 
 // steadiness draws each run's distance from the median of its setting, which shows heat, drift and disturbance.
-func (b benchmark) steadiness(m measure, findings []doc.Finding) doc.Section {
+func (b benchmark) steadiness(m measure, colours palette, findings []doc.Finding) doc.Section {
 	const fewestRepeats, fewestRuns = 3, 9
 	axis := newTimeAxis(b.rows, "runs")
 	if !axis.Elapsed {
@@ -24,11 +25,14 @@ func (b benchmark) steadiness(m measure, findings []doc.Finding) doc.Section {
 	}
 	repeated := slices.DeleteFunc(slices.Clone(m.cells), func(c cell) bool { return c.n < fewestRepeats || c.value <= 0 })
 	distances := make([]float64, 0, countRows(repeated))
-	for colour, line := range grouped(repeated, func(c cell) string { return m.label(c, func(name string) bool { return name == m.design.Series }) }) {
+	lines := grouped(repeated, func(c cell) string { return m.label(c, func(name string) bool { return name == m.design.Series }) })
+	if len(lines) > 4 {
+		lines = []panel{{cells: repeated}}
+	}
+	for _, line := range lines {
 		s, ys := m.deviations(line.cells, axis.x)
-		if s.Name, s.Colour = line.title, colour; colour < mostSeries {
-			c.Series = append(c.Series, s)
-		}
+		s.Name, s.Colour = line.title, colours.of(line.title)
+		c.Series = append(c.Series, s)
 		for _, y := range ys {
 			distances = append(distances, math.Abs(y))
 		}
@@ -63,7 +67,7 @@ func (m measure) deviations(cells []cell, x reading) (doc.Series, []float64) {
 	s := doc.Series{Shape: doc.Dots}
 	for _, j := range chart.Scatter(xs, ys, mostPoints) {
 		c := cells[runs[j].cell]
-		label := m.label(c, func(name string) bool { return name != m.design.Series })
+		label := analysis.KeyLabel(m.names, c.Key)
 		s.Points = append(s.Points, doc.Point{X: xs[j], Y: ys[j], Label: label, At: doc.RefTo(c.Rows.At(int(runs[j].i)))})
 	}
 	return s, ys

@@ -7,12 +7,15 @@ import (
 	"tokscope/internal/record"
 )
 
-// A stretch is a run of one engine's windows with no pause between them.
+// A stretch is a run of one engine's windows with no long pause between them.
 type stretch struct {
 	name           string
 	windows        record.Rows
 	lengths, rates []float64 // of those that generated tokens
 }
+
+// longestLull is the most seconds of idleness inside one busy period.
+const longestLull = 45
 
 func (b busy) stretches() []stretch {
 	var all []stretch
@@ -21,7 +24,7 @@ func (b busy) stretches() []stretch {
 		for k := 1; k <= w.len(); k++ {
 			if k < w.len() {
 				pause := w.row(int32(k)).Or(record.TimeS, 0) - w.row(int32(k-1)).Or(record.TimeS, 0) - w.xs[k]
-				if pause <= max(w.xs[k]/2, 5) {
+				if pause >= -w.xs[k] && pause <= longestLull {
 					continue
 				}
 			}

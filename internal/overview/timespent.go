@@ -51,14 +51,14 @@ func (s served) timeSpent() []doc.Chart {
 	case n == 0 || !staged && (n == 1 || n > mostTimelineRows):
 		return nil
 	case n > mostTimelineRows:
-		c = binnedTime(timed)
+		c = binnedTime(timed, s.noun)
 	default:
 		c = s.timeline(timed)
 	}
 	if c.Title = "Where the time went"; !staged {
 		c.Series[theRest].Name, c.Series[theRest].Colour, c.Series[theRest].Pale = "whole request", 0, false
 	}
-	return drawn(c, 1)
+	return drawn(c, 2)
 }
 
 // timeline gives each request a row: on the log's clock if the requests can be seen on it, else from zero.
@@ -71,7 +71,7 @@ func (s served) timeline(timed record.Rows) doc.Chart {
 	all, several := slices.Collect(s.all.Slice(0, min(s.all.Len(), 1000)).All()), len(bySource(timed)) > 1
 	for i := range timed.Len() {
 		r := timed.At(i)
-		name := "request " + idOf(r, max(slices.Index(all, r), i))
+		name := s.noun + " " + idOf(r, max(slices.Index(all, r), i))
 		if several {
 			name = r.Source() + ", " + name
 		}
@@ -105,20 +105,20 @@ func fillsItsClock(rows record.Rows) bool {
 }
 
 // binnedTime adds up the stages of the requests in each stretch of the log.
-func binnedTime(timed record.Rows) doc.Chart {
+func binnedTime(timed record.Rows, noun string) doc.Chart {
 	const mostBins = 60
-	axis := newTimeAxis(timed, "requests")
+	axis := newTimeAxis(timed, noun+"s")
 	if len(bySource(timed)) > 1 {
-		axis = timeAxis{doc.Axis{Title: "requests, in order", Unit: record.Count}, position}
+		axis = inOrder(noun + "s")
 	}
 	places := gather(timed, axis.x, axis.x)
 	least, most := slices.Min(places.xs), slices.Max(places.xs)
 	width, each := (most-least)/mostBins, ""
 	if axis.Elapsed {
-		each = "the requests that ended in " + human.Seconds(width)
+		each = "the " + noun + "s that ended in " + human.Seconds(width)
 	} else {
 		width, least = math.Ceil((most-least+1)/mostBins), least-0.5
-		each = human.Plural(width, "request")
+		each = human.Plural(width, noun)
 	}
 	c := doc.Chart{X: axis.Axis, Y: doc.Axis{Title: "time taken", Unit: record.Seconds}, Stacked: true, Series: stageSeries(doc.Bars)}
 	if !(width > 0 && width < 1e300) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -12,40 +13,41 @@ import (
 
 // verdict says in words what a measure's charts show. It describes; whether a difference is real is for Compare.
 func (m measure) verdict() string {
-	if len(m.cells) > 5000 {
-		return ""
-	}
 	return phrase(" ", m.leaders(), m.slope())
 }
 
-// leaders counts, for each value of the competing setting, the other settings at which it is best.
+// leaders counts the other settings at which one value of the competing setting is clearly best.
 func (m measure) leaders() string {
-	if m.design.Series == "" || m.field.Better() == record.Neutral {
+	series, _ := m.design.Setting(m.design.Series)
+	if series.Name == "" || series.Numeric && series.Levels > 2 || m.field.Unit() != record.TokensPerSecond {
 		return ""
 	}
-	better := func(a, b cell) int { return cmp.Compare(a.value, b.value) * int(m.field.Better()) }
+	const clearly = 1.02
 	var winners []cell
-	for _, match := range grouped(m.cells, func(c cell) string { return m.label(c, func(name string) bool { return name != m.design.Series }) }) {
-		if len(match.cells) > 1 {
-			winners = append(winners, slices.MaxFunc(match.cells, better))
+	matches := 0
+	for _, match := range grouped(m.cells, func(c cell) string { return m.label(c, func(name string) bool { return name != series.Name }) }) {
+		if len(match.cells) < 2 {
+			continue
+		}
+		matches++
+		slices.SortFunc(match.cells, func(a, b cell) int { return cmp.Compare(b.value, a.value) })
+		if match.cells[0].value > clearly*match.cells[1].value {
+			winners = append(winners, match.cells[0])
 		}
 	}
 	if len(winners) < 2 {
 		return ""
 	}
-	wins := grouped(winners, func(c cell) string { return m.label(c, func(name string) bool { return name == m.design.Series }) })
+	wins := grouped(winners, func(c cell) string { return m.label(c, func(name string) bool { return name == series.Name }) })
 	top := slices.MaxFunc(wins, func(a, b panel) int { return len(a.cells) - len(b.cells) })
-	if top.title == "" || 2*len(top.cells) <= len(winners) {
+	if top.title == "" || 3*len(top.cells) < 2*matches {
 		return ""
 	}
-	word, where := "highest", human.Count(len(top.cells))+" of the "
-	if m.field.Better() == record.LessIsBetter {
-		word = "lowest"
+	where := human.Count(len(top.cells))
+	if len(top.cells) == matches {
+		where = "each"
 	}
-	if len(wins) == 1 {
-		where = "each of the "
-	}
-	return m.field.Title() + " is " + word + " with " + top.title + " at " + where + human.Count(len(winners)) + " shared settings."
+	return m.field.Title() + " is highest with " + top.title + ", by more than 2%, at " + where + " of the " + human.Count(matches) + " shared settings."
 }
 
 // slope tells how the result changes from the least size to the greatest, on the lines that have both.
@@ -67,7 +69,8 @@ func (m measure) slope() string {
 	if len(ratios) == 0 {
 		return ""
 	}
-	change := "hardly changes"
+	const steady = "hardly changes"
+	change := steady
 	switch r := stats.Median(ratios); {
 	case slices.Min(ratios) < 0.9 && slices.Max(ratios) > 1.1:
 		return ""
@@ -78,8 +81,12 @@ func (m measure) slope() string {
 	case r < 0.97:
 		change = "falls by " + human.Count((1-r)*100) + "%"
 	}
-	if len(ratios) > 1 {
+	if len(ratios) > 1 && change != steady {
 		change = "typically " + change
 	}
-	return m.field.Title() + " " + change + " from " + m.sizeAxis().Title + " " + human.Bare(record.Count, least) + " to " + human.Bare(record.Count, most) + "."
+	span := m.sizeWords(least) + " to " + human.Bare(record.Count, most)
+	if strings.HasSuffix(m.sizeAxis().Title, "tokens") {
+		span = human.Bare(record.Count, least) + " to " + m.sizeWords(most)
+	}
+	return m.field.Title() + " " + change + " from " + span + "."
 }

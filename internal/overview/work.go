@@ -9,9 +9,9 @@ import (
 
 // A job is a time in which an engine worked, on its own log's clock.
 type job struct {
-	from, to       float64
-	output, prompt float64 // tokens
-	at             record.Row
+	from, to float64
+	output   float64 // tokens
+	at       record.Row
 }
 
 // jobsOf reads the work of one source: from its windows, or else its requests, or else a load test's totals.
@@ -21,7 +21,7 @@ func jobsOf(b bodies) []job {
 			return jobs
 		}
 	}
-	candidates := slices.Concat([]record.Rows{b.traffic}, b.reports, b.loadTests)
+	candidates := append([]record.Rows{b.traffic}, b.reports...)
 	for _, bench := range b.benchmarks {
 		candidates = append(candidates, bench.block)
 	}
@@ -32,12 +32,10 @@ func jobsOf(b bodies) []job {
 			}
 		}
 	}
-	for _, rows := range b.loadTests {
-		if results := distinct(rows.OfKind(record.Summary).Where(isLoadTest)); results.Len() == 1 {
-			r := results.At(0)
-			if seconds, tps := r.Or(record.WindowS, 0), r.Or(record.OutputThroughput, 0); seconds > 0 && tps > 0 {
-				return []job{{0, seconds, seconds * tps, seconds * r.Or(record.InputThroughput, 0), r}}
-			}
+	if results := resultsOf(b.loadTests); results.Len() == 1 {
+		r := results.At(0)
+		if seconds, tps := r.Or(record.WindowS, 0), r.Or(record.OutputThroughput, 0); seconds > 0 && tps > 0 {
+			return []job{{0, seconds, seconds * tps, r}}
 		}
 	}
 	return nil
@@ -49,7 +47,7 @@ func windowJobs(windows record.Rows) []job {
 		for k, seconds := range w.xs {
 			r := w.row(int32(k))
 			if end, ok := r.Num(record.TimeS); ok && seconds > 0 {
-				jobs = append(jobs, job{end - seconds, end, seconds * w.ys[k], seconds * r.Or(record.InputThroughput, 0), r})
+				jobs = append(jobs, job{end - seconds, end, seconds * w.ys[k], r})
 			}
 		}
 	}
@@ -64,7 +62,7 @@ func requestJobs(rows record.Rows) []job {
 	var jobs []job
 	for r := range requests.All() {
 		if start, ok := startOf(r); ok && durationOf(r) > 0 && r.Has(record.OutputTokens) {
-			jobs = append(jobs, job{start, start + durationOf(r), r.Or(record.OutputTokens, 0), r.Or(record.PromptTokens, 0), r})
+			jobs = append(jobs, job{start, start + durationOf(r), r.Or(record.OutputTokens, 0), r})
 		}
 	}
 	return jobs
@@ -77,7 +75,7 @@ func merged(jobs []job) []job {
 	out := jobs[:1]
 	for _, j := range jobs[1:] {
 		if last := &out[len(out)-1]; j.from <= last.to {
-			last.to, last.output, last.prompt = max(last.to, j.to), last.output+j.output, last.prompt+j.prompt
+			last.to, last.output = max(last.to, j.to), last.output+j.output
 		} else {
 			out = append(out, j)
 		}
