@@ -48,13 +48,15 @@ func (c curve) decline() (decline, bool) {
 // findCliff looks for a fall between neighbouring depths that lasts, and is well beyond
 // what a token's time would grow if it were all attention.
 func (c curve) findCliff() (before, after end, found bool) {
-	const beyond = 1.5
+	const beyond, leastDepth = 1.5, 512
 	levels := c.levels()
 	var fastestDeeper float64
 	for i := len(levels) - 1; i > 0; i-- {
 		a, b := levels[i-1], levels[i]
 		fastestDeeper = max(fastestDeeper, b.tps)
-		if confirmed := i+1 < len(levels) || len(b.points) > 1; confirmed && a.tps*a.x >= beyond*fastestDeeper*b.x && a.x > 0 {
+		// One point on either side could be a stray, or another model's.
+		confirmed := (i > 1 || len(a.points) > 1) && (i+1 < len(levels) || len(b.points) > 1)
+		if confirmed && a.x >= leastDepth && a.tps*a.x >= beyond*fastestDeeper*b.x {
 			before, after, found = a, b, true
 		}
 	}

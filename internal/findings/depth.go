@@ -84,7 +84,7 @@ func (s *source) depthCurves(runs record.Rows, design analysis.Design, at func(r
 		return nil
 	}
 	// A trend needs no more runs than this, spread over the log.
-	const looked = 20_000
+	const looked = 8000
 	runs = analysis.Sample(runs, looked)
 	swept, held := []record.Field{record.ContextTokens, record.PromptTokens}, []record.Field{record.Model, record.Concurrency}
 	if !design.Traffic {

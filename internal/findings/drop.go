@@ -63,6 +63,9 @@ func (s *source) findDrops() []*drop {
 		fellIn[d.trace.Request] = d
 	}
 	for _, sr := range s.series {
+		if len(fellIn) == 0 && len(s.setups) < 2 && ff.isLevel(sr.decode.tps) {
+			continue
+		}
 		for _, runs := range bySetup(sr.decode.runs) {
 			if runs.Len() >= shift.MinPoints+lastPoints && oneEngine(runs) {
 				drops = append(drops, ff.across(runs, sr.label, fellIn)...)
@@ -72,10 +75,24 @@ func (s *source) findDrops() []*drop {
 	return drops
 }
 
+// isLevel is the quick test that nearly every series passes, and that spares reading its other fields.
+func (ff *fallFinder) isLevel(tps []float64) bool { return !endsSlow(tps) && len(ff.Cuts(tps)) == 0 }
+
 // within finds the drops in the stretches for which a request had the server to itself.
 func (ff *fallFinder) within(t *trace.Trace) []*drop {
 	if t.Decode.Len() < shift.MinPoints+lastPoints || t.HasRequest() && t.Request.Role() != record.Measured {
 		return nil
+	}
+	if t.HasRequest() && alone(t.Request) {
+		ff.tps = ff.tps[:0]
+		for i := range t.Decode.Len() {
+			if tps := t.Decode.At(i).Or(record.DecodeTPS, 0); tps > 0 {
+				ff.tps = append(ff.tps, tps)
+			}
+		}
+		if ff.isLevel(ff.tps) {
+			return nil
+		}
 	}
 	ff.steps = t.AppendDecodeSteps(ff.steps[:0])
 	var drops []*drop

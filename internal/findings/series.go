@@ -13,7 +13,7 @@ type series struct {
 	runs  record.Rows
 	// repeats says that the runs are one experiment done again, so that their speeds should agree.
 	repeats         bool
-	prefill, decode speeds
+	prefill, decode speeds // prefill only for repeats
 }
 
 // speeds are the values of one field in the runs that measured it.
@@ -30,9 +30,11 @@ func speedsOf(runs record.Rows, phase string, speed, tokens record.Field) speeds
 	sp := speeds{phase: phase}
 	if runs.MayHave(speed) {
 		sp.tps = make([]float64, 0, runs.Len())
+		// A harness's concurrency is a setting, and the same throughout a series.
+		served := runs.MayHave(record.Concurrency) && runs.MayHave(record.RequestID)
 		sp.runs = runs.Where(func(r record.Row) bool {
 			tps := r.Or(speed, 0)
-			measured := tps > 0 && r.Or(tokens, fewestTokens) >= fewestTokens && (alone(r) || !r.Has(record.RequestID))
+			measured := tps > 0 && r.Or(tokens, fewestTokens) >= fewestTokens && (!served || alone(r))
 			if measured {
 				sp.tps = append(sp.tps, tps)
 			}
@@ -45,13 +47,16 @@ func speedsOf(runs record.Rows, phase string, speed, tokens record.Field) speeds
 func (s *source) splitSeries() {
 	names := s.design.Names()
 	for _, g := range s.completed.GroupBy(names...) {
-		s.series = append(s.series, series{
+		sr := series{
 			label:   analysis.KeyLabel(names, g.Key),
 			runs:    g.Rows,
 			repeats: !s.design.Traffic && alike(g.Rows, record.PromptTokens),
-			prefill: speedsOf(g.Rows, "Prefill", record.PrefillTPS, record.PromptTokens),
 			decode:  speedsOf(g.Rows, "Decode", record.DecodeTPS, record.OutputTokens),
-		})
+		}
+		if sr.repeats {
+			sr.prefill = speedsOf(g.Rows, "Prefill", record.PrefillTPS, record.PromptTokens)
+		}
+		s.series = append(s.series, sr)
 	}
 }
 

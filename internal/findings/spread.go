@@ -2,10 +2,10 @@ package findings
 
 import (
 	"math"
-	"slices"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
+	"tokscope/internal/findings/shift"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
 	"tokscope/internal/stats"
@@ -33,23 +33,23 @@ func (s *source) repeated(yield func(*series, speeds) bool) {
 }
 
 func outliers(s *source) []doc.Finding {
-	const leastRatio, deviations, madInSD = 1.25, 6, 0.6745
+	const leastRatio, deviations, quartileInSD = 1.25, 6, 0.6745
 	var f *report
 	var count int
 	var worst float64
 	for sr, sp := range s.repeated {
-		least, most := slices.Min(sp.tps), slices.Max(sp.tps)
-		if most < leastRatio*least {
+		if shift.Within(sp.tps, leastRatio) {
 			continue
 		}
 		q := stats.Quantiles(sp.tps, 0.25, 0.5, 0.75)
-		usual, noise := q[1], min(q[1]-q[0], q[2]-q[1])/madInSD
-		noise = max(noise, (q[2]-q[0])/4/madInSD)
+		// The narrower half measures the noise, since several odd runs widen the other.
+		usual, noise := q[1], max(min(q[1]-q[0], q[2]-q[1]), (q[2]-q[0])/4)/quartileInSD
+		low, high := min(usual/leastRatio, usual-deviations*noise), max(usual*leastRatio, usual+deviations*noise)
 		for i, tps := range sp.tps {
-			ratio := max(tps/usual, usual/tps)
-			if ratio < leastRatio || math.Abs(tps-usual) < deviations*noise {
+			if tps > low && tps < high {
 				continue
 			}
+			ratio := max(tps/usual, usual/tps)
 			if count++; ratio > worst {
 				worst, f = ratio, s.report("outlier", doc.Note, sp.runs.At(i))
 				f.say("%s ran at %s tok/s at line %s, against a median of %s%s.", sp.phase, human.Number(tps),

@@ -41,7 +41,7 @@ type moments struct{ y, yy, xy float64 }
 // Cuts returns the index of the first point of each level after the first. The speeds must be
 // above zero. The result is valid until the next call.
 func (f *Finder) Cuts(speeds []float64) []int {
-	if len(speeds) < 2*MinPoints || slices.Max(speeds) < SmallestRatio*slices.Min(speeds) {
+	if len(speeds) < 2*MinPoints || Within(speeds, SmallestRatio) {
 		return nil
 	}
 	f.prepare(speeds)
@@ -51,8 +51,24 @@ func (f *Finder) Cuts(speeds []float64) []int {
 	return f.cuts[1 : len(f.cuts)-1]
 }
 
+// Within reports whether the largest of some speeds is less than ratio times the smallest.
+func Within(speeds []float64, ratio float64) bool {
+	least, most := speeds[0], speeds[0]
+	for _, v := range speeds {
+		if v < least {
+			least = v
+		} else if v > most {
+			most = v
+		}
+		if most >= ratio*least {
+			return false
+		}
+	}
+	return true
+}
+
 func (f *Finder) prepare(speeds []float64) {
-	f.logs, f.scratch = f.logs[:0], f.scratch[:0]
+	f.logs, f.scratch = slices.Grow(f.logs[:0], len(speeds)), f.scratch[:0]
 	first := math.Log(speeds[0])
 	for _, v := range speeds {
 		f.logs = append(f.logs, math.Log(v)-first)
@@ -66,7 +82,7 @@ func (f *Finder) prepare(speeds []float64) {
 	n := len(f.scratch)
 	f.noise = max((f.scratch[n-1-n/4]-f.scratch[n/4])/quartilesInSD, leastNoise)
 
-	f.sums = append(f.sums[:0], moments{})
+	f.sums = append(slices.Grow(f.sums[:0], len(speeds)+1), moments{})
 	for i := range f.logs {
 		y, sum := f.tamed(i), f.sums[i]
 		f.sums = append(f.sums, moments{sum.y + y, sum.yy + y*y, sum.xy + float64(i)*y})
