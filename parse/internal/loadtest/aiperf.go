@@ -1,0 +1,227 @@
+package loadtest
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// aiperfMetrics are by name in lower case, with spaces for underscores and no unit.
+var aiperfMetrics = map[string]record.Field{
+	"time to first token":              record.TTFTS,
+	"ttft":                             record.TTFTS,
+	"inter token latency":              record.TPOTS,
+	"inter chunk latency":              record.ITLS,
+	"request latency":                  record.TotalS,
+	"output token throughput per user": record.DecodeTPS,
+	"e2e output token throughput":      record.OverallTPS,
+	"output token throughput":          record.OutputThroughput,
+	"request throughput":               record.RequestRate,
+	"input sequence length":            record.PromptTokens,
+	"num input token":                  record.PromptTokens,
+	"output sequence length":           record.OutputTokens,
+	"num output token":                 record.OutputTokens,
+	"request count":                    record.Runs,
+	"error request count":              record.FailedRuns,
+	"benchmark duration":               record.WindowS,
+}
+
+var perSecond = map[string]float64{"s": 1, "sec": 1, "seconds": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+
+var aiperfOptions = []struct {
+	name  string
+	flags []string
+}{
+	{"model", []string{"--model", "--model-names", "-m"}},
+	{"concurrency", []string{"--concurrency"}},
+	{"request_rate", []string{"--request-rate"}},
+}
+
+// aiperf reads aiperf and genai-perf, whose tables have a row for each metric.
+type aiperf struct {
+	sink  *format.Sink
+	awake bool // its marks were seen; the tables' headers alone are too ordinary
+
+	open    *aiperfResult
+	next    *record.Scope // from a command line, for the next result
+	command *record.Scope // of a command line that goes on
+}
+
+type aiperfResult struct {
+	draft  *record.Draft
+	totals totals
+	// The console wraps a long name onto further rows, so a row is held until the next begins.
+	name          string
+	stats, values []string
+}
+
+func (a *aiperf) Close() { a.flush() }
+
+func (a *aiperf) flush() {
+	if a.open != nil {
+		a.open.endRow()
+		addSummary(a.sink, a.open.draft, a.open.totals)
+		a.open = nil
+	}
+}
+
+func (a *aiperf) begin(line int) {
+	a.flush()
+	a.open = &aiperfResult{draft: a.sink.Draft(aiperfName, record.Summary, line)}
+	if a.open.draft.Scope, a.next = a.next, nil; a.open.draft.Scope == nil {
+		a.open.draft.Scope = a.sink.NewScope(nil)
+	}
+}
+
+// Line reads the title, and the command line that is typed before a result or printed after it.
+func (a *aiperf) Line(l *text.Line) bool {
+	a.awake = true
+	b := scan.SkipSpace(l.Text)
+	switch {
+	case len(b) == 0:
+		a.command = nil
+		return false
+	case a.command != nil:
+	case l.Marks == 0:
+		return false
+	case !dialect.Has(b, "perf profile"):
+		return bytes.HasSuffix(b, []byte("LLM Metrics"))
+	case scan.HasPrefix(b, "CLI Command") && a.open != nil:
+		a.command = a.open.draft.Scope
+	default:
+		a.next = a.sink.NewScope(nil)
+		a.command = a.next
+	}
+	for _, o := range aiperfOptions {
+		if v := dialect.Option(b, o.flags...); v.Present() && (!dialect.MayBeCut(l) || !bytes.HasSuffix(b, []byte(v.String()))) {
+			setting(a.command, o.name, v)
+		}
+	}
+	if !bytes.HasSuffix(b, []byte(`\`)) {
+		a.command = nil
+	}
+	return true
+}
+
+// Table reads the block of statistics, and the block of single values after it.
+func (a *aiperf) Table(h format.Header) format.RowFunc {
+	if !a.awake || len(h.Cells) < 2 {
+		return nil
+	}
+	stats := make([]string, len(h.Cells))
+	for i, cell := range h.Cells {
+		stats[i] = strings.ToLower(cell)
+	}
+	switch {
+	case stats[0] != "metric" && stats[0] != "statistic":
+		return nil
+	case stats[1] == "avg" && slices.Contains(stats, "p99"):
+		a.begin(h.Line)
+	case len(stats) != 2 || stats[1] != "value" || a.open == nil || a.open.draft.Has(record.OutputThroughput):
+		return nil
+	}
+	r := a.open
+	return func(cells []string, l *text.Line) {
+		if r == a.open && len(cells) > 0 {
+			r.row(stats[1:], cells, l)
+		}
+	}
+}
+
+func (r *aiperfResult) row(stats, cells []string, l *text.Line) {
+	values := cells[1:]
+	if !slices.ContainsFunc(values, func(s string) bool { return s != "" }) {
+		r.name += " " + cells[0]
+		return
+	}
+	r.endRow()
+	if last := len(values) - 1; !dialect.Intact(l, values[last], 2) && bytes.HasSuffix(l.Text, []byte(values[last])) {
+		values = values[:last]
+	}
+	r.name, r.stats = strings.Clone(cells[0]), stats
+	for _, v := range values[:min(len(values), len(stats))] {
+		r.values = append(r.values, strings.Clone(v))
+	}
+}
+
+func (r *aiperfResult) endRow() {
+	name, unit := r.name, ""
+	if i := strings.LastIndexByte(name, '('); i > 0 {
+		name, unit = strings.TrimSpace(name[:i]), strings.TrimSuffix(name[i+1:], ")")
+	}
+	for i, cell := range r.values {
+		if v, ok := groupedNumber(cell); ok {
+			r.draft.Put(strings.TrimSuffix(r.name+"."+r.stats[i], ".value"), record.Num(v))
+			r.metric(name, unit, r.stats[i], v)
+		}
+	}
+	r.name, r.values = "", r.values[:0]
+}
+
+// groupedNumber reads 1,234.56 and 1,234,567. The tools print two decimals or none,
+// so a comma before two last digits is a decimal comma.
+func groupedNumber(s string) (float64, bool) {
+	if i := strings.LastIndexByte(s, ','); i >= 0 && !strings.Contains(s[i:], ".") && len(s)-i-1 != 3 {
+		return dialect.Number(strings.ReplaceAll(s, ".", ""))
+	}
+	return dialect.Number(strings.ReplaceAll(s, ",", ""))
+}
+
+func (r *aiperfResult) metric(name, unit, statName string, v float64) {
+	name = strings.ReplaceAll(strings.ToLower(name), "_", " ")
+	stat, isStat := statNamed[statName]
+	f, known := aiperfMetrics[name]
+	switch {
+	case name == "total input sequence length" || name == "total isl":
+		r.totals.input = v
+	case !known || !isStat && statName != "value":
+	case f.Unit() != record.Seconds:
+		r.draft.Set(f.With(stat), v)
+	case perSecond[unit] > 0:
+		r.draft.Set(f.With(stat), convert(v, perSecond[unit]))
+	}
+}
+
+// Object reads the exported JSON, whose metrics early versions keep under "records".
+func (a *aiperf) Object(o *format.JSON) bool {
+	metrics := cmp.Or(o.Get("records"), o)
+	if latency := metrics.Get("request_latency"); latency.Get("unit") == nil || latency.Get("avg") == nil {
+		return false
+	}
+	a.begin(o.Line)
+	r := a.open
+	for i := range metrics.Items {
+		m := &metrics.Items[i]
+		if m.Get("unit") == nil {
+			continue
+		}
+		for j := range m.Items {
+			if v, ok := m.Items[j].Num(); ok {
+				r.draft.Put(m.Key+"."+m.Items[j].Key, record.Num(v))
+				r.metric(m.Key, m.Get("unit").Text(), m.Items[j].Key, v)
+			}
+		}
+	}
+	r.draft.Stamp(dialect.Stamp(o.Get("end_time").Text()))
+	aiperfSettings(r.draft.Scope, o.Get("input_config"))
+	a.flush()
+	return true
+}
+
+func aiperfSettings(scope *record.Scope, config *format.JSON) {
+	load := cmp.Or(config.Get("loadgen"), config.Get("perf_analyzer").Get("stimulus"), config)
+	for _, name := range [...]string{"concurrency", "request_rate"} {
+		if v := load.Get(name); v != nil {
+			setting(scope, name, v.Value)
+		}
+	}
+	models := cmp.Or(config.Get("endpoint").Get("model_names"), config.Get("model_names"), config.Get("model"))
+	setting(scope, "model", record.Str(cmp.Or(item(models, 0), models).Text()))
+}

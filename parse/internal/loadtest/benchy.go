@@ -1,0 +1,185 @@
+package loadtest
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const earlyChunk = "The first chunk came long before the first token, so the prefill speed is overstated. Go by the time to first token."
+
+// benchyOpenings begin the lines of llama-benchy's progress.
+var benchyOpenings = []string{
+	"llama-benchy (", "Benchmarking model:", "Concurrency levels:", "Loading text from cache", "Total tokens available", "Warming up...",
+	"Warmup (", "Running coherence test", "Coherence test", "Measuring latency using", "Average latency (", "Running test:", "Printing results in",
+}
+
+// benchy reads llama-benchy, which measures any server and prints a table like llama-bench's.
+type benchy struct {
+	sink     *format.Sink
+	sections sections
+	runs     int // of each test, from the progress lines
+	lastOwn  int
+	doubted  bool
+}
+
+func (*benchy) Close() {}
+
+func (b *benchy) Line(l *text.Line) bool {
+	line := scan.SkipSpace(l.Text)
+	switch {
+	case scan.HasPrefix(line, "Falling back to 'gpt2' tokenizer"):
+		doubt(b.sink, benchyName, l.Number, nil, "The model's tokenizer could not be loaded, so prompts were sized with GPT-2's and their lengths are approximate.")
+	case scan.HasPrefix(line, "Run ") && b.lastOwn > 0 && l.Number-b.lastOwn < preambleLines:
+		_, of, _ := bytes.Cut(line, []byte("/"))
+		runs, n := scan.Int(of)
+		if n == 0 {
+			return false
+		}
+		b.runs = runs
+	case scan.HasPrefix(line, "Date: ") && l.Number == b.lastOwn+1, scan.HasPrefix(line, "date: ") && dialect.Has(line, "latency mode"):
+	case !slices.ContainsFunc(benchyOpenings, func(opening string) bool { return scan.HasPrefix(line, opening) }):
+		return false
+	}
+	b.lastOwn = l.Number
+	return true
+}
+
+// A benchyTest is a cell such as "pp2048", "tg32 @ d3168" or "ctx_tg @ d4096 (c20)".
+type benchyTest struct {
+	prefill, loadsContext  bool
+	tokens, depth, streams int
+}
+
+func readBenchyTest(cell string) (benchyTest, bool) {
+	name, loadsContext := strings.CutPrefix(cell, "ctx_")
+	t := benchyTest{prefill: strings.HasPrefix(name, "pp"), loadsContext: loadsContext, streams: 1}
+	if !t.prefill && !strings.HasPrefix(name, "tg") {
+		return t, false
+	}
+	t.tokens, _ = scan.Int(name[len("pp"):])
+	t.depth, _ = scan.IntAfter([]byte(name), "@ d")
+	if n, ok := scan.IntAfter([]byte(name), "(c"); ok {
+		t.streams = n
+	}
+	return t, true
+}
+
+// A benchyTable reads the rows of one table.
+type benchyTable struct {
+	*benchy
+	header      []string
+	model, test int
+	runs        int
+	prompt      int // of the last prefill row, which the decode row after it shares
+}
+
+// Table reads the results, which have llama-bench's first columns and then times.
+func (b *benchy) Table(h format.Header) format.RowFunc {
+	t := &benchyTable{benchy: b, header: slices.Clone(h.Cells), model: slices.Index(h.Cells, "model"), test: slices.Index(h.Cells, "test"), runs: b.runs}
+	if t.test < 0 || !slices.ContainsFunc(h.Cells, func(c string) bool {
+		return c == "est_ppt (ms)" || c == "ttfr (ms)" || c == "t/s (req)" || c == "peak t/s"
+	}) {
+		return nil
+	}
+	b.runs, b.doubted = 0, false
+	return t.row
+}
+
+func (t *benchyTable) row(cells []string, l *text.Line) {
+	if len(cells) < len(t.header) && dialect.MayBeCut(l) || len(cells) <= max(t.test, t.model) {
+		t.sink.Problem(l.Number, "A row of the llama-benchy table is cut short, and was left out.")
+		return
+	}
+	test, ok := readBenchyTest(cells[t.test])
+	if !ok {
+		t.sink.Problem(l.Number, "A row of the llama-benchy table names no test such as pp2048 or tg32, and was left out.")
+		return
+	}
+	d := t.sink.Draft(benchyName, record.Summary, l.Number)
+	t.describe(d, test)
+	if t.model >= 0 {
+		d.SetText(record.Model, dialect.ModelName(cells[t.model]))
+	}
+	var firstChunk float64
+	for i, cell := range cells[:min(len(cells), len(t.header))] {
+		meanText, sdText, hasSD := strings.Cut(cell, "±")
+		mean, ok := dialect.Number(strings.TrimSpace(meanText))
+		if !ok || !hasSD && i == len(cells)-1 && dialect.MayBeCut(l) {
+			d.Put(t.header[i], record.Str(cell))
+			continue
+		}
+		sdText = strings.TrimSpace(sdText)
+		sd, hasSD := dialect.Number(sdText)
+		hasSD = hasSD && dialect.Intact(l, sdText, 2)
+		d.Put(t.header[i], record.Num(mean))
+		if hasSD {
+			d.Put(t.header[i]+".sd", record.Num(sd))
+		}
+		if t.header[i] == "ttfr (ms)" {
+			firstChunk = mean / millisecond
+		}
+		if f, perUnit := benchyColumn(t.header[i], test.prefill); f != 0 {
+			if d.Set(f, convert(mean, perUnit)); hasSD {
+				d.Set(f.With(record.SD), convert(sd, perUnit))
+			}
+		}
+	}
+	t.add(d, firstChunk)
+}
+
+func (t *benchyTable) describe(d *record.Draft, test benchyTest) {
+	switch {
+	case test.prefill && test.loadsContext:
+		t.prompt = test.depth
+	case test.prefill:
+		t.prompt = test.tokens
+	case test.tokens > 0:
+		d.Set(record.OutputTokens, float64(test.tokens))
+	}
+	if t.prompt > 0 {
+		d.Set(record.PromptTokens, float64(t.prompt))
+	}
+	if test.loadsContext {
+		test.depth = 0 // this test fills the context that the next one starts from
+	}
+	d.Set(record.ContextTokens, float64(test.depth))
+	d.Set(record.Concurrency, float64(test.streams))
+	if t.runs > 0 {
+		d.Set(record.Runs, float64(t.runs))
+	}
+}
+
+// benchyColumn returns a column's field, or 0, and how many of its unit make one of the field's.
+func benchyColumn(name string, prefill bool) (record.Field, float64) {
+	one, all := record.DecodeTPS, record.OutputThroughput
+	if prefill {
+		one, all = record.PrefillTPS, record.InputThroughput
+	}
+	switch name {
+	case "t/s", "t/s (req)":
+		return one, 1
+	case "t/s (total)":
+		return all, 1
+	case "est_ppt (ms)":
+		return record.PrefillS, millisecond
+	case "e2e_ttft (ms)":
+		return record.TTFTS, millisecond
+	}
+	return 0, 0
+}
+
+// add stores a summary, given the mean seconds to its first chunk of any kind.
+func (b *benchy) add(d *record.Draft, firstChunk float64) {
+	if ttft, _ := d.Num(record.TTFTS); firstChunk > 0 && firstChunk < ttft/2 && !b.doubted {
+		doubt(b.sink, benchyName, d.Line, d.Scope, earlyChunk)
+		b.doubted = true
+	}
+	b.sink.Add(d)
+}

@@ -1,0 +1,87 @@
+package loadtest
+
+import (
+	"cmp"
+
+	"tokscope/internal/record"
+	"tokscope/parse/internal/format"
+)
+
+// guideMetrics are GuideLLM's metrics. Its inter-token latency is what others call time per output
+// token; its own metric of that name includes the first token, and keeps only its name.
+var guideMetrics = []struct {
+	name    string
+	field   record.Field
+	perUnit float64
+	meanOf  bool // a rate over time, whose other statistics describe moments and not requests
+}{
+	{"time_to_first_token_ms", record.TTFTS, millisecond, false},
+	{"inter_token_latency_ms", record.TPOTS, millisecond, false},
+	{"request_latency", record.TotalS, 1, false},
+	{"prompt_token_count", record.PromptTokens, 1, false},
+	{"output_token_count", record.OutputTokens, 1, false},
+	{"output_tokens_per_second", record.OutputThroughput, 1, true},
+	{"prompt_tokens_per_second", record.InputThroughput, 1, true},
+	{"requests_per_second", record.RequestRate, 1, true},
+}
+
+// guideLLM reads a report of GuideLLM. Its lists of requests are samples, so they are not read.
+func (s *serve) guideLLM(o *format.JSON) bool {
+	tests := o.Get("benchmarks")
+	if item(tests, 0).Get("metrics").Get("request_latency").Get("successful") == nil {
+		return false
+	}
+	for i := range tests.List() {
+		test := item(tests, i)
+		d := s.sink.Draft(serveName, record.Summary, test.Line)
+		d.Scope = s.guideSettings(test)
+		d.Stamp(unixStamp(number(test.Get("end_time"))))
+		set(d, record.WindowS, test.Get("duration"), 1)
+		counts := cmp.Or(test.Get("metrics").Get("request_totals"), test.Get("request_totals"))
+		counts.EachScalar("request_totals.", d.Put)
+		set(d, record.Runs, counts.Get("successful"), 1)
+		set(d, record.FailedRuns, counts.Get("errored"), 1)
+		guideStatistics(d, test.Get("metrics"))
+		addSummary(s.sink, d, totals{})
+	}
+	return true
+}
+
+func (s *serve) guideSettings(test *format.JSON) *record.Scope {
+	scope := s.sink.NewScope(nil)
+	config := cmp.Or(test.Get("config"), test.Get("args"))
+	strategy := config.Get("strategy")
+	strategy.EachScalar("strategy.", scope.Put)
+	switch strategy.Get("type_").Text() {
+	case "synchronous":
+		scope.Set(record.Concurrency, record.Num(1))
+	case "concurrent":
+		if streams, ok := strategy.Get("streams").Num(); ok {
+			scope.Set(record.Concurrency, record.Num(streams))
+		}
+	}
+	if rate, ok := strategy.Get("rate").Num(); ok {
+		scope.Set(record.OfferedRate, record.Num(rate))
+	}
+	setting(scope, "model", record.Str(cmp.Or(config.Get("backend").Get("model").Text(), test.Get("worker").Get("backend_model").Text())))
+	return scope
+}
+
+func guideStatistics(d *record.Draft, metrics *format.JSON) {
+	if metrics == nil {
+		return
+	}
+	for i := range metrics.Items {
+		metrics.Items[i].Get("successful").EachScalar(metrics.Items[i].Key+".", d.Put)
+	}
+	for _, m := range guideMetrics {
+		values := metrics.Get(m.name).Get("successful")
+		set(d, m.field, values.Get("mean"), m.perUnit)
+		if m.meanOf {
+			continue
+		}
+		for _, name := range [...]string{"median", "std_dev", "min", "max", "p95", "p99"} {
+			set(d, m.field.With(statNamed[name]), cmp.Or(values.Get(name), values.Get("percentiles").Get(name)), m.perUnit)
+		}
+	}
+}

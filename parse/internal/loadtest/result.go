@@ -1,0 +1,131 @@
+package loadtest
+
+import (
+	"strconv"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+)
+
+const millisecond = 1e3 // how many make a second
+
+// statNamed knows the statistics by the names that load generators give them, in lower case.
+var statNamed = map[string]record.Stat{
+	"mean": record.Mean, "avg": record.Mean, "median": record.Median, "p50": record.Median, "p95": record.P95, "p99": record.P99,
+	"std": record.SD, "std_dev": record.SD, "min": record.Min, "max": record.Max,
+}
+
+// totals are a test's tokens over all its requests, which a summary holds as means.
+type totals struct{ input, output float64 }
+
+// addSummary derives what every load test implies, and stores its summary.
+func addSummary(sink *format.Sink, d *record.Draft, t totals) {
+	runs, _ := d.Num(record.Runs)
+	seconds, _ := d.Num(record.WindowS)
+	fill := func(f record.Field, amount, over float64) {
+		if amount > 0 && over > 0 && !d.Has(f) {
+			d.Set(f, amount/over)
+		}
+	}
+	fill(record.PromptTokens, t.input, runs)
+	fill(record.OutputTokens, t.output, runs)
+	fill(record.InputThroughput, t.input, seconds)
+	if !d.Has(record.DecodeTPS) {
+		for _, s := range [...]record.Stat{record.Mean, record.Median} {
+			perToken, _ := d.Num(record.TPOTS.With(s))
+			fill(record.DecodeTPS.With(s), 1, perToken)
+		}
+	}
+	// A test in which nothing succeeded prints its latencies as zero.
+	for _, f := range [...]record.Field{record.TTFTS, record.TPOTS, record.ITLS, record.TotalS} {
+		if mean, ok := d.Num(f); ok && mean == 0 {
+			for s := record.Mean; s <= record.Max; s++ {
+				d.Unset(f.With(s))
+			}
+		}
+	}
+	sink.Add(d)
+}
+
+// setting gives a test's records one of its settings.
+func setting(scope *record.Scope, name string, v record.Value) {
+	scope.Put(name, v)
+	n, _ := v.Num()
+	switch name {
+	case "model", "model_id":
+		scope.Set(record.Model, record.Str(dialect.ModelName(v.String())))
+	case "max_concurrency", "concurrency":
+		if n > 0 {
+			scope.Set(record.Concurrency, v)
+		}
+	case "request_rate":
+		if n > 0 {
+			scope.Set(record.OfferedRate, v)
+		}
+	}
+}
+
+// doubt warns that a test's figures may mislead.
+func doubt(sink *format.Sink, name string, line int, scope *record.Scope, message string) {
+	d := sink.Draft(name, record.Event, line)
+	d.Scope = scope
+	d.SetText(record.Level, record.Warning)
+	d.SetText(record.Topic, record.TopicDoubtful)
+	d.SetText(record.Message, message)
+	sink.Add(d)
+}
+
+// sections ties each summary to the requests that it lists, once a source has two such.
+type sections struct {
+	first *record.Scope
+	count int
+}
+
+func (s *sections) add(scope *record.Scope) {
+	name := func(n int) record.Value { return record.Str("test " + strconv.Itoa(n)) }
+	if s.count++; s.count == 1 {
+		s.first = scope
+		return
+	}
+	s.first.Set(record.Section, name(1))
+	scope.Set(record.Section, name(s.count))
+}
+
+// convert divides by a power of ten so that 800.46 ms is 0.80046 s, with no stray last digit.
+func convert(v, perUnit float64) float64 {
+	if perUnit == 1 {
+		return v
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v/perUnit, 'g', 15, 64), 64) // what was just formatted parses
+	return rounded
+}
+
+// number returns a node's number, or 0.
+func number(j *format.JSON) float64 {
+	v, _ := j.Num()
+	return v
+}
+
+// set stores a node's number, if it has one, of which perUnit make one of f's unit.
+func set(d *record.Draft, f record.Field, j *format.JSON, perUnit float64) {
+	if v, ok := j.Num(); ok {
+		d.Set(f, convert(v, perUnit))
+	}
+}
+
+// item returns an array's item, or nil.
+func item(array *format.JSON, i int) *format.JSON {
+	if list := array.List(); i < len(list) {
+		return &list[i]
+	}
+	return nil
+}
+
+func unixStamp(seconds float64) clock.Stamp {
+	if seconds <= 0 || seconds > 1e11 {
+		return clock.Stamp{}
+	}
+	return clock.Stamp{Seconds: seconds, Form: clock.Dated}
+}

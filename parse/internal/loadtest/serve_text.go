@@ -1,0 +1,192 @@
+package loadtest
+
+import (
+	"bytes"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+const (
+	maxLabel      = 60
+	preambleLines = 40 // how far apart the lines that announce a test may be
+)
+
+// serveLabels gives the JSON's key for each label of the text, in lower case.
+var serveLabels = map[string]string{
+	"backend":                              "backend",
+	"traffic request rate":                 "request_rate",
+	"request rate configured (rps)":        "request_rate",
+	"max request concurrency":              "max_concurrency",
+	"maximum request concurrency":          "max_concurrency",
+	"successful requests":                  "completed",
+	"failed requests":                      "failed",
+	"benchmark duration (s)":               "duration",
+	"total input tokens":                   "total_input_tokens",
+	"total generated tokens":               "total_output_tokens",
+	"total generated tokens (retokenized)": "total_output_tokens_retokenized",
+	"request throughput (req/s)":           "request_throughput",
+	"input token throughput (tok/s)":       "input_throughput",
+	"output token throughput (tok/s)":      "output_throughput",
+	"accept length":                        "accept_length",
+	"acceptance length":                    "spec_decode_acceptance_length",
+	"acceptance rate (%)":                  "spec_decode_acceptance_rate",
+	"draft tokens":                         "spec_decode_draft_tokens",
+	"accepted tokens":                      "spec_decode_accepted_tokens",
+}
+
+// preambleOpenings begin the lines that the benchmarks print before a result.
+var preambleOpenings = []string{
+	"Starting initial single prompt", "Initial test run completed", "Starting main benchmark run", "Skipping endpoint ready",
+	"Waiting for endpoint", "Burstiness factor:", "#Input tokens:", "#Output tokens:", "Starting warmup with", "Warmup completed with",
+	"tip: install termplotlib",
+}
+
+// serve reads the serving benchmarks of vLLM and SGLang, which descend from one script.
+type serve struct {
+	sink     *format.Sink
+	models   dialect.Models
+	sections sections
+
+	announced    map[string]record.Value // the next test's settings
+	lastPreamble int
+	open         *serveResult
+	labels       map[string]bool // those that the open result has had
+}
+
+func (s *serve) Close() { s.flush() }
+
+func (s *serve) flush() {
+	if s.open != nil {
+		s.finish(s.open)
+		s.open = nil
+	}
+}
+
+func (s *serve) begin(l *text.Line) {
+	s.flush()
+	s.open = &serveResult{draft: s.sink.Draft(serveName, record.Summary, l.Number)}
+	s.open.draft.Stamp(l.Time)
+	s.labels = map[string]bool{}
+	for _, name := range announcedNames {
+		s.open.setting(name, s.announced[name])
+	}
+	s.announced = nil
+}
+
+var announcedNames = []string{
+	"backend", "model", "dataset_name", "num_prompts", "random_input_len", "random_output_len", "request_rate", "burstiness", "max_concurrency", "label", "tag",
+}
+
+func (s *serve) Line(l *text.Line) bool {
+	b := scan.SkipSpace(l.Text)
+	switch {
+	case len(b) == 0:
+		return false
+	case l.Marks != 0 && dialect.Has(b, "Serving Benchmark Result"):
+		s.begin(l)
+		return true
+	case s.open != nil && len(bytes.Trim(b, "=")) == 0:
+		s.flush()
+		return true
+	case s.open != nil && scan.HasPrefix(b, "--"):
+		return true
+	case s.row(l, b):
+		return true
+	}
+	// A result that lost its closing rule ends at the first foreign line.
+	s.flush()
+	return s.preamble(l, b)
+}
+
+// row reads a "label: value" of a result.
+func (s *serve) row(l *text.Line, b []byte) bool {
+	colon := bytes.IndexByte(b[:min(len(b), maxLabel)], ':')
+	if colon <= 0 || s.open == nil && !mayBegin(l, b[:colon]) {
+		return false
+	}
+	label, value := string(b[:colon]), scan.SkipSpace(b[colon+1:])
+	key := serveKey(label)
+	v, isNumber := dialect.Number(value)
+	if !isNumber && key == "" && len(value) > 0 {
+		return false
+	}
+	if s.open == nil || s.labels[label] || key == "completed" && s.open.draft.Has(record.TTFTS) {
+		s.begin(l)
+	}
+	s.labels[label] = true
+	decimals := 0
+	if strings.HasSuffix(label, ")") && key != "total_output_tokens_retokenized" {
+		decimals = 2
+	}
+	switch {
+	case !isNumber && len(value) > 0:
+		s.open.read(label, key, record.Str(string(value)))
+	case isNumber && dialect.Intact(l, value, decimals):
+		s.open.read(label, key, record.Num(v))
+	}
+	return true
+}
+
+// mayBegin reports whether a label can begin a result whose title is missing. One in lower case
+// is the end of a longer label, such as "Peak output token throughput".
+func mayBegin(l *text.Line, label []byte) bool {
+	if label[0] < 'A' || label[0] > 'Z' || l.Marks == 0 && label[len(label)-1] != ')' && !scan.HasPrefix(label, "Total ") && !scan.HasPrefix(label, "Failed ") {
+		return false
+	}
+	return serveKey(string(label)) != ""
+}
+
+// serveKey returns the JSON's key for a label of the text, or "".
+func serveKey(label string) string {
+	label = strings.ToLower(label)
+	if latency, ok := strings.CutSuffix(label, " (ms)"); ok {
+		key := strings.ReplaceAll(latency, " ", "_") + "_ms"
+		if _, _, ok := latencyKey(key); ok {
+			return key
+		}
+	}
+	return serveLabels[label]
+}
+
+// preamble reads what is printed before a result: the arguments, the load and the progress.
+func (s *serve) preamble(l *text.Line, b []byte) bool {
+	announce := func(name string, v record.Value) {
+		if s.announced == nil {
+			s.announced = map[string]record.Value{}
+		}
+		s.announced[name] = v
+	}
+	b, _ = scan.Cut(b, "benchmark_args=")
+	if rest, ok := scan.Cut(b, "Namespace("); ok && dialect.Has(rest, "num_prompts=") {
+		s.announced = nil
+		for name, raw := range dialect.Arguments(rest) {
+			announce(name, dialect.Literal(raw))
+		}
+		if !strings.HasPrefix(s.announced["dataset_name"].String(), "random") {
+			delete(s.announced, "random_input_len") // defaults that another data set leaves unused
+			delete(s.announced, "random_output_len")
+		}
+	} else if rest, ok := scan.Cut(b, "Traffic request rate:"); ok {
+		announce("request_rate", dialect.Literal(rest))
+	} else if rest, ok := scan.Cut(b, "Maximum request concurrency:"); ok {
+		announce("max_concurrency", dialect.Literal(rest))
+	} else if !s.isChatter(l, b) {
+		return false
+	}
+	s.lastPreamble = l.Number
+	return true
+}
+
+func (s *serve) isChatter(l *text.Line, b []byte) bool {
+	for _, opening := range preambleOpenings {
+		if scan.HasPrefix(b, opening) {
+			return true
+		}
+	}
+	return s.lastPreamble > 0 && l.Number-s.lastPreamble < preambleLines && (dialect.Has(b, "%|") || scan.HasPrefix(b, "INFO ") && dialect.Has(b, ".py:"))
+}

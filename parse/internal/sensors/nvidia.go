@@ -1,0 +1,84 @@
+package sensors
+
+import (
+	"strconv"
+	"strings"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/format"
+)
+
+const (
+	maxGPUs = 1024
+	// pauseFactor is how many of its usual gaps must pass for the sampling to count as paused.
+	pauseFactor = 10
+)
+
+// nvidia reads nvidia-smi's CSV and dmon.
+type nvidia struct {
+	sink *format.Sink
+	gpus map[string]*gpu
+	dmon dmon
+}
+
+func (*nvidia) Close() {}
+
+// A gpu is one series of samples.
+type gpu struct {
+	name    string
+	at, gap float64
+	timed   bool
+	ticks   int
+}
+
+// gpu returns the series with an index, or with any other identity, which is numbered as it comes.
+func (n *nvidia) gpu(id string, isIndex bool) *gpu {
+	g := n.gpus[id]
+	if g == nil {
+		if n.gpus == nil || len(n.gpus) == maxGPUs {
+			n.gpus = map[string]*gpu{}
+		}
+		id = strings.Clone(id)
+		if g = (&gpu{name: "GPU " + id}); !isIndex {
+			g.name = "GPU " + strconv.Itoa(len(n.gpus))
+		}
+		n.gpus[id] = g
+	}
+	return g
+}
+
+// place gives a sample its series, its time, and the time since that GPU's last one.
+func (g *gpu) place(d *record.Draft, stamp clock.Stamp) {
+	d.SetText(record.Series, g.name)
+	d.Stamp(stamp)
+	at, timed := d.Num(record.TimeS)
+	if gap := float64(int64((at-g.at)*1e6+0.5)) / 1e6; timed && g.timed && gap > 0 {
+		if g.gap == 0 || gap < g.gap*pauseFactor {
+			d.Set(record.WindowS, gap)
+		}
+		g.gap = gap
+	}
+	g.at, g.timed = at, timed
+}
+
+// A quantity is a column's meaning: a field, and the factor or divisor that gives its unit.
+type quantity struct {
+	field       record.Field
+	times, over float64
+}
+
+func (q quantity) set(d *record.Draft, v float64) {
+	if q.field != 0 && !d.Has(q.field) {
+		d.Set(q.field, v*q.times/q.over)
+	}
+}
+
+// throttled notes a reason for a lowered clock. The driver sets its general hardware bit beside
+// the particular one, and heat is the likelier cause where it comes with the power cap.
+func throttled(current, reason string) string {
+	if current == "" || current == byHardware && reason != "" || reason == byHeat {
+		return reason
+	}
+	return current
+}

@@ -1,0 +1,172 @@
+package sensors
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokscope/internal/clock"
+	"tokscope/internal/record"
+	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
+)
+
+// sameTick is the most seconds between two GPUs' rows of one tick, for a table that does not name them.
+const sameTick = 0.015
+
+var (
+	watts      = quantity{record.PowerW, 1, 1}
+	celsius    = quantity{record.TempC, 1, 1}
+	megahertz  = quantity{record.ClockMHz, 1, 1}
+	busy       = quantity{record.GPUUtil, 1, 100}
+	mebibytes  = quantity{record.MemoryBytes, dialect.MiB, 1}
+	quantities = map[string]quantity{
+		"power.draw": watts, "power.draw.average": watts, "power.draw.instant": watts, "temperature.gpu": celsius,
+		"clocks.sm": megahertz, "clocks.current.sm": megahertz, "clocks.gr": megahertz, "clocks.current.graphics": megahertz,
+		"utilization.gpu": busy, "memory.used": mebibytes,
+	}
+)
+
+// reasons are the causes of a lowered clock, by their column and their bit in the column "active".
+var reasons = []struct {
+	column string
+	bit    uint64
+	reason string
+}{
+	{"sw_power_cap", 0x4, byPower}, {"hw_slowdown", 0x8, byHardware}, {"sw_thermal_slowdown", 0x20, byHeat},
+	{"hw_thermal_slowdown", 0x40, byHeat}, {"hw_power_brake_slowdown", 0x80, byPower},
+}
+
+type queryColumn struct {
+	name     record.Name
+	quantity quantity
+	reason   string // the throttle reason that "Active" stands for
+	isMask   bool
+	isText   bool
+}
+
+// A query reads the rows of `nvidia-smi --query-gpu --format=csv`.
+type query struct {
+	*nvidia
+	columns           []queryColumn
+	time, index, uuid int // columns, or -1
+	lastAt            float64
+	inTick            int
+	scratch           []byte
+}
+
+// Table takes a header with nvidia-smi's own names.
+func (n *nvidia) Table(h format.Header) format.RowFunc {
+	keys := make([]string, len(h.Cells))
+	for i, cell := range h.Cells {
+		keys[i], _, _ = strings.Cut(strings.ToLower(cell), "[")
+		keys[i] = strings.TrimSpace(keys[i])
+	}
+	if !slices.ContainsFunc(keys, func(key string) bool { return quantities[key].field != 0 }) {
+		return nil
+	}
+	q := &query{nvidia: n, time: slices.Index(keys, "timestamp"), index: slices.Index(keys, "index")}
+	q.uuid = slices.IndexFunc(keys, func(key string) bool { return key == "uuid" || key == "pci.bus_id" || key == "serial" })
+	for i, key := range keys {
+		c := queryColumn{name: n.sink.Name(h.Cells[i]), quantity: quantities[key], isText: key == "driver_version" || i == q.uuid}
+		if group, column, _ := strings.Cut(key, "."); group == "clocks_throttle_reasons" || group == "clocks_event_reasons" {
+			c.isMask = column == "active"
+			for _, r := range reasons {
+				if r.column == column {
+					c.reason = r.reason
+				}
+			}
+		}
+		q.columns = append(q.columns, c)
+	}
+	return q.row
+}
+
+func (q *query) row(cells []string, l *text.Line) {
+	if last := len(cells) - 1; last >= 0 && dialect.MayBeCut(l) && !isWhole(cells[last], l) {
+		cells = cells[:last]
+	}
+	d := q.sink.Draft(nvidiaName, record.Sample, l.Number)
+	reason, measured := "", false
+	for i, cell := range cells[:min(len(cells), len(q.columns))] {
+		c := &q.columns[i]
+		v, n := scan.Measure(cell)
+		switch {
+		case i == q.time || cell == "" || cell[0] == '[' || cell == "N/A":
+		case n > 0 && !c.isText && !c.isMask && isUnit(cell[n:]):
+			d.PutNum(c.name, v)
+			c.quantity.set(d, v)
+			measured = measured || c.quantity.field != 0
+		default:
+			d.PutValue(c.name, record.Str(cell))
+			reason = throttled(reason, c.reasonIn(cell))
+		}
+	}
+	if !measured {
+		q.sink.Drop(d)
+		return
+	}
+	d.SetText(record.Throttle, reason)
+	stamp := q.stamp(cells, l)
+	q.gpuOf(cells, stamp).place(d, stamp)
+	q.sink.Add(d)
+}
+
+// isWhole reports whether the cell that ends a source was printed to its end.
+func isWhole(cell string, l *text.Line) bool {
+	const maskWidth = len("0x") + 16
+	if strings.HasPrefix(cell, "0x") {
+		return len(cell) == maskWidth
+	}
+	_, isNumber := dialect.Number(strings.TrimSuffix(cell, "."))
+	return !isNumber || dialect.Intact(l, cell, 2)
+}
+
+func isUnit(s string) bool {
+	s = strings.TrimLeft(s, " ")
+	return s == "" || s == "%" || s == "W" || s == "MiB" || s == "MHz"
+}
+
+func (c *queryColumn) reasonIn(cell string) string {
+	if cell == "Active" {
+		return c.reason
+	}
+	reason := ""
+	if hex, ok := strings.CutPrefix(cell, "0x"); ok && c.isMask {
+		mask, _ := strconv.ParseUint(hex, 16, 64) // what is not a mask sets no bit
+		for _, r := range reasons {
+			if mask&r.bit != 0 {
+				reason = throttled(reason, r.reason)
+			}
+		}
+	}
+	return reason
+}
+
+func (q *query) stamp(cells []string, l *text.Line) clock.Stamp {
+	if q.time < 0 || q.time >= len(cells) {
+		return l.Time
+	}
+	q.scratch = append(q.scratch[:0], cells[q.time]...)
+	stamp, _ := clock.Parse(q.scratch)
+	return stamp
+}
+
+func (q *query) gpuOf(cells []string, stamp clock.Stamp) *gpu {
+	switch {
+	case q.index >= 0 && q.index < len(cells):
+		return q.gpu(cells[q.index], true)
+	case q.uuid >= 0 && q.uuid < len(cells):
+		return q.gpu(cells[q.uuid], false)
+	}
+	// A clock that was cut to whole seconds cannot tell ticks from GPUs.
+	if gap := stamp.Seconds - q.lastAt; q.time >= 0 && gap >= 0 && gap < sameTick && stamp.Seconds != float64(int64(stamp.Seconds)) {
+		q.inTick++
+	} else {
+		q.inTick = 0
+	}
+	q.lastAt = stamp.Seconds
+	return q.gpu(strconv.Itoa(q.inTick), true)
+}
