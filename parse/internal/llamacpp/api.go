@@ -103,7 +103,8 @@ func (a *api) within(top, o *format.JSON, path []string) bool {
 }
 
 func isChunk(o *format.JSON) bool {
-	return strings.HasSuffix(o.Get("object").Text(), ".chunk") || o.Get("stop").Text() == "false" ||
+	choices := o.Get("choices").List()
+	return len(choices) > 0 && choices[0].Get("delta") != nil || strings.HasSuffix(o.Get("object").Text(), ".chunk") || o.Get("stop").Text() == "false" ||
 		o.Get("object").Text() == "text_completion" && !isFinal(o)
 }
 

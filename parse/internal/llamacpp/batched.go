@@ -21,16 +21,30 @@ type steps struct {
 	*tool
 	run    *run // of the open table
 	tables []*benchTable
+	model  string // as the text above the next table names it
 }
 
 func newSteps(sink *format.Sink, name string) format.Reader {
 	t := &steps{}
-	t.tool = sourceOf(sink).newTool(name, func(*message) bool { return false }, t.finish)
+	t.tool = sourceOf(sink).newTool(name, t.notice, t.finish)
 	return t
 }
 
 func newBatched(sink *format.Sink) format.Reader { return newSteps(sink, batchedFormat) }
 func newSweep(sink *format.Sink) format.Reader   { return newSteps(sink, sweepFormat) }
+
+// notice claims no line. Neither table names its model, so it looks for a pasted command or a caption.
+func (t *steps) notice(m *message) bool {
+	if string(m.function) == "Model" && !has(m.body, " ") {
+		t.model = modelName(string(m.body))
+	} else if end := bytes.Index(m.text, []byte(".gguf")); end > 0 {
+		start := bytes.LastIndexAny(m.text[:end], ` "'`) + 1
+		if option := bytes.TrimRight(m.text[:start], ` "'`); bytes.HasSuffix(option, []byte("-m")) || bytes.HasSuffix(option, []byte("--model")) {
+			t.model = modelName(string(m.text[start:end]))
+		}
+	}
+	return false
+}
 
 // readBenchSettings reads "n_kv_max = 2048, n_batch = 2048, ...", which both programs print above their table.
 func readBenchSettings(r *run, m *message, _ []byte) {
@@ -73,7 +87,7 @@ func (t *steps) Table(h format.Header) format.RowFunc {
 		return nil
 	}
 	t.begin(h.Line)
-	return func(cells []string, l *text.Line) { t.add(resultOfCells(names, cells), l.Number) }
+	return func(cells []string, l *text.Line) { t.add(resultOfRow(names, cells, l), l.Number) }
 }
 
 func (t *steps) Object(o *format.JSON) bool {
@@ -84,6 +98,9 @@ func (t *steps) Object(o *format.JSON) bool {
 		t.begin(o.Line)
 	}
 	row := resultOfObject(o)
+	if t.format == batchedFormat && o.Get("speed") == nil && len(row) > 0 {
+		row = row[:len(row)-1] // the object is cut off, perhaps within this value
+	}
 	t.run.applyBenchSettings(row)
 	t.add(row, o.Line)
 	return true
@@ -94,8 +111,8 @@ func (t *steps) begin(line int) {
 	if t.run = t.s.latest(line); t.run.started {
 		t.run = t.run.end(line)
 	}
-	t.run.started = true
-	t.tables = append(t.tables, &benchTable{line, []*record.Scope{t.run.commit()}})
+	t.run.started, t.run.alias, t.model = true, t.model, ""
+	t.tables = append(t.tables, &benchTable{line: line, scopes: []*record.Scope{t.run.commit()}})
 }
 
 func (t *steps) add(row result, line int) {

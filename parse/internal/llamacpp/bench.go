@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -114,7 +115,7 @@ func (b *bench) Table(h format.Header) format.RowFunc {
 	}
 	b.begin(h.Line)
 	b.headed = true
-	return func(cells []string, l *text.Line) { add(resultOfCells(names, cells), l.Number) }
+	return func(cells []string, l *text.Line) { add(resultOfRow(names, cells, l), l.Number) }
 }
 
 // isBenchyColumn knows the columns of llama-benchy, whose table imitates this one.
@@ -133,6 +134,12 @@ func (b *bench) Object(o *format.JSON) bool {
 func (b *bench) begin(line int) {
 	b.end()
 	b.table = &benchTable{line: line}
+	// The device lines above are this table's, unless an earlier program has used them.
+	r := b.s.latest(line)
+	if !r.started {
+		b.table.device = r.deviceNames()
+	}
+	r.started = true
 	b.tables = append(b.tables, b.table)
 }
 
@@ -158,14 +165,9 @@ func (b *bench) setup(row result, line int) *record.Scope {
 	}
 	now := setupOf(row)
 	key := [3]string{now.Model, now.Build, now.Device}
-	r := b.s.latest(line)
-	r.started = true // so that the next program's device lines begin afresh
 	scope := b.models[key]
 	if scope == nil {
-		if now.Device == "" {
-			now.Device = r.deviceNames()
-		}
-		now.Line = line
+		now.Line, now.Device = line, cmp.Or(now.Device, b.table.device)
 		scope = b.s.NewSetup(engineLlama, line)
 		*scope.Setup() = now
 		scope.Set(record.Model, record.Str(now.Model))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokscope/internal/record"
+	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
@@ -19,6 +20,15 @@ func resultOfCells(names, cells []string) result {
 		row = append(row, fact{names[i], cellValue(names[i], cell)})
 	}
 	return row
+}
+
+// resultOfRow is resultOfCells without a last cell that the end of the log may have cut:
+// one that lacks the bar or the quote that its line began with.
+func resultOfRow(names, cells []string, l *text.Line) result {
+	if b := scan.SkipSpace(l.Text); len(b) > 0 && (b[0] == '|' || b[0] == '"') && b[len(b)-1] != b[0] && isLast(l) {
+		cells = cells[:min(len(cells), len(names)-1)]
+	}
+	return resultOfCells(names, cells)
 }
 
 func resultOfObject(o *format.JSON) result {
@@ -77,6 +87,7 @@ func hasAll(names []string, wanted ...string) bool {
 // A benchTable is one run of a benchmark: its setups, one for each model.
 type benchTable struct {
 	line   int
+	device string // as the lines above it name it
 	scopes []*record.Scope
 }
 

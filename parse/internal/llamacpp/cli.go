@@ -13,8 +13,9 @@ const cliFormat = "llama-cli"
 
 // cli reads llama-cli and the programs that print the library's timing block.
 type cli struct {
-	s       *source
-	talking bool // the model's text may be on the screen
+	s          *source
+	talking    bool // the model's text may be on the screen
+	completing bool // and will be until the timing block
 }
 
 func newCLI(sink *format.Sink) format.Reader {
@@ -27,11 +28,13 @@ var bannerLines = []string{"modalities :", "modalities:", "available commands:",
 func (c *cli) line(m *message) bool {
 	s := c.s
 	switch {
-	case s.perfLine(m), c.speedLine(m), c.bannerLine(m):
+	case s.perfLine(m):
+		c.talking, c.completing = false, false
+	case c.speedLine(m), c.bannerLine(m):
 	case scan.HasPrefix(m.text, "Llama.generate:"):
 		c.prefixMatch(m)
 	case scan.HasPrefix(m.text, "generate: n_ctx"):
-		c.talking = true
+		c.talking, c.completing = true, true
 		return false
 	default:
 		return c.talking && c.isSpeech(m)
@@ -49,10 +52,14 @@ func (c *cli) prefixMatch(m *message) {
 	}
 }
 
-// isSpeech reports whether a line lies just above the figures, and so is the model's and no heading or table.
+// isSpeech reports whether a line is the model's, and so no heading or table. Further than a look ahead
+// from the figures the log may have been cut, so only words are taken there.
 func (c *cli) isSpeech(m *message) bool {
 	if c.s.isCommon(m) {
 		return false
+	}
+	if c.completing && (has(m.text, " ") || !has(m.text, ",")) && !bytes.ContainsAny(m.text, "0123456789|\t{}\"") {
+		return true
 	}
 	for l := range m.line.Ahead() {
 		if isSpeedLine(l.Text) || perfStart(l.Text) >= 0 {

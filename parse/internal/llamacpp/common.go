@@ -43,6 +43,7 @@ var (
 		"llama server listening", "Log start", "Log end", "generate: n_ctx", "Generate: n_ctx", "sampler seed:", "sampler params:",
 		"sampler chain:", "repeat_last_n =", "decode: failed to", "warning: no usable GPU", "warning: not compiled with GPU",
 		"warning: failed to mlock", "cmd_child_to_router:", "======== Prompt cache:", "======== Cache:", "Common part does not match",
+		"CUDA error:", "ROCm error:",
 	}
 )
 
@@ -54,8 +55,9 @@ var (
 	nearbyTexts = []string{
 		"dry_multiplier =", "top_k =", "mirostat =", "sampling:", "sampling order:", "CFG ->", "Running without SSL", "no implementations specified",
 		"no remote preset", "--- vision hparams", "--- audio hparams", "============ Repacked", "Parsed message:", "Parsing input with format",
-		"Tensor blk.", "tensor blk.", "model has unused tensor", "CUDA error", "ROCm error", "current device:", "all slots are idle", "Available slots:", "-> Slot",
+		"Tensor blk.", "tensor blk.", "model has unused tensor", "current device:", "all slots are idle", "Available slots:", "-> Slot",
 		"encoding image slice", "image slice encoded", "decoding image batch", "image decoded", "load_model:", "cache :",
+		"error: Insufficient Memory", "what():", "prompt:",
 	}
 )
 
@@ -76,7 +78,7 @@ func (s *source) isCommon(m *message) bool {
 		return false
 	}
 	return len(b) == 0 || m.level != 0 && (m.function != nil || !isProse(m)) ||
-		slices.Contains(nearbyFunctions, string(m.function)) || beginsWithAny(b, nearbyTexts) ||
+		slices.Contains(nearbyFunctions, string(m.function)) || beginsWithAny(b, nearbyTexts) || beginsWithAny(b, deaths) ||
 		scan.HasPrefix(b, "statistics ") && has(b, "#calls") || scan.HasPrefix(b, "- ") && has(b, "MiB free") || isStackFrame(b)
 }
 

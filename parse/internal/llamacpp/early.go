@@ -129,6 +129,7 @@ func (s *source) structuredLine(m *message) bool {
 		m.stamp = clock.Stamp{Seconds: float64(seconds), Form: clock.Dated}
 	}
 	r := s.runOf(m)
+	r.stampsSome = true
 	m.slot, m.task = min(p.count("id_slot", "slot_id"), maxSlots-1), p.count("id_task", "task_id")
 	switch stage, rest, isTiming := cutStage(body); {
 	case isTiming && (m.slot == unknown || m.task == unknown):

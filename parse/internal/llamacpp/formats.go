@@ -82,7 +82,7 @@ var Formats = []format.Format{
 			"send_error: ", "cancel task, id_task", "[INFO] Request ", "[llama-swap] ", "> Health check passed", "> Unloading model",
 			"llama_model_load", "llama_context: ", "llama_new_context", "llama_kv_cache", "llm_load_", "load_tensors: ", "print_info: ", "load_backend: ",
 			"ggml_cuda_", "ggml_metal_", "ggml_vulkan: ", "ggml_backend_", "ggml-cuda", "GGML_ASSERT", "common_init_", "system_info: n_threads", "verbosity = ",
-			"failed to find a memory slot", "[LM STUDIO SERVER]", "Cache reuse summary", "llama_perf stats", "Received request: ", "Prompt processing progress: ",
+			"failed to find a memory slot", "[LM STUDIO SERVER]", "Generate: n_ctx", "Cache reuse summary", "llama_perf stats", "Received request: ", "Prompt processing progress: ",
 		},
 		New: newServer,
 	},

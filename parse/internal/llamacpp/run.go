@@ -45,11 +45,12 @@ func micro(seconds float64) float64 { return math.Round(seconds*1e6) / 1e6 }
 
 // A run is one start of a process.
 type run struct {
-	s       *source
-	p       *process
-	now     moment
-	clocked bool // the times come from the logger's own clock
-	dump    dump
+	s          *source
+	p          *process
+	now        moment
+	clocked    bool // the times come from the logger's own clock
+	stampsSome bool // only some kinds of line have a time, so the others cannot borrow it
+	dump       dump
 
 	setup record.Setup
 	facts []fact
@@ -97,6 +98,8 @@ func (r *run) advance(m *message) {
 		r.now.seconds, r.clocked = m.clock, true
 	} else if m.stamp.Form != clock.None && !r.clocked {
 		r.now.seconds = r.s.Elapsed(m.stamp)
+	} else if r.stampsSome {
+		r.now.seconds, r.now.wall = missing, missing
 	}
 	if m.stamp.Form == clock.Dated {
 		r.now.wall = m.stamp.Seconds
@@ -167,13 +170,14 @@ func (r *run) finalSetup() record.Setup {
 	if s.Model == "" {
 		s.Model = r.alias
 	}
-	if named := quantInName(s.Model); named != "" {
+	// The loader knows no mixes of types: a file named Q4_K_XL is "Q4_K - Medium" there.
+	if named := quantInName(s.Model); s.Quant == "" || strings.HasSuffix(named, "L") {
 		s.Quant = named
 	}
 	if len(s.Memory) == 0 {
 		s.Memory = r.breakdown
 	}
-	if s.Context == 0 && s.KVTokens > 0 {
+	if s.Context == 0 && (s.Slots > 0 || !r.sharedKV) {
 		s.Context = s.KVTokens / max(s.Slots, 1)
 	}
 	if !r.sharedKV {
@@ -195,8 +199,7 @@ func modelName(path string) string {
 	return name
 }
 
-// quantInName finds a type such as Q4_K_M in a model's name, which is often more exact than the
-// loader's: a file named Q4_K_XL is "Q4_K - Medium" there.
+// quantInName finds a type such as Q4_K_M in a model's name.
 func quantInName(name string) string {
 	words := strings.FieldsFunc(strings.ToUpper(name), func(c rune) bool { return strings.ContainsRune("-. :", c) })
 	for _, word := range slices.Backward(words) {

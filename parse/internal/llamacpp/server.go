@@ -26,14 +26,25 @@ func (s *source) serverLine(m *message) bool {
 		}
 	}
 	r := s.runOf(m)
-	r.dump = dump{}
+	r.beginDump(m)
 	switch {
 	case m.speaker == server:
 		r.serviceLine(m)
-	case m.task == noTask:
+	case m.task == noTask && !r.nameTimedTask(m):
 		r.idleSlotLine(m)
 	default:
 		r.taskLine(m)
+	}
+	return true
+}
+
+// nameTimedTask gives a timing line the id of its slot's task, which ik_llama.cpp has cleared by then.
+func (r *run) nameTimedTask(m *message) bool {
+	if !has(m.text, "print_timing") {
+		return false
+	}
+	if m.slot < len(r.slots) && r.slots[m.slot] != nil {
+		m.task = r.slots[m.slot].id
 	}
 	return true
 }
@@ -203,6 +214,9 @@ func (r *run) release(t *task, m *message, held int, truncated bool) {
 	}
 	t.released, t.held = true, held
 	r.idle(t)
+	if !given(t.last.seconds) {
+		t.last.seconds, t.last.wall = r.now.seconds, r.now.wall
+	}
 	if !truncated || t.shifted || t.cutTold {
 		return
 	}

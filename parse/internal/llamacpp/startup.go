@@ -22,7 +22,7 @@ type loading struct {
 	loadStart   float64
 	printedLoad float64 // the load time of the last timing block
 
-	alias    string // the router's name for the model
+	alias    string // the model, as something other than the loader names it
 	sharedKV bool
 	hardware
 }

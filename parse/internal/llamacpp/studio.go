@@ -23,7 +23,7 @@ func (s *source) studioLine(m *message) bool {
 	b := m.text
 	isHeader := m.tag != 0 && m.stamp.Form != clock.None
 	model, isModels := studioModel(b)
-	s.studio = s.studio || isModels || beginsWithAny(b, studioSigns)
+	s.studio = s.studio || isModels || beginsWithAny(b, studioSigns) || scan.HasPrefix(b, "Generate: n_ctx")
 	switch {
 	case isHeader && len(b) == 0:
 	case !s.studio:
@@ -40,6 +40,10 @@ func (s *source) studioLine(m *message) bool {
 	case scan.HasPrefix(b, "Cache reuse summary:"):
 		s.flushPerf()
 		s.perf.expect(m.count("summary:"), m.count("/"))
+	case scan.HasPrefix(b, "Prompt tokens to decode:"): // at least 1, even where all of it matched
+		if computed := m.count(":"); s.perf.told && computed != unknown && s.perf.whole >= computed {
+			s.perf.reused = s.perf.whole - computed
+		}
 	case m.tag == 'E' && len(b) > 0:
 		r.s.Add(r.event(record.Error, "", b, noTask))
 	}

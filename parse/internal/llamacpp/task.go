@@ -17,14 +17,13 @@ const (
 
 // serving is a server's requests in flight.
 type serving struct {
-	slots    []*task // each slot's latest; it stays until the next, since lines follow its release
-	busy     []*task
-	timed    *task // whom timing lines with no id belong to
-	loose    *task // a block that named no slot
-	launches int
-	choice   choice
-	ended    [32]int // 1 + the ids of the last tasks that completed or failed
-	endedAt  int
+	slots   []*task // each slot's latest; it stays until the next, since lines follow its release
+	busy    []*task
+	timed   *task // whom timing lines with no id belong to
+	loose   *task // a block that named no slot
+	choice  choice
+	ended   [32]int // 1 + the ids of the last tasks that completed or failed
+	endedAt int
 }
 
 // A choice is what the server said on picking a slot, before the task has an id there.
@@ -113,7 +112,7 @@ func (r *run) launch(slot, id int) {
 	if r.choice.made && r.choice.slot == slot {
 		t.choice = r.choice
 	}
-	if r.launches++; r.launches == 1 && r.loadTold {
+	if id == 0 {
 		t.reused = 0 // a server that has just started holds nothing; a later line may still say otherwise
 	}
 	r.choice.made = false
@@ -246,7 +245,9 @@ func (t *task) outcome() record.Status {
 
 func (r *run) addRequest(t *task) {
 	d := r.draft(serverFormat, record.Request, t.last)
-	d.Status = t.outcome()
+	if d.Status = t.outcome(); d.Status == record.Unfinished && r.crashed {
+		d.Status = record.Failed
+	}
 	r.identify(d, t)
 	t.timings.fill(d)
 	if total, ok := d.Num(record.TotalS); ok && !t.launched && r.clocked && t.last.seconds >= total {

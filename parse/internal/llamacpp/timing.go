@@ -147,10 +147,23 @@ func (b *block) fill(d *record.Draft) {
 }
 
 // lostItsPrompt reports whether a line that begins with "eval time" is a prompt's line that was cut
-// after its first word. It is if the real one follows, and then no third.
+// after its first word. It is if each total below it has an eval line without it.
 func lostItsPrompt(m *message) bool {
-	isEval := func(b []byte) bool { return has(b, "eval time") && !has(b, "prompt eval") }
-	next := m.line.Next()
-	return scan.HasPrefix(scan.SkipSpace(m.line.Text), "eval time") && next != nil && isEval(next.Text) &&
-		(next.Next() == nil || !isEval(next.Next().Text))
+	if !scan.HasPrefix(bytes.TrimPrefix(m.line.Text, []byte(" ")), "eval time") {
+		return false
+	}
+	evals, totals := 0, 0
+	for l := range m.line.Ahead() {
+		if !has(l.Text, " time") {
+			break
+		}
+		if has(l.Text, "total time") {
+			totals++
+		} else if totals > 0 {
+			break
+		} else if has(l.Text, "eval time") && !has(l.Text, "prompt eval") {
+			evals++
+		}
+	}
+	return evals == max(totals, 1)
 }

@@ -13,6 +13,7 @@ type troubles struct {
 	outOfMemoryLine int
 	kvFullLine      int
 	crashed         bool
+	overridden      bool
 	noGPU           bool
 }
 
@@ -196,6 +197,8 @@ func (r *run) echoesKVFull() bool {
 
 var outOfMemoryPhrases = []string{"out of memory", "OutOfDeviceMemory", "OutOfHostMemory", "OutOfMemory", "failed to allocate", "unable to allocate", "Device memory allocation of size"}
 
+var deaths = []string{"terminate called", "Segmentation fault", "Aborted (core dumped)", "Illegal instruction", "Bus error"}
+
 // processTrouble reads the faults of memory, of devices and of the process itself.
 func (r *run) processTrouble(m *message) bool {
 	b := m.text
@@ -204,7 +207,7 @@ func (r *run) processTrouble(m *message) bool {
 		r.s.Add(r.event(record.Warning, "", b, noTask))
 	case (has(b, "alloc") || has(b, "emory")) && slices.ContainsFunc(outOfMemoryPhrases, func(p string) bool { return has(b, p) }):
 		r.outOfMemory(m)
-	case isAbort(b):
+	case isAbort(b), beginsWithAny(b, deaths):
 		if !r.crashed {
 			r.s.Add(r.event(record.Error, record.TopicCrash, b, noTask))
 		}
@@ -224,6 +227,11 @@ func (r *run) processTrouble(m *message) bool {
 			r.setup.FlashAttention = "off"
 		}
 		r.s.Add(r.event(record.Warning, record.TopicSlowPath, m.body, noTask))
+	case has(b, "buffer type overrid"):
+		if !r.overridden {
+			r.s.Add(r.event(record.Info, "", b, noTask))
+		}
+		r.overridden = true
 	case m.starts("n_ctx_") && has(b, ") > n_ctx_train"):
 		r.s.Add(r.event(record.Warning, "", m.body, noTask))
 	default:

@@ -1,0 +1,85 @@
+package llamacpp_test
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"tokscope/internal/logtest"
+	"tokscope/internal/record"
+)
+
+func sample(t testing.TB, name string) string {
+	t.Helper()
+	return logtest.Sample(t, "llamacpp/"+name)
+}
+
+func sampleNames(t testing.TB) []string {
+	t.Helper()
+	var names []string
+	for _, name := range logtest.Samples(t) {
+		if name, ok := strings.CutPrefix(name, "llamacpp/"); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func valueOf(r record.Row, name string) record.Value {
+	if f, ok := record.FieldNamed(name); ok {
+		return r.Value(f)
+	}
+	for n, v := range r.SourceFields() {
+		if n == name {
+			return v
+		}
+	}
+	return record.Value{}
+}
+
+// holds checks terms such as "kind=request decode_tps=20 !cached_tokens". A "+" in a text stands for a space.
+func holds(r record.Row, terms string) bool {
+	return !slices.ContainsFunc(strings.Fields(terms), func(term string) bool {
+		if name, ok := strings.CutPrefix(term, "!"); ok {
+			return valueOf(r, name).Present()
+		}
+		name, want, _ := strings.Cut(term, "=")
+		got := valueOf(r, name)
+		if number, ok := got.Num(); ok {
+			goal, err := strconv.ParseFloat(want, 64)
+			return err != nil || math.Abs(number-goal) > 1e-9*math.Abs(goal)
+		}
+		return got.String() != want && got.String() != strings.ReplaceAll(want, "+", " ")
+	})
+}
+
+// counts says how many records must meet each list of terms.
+type counts map[string]int
+
+func expect(t *testing.T, log string, want counts) {
+	t.Helper()
+	rows := logtest.Rows(t, log)
+	for terms, n := range want {
+		got := 0
+		for r := range rows.All() {
+			if holds(r, terms) {
+				got++
+			}
+		}
+		if got != n {
+			t.Errorf("%d records have %s, want %d", got, terms, n)
+		}
+	}
+	if t.Failed() && rows.Len() < 40 {
+		t.Logf("the records are:\n%s", logtest.JSONL(rows))
+	}
+}
+
+func expectSamples(t *testing.T, cases map[string]counts) {
+	t.Helper()
+	for name, want := range cases {
+		t.Run(name, func(t *testing.T) { expect(t, sample(t, name), want) })
+	}
+}

@@ -1,0 +1,74 @@
+package llamacpp_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCommandLineAndWrappers(t *testing.T) {
+	expectSamples(t, map[string]counts{
+		"cli-b9222-tty.log":    {"format=llama-cli kind=request model=tiny prefill_tps=3011.7 decode_tps=248.2 !heading": 1},
+		"completion-b5649.log": {"kind=request model=tiny prompt_tokens=61 output_tokens=31 !load_s": 1, "topic=load load_s=0.02778": 1},
+		"synthetic-python.log": {
+			"kind=request prefill_s=1.5 decode_tps=12.5": 1, "topic=load": 1,
+			"kind=request cached_tokens=599 context_tokens=600 !prompt_tokens !prefill_tps set_aside=1": 1,
+		},
+		"synthetic-kobold.log": {
+			"line=1 prefill_s=12 decode_s=30.5 !decode_tps":                       1,
+			"line=4 prompt_tokens=800 prefill_tps=200 decode_tps=10":              1,
+			"line=7 cached_tokens=850 output_tokens=40 decode_tps=10":             1, // printed as 200 / 4 s
+			"line=10 prompt_tokens=500 context_tokens=3900 !cached_tokens":        1,
+			"line=11 prompt_tokens=500 cached_tokens=100 decode_tps=50 time_s=50": 1,
+			"topic=context-shift lost_tokens=120":                                 1,
+		},
+		"synthetic-api.txt": {
+			"kind=request status=ok": 2, "topic=context-overflow needed=9000 limit=8192": 1,
+			"request=chatcmpl-a1 output_tokens=60 context_tokens=100 decode_s=2 draft_rate=0.75 model=heron-14B-Q5_K_M": 1,
+			"prompt_tokens=20 cached_tokens=100 decode_tps=32 !content":                                                 1,
+		},
+	})
+}
+
+func TestRepliesWithinADocument(t *testing.T) {
+	const reply = `{"choices":[],"timings":{"prompt_n":10,"prompt_ms":20,"predicted_n":30,"predicted_ms":1500}}`
+	expect(t, `{"label":"night","results":{"short":`+reply+`,"long":[`+reply+`]}}`, counts{
+		"kind=request format=llama-api decode_tps=20 label=night": 2, "path=results.short": 1,
+	})
+}
+
+func TestBenchmarks(t *testing.T) {
+	expectSamples(t, map[string]counts{
+		"bench-b9222-sweep.md": {
+			"kind=summary build=b1 !runs": 12, "test=pp64 fa=0 prefill_tps=2194.6 prefill_tps_sd=29.5": 1, "test=pp32+tg8 !decode_tps !prefill_tps": 4,
+		},
+		"bench-b9222-sweep.jsonl":  {"kind=summary runs=2": 12, "kind=request model=tiny test=pp64 flash_attn=false": 2},
+		"bench-b9222-progress.log": {"kind=summary runs=1 !prefill_tps_sd !decode_tps_sd": 2},
+		"bench-b9222-sql-json.sql": {"kind=summary": 8, "test=tg8 context_tokens=128 model=tiny": 1, "kind=row": 0},
+		"batched-b9222-md.log":     {"kind=summary": 6, "concurrency=4 output_throughput=272.84 decode_tps=68.21": 1},
+		"synthetic-sweep.md":       {"format=llama-sweep-bench model=heron-14B-IQ4_K context_tokens=512 prefill_tps=1000 decode_tps=31.25": 1},
+	})
+}
+
+func TestBenchmarkPastes(t *testing.T) {
+	const (
+		header = "| model | size | params | backend | ngl | test | t/s |\n| --- | --- | --- | --- | --- | --- | --- |\n"
+		row    = "| heron 14B Q8_0 | 14.00 GiB | 14.00 B | CUDA | 99 | tg 128 @ d4096 | 40,50 ± 0,25 |\n"
+		footer = "\nbuild: 1a2b3c4 (8000)\n"
+		shared = "| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n|-|-|-|-|-|-|-|-|-|-|\n" +
+			"| 500 | 100 | 4 | 900 | 0.500 | 1000.00 | 2.000 | 200.00 | 2.500 | 360.00 |\n"
+	)
+	for name, c := range map[string]struct {
+		log  string
+		want counts
+	}{
+		"the same command twice": {strings.Repeat(header+row+footer, 2), counts{"section=table+1": 1, "section=table+2": 1}},
+		"one table":              {header + row, counts{"test=tg128 context_tokens=4096 decode_tps=40.5 decode_tps_sd=0.25 !section": 1}},
+		"no header":              {row + row + footer, counts{"format=llama-bench decode_tps=40.5 build=b8000": 2}},
+		"no rows":                {header, counts{"format=llama-bench level=warning": 1}},
+		"a command with -r":      {"$ llama-bench -m heron.gguf -r 12\n" + header + row, counts{"runs=12": 1}},
+		"a command without":      {"$ llama-bench -m heron.gguf\n" + header + row, counts{"runs=5": 1}},
+		"a shared prompt":        {shared, counts{"prefill_tps=1000 input_throughput=1000 decode_tps=50": 1}},
+	} {
+		t.Run(name, func(t *testing.T) { expect(t, c.log, c.want) })
+	}
+}
