@@ -1,0 +1,129 @@
+//go:build js
+
+// Package browser wraps the parts of the browser that the page needs and go-app lacks.
+// A function that waits for the browser must be called from a goroutine of its own.
+package browser
+
+import (
+	"errors"
+	"syscall/js"
+)
+
+// glue is what the loader script leaves for the page.
+func glue() js.Value { return js.Global().Get("tokscope") }
+
+func document() js.Value { return js.Global().Get("document") }
+
+// Listen calls handle for each such event on target, until stop is called.
+func Listen(target js.Value, event string, handle func(js.Value)) (stop func()) {
+	listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		handle(args[0])
+		return nil
+	})
+	target.Call("addEventListener", event, listener)
+	return func() {
+		target.Call("removeEventListener", event, listener)
+		listener.Release()
+	}
+}
+
+// Try runs f, and returns the JavaScript exception that ended it, if one did.
+func Try(f func()) (err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case js.Error:
+			err = errorOf(thrown.Value)
+		default:
+			panic(thrown)
+		}
+	}()
+	f()
+	return nil
+}
+
+func errorOf(thrown js.Value) error {
+	if thrown.Type() != js.TypeObject {
+		return errors.New("the browser gave no reason")
+	}
+	if message := thrown.Get("message"); message.Truthy() {
+		return errors.New(message.String())
+	}
+	return errors.New(thrown.Get("name").String())
+}
+
+func await(promise js.Value) (value js.Value, err error) {
+	settled := make(chan struct{})
+	resolve := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		value = args[0]
+		close(settled)
+		return nil
+	})
+	defer resolve.Release()
+	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		err = errorOf(args[0])
+		close(settled)
+		return nil
+	})
+	defer reject.Release()
+	promise.Call("then", resolve, reject)
+	<-settled
+	return value, err
+}
+
+// An Input is something pasted, dropped or chosen. A paste has no name.
+type Input struct {
+	Name string
+	Blob Blob
+}
+
+// OnInput gives take every input, starting with those that came while the page loaded.
+func OnInput(take func([]Input)) {
+	glue().Call("intake", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		inputs := make([]Input, args[0].Length())
+		for i := range inputs {
+			item := args[0].Index(i)
+			inputs[i] = Input{item.Get("name").String(), Blob{item.Get("blob")}}
+		}
+		take(inputs)
+		return nil
+	}))
+}
+
+// NewWorker returns a worker that runs this same binary.
+func NewWorker() js.Value { return glue().Call("worker") }
+
+// EmbeddedBundle returns the logs of a saved one-file app, where the page is one.
+func EmbeddedBundle() (Blob, bool) {
+	bundle := glue().Get("bundle")
+	return Blob{bundle}, bundle.Truthy()
+}
+
+// AppFile waits for the one-file app, with no logs in it.
+func AppFile() (Blob, error) {
+	file, err := await(glue().Call("appFile"))
+	return Blob{file}, err
+}
+
+// KeepOffline waits until the browser has been asked to keep the site.
+// When there is a newer version, offer is given the function that moves to it.
+func KeepOffline(offer func(update func())) error {
+	_, err := await(glue().Call("keepOffline", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		offer(func() { args[0].Invoke() })
+		return nil
+	})))
+	return err
+}
+
+// SetState writes the data-state of the html element.
+func SetState(state string) { document().Get("documentElement").Get("dataset").Set("state", state) }
+
+// Copy waits until text is on the clipboard.
+func Copy(text string) error {
+	clipboard := js.Global().Get("navigator").Get("clipboard")
+	if !clipboard.Truthy() {
+		return errors.New("this page has no clipboard")
+	}
+	_, err := await(clipboard.Call("writeText", text))
+	return err
+}

@@ -1,0 +1,66 @@
+//go:build js
+
+package app
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/widget"
+	"tokscope/app/wire"
+	"tokscope/internal/api"
+	"tokscope/internal/view"
+)
+
+func (p *page) compare() ui.UI {
+	c := p.s.Answer(wire.Compare).Compare
+	if c == nil {
+		return ui.Div()
+	}
+	choose := func(edit func(*view.Comparison)) { p.s.Change(func(v *view.View) { edit(&v.Compare) }) }
+	chosen := c.Chosen
+	return ui.Div().Class("stack").Body(
+		ui.Div().Class("controls").Hidden(len(c.Values) == 0 || len(c.Bys) == 0).Body(
+			widget.Labelled("Compare", widget.Select("Compare", choices(c.Values), chosen.Value, func(name string) {
+				choose(func(c *view.Comparison) { c.Value = name })
+			})),
+			widget.Labelled("across", widget.Select("across", choices(c.Bys), chosen.By, func(name string) {
+				choose(func(c *view.Comparison) { c.By, c.Base, c.Match = name, "", nil })
+			})),
+			widget.Labelled("against", widget.Select("against", widget.Options(c.Bases...), chosen.Base, func(base string) {
+				choose(func(c *view.Comparison) { c.By, c.Base = chosen.By, base })
+			})),
+			ui.Div().Class("labelled").Hidden(len(c.Matches) == 0).Body(ui.Span().Text("where these match"), p.matchChooser(c)),
+		),
+		ui.P().Class("card muted").Hidden(c.Empty == "").Body(widget.Prose(c.Empty)),
+		p.document(&c.Document, p.width),
+	)
+}
+
+func (p *page) matchChooser(c *api.Comparison) ui.UI {
+	match := p.s.View.Compare.Match
+	if match == nil {
+		match = c.Chosen.Match
+	}
+	text := cmp.Or(strings.Join(match, ", "), "nothing")
+	return &widget.Menu{Text: text, Label: "where these match: " + text, Content: func() []ui.UI {
+		return []ui.UI{widget.Each(c.Matches, func(_ int, setting api.Choice) ui.UI {
+			return widget.Check(setting.Title, slices.Contains(match, setting.Name), func(on bool) {
+				p.s.Change(func(v *view.View) {
+					v.Compare.By, v.Compare.Match = c.Chosen.By, widget.Toggled(match, setting.Name, on)
+				})
+			})
+		})}
+	}}
+}
+
+func choices(offered []api.Choice) []widget.Option {
+	options := make([]widget.Option, len(offered))
+	for i, c := range offered {
+		options[i] = widget.Option{Value: c.Name, Text: c.Title}
+	}
+	return options
+}

@@ -1,0 +1,156 @@
+//go:build js
+
+package app
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/session"
+	"tokscope/app/widget"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/view"
+)
+
+// maxMeanings is how many of a source's names are listed at once.
+const maxMeanings = 40
+
+// sourceUnits are the units that a source's values may be said to be in, by the unit of our field.
+var sourceUnits = map[record.Unit][]string{
+	record.Seconds:   {"s", "ms", "µs", "ns", "min"},
+	record.Instant:   {"s", "ms", "µs", "ns"},
+	record.Fraction:  {"fraction", "%"},
+	record.Bytes:     {"bytes", "kB", "MB", "GB", "KiB", "MiB", "GiB"},
+	record.Watts:     {"W", "mW", "kW"},
+	record.Joules:    {"J", "mJ", "kJ", "Wh", "kWh"},
+	record.Megahertz: {"MHz", "GHz"},
+}
+
+func (p *page) corrections() ui.UI {
+	s := p.s
+	role := func(id, words, hint, value string, set func(*view.View, string)) ui.UI {
+		return ui.Div().Class("labelled").Body(ui.Label().For(id).Text(words), &filterBox{
+			ID: id, Label: words, Hint: hint, Value: value, Names: s.Held.Names, Mistake: s.Mistake(),
+			Apply: func(text string) { s.Type(func(v *view.View) { set(v, text) }) },
+		})
+	}
+	return ui.Section().ID("corrections").Class("card stack").Aria("label", "Corrections").Body(
+		ui.Div().Class("card-head").Body(
+			ui.H2().Text("How the fields were read"),
+			widget.Button("close", "×", func() { p.correcting = false }).Aria("label", "Close the corrections"),
+		),
+		ui.Div().Class("controls").Body(
+			role("warmup", "Warm-up rows", "a filter, such as run=1", s.View.Warmup, func(v *view.View, text string) { v.Warmup = text }),
+			role("discard", "Discarded rows", "a filter, such as line<20", s.View.Discard, func(v *view.View, text string) { v.Discard = text }),
+			ui.If(s.Held.SensorOffset != nil || s.View.SensorOffset != nil, p.sensorOffset),
+		),
+		widget.Each(s.Sources, func(_ int, src *session.Source) ui.UI {
+			if src.Info == nil {
+				return ui.Div()
+			}
+			return &meanings{Session: s, Source: src, Understood: src.Info.Meanings, Corrected: src.Reading.Meanings}
+		}),
+	)
+}
+
+func (p *page) sensorOffset() ui.UI {
+	value, hint := "", ""
+	if offset := p.s.View.SensorOffset; offset != nil {
+		value = strconv.FormatFloat(*offset, 'f', -1, 64)
+	}
+	if proposed := p.s.Held.SensorOffset; proposed != nil {
+		hint = "proposed: " + human.Number(*proposed)
+	}
+	const label = "Seconds to add to the sensor's clock"
+	return widget.Labelled(label, &widget.Input{ID: "sensor-offset", Label: label, Hint: hint, Value: value, Entered: func(text string) {
+		p.s.Change(func(v *view.View) {
+			v.SensorOffset = nil
+			offset, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(text), ",", "."), 64)
+			if err == nil && !math.IsInf(offset, 0) && !math.IsNaN(offset) {
+				v.SensorOffset = &offset
+			}
+		})
+	}})
+}
+
+// meanings shows how one source's names were understood, and takes corrections.
+type meanings struct {
+	ui.Compo
+	Session    *session.Session
+	Source     *session.Source
+	Understood []record.Meaning
+	Corrected  map[string]string
+
+	search string
+}
+
+func (m *meanings) Render() ui.UI {
+	name := m.Source.Name
+	if len(m.Understood) == 0 {
+		return ui.P().Class("muted").Text("The fields of " + name + " are fixed by its format, and need no correcting.")
+	}
+	matching := slices.DeleteFunc(slices.Clone(m.Understood), func(one record.Meaning) bool { return !contains(one.Name, m.search) })
+	heads := []string{name, "Means", "In", "Why"}
+	return ui.Div().Body(
+		ui.Div().Class("controls").Hidden(len(m.Understood) <= maxMeanings).Body(
+			&widget.Input{ID: "names-of-" + name, Label: "Find a field of " + name, Hint: "Find a field", Typed: func(text string) { m.search = text }},
+			ui.Span().Class("muted").Text(human.Count(min(len(matching), maxMeanings))+" of "+human.Plural(len(m.Understood), "field")),
+		),
+		ui.Div().Class("scroll").Body(ui.Table().Aria("label", "Fields of "+name).Body(
+			ui.THead().Body(ui.Tr().Body(widget.Each(heads, func(_ int, head string) ui.UI { return ui.Th().Scope("col").Text(head) }))),
+			ui.TBody().Body(widget.Each(matching[:min(len(matching), maxMeanings)], m.row)),
+		)),
+	)
+}
+
+func (m *meanings) row(_ int, one record.Meaning) ui.UI {
+	_, corrected := m.Corrected[one.Name]
+	var units []string
+	if f, ok := record.FieldNamed(one.Field); ok {
+		units = sourceUnits[f.Unit()]
+	}
+	return ui.Tr().Body(
+		ui.Td().Body(ui.Code().Text(one.Name)),
+		ui.Td().Body(widget.Select("Meaning of "+one.Name, meaningOptions, cmp.Or(one.Field, "none"), func(field string) { m.correct(one.Name, field) })),
+		ui.Td().Body(ui.If(len(units) > 0, func() ui.UI {
+			return widget.Select("Unit of "+one.Name, widget.Options(units...), one.Unit, func(unit string) { m.correct(one.Name, one.Field+":"+unit) })
+		}).Else(func() ui.UI { return ui.Text(one.Unit) })),
+		ui.Td().Class("muted long").Body(
+			ui.Text(one.Reason+" "),
+			widget.Button("link", "Undo", func() { m.correct(one.Name, "") }).Hidden(!corrected),
+		),
+	)
+}
+
+// meaningOptions are our fields that a source's name can stand for.
+var meaningOptions = func() []widget.Option {
+	options := []widget.Option{{Value: "none", Text: "an ordinary field"}}
+	for _, f := range record.Fields() {
+		if f > record.StatusField {
+			options = append(options, widget.Option{Value: f.Name(), Text: f.Title()})
+		}
+	}
+	return options
+}()
+
+// correct sets a name's meaning, or with "" takes the correction back.
+func (m *meanings) correct(name, meaning string) {
+	reading := view.Reading{Format: m.Source.Reading.Format, Meanings: map[string]string{}}
+	maps.Copy(reading.Meanings, m.Corrected)
+	if reading.Meanings[name] = meaning; meaning == "" {
+		delete(reading.Meanings, name)
+	}
+	m.Session.Reread(m.Source, reading)
+}
+
+// contains ignores letter case.
+func contains(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+}

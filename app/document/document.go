@@ -1,0 +1,132 @@
+//go:build js
+
+// Package document draws a doc.Document, whether an Overview, a comparison or an answer in Explore.
+package document
+
+import (
+	"strconv"
+
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/widget"
+	"tokscope/internal/api"
+	"tokscope/internal/chart"
+	"tokscope/internal/doc"
+	"tokscope/internal/view"
+)
+
+// Actions are what a document's links, rows, points and menus do. It should be a pointer.
+type Actions interface {
+	ShowLine(doc.Ref)
+	ShowPattern(source, template string)
+	ChartPattern(template string)
+	AddFilter(terms string)
+	SetTime(view.Span)
+	SaveTable(doc.Table, api.Format)
+	SaveChart(c doc.Chart, o chart.Options, png bool)
+}
+
+// A View draws a document. It is drawn again only when one of its members changes.
+type View struct {
+	ui.Compo
+	Doc     *doc.Document
+	Width   int  // in pixels
+	Sources bool // there are several, so a line needs its source's name
+	Actions Actions
+}
+
+// Render draws words first, then pictures, then tables.
+func (v *View) Render() ui.UI {
+	d := v.Doc
+	return ui.Div().Class("document").Body(
+		ui.Div().Class("card verdict").Hidden(d.Headline == "" && d.Lead == "").Body(
+			ui.If(d.Headline != "", func() ui.UI { return ui.H2().Text(d.Headline) }),
+			widget.Line("muted", d.Lead),
+		),
+		ui.Dl().Class("figures").Hidden(len(d.Figures) == 0).Body(widget.Each(d.Figures, figure)),
+		ui.Ul().Class("notes").Hidden(len(d.Notes) == 0).Body(widget.Each(d.Notes, func(_ int, note string) ui.UI {
+			return ui.Li().Body(widget.Prose(note))
+		})),
+		ui.Div().Class("grid").Body(v.grid()...),
+	)
+}
+
+func figure(_ int, f doc.Figure) ui.UI {
+	return ui.Div().Class("card").Body(
+		ui.Dt().Text(f.Label),
+		ui.Dd().Body(ui.Strong().Text(f.Value), ui.Text(" "), ui.Span().Text(f.Unit)),
+		ui.Dd().Class("note").Text(f.Note),
+	)
+}
+
+// grid returns the findings, the sections and the cards, each with its span of the columns.
+func (v *View) grid() (cells []ui.UI) {
+	d, l := v.Doc, layout{v.Width}
+	add := func(span int, content ui.UI) {
+		cells = append(cells, ui.Div().Style("grid-column", "span "+strconv.Itoa(span)).Body(content))
+	}
+	addChart := func(span int, c *doc.Chart) { add(span, &Chart{Chart: c, Width: l.inside(span), Actions: v.Actions}) }
+
+	beside := false
+	if len(d.Findings) > 0 || d.Healthy != "" {
+		beside = l.wide() && len(d.Findings) > 0 && opensWithLoneChart(d)
+		span := columns
+		if beside {
+			span = findingsSpan
+		}
+		add(span, &findings{List: d.Findings, Healthy: d.Healthy, Sources: v.Sources, Actions: v.Actions})
+	}
+	for i, s := range d.Sections {
+		charts := s.Charts
+		if i == 0 && beside {
+			add(columns-findingsSpan, ui.Div().Class("stack").Body(
+				heading(s), &Chart{Chart: &charts[0], Width: l.inside(columns - findingsSpan), Actions: v.Actions}))
+			charts = charts[1:]
+		} else if s.Title != "" || s.Text != "" {
+			add(columns, heading(s))
+		}
+		for j, span := range l.spans(charts) {
+			addChart(span, &charts[j])
+		}
+		for j := range s.Tables {
+			add(columns, &Table{Table: &s.Tables[j], Actions: v.Actions})
+		}
+	}
+	for _, c := range d.Cards {
+		add(l.cardSpan(len(d.Cards)), v.card(c))
+	}
+	return cells
+}
+
+// opensWithLoneChart reports whether the first chart can stand apart. One of a row of panels cannot.
+func opensWithLoneChart(d *doc.Document) bool {
+	return len(d.Sections) > 0 && len(d.Sections[0].Charts) > 0 && d.Sections[0].Charts[0].Size != doc.Third
+}
+
+func heading(s doc.Section) ui.UI {
+	return ui.Div().Class("heading").Hidden(s.Title == "" && s.Text == "").Body(
+		ui.If(s.Title != "", func() ui.UI { return ui.H2().Text(s.Title) }),
+		ui.P().Class("muted").Hidden(s.Text == "").Body(widget.Prose(s.Text)),
+	)
+}
+
+func (v *View) card(c doc.Card) ui.UI {
+	return ui.Div().Class("card").Body(
+		ui.Div().Class("card-head").Body(ui.H2().Text(c.Title), lineLink(c.At, 0, v.Sources, v.Actions)),
+		ui.Dl().Class("facts").Body(widget.Each(c.Facts, func(_ int, f doc.Fact) ui.UI {
+			return ui.Div().Body(ui.Dt().Text(f.Label), ui.Dd().Text(f.Value))
+		})),
+	)
+}
+
+// lineLink leads to a line, or to the first of a stretch that goes on to end.
+func lineLink(at doc.Ref, end int, nameSource bool, actions Actions) ui.UI {
+	text := "Line " + strconv.Itoa(at.Line)
+	if end > at.Line {
+		text = "Lines " + strconv.Itoa(at.Line) + "–" + strconv.Itoa(end)
+	}
+	if nameSource {
+		text += " of " + at.Source
+	}
+	return ui.If(at.Line > 0, func() ui.UI { return widget.Button("link", text, func() { actions.ShowLine(at) }) })
+}

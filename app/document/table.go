@@ -1,0 +1,171 @@
+//go:build js
+
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/widget"
+	"tokscope/internal/api"
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/patterns"
+)
+
+// A long table starts with firstRows, and each press of its button adds moreRows.
+const firstRows, moreRows = 25, 100
+
+// A Table draws a doc.Table as a card.
+type Table struct {
+	ui.Compo
+	Table   *doc.Table
+	Actions Actions
+
+	unfolded int
+}
+
+// CompoID folds a table again when another takes its place.
+func (t *Table) CompoID() string { return t.Table.Title }
+
+// Render draws the table.
+func (t *Table) Render() ui.UI {
+	table := t.Table
+	rows := table.Rows
+	if limit := firstRows + t.unfolded; len(rows) > limit+firstRows/2 {
+		rows = rows[:limit]
+	}
+	name := cmp.Or(table.Title, "Table")
+	filters := slices.ContainsFunc(rows, func(r doc.Row) bool { return r.Filter != "" || strings.Contains(r.Pattern, patterns.Wildcard) })
+	scale := ratioScale(table)
+	return ui.Div().Class("card").Body(
+		ui.Div().Class("card-head").Body(
+			ui.If(table.Title != "", func() ui.UI { return ui.H2().Text(table.Title) }),
+			TableMenu(name, func(format api.Format) { t.Actions.SaveTable(*t.Table, format) }),
+		),
+		ui.Div().Class("scroll").TabIndex(0).Role("group").Aria("label", name).Body(
+			ui.Table().Aria("label", name).Body(
+				ui.THead().Body(ui.Tr().Body(
+					widget.Each(table.Columns, func(_ int, c doc.Column) ui.UI { return columnHead(c) }),
+					ui.If(filters, func() ui.UI { return ui.Td() }),
+				)),
+				ui.TBody().OnClick(t.clicked).Body(widget.Each(rows, func(i int, r doc.Row) ui.UI {
+					return Row(table.Columns, i, r, scale, ui.If(filters, func() ui.UI { return rowTools(r) }))
+				})),
+			),
+		),
+		widget.Button("link more", fmt.Sprintf("Show more (%s of %s)", human.Count(len(rows)), human.Plural(len(table.Rows), "row")),
+			func() { t.unfolded += moreRows }).Hidden(len(rows) == len(table.Rows)),
+		widget.Line("caption", table.Note),
+	)
+}
+
+// TableMenu offers a table's downloads.
+func TableMenu(name string, save func(api.Format)) ui.UI {
+	return &widget.Menu{Class: "quiet end", Text: "Save", Label: "Save " + name, Content: func() []ui.UI {
+		return []ui.UI{
+			widget.Button("item", "CSV", func() { save(api.CSV) }),
+			widget.Button("item", "JSON Lines", func() { save(api.JSONL) }),
+		}
+	}}
+}
+
+func columnHead(c doc.Column) ui.UI {
+	if c.Title == "" {
+		return ui.Td()
+	}
+	return ui.Th().Scope("col").Class(widget.When(c.Numeric, "number")).Text(c.Title)
+}
+
+func rowTools(r doc.Row) ui.UI {
+	cell := ui.Td().Class("tools")
+	switch {
+	case r.Filter != "":
+		return cell.Body(ui.Button().Class("link").DataSet("tool", "filter").Title("Keep only " + r.Filter).Text("Filter"))
+	case strings.Contains(r.Pattern, patterns.Wildcard):
+		return cell.Body(ui.Button().Class("link").DataSet("tool", "chart").Title("Chart the numbers in these lines").Text("Chart"))
+	}
+	return cell
+}
+
+func (t *Table) clicked(_ ui.Context, e ui.Event) {
+	i, ok := ClickedRow(e)
+	if !ok {
+		return
+	}
+	r := t.Table.Rows[i]
+	_, tool := widget.Closest(e, "[data-tool]")
+	switch {
+	case tool && r.Filter != "":
+		t.Actions.AddFilter(r.Filter)
+	case tool:
+		t.Actions.ChartPattern(r.Pattern)
+	case r.Pattern != "":
+		t.Actions.ShowPattern(r.At.Source, r.Pattern)
+	case r.At.Line > 0:
+		t.Actions.ShowLine(r.At)
+	}
+}
+
+// ClickedRow returns the index given to the Row that was clicked, unless text was being selected.
+func ClickedRow(e ui.Event) (int, bool) {
+	row, ok := widget.Closest(e, "[data-row]")
+	_, onButton := widget.Closest(e, "button")
+	if !ok || !onButton && !ui.Window().Call("getSelection").Get("isCollapsed").Bool() {
+		return 0, false
+	}
+	i, err := strconv.Atoi(widget.Data(row, "row"))
+	return i, err == nil
+}
+
+// Row draws a row, and then the further cells. Where it leads somewhere its first cell is a
+// button, for the keyboard. scale is the logarithm of the ratio that fills a bar.
+func Row(columns []doc.Column, index int, r doc.Row, scale float64, further ...ui.UI) ui.HTMLTr {
+	leads := r.At.Line > 0 || r.Pattern != ""
+	cells := make([]ui.UI, 0, len(r.Cells)+len(further))
+	for i, c := range r.Cells[:min(len(r.Cells), len(columns))] {
+		content := cellContent(c, scale)
+		if i == 0 && leads && c.Text != "" {
+			title := "Show line " + strconv.Itoa(r.At.Line)
+			if r.Pattern != "" {
+				title = "Show these lines"
+			}
+			content = []ui.UI{ui.Button().Class("cell").Title(title).Body(content...)}
+		}
+		cells = append(cells, ui.Td().Class(widget.When(columns[i].Numeric, "number"), widget.When(len(c.Text) > 48, "long"), string(c.Tone)).Body(content...))
+	}
+	return ui.Tr().Class(widget.When(leads, "leads")).DataSet("row", index).Body(append(cells, further...)...)
+}
+
+func cellContent(c doc.Cell, scale float64) []ui.UI {
+	content := []ui.UI{ui.Text(c.Text)}
+	if c.Aside != "" {
+		content = append(content, ui.Small().Text(" "+c.Aside))
+	}
+	if c.Ratio > 0 && scale > 0 {
+		half := 50 * math.Log(c.Ratio) / scale
+		content = append(content, ui.Span().Class("ratio").Style("--from", fmt.Sprintf("%.0f%%", 50+min(half, 0))).
+			Style("--size", fmt.Sprintf("%.0f%%", math.Abs(half))))
+	}
+	if len(c.Spark) > 0 {
+		content = append(content, widget.Bars(c.Spark))
+	}
+	return content
+}
+
+func ratioScale(t *doc.Table) (scale float64) {
+	for _, r := range t.Rows {
+		for _, c := range r.Cells {
+			if c.Ratio > 0 {
+				scale = max(scale, math.Abs(math.Log(c.Ratio)), math.Log(1.25))
+			}
+		}
+	}
+	return scale
+}

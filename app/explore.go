@@ -1,0 +1,131 @@
+//go:build js
+
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/widget"
+	"tokscope/app/wire"
+	"tokscope/internal/api"
+	"tokscope/internal/human"
+	"tokscope/internal/view"
+)
+
+const (
+	// The field list stands beside the answer from this width on, and takes so much of it.
+	sideBySide, fieldsWidth = 860, 300 + 14
+	// maxFields is how many fields are listed at once, and maxAxisFields how many an axis offers.
+	maxFields, maxAxisFields = 30, 200
+)
+
+var (
+	summaries  = widget.Options("count", "sum", "mean", "median", "p5", "p25", "p75", "p90", "p95", "p99")
+	chartKinds = widget.Options("line", "bar", "scatter", "box", "histogram")
+)
+
+func (p *page) explore() ui.UI {
+	e, fields := p.s.Answer(wire.Explore).Explore, p.s.Answer(wire.Fields).Fields
+	if e == nil {
+		e = &api.Exploration{}
+	}
+	width, wide := p.width, p.width >= sideBySide
+	if wide {
+		width -= fieldsWidth
+	}
+	return ui.Div().Class("explore", widget.When(wide, "wide")).Body(
+		ui.Div().Class("stack").Body(
+			p.questionControls(e.Chosen, fields),
+			ui.P().Class("card muted").Hidden(e.Empty == "").Body(widget.Prose(e.Empty)),
+			p.document(&e.Document, width),
+		),
+		&fieldList{Fields: fields, Page: p},
+	)
+}
+
+func (p *page) ask(edit func(*view.Question)) { p.s.Change(func(v *view.View) { edit(&v.Question) }) }
+
+// questionControls shows the user's choices, and for each that is left open, what was proposed.
+func (p *page) questionControls(chosen view.Question, fields []api.FieldProfile) ui.UI {
+	q := p.s.View.Question
+	names := []widget.Option{{Value: none, Text: "none"}}
+	for _, f := range fields[:min(len(fields), maxAxisFields)] {
+		names = append(names, widget.Option{Value: f.Name, Text: f.Name})
+	}
+	control := func(label string, options []widget.Option, member func(*view.Question) *string) ui.UI {
+		proposal := "auto"
+		if *member(&q) == "" {
+			proposal = cmp.Or(*member(&chosen), "none") + " (auto)"
+		}
+		options = slices.Concat([]widget.Option{{Text: proposal}}, options)
+		return widget.Labelled(label, widget.Select(label, options, *member(&q), func(value string) {
+			p.ask(func(q *view.Question) { *member(q) = value })
+		}))
+	}
+	asked := q
+	asked.Pattern = ""
+	return ui.Div().Class("card controls question").Body(
+		control("X", names[1:], func(q *view.Question) *string { return &q.X }),
+		control("Y", names[1:], func(q *view.Question) *string { return &q.Y }),
+		control("Colour", names, func(q *view.Question) *string { return &q.Colour }),
+		control("Panels", names, func(q *view.Question) *string { return &q.Panels }),
+		control("Summary", summaries, func(q *view.Question) *string { return &q.Summary }),
+		control("Chart", chartKinds, func(q *view.Question) *string { return &q.Chart }),
+		widget.Check("Log X", q.LogX, func(on bool) { p.ask(func(q *view.Question) { q.LogX = on }) }),
+		widget.Check("Log Y", q.LogY, func(on bool) { p.ask(func(q *view.Question) { q.LogY = on }) }),
+		widget.Button("link", "Start again", func() { p.ask(func(q *view.Question) { *q = view.Question{Pattern: q.Pattern} }) }).
+			Hidden(asked == view.Question{}),
+		p.chip("Pattern: "+q.Pattern, func(v *view.View) { v.Question = view.Question{} }).Hidden(q.Pattern == ""),
+	)
+}
+
+// fieldList describes the fields. A press on a value filters by it.
+type fieldList struct {
+	ui.Compo
+	Fields []api.FieldProfile
+	Page   *page
+
+	search   string
+	unfolded int
+}
+
+func (l *fieldList) Render() ui.UI {
+	matching := slices.DeleteFunc(slices.Clone(l.Fields), func(f api.FieldProfile) bool { return !contains(f.Name+" "+f.Title, l.search) })
+	shown := matching[:min(len(matching), maxFields+l.unfolded)]
+	return ui.Section().ID("fields").Class("card").Aria("label", "Fields").Body(
+		ui.H2().Text(human.Plural(len(l.Fields), "field")),
+		&widget.Input{ID: "find-profile", Label: "Find a field", Hint: "Find a field", Typed: func(text string) { l.search = text }},
+		ui.Ul().Body(widget.Each(shown, l.field)),
+		widget.Button("link more", "Show more fields", func() { l.unfolded += maxFields }).Hidden(len(shown) == len(matching)),
+	)
+}
+
+func (l *fieldList) field(_ int, f api.FieldProfile) ui.UI {
+	axis := func(name string, set func(*view.Question)) ui.UI {
+		return widget.Button("axis", name, func() { l.Page.ask(set) }).Aria("label", "Put "+f.Name+" on "+name).Title("Put it on " + name)
+	}
+	about := f.Type + " · in " + human.Percent(f.Present)
+	if f.Range != "" {
+		about += " · " + f.Range
+	}
+	return ui.Li().Body(
+		ui.Div().Class("name").Body(
+			ui.Strong().Title(f.Title).Text(f.Name),
+			axis("X", func(q *view.Question) { q.X = f.Name }),
+			axis("Y", func(q *view.Question) { q.Y = f.Name }),
+		),
+		ui.Small().Text(about),
+		ui.Div().Body(
+			ui.If(len(f.Histogram) > 0, func() ui.UI { return widget.Bars(f.Histogram) }),
+			widget.Each(f.Top, func(_ int, top api.TopValue) ui.UI {
+				return widget.Button("value", "", func() { l.Page.s.AddFilter(top.Filter) }).Title("Keep only "+top.Filter).Disabled(top.Filter == "").
+					Body(ui.Span().Text(top.Text), ui.Small().Text(" "+human.Count(top.Count)))
+			}),
+		),
+	)
+}
+
+const none = "none"

@@ -1,0 +1,158 @@
+//go:build js
+
+// Package app is the page: go-app components that draw a session and tell it what the user does.
+// It holds view state, and leaves all parsing and arithmetic to the engine in the worker.
+package app
+
+import (
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/browser"
+	"tokscope/app/session"
+	"tokscope/app/widget"
+	"tokscope/internal/human"
+)
+
+// Run takes over the document, and never returns.
+func Run() {
+	// The paste box is the document's own, so that it works before this program does.
+	// It is moved into the page, with whatever has been typed in it.
+	p := &page{intake: ui.Window().GetElementByID("intake")}
+	ui.RouteWithRegexp(".*", func() ui.Composer { return p })
+	ui.RunWhenOnBrowser()
+}
+
+// page is the root. go-app matches children by position, so a part that comes and goes is hidden
+// or wrapped, never left out.
+type page struct {
+	ui.Compo
+	s      *session.Session
+	ctx    ui.Context
+	intake ui.Value
+
+	width, height int // of the content, and of the window
+	adding        bool
+	sources       int // how many were last drawn
+	correcting    bool
+	allSources    bool
+	fieldSearch   string
+	exhibit       int // the table or chart chosen in the Share dialog
+	hideWords     string
+}
+
+func (p *page) OnMount(ctx ui.Context) {
+	p.ctx = ctx
+	ui.Window().GetElementByID("intake-place").Call("append", p.intake)
+	widget.Focus("paste")
+	p.OnResize(ctx)
+	p.s = session.Start(func(f func()) { ctx.Dispatch(func(ui.Context) { f() }) }, func() { browser.SetState(string(session.Working)) })
+}
+
+func (p *page) OnResize(ui.Context) {
+	p.width = ui.Window().GetElementByID("content").Get("clientWidth").Int()
+	_, p.height = ui.Window().Size()
+}
+
+// drawn runs once the DOM is as Render left it.
+func (p *page) drawn(ui.Context) {
+	p.syncDialog()
+	browser.SetState(string(p.s.State()))
+	ui.Window().GetElementByID("paste").Set("tabIndex", p.intakeTabIndex())
+	ui.Window().GetElementByID("files").Set("tabIndex", p.intakeTabIndex())
+}
+
+func (p *page) intakeTabIndex() int {
+	if p.sources > 0 && !p.adding {
+		return -1
+	}
+	return 0
+}
+
+func (p *page) Render() ui.UI {
+	s := p.s
+	if s == nil {
+		s = &session.Session{}
+	} else {
+		p.ctx.Defer(p.drawn)
+	}
+	if n := len(s.Sources); n != p.sources {
+		p.sourcesChanged(n)
+	}
+	empty := len(s.Sources) == 0
+	return ui.Div().Class("page", widget.When(empty, "empty"), widget.When(p.adding, "adding")).Body(
+		p.header(s, empty),
+		ui.Main().Class("inner").Body(
+			p.banners(s),
+			ui.Div().ID("intake-place"),
+			ui.Div().ID("content").Body(
+				ui.If(empty, func() ui.UI { return &start{Session: p.s} }).Else(p.work),
+			),
+		),
+		ui.Dialog().ID("share-dialog").Aria("labelledby", "share-title").On("cancel", p.dialogCancelled).OnMouseDown(p.dialogClicked).
+			Body(ui.If(s.Sharing != nil, p.shareDialog)),
+	)
+}
+
+// sourcesChanged puts the paste box away once it has been used, and the keyboard where it is next needed.
+func (p *page) sourcesChanged(n int) {
+	p.sources, p.adding, p.correcting = n, false, p.correcting && n > 0
+	p.ctx.Defer(func(ui.Context) {
+		focused := ui.Window().Get("document").Get("activeElement")
+		switch {
+		case n == 0:
+			widget.Focus("paste")
+		case !focused.Truthy() || focused.Call("matches", "body, #intake *").Bool():
+			widget.Focus("sources")
+		}
+	})
+}
+
+func (p *page) header(s *session.Session, empty bool) ui.UI {
+	add := widget.Button("button", "Add a log", func() {
+		if p.adding = !p.adding; p.adding {
+			ui.Window().Call("scrollTo", 0, 0)
+			widget.Focus("paste")
+		}
+	})
+	return ui.Header().Class("bar").Body(ui.Div().Class("inner").Body(
+		ui.Span().Class("brand").Text("tokscope"),
+		ui.Span().Class("motto").Text("Your logs stay in this browser."),
+		ui.Div().Class("actions").Hidden(empty).Body(
+			add.Aria("expanded", p.adding).Aria("controls", "intake"),
+			widget.Button("button", "Clear", s.Clear).ID("clear"),
+			widget.Button("button primary", "Share", s.OpenSharing).ID("share"),
+		),
+	))
+}
+
+func (p *page) banners(s *session.Session) ui.UI {
+	refusals := s.Refusals()
+	return ui.Div().Class("banners").Body(
+		ui.Div().Class("banner").Role("status").Hidden(s.Update == nil).Body(
+			ui.P().Text("A new version of tokscope is ready."),
+			widget.Button("button", "Reload to update", s.Update).ID("update"),
+		),
+		ui.Div().ID("error").Class("banner problem").Role("alert").Hidden(len(refusals) == 0).Body(
+			widget.Each(refusals, func(_ int, message string) ui.UI { return ui.P().Text(message) }),
+		),
+		widget.Line("banner warning", s.Unsaved).ID("unsaved").Role("status"),
+		progress(s, s.Sharing == nil).Class("floating"),
+	)
+}
+
+// progress shows the work in hand, if this is the place for it.
+func progress(s *session.Session, here bool) ui.HTMLDiv {
+	label, share := s.Progress()
+	if !here {
+		return ui.Div().Hidden(true)
+	}
+	bar, percent := ui.Progress().Aria("label", "Progress"), ""
+	if share >= 0 && label != "" {
+		bar, percent = bar.Attr("max", 1000).Attr("value", int(1000*share)), human.Count(100*share)+"%"
+	}
+	return ui.Div().Class("progress").Hidden(label == "").Body(
+		ui.Span().Role("status").Text(label),
+		ui.Span().Class("gauge").Body(bar, ui.Span().Aria("hidden", true).Text(percent)),
+		widget.Button("button", "Cancel", s.Cancel).ID("cancel"),
+	)
+}

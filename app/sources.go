@@ -1,0 +1,86 @@
+//go:build js
+
+package app
+
+import (
+	"strings"
+
+	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/session"
+	"tokscope/app/widget"
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/record"
+	"tokscope/internal/render"
+	"tokscope/parse"
+)
+
+// fewSources is how many are listed before the rest are folded.
+const fewSources = 6
+
+var formats = parse.Formats()
+
+func (p *page) sourceList() ui.UI {
+	shown := p.s.Sources
+	if !p.allSources && len(shown) > fewSources {
+		shown = shown[:fewSources-1]
+	}
+	folded := len(p.s.Sources) - len(shown)
+	return ui.Section().ID("sources").Class("card").Aria("label", "Logs").TabIndex(-1).Body(
+		ui.Ul().Body(widget.Each(shown, p.source)),
+		widget.Button("link more", "Show "+human.Plural(folded, "more log"), func() { p.allSources = true }).Hidden(folded == 0),
+	)
+}
+
+func (p *page) source(_ int, src *session.Source) ui.UI {
+	about, notice := human.Bytes(float64(src.Size)), src.Damage
+	var problems []record.Problem
+	if info := src.Info; info != nil {
+		about, problems, notice = info.About, info.Problems, strings.TrimSpace(src.Damage+" "+info.Notice)
+	}
+	return ui.Li().Body(
+		ui.Div().Class("source").Body(
+			ui.Strong().Text(src.Name),
+			p.formatChooser(src),
+			ui.Span().Class("about").Text(about),
+			widget.Button("link", "Fields", func() { p.correcting = !p.correcting }).Aria("expanded", p.correcting).
+				Title("See and correct how the fields were read"),
+			widget.Button("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
+		),
+		ui.P().Class("notice").Hidden(notice == "").Body(widget.Prose(notice)),
+		p.problems(src.Name, problems),
+	)
+}
+
+func (p *page) formatChooser(src *session.Source) ui.UI {
+	told := "detect"
+	if src.Info != nil && len(src.Info.Formats) > 0 && src.Reading.Format == "" {
+		told = strings.Join(src.Info.Formats[:min(3, len(src.Info.Formats))], " + ")
+	}
+	options := []widget.Option{{Text: told}}
+	for _, f := range formats {
+		options = append(options, widget.Option{Value: f.Name, Text: "as " + f.Name})
+	}
+	return widget.Select("Format of "+src.Name, options, src.Reading.Format, func(format string) {
+		reading := src.Reading
+		reading.Format = format
+		p.s.Reread(src, reading)
+	}).Class("pill")
+}
+
+// problems lists what could not be read. The first ones are always in sight.
+func (p *page) problems(source string, all []record.Problem) ui.UI {
+	const inSight = 2
+	line := func(_ int, problem record.Problem) ui.UI {
+		show := func() { p.s.ShowLine(doc.Ref{Source: source, Line: problem.Line}) }
+		return ui.P().Class("notice").Body(ui.Text(render.Problem(problem)+" "), widget.Button("link", "Show", show).Hidden(problem.Line == 0))
+	}
+	first := min(len(all), inSight)
+	return ui.Div().Body(
+		widget.Each(all[:first], line),
+		ui.If(len(all) > first, func() ui.UI {
+			return ui.Details().Body(ui.Summary().Text(human.Plural(len(all)-first, "more remark")), widget.Each(all[first:], line))
+		}),
+	)
+}

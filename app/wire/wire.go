@@ -1,0 +1,100 @@
+// Package wire is what the page and the engine's worker say to each other.
+//
+// A request is the JavaScript object {id, json, blob}, and {cancel: id} withdraws it. The worker
+// answers each request once and in order, with {id, json, blobs}. Before that it may send
+// {id, progress}, from 0 to 1. It sends {died: true} if its program ends.
+package wire
+
+import (
+	"tokscope/internal/api"
+	"tokscope/internal/doc"
+	"tokscope/internal/filter"
+	"tokscope/internal/view"
+)
+
+// An Op is something that the worker can do.
+type Op string
+
+// The operations on sources. All but Ping and Remove come with a blob.
+const (
+	Ping      Op = "ping"
+	Open      Op = "open"       // a file or a paste; answers Files and their blobs, and View for a saved app
+	OpenLink  Op = "open-link"  // a link's fragment; answers as Open does
+	OpenBlock Op = "open-block" // the one-file app's own bundle; answers as Open does
+	Preview   Op = "preview"    // answers Overview, from the start of the blob
+	Add       Op = "add"        // answers Source and Held
+	Remove    Op = "remove"     // answers Held
+)
+
+// The questions about a view. Each answers in the Reply's member of its name.
+const (
+	Overview Op = "overview"
+	Compare  Op = "compare"
+	Explore  Op = "explore"
+	Fields   Op = "fields"
+	Patterns Op = "patterns"
+	Records  Op = "records"
+	Log      Op = "log"
+)
+
+// The ways to share a view. All but Link answer with a blob.
+const (
+	Link       Op = "link"
+	Report     Op = "report"
+	AppFile    Op = "app-file" // comes with the one-file app
+	AllRecords Op = "all-records"
+)
+
+// A Request asks for one Op, and sets the members that it needs.
+type Request struct {
+	Op          Op
+	Name        string
+	Reading     view.Reading
+	View        view.View
+	From, Count int
+	Format      api.Format
+	// Redaction has the request answered from the sources as others are to see them.
+	// A question's Reply then has their Setup too.
+	Redaction *api.Redaction
+}
+
+// A Reply answers a Request.
+type Reply struct {
+	Failure string        `json:",omitempty"`
+	Mistake *filter.Error `json:",omitempty"` // set where the failure lies in a filter
+
+	Files  []File       `json:",omitempty"`
+	View   *view.View   `json:",omitempty"`
+	Source *api.Source  `json:",omitempty"`
+	Held   *Held        `json:",omitempty"`
+	Setup  []api.Source `json:",omitempty"`
+
+	Overview *doc.Document      `json:",omitempty"`
+	Compare  *api.Comparison    `json:",omitempty"`
+	Explore  *api.Exploration   `json:",omitempty"`
+	Fields   []api.FieldProfile `json:",omitempty"`
+	Patterns *doc.Table         `json:",omitempty"`
+	Records  *api.Listing       `json:",omitempty"`
+	Log      *api.LogWindow     `json:",omitempty"`
+	Link     *SharedLink        `json:",omitempty"`
+}
+
+// Held is what the sources have between them.
+type Held struct {
+	Names        []string // of their fields
+	SensorOffset *float64 // the proposed one, where a sensor log lies beside an engine's
+}
+
+// A File is a log that is ready to be added.
+type File struct {
+	Name    string
+	Reading view.Reading
+	Damage  string // why only its start could be unpacked
+}
+
+// A SharedLink is a link's fragment, or why there can be none, and what redaction hid.
+type SharedLink struct {
+	Fragment string
+	Refusal  string
+	Replaced []api.Replaced
+}

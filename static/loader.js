@@ -1,0 +1,50 @@
+// Compiles the binary once, and starts it on the page and in the engine's worker.
+(async () => {
+  // go-app looks through localStorage as it starts, and would stop where that is blocked.
+  try {
+    localStorage.length;
+  } catch {
+    Object.defineProperty(window, "localStorage", { value: { length: 0 } });
+  }
+
+  const fail = (message) => {
+    const error = document.getElementById("error");
+    error.textContent = message;
+    error.hidden = false;
+    document.getElementById("starting")?.remove();
+    document.documentElement.dataset.state = "error";
+  };
+
+  let module;
+  try {
+    module = await WebAssembly.compileStreaming(parts.binary());
+  } catch (error) {
+    fail(`tokscope could not be downloaded or started (${error.message}). Check the connection, then reload the page.`);
+    return;
+  }
+
+  const startWorker = () => {
+    const worker = new Worker(parts.workerURL);
+    worker.addEventListener("error", () => (worker.failed = true));
+    worker.addEventListener("message", (event) => {
+      if (!event.data.lock) return;
+      event.stopImmediatePropagation();
+      navigator.locks.request(event.data.lock, () => worker.dispatchEvent(new Event("error"))).catch(() => {});
+    });
+    worker.postMessage(module);
+    return worker;
+  };
+  // The first worker starts while the page's own program does.
+  const started = [startWorker()];
+  globalThis.tokscope = { ...parts, intake, worker: () => started.pop() ?? startWorker() };
+
+  // go-app cannot start at an address whose fragment is badly escaped.
+  if (/%(?![0-9a-f]{2})/i.test(location.hash)) history.replaceState(null, "", location.hash.replaceAll("%", "%25"));
+
+  try {
+    const go = new Go();
+    await go.run(await WebAssembly.instantiate(module, go.importObject));
+  } finally {
+    fail("tokscope stopped unexpectedly. Reload the page to go on.");
+  }
+})();

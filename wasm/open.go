@@ -1,0 +1,81 @@
+//go:build js
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"tokscope/app/browser"
+	"tokscope/app/wire"
+	"tokscope/internal/share"
+	"tokscope/internal/text"
+)
+
+// maxAppFile is the largest page that is searched for a bundle, for which it must be in memory.
+const maxAppFile = 512 << 20
+
+// open finds the logs in whatever the user gave: a saved app, a pasted link, an archive or text.
+func (w *worker) open(j *job, out *output) error {
+	blob := newBlobReader(j.blob)
+	bundle, ok, err := bundleIn(blob)
+	if err != nil {
+		return fmt.Errorf("%s: %w", j.Name, err)
+	}
+	if ok {
+		out.unbundle(bundle)
+		return nil
+	}
+	files, err := text.Unpack(j.ctx, j.Name, blob, text.UnpackOptions{
+		Spool:    textSpool,
+		Progress: func(done int64) { w.progress(done, blob.size) },
+	})
+	if errors.Is(err, text.ErrTooLarge) {
+		return fmt.Errorf("%w. Unpack it yourself, and give the text to the tokscope command", err)
+	}
+	for _, f := range files {
+		out.Files = append(out.Files, wire.File{Name: f.Name, Damage: f.Damage})
+		out.blobs = append(out.blobs, f.Blob.(*blobReader).blob) // ours, or one of our spools'
+	}
+	return err
+}
+
+// bundleIn returns the bundle in a saved app or a link, where blob is one.
+func bundleIn(blob *blobReader) (share.Bundle, bool, error) {
+	head := make([]byte, min(blob.size, 2*share.MaxLink))
+	if _, err := blob.ReadAt(head, 0); err != nil {
+		return share.Bundle{}, false, err
+	}
+	if share.IsPage(head) && blob.size <= maxAppFile {
+		page, err := readAll(blob)
+		if err != nil {
+			return share.Bundle{}, false, err
+		}
+		return share.Extract(page)
+	}
+	word := strings.TrimSpace(string(head))
+	if _, fragment, _ := strings.Cut(word, "#"); share.IsLink(fragment) && !strings.ContainsAny(word, " \n") {
+		bundle, err := share.OpenLink(fragment)
+		return bundle, true, err
+	}
+	return share.Bundle{}, false, nil
+}
+
+func openCode(j *job, out *output, decode func(string) (share.Bundle, error)) error {
+	code, err := readAll(newBlobReader(j.blob))
+	if err != nil {
+		return err
+	}
+	bundle, err := decode(string(code))
+	out.unbundle(bundle)
+	return err
+}
+
+func (o *output) unbundle(b share.Bundle) {
+	o.View = &b.View
+	for _, s := range b.Sources {
+		o.Files = append(o.Files, wire.File{Name: s.Name, Reading: s.Reading})
+		o.blobs = append(o.blobs, browser.NewBlob(s.Text))
+	}
+}

@@ -1,0 +1,123 @@
+//go:build js
+
+package main
+
+import (
+	"fmt"
+
+	"tokscope/app/browser"
+	"tokscope/app/wire"
+	"tokscope/internal/engine"
+	"tokscope/internal/share"
+)
+
+// output is a reply and the blobs that go with it.
+type output struct {
+	wire.Reply
+	blobs []browser.Blob
+}
+
+func pointerTo[T any](v T, err error) (*T, error) { return &v, err }
+
+func (w *worker) do(j *job, out *output) (err error) {
+	e, ctx := w.engine, j.ctx
+	switch j.Op {
+	case wire.Ping:
+	case wire.Open:
+		err = w.open(j, out)
+	case wire.OpenLink:
+		err = openCode(j, out, share.OpenLink)
+	case wire.OpenBlock:
+		err = openCode(j, out, share.OpenBlock)
+	case wire.Preview:
+		out.Overview, err = pointerTo(e.Preview(ctx, j.Name, newBlobReader(j.blob), j.Reading))
+	case wire.Add:
+		blob := newBlobReader(j.blob)
+		out.Source, err = pointerTo(e.Add(ctx, j.Name, blob, j.Reading, func(done int64) { w.progress(done, blob.size) }))
+		out.Held = held(e)
+	case wire.Remove:
+		e.Remove(j.Name)
+		out.Held = held(e)
+	case wire.Link:
+		out.Link, err = pointerTo(w.link(j))
+	case wire.Report:
+		err = out.attach(e.Report(ctx, j.View, j.Format, *j.Redaction))
+	case wire.AppFile:
+		err = out.attach(w.appFile(j))
+	default:
+		err = ask(e, j, out)
+	}
+	return err
+}
+
+func held(e *engine.Engine) *wire.Held {
+	h := &wire.Held{Names: e.Names()}
+	if offset, ok := e.SensorOffset(); ok {
+		h.SensorOffset = &offset
+	}
+	return h
+}
+
+// ask answers a question about a view.
+func ask(e *engine.Engine, j *job, out *output) (err error) {
+	ctx, v := j.ctx, j.View
+	if j.Redaction != nil {
+		shared, err := e.Redacted(ctx, v, *j.Redaction)
+		if err != nil {
+			return err
+		}
+		e, v, out.Setup = shared.Engine, shared.View, shared.Engine.Sources()
+	}
+	switch j.Op {
+	case wire.Overview:
+		out.Overview, err = pointerTo(e.Overview(ctx, v))
+	case wire.Compare:
+		out.Compare, err = pointerTo(e.Compare(ctx, v))
+	case wire.Explore:
+		out.Explore, err = pointerTo(e.Explore(ctx, v))
+	case wire.Fields:
+		out.Fields, err = e.Fields(ctx, v)
+	case wire.Patterns:
+		out.Patterns, err = pointerTo(e.Patterns(ctx, v))
+	case wire.Records:
+		out.Records, err = pointerTo(e.Records(ctx, v, j.From, j.Count))
+	case wire.Log:
+		out.Log, err = pointerTo(e.Log(ctx, v, j.From, j.Count))
+	case wire.AllRecords:
+		s := newSpool()
+		err = e.WriteRecords(ctx, s, v, j.Format)
+		out.blobs = []browser.Blob{s.joined()}
+	default:
+		err = fmt.Errorf("the engine cannot %q", j.Op)
+	}
+	return err
+}
+
+func (o *output) attach(data []byte, err error) error {
+	o.blobs = append(o.blobs, browser.NewBlob(data))
+	return err
+}
+
+func (w *worker) link(j *job) (wire.SharedLink, error) {
+	bundle, replaced, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
+	if err != nil {
+		return wire.SharedLink{}, err
+	}
+	link := wire.SharedLink{Replaced: replaced}
+	if link.Fragment, err = share.Link(bundle); err != nil {
+		link.Refusal = err.Error()
+	}
+	return link, nil
+}
+
+func (w *worker) appFile(j *job) ([]byte, error) {
+	bundle, _, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
+	if err != nil {
+		return nil, err
+	}
+	page, err := readAll(newBlobReader(j.blob))
+	if err != nil {
+		return nil, err
+	}
+	return share.Embed(page, bundle)
+}

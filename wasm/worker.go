@@ -1,0 +1,137 @@
+//go:build js
+
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"syscall/js"
+	"time"
+
+	"tokscope/app/browser"
+	"tokscope/app/wire"
+	"tokscope/internal/engine"
+	"tokscope/internal/filter"
+)
+
+const (
+	// breath is how long the worker goes without hearing from the page.
+	breath = 40 * time.Millisecond
+	// memoryGoal makes the collector work harder as memory nears it, since WebAssembly's never shrinks.
+	memoryGoal = 1300 << 20
+)
+
+// A job is a request that has yet to be answered.
+type job struct {
+	wire.Request
+	id     int
+	blob   browser.Blob
+	ctx    context.Context
+	cancel func()
+}
+
+// A worker does one job at a time, in the order that they came.
+type worker struct {
+	engine *engine.Engine
+	queue  []*job // the first is being done
+	wake   chan struct{}
+
+	lastBreath time.Time
+	loop       js.Value // a port whose messages come back through the event loop
+	looped     chan struct{}
+}
+
+func serve() {
+	debug.SetMemoryLimit(memoryGoal)
+	w := &worker{engine: engine.New(), wake: make(chan struct{}, 1), looped: make(chan struct{}, 1)}
+	w.engine.Progress, w.engine.Spool = w.progress, textSpool
+	w.listen()
+	for range w.wake {
+		for len(w.queue) > 0 {
+			w.breathe() // a job may have been withdrawn while the last one ran
+			w.answer(w.queue[0])
+			w.queue = w.queue[1:]
+		}
+	}
+}
+
+func (w *worker) listen() {
+	self := js.Global()
+	channel := self.Get("MessageChannel").New()
+	w.loop = channel.Get("port1")
+	browser.Listen(channel.Get("port2"), "message", func(js.Value) { w.looped <- struct{}{} })
+	channel.Get("port2").Call("start")
+
+	self.Set("onmessage", js.Null())
+	browser.Listen(self, "message", w.receive)
+	for early := self.Get("early"); early.Length() > 0; {
+		w.receive(early.Call("shift"))
+	}
+}
+
+func (w *worker) receive(event js.Value) {
+	message := event.Get("data")
+	if id := message.Get("cancel"); id.Truthy() {
+		for _, j := range w.queue {
+			if j.id == id.Int() {
+				j.cancel()
+			}
+		}
+		return
+	}
+	j := &job{id: message.Get("id").Int(), blob: browser.Blob{Value: message.Get("blob")}}
+	j.ctx, j.cancel = context.WithCancel(context.Background())
+	_ = json.Unmarshal([]byte(message.Get("json").String()), &j.Request) // a request with no Op is refused
+	w.queue = append(w.queue, j)
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+// breathe returns to the event loop once. A timer would be slowed in a hidden tab.
+func (w *worker) breathe() {
+	w.loop.Call("postMessage", nil)
+	<-w.looped
+	w.lastBreath = time.Now()
+}
+
+// progress tells the page how far the job is, and lets a Cancel in.
+func (w *worker) progress(done, total int64) {
+	if time.Since(w.lastBreath) < breath {
+		return
+	}
+	js.Global().Call("postMessage", map[string]any{"id": w.queue[0].id, "progress": float64(done) / float64(max(total, 1))})
+	w.breathe()
+}
+
+func (w *worker) answer(j *job) {
+	defer j.cancel()
+	var out output
+	if err := w.attempt(j, &out); err != nil {
+		out = output{Reply: wire.Reply{Failure: err.Error()}}
+		out.Mistake, _ = errors.AsType[*filter.Error](err)
+	}
+	reply, err := json.Marshal(out.Reply)
+	if err != nil {
+		reply, _ = json.Marshal(wire.Reply{Failure: "the answer could not be sent: " + err.Error()})
+	}
+	js.Global().Call("postMessage", map[string]any{"id": j.id, "json": string(reply), "blobs": browser.Array(out.blobs)})
+}
+
+// attempt turns a panic into an error, so that a fault in one view does not cost the logs.
+func (w *worker) attempt(j *job, out *output) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			debug.PrintStack()
+			err = fmt.Errorf("tokscope met a fault of its own (%v). Please report it", fault)
+		}
+	}()
+	if err := j.ctx.Err(); err != nil {
+		return err
+	}
+	return w.do(j, out)
+}
