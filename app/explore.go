@@ -5,12 +5,14 @@ package app
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"tokscope/app/widget"
 	"tokscope/app/wire"
 	"tokscope/internal/api"
+	"tokscope/internal/explore"
 	"tokscope/internal/human"
 	"tokscope/internal/view"
 )
@@ -51,14 +53,14 @@ func (p *page) ask(edit func(*view.Question)) { p.s.Change(func(v *view.View) { 
 // questionControls shows the user's choices, and for each that is left open, what was proposed.
 func (p *page) questionControls(chosen view.Question, fields []api.FieldProfile) ui.UI {
 	q := p.s.View.Question
-	names := []widget.Option{{Value: none, Text: "none"}}
+	names := []widget.Option{{Value: explore.None, Text: "none"}}
 	for _, f := range fields[:min(len(fields), maxAxisFields)] {
 		names = append(names, widget.Option{Value: f.Name, Text: f.Name})
 	}
 	control := func(label string, options []widget.Option, member func(*view.Question) *string) ui.UI {
 		proposal := "auto"
 		if *member(&q) == "" {
-			proposal = cmp.Or(*member(&chosen), "none") + " (auto)"
+			proposal = cmp.Or(strings.TrimSuffix(*member(&chosen), explore.None), "none") + " (auto)"
 		}
 		options = slices.Concat([]widget.Option{{Text: proposal}}, options)
 		return widget.Labelled(label, widget.Select(label, options, *member(&q), func(value string) {
@@ -127,5 +129,3 @@ func (l *fieldList) field(_ int, f api.FieldProfile) ui.UI {
 		),
 	)
 }
-
-const none = "none"

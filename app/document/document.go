@@ -8,12 +8,16 @@ import (
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"tokscope/app/layout"
 	"tokscope/app/widget"
 	"tokscope/internal/api"
 	"tokscope/internal/chart"
 	"tokscope/internal/doc"
 	"tokscope/internal/view"
 )
+
+// findingsSpan is the columns that the findings take beside a chart.
+const columns, findingsSpan = layout.Columns, 5
 
 // Actions are what a document's links, rows, points and menus do. It should be a pointer.
 type Actions interface {
@@ -61,15 +65,15 @@ func figure(_ int, f doc.Figure) ui.UI {
 
 // grid returns the findings, the sections and the cards, each with its span of the columns.
 func (v *View) grid() (cells []ui.UI) {
-	d, l := v.Doc, layout{v.Width}
+	d, l := v.Doc, layout.Grid{Width: v.Width}
 	add := func(span int, content ui.UI) {
 		cells = append(cells, ui.Div().Style("grid-column", "span "+strconv.Itoa(span)).Body(content))
 	}
-	addChart := func(span int, c *doc.Chart) { add(span, &Chart{Chart: c, Width: l.inside(span), Actions: v.Actions}) }
+	addChart := func(span int, c *doc.Chart) { add(span, &Chart{Chart: c, Width: l.Inside(span), Actions: v.Actions}) }
 
 	beside := false
 	if len(d.Findings) > 0 || d.Healthy != "" {
-		beside = l.wide() && len(d.Findings) > 0 && opensWithLoneChart(d)
+		beside = l.Wide() && len(d.Findings) > 0 && opensWithLoneChart(d)
 		span := columns
 		if beside {
 			span = findingsSpan
@@ -80,12 +84,12 @@ func (v *View) grid() (cells []ui.UI) {
 		charts := s.Charts
 		if i == 0 && beside {
 			add(columns-findingsSpan, ui.Div().Class("stack").Body(
-				heading(s), &Chart{Chart: &charts[0], Width: l.inside(columns - findingsSpan), Actions: v.Actions}))
+				heading(s), &Chart{Chart: &charts[0], Width: l.Inside(columns - findingsSpan), Actions: v.Actions}))
 			charts = charts[1:]
 		} else if s.Title != "" || s.Text != "" {
 			add(columns, heading(s))
 		}
-		for j, span := range l.spans(charts) {
+		for j, span := range l.Spans(charts) {
 			addChart(span, &charts[j])
 		}
 		for j := range s.Tables {
@@ -93,7 +97,7 @@ func (v *View) grid() (cells []ui.UI) {
 		}
 	}
 	for _, c := range d.Cards {
-		add(l.cardSpan(len(d.Cards)), v.card(c))
+		add(l.CardSpan(len(d.Cards)), v.card(c))
 	}
 	return cells
 }

@@ -1,0 +1,59 @@
+// Package layout shares out the page's width, so that a chart can be drawn at its size before it is in the page.
+package layout
+
+import "tokscope/internal/doc"
+
+// Columns is how many the grid has.
+const Columns = 12
+
+// The grid, as the stylesheet has it.
+const (
+	gap       = 14
+	cardEdges = 2 * (16 + 1) // padding and border
+)
+
+// A Grid is so many pixels wide.
+type Grid struct{ Width int }
+
+// Wide reports whether words and a chart fit side by side.
+func (g Grid) Wide() bool { return g.Width >= 860 }
+
+// Inside returns the width within a card that spans so many columns.
+func (g Grid) Inside(span int) int { return (g.Width+gap)*span/Columns - gap - cardEdges }
+
+func (g Grid) span(size doc.Size) int {
+	switch {
+	case size == doc.Full || g.Width < 680:
+		return Columns
+	case size == doc.Third && g.Width >= 1000:
+		return Columns / 3
+	}
+	return Columns / 2
+}
+
+// Spans returns each chart's columns. The charts of a short row are widened to fill it, unless
+// they are panels under a full row, which must keep its scale.
+func (g Grid) Spans(charts []doc.Chart) []int {
+	spans := make([]int, len(charts))
+	for start := 0; start < len(charts); {
+		end, used := start, 0
+		for ; end < len(charts) && used+g.span(charts[end].Size) <= Columns; end++ {
+			spans[end] = g.span(charts[end].Size)
+			used += spans[end]
+		}
+		morePanels := start > 0 && charts[start].Size == doc.Third && charts[start-1].Size == doc.Third
+		for i := start; i < end && used < Columns && !morePanels; i++ {
+			spans[i] = Columns / (end - start)
+		}
+		start = end
+	}
+	return spans
+}
+
+// CardSpan returns the columns of each of so many cards of facts.
+func (g Grid) CardSpan(cards int) int {
+	if cards == 1 {
+		return Columns
+	}
+	return g.span(doc.Half)
+}

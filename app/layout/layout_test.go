@@ -1,0 +1,31 @@
+package layout
+
+import (
+	"slices"
+	"testing"
+
+	"tokscope/internal/doc"
+)
+
+func TestSpans(t *testing.T) {
+	const half, third, full = doc.Half, doc.Third, doc.Full
+	for _, c := range []struct {
+		width int
+		sizes []doc.Size
+		want  []int
+	}{
+		{1200, []doc.Size{half, half, half}, []int{6, 6, 12}},
+		{1200, []doc.Size{third, third, third, third}, []int{4, 4, 4, 4}},
+		{1200, []doc.Size{third, third, full}, []int{6, 6, 12}},
+		{800, []doc.Size{third, third, third}, []int{6, 6, 6}},
+		{351, []doc.Size{third, half}, []int{12, 12}},
+	} {
+		charts := make([]doc.Chart, len(c.sizes))
+		for i, size := range c.sizes {
+			charts[i].Size = size
+		}
+		if got := (Grid{c.width}).Spans(charts); !slices.Equal(got, c.want) {
+			t.Errorf("%q in %d px span %v, want %v", c.sizes, c.width, got, c.want)
+		}
+	}
+}
