@@ -26,8 +26,7 @@ type Builder struct {
 
 	t        *Table
 	interned map[string]cell
-	touched  []Name // the columns with cells in the open chunk
-	packer   packer
+	stager   stager
 	spare    []*Draft
 	headings []heading
 	timeline clock.Timeline
@@ -40,10 +39,8 @@ type heading struct {
 
 // NewBuilder starts the table of the named source.
 func NewBuilder(source string) *Builder {
-	return &Builder{
-		t:        &Table{Source: source, columns: make([]column, ownColumns), byName: map[string]Name{}},
-		interned: map[string]cell{},
-	}
+	t := &Table{Source: source, columns: make([]column, ownColumns), byName: map[string]Name{}}
+	return &Builder{t: t, interned: map[string]cell{}, stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)}}
 }
 
 // Name resolves one of the source's field names.
@@ -59,6 +56,7 @@ func (b *Builder) Name(name string) Name {
 	name = strings.Clone(name)
 	b.t.columns = append(b.t.columns, column{name: name})
 	b.t.byName[name] = n
+	b.stager.offsets = append(b.stager.offsets, 0)
 	return n
 }
 
@@ -129,7 +127,7 @@ func (b *Builder) Add(d *Draft) {
 		d.SetText(Heading, b.HeadingAt(d.Line))
 	}
 	t := b.t
-	row := uint16(t.rows & (chunkRows - 1))
+	row := t.rows & (chunkRows - 1)
 	if row == 0 {
 		size := min(chunkRows, max(t.rows, 64))
 		t.lines = append(t.lines, make([]int32, 0, size))
@@ -139,29 +137,14 @@ func (b *Builder) Add(d *Draft) {
 	t.lines[k] = append(t.lines[k], int32(max(d.Line, 0)))
 	t.tags[k] = append(t.tags[k], makeTag(d.Kind, d.Role, d.Status))
 	if d.Scope != nil {
-		t.scopeOf.rows = append(t.scopeOf.rows, row)
-		t.scopeOf.cells = append(t.scopeOf.cells, numberCell(float64(d.Scope.index)))
+		d.entries = append(d.entries, entry{scopeColumn, numberCell(float64(d.Scope.index))})
 	}
 	d.entries = append(d.entries, entry{Name(FormatField), d.format})
-	for _, e := range d.entries {
-		if e.cell == absent {
-			continue
-		}
-		c := &t.columns[e.col]
-		n := len(c.rows)
-		if n == 0 {
-			b.touched = append(b.touched, e.col)
-		} else if c.rows[n-1] == row {
-			c.cells[n-1] = e.cell
-			continue
-		}
-		c.rows = append(c.rows, row)
-		c.cells = append(c.cells, e.cell)
-	}
+	b.stager.put(row, d.entries)
 	t.counts[d.Kind]++
 	t.rows++
 	if row == chunkRows-1 {
-		b.seal()
+		b.stager.seal(chunkRows)
 	}
 	b.Drop(d)
 }
@@ -172,32 +155,13 @@ func (b *Builder) Count(k Kind) int { return b.t.counts[k] }
 // Finish returns the table. The builder must not be used afterwards.
 func (b *Builder) Finish() *Table {
 	t := b.t
-	if t.rows%chunkRows != 0 {
-		b.seal()
+	if n := t.rows % chunkRows; n != 0 {
+		b.stager.seal(n)
 	}
-	for i := range t.columns {
-		t.columns[i].rows, t.columns[i].cells = nil, nil
-	}
+	b.stager.collect()
 	t.sortByLine()
-	b.interned = nil
+	*b = Builder{} // the scopes still point at it
 	return t
-}
-
-// seal packs the open chunk of every column.
-func (b *Builder) seal() {
-	k := len(b.t.lines) - 1
-	seal := func(c *column) {
-		c.chunks = append(c.chunks, make([]*chunk, k-len(c.chunks))...)
-		c.chunks = append(c.chunks, b.packer.pack(c.rows, c.cells, len(b.t.lines[k])))
-		c.rows, c.cells = c.rows[:0], c.cells[:0]
-	}
-	for _, n := range b.touched {
-		seal(&b.t.columns[n])
-	}
-	if len(b.t.scopeOf.rows) > 0 {
-		seal(&b.t.scopeOf)
-	}
-	b.touched = b.touched[:0]
 }
 
 func (b *Builder) cell(col Name, v Value) cell {

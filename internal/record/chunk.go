@@ -58,44 +58,52 @@ func (c *chunk) at(i int) cell {
 	return absent
 }
 
-// A packer encodes chunks, reusing its scratch space.
-type packer struct {
-	dense [chunkRows]cell
-	codes [chunkRows]uint8
-}
-
-// pack encodes n rows, of which those listed in rows hold cells.
-func (p *packer) pack(rows []uint16, cells []cell, n int) *chunk {
-	if len(cells) < n {
-		if len(cells) < n/12 {
-			return &chunk{enc: sparse, rows: slices.Clone(rows), cells: slices.Clone(cells)}
-		}
-		clear(p.dense[:n])
-		for k, i := range rows {
-			p.dense[i] = cells[k]
-		}
-		cells = p.dense[:n]
-	}
-	if !slices.ContainsFunc(cells, func(c cell) bool { return c != cells[0] }) {
+// packChunk encodes the cells of one column, and does not keep them.
+func packChunk(cells []cell) *chunk {
+	if allEqual(cells) {
 		return &chunk{enc: constant, cells: []cell{cells[0]}}
 	}
-	if c := p.packDictionary(cells); c != nil {
-		return c
-	}
-	if c := packDecimal(cells); c != nil {
-		return c
-	}
-	if c := packTexts(cells); c != nil {
-		return c
+	for _, pack := range [...]func([]cell) *chunk{packSparse, packDictionary, packDecimal, packTexts} {
+		if c := pack(cells); c != nil {
+			return c
+		}
 	}
 	return &chunk{enc: raw, cells: slices.Clone(cells)}
 }
 
-func (p *packer) packDictionary(cells []cell) *chunk {
+func allEqual(cells []cell) bool {
+	for _, c := range cells {
+		if c != cells[0] {
+			return false
+		}
+	}
+	return true
+}
+
+func packSparse(cells []cell) *chunk {
+	present := 0
+	for _, c := range cells {
+		if c != absent {
+			if present++; present > len(cells)/12 {
+				return nil
+			}
+		}
+	}
+	packed := &chunk{enc: sparse, rows: make([]uint16, 0, present), cells: make([]cell, 0, present)}
+	for i, c := range cells {
+		if c != absent {
+			packed.rows, packed.cells = append(packed.rows, uint16(i)), append(packed.cells, c)
+		}
+	}
+	return packed
+}
+
+func packDictionary(cells []cell) *chunk {
 	const slotBits = 10
 	var (
 		slots [1 << slotBits]uint16 // code + 1
 		dict  [256]cell
+		codes [chunkRows]uint8
 		size  uint16
 	)
 	for i, c := range cells {
@@ -111,9 +119,9 @@ func (p *packer) packDictionary(cells []cell) *chunk {
 			size++
 			slots[h] = size
 		}
-		p.codes[i] = uint8(slots[h] - 1)
+		codes[i] = uint8(slots[h] - 1)
 	}
-	return &chunk{enc: dictionary, cells: slices.Clone(dict[:size]), codes: slices.Clone(p.codes[:len(cells)])}
+	return &chunk{enc: dictionary, cells: slices.Clone(dict[:size]), codes: slices.Clone(codes[:len(cells)])}
 }
 
 // packDecimal suits numbers as logs print them: nine digits at most, some after the point.

@@ -63,6 +63,8 @@ type fieldInfo struct {
 const (
 	maxBaseFields = 128
 	ownColumns    = maxBaseFields * statSlots
+	// scopeColumn holds the index of each record's scope, in a slot that no statistic uses.
+	scopeColumn = ownColumns - 1
 )
 
 var (

@@ -151,6 +151,9 @@ func TestNamesPastTheLimitAreDropped(t *testing.T) {
 	if len(table.Names()) != MaxNames || table.Len() != MaxNames+5 {
 		t.Errorf("%d names and %d records", len(table.Names()), table.Len())
 	}
+	if got := All(table).At(MaxNames - 1).Get(fmt.Sprint("k", MaxNames-1)); got != Num(1) {
+		t.Errorf("the last name kept holds %v", got)
+	}
 	if p := table.Problems; len(p) != 1 || p[0].Line != MaxNames+1 || p[0].Count != 5 {
 		t.Errorf("problems: %+v", p)
 	}

@@ -28,7 +28,6 @@ type Table struct {
 	byName  map[string]Name
 	strings []string
 	scopes  []*Scope
-	scopeOf column
 	lines   [][]int32 // by chunk
 	tags    [][]tag   // by chunk
 	roles   map[int32]Role
@@ -67,9 +66,6 @@ type column struct {
 	chunks    []*chunk // nil where a chunk is all absent; may be shorter than the table
 	inherited bool     // some scope holds it
 
-	// The chunk being built.
-	rows  []uint16
-	cells []cell
 	// The last text stored, since logs repeat themselves.
 	lastText string
 	lastCell cell
@@ -143,7 +139,7 @@ func (t *Table) line(row int32) int32 { return t.lines[row>>chunkBits][row&(chun
 func (t *Table) tag(row int32) tag    { return t.tags[row>>chunkBits][row&(chunkRows-1)] }
 
 func (t *Table) scope(row int32) *Scope {
-	if c := t.scopeOf.at(row); c != absent {
+	if c := t.columns[scopeColumn].at(row); c != absent {
 		return t.scopes[int(c.number())]
 	}
 	return nil

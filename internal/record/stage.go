@@ -1,0 +1,136 @@
+package record
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+)
+
+const (
+	// The padding keeps the columns from competing for one set of the processor's cache.
+	stageStride = chunkRows + 8
+	// Columns past this many in a chunk are staged as a list, so that a new name on every line costs little.
+	maxStaged = 512
+)
+
+// A stage holds the cells of the chunk being built, and then the chunks packed from them.
+type stage struct {
+	index int // of the chunk
+	rows  int
+	cells []cell // stageStride for each of cols
+	cols  []Name
+	spill []spilled
+
+	packed []packed
+	done   chan struct{} // closed when another goroutine has packed it; nil otherwise
+}
+
+type spilled struct {
+	entry
+	row uint16
+}
+
+type packed struct {
+	col   Name
+	chunk *chunk
+}
+
+// A stager builds the chunks of a table. Where there is a second core, it packs
+// one chunk while the next is being filled.
+type stager struct {
+	t             *Table
+	open, closing *stage
+	offsets       []int32 // by column: 1 + where its cells start in the open stage, or 0
+}
+
+func (s *stager) put(row int, entries []entry) {
+	offsets, cells := s.offsets, s.open.cells
+	for _, e := range entries {
+		offset := int(offsets[e.col])
+		if offset == 0 {
+			if offset = s.admit(row, e); offset == 0 {
+				continue
+			}
+			cells = s.open.cells
+		}
+		cells[offset-1+row] = e.cell
+	}
+}
+
+// admit gives a column a place in the open stage and returns its offset, or else deals with e and returns 0.
+func (s *stager) admit(row int, e entry) int {
+	st := s.open
+	switch {
+	case e.cell == absent:
+		return 0
+	case len(st.cols) == maxStaged:
+		st.spill = append(st.spill, spilled{e, uint16(row)})
+		return 0
+	}
+	offset := len(st.cols) * stageStride
+	if len(st.cells) == offset {
+		st.cells = append(st.cells, make([]cell, stageStride)...)
+	}
+	st.cols = append(st.cols, e.col)
+	s.offsets[e.col] = int32(offset + 1)
+	return offset + 1
+}
+
+// seal ends the open chunk, which has n rows.
+func (s *stager) seal(n int) {
+	s.collect()
+	st := s.open
+	for _, col := range st.cols {
+		s.offsets[col] = 0
+	}
+	st.rows = n
+	if n < chunkRows || runtime.GOMAXPROCS(0) == 1 {
+		st.pack()
+		s.store(st)
+		st.index++
+		return
+	}
+	st.done = make(chan struct{})
+	go func() {
+		defer close(st.done)
+		st.pack()
+	}()
+	s.open, s.closing = cmp.Or(s.closing, &stage{}), st
+	s.open.index = st.index + 1
+}
+
+// collect waits for the chunk that is being packed, if there is one.
+func (s *stager) collect() {
+	if st := s.closing; st != nil && st.done != nil {
+		<-st.done
+		st.done = nil
+		s.store(st)
+	}
+}
+
+func (s *stager) store(st *stage) {
+	for _, p := range st.packed {
+		c := &s.t.columns[p.col]
+		c.chunks = append(append(c.chunks, make([]*chunk, st.index-len(c.chunks))...), p.chunk)
+	}
+	st.packed = st.packed[:0]
+}
+
+// pack encodes every column, and leaves the stage empty.
+func (st *stage) pack() {
+	for k, col := range st.cols {
+		cells := st.cells[k*stageStride:][:st.rows]
+		st.packed = append(st.packed, packed{col, packChunk(cells)})
+		clear(cells)
+	}
+	slices.SortStableFunc(st.spill, func(a, b spilled) int { return cmp.Compare(a.col, b.col) })
+	for rest := st.spill; len(rest) > 0; {
+		cells, col := st.cells[:st.rows], rest[0].col
+		for ; len(rest) > 0 && rest[0].col == col; rest = rest[1:] {
+			cells[rest[0].row] = rest[0].cell
+		}
+		st.packed = append(st.packed, packed{col, packChunk(cells)})
+		clear(cells)
+	}
+	st.cols, st.spill = st.cols[:0], st.spill[:0]
+}
