@@ -197,6 +197,9 @@ var advice = map[string]byEngine{
 		sglang:    "Decode lines come every --decode-log-interval steps.",
 		mlx:       "Speeds are printed with --verbose True, the default.",
 	},
+	"long-reply": {anyEngine: "If that was not meant, set max_tokens and check the stop tokens; a base model or a wrong chat template may never stop."},
+	"chunked-tokens": {anyEngine: "Usually a chunk holds several tokens, as with speculative decoding; old clients also counted the first token's wait as a gap. " +
+		"For one user's speed, go by the time per output token."},
 	"energy":           {anyEngine: "Compare only figures from the same kind of meter. Longer runs, back to back, lower the share of idle time."},
 	"coarse-meter":     {anyEngine: "Treat the figures as rough. Measure for a minute or more, or sample faster."},
 	"not-measured":     {anyEngine: "To measure decode, generate a hundred tokens or more; to measure prefill, use a new prompt each time."},
@@ -205,6 +208,7 @@ var advice = map[string]byEngine{
 	"incomplete":       {anyEngine: "The benchmark may have been stopped, or the log cut. Run the rest before relying on these settings."},
 	"few-runs": {
 		anyEngine: "It takes 4 runs a side to test a difference, and 6 for an interval; 10 are better.",
+		llamaCpp:  "In llama-bench the option is -r.", mlx: "In mlx_lm.benchmark the option is --num-trials.",
 	},
 	"outlier":        {anyEngine: "Medians are hardly moved by a few such runs. Usual causes are a cold start, a cached prompt and other work on the machine."},
 	"drift":          {anyEngine: "Usual causes are heat, a filling memory and too short a warm-up. Pause between runs, and interleave what you compare."},

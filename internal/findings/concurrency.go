@@ -23,9 +23,12 @@ func concurrency(s *source) []doc.Finding {
 
 // neverAlone explains the speeds of a server whose log has no quiet time to compare them with.
 func (s *source) neverAlone() []doc.Finding {
+	if !s.design.Traffic {
+		return nil
+	}
 	runs := s.completed.Having(record.DecodeTPS)
 	busiest, most := largest(runs, record.Concurrency)
-	if !s.design.Traffic || most < 2 || runs.Where(alone).Len() > 0 {
+	if most < 2 || runs.Where(alone).Len() > 0 {
 		return nil
 	}
 	f := s.report("concurrency", doc.Note, busiest)

@@ -22,8 +22,8 @@ var rules = []func(*source) []doc.Finding{
 	decodeDrops, outOfMemory, crashes, contextOverflow, failed, partialOffload, tooManyThreads, cpuAttention,
 	kvFull, queueing, slowPath, throttling, memoryTight, truncated, contextShift, contextReduced,
 	cacheMiss, cacheUnused, cacheSwaps, reloads, loadDominates, cancelled, unfinished, noMeasurements,
-	concurrency, prefillDepth, decodeDepth, draft, energy, coarseMeter,
-	notMeasured, reportedDiffers, incomplete, excluded, drift, outliers, noisy, fewRuns, mixedSettings,
+	longReply, concurrency, prefillDepth, decodeDepth, draft, energy, coarseMeter,
+	notMeasured, reportedDiffers, chunkedTokens, incomplete, excluded, drift, outliers, noisy, fewRuns, mixedSettings,
 }
 
 var severityRank = map[doc.Severity]int{doc.Problem: 0, doc.Warning: 1, doc.Note: 2}

@@ -60,6 +60,10 @@ func TestPrintedStatistics(t *testing.T) {
 			l.add(record.Summary, nums{record.TTFTS.With(stat): value, record.Runs: runs}, nil)
 		}
 	}
+	gaps := func(itl float64) func(*log) {
+		return func(l *log) { l.add(record.Summary, nums{record.ITLS: itl, record.TPOTS: 0.02}, nil) }
+	}
+	check(t, "chunked-tokens", []ruleCase{{"three to a chunk", gaps(0.06), []want{{says: "3.00×"}}}, {"one", gaps(0.021), nil}})
 	check(t, "reported-differs", []ruleCase{
 		{"rank rounded down", printing(record.P95, 0.56, 5), []want{{doc.Note, 6, values{"reported": 0.56, "recomputed": 0.88}, "round the rank down"}}},
 		{"nearest rank", printing(record.P95, 0.96, 5), []want{{says: "nearest rank"}}},

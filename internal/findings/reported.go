@@ -103,3 +103,21 @@ func roundsTo(exact, printed float64) bool {
 	}
 	return math.Abs(exact-printed) <= unit/2
 }
+
+// chunkedTokens explains why a load test's two figures for the time between tokens disagree.
+func chunkedTokens(s *source) []doc.Finding {
+	const leastRatio = 1.5
+	tests := s.summaries.Having(record.ITLS).Where(func(r record.Row) bool {
+		perToken := r.Or(record.TPOTS, 0)
+		return perToken > 0 && r.Or(record.ITLS, 0) >= leastRatio*perToken
+	})
+	if tests.Len() == 0 {
+		return nil
+	}
+	r := tests.At(0)
+	gap, perToken := r.Or(record.ITLS, 0), r.Or(record.TPOTS, 0)
+	f := s.counted("chunked-tokens", doc.Note, tests)
+	f.title("Inter-token latency is %s the time per output token", human.Ratio(gap/perToken))
+	f.say("It is %s against %s. The first is the gap between the chunks of a stream, not between tokens.", human.Seconds(gap), human.Seconds(perToken))
+	return f.done()
+}

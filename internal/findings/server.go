@@ -4,6 +4,7 @@ import (
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
+	"tokscope/internal/stats"
 )
 
 // fullKV is the usage from which a KV cache has no room for another request.
@@ -150,4 +151,38 @@ func turnedAway(s *source) *report {
 	f.title("The server was too busy to take a request %s", times(events.Len()))
 	f.quote(events.At(0))
 	return f
+}
+
+// longReply finds minutes on end in which a server only decoded one request, and its cache only grew.
+func longReply(s *source) []doc.Finding {
+	const longS = 300
+	var longest record.Rows
+	for _, g := range s.intervals.Having(record.KVUsage).Having(record.TimeS).GroupBy(record.Series.Name()) {
+		for start, end := 0, 1; end <= g.Rows.Len(); end++ {
+			if end < g.Rows.Len() && continuesReply(g.Rows.At(end-1), g.Rows.At(end)) {
+				continue
+			}
+			if run := g.Rows.Slice(start, end); span(run) >= longS && (longest.Len() == 0 || span(run) > span(longest)) {
+				longest = run
+			}
+			start = end
+		}
+	}
+	if longest.Len() == 0 {
+		return nil
+	}
+	f := s.report("long-reply", doc.Note, longest.At(0))
+	tokens := stats.Median(longest.Nums(record.OutputThroughput)) * span(longest)
+	f.EndLine, f.Values["tokens"] = last(longest).Line(), tokens
+	f.title("One reply went on for %s", human.Seconds(span(longest)))
+	f.say("No prompt arrived in that time, and the one running request made about %s tokens.", roughly(tokens))
+	return f.done()
+}
+
+func continuesReply(before, r record.Row) bool {
+	const longestWindowS = 60
+	gap := r.Or(record.TimeS, 0) - before.Or(record.TimeS, 0)
+	return gap >= 0 && gap <= longestWindowS && r.Or(record.Running, 0) == 1 && before.Or(record.Running, 0) == 1 &&
+		r.Or(record.OutputThroughput, 0) > 0 && r.Or(record.InputThroughput, 0) == 0 &&
+		r.Or(record.KVUsage, 0) >= before.Or(record.KVUsage, 0)
 }

@@ -131,6 +131,21 @@ func TestBusyServer(t *testing.T) {
 		{"full, and nobody waits", windows(0.99, 0, 0, 0), nil},
 		{"a queue with room", windows(0.4, 5, 9, 7), nil},
 	})
+	replying := func(promptEvery int) func(*log) {
+		return func(l *log) {
+			for i := range 61 {
+				n := nums{record.TimeS: 10 * float64(i), record.Running: 1, record.KVUsage: float64(i) / 100, record.OutputThroughput: 200}
+				if i%promptEvery == 0 {
+					n[record.InputThroughput] = 30
+				}
+				l.add(record.Interval, n, nil)
+			}
+		}
+	}
+	check(t, "long-reply", []ruleCase{
+		{"ten minutes", replying(100), []want{{doc.Note, 1, values{"tokens": 120_000}, "10 min"}}},
+		{"a new prompt every minute", replying(6), nil},
+	})
 	loadTest := func(served, ttft float64) func(*log) {
 		return func(l *log) {
 			l.add(record.Summary, nums{record.OfferedRate: 20, record.RequestRate: served, record.TTFTS: ttft, record.WindowS: 400}, nil)
