@@ -127,5 +127,14 @@ func (w *walker) isNamedRow(o *format.JSON, i int) bool {
 		return k >= 0 && k < len(o.Items) && o.Items[k].Shape == format.Object && len(o.Items[k].Items) > 0 &&
 			len(row.Items) > 0 && row.Get(o.Items[k].Items[0].Key) != nil
 	}
-	return (alike(i-1) || alike(i+1)) && !vocab.IsStatistic(row.Key) && w.survey(row, w.rootFor("")).inference
+	return (alike(i-1) || alike(i+1)) && w.survey(row, w.rootFor("")).inference && w.isRowName(row.Key)
+}
+
+// isRowName reports whether a key names a subject, and not a phase or a statistic of one run.
+func (w *walker) isRowName(key string) bool {
+	m := w.child(w.rootFor(""), nil, key)
+	if !m.judged {
+		m.judged, m.namesRow = true, !vocab.IsStatistic(key) && !vocab.IsPhase(key)
+	}
+	return m.namesRow
 }

@@ -14,12 +14,13 @@ const shortList = 8
 
 // A member is a place in a row's nested objects, with the column that its dotted name has.
 type member struct {
-	key, name string
-	label     string // the name of what encloses the row, on which this name may lean
-	column    *vocab.Column
-	children  map[string]*member
-	first     *member
-	next      *member // the sibling that followed it last time
+	key, name        string
+	label            string // the name of what encloses the row, on which this name may lean
+	column           *vocab.Column
+	children         map[string]*member
+	judged, namesRow bool // see isRowName
+	first            *member
+	next             *member // the sibling that followed it last time
 }
 
 // child returns the member named key, which follows previous (nil for the first).

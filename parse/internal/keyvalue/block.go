@@ -25,7 +25,7 @@ func (r *reader) joinsBlock(l *text.Line, b []byte) bool {
 	k := &r.block
 	alone := len(r.pairs) == 1 && len(r.words) == 0 && !r.sink.Engine
 	if len(k.pairs) > 0 && (!alone || k.last != l.Number-1 || len(k.pairs) == maxBlock ||
-		slices.ContainsFunc(k.pairs, func(p pair) bool { return p.key == r.pairs[0].key })) {
+		slices.ContainsFunc(k.pairs, func(p pair) bool { return p.Column == r.pairs[0].Column })) {
 		r.endBlock()
 	}
 	if !alone || k.last != l.Number-1 && !startsWithPair(l.Next()) || k.last == 0 && !startsWithPair(l.Next()) {
@@ -35,8 +35,8 @@ func (r *reader) joinsBlock(l *text.Line, b []byte) bool {
 		k.line, k.stamp = l.Number, l.Time
 	}
 	start := len(k.text)
-	k.text = append(k.text, r.valueOf(r.pairs[0], b)...)
-	k.pairs = append(k.pairs, pair{span: span{int32(start), int32(len(k.text))}, key: r.pairs[0].key})
+	k.text = append(k.text, r.pairs[0].Of(b)...)
+	k.pairs = append(k.pairs, pair{Start: int32(start), End: int32(len(k.text)), Column: r.pairs[0].Column})
 	k.last = l.Number
 	return true
 }
@@ -57,14 +57,12 @@ func (r *reader) endBlock() {
 	}
 	d := r.in.Begin(k.line)
 	r.in.Stamp(k.stamp)
-	for _, p := range k.pairs {
-		r.in.Cell(r.column(p.key), p.of(k.text))
-	}
+	r.cells(k.text, k.pairs)
 	r.in.End()
 	if !hasResults(d) && (d.Has(record.Model) || d.Kind == record.Request) {
-		scope := r.newHeader(k.pairs[0].key, k.last)
+		scope := r.newHeader(k.pairs[0].Column, k.last)
 		for _, p := range k.pairs {
-			r.in.Inherit(scope, r.column(p.key), p.of(k.text))
+			r.in.Inherit(scope, r.column(p.Column), p.Of(k.text))
 		}
 		d.Kind = record.Other
 	}

@@ -54,7 +54,9 @@ func (r *reader) isHeader(l *text.Line, b []byte, d *record.Draft) bool {
 	switch {
 	case b[0] == '#':
 		return true
-	case r.sink.Engine || d.Kind != record.Other && d.Kind != record.Request || d.Status != record.OK || d.Has(record.Level):
+	case r.sink.Engine || d.Kind != record.Other && d.Kind != record.Request || d.Status != record.OK:
+		return false
+	case d.Has(record.Level) && !d.Has(record.Model):
 		return false
 	case scan.HasPrefix(b, "==") || scan.HasPrefix(b, "--- "):
 		return true
@@ -63,7 +65,7 @@ func (r *reader) isHeader(l *text.Line, b []byte, d *record.Draft) bool {
 		return false
 	}
 	// It is a row if the lines around it are like it.
-	prefix := []byte(r.keys[r.pairs[len(r.pairs)-1].key].prefix)
+	prefix := []byte(r.keys[r.pairs[len(r.pairs)-1].Column].prefix)
 	if r.lastLine == l.Number-1 && r.lastLine > 0 && !r.sawRun && len(r.headers) == 0 {
 		return false
 	}
@@ -82,9 +84,9 @@ func (r *reader) hasSettingsLabel() bool {
 }
 
 func (r *reader) header(l *text.Line, b []byte) {
-	scope := r.newHeader(r.pairs[0].key, l.Number)
+	scope := r.newHeader(r.pairs[0].Column, l.Number)
 	for _, p := range r.pairs {
-		r.in.Inherit(scope, r.column(p.key), r.valueOf(p, b))
+		r.in.Inherit(scope, r.column(p.Column), p.Of(b))
 	}
 	if r.stamp.Form == clock.Dated && !r.zoned {
 		r.in.StartAt(r.stamp)
@@ -100,6 +102,19 @@ type title struct {
 func (r *reader) noteTitle(l *text.Line, b []byte) {
 	if l.Number == r.lastBlank+1 && len(b) <= maxTitle && bytes.IndexByte([]byte(".?!,;"), b[len(b)-1]) < 0 && b[0] != '$' {
 		r.title = title{l.Number, append(r.title.text[:0], b...)}
+	}
+}
+
+// noteBanner makes a heading of a short line between two rules of equals signs.
+func (r *reader) noteBanner(l *text.Line) {
+	isRule := func(l *text.Line) bool { return l != nil && len(l.Text) >= 8 && len(bytes.Trim(l.Text, "=")) == 0 }
+	if !isRule(l) {
+		return
+	}
+	if r.banner.line == l.Number-1 && len(r.banner.text) > 0 {
+		r.sink.SetHeading(l.Number+1, string(r.banner.text))
+	} else if next := l.Next(); next != nil && isRule(next.Next()) && len(next.Text) <= maxTitle {
+		r.banner = title{next.Number, append(r.banner.text[:0], scan.SkipSpace(next.Text)...)}
 	}
 }
 

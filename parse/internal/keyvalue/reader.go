@@ -19,13 +19,16 @@ type reader struct {
 	headers   []header
 	block     block
 	title     title
+	banner    title
 	lastLine  int // the last that was claimed
 	lastBlank int
 	sawRun    bool
 
+	columns     []*vocab.Column // by key
 	labelColumn *vocab.Column
+	loose       []span // the bare words that make the label
+	figures     int    // those among the bare words
 	label       []byte
-	buffer      []byte
 }
 
 func newReader(sink *format.Sink) format.Reader {
@@ -40,14 +43,14 @@ func (r *reader) Line(l *text.Line) bool {
 	}
 	if bytes.IndexByte(b, '=') < 0 {
 		r.noteTitle(l, b)
-		return b[0] == '#' && r.inHeader(l)
+		return b[0] == '#' && r.inHeader(l) || r.sentence(l, b)
 	}
-	r.split(b)
-	if len(r.pairs) == 0 {
+	if b = r.split(b); len(r.pairs) == 0 {
+		r.noteBanner(l)
 		return false
 	}
 	if r.lastLine == 0 {
-		r.learnDecimalMark(l, b)
+		b = r.learnDecimalMark(l, b)
 	}
 	if r.joinsBlock(l, b) || r.row(l, b) {
 		r.lastLine = l.Number
@@ -60,7 +63,7 @@ func (r *reader) Line(l *text.Line) bool {
 func (r *reader) row(l *text.Line, b []byte) bool {
 	isComment := b[0] == '#'
 	structured := r.isStructured(b)
-	if !structured && !isComment && !slices.ContainsFunc(r.pairs, func(p pair) bool { return r.keys[p.key].known }) {
+	if !structured && !isComment && !slices.ContainsFunc(r.pairs, func(p pair) bool { return r.keys[p.Column].known }) {
 		return false
 	}
 	d := r.interpret(l, b)
@@ -73,9 +76,12 @@ func (r *reader) row(l *text.Line, b []byte) bool {
 		r.sawRun = true
 		r.useTitle(l)
 	case r.isHeader(l, b, d):
-		r.in.Drop(d)
 		r.header(l, b)
-		return true
+		if !d.Has(record.Level) || isComment {
+			r.in.Drop(d)
+			return true
+		}
+		d.Kind = record.Other
 	case d.Kind == record.Request && d.Status != record.OK && r.sawRun, d.Has(record.Topic):
 	case r.sink.Engine || !structured && d.Kind != record.Sample || isComment:
 		r.in.Drop(d)
@@ -121,9 +127,7 @@ func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {
 		isLog = r.bareWords(b)
 		r.putLabel(d, isLog)
 	}
-	for _, p := range r.pairs {
-		r.in.Cell(r.column(p.key), r.valueOf(p, b))
-	}
+	r.cells(b, r.pairs)
 	r.in.End()
 	if (isLog || d.Kind == record.Event) && !d.Has(record.Message) {
 		d.SetTail(record.Message, len(b))
@@ -144,36 +148,38 @@ func (r *reader) putLabel(d *record.Draft, isLog bool) {
 	}
 }
 
-func (r *reader) column(k int32) *vocab.Column {
-	key := &r.keys[k]
-	if key.column == nil {
-		key.column = r.in.Column(key.name)
+func (r *reader) cells(b []byte, pairs []pair) {
+	for pairs = r.in.Cells(b, pairs, r.columns); len(pairs) > 0; pairs = r.in.Cells(b, pairs, r.columns) {
+		r.column(pairs[0].Column)
 	}
-	return key.column
 }
 
-func (r *reader) valueOf(p pair, b []byte) []byte {
-	if !p.escaped {
-		return p.of(b)
+// column resolves a key when a row first needs it, so that the keys in prose use up no names.
+func (r *reader) column(k int32) *vocab.Column {
+	if int(k) >= len(r.columns) {
+		r.columns = append(r.columns, make([]*vocab.Column, len(r.keys)-len(r.columns))...)
 	}
-	r.buffer = unescape(r.buffer[:0], p.of(b))
-	return r.buffer
+	if r.columns[k] == nil {
+		r.columns[k] = r.in.Column(r.keys[k].name)
+	}
+	return r.columns[k]
 }
 
 // learnDecimalMark shows the interpreter the figures of the first lines, in case one is 1,234.
-func (r *reader) learnDecimalMark(l *text.Line, b []byte) {
-	if !slices.ContainsFunc(r.pairs, func(p pair) bool { return bytes.IndexByte(p.of(b), ',') > 0 && vocab.IsFigure(p.of(b)) }) {
-		return
+// It returns the line, split again if need be.
+func (r *reader) learnDecimalMark(l *text.Line, b []byte) []byte {
+	if !slices.ContainsFunc(r.pairs, func(p pair) bool { return bytes.IndexByte(p.Of(b), ',') > 0 && vocab.IsFigure(p.Of(b)) }) {
+		return b
 	}
 	for next := range l.Ahead() {
-		r.split(next.Text)
+		b = r.split(next.Text)
 		for _, p := range r.pairs {
-			if r.keys[p.key].known {
-				r.in.Observe(p.of(next.Text))
+			if r.keys[p.Column].known {
+				r.in.Observe(p.Of(b))
 			}
 		}
 	}
-	r.split(b)
+	return r.split(scan.SkipSpace(l.Text))
 }
 
 func (r *reader) Close() {

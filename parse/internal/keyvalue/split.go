@@ -14,11 +14,12 @@ const longestKey = 80
 // A key is a name before an equals sign. Lines repeat their neighbours' order, so each key
 // remembers the last two that followed it, and most are matched without a look-up.
 type key struct {
-	name   string
-	prefix string // the name and its equals sign
-	next   [2]int32
-	column *vocab.Column
-	known  bool // to the vocabulary
+	name       string
+	prefix     string    // the name and its equals sign
+	head, mask [2]uint64 // the prefix as two words, if it fits
+	next       [2]int32
+	known      bool // to the vocabulary
+	generic    bool // the word before it may be a part of it, as in "load time=3s"
 }
 
 // A span is a part of the line. It holds no pointer, which makes it cheap to store.
@@ -26,17 +27,16 @@ type span struct{ start, end int32 }
 
 func (s span) of(b []byte) []byte { return b[s.start:s.end] }
 
-type pair struct {
-	span
-	key     int32
-	escaped bool
-}
+// A pair is a value's place in the line, and the index of its key.
+type pair = vocab.Span
 
 // A splitter takes a line apart into pairs and bare words.
 type splitter struct {
-	keys   []key // the first stands for the start of a line
-	byName map[string]int32
+	keys       []key // the first stands for the start of a line
+	byName     map[string]int32
+	quantities map[string]bool
 
+	padded []byte
 	pairs  []pair
 	words  []span
 	stamp  clock.Stamp
@@ -47,11 +47,19 @@ type splitter struct {
 	open bool
 }
 
-func newSplitter() splitter { return splitter{keys: []key{{prefix: "\n"}}, byName: map[string]int32{}} }
+func newSplitter() splitter {
+	return splitter{keys: []key{{prefix: "\n", head: [2]uint64{1}}}, byName: map[string]int32{}, quantities: map[string]bool{}}
+}
 
 var separators = [256]bool{' ': true, '\t': true, ',': true, ';': true, '|': true}
 
-func (s *splitter) split(b []byte) {
+// padding lets the splitter load whole words at the end of a line.
+const padding = "                                        "
+
+// split takes a line apart. Its spans lie in the copy that it returns, which lasts until the next call.
+func (s *splitter) split(line []byte) []byte {
+	s.padded = append(append(s.padded[:0], line...), padding...)
+	b := s.padded[:len(line)]
 	s.pairs, s.words, s.stamp, s.joined, s.spaced, s.open = s.pairs[:0], s.words[:0], clock.Stamp{}, 0, false, false
 	var last int32
 	for i := 0; i < len(b); {
@@ -60,12 +68,15 @@ func (s *splitter) split(b []byte) {
 			i++
 			continue
 		}
-		k := s.keys[last].next[0]
-		if !hasPrefix(b[i:], s.keys[k].prefix) {
-			if k = s.keys[last].next[1]; !hasPrefix(b[i:], s.keys[k].prefix) {
-				k = 0
+		afterWord := len(s.words) > 0 && int(s.words[len(s.words)-1].end) == i-1
+		if next := s.keys[last].next; !afterWord || !s.keys[next[0]].generic && !s.keys[next[1]].generic {
+			from := i
+			if i, last = s.usualPairs(i, last); i >= len(b) || separators[b[i]] {
+				continue
 			}
+			afterWord = afterWord && i == from
 		}
+		k, start := s.guess(b[i:], last), i
 		if k != 0 {
 			i += len(s.keys[k].prefix)
 		} else if k, i = s.keyOrWord(b, i); k == 0 {
@@ -73,21 +84,65 @@ func (s *splitter) split(b []byte) {
 		} else {
 			s.keys[last].next = [2]int32{k, s.keys[last].next[0]}
 		}
-		last, i = k, s.value(b, i, k)
+		if last = k; afterWord && s.keys[k].generic {
+			k = s.widen(b, k, start)
+		}
+		i = s.value(b, i, k)
 	}
+	return b
 }
 
-// hasPrefix compares in line, which for short keys is several times faster as WebAssembly.
-func hasPrefix(b []byte, prefix string) bool {
-	if len(b) < len(prefix) {
-		return false
-	}
-	for i := range len(prefix) {
-		if b[i] != prefix[i] {
-			return false
+func (s *splitter) guess(b []byte, last int32) int32 {
+	for _, k := range s.keys[last].next {
+		if prefix := s.keys[k].prefix; prefix[0] == b[0] && scan.HasPrefix(b, prefix) {
+			return k
 		}
 	}
-	return true
+	return 0
+}
+
+// widen makes the words before the key at b[start:] a part of it, where they say what it is of.
+func (s *splitter) widen(b []byte, k int32, start int) int32 {
+	end := start + len(s.keys[k].name)
+	n := s.nameLength(b, s.words, start, end)
+	if n == 0 || n == 1 && s.words[0].start == 0 && len(s.words) == 1 && vocab.IsPhaseTag(s.words[0].of(b)) {
+		return k
+	}
+	wide := s.lookUp(b[s.words[len(s.words)-n].start:end])
+	if wide == 0 {
+		return k
+	}
+	s.words = s.words[:len(s.words)-n]
+	return wide
+}
+
+// nameLength returns how many of the last words, which lead up to b[next:], make the name of a
+// quantity together with what follows them as far as end.
+func (s *splitter) nameLength(b []byte, words []span, next, end int) int {
+	const mostWords = 5
+	found := 0
+	for n := 1; n <= min(len(words), mostWords); n++ {
+		w := words[len(words)-n]
+		if int(w.end) != next-1 && int(w.end) != next || b[w.end-1] == ':' && n > 1 || !scan.IsLetter(b[w.start]) || vocab.IsRunWord(w.of(b)) {
+			break
+		}
+		if next = int(w.start); s.isQuantity(b[next:end]) {
+			found = n
+		}
+	}
+	return found
+}
+
+func (s *splitter) isQuantity(phrase []byte) bool {
+	is, ok := s.quantities[string(phrase)]
+	if !ok {
+		if len(s.quantities) == record.MaxNames {
+			clear(s.quantities)
+		}
+		is = vocab.IsQuantity(string(phrase))
+		s.quantities[string(phrase)] = is
+	}
+	return is
 }
 
 // keyOrWord reads a key and its equals sign, or else a bare word, and returns where it ends.
@@ -165,15 +220,13 @@ func (s *splitter) lookUp(name []byte) int32 {
 	if k, ok := s.byName[string(name)]; ok {
 		return k
 	}
-	if !isName(name) {
+	if !isName(name) || len(s.keys) > 2*record.MaxNames {
 		return 0
-	}
-	if len(s.keys) > 2*record.MaxNames {
-		return int32(len(s.keys) - 1) // it is past the limit on names, as the last one is
 	}
 	prefix := string(name) + "="
 	k := key{name: prefix[:len(name)], prefix: prefix}
-	k.known = vocab.Knows(k.name)
+	k.head, k.mask = asWords(prefix)
+	k.known, k.generic = vocab.Knows(k.name), len(name) > 1 && vocab.IsGeneric(k.name)
 	s.byName[k.name] = int32(len(s.keys))
 	s.keys = append(s.keys, k)
 	return s.byName[k.name]
@@ -183,15 +236,15 @@ func (s *splitter) lookUp(name []byte) int32 {
 func (s *splitter) word(b []byte, w span) {
 	if s.open {
 		p := &s.pairs[len(s.pairs)-1]
-		value, word := p.of(b), bytes.TrimRight(w.of(b), ")]:.")
+		value, word := p.Of(b), bytes.TrimRight(w.of(b), ")]:.")
 		switch {
 		case len(word) == 0:
 		case !scan.IsLetter(value[0]) && continuesFigure(value, word):
-			p.end = w.start + int32(len(word))
+			p.End = w.start + int32(len(word))
 			return
-		case scan.IsLetter(value[0]) && w.start == p.end+1 && (scan.IsLetter(word[0]) || scan.IsDigit(word[0])) &&
-			len(word) == len(w.of(b)) && !vocab.IsTag(word) && !vocab.IsFigure(word) || scan.IsLetter(value[0]) && isPartOfName(word):
-			p.end = w.end
+		case scan.IsLetter(value[0]) && w.start == p.End+1 && (scan.IsLetter(word[0]) || scan.IsDigit(word[0])) &&
+			len(word) == len(w.of(b)) && !vocab.IsTag(word) && !s.isQuantity(word) && !vocab.IsFigure(word) || scan.IsLetter(value[0]) && isPartOfName(word):
+			p.End = w.end
 			s.joined++
 			return
 		}

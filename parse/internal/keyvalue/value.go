@@ -7,39 +7,25 @@ import (
 	"tokscope/parse/internal/scan"
 )
 
-var endsValue = [256]bool{' ': true, '\t': true, ',': true, ';': true, '|': true, ')': true, ']': true, '}': true, '(': true, '[': true, '{': true}
-
-// value reads the value of key k at b[start:], and returns where it ends.
+// value reads the value of key k at b[start:], which may be padded, quoted or bracketed, and returns
+// where it ends.
 func (s *splitter) value(b []byte, start int, k int32) int {
-	end := start
-	for end < len(b) && !endsValue[b[end]] {
-		end++
-	}
-	if end > start && (end == len(b) || b[end] == ' ') && b[start] > '\'' {
-		s.pairs, s.open = append(s.pairs, pair{span: span{int32(start), int32(end)}, key: k}), true
-		return end
-	}
-	return s.oddValue(b, start, k)
-}
-
-// oddValue reads a value that is padded, quoted or bracketed, or that punctuation follows.
-func (s *splitter) oddValue(b []byte, start int, k int32) int {
 	if padded := scan.SkipSpace(b[start:]); len(padded) < len(b)-start {
 		if _, n := scan.Float(padded); n > 0 {
 			start = len(b) - len(padded)
 		}
 	}
-	p := pair{key: k}
-	end := 0
 	if start < len(b) && (b[start] == '"' || b[start] == '\'') {
-		end, p.escaped = quoteEnd(b, start)
-		p.span = span{int32(start + 1), int32(end)}
-		s.pairs, s.open = append(s.pairs, p), false
+		end, escaped := quoteEnd(b, start)
+		body := b[start+1 : end]
+		if escaped {
+			body = unescape(body[:0], body)
+		}
+		s.pairs, s.open = append(s.pairs, pair{Start: int32(start + 1), End: int32(start + 1 + len(body)), Column: k}), false
 		return min(end+1, len(b))
 	}
-	end = bareEnd(b, start)
-	p.span = span{int32(start), int32(end)}
-	s.pairs, s.open = append(s.pairs, p), end > start
+	end := bareEnd(b, start)
+	s.pairs, s.open = append(s.pairs, pair{Start: int32(start), End: int32(end), Column: k}), end > start
 	for end < len(b) && strings.IndexByte(")]}", b[end]) >= 0 {
 		end, s.open = end+1, false
 	}
@@ -62,6 +48,7 @@ func bareEnd(b []byte, start int) int {
 	depth := 0
 	for i := start; i < len(b); i++ {
 		switch c := b[i]; {
+		case scan.IsLetter(c) || c-'-' <= ':'-'-':
 		case c == '(' && depth == 0 && i > start && scan.IsDigit(b[i-1]), (c == ' ' || c == '\t') && (depth == 0 || i-start > 200):
 			return i
 		case c == '(' || c == '[' || c == '{':
@@ -89,7 +76,7 @@ func startsPair(b []byte) bool {
 	return false
 }
 
-// unescape appends a quoted value's text.
+// unescape appends a quoted value's text, which is never longer, so out may be b[:0].
 func unescape(out, b []byte) []byte {
 	for {
 		before, after, ok := bytes.Cut(b, []byte(`\`))

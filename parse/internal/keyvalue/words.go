@@ -8,29 +8,34 @@ import (
 )
 
 // bareWords gives the row what the words between its pairs say: a level, a run's number, figures
-// such as "512 tokens", and a label made of the rest.
+// such as "512 tokens" and "TTFT: 118 ms", and a label made of the rest.
 func (r *reader) bareWords(b []byte) (hasLevel bool) {
-	r.label = r.label[:0]
+	r.loose, r.figures = r.loose[:0], 0
 	for i := 0; i < len(r.words); i++ {
-		word := trimMarks(r.words[i].of(b))
-		if len(word) == 0 {
+		w := trimmed(b, r.words[i])
+		switch word := w.of(b); {
+		case len(word) == 0:
 			continue
-		}
-		if used := r.phrase(b, r.words[i:]); used > 0 {
-			i += used - 1
-			continue
-		}
-		if i < 2 && !hasLevel {
-			if level := vocab.Level(word); level != "" && (len(r.pairs) == 0 || r.words[i].start < r.pairs[0].start) {
+		case scan.IsDigit(word[0]):
+			if used := r.number(b, w, r.words[i+1:]); used >= 0 {
+				i += used
+				continue
+			}
+		case i < 2 && !hasLevel && len(word) > 3 && (len(r.pairs) == 0 || w.start < r.pairs[0].Start):
+			if level := vocab.Level(word); level != "" {
 				r.in.SetLevel(level)
 				hasLevel = true
 				continue
 			}
 		}
-		if len(r.label) > 0 {
+		r.loose = append(r.loose, span{w.start, r.words[i].end})
+	}
+	r.label = r.label[:0]
+	for i, w := range r.loose {
+		if i > 0 {
 			r.label = append(r.label, ' ')
 		}
-		r.label = append(r.label, word...)
+		r.label = append(r.label, trimmed(b, w).of(b)...)
 	}
 	r.in.Words(r.label)
 	return hasLevel
@@ -38,73 +43,94 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 
 var marks = [256]bool{'(': true, ')': true, '[': true, ']': true, ':': true, '=': true, '-': true, '>': true, '*': true, '#': true, '.': true}
 
-// trimMarks drops the punctuation around a word. Nothing is left of an arrow, a rule or an emoji.
-func trimMarks(word []byte) []byte {
-	for len(word) > 0 && marks[word[0]] {
-		word = word[1:]
+// trimmed drops the punctuation around a word. Nothing is left of an arrow, a rule or an emoji.
+func trimmed(b []byte, w span) span {
+	for w.start < w.end && marks[b[w.start]] && (b[w.start] != '-' || w.start+1 == w.end || !scan.IsDigit(b[w.start+1])) {
+		w.start++
 	}
-	for len(word) > 0 && marks[word[len(word)-1]] {
-		word = word[:len(word)-1]
+	for w.start < w.end && marks[b[w.end-1]] {
+		w.end--
 	}
-	const firstSymbolByte = 0xE2 // of U+2000 to U+2FFF; emoji begin with 0xF0
-	if len(word) > 0 && len(word) <= 6 && (word[0] == firstSymbolByte || word[0] == 0xF0) {
-		return nil
+	const symbols, emoji = 0xE2, 0xF0 // their first bytes in UTF-8
+	if w.start < w.end && w.end-w.start <= 6 && (b[w.start] == symbols || b[w.start] == emoji) {
+		w.end = w.start
 	}
-	return word
+	return w
 }
 
-// phrase reads a number and its name from the first of words, and returns how many it used.
-func (r *reader) phrase(b []byte, words []span) int {
-	word := func(i int) []byte {
-		if i >= len(words) || i > 0 && len(bytes.TrimLeft(b[words[i-1].end:words[i].start], " ")) > 0 {
-			return nil
+// number reads the word w, which begins with a digit, as a run's number or as a figure with a name
+// beside it. It returns how many of the following words that took, or -1 if it is neither.
+func (r *reader) number(b []byte, w span, following []span) int {
+	n := len(r.loose)
+	afterWord := n > 0 && isGap(b[r.loose[n-1].end:w.start])
+	if isCounter(w.of(b)) {
+		named := afterWord && vocab.IsRunWord(r.loose[n-1].of(b))
+		if named {
+			r.loose = r.loose[:n-1]
 		}
-		return trimMarks(words[i].of(b))
-	}
-	first, second := word(0), word(1)
-	switch {
-	case !scan.IsDigit(first[0]):
-		return r.namedFigure(b, words, first, second)
-	case isCounter(first) && (bytes.IndexByte(first, '/') > 0 || b[words[0].start] == '#' || b[words[0].start] == '['):
-		r.runNumber(first)
-		return 1
-	case len(second) == 0 || !vocab.IsFigure(first) || !scan.IsDigit(first[len(first)-1]):
-		return 0
-	case vocab.IsUnit(second):
-		// "939 tok/s prefill" and "512 tokens"
-		name, used := second, 2
-		if third := word(2); len(third) > 0 && r.isQuantity(third) {
-			name, used = third, 3
+		if named || bytes.IndexByte(w.of(b), '/') > 0 && !afterWord || w.start > 0 && (b[w.start-1] == '#' || b[w.start-1] == '[') {
+			r.runNumber(w.of(b))
+			return 0
 		}
-		r.buffer = append(append(append(r.buffer[:0], first...), ' '), second...)
-		r.in.Cell(r.column(r.lookUp(name)), r.buffer)
-		return used
-	case r.isQuantity(second):
-		r.in.Cell(r.column(r.lookUp(second)), first) // "3 runs"
-		return 2
 	}
-	return 0
+	figure, used := w, 0
+	for ; used < len(following) && following[used].start == figure.end+1; used++ {
+		next := trimmed(b, following[used])
+		if next.start == next.end || !continuesFigure(figure.of(b), next.of(b)) {
+			break
+		}
+		figure.end = next.end
+	}
+	if !vocab.IsFigure(figure.of(b)) {
+		return -1
+	}
+	name, after := r.nameFor(b, figure, following[used:], afterWord)
+	k := r.lookUp(name)
+	if k == 0 {
+		return -1
+	}
+	r.in.Cell(r.column(k), figure.of(b))
+	r.figures++
+	return used + after
 }
 
-// namedFigure reads "Run 3" and "ttft: 118 ms".
-func (r *reader) namedFigure(b []byte, words []span, name, value []byte) int {
-	if len(value) == 0 || !scan.IsDigit(value[0]) {
-		return 0
+func hasWordIn(name []byte) bool {
+	return string(name) == "in" || bytes.HasSuffix(name, []byte(" in"))
+}
+
+func isGap(b []byte) bool { return len(bytes.TrimLeft(b, " #")) == 0 }
+
+// nameFor finds a figure's name before it, after it or in its unit, and returns it with the number
+// of following words that it took.
+func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool) ([]byte, int) {
+	unit := bytes.TrimLeft(figure.of(b), "0123456789.,± ")
+	if afterWord {
+		last := r.loose[len(r.loose)-1]
+		end := trimmed(b, last).end
+		n := r.nameLength(b, r.loose, int(last.end), int(end))
+		switch {
+		case bytes.EqualFold(last.of(b), []byte("in")): // "128 tokens in 2.8 s"
+			r.loose = r.loose[:len(r.loose)-1]
+			return []byte("time"), 0
+		case n == 0 && b[last.end-1] == ':' && len(r.loose) > 1 || n == 0 && b[last.end-1] == ':' && r.figures > 0:
+			n = 1
+		}
+		if n > 0 {
+			start := r.loose[len(r.loose)-n].start
+			r.loose = r.loose[:len(r.loose)-n]
+			return b[start:end], 0
+		}
 	}
-	if isCounter(value) && vocab.IsRunWord(name) {
-		r.runNumber(value)
-		return 2
+	// "512 prompt tokens", "939 tok/s prefill", "3 runs"; but in "9 tok/s TTFT 1 s" it names the next.
+	for n := min(len(following), 2); n > 0; n-- {
+		last := following[n-1]
+		name := b[following[0].start:max(following[0].start, trimmed(b, last).end)]
+		namesNext := b[last.end-1] == ':' || len(unit) > 0 && n < len(following) && following[n].start == last.end+1 && scan.IsDigit(b[following[n].start])
+		if following[0].start == figure.end+1 && !namesNext && !bytes.ContainsAny(name, ",;|(0123456789") && !hasWordIn(name) && r.isQuantity(name) {
+			return name, n
+		}
 	}
-	if !vocab.IsFigure(value) || b[words[0].end-1] != ':' && (vocab.IsTag(name) || !r.isQuantity(name)) || !isName(name) {
-		return 0
-	}
-	used := 2
-	r.buffer = append(r.buffer[:0], value...)
-	if len(words) > 2 && words[2].start == words[1].end+1 && vocab.IsUnit(trimMarks(words[2].of(b))) {
-		r.buffer, used = append(r.buffer, trimMarks(words[2].of(b))...), 3
-	}
-	r.in.Cell(r.column(r.lookUp(name)), r.buffer)
-	return used
+	return unit, 0
 }
 
 // isCounter reports whether a word is "3" or "3/10".
@@ -120,9 +146,4 @@ func isCounter(word []byte) bool {
 func (r *reader) runNumber(counter []byte) {
 	n, _ := scan.Int(counter)
 	r.in.Number(r.column(r.lookUp([]byte("run"))), float64(n))
-}
-
-func (r *reader) isQuantity(word []byte) bool {
-	k := r.lookUp(word)
-	return k != 0 && r.keys[k].known
 }

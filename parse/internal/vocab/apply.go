@@ -18,7 +18,7 @@ func (in *Interpreter) apply(e evidence) {
 		switch s := v.sense; {
 		case s.use == stepCount:
 			steps = v
-		case s.use == unclear && vague == nil:
+		case s.use == unclear && vague == nil && in.row.tags&(prefillTag|decodeTag) == 0:
 			vague = v
 		default:
 			if f, ok := in.fieldFor(s, e); ok {
@@ -44,7 +44,15 @@ func (in *Interpreter) apply(e evidence) {
 func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 	kind, f := in.draft.Kind, s.field
 	isMeter := kind == record.Summary && !e.inference
+	if phased, ok := in.inPhase(s); ok && e.inference {
+		return phased.With(s.stat), true
+	}
 	switch {
+	case kind == record.Sample && f == record.TotalS && s.use == inRun && s.ideas&^(elapsed|timing|wall) == 0:
+		if s.unit == nil {
+			s.unit, s.why = seconds, "no unit is given; a sensor's clock is taken to be in seconds"
+		}
+		return record.TimeS, true
 	case s.use == ordinary || s.use == unclear || s.unit == nil && f.Unit() == record.Seconds && !s.byUser:
 		return 0, false
 	case s.byUser:
@@ -57,7 +65,7 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 	case isMeter:
 		return record.WindowS, f == record.TotalS && !s.hasStat
 	case !e.inference:
-		return record.TimeS, f == record.TotalS && kind == record.Sample && s.ideas&^(elapsed|timing|wall) == 0
+		return 0, false
 	case s.ideas&abbreviated != 0:
 		return f, in.known(record.OutputThroughput) > 0
 	case f == record.OutputTokens && s.ideas&writing == 0 && in.timesOnlyPrefill():
@@ -74,6 +82,25 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 		return 0, false // it may be one stream's or all of theirs
 	}
 	return f.With(s.stat), true
+}
+
+// inPhase returns the field of a name that names no phase, in a row that does: phase=decode tps=50.
+func (in *Interpreter) inPhase(s *sense) (record.Field, bool) {
+	phase := in.row.tags & (prefillTag | decodeTag)
+	if phase == 0 || s.byUser || s.use == ordinary || s.ideas&^(anySpeed|timing|elapsed|count) != 0 {
+		return 0, false
+	}
+	fields := [...]record.Field{record.DecodeTPS, record.DecodeS, record.OutputTokens}
+	if phase == prefillTag {
+		fields = [...]record.Field{record.PrefillTPS, record.PrefillS, record.PromptTokens}
+	}
+	for _, f := range fields {
+		if f.Unit() == s.field.Unit() && (s.unit != nil || f.Unit() == record.Tokens) {
+			s.why = "its row names the phase"
+			return f, true
+		}
+	}
+	return 0, false
 }
 
 // timesOnlyPrefill reports whether the row has no figure about decoding, so that a bare count of
@@ -119,13 +146,17 @@ func (in *Interpreter) set(f record.Field, v *value) {
 	s.applied, s.appliedAs = true, f
 }
 
-// promoteMedians makes a median the field's own value where it is the only middle figure given.
+// promoteMedians makes a median the field's own value where it is the only figure given.
 func (in *Interpreter) promoteMedians() {
 	for _, c := range in.chosen {
-		if v, ok := in.draft.Num(c.field); ok && c.field.Stat() == record.Median && !in.draft.Has(c.field.Base()) {
+		if v, ok := in.draft.Num(c.field); ok && c.field.Stat() == record.Median && in.isOnlyFigure(c.field) {
 			in.draft.Set(c.field.Base(), v)
 		}
 	}
+}
+
+func (in *Interpreter) isOnlyFigure(f record.Field) bool {
+	return !slices.ContainsFunc(in.chosen, func(c choice) bool { return c.field != f && c.field.Base() == f.Base() })
 }
 
 // deriveSpeed works out the decode speed from a count of steps, and what an unclear speed is from

@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"slices"
 	"strings"
 
 	"tokscope/internal/record"
@@ -17,12 +18,16 @@ type Column struct {
 	dimmed []*unitSense
 	// quiet says that a number with no unit means nothing to us, which is the commonest case.
 	quiet bool
+	// verbatim says that cells are text even where they look like numbers.
+	verbatim bool
 	// shown is the unit of the first cell that had one. Later cells are stored in it too.
 	shown *unit
 
 	lastSuffix string
 	lastUnit   *unit
-	usualText  string // the first cell that was plain text, which logs repeat
+	lastWord   uint64 // the last short number as printed
+	repeats    uint64 // lastWord, where storing lastNumber is all there is to do
+	lastNumber float64
 	words      tagCache
 	used       bool
 	played     bool // its part gave a record something
@@ -75,6 +80,7 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 	}
 	c.bare = c.newSense(nil)
 	c.quiet = c.bare.use == ordinary && c.name.part == noPart
+	c.verbatim = slices.Contains([]part{verbatimPart, modelPart, messagePart, requestPart}, c.name.part)
 	in.columns[key] = c
 	in.order = append(in.order, c)
 	return c
@@ -136,10 +142,4 @@ func (c *Column) inShownUnit(f figure) float64 {
 func (c *Column) isCount() bool {
 	u := c.bare.field.Unit()
 	return c.bare.use != ordinary && !c.bare.hasStat && (u == record.Tokens || u == record.Count)
-}
-
-// isVerbatim reports whether the column's cells are text even where they look like numbers.
-func (c *Column) isVerbatim() bool {
-	p := c.name.part
-	return p == verbatimPart || p == modelPart || p == messagePart || p == requestPart
 }

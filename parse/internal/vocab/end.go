@@ -1,17 +1,25 @@
 package vocab
 
-import "tokscope/internal/record"
+import (
+	"strings"
+
+	"tokscope/internal/record"
+)
 
 // End decides what the row is and fills in our fields. The reader then hands the draft to
 // Sink.Add, or to Drop if it does not want it. A row that is nothing we know has kind Other.
 func (in *Interpreter) End() *record.Draft {
 	d := in.draft
-	e := in.evidence()
-	if e.inference {
-		in.settleTimes()
+	in.readHeading()
+	if t := in.traits(); !in.follow(t) {
+		e := in.evidence()
+		if e.inference {
+			in.settleTimes()
+		}
+		d.Kind = in.kind(e)
+		in.apply(e)
+		in.remember(t)
 	}
-	d.Kind = in.kind(e)
-	in.apply(e)
 	in.setTime()
 	switch d.Kind {
 	case record.Request:
@@ -19,15 +27,34 @@ func (in *Interpreter) End() *record.Draft {
 		d.Status = in.row.tags.status()
 		d.Role = in.role()
 	case record.Sample:
-		d.SetText(record.Series, in.row.series.String())
+		d.SetBytes(record.Series, in.series)
 	case record.Event:
 		if in.row.level == "" || in.row.level == record.Info {
 			in.row.level = record.Info
 			d.SetText(record.Topic, record.TopicWait)
 		}
 	}
-	d.SetText(record.Level, in.row.level)
+	if in.row.level != "" {
+		d.SetText(record.Level, in.row.level)
+	}
 	return d
+}
+
+// readHeading marks the rows under a heading such as "Summary" that follows runs, so that the
+// runs are not counted twice.
+func (in *Interpreter) readHeading() {
+	if heading := in.sink.HeadingAt(in.draft.Line); heading != in.heading {
+		in.heading, in.headingTags = heading, 0
+		if in.sink.Count(record.Request) > 0 {
+			in.headingTags = tagsIn([]byte(heading)) & (firstStatTag<<record.Mean | firstStatTag<<record.Median)
+			if in.headingTags != 0 || strings.Contains(strings.ToLower(heading), "summary") {
+				in.headingTags |= summaryTag
+			}
+		}
+	}
+	if in.headingTags != 0 && !in.row.isRun() && in.row.tags&(summaryTag|warmupTag|warmTag|discardTag) == 0 {
+		in.row.tags |= in.headingTags
+	}
 }
 
 // evidence is what a row's numbers say about its kind.
@@ -45,7 +72,7 @@ type evidence struct {
 
 func (in *Interpreter) evidence() evidence {
 	var e evidence
-	var sizes, times, speeds, unclearSpeeds, strong, strongResults int
+	var sizes, times, speeds, unclearSpeeds, strong, strongResults, throughputs int
 	for i := range in.values {
 		v := &in.values[i]
 		s := v.sense
@@ -67,6 +94,9 @@ func (in *Interpreter) evidence() evidence {
 			times++
 		case unit == record.TokensPerSecond:
 			speeds++
+			if s.ideas&throughput != 0 {
+				throughputs++
+			}
 		case s.field == record.Runs:
 			e.counted = e.counted || v.number > 1 && s.ideas&runs != 0
 		case s.field == record.Concurrency && s.ideas&abbreviated == 0:
@@ -82,7 +112,12 @@ func (in *Interpreter) evidence() evidence {
 	}
 	named := in.draft.Has(record.Model)
 	e.inference = !in.row.training && (strong > 0 && (times+speeds+unclearSpeeds > 0 || sizes > 1) ||
-		unclearSpeeds > 0 && (sizes > 0 || named && times > 0) || sizes > 0 && times > 0 && (named || in.row.numbered))
+		unclearSpeeds > 0 && (sizes > 0 || named && times > 0 || in.row.tags&(prefillTag|decodeTag) != 0) || sizes > 0 && times > 0 && (named || in.row.numbered))
+	e.aggregated = e.aggregated || e.streams > 1 && throughputs > 0
+	// A run that failed has few figures or none, so the runs before it vouch for it.
+	if in.sawRun && in.row.tags&(failedTag|cancelledTag) != 0 && (in.row.isRun() || named && in.row.level == "") {
+		e.inference = true
+	}
 	if in.row.covers {
 		e.inference = e.aggregated || e.inference && times+speeds > 0 && strongResults > 0
 		e.aggregated = true
@@ -115,14 +150,11 @@ func isAggregate(v *value) bool {
 
 func (in *Interpreter) kind(e evidence) record.Kind {
 	r := &in.row
-	isRun := r.numbered || r.tags&runTag != 0
 	timed := r.stamp.Form != 0 || r.hasClock
 	switch {
-	case e.inference && (r.covers || r.tags&summaryTag != 0 || (e.aggregated || e.counted) && !isRun):
+	case e.inference && (r.covers || r.tags&summaryTag != 0 || (e.aggregated || e.counted) && !r.isRun()):
 		return record.Summary
 	case e.inference:
-		return record.Request
-	case in.sawRun && r.tags&(failedTag|cancelledTag) != 0 && r.level == "" && (isRun || in.draft.Has(record.Model)):
 		return record.Request
 	case r.level == record.Warning || r.level == record.Error, r.tags&waitTag != 0 && r.level == "" && in.sawRun:
 		return record.Event
@@ -130,11 +162,13 @@ func (in *Interpreter) kind(e evidence) record.Kind {
 		return record.Other
 	case e.totals && !timed, r.covers && e.power:
 		return record.Summary
-	case e.sensors > 0 && !in.draft.Has(record.Model), e.byUser:
+	case (e.sensors > 1 || e.sensors == 1 && (e.power || r.level == "")) && !in.draft.Has(record.Model), e.byUser:
 		return record.Sample
 	}
 	return record.Other
 }
+
+func (r *row) isRun() bool { return r.numbered || r.tags&runTag != 0 }
 
 func (t tags) status() record.Status {
 	switch {

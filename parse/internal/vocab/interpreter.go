@@ -19,7 +19,6 @@ import (
 	"tokscope/internal/clock"
 	"tokscope/internal/record"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 // An Interpreter turns the rows of one reader into records, one row at a time.
@@ -30,18 +29,23 @@ type Interpreter struct {
 	order   []*Column
 	dropped Column // for the names past the limit
 
-	marks     marks
-	guessLine int
-	calendar  calendar
-	sawCold   bool
-	sawRun    bool
-	words     tagCache
+	marks       marks
+	guessLine   int
+	calendar    calendar
+	heading     string
+	headingTags tags
+	sawCold     bool
+	sawRun      bool
+	words       tagCache
 
-	draft  *record.Draft
-	row    row
-	values []value // the row's numbers that may be ours
-	chosen []choice
-	fresh  []*Column // those that this row is the first to use
+	draft     *record.Draft
+	row       row
+	values    []value // the row's numbers that may be ours
+	series    []byte  // which GPU the row is about
+	plans     []plan
+	plansMade int
+	chosen    []choice
+	fresh     []*Column // those that this row is the first to use
 }
 
 // A row is what has been learnt of the record in hand.
@@ -53,7 +57,6 @@ type row struct {
 	day      clock.Stamp // a date that stands apart from its time
 	clock    float64     // a time column's plain number
 	hasClock bool
-	series   record.Value
 	numbered bool // it has a run number
 	training bool
 	covers   bool
@@ -78,14 +81,14 @@ func New(sink *format.Sink, formatName string) *Interpreter {
 // Begin starts a row, and returns its draft, in which the reader may set a Scope or a Section.
 func (in *Interpreter) Begin(line int) *record.Draft {
 	in.draft, in.row, in.values = in.sink.Draft(in.format, record.Other, line), row{}, in.values[:0]
-	in.fresh = in.fresh[:0]
+	in.fresh, in.series = in.fresh[:0], in.series[:0]
 	return in.draft
 }
 
 // Drop takes back the draft that End returned, and with it the names that only that row had.
 func (in *Interpreter) Drop(d *record.Draft) {
 	for _, c := range in.fresh {
-		c.used = false
+		c.used, c.repeats = false, 0
 	}
 	in.sink.Drop(d)
 }
@@ -93,27 +96,6 @@ func (in *Interpreter) Drop(d *record.Draft) {
 func (in *Interpreter) use(c *Column) {
 	if !c.used {
 		c.used, in.fresh = true, append(in.fresh, c)
-	}
-}
-
-// Cell gives the row a value as it was printed. It does not keep the bytes.
-func (in *Interpreter) Cell(c *Column, text []byte) {
-	v, n, hasPoint := plainNumber(text)
-	switch {
-	case n == 0 && string(text) == c.usualText:
-		in.text(c, text)
-	case n == 0 || hasPoint && in.marks.comma || c.isVerbatim():
-		in.otherCell(c, text)
-	case n == len(text):
-		in.marks.point = in.marks.point || hasPoint
-		in.Number(c, v)
-	default:
-		if u := c.unitOf(text[n:]); u != nil && c.accepts(u) {
-			in.marks.point = in.marks.point || hasPoint
-			in.figure(c, figure{value: v, unit: u})
-		} else {
-			in.otherCell(c, text)
-		}
 	}
 }
 
@@ -158,66 +140,6 @@ func (in *Interpreter) Observe(cell []byte) {
 	guessed := in.marks.guessed
 	in.marks.figure(trimCell(cell), false)
 	in.marks.guessed = guessed
-}
-
-func (in *Interpreter) otherCell(c *Column, text []byte) {
-	text = trimCell(text)
-	if len(text) == 0 {
-		return
-	}
-	if f, ok := in.readFigure(c, text); ok {
-		in.figure(c, f)
-		return
-	}
-	var lower [len("false")]byte
-	switch word := fold(lower[:], text); {
-	case string(word) == "true" || string(word) == "false":
-		in.Flag(c, len(word) == len("true"))
-	case isBlank(text) && (string(word) != "none" || !c.quiet):
-	default:
-		if c.usualText == "" && len(text) < 64 {
-			c.usualText = string(text)
-		}
-		in.text(c, text)
-	}
-}
-
-func (in *Interpreter) readFigure(c *Column, text []byte) (figure, bool) {
-	if scan.IsLetter(text[0]) || c.isVerbatim() || isIdentifier(text) && c.bare.use == ordinary {
-		return figure{}, false
-	}
-	f, ok := in.marks.figure(text, c.isCount())
-	if in.marks.guessed && in.guessLine == 0 {
-		in.guessLine = in.sink.At
-	}
-	return f, ok && c.accepts(f.unit)
-}
-
-func (in *Interpreter) figure(c *Column, f figure) {
-	if f.unit == nil && !f.hasSpread {
-		in.Number(c, f.value)
-		return
-	}
-	in.use(c)
-	if f.unit == nil {
-		in.draft.PutNum(c.stored, f.value)
-	} else {
-		in.draft.PutNum(c.stored, c.inShownUnit(f))
-	}
-	if s := c.sense(f.unit); s.use != ordinary {
-		in.values = append(in.values, value{s, f.value, f.spread, f.hasSpread})
-	}
-}
-
-func (in *Interpreter) text(c *Column, text []byte) {
-	if len(text) == 0 {
-		return
-	}
-	in.use(c)
-	in.draft.PutBytes(c.stored, text)
-	if c.name.part != noPart || c.fix != nil {
-		in.playText(c, text)
-	}
 }
 
 // Inherit gives a scope a value from a header or from what encloses its rows. Of our fields only

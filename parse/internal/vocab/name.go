@@ -84,7 +84,7 @@ var parts = func() map[string]part {
 		levelPart:   "level,lvl,severity,levelname,loglevel,log level,level name,severity text",
 		messagePart: "msg,message,log message",
 		statusPart:  "status,st,state,outcome,status code,http status,finish reason,done reason,stop reason",
-		tagPart:     "kind,type,tag,phase,stage,role,event,label,note,notes,stat,statistic,record,row,run type,row type,record type,result",
+		tagPart:     "test,kind,type,tag,phase,stage,role,event,label,note,notes,stat,statistic,record,row,run type,row type,record type,result",
 		runPart: `run,r,trial,rep,repeat,repetition,iter,iteration,round,attempt,run id,run idx,run index,run number,run num,run no,` +
 			`trial id,trial idx,trial index,num`,
 		warmupPart:   "warmup,is warmup,warmup run",
@@ -120,6 +120,23 @@ func partNamed(words []string) part {
 		return verbatimPart
 	}
 	return noPart
+}
+
+// IsPhase reports whether a label names a part of a run, as "prefill" and "load" do.
+func IsPhase(label string) bool {
+	n := parseName(label)
+	return n.strange == 0 && n.ideas != 0 && n.ideas&^(reading|writing|firstToken|load|queue|total|endToEnd) == 0
+}
+
+// IsQuantity reports whether every word of a phrase is ours, and together they speak of a quantity.
+func IsQuantity(phrase string) bool {
+	n := parseName(phrase)
+	return n.strange == 0 && (n.ideas != 0 || n.unit != nil)
+}
+
+// IsGeneric reports whether a name, such as "time" or "tok/s", does not say what it is of.
+func IsGeneric(text string) bool {
+	return IsQuantity(text) && parseName(text).ideas&^(anySpeed|anyTime|anyCount|memory) == 0
 }
 
 // Knows reports whether the vocabulary makes anything of a name, which suggests a table's header.

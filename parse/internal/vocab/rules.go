@@ -27,7 +27,8 @@ type sense struct {
 	byUser  bool
 	why     string
 
-	settled bool // the values have been asked for their unit, or whether they fit
+	least   float64 // see value.isTypical
+	settled bool    // the values have been asked for their unit, or whether they fit
 	// What became of it, for the explanation.
 	seen, applied, outranked bool
 	appliedAs                record.Field

@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"bytes"
 	"strings"
 
 	"tokscope/internal/record"
@@ -19,6 +20,8 @@ const (
 	waitTag
 	failedTag
 	cancelledTag
+	prefillTag // the row is about that phase alone
+	decodeTag
 	summaryTag
 	firstStatTag // followed by one for each other statistic
 
@@ -70,6 +73,9 @@ func IsTag[T scan.Chars](label T) bool {
 	return tagsIn([]byte(label))&(warmupTag|discardTag|summaryTag|failedTag) != 0
 }
 
+// IsPhaseTag reports whether a word says that its row is about prefill or decode alone.
+func IsPhaseTag(word []byte) bool { return tagsIn(word)&(prefillTag|decodeTag) != 0 }
+
 // IsRunWord reports whether a word comes before a run's number, as "Trial" does.
 func IsRunWord(word []byte) bool { return tagsIn(word) == runTag }
 
@@ -93,9 +99,14 @@ func (c *tagCache) tagsIn(text []byte) tags {
 	return c.tags
 }
 
+var phaseWords = invert(map[tags]string{prefillTag: "prefill pp", decodeTag: "decode tg generation"})
+
 func tagsIn(text []byte) tags {
 	var found, previous tags
 	var lower [len("interrupted")]byte
+	if t := phaseWords[string(fold(lower[:], bytes.TrimRight(text, "0123456789 ")))]; t != 0 {
+		return t
+	}
 	words := 0
 	for i := 0; i < len(text); i++ {
 		start := i
@@ -166,7 +177,7 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 			return
 		}
 	case seriesPart:
-		in.row.series = record.Str(string(text))
+		in.series = append(in.series[:0], text...)
 		return
 	default:
 		if c.fix != nil && c.fix.isText() {
@@ -225,7 +236,7 @@ func (in *Interpreter) playNumber(c *Column, v float64) bool {
 	case stampPart:
 		return in.playClock(c, v)
 	case seriesPart:
-		in.row.series = record.Num(v)
+		in.series = record.Num(v).AppendJSON(in.series[:0])
 	case trainingPart:
 		in.row.training = true
 	case modelPart:
