@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
@@ -28,20 +29,22 @@ func (s *study) pictures() doc.Section {
 	size := s.sizeIndex()
 	panels := s.panels(size)
 	var section doc.Section
+	var remarks []string
 	if len(panels) > maxPanels {
-		section.Text = fmt.Sprintf("The charts show the first %d of %s panels; filter to see the others. ", maxPanels, human.Count(len(panels)))
+		remarks = append(remarks, fmt.Sprintf("The charts show the first %d of %s panels; filter to see the others.", maxPanels, human.Count(len(panels))))
 		panels = panels[:maxPanels]
 	}
 	if s.runs.Len() > maxDots {
-		section.Text += fmt.Sprintf("The dots are a sample of the %s; the medians count them all. ", human.Plural(s.runs.Len(), s.noun()))
+		remarks = append(remarks, fmt.Sprintf("The dots are a sample of the %s; the medians count them all.", human.Plural(s.runs.Len(), s.noun())))
 	}
 	limit := maxBars
 	if size >= 0 {
 		limit = maxLines
 	}
 	if len(s.sides) > limit {
-		section.Text += fmt.Sprintf("They show %d of the %d sides.", limit, len(s.sides))
+		remarks = append(remarks, fmt.Sprintf("The charts show %d of the %d sides.", limit, len(s.sides)))
 	}
+	section.Text = strings.Join(remarks, " ")
 	for _, p := range panels {
 		var c doc.Chart
 		if size >= 0 {
@@ -52,16 +55,12 @@ func (s *study) pictures() doc.Section {
 		c.Title, c.Y = p.title, analysis.Axis(s.value)
 		section.Charts = append(section.Charts, c)
 	}
+	analysis.ArrangePanels(section.Charts)
 	if s.design.Traffic && len(panels) == 1 && len(s.cells) == 1 && s.sample.Any(record.ContextTokens) {
 		section.Charts = append(section.Charts, s.depthChart())
 	}
-	for i := range section.Charts {
-		switch n := len(section.Charts); {
-		case n == 1 && (size >= 0 || len(s.sides) > maxLines):
-			section.Charts[i].Size = doc.Full
-		case n > 2 && n != 4:
-			section.Charts[i].Size = doc.Third
-		}
+	if len(section.Charts) == 1 && (size >= 0 || len(s.sides) > maxLines) {
+		section.Charts[0].Size = doc.Full
 	}
 	return section
 }

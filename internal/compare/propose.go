@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/api"
@@ -85,7 +86,11 @@ func propose(rows record.Rows, q view.Comparison, anyKind bool) (proposal, error
 	}
 	p := choosePool(rows, q.Value, values, anyKind)
 	if q.Value == "" && q.By == "" && p.incidental() {
-		return proposal{offer: api.Comparison{Values: choices(values), Empty: "There are no speeds or times to compare. To compare another number, choose it as the value."}}, nil
+		_, bys := p.bys()
+		return proposal{offer: api.Comparison{
+			Chosen: view.Comparison{Value: p.value}, Values: choices(values), Bys: choices(bys),
+			Empty: "There are no speeds or times to compare. To compare another number, choose it and the field to compare it across.",
+		}}, nil
 	}
 	q.Value = p.value
 	result, err := p.propose(q)
@@ -216,7 +221,12 @@ func (p *pool) describing() []string {
 	for _, s := range p.design.Settings {
 		names = append(append(names, s.Name), s.Aliases...)
 	}
-	return append(names, p.design.Linked...)
+	names = append(names, p.design.Linked...)
+	// The source's own "model" is ours over again.
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		bare, shadowed := strings.CutPrefix(name, record.SourcePrefix)
+		return shadowed && slices.Contains(names, bare)
+	})
 }
 
 func (p *pool) allHave(name string) bool {

@@ -40,9 +40,7 @@ func (a *answer) charts() []doc.Chart {
 	if a.LogY && a.reachesZero() {
 		a.note("A log axis cannot show values of zero or less; the table counts them.")
 	}
-	if len(charts) > 1 {
-		sharePanels(charts)
-	}
+	analysis.ArrangePanels(charts)
 	return charts
 }
 
@@ -132,42 +130,4 @@ func (a *answer) reachesZero() bool {
 		}
 	}
 	return false
-}
-
-// sharePanels sizes panels and gives them one y axis, so that the eye can compare them.
-func sharePanels(charts []doc.Chart) {
-	least, most := math.Inf(1), math.Inf(-1)
-	if !charts[0].Y.Log {
-		least, most = 0, 0
-	}
-	for _, c := range charts {
-		piles := map[float64]float64{}
-		for _, s := range c.Series {
-			for _, p := range s.Points {
-				ys := []float64{p.Y}
-				if s.Shape == doc.Boxes {
-					ys = append(ys, p.Min, p.Max)
-				} else if c.Stacked {
-					piles[p.X] += max(p.Y, 0)
-					ys = append(ys, piles[p.X])
-				}
-				for _, y := range ys {
-					if y > 0 || !c.Y.Log {
-						least, most = min(least, y), max(most, y)
-					}
-				}
-			}
-		}
-	}
-	if charts[0].Y.Log {
-		least /= 1.5 // so that the lowest bar has a height
-	}
-	for i := range charts {
-		if most > least && most < 1e300 {
-			charts[i].Y.Min, charts[i].Y.Max = least, most+math.Abs(most)/20
-		}
-		if charts[i].Size = doc.Third; len(charts) == 2 || len(charts) == 4 {
-			charts[i].Size = doc.Half
-		}
-	}
 }

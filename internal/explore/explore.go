@@ -24,6 +24,7 @@ const (
 	maxCategories = 30
 	maxLinePoints = 400
 	maxTableRows  = 500
+	maxMessages   = 50_000 // each is read back from the source
 )
 
 // An answer is a question being worked out. In a histogram, X is the field counted and Y is "".
@@ -47,14 +48,17 @@ type group struct {
 	figure float64 // their summary
 }
 
-// Ask answers a question, proposing whatever it leaves empty. Colour and Panels are proposed only
-// together with X. A question that cannot be answered has the reason in Empty.
+// Ask answers a question, proposing whatever it leaves empty. A question
+// that cannot be answered has the reason in Empty.
 func Ask(rows record.Rows, q view.Question) api.Exploration {
 	if rows.Len() == 0 {
 		return api.Exploration{Chosen: q, Empty: "There are no records to explore. Loosen the filter, or choose a pattern to explore its numbers."}
 	}
 	if err := check(rows, q); err != nil {
 		return refusal(q, err)
+	}
+	for _, name := range []*string{&q.X, &q.Y, &q.Colour, &q.Panels} {
+		*name = unshadowed(rows, *name)
 	}
 	q = propose(rows, q)
 	a, err := newAnswer(rows, q)
@@ -63,6 +67,15 @@ func Ask(rows record.Rows, q view.Question) api.Exploration {
 	}
 	section := doc.Section{Charts: a.charts(), Tables: []doc.Table{a.table()}}
 	return api.Exploration{Chosen: q, Document: doc.Document{Headline: a.title(), Lead: a.lead(), Notes: a.notes, Sections: []doc.Section{section}}}
+}
+
+// unshadowed returns the source's field where ours of that name is empty, as "status" is in an access log.
+func unshadowed(rows record.Rows, name string) string {
+	theirs := record.NameOf(name)
+	if theirs != name && shapeOf(rows, name).held == 0 && shapeOf(rows, theirs).held > 0 {
+		return theirs
+	}
+	return name
 }
 
 func refusal(q view.Question, err error) api.Exploration {
@@ -75,6 +88,9 @@ func check(rows record.Rows, q view.Question) error {
 		return fmt.Errorf("there is no chart %q; the charts are %s", q.Chart, human.List(chartKinds))
 	}
 	names := slices.DeleteFunc([]string{q.X, q.Y, q.Colour, q.Panels}, func(name string) bool { return name == "" || name == None })
+	if slices.Contains(names, record.Message.Name()) && rows.Len() > maxMessages {
+		return fmt.Errorf("messages can be charted for at most %s records; filter some out, or use the patterns, which group like lines", human.Count(maxMessages))
+	}
 	return analysis.CheckNames(rows, names...)
 }
 

@@ -40,8 +40,8 @@ func Fields(rows record.Rows) []api.FieldProfile {
 			}
 			p.Range += note
 		}
-		// A field that the sample missed is rare, not absent.
-		if p.Present > 0 || seen.Len() < rows.Len() {
+		// A field that the sample missed is rare, not absent; but every table lists role and status.
+		if p.Present > 0 || seen.Len() < rows.Len() && name != record.RoleField.Name() && name != record.StatusField.Name() {
 			profiles = append(profiles, p)
 		}
 	}

@@ -33,7 +33,7 @@ type proposer struct {
 }
 
 func propose(rows record.Rows, q view.Question) view.Question {
-	p := proposer{Question: q, sample: analysis.Sample(rows, 6000)}
+	p := proposer{Question: q, sample: analysis.Sample(rows, 2000)}
 	if p.X != "" {
 		col := record.Col(p.X)
 		if held := p.sample.Where(func(r record.Row) bool { return col.Of(r).Present() }); held.Len() > 0 {
@@ -46,13 +46,20 @@ func propose(rows record.Rows, q view.Question) view.Question {
 	}
 	fresh := p.X == "" && p.Chart != histogramChart
 	p.proposeY()
+	if fresh && q.Y == "" && p.Y != "" && p.measures {
+		p.Y = p.varied()
+	}
+	held := p.sample
 	if p.Y != "" {
 		if runs := analysis.Measured(p.sample, p.Y, false); runs.Len() > 0 {
 			p.sample = runs
 		}
 	}
-	if fresh {
-		p.proposeLayout()
+	p.proposeLayout(fresh)
+	// A few requests say little without the progress points inside them.
+	if fresh && p.Colour == "" && p.X == record.TimeS.Name() && p.sample.Len() < maxCategories &&
+		p.sample.At(0).Kind() == record.Request && len(analysis.Numbers(held.OfKind(record.Progress), p.Y)) > p.sample.Len() {
+		p.Colour = record.KindField.Name()
 	}
 	p.proposeChart()
 	return p.Question
@@ -73,6 +80,17 @@ func (p *proposer) proposeY() {
 	case p.measures || p.Pattern != "" || !isTime(p.X) && shapeOf(p.sample, p.X).rising:
 		p.Y = p.result()
 	}
+}
+
+// varied returns the likeliest result that has something to be drawn against: a setting or the clock.
+func (p *proposer) varied() string {
+	for _, name := range p.results[:min(len(p.results), 4)] {
+		runs := analysis.Measured(p.sample, name, false)
+		if runs.Any(record.TimeS) || len(analysis.Infer(runs).Settings) > 0 {
+			return name
+		}
+	}
+	return p.Y
 }
 
 // result returns the likeliest number to ask about, other than a step count or X.
@@ -123,34 +141,34 @@ func (p *proposer) category(most int) string {
 		p.firstField(func(_ string, s shape) bool { return few(s) && !s.numeric }))
 }
 
-// proposeLayout fills in X, and the colour and panels that go with it.
-func (p *proposer) proposeLayout() {
+// proposeLayout gives the parts of a benchmark's design to X, if it is open, and to colour and panels.
+func (p *proposer) proposeLayout(open bool) {
 	var design analysis.Design
-	if p.measures {
+	if p.measures && p.Y != "" {
 		design = analysis.Infer(p.sample)
 	}
-	parts := slices.DeleteFunc([]string{design.Size, design.Series, design.Panel}, func(name string) bool { return name == "" || p.taken(name) })
-	next := func() (name string) {
-		if len(parts) > 0 {
-			name, parts = parts[0], parts[1:]
+	parts := []string{design.Size, design.Series, design.Panel}
+	if !open {
+		parts = parts[1:]
+	}
+	fill := func(place *string) {
+		for ; *place == "" && len(parts) > 0; parts = parts[1:] {
+			if s, ok := design.Setting(parts[0]); ok && !slices.ContainsFunc([]string{p.X, p.Y, p.Colour, p.Panels}, s.Is) {
+				*place = s.Name
+			}
 		}
-		return name
 	}
-	if !design.Traffic {
-		p.X = next()
+	if open && !design.Traffic {
+		fill(&p.X)
 	}
-	if p.X == "" {
+	if open && p.X == "" {
 		p.X = p.sequence()
 	}
-	if p.Colour == "" {
-		p.Colour = next()
-	}
-	if p.Colour == "" && !p.measures && (p.Y == "" || !isTime(p.X)) && shapeOf(p.sample, p.X).numeric {
+	fill(&p.Colour)
+	if open && p.Colour == "" && !p.measures && (p.Y == "" || !isTime(p.X)) && shapeOf(p.sample, p.X).numeric {
 		p.Colour = p.category(maxColours)
 	}
-	if p.Panels == "" {
-		p.Panels = next()
-	}
+	fill(&p.Panels)
 }
 
 // sequence returns the x axis for records that sweep nothing.
