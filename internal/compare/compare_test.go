@@ -130,8 +130,8 @@ func TestCaveats(t *testing.T) {
 		repeats(10, "eng=a N=1024 decode_tps=%g", 100), repeats(10, "eng=b N=1024 decode_tps=%g", 200),
 		repeats(4, "eng=a N=2048 decode_tps=%g", 100), repeats(4, "eng=b N=2048 decode_tps=%g", 90),
 		repeats(10, "eng=a N=4096 decode_tps=%g", 100))
-	says(t, run(t, rows, view.Comparison{}), "b decodes 1.53× as fast as a", "from 0.90× to 2.00×", "It is behind only at N 2,048.",
-		"b lacks 1 setting that a has, which the ratio leaves out: N 4,096", "only 4 runs at N 2,048")
+	says(t, run(t, rows, view.Comparison{}), "eng b decodes 1.53× as fast as eng a", "from 0.90× to 2.00×", "It is behind only at N 2,048.",
+		"b lacks 1 setting that eng a has, which the ratio leaves out: N 4,096", "only 4 runs at N 2,048")
 	says(t, run(t, rows, view.Comparison{Match: []string{}}), "Runs that differ in N are pooled")
 
 	rows = sweeptest.Rows("eng=a prefill_s=1 decode_s=2 total_s=8", "eng=b prefill_s=1 decode_s=1 total_s=2")
@@ -261,7 +261,7 @@ func TestNothingToCompareSaysWhy(t *testing.T) {
 	says(t, run(t, sweeptest.Sweep(120), view.Comparison{By: "line"}), "has 120 values")
 	says(t, run(t, record.All(
 		sweeptest.Table("a.log", "model=p decode_tps=1", "model=q decode_tps=1"),
-		sweeptest.Table("b.log", "model=r decode_tps=1")), view.Comparison{}), "share no setting: a.log has p and q, while b.log has r")
+		sweeptest.Table("b.log", "model=r decode_tps=1")), view.Comparison{}), "share no setting: a.log has model p and model q, while b.log has model r")
 }
 
 func TestOddNumbersStayFinite(t *testing.T) {

@@ -131,6 +131,9 @@ func (s *study) workGaps(d duel) []string {
 			}
 		}
 		x, y := stats.Median(ours), stats.Median(theirs)
+		if f != record.OfferedRate {
+			x, y = math.Round(x), math.Round(y)
+		}
 		// A few dozen tokens of depth change no decode speed.
 		slight := s.value == record.DecodeTPS.Name() && f.Unit() == record.Tokens && f != record.OutputTokens && math.Abs(x-y) < 128
 		figures := human.Bare(f.Unit(), x) + " against " + human.Bare(f.Unit(), y)

@@ -57,7 +57,7 @@ func (e experiment) rows(t *testing.T, rng *rand.Rand) []compare.Row {
 }
 
 func TestASideComparedWithItselfSeldomDiffers(t *testing.T) {
-	rng := rand.New(rand.NewPCG(11, 12))
+	var rng *rand.Rand
 	runs := func() int { return 6 + rng.IntN(7) }
 	for name, c := range map[string]struct {
 		experiment
