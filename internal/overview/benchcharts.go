@@ -125,7 +125,7 @@ func (m measure) charts(colours palette) (charts []doc.Chart, note string) {
 	if m.design.Size == "" || 2*len(m.cells) < 3*len(lines) {
 		return m.bars(m.field.Title(), m.cells, "", colours), ""
 	}
-	inLegend := func(name string) bool { return name == m.design.Series || len(lines) <= 4 && name != m.design.Size }
+	inLegend := func(name string) bool { return name == m.design.Series || len(lines) <= 3 && name != m.design.Size }
 	panels := grouped(m.cells, func(c cell) string {
 		return m.label(c, func(name string) bool { return name != m.design.Size && !inLegend(name) })
 	})
@@ -136,7 +136,7 @@ func (m measure) charts(colours palette) (charts []doc.Chart, note string) {
 	for _, p := range panels {
 		c := doc.Chart{Title: m.title(), X: x, Y: axisOf(m.field)}
 		if len(panels) > 1 {
-			c.Title, c.Y.Title = p.title, phrase(" ", strings.ToLower(shortTitle(m.field)), human.Symbol(m.field.Unit()))
+			c.Title, c.Y.Title = cmp.Or(p.title, "Not stated"), phrase(" ", strings.ToLower(shortTitle(m.field)), human.Symbol(m.field.Unit()))
 		}
 		legend := grouped(p.cells, func(c cell) string { return m.label(c, inLegend) })
 		if len(legend) > 2*mostSeries {
@@ -244,6 +244,9 @@ func asPanels(charts []doc.Chart) []doc.Chart {
 
 // bars gives each setting a bar. Those that differ only in the competing setting stand together.
 func (m measure) bars(title string, cells []cell, unnamed string, colours palette) []doc.Chart {
+	if len(cells) < 2 {
+		return nil
+	}
 	series, _ := m.design.Setting(m.design.Series)
 	inRow := func(name string) bool { return name != series.Name && name != unnamed }
 	rows := grouped(cells, func(c cell) string { return m.label(c, inRow) })

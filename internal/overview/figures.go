@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -43,26 +44,28 @@ func figure(label string, unit record.Unit, v float64, note string) doc.Figure {
 func between(unit record.Unit, least, most float64) (numbers, symbol string) {
 	high, symbol := split(unit, most)
 	shown, err := strconv.ParseFloat(strings.ReplaceAll(high, ",", ""), 64)
-	switch low, lowSymbol := split(unit, least); {
-	case low == high && lowSymbol == symbol:
-		return high, symbol
-	case err != nil || least < most/5000 && lowSymbol != symbol:
-		return phrase(" ", low, lowSymbol) + " – " + high, symbol
-	case lowSymbol != symbol:
-		return human.Number(least/most*shown) + "–" + high, symbol
-	case shown >= 100 && most > 1.1*least && unit != record.Fraction:
-		return brief(least/most*shown, low) + "–" + brief(shown, high), symbol
-	default:
-		return low + "–" + high, symbol
+	low, lowSymbol := split(unit, least)
+	if lowSymbol != symbol || err != nil && low != high {
+		if shown > 0 && least/most*shown >= 0.1 {
+			return human.Number(least/math.Pow(10, math.Round(math.Log10(most/shown)))) + "–" + high, symbol
+		}
+		return phrase(" ", low, lowSymbol) + "–" + high, symbol
 	}
+	switch {
+	case low == high:
+		return high, symbol
+	case most > 1.1*least && (unit == record.TokensPerSecond || unit == record.Watts && most >= 1):
+		return brief(least) + "–" + brief(most), symbol
+	}
+	return low + "–" + high, symbol
 }
 
 // brief drops the decimals of a figure of three digits or more, so that two fit in one place.
-func brief(v float64, full string) string {
-	if v >= 100 && strings.Contains(full, ".") {
+func brief(v float64) string {
+	if v >= 100 {
 		return human.Count(v)
 	}
-	return full
+	return human.Number(v)
 }
 
 // rangeFigure shows the least and the most, where no one average would be true of anything.

@@ -72,9 +72,7 @@ func (j joined) use() use {
 	u := j.energy()
 	for _, job := range j.jobs {
 		_, seconds := j.curves[0].between(job.from-j.offset, job.to-j.offset)
-		if job.to > job.from {
-			u.output += job.output * seconds / (job.to - job.from)
-		}
+		u.output += job.output * seconds / (job.to - job.from)
 	}
 	return u
 }
@@ -104,7 +102,7 @@ func (j joined) part() part {
 func (j joined) charts() []doc.Chart {
 	x := doc.Axis{Title: "time on the engine log's clock", Unit: record.Seconds, Elapsed: true}
 	shifted := timeAxis{x, func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true }}
-	charts := []doc.Chart{{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}}
+	charts := drawn(doc.Chart{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}, 1)
 	for _, f := range readings {
 		c := doc.Chart{Title: f.Title(), X: x, Y: axisOf(f), Series: timeLines(j.devices, shifted, f)}
 		for _, b := range j.busy[:min(len(j.busy), 40)] {

@@ -19,7 +19,7 @@ type loadTest struct {
 
 // perUser is one user's decode speed: as printed, or else one over the time per token.
 func perUser(r record.Row) (float64, bool) {
-	if tps, ok := centre(r, record.DecodeTPS); ok {
+	if tps, _ := centre(r, record.DecodeTPS); tps > 0 {
 		return tps, true
 	}
 	for _, f := range []record.Field{record.TPOTS, record.ITLS} {
@@ -78,10 +78,19 @@ func nameTests(results record.Rows) (tests []loadTest, load record.Field) {
 			if t.name = t.line; load != 0 {
 				t.name = phrase(", ", t.line, analysis.Label(load.Name(), r.Value(load)))
 			}
-			if results.Len() > 1 && (t.name == "" || slices.ContainsFunc(tests, func(u loadTest) bool { return u.name == t.name })) {
-				t.name = phrase(", ", t.name, "test "+strconv.Itoa(len(tests)+1))
-			}
 			tests = append(tests, t)
+		}
+	}
+	uses := map[string]int{}
+	for _, t := range tests {
+		uses[t.name]++
+	}
+	for i, t := range tests {
+		if uses[t.name] > 1 {
+			tests[i].name = phrase(", ", t.name, "test "+strconv.Itoa(i+1))
+		}
+		if load == 0 {
+			tests[i].line = tests[i].name
 		}
 	}
 	return tests, load

@@ -158,19 +158,24 @@ var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elap
 
 // runsForward reports whether nearly all records have a time, which advances and is not reset by a restart.
 func runsForward(rows record.Rows) bool {
+	if !rows.MayHave(record.TimeS) {
+		return false
+	}
 	var timed int
 	var first, latest float64
-	var setup *record.Setup
-	for r := range rows.Having(record.TimeS).All() {
-		t := r.Or(record.TimeS, 0)
-		if timed == 0 {
-			first, latest, setup = t, t, r.Setup()
-		} else if t < latest {
-			if s := r.Setup(); s != setup && s != nil && t < first+(latest-first)/2+1 && r.Or(record.Time, 0) == 0 {
-				return false
-			}
-		} else {
-			latest, setup = t, r.Setup()
+	var latestAt record.Row
+	for i := range rows.Len() {
+		r := rows.At(i)
+		t, ok := r.Num(record.TimeS)
+		switch {
+		case !ok:
+			continue
+		case timed == 0:
+			first, latest, latestAt = t, t, r
+		case t >= latest:
+			latest, latestAt = t, r
+		case r.Setup() != latestAt.Setup() && !r.Has(record.Time):
+			return false
 		}
 		timed++
 	}
@@ -196,6 +201,10 @@ func countPoints(series []doc.Series) int {
 
 // drawn returns the chart without its empty series, or nothing where it has fewer points than are worth a picture.
 func drawn(c doc.Chart, fewest int) []doc.Chart {
+	for i, s := range c.Series {
+		// Absurd figures in a log can overflow a sum or a ratio.
+		c.Series[i].Points = slices.DeleteFunc(s.Points, func(p doc.Point) bool { return !record.Num(p.X + p.Y + p.Low + p.High).Present() })
+	}
 	c.Series = slices.DeleteFunc(c.Series, func(s doc.Series) bool { return len(s.Points) == 0 })
 	if countPoints(c.Series) < max(fewest, 1) {
 		return nil

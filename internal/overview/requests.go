@@ -54,6 +54,7 @@ func nounFor(rows record.Rows) string {
 // A pace is the work of one phase over several requests.
 type pace struct {
 	tokens, seconds float64
+	printed         float64   // the tokens as the log counts them, which may be one more a request
 	rates           []float64 // of the requests that print a speed and no time
 }
 
@@ -66,7 +67,7 @@ func paceOf(requests record.Rows, ph phase) pace {
 		rate, ok := r.Num(ph.speed)
 		if s := r.Or(ph.seconds, 0); ok && s > 0 {
 			// The rate times the time keeps the engine's own numerator, so one request gives the printed figure.
-			p.tokens, p.seconds = p.tokens+rate*s, p.seconds+s
+			p.tokens, p.seconds, p.printed = p.tokens+rate*s, p.seconds+s, p.printed+r.Or(ph.tokens, rate*s)
 		} else if ok {
 			p.rates = append(p.rates, rate)
 		}
@@ -127,8 +128,10 @@ func (s served) speedFigure(ph phase) []doc.Figure {
 	mean, ok := p.tps()
 	note := "median of " + human.Plural(len(p.rates), s.noun)
 	switch {
+	case p.seconds > 0 && s.shared:
+		note = "for each stream; " + human.Plural(math.Round(p.printed), "token")
 	case p.seconds > 0:
-		note = s.workNote(ph, p)
+		note = human.Plural(math.Round(p.printed), "token") + " in " + human.Seconds(p.seconds)
 	case len(p.rates) == 1:
 		note = "as printed"
 	case !ok:
@@ -150,20 +153,6 @@ func (s served) speedFigure(ph phase) []doc.Figure {
 		return nil
 	}
 	return []doc.Figure{f}
-}
-
-// workNote says what a mean rests on, in the counts that the log printed.
-func (s served) workNote(ph phase, p pace) string {
-	var tokens float64
-	for r := range s.requests.All() {
-		if r.Has(ph.speed) && r.Or(ph.seconds, 0) > 0 {
-			tokens += r.Or(ph.tokens, r.Or(ph.speed, 0)*r.Or(ph.seconds, 0))
-		}
-	}
-	if s.shared {
-		return "for each stream; " + human.Plural(math.Round(tokens), "token")
-	}
-	return human.Plural(math.Round(tokens), "token") + " in " + human.Seconds(p.seconds)
 }
 
 func whole(tps float64) string {

@@ -46,7 +46,7 @@ func windowJobs(windows record.Rows) []job {
 	for _, w := range newBusy(windows).working {
 		for k, seconds := range w.xs {
 			r := w.row(int32(k))
-			if end, ok := r.Num(record.TimeS); ok && seconds > 0 {
+			if end, ok := r.Num(record.TimeS); ok && end-seconds < end {
 				jobs = append(jobs, job{end - seconds, end, seconds * w.ys[k], r})
 			}
 		}
@@ -61,7 +61,7 @@ func requestJobs(rows record.Rows) []job {
 	}
 	var jobs []job
 	for r := range requests.All() {
-		if start, ok := startOf(r); ok && durationOf(r) > 0 && r.Has(record.OutputTokens) {
+		if start, ok := startOf(r); ok && start < start+durationOf(r) && r.Has(record.OutputTokens) {
 			jobs = append(jobs, job{start, start + durationOf(r), r.Or(record.OutputTokens, 0), r})
 		}
 	}
