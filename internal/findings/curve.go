@@ -72,7 +72,7 @@ func correlation(n int, pair func(i int) (x, y float64)) float64 {
 func curvesOf(runs record.Rows, design analysis.Design, swept, held []record.Field, at func(record.Row) (x, tps float64)) []curve {
 	var names []string
 	for _, setting := range design.Settings {
-		if !slices.ContainsFunc(swept, func(f record.Field) bool { return setting.Is(f.Name()) || spellsOut(runs, setting, f) }) {
+		if !stands(runs, setting, swept) {
 			names = append(names, setting.Name)
 		}
 	}
@@ -91,10 +91,15 @@ func curvesOf(runs record.Rows, design analysis.Design, swept, held []record.Fie
 			}
 		}
 		if len(points) > 1 {
-			curves = append(curves, curve{analysis.KeyLabel(names[:labelled], g.Key), points, !design.Traffic})
+			curves = append(curves, curve{label: analysis.KeyLabel(names[:labelled], g.Key), points: points})
 		}
 	}
 	return curves
+}
+
+// stands reports whether a setting stands for one of the fields.
+func stands(runs record.Rows, setting analysis.Setting, fields []record.Field) bool {
+	return slices.ContainsFunc(fields, func(f record.Field) bool { return setting.Is(f.Name()) || spellsOut(runs, setting, f) })
 }
 
 // spellsOut reports whether a setting is the name of a test that includes f, as "tg128 @ d4096" does.

@@ -77,7 +77,7 @@ func (c curve) levels() []end {
 	return levels
 }
 
-func (s *source) reportDecline(id, phase string, curves []curve) []doc.Finding {
+func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	var worst decline
 	var declining int
 	for _, c := range curves {
@@ -90,7 +90,7 @@ func (s *source) reportDecline(id, phase string, curves []curve) []doc.Finding {
 	if declining == 0 {
 		return nil
 	}
-	f := s.report(id, doc.Note, worst.points[0].at)
+	f := s.report(rule.id, doc.Note, worst.points[0].at)
 	f.EndLine = worst.points[len(worst.points)-1].at.Line()
 	if worst.points[0].at.Kind() != record.Progress {
 		f.Request = ""
@@ -100,7 +100,7 @@ func (s *source) reportDecline(id, phase string, curves []curve) []doc.Finding {
 		depth = human.Count
 	}
 	f.Values["first_tps"], f.Values["last_tps"] = from.tps, to.tps
-	f.title("%s is %s slower at %s tokens of context", phase, wholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
+	f.title("%s is %s slower at %s tokens of context", rule.phase, wholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
 	start := "at " + depth(from.x) + " tokens"
 	if from.x == 0 {
 		start = "with an empty context"

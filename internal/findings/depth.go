@@ -1,65 +1,76 @@
 package findings
 
 import (
+	"slices"
+
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/record"
 	"tokscope/internal/trace"
 )
 
+// A depthRule is what differs between the phases in looking for a decline with depth.
+type depthRule struct {
+	id, phase string
+	speed     record.Field
+	points    func(*trace.Trace) record.Rows
+	steps     func(trace.Trace) []trace.Step
+	// served returns the mean depth of the phase in a request of any size, and whether it is long enough to count.
+	served func(record.Row) (depth float64, counts bool)
+}
+
 func prefillDepth(s *source) []doc.Finding {
 	// A short prompt is slow because it does not fill a batch, whatever its depth.
 	const fullBatch = 256
-	at := func(r record.Row) (depth, tps float64) {
-		depth, tps = promptDepth(r), r.Or(record.PrefillTPS, 0)
-		switch computed := r.Or(record.PromptTokens, 0); {
-		case !s.design.Traffic || r.Kind() != record.Request:
-			return depth, tps
-		case computed < fullBatch:
-			return 0, 0
-		default:
-			return depth - computed/2, tps
-		}
-	}
-	inside := s.longestTrace(func(t *trace.Trace) record.Rows { return t.Prefill }, trace.Trace.PrefillCurve)
-	return s.firstDecline("prefill-depth", "Prefill", inside, record.PrefillTPS, at)
+	return s.firstDecline(depthRule{
+		id: "prefill-depth", phase: "Prefill", speed: record.PrefillTPS,
+		points: func(t *trace.Trace) record.Rows { return t.Prefill },
+		steps:  trace.Trace.PrefillCurve,
+		served: func(r record.Row) (float64, bool) {
+			computed := r.Or(record.PromptTokens, 0)
+			return promptDepth(r) - computed/2, computed >= fullBatch
+		},
+	})
 }
 
 func decodeDepth(s *source) []doc.Finding {
-	if len(s.drops) > 0 && s.design.Traffic {
+	if slices.ContainsFunc(s.drops, func(d *drop) bool { return d.trace != nil || s.design.Traffic }) {
 		return nil // the drop would pass for a decline
 	}
-	at := func(r record.Row) (depth, tps float64) {
-		if r.Kind() == record.Request && r.Or(record.OutputTokens, fewestTokens) < fewestTokens {
-			return 0, 0
-		}
-		if s.design.Traffic {
-			return meanDepth(r), r.Or(record.DecodeTPS, 0)
-		}
-		return promptDepth(r), r.Or(record.DecodeTPS, 0)
-	}
-	inside := s.longestTrace(func(t *trace.Trace) record.Rows { return t.Decode },
-		func(t trace.Trace) []trace.Step { return t.AppendDecodeSteps(nil) })
-	return s.firstDecline("decode-depth", "Decode", inside, record.DecodeTPS, at)
+	return s.firstDecline(depthRule{
+		id: "decode-depth", phase: "Decode", speed: record.DecodeTPS,
+		points: func(t *trace.Trace) record.Rows { return t.Decode },
+		steps:  func(t trace.Trace) []trace.Step { return t.AppendDecodeSteps(nil) },
+		served: func(r record.Row) (float64, bool) {
+			return meanDepth(r), r.Or(record.OutputTokens, fewestTokens) >= fewestTokens
+		},
+	})
 }
 
 // firstDecline takes the best evidence there is: one request, else many, else a benchmark's rows.
-func (s *source) firstDecline(id, phase string, inside []curve, speed record.Field, at func(record.Row) (depth, tps float64)) []doc.Finding {
-	if f := s.reportDecline(id, phase, inside); f != nil || !s.rows.MayHave(speed) {
+func (s *source) firstDecline(rule depthRule) []doc.Finding {
+	if f := s.reportDecline(rule, s.longestTrace(rule)); f != nil || !s.rows.MayHave(rule.speed) {
 		return f
 	}
-	if f := s.reportDecline(id, phase, s.depthCurves(s.completed, s.design, at)); f != nil {
+	// A trend needs no more runs than this, spread over the log.
+	const looked = 8000
+	runs := analysis.Sample(s.completed, looked)
+	curves := rule.servedCurves
+	if sweepsDepth(runs, s.design) {
+		curves = rule.sweptCurves
+	}
+	if f := s.reportDecline(rule, curves(runs, s.design)); f != nil {
 		return f
 	}
-	return s.reportDecline(id, phase, s.depthCurves(s.summaries, s.summaryDesign, at))
+	return s.reportDecline(rule, rule.sweptCurves(analysis.Sample(s.summaries, looked), s.summaryDesign))
 }
 
 // longestTrace returns the curve of the request with most points in a phase.
-func (s *source) longestTrace(points func(*trace.Trace) record.Rows, steps func(trace.Trace) []trace.Step) []curve {
+func (s *source) longestTrace(rule depthRule) []curve {
 	const fewest = 4
 	var longest *trace.Trace
 	for i := range s.traces {
-		if t := &s.traces[i]; longest == nil || points(t).Len() > points(longest).Len() {
+		if t := &s.traces[i]; longest == nil || rule.points(t).Len() > rule.points(longest).Len() {
 			longest = t
 		}
 	}
@@ -67,7 +78,7 @@ func (s *source) longestTrace(points func(*trace.Trace) record.Rows, steps func(
 		return nil
 	}
 	var c curve
-	for _, step := range steps(*longest) {
+	for _, step := range rule.steps(*longest) {
 		if alone(step.At) {
 			c.points = append(c.points, point{step.At, step.Depth(), step.TPS()})
 		}
@@ -79,26 +90,49 @@ func (s *source) longestTrace(points func(*trace.Trace) record.Rows, steps func(
 	return []curve{c}
 }
 
-func (s *source) depthCurves(runs record.Rows, design analysis.Design, at func(record.Row) (depth, tps float64)) []curve {
-	if runs.Len() < 2 {
-		return nil
-	}
-	// A trend needs no more runs than this, spread over the log.
-	const looked = 8000
-	runs = analysis.Sample(runs, looked)
-	swept, held := []record.Field{record.ContextTokens, record.PromptTokens}, []record.Field{record.Model, record.Concurrency}
-	if !design.Traffic {
-		return curvesOf(runs, design, swept, held, at)
-	}
-	// A server's requests differ in much else, so it takes several to show a trend.
+var depthFields = []record.Field{record.ContextTokens, record.PromptTokens}
+
+// sweepsDepth reports whether a benchmark chose the depths of its runs.
+func sweepsDepth(runs record.Rows, design analysis.Design) bool {
+	return !design.Traffic && slices.ContainsFunc(design.Settings, func(setting analysis.Setting) bool {
+		return stands(runs, setting, depthFields)
+	})
+}
+
+// servedCurves are those of requests that differ in much else, so that it takes several to show a trend.
+func (rule depthRule) servedCurves(runs record.Rows, design analysis.Design) []curve {
 	const fewest = 5
+	at := func(r record.Row) (depth, tps float64) {
+		if depth, counts := rule.served(r); counts {
+			return depth, r.Or(rule.speed, 0)
+		}
+		return 0, 0
+	}
 	var curves []curve
 	for _, part := range bySetup(runs.Where(alone)) {
-		for _, c := range curvesOf(part, design, swept, held[:1], at) {
-			if len(c.points) >= fewest {
-				curves = append(curves, c)
-			}
+		curves = append(curves, curvesOf(part, design, depthFields, []record.Field{record.Model}, at)...)
+	}
+	return slices.DeleteFunc(curves, func(c curve) bool { return len(c.points) < fewest })
+}
+
+// sweptCurves are those of a benchmark, which either fills the context before its test or lengthens the prompt.
+func (rule depthRule) sweptCurves(runs record.Rows, design analysis.Design) []curve {
+	var curves []curve
+	for _, g := range runs.GroupBy(record.FormatField.Name()) {
+		filled := g.Rows.Where(func(r record.Row) bool {
+			depth := r.Or(record.ContextTokens, 0)
+			return depth > 0 && depth != r.Or(record.PromptTokens, 0)
+		})
+		swept := depthFields
+		at := func(r record.Row) (depth, tps float64) { return r.Or(record.PromptTokens, -1), r.Or(rule.speed, 0) }
+		if filled.Len() > 0 {
+			swept = depthFields[:1]
+			at = func(r record.Row) (depth, tps float64) { return r.Or(record.ContextTokens, -1), r.Or(rule.speed, 0) }
 		}
+		curves = append(curves, curvesOf(g.Rows, design, swept, []record.Field{record.Model, record.Concurrency}, at)...)
+	}
+	for i := range curves {
+		curves[i].chosen = true
 	}
 	return curves
 }

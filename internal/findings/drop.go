@@ -25,6 +25,7 @@ type fall struct {
 	before, after   float64    // tok/s
 	first, end      record.Row // the first and last slow steps
 	lastFast        record.Row
+	cut             int     // the index of the first slow step
 	points          int     // slow steps
 	tokens, seconds float64 // of the slow steps
 	recoveredAt     int     // the line where speed came back, or 0
@@ -158,8 +159,7 @@ func (ff *fallFinder) across(runs record.Rows, label string, fellIn map[record.R
 
 // unexplained reports whether a fall across requests is more than their depth or their drafts account for.
 func unexplained(f fall, steps []trace.Step) bool {
-	cut := sort.Search(len(steps), func(i int) bool { return steps[i].At.Line() >= f.first.Line() })
-	fast, slow := steps[max(cut-shift.FirmPoints, 0):cut], steps[cut:cut+min(f.points, shift.FirmPoints)]
+	fast, slow := steps[max(f.cut-shift.FirmPoints, 0):f.cut], steps[f.cut:][:min(f.points, shift.FirmPoints)]
 	// At worst, a token's time doubles over this much context.
 	const doublingDepth = 2000
 	depth := func(r record.Row) float64 { return doublingDepth + meanDepth(r) }
@@ -221,7 +221,7 @@ func (ff *fallFinder) falls(steps []trace.Step, final bool) []fall {
 		if i+1 < len(cuts) {
 			next = cuts[i+1]
 		}
-		f := newFall(steps[start:cut], steps[cut:next])
+		f := newFall(steps[:next], start, cut)
 		switch n := len(falls); {
 		case f.ratio() < 1 && n > 0 && falls[n-1].recoveredAt == 0:
 			if falls[n-1].isFast(f.after) {
@@ -237,7 +237,7 @@ func (ff *fallFinder) falls(steps []trace.Step, final bool) []fall {
 		start = cut
 	}
 	if end < len(steps) && (burstFrom == 0 || pace(steps[end:]) < burstFrom/2) {
-		falls = append(falls, newFall(steps[start:end], steps[end:]))
+		falls = append(falls, newFall(steps, start, end))
 	}
 	return falls
 }
@@ -257,8 +257,10 @@ func endsSlow(tps []float64) bool {
 	return 2*ending < stats.Median(recent) && clear*ending < slices.Min(recent[:len(recent)-1]) && 1.3*ending < tps[cut-1]
 }
 
-func newFall(fast, slow []trace.Step) fall {
-	f := fall{first: slow[0].At, end: slow[len(slow)-1].At, lastFast: fast[len(fast)-1].At, points: len(slow), after: pace(slow)}
+// newFall describes the steps from cut on, against the level that runs from start to there.
+func newFall(steps []trace.Step, start, cut int) fall {
+	fast, slow := steps[start:cut], steps[cut:]
+	f := fall{cut: cut, first: slow[0].At, end: slow[len(slow)-1].At, lastFast: fast[len(fast)-1].At, points: len(slow), after: pace(slow)}
 	f.tokens, f.seconds = totals(slow)
 	fast = fast[max(len(fast)-levelPoints, 0):]
 	// The fall may have come in the middle of the last fast step, which then belongs to neither level.

@@ -76,6 +76,19 @@ func TestDropAcrossRequests(t *testing.T) {
 			l.runs("large", slices.Concat(level(6, 40), level(6, 15)))
 		}, []want{{line: 19, says: "for large"}}},
 
+		{"on one line of JSON", func(l *log) {
+			for _, tps := range slices.Concat(level(8, 50), level(6, 20)) {
+				l.line = 0
+				l.runs("m", level(1, tps))
+			}
+		}, []want{{line: 1, values: values{"after_tps": 20}}}},
+
+		{"the requests of a load test", func(l *log) {
+			l.format = "bench-serve"
+			for _, tps := range slices.Concat(level(8, 50), level(8, 20)) {
+				l.add(record.Request, nums{record.OutputTokens: 100, record.DecodeTPS: tps, record.Concurrency: 16}, nil)
+			}
+		}, nil},
 		{"a deeper conversation", func(l *log) { l.serve(500, level(8, 50)); l.serve(80_000, level(8, 20)) }, nil},
 		{"a restart", func(l *log) {
 			l.start(record.Setup{})

@@ -16,7 +16,7 @@ type series struct {
 	prefill, decode speeds // prefill only for repeats
 }
 
-// speeds are the values of one field in the runs that measured it.
+// speeds are the values of one field in the runs that measured it, and had the engine to themselves.
 type speeds struct {
 	phase string
 	runs  record.Rows
@@ -30,11 +30,10 @@ func speedsOf(runs record.Rows, phase string, speed, tokens record.Field) speeds
 	sp := speeds{phase: phase}
 	if runs.MayHave(speed) {
 		sp.tps = make([]float64, 0, runs.Len())
-		// A harness's concurrency is a setting, and the same throughout a series.
-		served := runs.MayHave(record.Concurrency) && runs.MayHave(record.RequestID)
+		counted := runs.MayHave(record.Concurrency)
 		sp.runs = runs.Where(func(r record.Row) bool {
 			tps := r.Or(speed, 0)
-			measured := tps > 0 && r.Or(tokens, fewestTokens) >= fewestTokens && (!served || alone(r))
+			measured := tps > 0 && r.Or(tokens, fewestTokens) >= fewestTokens && (!counted || alone(r))
 			if measured {
 				sp.tps = append(sp.tps, tps)
 			}

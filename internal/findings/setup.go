@@ -46,8 +46,8 @@ func partialOffload(s *source) []doc.Finding {
 		}
 		f.say("A context of %s tokens%s competes for the same memory.", human.Count(u.Context), slots)
 	}
-	if len(s.setups) > 1 {
-		f.say("This holds for %s of %s.", human.Count(n), human.Plural(len(s.setups), "load"))
+	if _, whole := s.setupsWhere(func(o *record.Setup) bool { return o.Model == u.Model && o.Layers > 0 && o.GPULayers == o.Layers }); whole > 0 && u.Model != "" {
+		f.say("At other times in this log the same model fitted whole.")
 	}
 	return f.done()
 }

@@ -91,6 +91,13 @@ func TestDepth(t *testing.T) {
 			}
 		}, []want{{values: values{"first_tps": 50, "last_tps": 25}}}},
 		{"a cliff", table(record.ContextTokens, 60, 58, 56, 54, 12, 11), []want{{doc.Warning, 5, values{"first_tps": 54, "last_tps": 12}, "cliff"}}},
+		{"longer prompts", table(record.PromptTokens, 60, 50, 40), []want{{values: values{"first_tps": 60, "last_tps": 40}}}},
+		{"a load test's random prompts", func(l *log) {
+			l.format = "bench-serve"
+			for i, tps := range []float64{70, 66, 68, 67, 42, 40} {
+				l.add(record.Request, nums{record.PromptTokens: 7001 + 37*float64(i*i), record.DecodeTPS: tps, record.Concurrency: 100}, nil)
+			}
+		}, nil},
 		{"a level benchmark", table(record.ContextTokens, 60, 59, 57), nil},
 		{"a drop is no decline", generating(level(20, 50), level(20, 10)), nil},
 	})
