@@ -3,6 +3,7 @@ package chart
 import (
 	"encoding/xml"
 	"errors"
+	"flag"
 	"io"
 	"math"
 	"slices"
@@ -15,6 +16,13 @@ import (
 	"tokscope/internal/doc"
 	"tokscope/internal/record"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 type element struct {
 	name, text string

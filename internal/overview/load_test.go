@@ -75,7 +75,7 @@ func loadTests(name string, users ...float64) *record.Table {
 
 func TestOneLoadTestPrintedTwice(t *testing.T) {
 	d := build(loadTests("a.txt", 5), loadTests("a.json", 5))
-	wantFigures(t, d, "Output throughput: 200.0 tok/s", "Each user: 40.0 tok/s (25.0 ms a token)", "First token: 1.00 s (median; p99 5.00 s)", "Requests: 100 (in 1 min)")
+	wantFigures(t, d, "Output throughput: 200.0 tok/s", "Each user: 40.0 tok/s (from a mean of 25.0 ms a token)", "First token: 1.00 s (median; p99 5.00 s)", "Requests: 100 (in 1 min)")
 	wantTable(t, d, "Latency percentiles", "Latency|median|mean|p99", "Time to first token|1.00 s|1.50 s|5.00 s")
 }
 

@@ -2,9 +2,9 @@ package overview
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
-	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/record"
 )
@@ -46,7 +46,7 @@ func loadLines(tests []loadTest, load record.Field) [][]loadTest {
 		}
 	}
 	for _, line := range lines {
-		slices.SortStableFunc(line, func(a, b loadTest) int { return cmp.Compare(a.Or(load, 0), b.Or(load, 0)) })
+		slices.SortStableFunc(line, func(a, b loadTest) int { return cmp.Compare(a.Or(load, math.Inf(1)), b.Or(load, math.Inf(1))) })
 	}
 	return lines
 }
@@ -61,9 +61,9 @@ func manyTestsCharts(tests []loadTest, load record.Field) []doc.Chart {
 	for colour, line := range lines {
 		s := doc.Series{Name: line[0].line, Shape: doc.Line, Colour: colour}
 		for _, t := range line {
-			loads = append(loads, t.Or(load, 0))
+			loads = append(loads, t.Or(load, math.Inf(1)))
 			if each, ok := perUser(t.Row); ok && t.Has(record.OutputThroughput) {
-				s.Points = append(s.Points, doc.Point{X: each, Y: t.Or(record.OutputThroughput, 0), Label: analysis.Label(load.Name(), t.Value(load)), At: testAt(t)})
+				s.Points = append(s.Points, doc.Point{X: each, Y: t.Or(record.OutputThroughput, 0), Label: loadLabel(t.Row, load), At: testAt(t)})
 			}
 		}
 		trade.Series = append(trade.Series, s)
@@ -73,7 +73,7 @@ func manyTestsCharts(tests []loadTest, load record.Field) []doc.Chart {
 	for _, f := range []record.Field{record.OutputThroughput, record.TTFTS, record.TPOTS, record.TotalS} {
 		c := doc.Chart{Title: f.Title() + " against " + term(load), X: x, Y: axisOf(f)}
 		for colour, line := range lines {
-			for _, s := range statisticSeries(line, f, doc.Line, func(i int) float64 { return place(line[i].Or(load, 0)) }) {
+			for _, s := range statisticSeries(line, f, doc.Line, func(i int) float64 { return place(line[i].Or(load, math.Inf(1))) }) {
 				s.Name, s.Colour = phrase(", ", line[0].line, s.Name), colour
 				c.Series = append(c.Series, s)
 			}

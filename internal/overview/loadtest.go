@@ -61,7 +61,8 @@ func resultsOf(rows record.Rows) record.Rows {
 // nameTests labels the tests by their settings, and returns the field that holds their load, if that varies.
 func nameTests(results record.Rows) (tests []loadTest, load record.Field) {
 	for _, f := range []record.Field{record.OfferedRate, record.Concurrency} {
-		if values := results.Nums(f); len(values) == results.Len() && slices.Min(values) < slices.Max(values) {
+		// A test that names no load was run with no limit.
+		if values := results.Nums(f); len(values) > 1 && 2*len(values) >= results.Len() && slices.Min(values) < slices.Max(values) {
 			load = f
 		}
 	}
@@ -76,7 +77,7 @@ func nameTests(results record.Rows) (tests []loadTest, load record.Field) {
 		for r := range g.Rows.All() {
 			t := loadTest{Row: r, line: analysis.KeyLabel(others, g.Key)}
 			if t.name = t.line; load != 0 {
-				t.name = phrase(", ", t.line, analysis.Label(load.Name(), r.Value(load)))
+				t.name = phrase(", ", t.line, loadLabel(r, load))
 			}
 			tests = append(tests, t)
 		}
@@ -96,6 +97,19 @@ func nameTests(results record.Rows) (tests []loadTest, load record.Field) {
 	return tests, load
 }
 
+const noLimit = "no limit"
+
+func loadLabel(r record.Row, load record.Field) string {
+	v, ok := r.Num(load)
+	switch {
+	case !ok:
+		return noLimit
+	case load == record.OfferedRate:
+		return human.Bare(record.Count, v) + " req/s offered"
+	}
+	return analysis.Label(load.Name(), r.Value(load))
+}
+
 func oneTestFigures(r record.Row) []doc.Figure {
 	var figures []doc.Figure
 	if tps, ok := r.Num(record.OutputThroughput); ok {
@@ -106,7 +120,11 @@ func oneTestFigures(r record.Row) []doc.Figure {
 		figures = append(figures, figure("Output throughput", record.TokensPerSecond, tps, note))
 	}
 	if tps, ok := perUser(r); ok {
-		figures = append(figures, figure("Each user", record.TokensPerSecond, tps, human.Seconds(1/tps)+" a token"))
+		note := "from a mean of " + human.Seconds(1/tps) + " a token"
+		if _, printed := centre(r, record.DecodeTPS); printed {
+			note = "as printed"
+		}
+		figures = append(figures, figure("Each user", record.TokensPerSecond, tps, note))
 	}
 	figures = slices.Concat(figures, latencyFigure(r, "First token", record.TTFTS), latencyFigure(r, "Whole request", record.TotalS))
 	if runs, ok := r.Num(record.Runs); ok {

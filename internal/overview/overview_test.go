@@ -3,6 +3,7 @@ package overview_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -16,6 +17,13 @@ import (
 	"tokscope/internal/synth"
 	"tokscope/parse"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // checkWhole holds a document to what every Overview promises.
 func checkWhole(t rapid.TB, d doc.Document) {

@@ -205,6 +205,7 @@ func drawn(c doc.Chart, fewest int) []doc.Chart {
 		// Absurd figures in a log can overflow a sum or a ratio.
 		c.Series[i].Points = slices.DeleteFunc(s.Points, func(p doc.Point) bool { return !record.Num(p.X + p.Y + p.Low + p.High).Present() })
 	}
+	c.Marks = slices.DeleteFunc(c.Marks, func(m doc.Mark) bool { return !record.Num(m.From + m.To).Present() })
 	c.Series = slices.DeleteFunc(c.Series, func(s doc.Series) bool { return len(s.Points) == 0 })
 	if countPoints(c.Series) < max(fewest, 1) {
 		return nil

@@ -17,6 +17,11 @@ func sensorsPart(samples record.Rows, findings []doc.Finding) part {
 	p := part{subject: "Sensors", extent: human.Plural(samples.Len(), "sensor reading")}
 	p.figures = slices.Concat(drawFigures(devices), peakFigure("Temperature", samples, record.TempC, "at its hottest"), clockFigure(samples),
 		peakFigure("Memory", samples, record.MemoryBytes, "at the most"), meanFigure(samples, record.GPUUtil))
+	if samples.Len() == 1 {
+		for i := range p.figures {
+			p.figures[i].Note = "one reading"
+		}
+	}
 	axis := newTimeAxis(samples, "samples")
 	var charts []doc.Chart
 	for _, f := range readings {
@@ -62,7 +67,11 @@ func drawFigures(devices []strand) []doc.Figure {
 	}
 	figures := []doc.Figure{figure("Power", record.Watts, watts, note)}
 	if seconds > 0 {
-		figures = append(figures, figure("Energy", record.Joules, joules, human.Number(joules/3600)+" Wh in "+human.Seconds(seconds)))
+		wattHours := ""
+		if joules >= 3600 {
+			wattHours = human.Number(joules/3600) + " Wh"
+		}
+		figures = append(figures, figure("Energy", record.Joules, joules, phrase(" ", wattHours, "in "+human.Seconds(seconds))))
 	}
 	return figures
 }
