@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -47,16 +48,29 @@ func ChiefKind(counts [record.Event + 1]int) record.Kind {
 	return record.Kind(slices.Index(counts[:], slices.Max(counts[:])))
 }
 
-// Numbers returns the numbers under a name, leaving out the records that have none.
-func Numbers(rows record.Rows, name string) []float64 {
+// Column returns a number for each record, NaN where it has none under that name.
+func Column(rows record.Rows, name string) []float64 {
 	col := record.Col(name)
-	xs := make([]float64, 0, rows.Len())
-	for i := range rows.Len() {
-		if x, ok := col.Num(rows.At(i)); ok {
-			xs = append(xs, x)
+	xs := make([]float64, rows.Len())
+	for i := range xs {
+		x, ok := col.Num(rows.At(i))
+		if xs[i] = x; !ok {
+			xs[i] = math.NaN()
 		}
 	}
 	return xs
+}
+
+// Numbers returns the numbers under a name, leaving out the records that have none.
+func Numbers(rows record.Rows, name string) []float64 {
+	xs, n := Column(rows, name), 0
+	for _, x := range xs {
+		if !math.IsNaN(x) {
+			xs[n] = x
+			n++
+		}
+	}
+	return xs[:n]
 }
 
 // headlines are the results that people ask about, the likeliest first.

@@ -120,12 +120,12 @@ func (s *study) workGaps(d duel) []string {
 		return nil // the work is what is being compared
 	}
 	for _, f := range workFields {
-		if f.Name() == s.value || s.matches(f.Name()) || !s.runs.MayHave(f) || !varies(s.sample, f.Name()) {
+		if f.Name() == s.value || !s.runs.MayHave(f) || s.fixes(f) {
 			continue
 		}
 		var ours, theirs []float64
 		for _, b := range d.bouts {
-			x, y := b.cell.runs[d.index].Nums(f), b.cell.runs[s.base].Nums(f)
+			x, y := analysis.Numbers(b.cell.runs[d.index], f.Name()), analysis.Numbers(b.cell.runs[s.base], f.Name())
 			if len(x) > 0 && len(y) > 0 {
 				ours, theirs = append(ours, stats.Median(x)), append(theirs, stats.Median(y))
 			}
@@ -142,6 +142,11 @@ func (s *study) workGaps(d duel) []string {
 		}
 	}
 	return gaps
+}
+
+// fixes reports whether f follows from the matched settings, which spares reading it from every run.
+func (s *study) fixes(f record.Field) bool {
+	return len(s.sample.GroupBy(withNames(s.match, f.Name())...)) == len(s.sample.GroupBy(s.match...))
 }
 
 func (s *study) differentWork(d duel) string {

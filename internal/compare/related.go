@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"math"
 	"slices"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/record"
 	"tokscope/internal/stats"
 )
@@ -15,7 +17,7 @@ var companions = []record.Field{
 // relate gives each duel its ratios in the companion fields.
 func (s *study) relate(duels []duel) {
 	for _, f := range companions {
-		if !s.all.MayHave(f) {
+		if f.Name() == s.value || !s.all.MayHave(f) {
 			continue
 		}
 		other := s.studyOf(f)
@@ -29,6 +31,13 @@ func (s *study) relate(duels []duel) {
 					o.bySetting = nil
 				}
 				d.related[f] = o
+			}
+		}
+	}
+	if f, own := record.FieldNamed(s.value); own && slices.Contains(companions, f) {
+		for _, d := range duels {
+			if d.overall.settings > 0 {
+				d.related[f] = d.overall
 			}
 		}
 	}
@@ -94,12 +103,9 @@ func (s *study) overall(centres [][]float64, sideValue record.Value) overall {
 
 // workingTime returns the median time that runs spent in prefill and decode.
 func workingTime(runs record.Rows) float64 {
-	times := make([]float64, 0, runs.Len())
-	for r := range runs.All() {
-		prefill, hasPrefill := r.Num(record.PrefillS)
-		if decode, ok := r.Num(record.DecodeS); ok && hasPrefill {
-			times = append(times, prefill+decode)
-		}
+	times, decode := analysis.Column(runs, record.PrefillS.Name()), analysis.Column(runs, record.DecodeS.Name())
+	for i := range times {
+		times[i] += decode[i]
 	}
-	return stats.Median(times)
+	return stats.Median(slices.DeleteFunc(times, func(t float64) bool { return !(t <= math.MaxFloat64) }))
 }

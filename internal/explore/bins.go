@@ -15,7 +15,7 @@ import (
 
 // binned gives a level to each of at most about l.bins ranges with round ends.
 func binned(rows record.Rows, name string, l limits) dimension {
-	xs := column(rows, name)
+	xs := analysis.Column(rows, name)
 	d := dimension{name: name, codes: make([]int32, len(xs)), numeric: true, binned: true}
 	least, most, whole, unfit := math.Inf(1), math.Inf(-1), true, 0
 	for i, x := range xs {
@@ -32,7 +32,7 @@ func binned(rows record.Rows, name string, l limits) dimension {
 		whole = whole && x == math.Floor(x)
 	}
 	if unfit > 0 {
-		d.note = fmt.Sprintf("%s left out for having no number in %s that the axis can show.", counted(unfit, "record"), analysis.Term(name))
+		d.notes = []string{fmt.Sprintf("%s left out for having no number in %s that the chart can show.", counted(unfit, "record"), analysis.Term(name))}
 	}
 	var edges []float64
 	switch {
@@ -59,33 +59,20 @@ func counted(n int, noun string) string {
 	return human.Plural(n, noun) + " were"
 }
 
-// column returns a number for each record, NaN where it has none.
-func column(rows record.Rows, name string) []float64 {
-	col := record.Col(name)
-	xs := make([]float64, rows.Len())
-	for i := range xs {
-		x, ok := col.Num(rows.At(i))
-		if xs[i] = x; !ok {
-			xs[i] = math.NaN()
-		}
-	}
-	return xs
-}
-
-// binOf searches the edges themselves, so that a bin's filter selects exactly its records.
+// binOf checks the edges themselves, so that a bin's filter selects exactly its records.
 func binOf(edges []float64, x float64) int32 {
 	if math.IsNaN(x) {
 		return leftOut
 	}
-	low, high := 0, len(edges)-1
-	for high-low > 1 {
-		if mid := (low + high) / 2; edges[mid] <= x {
-			low = mid
-		} else {
-			high = mid
-		}
+	last := len(edges) - 1
+	if i := slot(x, edges[0], edges[last], last); edges[i] <= x && x < edges[i+1] {
+		return int32(i) // as nearly always with bins of one width
 	}
-	return int32(low)
+	i, onEdge := slices.BinarySearch(edges, x)
+	if !onEdge {
+		i--
+	}
+	return int32(i)
 }
 
 // clockSteps are the round lengths of time between ten seconds and a day.

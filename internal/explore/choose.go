@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"tokscope/internal/analysis"
@@ -19,49 +20,75 @@ type class struct {
 // A census counts records by class.
 type census [record.Event + 1][record.Discarded + 1]int
 
+func (c census) kinds() int {
+	n := 0
+	for _, roles := range c {
+		n += min(stats.Total(roles[:]), 1)
+	}
+	return n
+}
+
 // choose keeps the records that can answer the question, and notes which others hold its fields.
 func (a *answer) choose(rows record.Rows) {
-	var x, y *record.Column
-	if a.X != "" {
-		x = record.Col(a.X)
-	}
 	if a.Y != "" {
-		y = record.Col(a.Y)
+		a.ys = analysis.Column(rows, a.Y)
 	}
+	positions, classes := make([]int32, 0, rows.Len()), make([]class, 0, rows.Len())
 	var counts census
-	lacking := 0
-	a.rows = rows.Where(func(r record.Row) bool {
-		if y != nil {
-			if _, ok := y.Num(r); !ok {
-				return false
+	for i := range rows.Len() {
+		if a.ys == nil || !math.IsNaN(a.ys[i]) {
+			r := rows.At(i)
+			c := class{r.Kind(), r.Role()}
+			positions, classes = append(positions, int32(i)), append(classes, c)
+			counts[c.kind][c.role]++
+		}
+	}
+	// Reading X here costs a pass over the records, and can only matter to the choice between kinds.
+	if counts.kinds() > 1 {
+		counts = holding(rows, record.Col(a.X), positions, classes)
+	}
+	wanted, kept := a.want(&counts), 0
+	for k, i := range positions {
+		if c := classes[k]; wanted[c.kind][c.role] {
+			if positions[kept] = i; a.ys != nil {
+				a.ys[kept] = a.ys[i]
 			}
+			kept++
 		}
-		if x != nil && !x.Of(r).Present() {
-			lacking++
-			return false
+	}
+	if a.rows = rows; kept < rows.Len() {
+		a.rows, a.ys = rows.Pick(positions[:kept]), a.ys[:min(kept, len(a.ys))]
+	}
+}
+
+// holding counts the records at the positions that hold a column.
+func holding(rows record.Rows, col *record.Column, positions []int32, classes []class) (counts census) {
+	for k, i := range positions {
+		if col.Of(rows.At(int(i))).Present() {
+			counts[classes[k].kind][classes[k].role]++
 		}
-		counts[r.Kind()][r.Role()]++
-		return true
-	})
-	var wanted [record.Event + 1][record.Discarded + 1]bool
+	}
+	return counts
+}
+
+// want settles which classes the answer is about.
+func (a *answer) want(counts *census) (wanted [record.Event + 1][record.Discarded + 1]bool) {
 	var others []string
 	for k, roles := range counts {
 		for r, n := range roles {
-			c := class{record.Kind(k), record.Role(r)}
-			if wanted[k][r] = a.wants(c, &counts); n > 0 && !wanted[k][r] {
-				others = append(others, c.count(n))
-			} else if n > 0 {
-				a.classes = append(a.classes, c)
+			switch c := (class{record.Kind(k), record.Role(r)}); {
+			case n == 0:
+			case a.wants(c, counts):
+				wanted[k][r], a.classes = true, append(a.classes, c)
+			default:
+				others = append(others, human.Plural(n, c.noun()))
 			}
 		}
 	}
 	if len(others) > 0 {
-		a.rows = a.rows.Where(func(r record.Row) bool { return wanted[r.Kind()][r.Role()] })
 		a.note("Left out: %s. To see them, filter or colour by kind or role.", human.List(others))
 	}
-	if y != nil && lacking > 0 {
-		a.note("%s left out for having %s but not %s.", counted(lacking, "record"), analysis.Term(a.Y), analysis.Term(a.X))
-	}
+	return wanted
 }
 
 // wants follows analysis.Measured, except in what the question itself tells apart.
@@ -97,8 +124,6 @@ func (c class) noun() string {
 		return kindNouns[c.kind]
 	}
 }
-
-func (c class) count(n int) string { return human.Plural(n, c.noun()) }
 
 // noun is the word for one of the records in the answer.
 func (a *answer) noun() string {

@@ -18,7 +18,7 @@ type dimension struct {
 	levels []level
 	// numeric says that the levels have places on a number line, and binned that they are ranges.
 	numeric, binned bool
-	note            string // what was left out
+	notes           []string // what was left out
 }
 
 // A level is a value or a range of a field.
@@ -37,6 +37,8 @@ type limits struct {
 	numbers int // distinct numbers; more are binned
 	bins    int
 	log     bool
+	// required leaves out the records that lack the field, which otherwise have a level of their own.
+	required bool
 }
 
 func newDimension(rows record.Rows, name string, l limits) dimension {
@@ -54,24 +56,28 @@ func newDimension(rows record.Rows, name string, l limits) dimension {
 	if s.numeric {
 		l.values = len(values)
 	}
-	return listed(name, codes, values, l.values)
+	return listed(name, codes, values, l)
 }
 
 // listed gives each value a level: numbers by size, and words as they appear unless there are too many.
-func listed(name string, codes []int32, values []record.Value, limit int) dimension {
+func listed(name string, codes []int32, values []record.Value, l limits) dimension {
 	d := dimension{name: name, codes: codes, numeric: true}
 	counts := make([]float64, len(values)) // negated, so that the commonest come first
 	for _, c := range codes {
 		counts[c]--
 	}
-	kept := stats.Order(counts)
+	kept, limit := stats.Order(counts), l.values
+	if absent := slices.Index(values, record.Value{}); absent >= 0 && l.required {
+		kept = slices.DeleteFunc(kept, func(c int32) bool { return int(c) == absent })
+		d.notes = append(d.notes, fmt.Sprintf("%s left out for having no %s.", counted(int(-counts[absent]), "record"), analysis.Term(name)))
+	}
 	if len(kept) > limit {
 		var dropped float64
 		for _, c := range kept[limit:] {
 			dropped -= counts[c]
 		}
-		d.note = fmt.Sprintf("Only the %d commonest of the %s values of %s are shown, which leaves out %s.",
-			limit, human.Count(len(values)), analysis.Term(name), human.Plural(dropped, "record"))
+		d.notes = append(d.notes, fmt.Sprintf("Only the %d commonest of the %s values of %s are shown, which leaves out %s.",
+			limit, human.Count(len(kept)), analysis.Term(name), human.Plural(dropped, "record")))
 		kept = kept[:limit]
 	} else {
 		slices.Sort(kept)

@@ -115,13 +115,12 @@ func newAnswer(rows record.Rows, q view.Question) (*answer, error) {
 		return nil, a.whyNone(rows)
 	}
 	a.x = newDimension(a.rows, a.X, a.xLimits())
+	if len(a.x.levels) == 0 && !a.x.binned {
+		return nil, a.whyNone(rows)
+	}
 	a.colour = newDimension(a.rows, a.Colour, limits{values: maxColours, numbers: maxColours - 1, bins: maxColours - 2})
 	a.panel = newDimension(a.rows, a.Panels, limits{values: maxPanels, numbers: maxPanels - 1, bins: maxPanels / 2})
-	for _, d := range []dimension{a.x, a.colour, a.panel} {
-		if d.note != "" {
-			a.notes = append(a.notes, d.note)
-		}
-	}
+	a.notes = slices.Concat(a.notes, a.x.notes, a.colour.notes, a.panel.notes)
 	a.noteMixing()
 	if a.Chart == histogramChart {
 		a.Y = ""
@@ -143,7 +142,7 @@ func (a *answer) whyNone(rows record.Rows) error {
 }
 
 func (a *answer) xLimits() limits {
-	l := limits{values: maxCategories, numbers: maxCategories, bins: 60, log: a.LogX}
+	l := limits{values: maxCategories, numbers: maxCategories, bins: 60, log: a.LogX, required: true}
 	switch {
 	case a.Chart == lineChart && a.Y != "":
 		l.numbers, l.bins = maxLinePoints, maxLinePoints/2
@@ -184,7 +183,6 @@ func (a *answer) split() {
 		}
 	}
 	if a.Y != "" {
-		a.ys = column(a.rows, a.Y)
 		free := make([]float64, len(places))
 		for k, g := range a.groups {
 			a.groups[k].values, free = free[:0:g.size], free[g.size:]

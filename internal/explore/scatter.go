@@ -3,6 +3,7 @@ package explore
 import (
 	"math"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 )
 
@@ -17,7 +18,7 @@ const (
 func (a *answer) scatter() [][]doc.Point {
 	var xs []float64
 	if a.continuous() {
-		xs = column(a.rows, a.X)
+		xs = analysis.Column(a.rows, a.X)
 	} else {
 		xs = make([]float64, a.rows.Len())
 		for i := range xs {
