@@ -158,7 +158,8 @@ func areNames(cells row) bool {
 		case len(c) == 0:
 			continue
 		case len(c) > longestName, bytes.Count(c, []byte(" ")) >= mostWords, c[0] == '{', c[0] == '"',
-			c[len(c)-1] == '{', bytes.Contains(c, []byte(": ")), isPair(c):
+			c[len(c)-1] == '{', bytes.Contains(c, []byte(": ")), isPair(c),
+			bytes.IndexByte(c, '|') >= 0, bytes.Count(c, []byte("[")) != bytes.Count(c, []byte("]")), string(c) == "INFO", string(c) == "DEBUG":
 			return false
 		}
 		if s := shapeOf(c); s == moment || s == number && numeral(c) == len(c) {

@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"tokscope/internal/text"
 	"tokscope/parse/internal/scan"
@@ -58,7 +59,11 @@ func (d *detector) detect(l *text.Line) *table {
 		return nil
 	}
 	if barWidth(scan.SkipSpace(b)) > 0 {
-		return d.separated(l, b, layout{'|', true})
+		t := d.separated(l, b, layout{'|', true})
+		if t != nil {
+			t.closed = b[len(b)-1] == '|' || len(b) > 3 && barWidth(b[len(b)-3:]) == 3
+		}
+		return t
 	}
 	b, declared := uncomment(b)
 	var census [byteClasses]int
@@ -126,13 +131,15 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	rows, figures, leading := d.sample(t, l)
 	terse := !bytes.Contains(b, []byte{lay.sep, ' '}) || lay.framed
 	switch {
-	case figures > 0 && leading > 0 && (rows > 1 || terse || figures > 1),
+	case figures > 0 && leading > 0 && (terse || figures > 1 || rows > 1 && (!slices.ContainsFunc(t.names, hasSpace) || t.familiar())),
 		figures > 1 && terse && len(cells) > 3,
 		leading > 2 && terse && len(cells) > 2 && bytes.Count(b, []byte(" ")) < len(cells) && !bytes.ContainsAny(b, "0123456789/:<>[]{}"):
 		return t
 	}
 	return nil
 }
+
+func hasSpace(name string) bool { return strings.Contains(name, " ") }
 
 // following returns the first line after l that is not empty, or nil.
 func following(l *text.Line) *text.Line {
@@ -178,7 +185,7 @@ func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
 			t.names[i] = string(trim([]byte(t.names[i] + " " + string(c))))
 		}
 	}
-	t.body = rule.Number + 1
+	t.body, t.ruled = rule.Number+1, true
 	if _, _, leading := d.sample(t, l); leading == 0 && !markdown {
 		return nil
 	}
@@ -187,8 +194,8 @@ func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
 
 // headless returns a table whose first row is cells, if they and the rows ahead are mostly figures.
 func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
-	numbers := countShape(cells, number)
-	if numbers == 0 || !lay.framed && (numbers+countShape(cells, moment) < max(2, (len(cells)+1)/2) || slices.ContainsFunc(cells, isLogText)) {
+	numbers, words := countShape(cells, number), countShape(cells, word)
+	if numbers == 0 || l.Text[0] == '#' || !lay.framed && (words > 0 && numbers < 2 || words*2 > len(cells) || slices.ContainsFunc(cells, isLogText)) {
 		return nil
 	}
 	t := &table{layout: lay, names: make([]string, len(cells)), line: l.Number, body: l.Number, headless: true}

@@ -47,11 +47,12 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 			continue
 		}
 		t := newTable(spaces, header, l.Number)
+		t.ruled = ruled
 		if i == 0 || bytes.Contains(trim(b), []byte("  ")) {
 			t.places = onScreen(b, slices.Clone(d.spacer.spans))
 			d.addIndex(t, next)
 		}
-		if d.confirm(t, l, ruled) && (best == nil || t.figures() > best.figures()) {
+		if d.confirm(t, l) && (best == nil || t.figures() >= best.figures() && len(t.names) > len(best.names) && !slices.Contains(t.shapes, blank)) {
 			best = t
 		}
 	}
@@ -114,7 +115,7 @@ func addUnits(t *table, l, next *text.Line) {
 }
 
 // confirm reports whether the lines ahead of l are t's rows.
-func (d *detector) confirm(t *table, l *text.Line, ruled bool) bool {
+func (d *detector) confirm(t *table, l *text.Line) bool {
 	rows, figures, leading := d.sample(t, l)
 	if rows == 0 && t.places == nil {
 		// Every row may begin with a name of several words.
@@ -128,7 +129,7 @@ func (d *detector) confirm(t *table, l *text.Line, ruled bool) bool {
 	switch {
 	case leading == 0 || figures == 0 || d.labelled(t, l):
 		return false
-	case ruled:
+	case t.ruled:
 		return true
 	case t.places != nil:
 		return leading > 1 && (n > 2 || leading > 2) || figures > 1
@@ -160,7 +161,7 @@ func (d *detector) labelled(t *table, l *text.Line) bool {
 			labels++
 		}
 	}
-	return pairs || labels > 1 && t.places == nil
+	return pairs || labels > 1 && !t.familiar()
 }
 
 func isSmallWord(name string) bool {

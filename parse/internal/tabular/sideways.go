@@ -27,7 +27,18 @@ func (g *generalRows) namesQuantities() bool {
 			known++
 		}
 	}
-	return known >= 2 && !slices.ContainsFunc(g.names[1:], func(name string) bool { return vocab.Knows(name) && columnRole(name) == aCase })
+	return known >= 2 && !g.hasTextCase()
+}
+
+// hasTextCase reports whether a column that would be a case has no figure in it.
+func (g *generalRows) hasTextCase() bool {
+	for i := 1; i < len(g.names); i++ {
+		hasFigure := func(r heldRow) bool { return i < len(r.cells) && shapeOf(r.cells[i]) == number }
+		if columnRole(g.names[i]) == aCase && !slices.ContainsFunc(g.held, hasFigure) {
+			return true
+		}
+	}
+	return false
 }
 
 // A role is what a column of a sideways table holds.

@@ -114,12 +114,11 @@ func (s *spacer) row(b []byte, t *table) (row, bool) {
 	if t.places != nil && len(s.words(b, 2)) == n {
 		return s.cut(b), true
 	}
-	if cells := s.values(b); len(cells) == n && (t.places == nil || t.shapes == nil || t.fits(cells)) {
-		return cells, true
-	}
 	if t.places != nil {
 		if cells, ok := s.placed(b, t.places); ok {
-			return cells, true
+			if _, differ := t.agreement(cells); differ == 0 {
+				return cells, true
+			}
 		}
 	}
 	cells := s.values(b)

@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/clock"
 	"tokscope/internal/text"
 	"tokscope/parse/internal/scan"
+	"tokscope/parse/internal/vocab"
 )
 
 // A table is what is known of one table's columns.
@@ -20,6 +21,8 @@ type table struct {
 	body   int      // the first line that may be a row
 
 	headless bool
+	ruled    bool // a rule under the header vouches for it
+	closed   bool // its rows end with a bar
 	stamped  bool // the first column is a time, which is peeled like any log's where a space follows it
 }
 
@@ -69,6 +72,17 @@ func (t *table) text(l *text.Line) []byte {
 		}
 	}
 	return l.Text
+}
+
+// familiar reports whether the vocabulary knows most of the names.
+func (t *table) familiar() bool {
+	known := 0
+	for _, name := range t.names {
+		if vocab.Knows(name) {
+			known++
+		}
+	}
+	return known*2 > len(t.names)
 }
 
 // figures counts the columns of numbers or times.
