@@ -92,7 +92,7 @@ func withTime(b []byte, i int, midnight float64, form Form) (Stamp, int) {
 }
 
 func isMillis(b []byte) bool {
-	return digits(b, 0, 3) >= 0 && (len(b) == 3 || b[3] == ' ' || b[3] == ']' || b[3] == '+' || b[3] == 'Z')
+	return digits(b, 0, 3) >= 0 && (len(b) == 3 || b[3] == ' ' || b[3] == ']' || b[3] == ':' || b[3] == '+' || b[3] == 'Z')
 }
 
 // zone reads Z, +hh:mm or +hhmm, and returns its offset in seconds and its length.

@@ -29,8 +29,7 @@ func Known(s Stamp) Written { return Written{stamp: s} }
 //	20171223-22:15:29:606         081110 083328                2024-01-02
 func Read(b []byte) (Written, int) {
 	if s, n := Parse(b); n > 0 && s.Form == Dated && (n == len(b) || b[n] != ':') {
-		offset, width := spacedZone(b[n:])
-		s.Seconds -= offset
+		s, width := Amend(s, b[n:])
 		return Written{stamp: s}, n + width
 	}
 	c := cursor{b: b}
@@ -45,6 +44,23 @@ func Read(b []byte) (Written, int) {
 		return Written{}, 0
 	}
 	return w, c.i
+}
+
+// Amend reads what may follow a timestamp that Parse has read: " PM", and a zone set apart by a
+// space. It returns the corrected timestamp and the length of that.
+func Amend(s Stamp, after []byte) (Stamp, int) {
+	if len(after) < len(" PM") || after[0] != ' ' {
+		return s, 0
+	}
+	c := cursor{b: after}
+	hour := int(int64(s.Seconds) % day / 3600)
+	s.Seconds += float64(c.meridiem(hour)-hour) * 3600
+	offset, width := spacedZone(after[c.i:])
+	if s.Form == Dated {
+		s.Seconds -= offset
+		c.i += width
+	}
+	return s, c.i
 }
 
 // Unix reads Unix seconds, milliseconds, microseconds or nanoseconds of the years 2001 to 2039.

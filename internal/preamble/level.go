@@ -1,6 +1,10 @@
 package preamble
 
-import "tokscope/internal/record"
+import (
+	"bytes"
+
+	"tokscope/internal/record"
+)
 
 // A Level is how serious a line says that it is. Debug and trace lines count as Info.
 type Level uint8
@@ -46,4 +50,56 @@ func levelOfLetter(c byte) Level {
 		return Error
 	}
 	return None
+}
+
+// letter takes "E" or "E/Tag" for the level, where it leads the message or follows two numbers.
+func (s *scanner) letter(start int, word []byte, leads bool, numbers int) bool {
+	alone := len(word) == 1
+	pronoun := word[0] == 'I' && start == 0
+	if alone && (numbers == 2 || leads && s.Time.Present() && !pronoun) || !alone && leads && isLower(word[len(word)-1]) {
+		if s.Level = levelOfLetter(word[0]); s.Level != None {
+			s.End = start + min(len(word), 2)
+		}
+	}
+	return s.Level != None
+}
+
+// level takes the word b[start:end] for the level, if it is set apart as one: in capitals, in
+// brackets, or by a colon where it leads the message.
+func (s *scanner) level(start, end int, leads bool, numbers int) bool {
+	b := s.b
+	word := b[start:end]
+	if len(word) == 1 || len(word) > 2 && word[1] == '/' {
+		return s.letter(start, word, leads, numbers)
+	}
+	bracketed := start > 0 && (b[start-1] == '[' || b[start-1] == '<' || b[start-1] == '|')
+	colon := bytes.IndexByte(word, ':')
+	if colon >= 0 {
+		if named := levelNamed(word[colon+1:]); bracketed && named != None { // [core:error]
+			s.Level, s.End = named, end
+			return true
+		}
+		word, end = word[:colon], start+colon
+	}
+	if colon >= 0 && len(word) > 3 && isUpper(word[len(word)-1]) { // production.ERROR:
+		word = word[bytes.LastIndexByte(word, '.')+1:]
+	} else if slash := bytes.IndexByte(word, '/'); slash > 0 && isUpper(word[slash-1]) { // WARNING/MainProcess
+		word = word[:slash]
+	}
+	level := levelNamed(word)
+	if level == None || inSentence(b[:start]) {
+		return false
+	}
+	if colon >= 0 && !leads && !isUpper(word[len(word)-1]) && bytes.HasSuffix(b[:start], []byte(": ")) {
+		s.Level = level // in "main.c:12: error: ...", what comes first is a part of the message
+		return true
+	}
+	rest := bytes.TrimLeft(b[end:], " ")
+	closed := len(rest) > 0 && (rest[0] == ']' || rest[0] == '>' || rest[0] == '|')
+	padded := len(b)-end-len(rest) > 1 || end < len(b) && b[end] == '\t'
+	if !isUpper(word[len(word)-1]) && (!bracketed || !closed) && (!leads || colon < 0 && !padded && !closed && !bytes.HasPrefix(rest, []byte("- "))) {
+		return false
+	}
+	s.Level, s.End = level, end
+	return true
 }

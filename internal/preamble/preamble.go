@@ -28,6 +28,11 @@ func Read(l *text.Line) Preamble {
 	if len(s.b) == 0 || s.b[0] == '{' {
 		return s.Preamble
 	}
+	if start := len(l.Full) - len(l.Text); start > 0 && l.Time.Form != clock.None && isDigit(l.Full[max(start-2, 0)]) {
+		if stamp, n := clock.Amend(l.Time, l.Full[start-1:]); n > 0 {
+			s.Time, s.End = clock.Known(stamp), n-1
+		}
+	}
 	if !s.glog() {
 		s.words(l.Time.Form == clock.Yearless && l.Stream == nil, l.Stream != nil)
 	}
@@ -54,7 +59,7 @@ func isUpper(c byte) bool { return c-'A' < 26 }
 func (s *scanner) words(syslog, named bool) {
 	b := s.b
 	plain, sinceStamp, numbers, depth := 0, 0, 0, 0
-	for i, n := 0, 0; n < mostWords && plain <= mostPlainWords; n++ {
+	for i, n := s.End, 0; n < mostWords && plain <= mostPlainWords; n++ {
 		for ; i < len(b) && parts[b[i]]; i++ {
 			if b[i] == '[' {
 				depth++
@@ -66,7 +71,7 @@ func (s *scanner) words(syslog, named bool) {
 			return
 		}
 		// Without this, the time in "closed at 10:00:00" would end a preamble.
-		if (!s.Time.Present() || sinceStamp < 3 && plain < 2 && !named) && !afterPreposition(b[:i]) {
+		if (!s.Time.Present() || sinceStamp < 3 && plain < 2 && !named) && !inSentence(b[:i]) {
 			if width, yearless := s.stamp(i); width > 0 {
 				i += width
 				s.End, syslog, sinceStamp, numbers = i, yearless && !isDigit(b[i-width]), 0, 0
@@ -102,13 +107,14 @@ func (s *scanner) words(syslog, named bool) {
 	}
 }
 
-func afterPreposition(before []byte) bool {
+// inSentence reports whether what comes after before is the object of a preposition or follows an article.
+func inSentence(before []byte) bool {
 	n := len(before)
 	if n < 4 || before[n-1] != ' ' || !isLower(before[n-2]) {
 		return false
 	}
 	switch string(before[bytes.LastIndexByte(before[:n-1], ' ')+1 : n-1]) {
-	case "at", "on", "since", "until", "from", "to", "by", "of", "is", "in", "for", "before", "after":
+	case "at", "on", "since", "until", "from", "to", "by", "of", "is", "in", "for", "before", "after", "an", "the", "no", "with", "as", "was":
 		return true
 	}
 	return false
@@ -123,6 +129,9 @@ func (s *scanner) stamp(i int) (width int, yearless bool) {
 	w, n := clock.Read(b)
 	if n == 0 {
 		stamp, width := clock.Unix(b)
+		if isLower(s.b[0]) || isUpper(s.b[0]) && s.Level == None {
+			width = 0 // after a word, ten digits are likelier a size or an id
+		}
 		if width == 0 && i > 0 {
 			stamp, width = uptime(s.b[:i], b)
 		}
@@ -153,42 +162,6 @@ func uptime(before, b []byte) (clock.Stamp, int) {
 		}
 	}
 	return clock.Stamp{Seconds: micros / 1e6, Form: clock.TimeOfDay}, end
-}
-
-// level takes the word b[start:end] for the level, if it is set apart as one: in capitals, in
-// brackets, or by a colon where it leads the message. A lone letter must follow two numbers.
-func (s *scanner) level(start, end int, leads bool, numbers int) bool {
-	b := s.b
-	word := b[start:end]
-	if len(word) == 1 || len(word) > 2 && word[1] == '/' {
-		if numbers == 2 && len(word) == 1 || leads && (s.Time.Present() || len(word) > 1) && (len(word) > 1 || word[0] != 'I' || start > 0) {
-			if s.Level = levelOfLetter(word[0]); s.Level != None {
-				s.End = start + min(len(word), 2)
-			}
-		}
-		return s.Level != None
-	}
-	bracketed := start > 0 && (b[start-1] == '[' || b[start-1] == '<' || b[start-1] == '|')
-	colon := bytes.IndexByte(word, ':')
-	if colon >= 0 {
-		if named := levelNamed(word[colon+1:]); bracketed && named != None { // [core:error]
-			s.Level, s.End = named, end
-			return true
-		}
-		word, end = word[:colon], start+colon
-	}
-	level := levelNamed(word)
-	if level == None {
-		return false
-	}
-	rest := bytes.TrimLeft(b[end:], " ")
-	closed := len(rest) > 0 && (rest[0] == ']' || rest[0] == '>' || rest[0] == '|')
-	padded := len(b)-end-len(rest) > 1 || end < len(b) && b[end] == '\t'
-	if !isUpper(word[len(word)-1]) && (!bracketed || !closed) && (!leads || colon < 0 && !padded && !closed && !bytes.HasPrefix(rest, []byte("- "))) {
-		return false
-	}
-	s.Level, s.End = level, end
-	return true
 }
 
 // glog reads "I0102 15:04:05.123456 1234 file.go:56] ".

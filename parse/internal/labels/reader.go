@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
 
@@ -33,19 +34,24 @@ func (r *reader) Line(l *text.Line) bool {
 	if r.last > 0 && (!ok || l.Number != r.last+1 || len(p.value) == 0 && !headsDeeper(l, p)) {
 		r.end()
 	}
-	if !ok || l.Redrawn || r.last == 0 && (len(p.value) == 0 || l.Number <= r.refused || !r.beginsBlock(l, p)) {
+	if !ok || l.Redrawn || r.last == 0 && (len(p.value) == 0 && !headsStatistics(l) || l.Number <= r.refused || !r.beginsBlock(l, p)) {
 		return false
 	}
 	if p.indent <= r.depth {
 		r.group = ""
 	}
 	if len(p.value) == 0 {
+		if r.last == 0 {
+			r.begin(l)
+		}
 		r.group, r.depth, r.last = string(p.label), p.indent, l.Number
 		return true
 	}
 	c := r.column(p)
 	if slices.Contains(r.columns, c) || len(r.columns) == mostPairs {
+		group := r.group
 		r.end()
+		r.group = group
 	}
 	if r.last == 0 {
 		r.begin(l)
@@ -60,7 +66,7 @@ func (r *reader) Line(l *text.Line) bool {
 // above its indented statistics. "Run 2:" is the title of the next.
 func headsDeeper(l *text.Line, p pair) bool {
 	next := l.Next()
-	if next == nil || slices.ContainsFunc(p.label, func(c byte) bool { return c >= '0' && c <= '9' }) {
+	if next == nil || scan.IsDigit(p.label[len(p.label)-1]) {
 		return false
 	}
 	deeper, ok := cutPair(next.Text)
@@ -68,14 +74,29 @@ func headsDeeper(l *text.Line, p pair) bool {
 }
 
 func (r *reader) column(p pair) *vocab.Column {
-	if r.group != "" && !r.standsAlone(p.label) {
+	if r.group != "" && (isStatistic(p.label) || !r.knows(p.label)) {
 		return r.in.Column(r.group + "." + string(p.label))
 	}
 	return r.in.Column(string(p.label))
 }
 
-// standsAlone reports whether a label under another needs no help from it, as "mean" or "p95" would.
-func (r *reader) standsAlone(label []byte) bool { return !r.knows([]byte(r.group)) && r.knows(label) }
+func headsStatistics(l *text.Line) bool {
+	next := l.Next()
+	if next == nil {
+		return false
+	}
+	p, ok := cutPair(next.Text)
+	return ok && p.indent > 0 && isStatistic(p.label)
+}
+
+// isStatistic reports whether a label means nothing without the one above it.
+func isStatistic(label []byte) bool {
+	if _, n := scan.Float(label[1:]); n > 0 && label[0]|0x20 == 'p' {
+		return n == len(label)-1
+	}
+	return slices.ContainsFunc([]string{"mean", "avg", "average", "median", "min", "max", "std", "stddev"},
+		func(name string) bool { return strings.EqualFold(name, string(label)) })
+}
 
 func (r *reader) knows(label []byte) bool {
 	known, ok := r.known[string(label)]

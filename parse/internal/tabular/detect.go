@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/text"
 	"tokscope/parse/internal/scan"
+	"tokscope/parse/internal/vocab"
 )
 
 const (
@@ -59,10 +60,13 @@ func (d *detector) detect(l *text.Line) *table {
 		return nil
 	}
 	if barWidth(scan.SkipSpace(b)) > 0 {
+		// A log with bars after its timestamp begins with one too, but does not end with one.
+		closed := b[len(b)-1] == '|' || len(b) > 3 && barWidth(b[len(b)-3:]) == 3
 		t := d.separated(l, b, layout{'|', true})
-		if t != nil {
-			t.closed = b[len(b)-1] == '|' || len(b) > 3 && barWidth(b[len(b)-3:]) == 3
+		if t == nil || !closed && !t.ruled {
+			return nil
 		}
+		t.closed = closed
 		return t
 	}
 	b, declared := uncomment(b)
@@ -128,6 +132,7 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 		cells[0] = first
 	}
 	t := newTable(lay, cells, l.Number)
+	d.takeUnitRow(t, next)
 	rows, figures, leading := d.sample(t, l)
 	terse := !bytes.Contains(b, []byte{lay.sep, ' '}) || lay.framed
 	switch {
@@ -137,6 +142,27 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 		return t
 	}
 	return nil
+}
+
+// takeUnitRow makes the row under the header a part of it, if it has nothing but units.
+func (d *detector) takeUnitRow(t *table, next *text.Line) {
+	if len(next.Text) > longestHeader || startsFigure(next.Text) {
+		return
+	}
+	cells, _ := d.ahead.split(next.Text, t.layout)
+	if len(cells) > len(t.names) || filled(cells) == 0 {
+		return
+	}
+	units := make([]string, len(t.names))
+	for i, c := range cells {
+		if c = bytes.Trim(c, "()[]"); !isBlank(c) {
+			if !vocab.IsUnit(c) {
+				return
+			}
+			units[i] = string(c)
+		}
+	}
+	t.units, t.body = units, next.Number+1
 }
 
 func hasSpace(name string) bool { return strings.Contains(name, " ") }
@@ -186,6 +212,9 @@ func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
 		}
 	}
 	t.body, t.ruled = rule.Number+1, true
+	if next := rule.Next(); next != nil {
+		d.takeUnitRow(t, next)
+	}
 	if _, _, leading := d.sample(t, l); leading == 0 && !markdown {
 		return nil
 	}
@@ -208,67 +237,4 @@ func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
 // isLogText reports whether c has the marks of a message or a progress bar.
 func isLogText(c []byte) bool {
 	return isPair(c) || bytes.Contains(c, []byte(": ")) || bytes.ContainsAny(c, `[{"`) && !isBlank(c)
-}
-
-// sample sets t's shapes from the rows ahead of l. It returns how many rows there are, how many
-// columns hold figures, and how many rows come before any other line.
-func (d *detector) sample(t *table, l *text.Line) (rows, figures, leading int) {
-	var y tally
-	strays := 0
-	d.eachAhead(t, l, func(cells row, ok bool) bool {
-		switch {
-		case !ok:
-			strays++
-		case y.rows > 0 && strays > 0 && areNames(cells):
-			return false // the next table's header
-		default:
-			if y.add(cells); strays == 0 {
-				leading++
-			}
-		}
-		return true
-	})
-	t.shapes = y.shapes(len(t.names))
-	return y.rows, t.figures(), leading
-}
-
-// eachAhead cuts each line ahead of l into t's columns until visit returns false.
-func (d *detector) eachAhead(t *table, l *text.Line, visit func(cells row, ok bool) bool) {
-	quoted := false
-	for next := range l.Ahead() {
-		b := t.text(next)
-		if quoted {
-			quoted = bytes.Count(b, []byte(`"`))%2 == 0
-			continue
-		}
-		if next.Number < t.body || isEmptyRow(b) || isRule(b) || scan.HasPrefix(b, "# ") {
-			continue
-		}
-		var cells row
-		var ok bool
-		if t.sep == ' ' {
-			cells, ok = d.spacer.row(b, t)
-		} else if !t.framed || barWidth(scan.SkipSpace(b)) > 0 {
-			var end ending
-			cells, end = d.ahead.split(b, t.layout)
-			quoted = end == inQuotes
-			cells = t.pad(cells)
-			ok = len(cells) == len(t.names) || quoted && len(cells) > 1 && len(cells) < len(t.names)
-		}
-		if !visit(cells, ok) {
-			return
-		}
-	}
-}
-
-// pad makes up for the empty cells that a row has too many of, or has lost with its trailing tabs.
-func (t *table) pad(cells row) row {
-	n := len(t.names)
-	for len(cells) > n && len(cells[len(cells)-1]) == 0 {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) == n-1 && t.names[n-1] == "" && !t.headless {
-		cells = append(cells, nil)
-	}
-	return cells
 }

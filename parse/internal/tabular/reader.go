@@ -143,7 +143,7 @@ func (r *reader) interrupts(t *table, l *text.Line) bool {
 		return false
 	}
 	afterBreak := l.Number-r.last-1 > r.strays
-	return !afterBreak && t.names[0] != open.names[0] && !t.familiar()
+	return !afterBreak && t.names[0] != open.names[0] && (!vocab.Knows(t.names[0]) || !t.familiar())
 }
 
 // beginInComments looks for a header in the last of the comment lines that follow l,

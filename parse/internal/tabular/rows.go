@@ -48,6 +48,7 @@ type generalRows struct {
 	in       *vocab.Interpreter
 	names    []string
 	columns  []*vocab.Column
+	numeric  []bool // the columns of numbers in which no word has been reported
 	headless bool
 	summary  bool // its title says so
 	spelling spelling
@@ -65,6 +66,9 @@ type heldRow struct {
 
 func newGeneralRows(sink *format.Sink, in *vocab.Interpreter, t *table) *generalRows {
 	g := &generalRows{sink: sink, in: in, names: t.fieldNames(), headless: t.headless, spelling: newSpelling(t), patience: mostHeldCells}
+	for _, s := range t.shapes {
+		g.numeric = append(g.numeric, s == number)
+	}
 	g.summary = isSummary(sink.HeadingAt(t.line))
 	g.sideways = mayBeSideways(t.names)
 	for _, name := range g.names {
@@ -121,12 +125,24 @@ func (g *generalRows) add(r heldRow) {
 			g.in.Stamp(stamp)
 		}
 		g.in.Cell(g.columns[i], c)
+		if i > 0 && len(c) > 0 && !scan.IsDigit(c[0]) {
+			g.checkFigure(i, c, r.line)
+		}
 	}
 	if first := r.cells[0]; len(first) > 0 && scan.IsLetter(first[0]) {
 		g.in.Words(leadingWord(first))
 	}
 	g.in.Stamp(r.time)
 	g.sink.Add(g.in.End())
+}
+
+// checkFigure reports the first word in a column of numbers, since its row has no figure there.
+func (g *generalRows) checkFigure(i int, c []byte, line int) {
+	const longestShown = 40
+	if i < len(g.numeric) && g.numeric[i] && shapeOf(c) == word && !vocab.IsFigure(c) {
+		g.numeric[i] = false
+		g.sink.Problem(line, "In the column %q, \"%.*s\" is not a number. Such cells are kept as text.", g.names[i], longestShown, c)
+	}
 }
 
 // leadingWord returns the word that may say what a row is: "Median (3 runs)" is one, "Qwen Max" is not.

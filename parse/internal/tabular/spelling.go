@@ -4,76 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"tokscope/internal/clock"
 	"tokscope/parse/internal/scan"
 )
-
-// marks has a bit for each decimal mark.
-type marks uint8
-
-const (
-	point marks = 1 << iota
-	comma
-	eitherMark = point | comma
-)
-
-// A numeralForm is what the spelling of one number says.
-type numeralForm struct {
-	length  int
-	decimal marks // those that it can be read with; none if it is no number, as 1.2.3 is
-	plain   bool  // it has no mark at all
-}
-
-// formOf examines the number that c begins with.
-func formOf(c []byte) numeralForm {
-	n := numeral(c)
-	digits := c[:n]
-	plain := true
-	for i, b := range digits {
-		if b|0x20 == 'e' {
-			digits = digits[:i]
-			break
-		}
-		plain = plain && b != '.' && b != ',' && b != ' ' && b != '\''
-	}
-	f := numeralForm{length: n, plain: plain, decimal: eitherMark}
-	if plain {
-		return f
-	}
-	if !scan.IsDigit(digits[0]) && digits[0] != '.' {
-		digits = digits[1:]
-	}
-	if !readsWith(digits, '.') {
-		f.decimal &^= point
-	}
-	if !readsWith(digits, ',') {
-		f.decimal &^= comma
-	}
-	return f
-}
-
-// readsWith reports whether digits make a number with that decimal mark, any other parting thousands.
-func readsWith(digits []byte, mark byte) bool {
-	run, groups, decimals := 0, 0, false
-	for _, b := range digits {
-		switch {
-		case scan.IsDigit(b):
-			run++
-		case decimals, groups > 0 && run != 3:
-			return false
-		case b == mark:
-			decimals = true
-		case run == 0 || run > 3 || digits[0] == '0':
-			return false
-		default:
-			run, groups = 0, groups+1
-		}
-	}
-	// Four groups between points are likelier an address.
-	return decimals || run == 3 && (groups != 3 || mark == '.')
-}
 
 // A spelling works out how one table writes numbers and dates, and rewrites its cells in the one
 // way that the vocabulary cannot mistake.
@@ -91,13 +27,18 @@ type columnSpelling struct {
 	line     int    // of that, or of its first date
 	guessed  marks  // what such numbers were read with
 
-	probed, dates bool
-	firstDate     string
-	calendar      clock.Calendar
+	probed, dates            bool
+	mayCountDays, countsDays bool // as a spreadsheet writes a date that has lost its format
+	firstDate                string
+	calendar                 clock.Calendar
 }
 
 func newSpelling(t *table) spelling {
 	s := spelling{columns: make([]columnSpelling, len(t.names)), usual: point, sure: t.sep == ','}
+	for i, name := range t.names {
+		name = strings.ToLower(name)
+		s.columns[i].mayCountDays = strings.HasPrefix(name, "date") || name == "timestamp"
+	}
 	if t.sep == ';' {
 		s.usual = comma
 	}
@@ -113,7 +54,9 @@ func (s *spelling) observe(cells row, line int) bool {
 		}
 		if !col.probed && !isBlank(c) {
 			_, n := clock.Read(c)
-			if col.probed, col.dates = true, n == len(c); col.dates {
+			_, isSerial := serialDate(c)
+			col.probed, col.dates, col.countsDays = true, n == len(c), col.mayCountDays && isSerial
+			if col.dates || col.countsDays {
 				col.firstDate, col.line = string(c), line
 			}
 		}
@@ -122,7 +65,7 @@ func (s *spelling) observe(cells row, line int) bool {
 				w, _ := clock.Read(c)
 				col.calendar.Observe(w)
 			}
-		} else if col.seen == 0 {
+		} else if col.seen == 0 && !col.countsDays {
 			s.observeNumber(col, c, line)
 		}
 	}
@@ -171,6 +114,11 @@ func (s *spelling) rewrite(i int, c []byte) ([]byte, clock.Stamp) {
 	if col.dates {
 		return s.rewriteDate(col, c)
 	}
+	if col.countsDays {
+		if stamp, ok := serialDate(c); ok {
+			return s.write(stamp, time.DateTime), stamp
+		}
+	}
 	if rest, ok := bytes.CutPrefix(c, []byte("−")); ok {
 		c = append([]byte{'-'}, rest...)
 	}
@@ -193,31 +141,6 @@ func (s *spelling) rewrite(i int, c []byte) ([]byte, clock.Stamp) {
 	return s.scratch, clock.Stamp{}
 }
 
-// isPlain reports whether c has only digits and points.
-func isPlain(c []byte) bool {
-	for _, b := range c {
-		if !scan.IsDigit(b) && b != '.' {
-			return false
-		}
-	}
-	return true
-}
-
-func appendNumeral(out, digits []byte, decimal marks) []byte {
-	if decimal == 0 {
-		return append(out, digits...)
-	}
-	for _, b := range digits {
-		switch {
-		case b == '.' && decimal == point, b == ',' && decimal == comma:
-			out = append(out, '.')
-		case b != '.' && b != ',' && b != ' ' && b != '\'':
-			out = append(out, b)
-		}
-	}
-	return out
-}
-
 func (s *spelling) rewriteDate(col *columnSpelling, c []byte) ([]byte, clock.Stamp) {
 	if stamp, n := clock.Parse(c); n == len(c) {
 		return c, stamp
@@ -236,11 +159,22 @@ func (s *spelling) rewriteDate(col *columnSpelling, c []byte) ([]byte, clock.Sta
 	case bytes.IndexByte(c, ':') < 0 && math.Mod(stamp.Seconds, 24*60*60) == 0:
 		layout = time.DateOnly
 	}
-	s.scratch = time.UnixMicro(int64(math.Round(stamp.Seconds*1e6))).UTC().AppendFormat(s.scratch[:0], layout)
 	if layout == time.DateOnly {
-		stamp = clock.Stamp{} // its time may be in another column
+		return s.write(stamp, layout), clock.Stamp{} // its time may be in another column
 	}
-	return s.scratch, stamp
+	return s.write(stamp, layout), stamp
+}
+
+func (s *spelling) write(stamp clock.Stamp, layout string) []byte {
+	s.scratch = time.UnixMicro(int64(math.Round(stamp.Seconds*1e6))).UTC().AppendFormat(s.scratch[:0], layout)
+	return s.scratch
+}
+
+// serialDate reads the days since 1900 of a date from 2015 to 2040, to the second.
+func serialDate(c []byte) (clock.Stamp, bool) {
+	const first, last, unixEpoch = 42005, 51501, 25569
+	days, n := scan.Measure(c)
+	return clock.Stamp{Seconds: math.Round((days - unixEpoch) * 24 * 60 * 60), Form: clock.Dated}, n == len(c) && days >= first && days < last
 }
 
 // doubt returns a sentence on what had to be guessed in column i, and its line; or "".
@@ -248,6 +182,10 @@ func (s *spelling) doubt(i int, name string) (string, int) {
 	col := &s.columns[i]
 	if col.dates {
 		return col.calendar.Doubt(col.firstDate), col.line
+	}
+	if col.countsDays {
+		stamp, _ := serialDate([]byte(col.firstDate))
+		return fmt.Sprintf("In the column %q, %s was read as a spreadsheet's count of days: %s.", name, col.firstDate, s.write(stamp, time.DateTime)), col.line
 	}
 	if col.doubtful == "" || col.guessed == 0 {
 		return "", 0

@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"strconv"
+	"strings"
 
 	"tokscope/internal/clock"
 	"tokscope/internal/text"
@@ -45,7 +46,7 @@ func (t *table) fieldNames() []string {
 		if name == "" {
 			name = "column" + strconv.Itoa(i+1)
 		}
-		if t.units != nil {
+		if t.units != nil && t.units[i] != "" && !strings.HasSuffix(name, "_"+t.units[i]) {
 			name += " (" + t.units[i] + ")"
 		}
 		if seen[name]++; seen[name] > 1 {

@@ -8,23 +8,11 @@ import (
 
 	"tokscope/internal/logtest"
 	"tokscope/internal/record"
+	"tokscope/parse/internal/celltest"
 )
 
 func tableRows(table *record.Table) record.Rows {
 	return record.All(table).Where(func(r record.Row) bool { return r.Format() == "table" })
-}
-
-// show writes the named fields of each row as "a,b; a,b".
-func show(table *record.Table, names string) string {
-	var rows []string
-	for r := range tableRows(table).All() {
-		var cells []string
-		for name := range strings.SplitSeq(names, ",") {
-			cells = append(cells, record.Col(name).Of(r).String())
-		}
-		rows = append(rows, strings.Join(cells, ","))
-	}
-	return strings.Join(rows, "; ")
 }
 
 type example struct{ name, log, fields, want, problem string }
@@ -34,7 +22,7 @@ func check(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			table := logtest.Read(t, e.log)
-			if got := show(table, e.fields); got != e.want {
+			if got := celltest.Cells(tableRows(table), e.fields); got != e.want {
 				t.Errorf("%s:\n got %s\nwant %s", e.fields, got, e.want)
 			}
 			named := slices.ContainsFunc(table.Problems, func(p record.Problem) bool { return strings.Contains(p.Message, e.problem) })
@@ -93,7 +81,8 @@ func TestShapes(t *testing.T) {
 		{"summary row", "run,ttft_ms,decode_tps\n1,10,40\n2,12,42\nmean,11,41\n", "kind,decode_tps", "request,40; request,42; summary,41", ""},
 		{"a name that ends as a statistic", "model,ttft_ms,decode_tps\nHeron Max,10,40\n", "kind", "request", ""},
 		{"summary title", "=====\nSUMMARY\n=====\nmodel   ttft_ms   decode_tps\n-----\nheron        10           40\n", "kind,heading", "summary,SUMMARY", ""},
-		{"failed row", "model,ttft_ms,decode_tps\nheron,10,40\nwren,OOM,OOM\nkite,12,42\n", "model,decode_tps", "heron,40; wren,; kite,42", ""},
+		{"failed row", "model,ttft_ms,decode_tps\nheron,10,40\nwren,OOM,OOM\nkite,12,42\n", "model,decode_tps", "heron,40; wren,; kite,42", `"OOM" is not a number`},
+		{"a row of units", "model,ttft,decode\n,ms,tok/s\nheron,10,40\n", "ttft_s,decode_tps", "0.01,40", ""},
 		{"a row for each quantity", "| Metric | Value |\n|---|---|\n| TTFT | 120 ms |\n| Decode speed | 41.5 tok/s |\n", "ttft_s,decode_tps", "0.12,41.5", ""},
 		{"a column for each case", "| Metric | Old | New | Change |\n|---|---|---|---|\n| TTFT (ms) | 120 | 60 | -50% |\n| Decode tok/s | 40 | 50 | 25% |\n",
 			"column,ttft_s,decode_tps", "Old,0.12,40; New,0.06,50", ""},
@@ -124,6 +113,7 @@ func TestAmbiguousSpellings(t *testing.T) {
 		{"settled far below", late, "size", strings.Repeat("1.5; ", 40) + "2.5", ""},
 		{"day first", "date,n\n01/02/2024,1\n13/02/2024,2\n", "time_s,date", "0,2024-02-01; 1036800,2024-02-13", ""},
 		{"month first", "time,n\n1/2/2024 11:30 AM,1\n1/13/2024 1:30 PM,2\n", "time_s", "0; 957600", ""},
+		{"count of days", "date,n\n46095.375,1\n46095.5,2\n", "time_s,date", "0,2026-03-14 09:00:00; 10800,2026-03-14 12:00:00", "count of days"},
 		{"day or month", "date,n\n01/02/2024,1\n02/02/2024,2\n", "time_s", "0; 86400", "01/02/2024 was read as 1 February 2024, but may be 2 January 2024"},
 		{"addresses and versions", "host;v;w\n192.168.100.200;1.2.3;1,5\n", "host,v,w", "192.168.100.200,1.2.3,1.5", ""},
 	})
