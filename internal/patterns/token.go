@@ -24,6 +24,8 @@ type phrase struct {
 const (
 	// mostTokens is how much of a long line decides its pattern.
 	mostTokens = 64
+	// A longer label with a digit in it is an id, which tells the reader nothing.
+	longestName = 32
 
 	wildcard  uint64 = 1 // stands in a shape for any value
 	hashStart uint64 = 0xCBF29CE484222325
@@ -102,7 +104,7 @@ func (p *phrase) read(b []byte) uint64 {
 		if k == literal && (before == userWord || before == capitalUserWord) && from == i+1 && b[i] == ' ' {
 			k = label
 		}
-		if k == label && len(p.labels) < mostTokens {
+		if k == label && len(p.labels) < mostTokens && (to-from <= longestName || seen&hasDigit == 0) {
 			p.labels = append(p.labels, token{int32(from), int32(to), hash})
 		}
 		if k != literal {
@@ -150,6 +152,8 @@ func classify(b []byte, from, to int, seen uint8) kind {
 		return label
 	case (len(word) == 2 || len(word) == 4) && inAddress(b, from, to):
 		return value
+	case len(word) >= 8 && isHex(word), string(word) == "localhost":
+		return label
 	case len(word) == len("Jan") && seen == hasLower|hasUpper && isCalendarWord(word):
 		return value
 	}
@@ -161,7 +165,12 @@ func inAddress(b []byte, from, to int) bool {
 	if (from == 0 || b[from-1] != ':') && (to+1 >= len(b) || b[to] != ':' || b[to+1] == ' ') {
 		return false
 	}
-	for _, c := range b[from:to] {
+	return isHex(b[from:to])
+}
+
+// isHex reports whether a word has only the letters a to f.
+func isHex(word []byte) bool {
+	for _, c := range word {
 		if (c|0x20)-'a' >= 6 {
 			return false
 		}

@@ -120,7 +120,7 @@ func inSentence(before []byte) bool {
 	return false
 }
 
-// stamp reads a timestamp at b[i:]. The first that has a time of day is the line's.
+// stamp reads a timestamp at b[i:]. The first in the text is the line's, unless a prefix gave a fuller one.
 func (s *scanner) stamp(i int) (width int, yearless bool) {
 	b := s.b[i:]
 	if !isDigit(b[0]) && (len(b) < len("Jan 1 0:00") || !isUpper(b[0]) || b[3] != ' ' && b[3] != ',') {
@@ -129,7 +129,7 @@ func (s *scanner) stamp(i int) (width int, yearless bool) {
 	w, n := clock.Read(b)
 	if n == 0 {
 		stamp, width := clock.Unix(b)
-		if isLower(s.b[0]) || isUpper(s.b[0]) && s.Level == None {
+		if width > 0 && (isLower(s.b[0]) || isLower(s.b[1])) && s.Level == None {
 			width = 0 // after a word, ten digits are likelier a size or an id
 		}
 		if width == 0 && i > 0 {

@@ -85,7 +85,7 @@ func (r *reader) oddRow(l *text.Line) bool {
 	case len(cells) < n && t.sep != ' ':
 		return r.cutOff(cells, l)
 	default:
-		r.sink.Problem(l.Number, "A row was skipped: it has %d cells and its table has %d columns, so it is not clear which is which.", len(cells), n)
+		r.sink.Problem(l.Number, "A row was skipped: it is not clear how its %d cells line up with the table's %d columns.", len(cells), n)
 		r.last, r.strays = l.Number, 0
 	}
 	return true

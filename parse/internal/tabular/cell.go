@@ -33,6 +33,8 @@ func shapeOf(c []byte) shape {
 	switch {
 	case len(rest) == 0:
 		return number
+	case len(rest) == 1 && rest[0]|0x20 == 'b':
+		return word // 7B names a model
 	case len(rest) > 3 && (rest[0] == '-' || rest[0] == '/' || rest[0] == ':') && isMoment(c):
 		return moment
 	}

@@ -52,7 +52,7 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 			t.places = onScreen(b, slices.Clone(d.spacer.spans))
 			d.addIndex(t, next)
 		}
-		if d.confirm(t, l) && (best == nil || t.figures() >= best.figures() && len(t.names) > len(best.names) && !slices.Contains(t.shapes, blank)) {
+		if d.confirm(t, l) && (best == nil || t.figures() >= best.figures() && !slices.Contains(t.shapes, blank)) {
 			best = t
 		}
 	}
@@ -116,14 +116,18 @@ func addUnits(t *table, l, next *text.Line) {
 
 // confirm reports whether the lines ahead of l are t's rows.
 func (d *detector) confirm(t *table, l *text.Line) bool {
-	rows, figures, leading := d.sample(t, l)
-	if rows == 0 && t.places == nil {
-		// Every row may begin with a name of several words.
-		t.shapes = slices.Repeat([]shape{number}, len(t.names))
-		t.shapes[0] = word
-	}
+	_, figures, leading := d.sample(t, l)
 	if t.shapes != nil {
 		_, figures, leading = d.sample(t, l) // knowing the shapes, more rows can be cut
+	}
+	if t.places == nil {
+		// The rows may begin with names of several words.
+		named := *t
+		named.shapes = slices.Repeat([]shape{number}, len(t.names))
+		named.shapes[0] = word
+		if _, f, n := d.sample(&named, l); n > leading {
+			t.shapes, figures, leading = named.shapes, f, n
+		}
 	}
 	n := len(t.names)
 	switch {

@@ -123,11 +123,15 @@ func (s *spacer) row(b []byte, t *table) (row, bool) {
 	}
 	cells := s.values(b)
 	surplus, text := len(cells)-n, slices.Index(t.shapes, word)
+	if surplus == 0 && text >= 0 && text < n-2 && t.shapes[text+1] == number {
+		// A word there may be the end of a name, in a row that lacks a figure.
+		return cells, shapeOf(cells[text+1]) != word || countShape(cells, number) == 0
+	}
 	if surplus <= 0 || text < 0 || slices.Contains(t.shapes[text+1:], word) {
 		return cells, surplus == 0
 	}
 	// The spare words belong to the only column of text, unless they may be a figure.
-	if last := cells[text+surplus]; numeral(last) == len(last) && text < n-1 {
+	if shapeOf(cells[text+surplus]) == number && text < n-1 {
 		return cells, false
 	}
 	s.spans[text].to = s.spans[text+surplus].to

@@ -73,8 +73,10 @@ func TestShapes(t *testing.T) {
 		{"only numbers", "1 0.5\n2 0.25\n3 0.125\n", "column1,column2", "1,0.5; 2,0.25; 3,0.125", ""},
 		{"repeated name", "n,ms,ms\n1,2,3\n4,5,6\n", "ms,ms #2", "2,3; 5,6", ""},
 		{"only text", "owner,team,site\nada,core,north\nbo,web,south\ncy,web,east\n", "team", "core; web; web", ""},
-		{"gap in a column", logtest.Sample(t, "tabular/synthetic-drawn.txt"), "model,decode_tps,ttft_s,prefill_tps,power_w",
-			"Heron 7B,61.5,0.0885,,; Heron 7B,,0.084,,; Wren 2B mini,180.2,0.0315,,; heron-7b,61.5,,1820.5,; wren-2b,180.2,,6044,; ,,,,41.5; ,,,,248", ""},
+		{"gap in a column", "Model     Limit   Decode tok/s   TTFT (ms)\nHeron 7B    250           61.5        88.5\nHeron 7B    300                       84.0\n",
+			"model,Limit,decode_tps", "Heron 7B,250,61.5; Heron 7B,300,", ""},
+		{"drawn", logtest.Sample(t, "tabular/synthetic-drawn.txt"), "model,decode_tps,ttft_s,prefill_tps,power_w",
+			"Heron 7B,61.5,0.0885,,; Wren 2B mini,180.2,0.0315,,; heron-7b,61.5,,1820.5,; wren-2b,180.2,,6044,; ,,,,41.5; ,,,,248", ""},
 		{"headings", logtest.Sample(t, "tabular/synthetic-results.md"), "heading,ttft_s,decode_tps_sd", "Laptop,0.118,0.4; Laptop,1.25,1.5; Desktop,0.0615,; Desktop,,", ""},
 		{"names with spaces", "Model ttft_ms decode_tps\nHeron 7B chat 88 61.5\nWren 2B 31 180.5\n", "model,decode_tps", "Heron 7B chat,61.5; Wren 2B,180.5", ""},
 		{"time before a space", "time                 power_w  temp_c\n2026-03-14 09:00:00  41.5     50\n2026-03-14 09:00:05  248.5    61\n", "time_s,power_w", "0,41.5; 5,248.5", ""},
@@ -99,6 +101,7 @@ func TestDamagedRows(t *testing.T) {
 		{"within the last cell", "n,w\n" + strings.Repeat("1,61.25\n", 60) + "2,6", "w", strings.Repeat("61.25; ", 60), "cut off"},
 		{"cut after a tab", "model\tttft_ms\tdecode_tps\tn\nheron\t10\t41.5\t1\nwren\t12\t13", "decode_tps", "41.5; ", "cut off"},
 		{"cells to spare", header + "wren,12,130,5,128\n", "decode_tps", "41.5", "5 cells"},
+		{"collapsed with a gap", "Model Limit Decode tok/s TTFT (ms)\nHeron 7B 250 61.5 88.5\nWren 2B 250 99.5 40.5\nHeron 7B 300 84.0\n", "decode_tps", "61.5; 99.5", "4 cells"},
 		{"collapsed and short", "n ttft_ms decode_tps\n1 10 41.5\n2 11 42.5\n3 43.5\n", "decode_tps", "41.5; 42.5", "2 cells"},
 	})
 }
