@@ -142,8 +142,8 @@ func (r *aiperfResult) row(stats, cells []string, l *text.Line) {
 		return
 	}
 	r.endRow()
-	if last := len(values) - 1; !dialect.Intact(l, values[last], 2) && bytes.HasSuffix(l.Text, []byte(values[last])) {
-		values = values[:last]
+	if last := values[len(values)-1]; bytes.HasSuffix(l.Text, []byte(last)) && !dialect.Intact(l, strings.ReplaceAll(last, ",", ""), 2) {
+		values = values[:len(values)-1]
 	}
 	r.name, r.stats = strings.Clone(cells[0]), stats
 	for _, v := range values[:min(len(values), len(stats))] {

@@ -73,6 +73,10 @@ func (s *serve) date(d *record.Draft, o *format.JSON) float64 {
 func (s *serve) requests(o *format.JSON, scope *record.Scope, began float64) {
 	ttfts, gaps, starts, errors := o.Get("ttfts"), o.Get("itls"), o.Get("start_times"), o.Get("errors")
 	inputs, outputs := o.Get("input_lens"), o.Get("output_lens")
+	// Other members always follow these two, so one that comes last was cut, perhaps within an item.
+	if last := &o.Items[len(o.Items)-1]; (last == ttfts || last == gaps) && len(last.Items) > 0 {
+		last.Items = last.Items[:len(last.Items)-1]
+	}
 	origin := math.Inf(1)
 	for i := range starts.List() {
 		if at := number(item(starts, i)); at > 0 {

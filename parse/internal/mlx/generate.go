@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	gigabyte = 1e9
-	rule     = "=========="
+	gigabyte    = 1e9
+	rule        = "=========="
+	batchPrefix = "[batch_generate]"
 	// blockLines is how far the last line of a run's figures may be from the first.
 	blockLines = 6
 )
@@ -97,7 +98,10 @@ var phases = [...]phase{
 
 // figures reads "Prompt: 41 tokens, 273.979 tokens-per-sec" and the two lines after it.
 func (r *reader) figures(l *text.Line, b []byte) bool {
-	b, batched := scan.Cut(b, "[batch_generate]")
+	b, batched := scan.Cut(b, batchPrefix)
+	if next := l.Next(); l.Number == 1 && next != nil && scan.HasPrefix(next.Text, batchPrefix) {
+		batched = true // the paste begins after this line's prefix
+	}
 	if r.open != nil && l.Number-r.open.Line > blockLines {
 		r.flush()
 	}

@@ -28,7 +28,7 @@ var benchSteps = []benchStep{
 
 type benchRun struct {
 	model string
-	steps uint // a bit for each that has come
+	steps uint // a bit for each that has come; they come in order
 }
 
 // benchLine reads "BenchmarkModel/name=M/step=S 1 78125.00 ns/token 12800.00 token/sec".
@@ -72,7 +72,7 @@ func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate s
 	if i < 0 || !ok {
 		return
 	}
-	if c.bench.steps == 0 || c.bench.steps&(1<<i) != 0 || c.bench.model != model {
+	if c.bench.steps == 0 || c.bench.steps >= 1<<i || c.bench.model != model {
 		c.flush()
 		c.open, c.bench = c.request(model, l.Number), benchRun{model: model}
 		c.open.Stamp(l.Time)

@@ -28,6 +28,8 @@ var verboseLabels = [...]struct {
 const (
 	firstEvalLabel = 5
 	promptLabels   = 3 // how far each "prompt eval" label stands before its "eval" one
+	// oneTokenRate is a decode rate that only a reply of one token, timed at microseconds, prints.
+	oneTokenRate = 1e5
 )
 
 // client reads what Ollama's users see: the command line, the API and the benchmark.
@@ -69,6 +71,10 @@ func (c *client) request(model string, line int) *record.Draft {
 func (c *client) add(d *record.Draft) {
 	if n, ok := d.Num(record.PromptTokens); ok {
 		d.Set(record.ContextTokens, n)
+	}
+	if rate, _ := d.Num(record.DecodeTPS); rate >= oneTokenRate && !d.Has(record.OutputTokens) {
+		d.Unset(record.DecodeTPS)
+		d.Set(record.SetAside, 1)
 	}
 	at, timed := d.Num(record.TimeS)
 	if total, ok := d.Num(record.TotalS); ok && timed {

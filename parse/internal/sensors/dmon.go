@@ -19,7 +19,7 @@ var dmonQuantities = map[string]quantity{"pwr": watts, "gtemp": celsius, "temp":
 type dmon struct {
 	columns []dmonColumn
 	period  float64 // from the command line, or 0
-	width   int     // of the last row
+	width   int     // of the last line; the columns are of fixed width
 	cells   [][]byte
 }
 
@@ -35,6 +35,7 @@ func (n *nvidia) Line(l *text.Line) bool {
 	case len(b) == 0:
 		return false
 	case b[0] == '#' && n.dmonHeader(b[1:]):
+		n.dmon.width = len(l.Text)
 		return true
 	case l.Marks != 0 && dialect.Has(b, "nvidia-smi dmon"):
 		n.dmon.period = float64(cmp.Or(dialect.Whole(dialect.Option(b, "-d", "--delay")), 1))

@@ -43,7 +43,7 @@ func (gs *gauges) read(d *record.Draft, l *text.Line, b []byte) (known int) {
 			continue
 		}
 		v, n := scan.Measure(value)
-		bare := n == len(value)
+		bare := n == len(value) || string(value[n:]) == "."
 		switch {
 		case n == 0 || dialect.Has(value, ", "):
 			gs.putText(d, g, value)

@@ -173,6 +173,9 @@ func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		return false
 	}
 	if level, message, ok := uvicornLevel(b); ok {
+		if s.name != tabbyName && isTabbys(message) {
+			return false
+		}
 		s.uvicorn(l, s.own(l, stamp), level, message)
 		return true
 	}

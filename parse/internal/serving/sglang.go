@@ -159,6 +159,9 @@ func (r *sglang) batch(l *text.Line, h sglangHeader) bool {
 		r.sink.Drop(d)
 		return true
 	}
+	if dialect.MayBeCut(l) && !dialect.Has(figures, "#queue-req") {
+		d.Unset(record.KVUsage) // a fuller pool may have followed
+	}
 	r.settled = true
 	rank := r.rank(h.ranks)
 	d.SetText(record.Phase, phase)

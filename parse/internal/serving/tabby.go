@@ -2,6 +2,7 @@ package serving
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 
 	"tokscope/internal/clock"
@@ -49,6 +50,11 @@ func (r *tabby) Line(l *text.Line) bool {
 		return true
 	}
 	return r.aside(l, l.Time, l.Text)
+}
+
+// isTabbys reports whether a message that looks like Uvicorn's is one that this reader needs.
+func isTabbys(message []byte) bool {
+	return scan.HasPrefix(message, "Metrics") || scan.HasPrefix(message, "Loading model:") || scan.HasPrefix(message, "Model successfully")
 }
 
 func (r *tabby) starting(l *text.Line, message []byte) bool {
@@ -177,11 +183,11 @@ func lostDigits(d *record.Draft) bool {
 	}
 	decode := num(record.TotalS) - num(record.QueueS)
 	if num(record.PrefillTPS) > 0 {
-		decode -= num(record.PromptTokens) / num(record.PrefillTPS)
+		decode -= cmp.Or(num(record.PromptTokens), num(record.ContextTokens)) / num(record.PrefillTPS)
 	}
 	tokens := num(record.OutputTokens)
 	leastLost := math.Pow(10, math.Floor(math.Log10(tokens+0.5))+1)
-	return d.Has(record.PromptTokens) && decode*num(record.DecodeTPS) > tokens+leastLost/2
+	return decode*num(record.DecodeTPS) > tokens+leastLost/2
 }
 
 var webUIFigures = []figure{

@@ -151,6 +151,7 @@ func (r *vllm) speculation(l *text.Line, stamp clock.Stamp, b []byte) {
 
 // speculationSoFar reads V0's running totals, as a window since they were last printed.
 func (r *vllm) speculationSoFar(l *text.Line, stamp clock.Stamp, b []byte) {
+	r.flush()
 	d := r.draft(record.Interval, l, stamp)
 	r.gauges.read(d, l, b)
 	r.settled = true

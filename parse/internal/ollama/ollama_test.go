@@ -1,0 +1,107 @@
+package ollama_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"tokscope/internal/logtest"
+	"tokscope/internal/record"
+	"tokscope/parse/internal/dialect/dialecttest"
+	"tokscope/parse/internal/ollama"
+)
+
+var (
+	family = dialecttest.Family{Folder: "ollama", Formats: ollama.Formats}
+	expect = dialecttest.Expect
+)
+
+func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
+func TestCuts(t *testing.T)     { family.CheckCuts(t) }
+func FuzzRead(f *testing.F)     { family.Fuzz(f) }
+
+func BenchmarkServer(b *testing.B) { family.Benchmark(b, "ollama-server.log", 15) }
+
+func TestVerboseSessions(t *testing.T) {
+	log := family.Sample(t, "synthetic-sessions.txt")
+	expect(t, log, record.Request,
+		"model=heron:8b, total_s=64.5, load_s=2.25, prompt_tokens=30, prefill_s=0.25, prefill_tps=120, output_tokens=1240, decode_s=62, decode_tps=20, !heading",
+		"model=plover:3b, total_s=0.4125, output_tokens=1, !decode_tps, set_aside=1")
+	if n := logtest.Rows(t, log).Len(); n != 2 {
+		t.Errorf("got %d records; the table in the reply is not the user's", n)
+	}
+}
+
+func TestVerboseRatesAlone(t *testing.T) {
+	expect(t, "eval rate: 31.50 tokens/s\neval rate: 29.25 tokens/s\n", record.Request, "decode_tps=31.5", "decode_tps=29.25")
+}
+
+func TestPasteThatBeginsAfterTheWordPrompt(t *testing.T) {
+	expect(t, "eval rate: 120.00 tokens/s\neval count: 40 token(s)\neval duration: 2s\n", record.Request, "prefill_tps=120, decode_tps=20")
+}
+
+func TestAPI(t *testing.T) {
+	expect(t, family.Sample(t, "ollama-generate-stream.jsonl"), record.Request,
+		"format=ollama, model=tiny, prompt_tokens=140, output_tokens=40, decode_tps=1596.02, load_s=0.00299493, done_reason=length, !response, !context")
+	expect(t, family.Sample(t, "ollama-generate-one-token.json"), record.Request, "output_tokens=1, !decode_tps")
+	cancelled := family.Sample(t, "ollama-generate-cancelled.jsonl")
+	expect(t, cancelled, record.Request, "status=unfinished, chunks=10, !output_tokens")
+	expect(t, cancelled+`{"error":"the runner stopped"}`+"\n", record.Request, "status=failed, error=the runner stopped")
+	expect(t, `{"eval_count": 90, "eval_duration": 3000000000}`, record.Request, "format=ollama, decode_tps=30")
+	expect(t, `{"model":"m","created_at":"2026-03-03T10:00:00Z","response":"","done":true,"done_reason":"load"}`, record.Request)
+}
+
+func TestBench(t *testing.T) {
+	expect(t, family.Sample(t, "synthetic-bench.txt"), record.Request,
+		"model=team/heron:8b, prefill_tps=500, decode_tps=40, load_s=1.5, total_s=6.75, !output_tokens",
+		"prompt_tokens=128, prefill_tps=625, output_tokens=200, decode_s=4")
+	expect(t, family.Sample(t, "synthetic-bench.csv"), record.Request, "format=ollama, prefill_tps=625, decode_tps=50, load_s=1.5, total_s=5.75")
+}
+
+func TestServerRequestsShareTheEntriesClock(t *testing.T) {
+	expect(t, family.Sample(t, "synthetic-server-trouble.log"), record.Request,
+		"status=ok, time_s=90, start_s=20, total_s=70, num_ctx=8192, !decode_tps",
+		"status=cancelled, total_s=20.5, num_ctx=8192", // not the embedding model's setup
+		"status=failed, fields.status=503",
+		"status=failed, fields.status=500, !num_ctx")
+}
+
+func TestServerEvents(t *testing.T) {
+	expect(t, family.Sample(t, "synthetic-server-trouble.log"), record.Event,
+		"topic=load, load_s=6.5, model=heron, time_s=26.5",
+		"topic=truncated, lost_tokens=1808, limit=8192",
+		"topic=load, load_s=0.5, model=sha256-fedcba987654",
+		"topic=cancelled",
+		"topic=overloaded",
+		"topic=unload",
+		"topic=out-of-memory, needed=51539607552, limit=34359738368",
+		"level=error, !topic")
+}
+
+func TestServerSetup(t *testing.T) {
+	log := family.Sample(t, "synthetic-server-trouble.log")
+	want := record.Setup{
+		Line: 2, Engine: "ollama", Build: "0.13.2", Device: "Example GPU 16G", Model: "heron", Quant: "Q4_K_M",
+		GPULayers: 30, Layers: 41, OffloadLine: 8, Context: 8192, Slots: 2, Batch: 512, Threads: 6,
+		KeyType: "q8_0", ValueType: "q8_0", FlashAttention: "on", LoadS: 6.5,
+		Memory: []record.Allocation{
+			{Device: "CUDA0", Use: "weights", Bytes: 12 << 30},
+			{Device: "CPU", OnHost: true, Use: "weights", Bytes: 4.5 * (1 << 30)},
+			{Device: "CUDA0", Use: "KV cache", Bytes: 768 << 20},
+		},
+	}
+	if setups := logtest.Read(t, log).Setups; len(setups) != 3 || !reflect.DeepEqual(*setups[0], want) {
+		t.Errorf("got %d setups, the first %+v", len(setups), *setups[0])
+	}
+	if strings.Contains(string(logtest.JSONL(logtest.Rows(t, log))), "secret") {
+		t.Error("a proxy's password reached the records")
+	}
+}
+
+func TestPS(t *testing.T) {
+	log := family.Sample(t, "synthetic-ps.txt")
+	expect(t, log, record.Event, "model=heron:70b, topic=partial-offload, needed=40e9, limit=30e9", "model=plover:3b, memory_bytes=2.5e9, !topic")
+	if got := logtest.Read(t, log).Setups[0].Context; got != 8192 {
+		t.Errorf("context is %d", got)
+	}
+}

@@ -1,0 +1,67 @@
+package sensors_test
+
+import (
+	"testing"
+
+	"tokscope/internal/record"
+	"tokscope/parse/internal/dialect/dialecttest"
+	"tokscope/parse/internal/sensors"
+)
+
+var (
+	family = dialecttest.Family{Folder: "sensors", Formats: sensors.Formats}
+	expect = dialecttest.Expect
+)
+
+func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
+func TestCuts(t *testing.T)     { family.CheckCuts(t) }
+func FuzzRead(f *testing.F)     { family.Fuzz(f) }
+
+func BenchmarkQuery(b *testing.B)        { family.Benchmark(b, "synthetic-query.csv", 4) }
+func BenchmarkDmon(b *testing.B)         { family.Benchmark(b, "synthetic-dmon.txt", 1) }
+func BenchmarkPowermetrics(b *testing.B) { family.Benchmark(b, "synthetic-powermetrics.txt", 36) }
+
+func TestQuery(t *testing.T) {
+	expect(t, family.Sample(t, "synthetic-query.csv"), record.Sample,
+		"series=GPU 0, power_w=45.25, temp_c=55, clock_mhz=1950, gpu_util=0.12, memory_bytes=2147483648, !throttle, !window_s",
+		"series=GPU 1, !power_w",
+		"series=GPU 0, throttle=power, time_s=2, window_s=2",
+		"series=GPU 1, throttle=thermal, power_w=280.75")
+}
+
+func TestQueryWithoutUnitsOrIndex(t *testing.T) {
+	log := `timestamp, clocks_throttle_reasons.sw_power_cap, power.draw [W]
+2026/03/03 10:00:00.100, Not Active, 45.25
+2026/03/03 10:00:00.103, Active, 350.00
+2026/03/03 10:00:01.100, Not Active, 46.50
+2026/03/03 10:00:01.104, Active, 349.75
+`
+	expect(t, log, record.Sample, "series=GPU 0, !throttle", "series=GPU 1, throttle=power", "series=GPU 0, power_w=46.5, window_s=1", "series=GPU 1, power_w=349.75")
+}
+
+func TestDmon(t *testing.T) {
+	expect(t, family.Sample(t, "synthetic-dmon.txt"), record.Sample,
+		"power_w=48, temp_c=52, gpu_util=0.03, clock_mhz=1950, memory_bytes=2147483648, !mtemp, !throttle",
+		"throttle=power, time_s=5, window_s=5",
+		"throttle=thermal, time_s=10, fb=20481")
+}
+
+func TestDmonWithoutADate(t *testing.T) {
+	expect(t, "#Time gpu pwr gtemp mtemp\n10:00:00 0 48 52 -\n10:00:03 0 60 53 -\n", record.Sample, "power_w=48, time_s=0", "power_w=60, window_s=3")
+	const rows = "# gpu pwr gtemp mtemp\n0 48 52 -\n1 30 40 -\n0 60 53 -\n"
+	expect(t, rows, record.Sample, "time_s=0", "series=GPU 1, time_s=0", "time_s=1, !window_s")
+	expect(t, "$ nvidia-smi dmon -d 5\n"+rows, record.Sample, "time_s=0", "time_s=0", "time_s=5, window_s=5")
+}
+
+func TestPowermetrics(t *testing.T) {
+	expect(t, family.Sample(t, "synthetic-powermetrics.txt"), record.Sample,
+		"power_w=19.5, clock_mhz=1380, gpu_util=0.975, window_s=0.5, CPU Power=1500, !throttle",
+		"power_w=14.75, time_s=0.502, throttle=thermal")
+	expect(t, family.Sample(t, "synthetic-powermetrics.plist"), record.Sample, "power_w=19.5005, clock_mhz=1380, gpu_util=0.75, window_s=1.002, !throttle")
+}
+
+func TestPowermetricsThroughGrep(t *testing.T) {
+	const block = "CPU Power: 500 mW\nGPU Power: 2000 mW\nCombined Power (CPU + GPU + ANE): 2500 mW\nGPU Power: 2000 mW\n"
+	expect(t, block+block, record.Sample, "power_w=2.5", "power_w=2.5")
+	expect(t, "GPU Power: 2000 mW\nGPU Power: 3000 mW\n", record.Sample, "power_w=2, meter=GPU", "power_w=3, meter=GPU")
+}
