@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"slices"
+
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -121,12 +123,17 @@ func queuedRequests(s *source) *report {
 }
 
 // overloadedTest finds load tests that sent requests faster than they were served. The last
-// request's own time lowers the achieved rate too, so the wait for a first token must be long as well.
+// request's own time lowers the achieved rate too, so the wait for a first token must be long as well:
+// for the length of the test, or beside that of a lighter test.
 func overloadedTest(s *source) *report {
-	tests := s.summaries.Having(record.OfferedRate).Where(func(r record.Row) bool {
-		achieved, ok := r.Num(record.RequestRate)
-		wait := r.Or(record.TTFTS, 0)
-		return ok && achieved < r.Or(record.OfferedRate, 0)/2 && wait >= 1 && wait > r.Or(record.WindowS, 0)/10
+	paced := s.summaries.Having(record.OfferedRate).Having(record.RequestRate).Having(record.TTFTS)
+	if paced.Len() == 0 {
+		return nil
+	}
+	quickest := slices.Min(paced.Nums(record.TTFTS))
+	tests := paced.Where(func(r record.Row) bool {
+		served, wait := r.Or(record.RequestRate, 0)/r.Or(record.OfferedRate, 0), r.Or(record.TTFTS, 0)
+		return wait >= 1 && (served < 0.5 && wait > r.Or(record.WindowS, 0)/10 || served < 0.9 && wait > 20*quickest)
 	})
 	if tests.Len() == 0 {
 		return nil

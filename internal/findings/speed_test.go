@@ -162,6 +162,7 @@ func TestBusyServer(t *testing.T) {
 		{"a lasting queue", windows(0.4, 0, 5, 9, 7, 0), []want{{doc.Warning, 2, values{"count": 3}, "Up to 9 requests"}}},
 		{"a request's wait", func(l *log) { l.request(nums{record.QueueS: 12, record.TotalS: 20}) }, []want{{severity: doc.Warning}}},
 		{"an overloaded test", loadTest(0.25, 154), []want{{says: "measures the queue"}}},
+		{"the heaviest of several tests", func(l *log) { loadTest(19.5, 0.1)(l); loadTest(16, 8)(l) }, []want{{line: 2}}},
 		{"turned away", events(nil, record.TopicOverloaded), []want{{severity: doc.Warning}}},
 		{"bursts", windows(0.4, 0, 5, 0, 7, 1, 0), nil},
 		{"a test with long replies", loadTest(5, 0.2), nil},
