@@ -96,6 +96,17 @@ func (a *axis) settle(zoom Range, fromZero bool) {
 	}
 }
 
+// pad keeps the outermost points off the edges of a linear axis.
+func (a *axis) pad() {
+	if a.pinned || a.Log {
+		return
+	}
+	margin := (a.hi - a.lo) / 60
+	if a.hi += margin; a.lo < 0 || a.lo > margin {
+		a.lo -= margin
+	}
+}
+
 // pixel places v. Far-off values are held in, to keep the text short.
 func (a *axis) pixel(v float64) float64 {
 	t := (v - a.lo) / (a.hi - a.lo)

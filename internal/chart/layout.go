@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	labelGap = 8   // between neighbouring labels, and between a label and the plot
-	tallest  = 900 // the most that rows of categories may take
-	manyRows = 40  // more categories than this stay along the bottom, with some unnamed
+	labelGap         = 8   // between neighbouring labels, and between a label and the plot
+	tallest          = 900 // the most that rows of categories may take
+	widestColumnName = 110
+	manyRows         = 40 // more categories than this stay along the bottom, with some unnamed
 )
 
 // layOut sizes the plot area and both axes.
@@ -45,7 +46,7 @@ func (p *picture) crowded() bool {
 		return false
 	}
 	room := (p.width-2*p.inset-70)/float64(n) - labelGap
-	if widest(p.x.Categories) <= 45 && slices.ContainsFunc(p.chart.Series, isLine) {
+	if widest(p.x.Categories) <= 64 && slices.ContainsFunc(p.chart.Series, isLine) {
 		return false // short names in an order: every other one will do
 	}
 	return widest(p.x.Categories) > room
@@ -76,6 +77,9 @@ func (p *picture) fit(zoom Range) {
 		p.x.cover(max(m.From, m.To))
 	}
 	p.x.settle(zoomX, false)
+	if !slices.ContainsFunc(p.chart.Series, solid) {
+		p.x.pad()
+	}
 	for _, s := range p.chart.Series {
 		for i, pt := range s.Points {
 			if p.inView(s, i) {
@@ -115,6 +119,9 @@ func coverPoint(y *axis, shape doc.Shape, pt doc.Point) {
 
 func (p *picture) layOutSide() {
 	height := math.Round(min(max(p.width*0.33, 160), 230))
+	if p.chart.Size == doc.Full && p.bottom.Elapsed && p.bottom.Max > p.bottom.Min {
+		height = 140 // one of a stack on one clock, which should be seen together
+	}
 	p.ground = p.top + height
 	p.side.from, p.side.to = p.ground, p.top
 	p.side.choose(int(height/28)+1, true)
@@ -233,13 +240,18 @@ func (p *picture) nameRows() {
 
 func (p *picture) nameColumns() {
 	a := p.bottom
-	every := int(math.Ceil((min(widest(a.Categories), 110) + labelGap) / a.band()))
+	widths := make([]float64, len(a.Categories))
+	for i, name := range a.Categories {
+		widths[i] = min(measure(name), widestColumnName)
+	}
+	slices.Sort(widths)
+	every := int(math.Ceil((widths[len(widths)*3/4] + labelGap) / a.band()))
 	end := 0.0
 	for i := 0; i < len(a.Categories); i += every {
-		name := shorten(a.Categories[i], float64(every)*a.band()-labelGap)
+		name := shorten(a.Categories[i], max(float64(every)*a.band()-labelGap, 64))
 		if x, half := p.centred(a.pixel(float64(i)), name), measure(name)/2; x-half >= end {
 			p.text("t-mid", x, p.height, name)
-			end = x + half + 2
+			end = x + half + 4
 		}
 	}
 }

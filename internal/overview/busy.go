@@ -57,7 +57,7 @@ func busyPart(windows record.Rows, findings []doc.Finding) part {
 		draftFigure(windows), cacheFigure(windows), lastFigure(windows, record.CacheHitRate))
 	axis := newTimeAxis(windows, "windows")
 	over := func(title string, y doc.Axis, fields ...record.Field) []doc.Chart {
-		return drawn(doc.Chart{Title: title, X: axis.Axis, Y: y, Series: timeLines(b.strands, axis, fields...)}, 3)
+		return drawn(doc.Chart{Title: title, X: axis.Axis, Y: y, Series: timeLines(b.strandsFor(fields[0], axis), axis, fields...)}, 3)
 	}
 	marked := func(charts []doc.Chart, ids ...string) []doc.Chart {
 		for i := range charts {
@@ -72,9 +72,44 @@ func busyPart(windows record.Rows, findings []doc.Finding) part {
 		marked(over("KV cache usage", share("share in use"), record.KVUsage), "kv-full"),
 		over("Input throughput", axisOf(record.InputThroughput), record.InputThroughput),
 		over("Draft acceptance", share("share accepted"), record.DraftRate))
-	charts = slices.DeleteFunc(charts, allZero)
-	p.sections = []doc.Section{{Charts: b.streamChart()}, {Title: "The server over time", Charts: onOneAxis(charts), Tables: b.stretchTable()}}
+	charts = onOneAxis(slices.DeleteFunc(charts, allZero))
+	const leadIn = 120 // seconds; a longer wait for the first request would squeeze the rest
+	for i := range charts {
+		if x := &charts[i].X; axis.Elapsed && b.firstWork()-x.Min > max(leadIn, (x.Max-x.Min)/2) {
+			x.Min = b.firstWork() - leadIn
+		}
+	}
+	p.sections = []doc.Section{{Charts: b.streamChart()}, {Title: "The server over time", Charts: charts, Tables: b.stretchTable()}}
 	return p
+}
+
+// strandsFor leaves out the lines about a prefill batch where they would make the load zigzag:
+// they count the running requests without the ones being started.
+func (b busy) strandsFor(f record.Field, axis timeAxis) []strand {
+	if f != record.Running || !axis.Elapsed {
+		return b.strands
+	}
+	all := slices.Clone(b.strands)
+	for i, st := range all {
+		if decoding := st.rows.Having(record.OutputThroughput); decoding.Any(f) {
+			all[i].rows = decoding
+		}
+	}
+	return all
+}
+
+// firstWork is when the first window with any tokens ended.
+func (b busy) firstWork() float64 {
+	var times []float64
+	for _, w := range b.working {
+		if w.len() > 0 {
+			times = append(times, w.row(0).Or(record.TimeS, 0))
+		}
+	}
+	if len(times) == 0 {
+		return 0
+	}
+	return slices.Min(times)
 }
 
 func allZero(c doc.Chart) bool {

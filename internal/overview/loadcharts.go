@@ -12,7 +12,7 @@ import (
 func oneTestCharts(r record.Row, requests record.Rows) []doc.Chart {
 	var charts []doc.Chart
 	for _, f := range latencies {
-		c := doc.Chart{Title: f.Title(), X: doc.Axis{Title: "over the requests"}, Y: doc.Axis{Title: "time", Unit: record.Seconds}}
+		c := doc.Chart{Title: f.Title(), Sideways: true, Y: doc.Axis{Title: "time", Unit: record.Seconds}}
 		bars := doc.Series{Shape: doc.Bars}
 		for _, s := range statistics {
 			if v, ok := r.Num(f.With(s.stat)); ok {

@@ -12,6 +12,7 @@ import (
 
 const (
 	mostPoints = 700 // in one series
+	fewDots    = 200 // need no line for their trend
 	mostSeries = 8   // in one chart: the colours that can be told apart
 )
 
@@ -125,7 +126,7 @@ func (c cloud) trend(name string, colour int) doc.Series {
 // scatter draws the cloud as dots, with its trend where they are many.
 func (c cloud) scatter(name string, colour int) []doc.Series {
 	dots := c.dots(name, colour)
-	if c.len() <= 200 {
+	if c.len() <= fewDots {
 		return []doc.Series{dots}
 	}
 	trend := c.trend(name, colour)

@@ -79,9 +79,11 @@ func (s served) against(title, xTitle string, size, speed record.Field) []doc.Ch
 	}
 	c := doc.Chart{Title: title, Note: s.strandsNote(), X: doc.Axis{Title: xTitle, Unit: record.Tokens}, Y: axisOf(speed)}
 	c.Series = s.scatter(field(size), field(speed))
-	if least, most := extent(c.Series); most < 1.3*least || most-least < 200 {
+	least, most := extent(c.Series)
+	if most < 1.3*least || most-least < 400 {
 		return nil
 	}
+	c.X.Log = size == record.PromptTokens && least > 0 && most > 100*least && s.requests.Len() <= fewDots
 	return drawn(c, 4)
 }
 
