@@ -27,6 +27,7 @@ type parser struct {
 	frames   []frame
 	stack    []format.JSON // the items of every open frame
 	pool     []format.JSON // the items of closed ones
+	closing  format.JSON
 	held     int
 	tooDeep  int // brackets open past maxDepth
 	root     key
@@ -249,11 +250,12 @@ func (p *parser) close(bracket byte) (int, outcome) {
 func (p *parser) pop(complete bool) {
 	f := *p.top()
 	p.frames = p.frames[:len(p.frames)-1]
-	node := format.JSON{Line: f.line, EndLine: p.line, Shape: f.shape, Items: p.stack[f.start:]}
+	node := &p.closing
+	*node = format.JSON{Line: f.line, EndLine: p.line, Shape: f.shape, Items: p.stack[f.start:]}
 	p.stack = p.stack[:f.start]
 	isRow := len(p.frames) > 0 && p.top().shape == format.Array && f.shape == format.Object
 	switch {
-	case isRow && !complete && f.scope == nil && !holdsObjects(&node):
+	case isRow && !complete && f.scope == nil && !holdsObjects(node):
 		// Half a row would count as a run, with figures missing.
 	case len(p.frames) == 0 && f.shape == format.Array:
 		for i := range node.Items {
@@ -261,16 +263,16 @@ func (p *parser) pop(complete bool) {
 		}
 		p.pool = p.pool[:0]
 	case len(p.frames) == 0, isRow && len(p.frames) == 1:
-		p.out.top(&node, f.scope, isRow)
+		p.out.top(node, f.scope, isRow)
 		if len(p.stack) == 0 {
 			p.pool = p.pool[:0]
 		}
 	case f.scope != nil:
-		p.out.streamed(&node, p.place(), f.scope)
+		p.out.streamed(node, p.place(), f.scope)
 	case isRow && p.top().streaming:
-		p.out.streamed(&node, p.place(), nil)
+		p.out.streamed(node, p.place(), nil)
 	default:
-		p.keep(&node, isRow)
+		p.keep(node, isRow)
 		return
 	}
 	p.held = f.heldFrom

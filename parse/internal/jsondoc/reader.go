@@ -17,6 +17,7 @@ type reader struct {
 	startLine   int  // of the open value
 	lastEnd     int  // the line on which the last value closed
 	oneLiners   bool // the last value took one line
+	nextIsWhole bool // the line after the open value's first is an object by itself
 	endsInDigit bool
 	headless    bool // the source began inside a document
 	piecesTaken bool
@@ -36,6 +37,7 @@ func (r *reader) Line(l *text.Line) bool {
 		return false
 	}
 	if r.isOpen() && !r.continues(b) {
+		r.nextIsWhole = true
 		r.cutOff()
 	}
 	if r.isOpen() {
@@ -47,7 +49,7 @@ func (r *reader) Line(l *text.Line) bool {
 			return true
 		}
 		r.parser.line = previous
-		if nextStartsWith(l, `"}]`) && r.parser.line > r.startLine {
+		if nextStartsWith(l, `"{}]`) && r.parser.line > r.startLine {
 			r.skipRest(l) // another program's line, or the rest of a wrapped string
 			return true
 		}
@@ -101,7 +103,7 @@ func (r *reader) start(l *text.Line, b []byte) bool {
 }
 
 func (r *reader) begin(l *text.Line) {
-	r.parser.line, r.startLine = l.Number, l.Number
+	r.parser.line, r.startLine, r.nextIsWhole = l.Number, l.Number, false
 	r.walker.stamp, r.walker.read = l.Time, 0
 	r.walker.inSeries = r.lastEnd > 0 && r.oneLiners || l.Piece == text.Whole && l.Text[len(l.Text)-1] == '}' && nextStartsWith(l, "{d")
 }
@@ -186,7 +188,7 @@ func (r *reader) cutOff() {
 
 // isBrokenLine reports whether the open value is one of JSON Lines.
 func (r *reader) isBrokenLine() bool {
-	return r.parser.line == r.startLine && r.oneLiners && r.parser.frames[0].shape == format.Object && r.parser.frames[0].scope == nil
+	return r.parser.line == r.startLine && (r.oneLiners || r.nextIsWhole) && r.parser.frames[0].shape == format.Object && r.parser.frames[0].scope == nil
 }
 
 func (r *reader) giveUp(message string) {

@@ -45,6 +45,9 @@ func (r *reader) inHeader(l *text.Line) bool {
 	if n == 0 || r.headers[n-1].line != l.Number-1 {
 		return false
 	}
+	if next := l.Next(); next != nil && len(next.Text) > 0 && next.Text[0] != '#' && bytes.IndexByte(next.Text, '=') < 0 {
+		return false // it may name the columns of a table
+	}
 	r.headers[n-1].line++
 	return true
 }

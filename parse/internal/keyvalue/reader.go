@@ -97,15 +97,19 @@ func (r *reader) isStructured(b []byte) bool {
 	if len(r.pairs) < 2 || words <= 1 {
 		return len(r.pairs) >= 2
 	}
-	// A time in a style that only the plain-text reader knows would be lost here.
-	return words <= len(r.pairs)+1 && !slices.ContainsFunc(r.words, func(w span) bool { return bytes.Count(w.of(b), []byte(":")) >= 2 })
+	// A logger's preamble, with a date or a process id, is for the plain-text reader to take apart.
+	inPreamble := func(w span) bool {
+		word := w.of(b)
+		return w.start < r.pairs[0].Start && (scan.IsDigit(word[0]) && len(word) > 3 || bytes.IndexByte(word, '[') > 0 || bytes.Count(word, []byte(":")) >= 2)
+	}
+	return words <= len(r.pairs)+1 && !slices.ContainsFunc(r.words, inPreamble)
 }
 
 // isHarnessRun is the stricter test for a source that an engine writes to, whose own lines are
 // full of pairs.
 func (r *reader) isHarnessRun(d *record.Draft) bool {
 	named := d.Has(record.DecodeTPS) || d.Has(record.PrefillTPS) || d.Has(record.TTFTS) || d.Has(record.OutputThroughput)
-	return named && !r.spaced && len(r.words) <= len(r.pairs)+4
+	return named && !r.spaced && len(r.loose) <= mostLooseWords
 }
 
 var results = [...]record.Field{
@@ -123,6 +127,7 @@ func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {
 	r.in.Stamp(r.stamp)
 	r.in.Stamp(l.Time)
 	isLog := false
+	r.loose, r.label, r.figures = r.loose[:0], r.label[:0], 0
 	if len(r.words) > 0 {
 		isLog = r.bareWords(b)
 		r.putLabel(d, isLog)

@@ -10,7 +10,6 @@ import (
 // bareWords gives the row what the words between its pairs say: a level, a run's number, figures
 // such as "512 tokens" and "TTFT: 118 ms", and a label made of the rest.
 func (r *reader) bareWords(b []byte) (hasLevel bool) {
-	r.loose, r.figures = r.loose[:0], 0
 	for i := 0; i < len(r.words); i++ {
 		w := trimmed(b, r.words[i])
 		switch word := w.of(b); {
@@ -30,7 +29,6 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 		}
 		r.loose = append(r.loose, span{w.start, r.words[i].end})
 	}
-	r.label = r.label[:0]
 	for i, w := range r.loose {
 		if i > 0 {
 			r.label = append(r.label, ' ')
@@ -125,7 +123,7 @@ func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool
 	for n := min(len(following), 2); n > 0; n-- {
 		last := following[n-1]
 		name := b[following[0].start:max(following[0].start, trimmed(b, last).end)]
-		namesNext := b[last.end-1] == ':' || len(unit) > 0 && n < len(following) && following[n].start == last.end+1 && scan.IsDigit(b[following[n].start])
+		namesNext := b[last.end-1] == ':' && !bytes.HasSuffix(last.of(b), []byte("):")) || len(unit) > 0 && n < len(following) && following[n].start == last.end+1 && scan.IsDigit(b[following[n].start])
 		if following[0].start == figure.end+1 && !namesNext && !bytes.ContainsAny(name, ",;|(0123456789") && !hasWordIn(name) && r.isQuantity(name) {
 			return name, n
 		}

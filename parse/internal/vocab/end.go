@@ -72,6 +72,7 @@ type evidence struct {
 
 func (in *Interpreter) evidence() evidence {
 	var e evidence
+	told := false
 	var sizes, times, speeds, unclearSpeeds, strong, strongResults, throughputs int
 	for i := range in.values {
 		v := &in.values[i]
@@ -109,10 +110,11 @@ func (in *Interpreter) evidence() evidence {
 			}
 		}
 		e.aggregated = e.aggregated || isAggregate(v)
+		told = told || s.byUser && s.field.Unit() != record.Count
 	}
 	named := in.draft.Has(record.Model)
-	e.inference = !in.row.training && (strong > 0 && (times+speeds+unclearSpeeds > 0 || sizes > 1) ||
-		unclearSpeeds > 0 && (sizes > 0 || named && times > 0 || in.row.tags&(prefillTag|decodeTag) != 0) || sizes > 0 && times > 0 && (named || in.row.numbered))
+	e.inference = told || !in.row.training && (strong > 0 && (times+speeds+unclearSpeeds > 0 || sizes > 1) ||
+		unclearSpeeds > 0 && (sizes > 0 || named && times > 0 || in.row.tags&(prefillTag|decodeTag) != 0) || sizes > 0 && times > 0 && (named || in.row.numbered || in.row.tags&(prefillTag|decodeTag) != 0))
 	e.aggregated = e.aggregated || e.streams > 1 && throughputs > 0
 	// A run that failed has few figures or none, so the runs before it vouch for it.
 	if in.sawRun && in.row.tags&(failedTag|cancelledTag) != 0 && (in.row.isRun() || named && in.row.level == "") {

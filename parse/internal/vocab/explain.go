@@ -11,6 +11,9 @@ func (in *Interpreter) Close() {
 	if in.marks.guessed && !in.marks.point {
 		in.sink.Problem(in.guessLine, "A number such as 1,234 could have a decimal comma or a thousands separator. It was read as thousands.")
 	}
+	if doubt := in.dateOrder.Doubt(in.firstDate); doubt != "" {
+		in.sink.Problem(in.dateLine, "%s", doubt)
+	}
 	for _, c := range in.order {
 		if c.used {
 			in.sink.Explain(c.meaning())

@@ -31,7 +31,10 @@ type Interpreter struct {
 
 	marks       marks
 	guessLine   int
-	calendar    calendar
+	anchor      anchor
+	dateOrder   clock.Calendar
+	firstDate   string // the first that could have its day or its month first
+	dateLine    int
 	heading     string
 	headingTags tags
 	sawCold     bool

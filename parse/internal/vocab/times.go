@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"bytes"
 	"math"
 
 	"tokscope/internal/clock"
@@ -10,13 +11,13 @@ import (
 
 const day = 24 * 60 * 60
 
-// A calendar dates the times of day that follow a header with a date.
-type calendar struct {
+// An anchor dates the times of day that follow a header with a date.
+type anchor struct {
 	known bool
 	last  float64 // Unix seconds
 }
 
-func (c *calendar) date(s clock.Stamp) clock.Stamp {
+func (c *anchor) date(s clock.Stamp) clock.Stamp {
 	if s.Form != clock.TimeOfDay || !c.known {
 		return s
 	}
@@ -32,39 +33,32 @@ func (c *calendar) date(s clock.Stamp) clock.Stamp {
 // the rows below that give only a time of day.
 func (in *Interpreter) StartAt(s clock.Stamp) {
 	if s.Form == clock.Dated {
-		in.calendar = calendar{true, s.Seconds}
+		in.anchor = anchor{true, s.Seconds}
 	}
 }
 
 func (in *Interpreter) playStamp(text []byte) bool {
-	s, n := clock.Parse(text)
+	w, n := clock.Read(text)
 	if n == 0 {
-		if v, n := scan.Float(text); n == len(text) {
-			s = unixStamp(v)
-		} else if date := dateOnly(text); date.Form != clock.None {
-			in.row.day = date
-			return true
+		v, n := scan.Float(text)
+		if w = clock.Known(unixStamp(v)); n < len(text) || !w.Present() {
+			return false
 		}
+		text = nil
 	}
-	if s.Form == clock.None {
-		return false
+	if w.Open() {
+		if in.firstDate == "" {
+			in.firstDate, in.dateLine = string(text[:n]), in.draft.Line
+		}
+		in.dateOrder.Observe(w)
 	}
-	if !in.row.stamped || s.Form > in.row.stamp.Form {
+	switch s := in.dateOrder.Stamp(w); {
+	case text != nil && s.Form == clock.Dated && math.Mod(s.Seconds, day) == 0 && bytes.IndexByte(text, ':') < 0:
+		in.row.day = s
+	case !in.row.stamped || s.Form > in.row.stamp.Form:
 		in.row.stamp, in.row.stamped = s, true
 	}
 	return true
-}
-
-// dateOnly reads a date with no time, by giving it one.
-func dateOnly(text []byte) clock.Stamp {
-	if len(text) > len("30 September 2026") {
-		return clock.Stamp{}
-	}
-	whole := append(append(make([]byte, 0, 32), text...), " 00:00:00"...)
-	if s, n := clock.Parse(whole); n == len(whole) && s.Form == clock.Dated {
-		return s
-	}
-	return clock.Stamp{}
 }
 
 // playClock takes a number under a name such as "ts", and reports whether it is a Unix time.
@@ -99,7 +93,7 @@ func (in *Interpreter) setTime() {
 	case r.day.Form != clock.None && r.stamp.Form == clock.TimeOfDay:
 		r.stamp = clock.Stamp{Seconds: r.day.Seconds + r.stamp.Seconds, Form: clock.Dated}
 	}
-	in.draft.Stamp(in.calendar.date(r.stamp))
+	in.draft.Stamp(in.anchor.date(r.stamp))
 	if r.hasClock {
 		in.draft.Set(record.TimeS, r.clock)
 	}
