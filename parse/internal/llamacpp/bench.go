@@ -106,10 +106,14 @@ func (b *bench) headlessRow(m *message) bool {
 
 func (b *bench) Table(h format.Header) format.RowFunc {
 	names := columnNames(h)
+	keys := make([]string, len(names))
+	for i, name := range names {
+		keys[i] = strings.ReplaceAll(strings.ToLower(name), " ", "_") // as they were before a spreadsheet
+	}
 	add := b.markdownRow
 	switch {
-	case hasAll(names, "avg_ts", "n_prompt", "n_gen"):
-		add = func(row result, line int) { b.dataRow(row, nil, line) }
+	case hasAll(keys, "avg_ts", "n_prompt", "n_gen"):
+		names, add = keys, b.csvRow
 	case !hasAll(names, "test", "t/s") || !slices.Contains(names, "backend") && !slices.Contains(names, "params") && slices.ContainsFunc(names, isBenchyColumn):
 		return nil
 	}

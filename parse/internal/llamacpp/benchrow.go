@@ -96,8 +96,17 @@ func (b *bench) markdownRow(row result, line int) {
 	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
 	cell := strings.Trim(row.text("t/s"), "*`")
 	mean, n := scan.Measure(cell)
-	if !isTest || n == 0 {
-		b.s.Problem(line, "A row of llama-bench has no test or no speed.")
+	if n == 0 {
+		b.s.Problem(line, "A row of llama-bench has no speed.")
+		return
+	}
+	if !isTest { // a fork's or a home-made test, whose speed could be of either phase
+		d := b.s.Draft(benchFormat, record.Other, line)
+		d.Scope = b.setup(row, line)
+		for _, f := range row {
+			d.Put(f.name, f.value)
+		}
+		b.s.Add(d)
 		return
 	}
 	d := b.summary(row, t, line)
@@ -110,6 +119,15 @@ func (b *bench) markdownRow(row result, line int) {
 	}
 	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))
 	b.s.Add(d)
+}
+
+// csvRow passes over a row of totals, which has sums for its settings and no model.
+func (b *bench) csvRow(row result, line int) {
+	if slices.ContainsFunc(row, func(f fact) bool { return f.name == "model_type" }) && row.text("model_type", "model_filename") == "" {
+		b.s.Problem(line, "A row of llama-bench names no model, and was left out.")
+		return
+	}
+	b.dataRow(row, nil, line)
 }
 
 // dataRow reads a row of CSV, SQL or JSON. o is the object, which alone lists the repetitions.

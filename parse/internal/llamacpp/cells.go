@@ -39,10 +39,31 @@ func resultOfObject(o *format.JSON) result {
 
 // cellValue reads a cell as a number if it is one. A commit such as 1e409123 only looks like one.
 func cellValue(name, cell string) record.Value {
-	if v, n := scan.Measure(cell); n > 0 && n == len(cell) && name != "build_commit" && name != "tensor_split" && name != "ts" {
+	digits := ungrouped(cell, strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name))
+	if v, n := scan.Measure(digits); n > 0 && n == len(digits) && name != "build_commit" && name != "tensor_split" && name != "ts" {
 		return record.Num(v)
 	}
 	return record.Str(strings.Join(strings.Fields(cell), " "))
+}
+
+var countColumns = []string{"model_size", "model_n_params", "build_number", "PP", "TG", "N_KV"}
+
+// ungrouped drops the marks that a spreadsheet puts between thousands. In a count every mark is
+// one; elsewhere the last is the decimal mark.
+func ungrouped(cell string, isCount bool) string {
+	const marks = ",. '"
+	if strings.Trim(cell, "0123456789"+marks) != "" {
+		return cell
+	}
+	end := strings.LastIndexAny(cell, ",.")
+	if end < 0 || isCount && len(cell)-end == len(",000") {
+		end = len(cell)
+	}
+	groups := strings.FieldsFunc(cell[:end], func(c rune) bool { return strings.ContainsRune(marks, c) })
+	if len(groups) < 2 || slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 }) {
+		return cell
+	}
+	return strings.Join(groups, "") + cell[end:]
 }
 
 // value returns the value under the first of some names that has one.

@@ -93,7 +93,7 @@ func (c *cli) speedLine(m *message) bool {
 
 func (c *cli) bannerLine(m *message) bool {
 	if rest, ok := scan.Cut(m.text, "build : b"); ok && nextBegins(m.line, "model") {
-		opening(readBuild)(c.s.runOf(m), m, rest)
+		readBuild(c.s.runOf(m), m, rest)
 		c.talking = true
 		return true
 	}

@@ -40,10 +40,10 @@ var (
 	ownTexts = []string{
 		"system_info: n_threads", "system info: n_threads", "build_info: b", "main: build =", "main: llama", "main: loading model",
 		"main: model loaded", "main: server is listening", "main: HTTP server", "main: n_parallel", "main: setting n_parallel",
-		"llama server listening", "Log start", "Log end", "generate: n_ctx", "Generate: n_ctx", "sampler seed:", "sampler params:",
+		"llama server listening", "llama.cpp: loading model", "Log start", "Log end", "generate: n_ctx", "Generate: n_ctx", "sampler seed:", "sampler params:",
 		"sampler chain:", "repeat_last_n =", "decode: failed to", "warning: no usable GPU", "warning: not compiled with GPU",
 		"warning: failed to mlock", "cmd_child_to_router:", "======== Prompt cache:", "======== Cache:", "Common part does not match",
-		"CUDA error:", "ROCm error:",
+		"main: error: failed to", "CUDA error:", "ROCm error:",
 	}
 )
 

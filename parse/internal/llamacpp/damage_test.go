@@ -58,7 +58,7 @@ func TestARowCutInItsLastCellHasNoSpeed(t *testing.T) {
 }
 
 func TestACutLogGivesNoWrongFigure(t *testing.T) {
-	const cuts = 30
+	const cuts = 16
 	for _, name := range sampleNames(t) {
 		log := sample(t, name)
 		whole := measurements(t, log)

@@ -63,6 +63,9 @@ func (k *kobold) line(m *message) bool {
 	case scan.HasPrefix(b, "Input: {") && (k.seen || has(b, `"max_context_length"`)):
 		k.prompt, k.generated = unknown, unknown
 	case k.seen && beginsWithAny(b, koboldTexts):
+		if b[0] == '(' { // the reason for stopping, which the closing line may follow without a break
+			k.request(m)
+		}
 	default:
 		counted := k.counters(m)
 		return k.request(m) || counted
@@ -164,10 +167,13 @@ func (k *kobold) request(m *message) bool {
 	if !has(b, "CtxLimit:") && !has(b, "ContextLimit:") && !scan.Contains(b, "Time Taken - Processing:") {
 		return false
 	}
+	prompt := koboldPhase(b, "Process:", "Processing:", "Processed:")
+	if !prompt.seen {
+		return false
+	}
 	m.body = b
 	r := k.run(m)
 	r.started = true
-	prompt := koboldPhase(b, "Process:", "Processing:", "Processed:")
 	eval := koboldPhase(b, "Generate:", "Generation:", "Generated:")
 	total := koboldPhase(b, "Total:")
 	held := unknown

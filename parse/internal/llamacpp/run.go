@@ -122,9 +122,16 @@ func (r *run) commit() *record.Scope {
 	return r.scope
 }
 
+// isOllamas reports whether the run is so far only a loader block in Ollama's log.
+func (r *run) isOllamas() bool {
+	return r.setup.Engine == engineOllama && !r.announced && len(r.slots) == 0
+}
+
 func (r *run) draft(format string, kind record.Kind, at moment) *record.Draft {
 	d := r.s.Draft(format, kind, at.line)
-	d.Scope = r.commit()
+	if d.Scope = r.scope; kind != record.Event || !r.isOllamas() {
+		d.Scope = r.commit()
+	}
 	d.Set(record.TimeS, at.seconds)
 	d.Set(record.Time, at.wall)
 	return d
@@ -150,7 +157,7 @@ func (r *run) setRequest(d *record.Draft, task int) {
 // close adds the open requests and writes out the setup.
 func (r *run) close() {
 	r.closeTasks()
-	if r.scope == nil && r.setup.Model == "" && r.setup.Layers == 0 && r.setup.Context == 0 {
+	if r.scope == nil && !r.worthASetup() {
 		return
 	}
 	scope := r.commit()
@@ -162,6 +169,15 @@ func (r *run) close() {
 	if r.p.port != 0 {
 		scope.Put("port", record.Num(float64(r.p.port)))
 	}
+}
+
+// worthASetup reports whether a run with no records says enough to be shown. A load that Ollama has
+// told of would count twice, but its own lines do not always show that layers were left on the CPU.
+func (r *run) worthASetup() bool {
+	if r.hosted {
+		return r.setup.GPULayers < r.setup.Layers
+	}
+	return r.setup.Model != "" || r.setup.Layers > 0 || r.setup.Context > 0
 }
 
 // finalSetup fills the setup's gaps from the lines that say the same less directly.

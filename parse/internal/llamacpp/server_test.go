@@ -107,6 +107,12 @@ func TestWhatMakesASetup(t *testing.T) {
 				loaderBlock("/blobs/sha256-bb", "Wren", loadedWeights),
 			"ollama Heron 100; ollama Wren 100; ",
 		},
+		"a load that Ollama tells of is one": {
+			`time=2025-03-01T10:00:00.000Z level=INFO source=server.go:400 msg="starting llama server" cmd="ollama runner --model /blobs/sha256-aa"` + "\n" +
+				loaderBlock("/blobs/sha256-aa", "Heron", strings.Replace(loadedWeights, "10/25", "25/25", 1)) +
+				`time=2025-03-01T10:00:02.000Z level=INFO source=server.go:600 msg="llama runner started in 2.00 seconds"` + "\n",
+			"ollama sha256-aa 0; ",
+		},
 		"a trial load is none": {
 			"srv load_model: loading model 'heron.gguf'\n" + strings.Repeat(loaderBlock("heron.gguf", "Heron", loadedWeights), 2),
 			"llama.cpp heron 100; ",

@@ -29,6 +29,12 @@ func TestCommandLineAndWrappers(t *testing.T) {
 	})
 }
 
+func TestKoboldClosingLine(t *testing.T) {
+	expect(t, "What does CtxLimit: mean?\nGenerating (9 / 90 tokens)\n"+
+		"(EOS token triggered!)CtxLimit:99/4096, Amt:9/90, Process:1.00s (90.00T/s), Generate:0.50s (18.00T/s), Total:1.50s\n",
+		counts{"kind=request": 1, "kind=request decode_tps=18": 1})
+}
+
 func TestRepliesWithinADocument(t *testing.T) {
 	const reply = `{"choices":[],"timings":{"prompt_n":10,"prompt_ms":20,"predicted_n":30,"predicted_ms":1500}}`
 	expect(t, `{"label":"night","results":{"short":`+reply+`,"long":[`+reply+`]}}`, counts{
@@ -64,10 +70,15 @@ func TestBenchmarkPastes(t *testing.T) {
 		"the same command twice": {strings.Repeat(header+row+footer, 2), counts{"section=table+1": 1, "section=table+2": 1}},
 		"one table":              {header + row, counts{"test=tg128 context_tokens=4096 decode_tps=40.5 decode_tps_sd=0.25 !section": 1}},
 		"no header":              {row + row + footer, counts{"format=llama-bench decode_tps=40.5 build=b8000": 2}},
+		"an unknown test":        {header + strings.Replace(row, "tg 128 @ d4096", "chat", 1), counts{"kind=row test=chat !decode_tps": 1}},
 		"no rows":                {header, counts{"format=llama-bench level=warning": 1}},
 		"a command with -r":      {"$ llama-bench -m heron.gguf -r 12\n" + header + row, counts{"runs=12": 1}},
 		"a command without":      {"$ llama-bench -m heron.gguf\n" + header + row, counts{"runs=5": 1}},
-		"a shared prompt":        {shared, counts{"prefill_tps=1000 input_throughput=1000 decode_tps=50": 1}},
+		"saved by a spreadsheet": {
+			"Model Type;N Prompt;N Gen;Avg Ts;Stddev Ts\nheron 14B;4.096;0;1.250,5;2,125\nheron 14B;8.192;0;1.100,25;1,5\n;12.288;0;2.350,75;3,625\n",
+			counts{"kind=summary": 2, "prompt_tokens=4096 prefill_tps=1250.5 prefill_tps_sd=2.125": 1},
+		},
+		"a shared prompt": {shared, counts{"prefill_tps=1000 input_throughput=1000 decode_tps=50": 1}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, c.log, c.want) })
 	}

@@ -41,6 +41,7 @@ var symptoms = []symptom{
 	{"stopping wait for next result", record.Warning, ""},
 	{"got exception", record.Warning, ""},
 	{"failed to load model", record.Error, ""},
+	{"error: failed to", record.Error, ""},
 	{"error loading model", record.Error, ""},
 	{"exiting due to", record.Error, ""},
 }
@@ -110,11 +111,12 @@ func (r *run) requestTrouble(m *message, id int) bool {
 
 // cancel reads the line that the server also prints after a request has failed or completed.
 func (r *run) cancel(m *message, id int) {
-	if id == unknown || r.hasEnded(id) {
+	t := r.withID(id)
+	if id == unknown || r.hasEnded(id) || t != nil && t.timings.any() {
 		return
 	}
 	r.markEnded(id)
-	if t := r.withID(id); t != nil {
+	if t != nil {
 		t.status, t.last = record.Cancelled, r.now
 	}
 	r.s.Add(r.event(record.Warning, record.TopicCancelled, m.body, id))

@@ -1,0 +1,232 @@
+package llamacpp
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"tokscope/internal/record"
+	"tokscope/parse/internal/scan"
+)
+
+// describesMain reports whether the loader is still at the main model.
+func (r *run) describesMain() bool { return !r.secondary && !r.started }
+
+func textFact(name string, set func(*record.Setup, string)) func(*run, *message, []byte) {
+	return func(r *run, m *message, rest []byte) {
+		if !r.describesMain() || isLast(m.line) {
+			return
+		}
+		value := strings.Join(strings.Fields(string(rest)), " ")
+		if v, n := scan.Float(value); n > 0 && n == len(value) {
+			r.note(name, record.Num(v))
+		} else {
+			r.note(name, record.Str(value))
+		}
+		if set != nil {
+			set(&r.setup, value)
+		}
+	}
+}
+
+func countFact(name string, member func(*record.Setup) *int) func(*run, *message, []byte) {
+	return func(r *run, m *message, rest []byte) {
+		if r.describesMain() && !r.hasContext {
+			r.setCount(name, member(&r.setup), toCount(m.number(rest)))
+		}
+	}
+}
+
+func (r *run) setCount(name string, member *int, n int) {
+	if n != unknown && n != *member {
+		*member = n
+		r.note(name, record.Num(float64(n)))
+	}
+}
+
+func setQuant(s *record.Setup, printed string) { s.Quant = quantName(printed) }
+
+func setFlashAttention(s *record.Setup, printed string) {
+	switch printed {
+	case "1", "true", "enabled", "on":
+		s.FlashAttention = "on"
+	case "0", "false", "disabled", "off":
+		s.FlashAttention = "off"
+	case "-1", "auto":
+		s.FlashAttention = "auto"
+	}
+}
+
+func readVerbosity(r *run, m *message, _ []byte) {
+	if r.greeted {
+		r = r.restart(m)
+	}
+	r.greeted = true
+}
+
+// readBuild reads "5285 (hash) with", "b9010-hash" and "0.3.0-dev (build 10791, commit hash)".
+func readBuild(r *run, m *message, rest []byte) {
+	if inner, ok := scan.After(rest, "(build"); ok {
+		rest = inner
+	}
+	rest = bytes.TrimPrefix(rest, []byte("b"))
+	if _, ok := m.number(rest); ok {
+		if r.built || r.isPastLoading() {
+			r = r.restart(m)
+		}
+		_, n := scan.Int(rest)
+		r.setBuild(string(rest[:n]))
+	}
+}
+
+func (r *run) setBuild(number string) {
+	if number != "" {
+		r.built, r.setup.Build = true, "b"+number
+		r.note("build", record.Str(r.setup.Build))
+	}
+}
+
+func readThreads(r *run, m *message, _ []byte) {
+	if r.started {
+		r = r.restart(m)
+	}
+	r.setCount("n_threads", &r.setup.Threads, m.count("n_threads ="))
+	r.setCount("total_threads", &r.setup.Cores, m.count("total_threads =", "/"))
+}
+
+func readAnnouncement(r *run, m *message, _ []byte) {
+	if r.announced {
+		r = r.restart(m)
+	}
+	r.announced, r.loadStart = true, r.now.seconds
+	r.setModel(between(m.body, "'", "'"))
+}
+
+func (r *run) setModel(path string) {
+	// Ollama names its files by their hashes; general.name follows.
+	if name := modelName(path); strings.HasPrefix(name, "sha256") {
+		r.setup.Engine = engineOllama
+	} else if name != "" {
+		r.setup.Model = name
+	}
+}
+
+// readModelFile begins a block of the loader's lines.
+func readModelFile(r *run, m *message, rest []byte) {
+	if r.isPastLoading() {
+		r = r.restart(m)
+	}
+	if r.secondary {
+		return
+	}
+	r.hasContext, r.setup.Memory = false, nil
+	if path := between(rest, "tensors from", "(version"); path != "" {
+		r.setModel(path)
+	} else if m.starts("loading model from") && !isLast(m.line) {
+		r.setModel(strings.Trim(string(rest), "'"))
+	}
+}
+
+// forgetModel undoes a block that loaded only a tokenizer, as Ollama does beside each runner.
+func forgetModel(r *run, _ *message, _ []byte) {
+	r.setup.Model, r.setup.Quant, r.setup.TrainedContext, r.facts = "", "", 0, nil
+}
+
+func readGeneralName(r *run, m *message, rest []byte) {
+	if r.describesMain() && !isLast(m.line) && string(rest) != "n/a" {
+		r.note("general.name", record.Str(string(rest)))
+		r.setup.Model = cmp.Or(r.setup.Model, string(rest))
+	}
+}
+
+func readDraftModel(r *run, m *message, _ []byte) {
+	r.secondary, r.setup.DraftModel = true, modelName(between(m.body, "'", "'"))
+	r.note("draft_model", record.Str(r.setup.DraftModel))
+}
+
+func readDraftMethod(r *run, m *message, _ []byte) {
+	method := between(m.body, "'", "'")
+	r.setup.DraftModel = cmp.Or(r.setup.DraftModel, method)
+	r.note("spec_type", record.Str(method))
+}
+
+func readDraftLimits(r *run, m *message, _ []byte) {
+	for _, name := range []string{"n_max", "n_min", "p_min"} {
+		r.note(name, record.Num(orMissing(m.after(name+"="))))
+	}
+}
+
+func readOffload(r *run, m *message, rest []byte) {
+	onGPU, n := scan.Int(rest)
+	all := m.count("/")
+	if n > 0 && all > 0 && has(rest, "layers") && r.describesMain() {
+		r.setup.GPULayers, r.setup.Layers, r.setup.OffloadLine = onGPU, all, m.line.Number
+		r.note("offloaded_layers", record.Num(float64(onGPU)))
+	}
+}
+
+// readContextNote reads "n_ctx_seq (512) < n_ctx_train (8192)", which a quiet log still prints.
+func readContextNote(r *run, m *message, rest []byte) {
+	if r.describesMain() {
+		r.setup.Context = max(toCount(m.number(rest)), 0)
+		r.setCount("n_ctx_train", &r.setup.TrainedContext, m.count("n_ctx_train ("))
+	}
+}
+
+func readSharedKV(r *run, m *message, _ []byte) {
+	if rest, ok := scan.After(m.body, "kv_unified ="); ok && !r.secondary {
+		r.sharedKV = scan.HasPrefix(bytes.TrimLeft(rest, "'"), "true")
+	}
+}
+
+// readGraphSplits takes the count for prompts, where single tokens have another.
+func readGraphSplits(r *run, m *message, rest []byte) {
+	if r.describesMain() && !r.hasContext {
+		r.setCount("graph_splits", &r.setup.GraphSplits, toCount(m.number(rest)))
+		r.hasContext = true
+	}
+}
+
+func readKVTypes(r *run, _ *message, rest []byte) {
+	typeOf := func(phrase string) string {
+		from, found := scan.After(rest, phrase)
+		name, _, closed := bytes.Cut(from, []byte(")"))
+		if !found || !closed {
+			return ""
+		}
+		return string(name)
+	}
+	if key := cmp.Or(typeOf(", K ("), typeOf("c^KV (")); key != "" && r.describesMain() {
+		r.setup.KeyType, r.setup.ValueType = key, typeOf(", V (")
+		r.note("type_k", record.Str(key))
+		r.note("type_v", record.Str(r.setup.ValueType))
+	}
+}
+
+func readSlots(r *run, m *message, _ []byte) {
+	r.secondary = false
+	r.setCount("n_slots", &r.setup.Slots, m.count("n_slots ="))
+	r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
+	readSharedKV(r, m, nil)
+	r.secondary = true // a server gives each slot a context for its draft model
+}
+
+func readReady(r *run, m *message, _ []byte) {
+	if !r.loadTold && (r.announced || m.starts("model loaded")) {
+		r.loaded(m.body, micro(r.now.seconds-r.loadStart))
+	}
+	r.started = true
+}
+
+// loaded tells of the run's one load, unless Ollama's own lines do.
+func (r *run) loaded(message []byte, seconds float64) {
+	r.loadTold = true
+	if seconds > 0 {
+		r.setup.LoadS = seconds
+	}
+	if r.setup.Engine != engineOllama {
+		d := r.event(record.Info, record.TopicLoad, message, noTask)
+		d.Set(record.LoadS, orMissing(seconds, seconds > 0))
+		r.s.Add(d)
+	}
+}
