@@ -77,7 +77,7 @@ func (s *source) isCommon(m *message) bool {
 	case !s.adjacent:
 		return false
 	}
-	return len(b) == 0 || m.level != 0 && (m.function != nil || !isProse(m)) ||
+	return len(b) == 0 || string(b) == "'" || m.level != 0 && (m.function != nil || !isProse(m)) ||
 		slices.Contains(nearbyFunctions, string(m.function)) || beginsWithAny(b, nearbyTexts) || beginsWithAny(b, deaths) ||
 		scan.HasPrefix(b, "statistics ") && has(b, "#calls") || scan.HasPrefix(b, "- ") && has(b, "MiB free") || isStackFrame(b)
 }

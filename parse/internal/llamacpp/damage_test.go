@@ -1,6 +1,7 @@
 package llamacpp_test
 
 import (
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -119,17 +120,38 @@ func FuzzRead(f *testing.F) {
 		log := sample(f, name)
 		f.Add(log[max(len(log)-2000, 0):])
 	}
-	f.Fuzz(func(t *testing.T, log string) {
-		table := logtest.Read(t, log)
-		for r := range record.All(table).All() {
-			if r.Line() < 1 || r.Line() > table.Lines {
-				t.Fatalf("a record is at line %d of %d", r.Line(), table.Lines)
-			}
-			for _, field := range []record.Field{record.PrefillTPS, record.DecodeTPS, record.CachedTokens} {
-				if v, _ := r.Value(field).Num(); v < 0 && r.Format() == "llama-server" {
-					t.Fatalf("%s is %g", field.Name(), v)
-				}
+	f.Fuzz(checkFigures)
+}
+
+func checkFigures(t *testing.T, log string) {
+	table := logtest.Read(t, log)
+	for r := range record.All(table).All() {
+		if r.Line() < 1 || r.Line() > table.Lines {
+			t.Fatalf("a record is at line %d of %d", r.Line(), table.Lines)
+		}
+		for _, field := range figures {
+			if v, _ := r.Value(field).Num(); v < 0 && r.Format() == "llama-server" {
+				t.Fatalf("line %d gives %s = %g", r.Line(), field.Name(), v)
 			}
 		}
-	})
+	}
+}
+
+// One read of many damaged lines reaches more states than the fuzzer does in a short run.
+func TestDamagedLinesGiveNoImpossibleFigure(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	fillers := []string{"", "", "-1", "0", "999999999999999999", "1e308", "|", "(", ")", " ", "nan"}
+	var log strings.Builder
+	for range 4 {
+		for _, name := range sampleNames(t) {
+			for line := range strings.Lines(sample(t, name)) {
+				if from := random.IntN(len(line)); random.IntN(2) == 0 {
+					to := min(from+random.IntN(1<<random.IntN(8)), len(line)-1)
+					line = line[:from] + fillers[random.IntN(len(fillers))] + line[to:]
+				}
+				log.WriteString(line)
+			}
+		}
+	}
+	checkFigures(t, log.String())
 }

@@ -130,8 +130,8 @@ func (k *kobold) counters(m *message) bool {
 func cutCounter(b []byte) (done, all int) {
 	b, _, whole := bytes.Cut(b, []byte("tokens)"))
 	done, hasDone := scan.IntAfter(b, "(")
-	all, hasAll := scan.IntAfter(b, "/")
-	if !whole || !hasDone || !hasAll {
+	all, hasEnd := scan.IntAfter(b, "/")
+	if !whole || !hasDone || !hasEnd {
 		return unknown, unknown
 	}
 	return done, all

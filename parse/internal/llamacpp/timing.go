@@ -83,7 +83,7 @@ func parseTiming(b []byte) timing {
 // cutRate reads "41.62 tokens per second" or "26.3 t/s". It also returns how far rounding may have moved it.
 func cutRate(b []byte) (rate, rounding float64) {
 	v, n := scan.Measure(b)
-	if unit := scan.SkipSpace(b[n:]); n == 0 || len(unit) == 0 || unit[0]|0x20 != 't' {
+	if unit := scan.SkipSpace(b[n:]); n == 0 || v < 0 || len(unit) == 0 || unit[0]|0x20 != 't' {
 		return missing, 0
 	}
 	return v, halfUnit(b[:n])
