@@ -158,8 +158,19 @@ func (ff *fallFinder) across(runs record.Rows, label string, fellIn map[record.R
 }
 
 // unexplained reports whether a fall across requests is more than their depth or their drafts account for.
+// Where depth keeps growing the nearest requests tell best, and where it scatters, several.
 func unexplained(f fall, steps []trace.Step) bool {
-	fast, slow := steps[max(f.cut-shift.FirmPoints, 0):f.cut], steps[f.cut:][:min(f.points, shift.FirmPoints)]
+	needed := 1.15
+	if f.points <= lastPoints {
+		needed = draftSwing
+	}
+	return slices.ContainsFunc([]int{lastPoints, shift.FirmPoints}, func(n int) bool {
+		return remainingFall(steps[max(f.cut-n, 0):f.cut], steps[f.cut:][:min(f.points, n)]) >= needed
+	})
+}
+
+// remainingFall is the ratio of two speeds, less the most that depth and drafts can have added to it.
+func remainingFall(fast, slow []trace.Step) float64 {
 	// At worst, a token's time doubles over this much context.
 	const doublingDepth = 2000
 	depth := func(r record.Row) float64 { return doublingDepth + meanDepth(r) }
@@ -171,11 +182,7 @@ func unexplained(f fall, steps []trace.Step) bool {
 	}
 	byDepth := medianOf(slow, depth) / medianOf(fast, depth)
 	byDrafts := medianOf(fast, perStep) / medianOf(slow, perStep)
-	needed := shift.SmallestRatio
-	if f.points <= lastPoints {
-		needed = draftSwing
-	}
-	return pace(fast)/pace(slow) >= needed*max(byDepth, 1)*max(byDrafts, 1)
+	return pace(fast) / pace(slow) / max(byDepth, 1) / max(byDrafts, 1)
 }
 
 // meanDepth is the context in the middle of a request's reply.

@@ -114,11 +114,15 @@ func (s *source) reportAcross(d *drop) *report {
 	if f.CostS > 0 {
 		cost = ", costing about " + human.Seconds(f.CostS)
 	}
-	f.title("Decode fell %s from %s on", d.size(), nameOf(d.first))
-	f.say("From %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
-	if d.points <= lastPoints {
+	switch {
+	case d.points <= lastPoints:
 		f.title("Decode fell %s in the last two requests", d.size())
+	case f.Request == "":
+		f.title("Decode fell %s from one request to the next", d.size())
+	default:
+		f.title("Decode fell %s from %s on", d.size(), nameOf(d.first))
 	}
+	f.say("From %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
 	var depth, drafts string
 	if was, is := promptDepth(d.lastFast), promptDepth(d.first); was > 0 && is > 0 {
 		depth = fmt.Sprintf("depth (%s tokens before, %s after)", human.Count(was), human.Count(is))

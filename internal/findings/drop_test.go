@@ -76,6 +76,11 @@ func TestDropAcrossRequests(t *testing.T) {
 			l.runs("large", slices.Concat(level(6, 40), level(6, 15)))
 		}, []want{{line: 19, says: "for large"}}},
 
+		{"while a chat grows", func(l *log) {
+			for i, tps := range slices.Concat(level(5, 50), level(10, 25)) {
+				l.serve(1000+1500*float64(i), level(1, tps))
+			}
+		}, []want{{line: 6}}},
 		{"on one line of JSON", func(l *log) {
 			for _, tps := range slices.Concat(level(8, 50), level(6, 20)) {
 				l.line = 0
@@ -90,6 +95,12 @@ func TestDropAcrossRequests(t *testing.T) {
 			}
 		}, nil},
 		{"a deeper conversation", func(l *log) { l.serve(500, level(8, 50)); l.serve(80_000, level(8, 20)) }, nil},
+		{"chats that grow and start again, as slow as depth can make them", func(l *log) {
+			for i := range 60 {
+				depth := 200 + 4000*float64(i%15)
+				l.serve(depth, level(1, 100/(1+depth/2500)))
+			}
+		}, nil},
 		{"a restart", func(l *log) {
 			l.start(record.Setup{})
 			l.serve(500, level(8, 50))

@@ -183,6 +183,8 @@ func failed(s *source) []doc.Finding {
 		f = s.report("failed", doc.Warning, worst)
 		f.Values["count"] = float64(inSummaries)
 		f.say("The speeds and latencies cover only the requests that succeeded, so they flatter the server.")
+	case s.summaries.Sum(record.Runs) >= float64(s.completed.Len()+s.failed.Len()):
+		return nil // the source counts them all as successful, as it does an empty reply
 	case requests.Len() > 0:
 		f = s.counted("failed", doc.Warning, requests)
 		f.say("%s completed. Only those count towards the speeds.", human.Plural(s.completed.Len(), "request"))

@@ -72,6 +72,10 @@ func TestOutcomes(t *testing.T) {
 			l.add(record.Summary, nums{record.FailedRuns: 1}, nil)
 		}, []want{{values: values{"count": 1}}}},
 		{"refused", refused, nil},
+		{"a success by the source's count", func(l *log) {
+			l.end(record.Failed, nil)
+			l.add(record.Summary, nums{record.Runs: 1}, nil)
+		}, nil},
 	})
 	check(t, "unfinished", []ruleCase{
 		{"cut", func(l *log) { l.end(record.Unfinished, nil) }, []want{{doc.Note, 1, values{"count": 1}, "log was cut"}}},

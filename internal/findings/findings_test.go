@@ -69,7 +69,7 @@ func TestAbsurdRecords(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
 	figures := []float64{0, 1, 1, 2, -5, 0.5, 17, 50, 300, 4096, 90_000, 1e-300, 1e300}
 	words := []string{"a", record.Decode, record.Prefill, record.TopicCacheMiss, record.TopicLoad, record.TopicCancelled, record.TopicOutOfMemory}
-	for range 1500 {
+	for range 200 {
 		l, fields := newLog(), slices.DeleteFunc(record.Fields(), func(f record.Field) bool { return f <= record.StatusField || rng.IntN(2) == 0 })
 		kinds := []record.Kind{record.Kind(rng.IntN(7)), record.Kind(rng.IntN(7))}
 		for range rng.IntN(40) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tokscope/internal/doc"
+	"tokscope/internal/record"
 )
 
 // A scenario is a kind of series: its length, its log-normal noise, the correlation of
@@ -41,16 +42,6 @@ func (s scenario) series(rng *rand.Rand, step int, factor float64) []float64 {
 	return speeds
 }
 
-type rate struct{ hits, trials float64 }
-
-func (r *rate) count(hit bool) {
-	if r.trials++; hit {
-		r.hits++
-	}
-}
-
-func (r *rate) percent() float64 { return 100 * r.hits / r.trials }
-
 func TestDropSimulation(t *testing.T) {
 	shapes := map[string]func(*log, []float64){
 		"within a request": (*log).generate,
@@ -61,33 +52,43 @@ func TestDropSimulation(t *testing.T) {
 	}
 }
 
-func simulate(t *testing.T, add func(*log, []float64)) {
-	const trials, side, slack = 100, 5, 2
-	rng := rand.New(rand.NewPCG(2026, 1))
-	drops := func(speeds []float64) []doc.Finding {
-		l := newLog()
-		add(l, speeds)
-		return withID(l.findings(), "decode-drop")
-	}
-	found := func(s scenario, factor float64) bool {
-		step := side + rng.IntN(s.points-2*side+1)
-		return slices.ContainsFunc(drops(s.series(rng, step, factor)), func(f doc.Finding) bool {
-			return math.Abs(float64(f.At.Line-1-step)) <= slack
-		})
-	}
-	var halving, falseAlarm, quarter rate
-	for _, s := range scenarios() {
-		for range trials {
-			halving.count(found(s, 0.5))
-			falseAlarm.count(len(drops(s.series(rng, 0, 1))) > 0)
-			if s.noise == 0.05 {
-				quarter.count(found(s, 0.75))
-			}
+const trials = 100 // of each scenario
+
+// drops returns how many of a scenario's series raise a drop: at their step, or anywhere if factor
+// is 1 and they have none. Each series is served by a fresh start of the engine.
+func (s scenario) drops(rng *rand.Rand, add func(*log, []float64), factor float64) float64 {
+	const side, slack = 5, 2
+	l := newLog()
+	var from, to [trials]int // the lines at which a drop counts
+	for i := range trials {
+		l.start(record.Setup{})
+		first, step := l.line+1, side+rng.IntN(s.points-2*side+1)
+		add(l, s.series(rng, step, factor))
+		if from[i], to[i] = first+step-slack, first+step+slack; factor == 1 {
+			from[i], to[i] = first, l.line
 		}
 	}
-	t.Logf("halving found %.1f%% of %v; false drops %.2f%% of %v; a quarter found %.1f%% of %v",
-		halving.percent(), halving.trials, falseAlarm.percent(), falseAlarm.trials, quarter.percent(), quarter.trials)
-	if halving.percent() < 95 || falseAlarm.percent() > 1 || quarter.percent() < 80 {
+	found, hits := withID(l.findings(), "decode-drop"), 0.0
+	for i := range trials {
+		if slices.ContainsFunc(found, func(f doc.Finding) bool { return f.At.Line >= from[i] && f.At.Line <= to[i] }) {
+			hits++
+		}
+	}
+	return hits
+}
+
+func simulate(t *testing.T, add func(*log, []float64)) {
+	rng := rand.New(rand.NewPCG(2026, 1))
+	var all, quiet, halving, falseAlarm, quarter float64
+	for _, s := range scenarios() {
+		all, halving, falseAlarm = all+trials, halving+s.drops(rng, add, 0.5), falseAlarm+s.drops(rng, add, 1)
+		if s.noise == 0.05 {
+			quiet, quarter = quiet+trials, quarter+s.drops(rng, add, 0.75)
+		}
+	}
+	halving, falseAlarm, quarter = 100*halving/all, 100*falseAlarm/all, 100*quarter/quiet
+	t.Logf("of %v series: halving found %.1f%%, false drops %.2f%%; of %v: a quarter found %.1f%%", all, halving, falseAlarm, quiet, quarter)
+	if halving < 95 || falseAlarm > 1 || quarter < 80 {
 		t.Error("want at least 95%, at most 1% and at least 80%")
 	}
 }
