@@ -69,7 +69,7 @@ func (c *candidate) complete() bool { return every(c.values, record.Value.Presen
 
 // lateness puts the engine before its build and its options, which change with it.
 func (c *candidate) lateness() int {
-	if hasWord(wordsOf(c.name), engineWords) && c.complete() {
+	if hasWord(wordsOf(c.name), engineWords) {
 		return 0
 	}
 	return 1
