@@ -136,7 +136,7 @@ func newCandidate(runs record.Rows, name string) *candidate {
 		c.tier, c.trusted = named, true
 	case c.numbers == nil:
 		c.tier, c.trusted = words, h == label && len(values) <= max(runs.Len()/2, 64)
-	case round:
+	case round && len(c.numbers) > 1:
 		c.tier = roundNumber
 	default:
 		c.tier = oddNumber

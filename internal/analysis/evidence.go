@@ -35,6 +35,9 @@ func (s split) designed(runs record.Rows) bool {
 	case oddSize:
 		return even && (repeated || crossed)
 	default:
+		if len(s.numbers) < 2 {
+			return false // only some records carry it
+		}
 		if s.counts() {
 			return even && (repeated || crossed) && s.moves(runs)
 		}

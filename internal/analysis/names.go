@@ -27,7 +27,7 @@ var (
 		cap limit tp pipeline parallel workers clients users moe split offload ctk ctv type scheduler optimizer dataset arch`)
 	labelWords  = wordSet("test name label case config configuration scenario workload benchmark bench experiment tag preset profile")
 	resultWords = wordSet(`ms ns us s sec secs seconds tps rate speed throughput latency duration elapsed ttft tpot itl
-		total avg mean median std stddev stdev sd min p50 p90 p95 p99 peak pct percent score accuracy loss ppl perplexity
+		total chars words avg mean median std stddev stdev sd min p50 p90 p95 p99 peak pct percent score accuracy loss ppl perplexity
 		used usage util mem memory rss vram mib gib mb gb bytes watts joules mhz completed successful failed errors accepted`)
 	counterWords = wordSet("r run round trial rep repeat repetition iter iteration attempt pass sample i idx index seq no step epoch")
 	keepingWords = wordSet(`id uuid pid tid sha sha1 sha256 md5 hash digest checksum fingerprint seed ord order rank slot task port

@@ -29,13 +29,14 @@ func (s *study) caveats(duels []duel) []string {
 }
 
 // outsideTime gives both ratios where time outside prefill and decode makes a quarter or more of the difference in total time.
+// Where it only waters the difference down, it explains none.
 func (s *study) outsideTime(d duel) string {
 	total := d.related[record.TotalS]
 	if total.settings == 0 || d.working.settings != total.settings {
 		return ""
 	}
 	whole, working := math.Log(total.ratio), math.Log(d.working.ratio)
-	if gap := math.Abs(whole - working); gap < math.Log(1.1) || gap < math.Abs(whole)/4 {
+	if gap := math.Abs(whole - working); gap < math.Log(1.1) || gap < math.Abs(whole)/4 || whole*working > whole*whole {
 		return ""
 	}
 	stance := func(logRatio float64) string {

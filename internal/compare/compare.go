@@ -10,7 +10,6 @@ import (
 	"tokscope/internal/analysis"
 	"tokscope/internal/api"
 	"tokscope/internal/doc"
-	"tokscope/internal/human"
 	"tokscope/internal/record"
 	"tokscope/internal/view"
 )
@@ -134,33 +133,6 @@ func (r Result) AppendJSONL(b []byte) []byte {
 		b = analysis.AppendKeyed(b, r.Chosen.Match, row.Key, row.members())
 	}
 	return b
-}
-
-// Table returns every row under the names that AppendJSONL uses, for CSV.
-func (r Result) Table() doc.Table {
-	var t doc.Table
-	for _, name := range r.Chosen.Match {
-		t.Columns = append(t.Columns, doc.Column{Title: name})
-	}
-	for _, m := range (Row{}).members() {
-		t.Columns = append(t.Columns, doc.Column{Title: m.Name})
-	}
-	for _, row := range r.Rows {
-		values := make([]record.Value, len(r.Chosen.Match))
-		copy(values, row.Key)
-		for _, m := range row.members() {
-			values = append(values, m.Value)
-		}
-		cells := make([]doc.Cell, len(values))
-		for i, v := range values {
-			if cells[i].Text = v.String(); v.Type() == record.Number {
-				x, _ := v.Num()
-				cells[i] = doc.NumberCell(human.Bare(record.Plain, x), x)
-			}
-		}
-		t.Rows = append(t.Rows, doc.Row{Cells: cells})
-	}
-	return t
 }
 
 func (s *study) document(duels []duel) doc.Document {

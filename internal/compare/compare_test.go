@@ -84,9 +84,6 @@ func TestRowsForPrograms(t *testing.T) {
 	if want := `{"key":{},"side":"b","ratio":4,"geomean":true,"settings":2}`; lines[2] != want {
 		t.Errorf("got %s, want %s", lines[2], want)
 	}
-	if table := r.Table(); len(table.Rows) != 3 || table.Columns[6].Title != "ratio" || *table.Rows[2].Cells[6].Exact != 4 {
-		t.Errorf("got %+v", table)
-	}
 	says(t, r, "from single runs", "a guess from its name")
 }
 
@@ -136,6 +133,10 @@ func TestCaveats(t *testing.T) {
 
 	rows = sweeptest.Rows("eng=a prefill_s=1 decode_s=2 total_s=8", "eng=b prefill_s=1 decode_s=1 total_s=2")
 	says(t, run(t, rows, view.Comparison{}), "b wins by 4.00× on total time but by 1.50× on prefill and decode alone")
+	rows = sweeptest.Rows("eng=a prefill_s=1 decode_s=3 total_s=14", "eng=b prefill_s=1 decode_s=1 total_s=12")
+	if notes := run(t, rows, view.Comparison{}).Document.Notes; len(notes) > 0 {
+		t.Errorf("equal time outside prefill and decode explains a difference: %v", notes)
+	}
 }
 
 func serverLog(name string, setup record.Setup, depth, speed float64) *record.Table {
@@ -259,6 +260,7 @@ func TestNothingToCompareSaysWhy(t *testing.T) {
 	says(t, run(t, sweeptest.Rows("decode_tps=1", "decode_tps=2"), view.Comparison{}), "only one side")
 	says(t, run(t, sweeptest.Sweep(120), view.Comparison{By: "output_tokens"}), "the same output tokens (128)")
 	says(t, run(t, sweeptest.Sweep(120), view.Comparison{By: "line"}), "has 120 values")
+	says(t, run(t, sweeptest.Sweep(10_001), view.Comparison{Match: []string{"line"}}), "makes 10,001 settings")
 	says(t, run(t, record.All(
 		sweeptest.Table("a.log", "model=p decode_tps=1", "model=q decode_tps=1"),
 		sweeptest.Table("b.log", "model=r decode_tps=1")), view.Comparison{}), "share no setting: a.log has model p and model q, while b.log has model r")

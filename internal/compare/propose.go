@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/api"
+	"tokscope/internal/human"
 	"tokscope/internal/record"
 	"tokscope/internal/view"
 )
@@ -16,61 +16,6 @@ import (
 type proposal struct {
 	offer api.Comparison
 	study *study
-}
-
-// A pool is the runs that hold one value, and what is known of their layout.
-type pool struct {
-	all, runs record.Rows
-	sample    record.Rows // of runs, for proposals
-	value     string
-	anyKind   bool
-	design    analysis.Design
-	// dividers are the ways to tell sides apart that no field offers.
-	dividers map[string]divider
-}
-
-var source = record.SourceField.Name()
-
-const sampleRuns = 6000
-
-func newPool(all record.Rows, value string, anyKind bool) *pool {
-	p := &pool{all: all, runs: analysis.Measured(all, value, anyKind), value: value, anyKind: anyKind}
-	if p.runs.Len() > 0 && !anyKind {
-		p.runs = p.comparable()
-	}
-	p.sample = analysis.Sample(p.runs, sampleRuns)
-	p.design = analysis.Infer(p.sample)
-	p.dividers = p.findDividers()
-	return p
-}
-
-// comparable amends the choice of runs where it would leave nothing worth comparing.
-func (p *pool) comparable() record.Rows {
-	switch kind := p.runs.At(0).Kind(); {
-	case kind == record.Request:
-		// One source may list its runs while the other has only summaries,
-		// and a benchmark's table may end in one timing block for the whole process.
-		summaries := analysis.Measured(p.all.OfKind(record.Summary), p.value, false)
-		have, offered := countSources(p.runs), countSources(summaries)
-		if have < 2 && offered > have || offered >= have && p.runs.Len() == have && summaries.Len() > 2*have {
-			return summaries
-		}
-	case kind == record.Interval && analysis.UnitOf(p.value) == record.TokensPerSecond:
-		col := record.Col(p.value)
-		return p.runs.Where(func(r record.Row) bool { x, _ := col.Num(r); return x > 0 }) // idle windows measure nothing
-	}
-	return p.runs
-}
-
-// incidental reports whether the value is a number that a few lines of an ordinary log happen to hold.
-func (p *pool) incidental() bool {
-	_, own := record.FieldNamed(p.value)
-	return !own && 5*p.runs.Len() < p.all.Len()
-}
-
-func countSources(rows record.Rows) int {
-	_, names := analysis.Sample(rows, 64).Codes(source)
-	return len(names)
 }
 
 func propose(rows record.Rows, q view.Comparison, anyKind bool) (proposal, error) {
@@ -174,7 +119,11 @@ func (p *pool) attempt(q view.Comparison, offer api.Comparison) (proposal, error
 	} else {
 		s.arrange(slices.DeleteFunc(slices.Clone(q.Match), func(name string) bool { return name == q.By }))
 	}
-	offer.Chosen.Match = s.match
+	if offer.Chosen.Match = s.match; len(s.cells) > maxSettings {
+		offer.Empty = fmt.Sprintf("Matching on %s makes %s settings, and at most %s can be compared. Match on fewer fields, or filter some out.",
+			human.List(s.match), human.Count(len(s.cells)), human.Count(maxSettings))
+		return proposal{offer: offer}, nil
+	}
 	if q.Base == "" {
 		s.base = s.proposeBase()
 	} else if s.base = slices.IndexFunc(s.sides, func(d side) bool { return d.is(q.Base) }); s.base < 0 {
@@ -215,25 +164,6 @@ func (p *pool) bys() (proposed, offered []string) {
 	return proposed, withNames(proposed, p.describing()...)
 }
 
-// describing returns every field that says what a run was: the settings, their aliases and what follows from them.
-func (p *pool) describing() []string {
-	var names []string
-	for _, s := range p.design.Settings {
-		names = append(append(names, s.Name), s.Aliases...)
-	}
-	names = append(names, p.design.Linked...)
-	// The source's own "model" is ours over again.
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		bare, shadowed := strings.CutPrefix(name, record.SourcePrefix)
-		return shadowed && slices.Contains(names, bare)
-	})
-}
-
-func (p *pool) allHave(name string) bool {
-	_, values := p.sample.Codes(name)
-	return !slices.Contains(values, record.Value{})
-}
-
 func (p *pool) whyNoSides() string {
 	term := analysis.Term(p.value)
 	switch {
@@ -245,23 +175,6 @@ func (p *pool) whyNoSides() string {
 	}
 	return fmt.Sprintf("There is only one side: nothing but the measurements differs between the %s here. "+
 		"Add a second log, made with the other engine, model or setting.", p.noun()+"s")
-}
-
-// noun is the reader's word for one of the runs.
-func (p *pool) noun() string {
-	switch kind := p.runs.At(0).Kind(); {
-	case kind == record.Interval:
-		return "window"
-	case kind == record.Sample:
-		return "reading"
-	case kind == record.Summary:
-		return "result"
-	case kind == record.Request && !p.design.Traffic:
-		return "run"
-	case kind == record.Request || kind == record.Progress:
-		return "request"
-	}
-	return "record"
 }
 
 // withNames appends the names that the list lacks.

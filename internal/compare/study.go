@@ -40,7 +40,8 @@ type cell struct {
 }
 
 const (
-	maxSides = 100
+	maxSides    = 100
+	maxSettings = 10_000
 	// noValue names the side whose runs lack the field. A table often leaves out a setting at its default.
 	noValue = "(none)"
 )

@@ -145,13 +145,18 @@ func (a *answer) xLimits() limits {
 	l := limits{values: maxCategories, numbers: maxCategories, bins: 60, log: a.LogX, required: true}
 	switch {
 	case a.Chart == lineChart && a.Y != "":
-		l.numbers, l.bins = maxLinePoints, maxLinePoints/2
+		if l.numbers = maxLinePoints; a.Colour == "" { // several lines need calmer ones
+			l.bins = maxLinePoints / 2
+		}
 	case a.Chart == boxChart || a.Chart == scatterChart:
 		l.bins = 16
 	case a.Chart == histogramChart:
 		l.numbers, l.bins = 1, min(max(a.rows.Len()/2, 10), 50)
 	case isTime(a.X):
 		l.numbers = 1
+	}
+	if a.LogX && shapes[a.Chart] == doc.Bars { // each bar is then named
+		l.bins = min(l.bins, maxCategories-5)
 	}
 	return l
 }
