@@ -117,8 +117,11 @@ func TestInfer(t *testing.T) {
 		"a size that one record lacks": {
 			[]string{"kind=summary output_tokens=128 decode_tps=5", "kind=summary decode_tps=6"}, "[] size= series= panel="},
 		"a constant that only some sections log": {grid(2, 4, func(i, j int) string {
-			return fmt.Sprintf("section=s%d %s decode_tps=%d", i, []string{"spare=0", ""}[i], 50+j)
+			return fmt.Sprintf("section=s%d %s decode_tps=%d", i, []string{"spare=0 how=streamed", ""}[i], 50+j)
 		}), "[section] size= series=section panel="},
+		"an option that is logged only when on": {grid(2, 4, func(i, j int) string {
+			return fmt.Sprintf("%s decode_tps=%d", []string{"", "spec=ngram"}[i], 50+j)
+		}), "[spec] size= series=spec panel="},
 		"hashes and clocks under unknown names": {grid(2, 4, func(i, j int) string {
 			return fmt.Sprintf("out=deadbeef0%d wann=10:2%d:00 decode_tps=%d", i, j, 50+j)
 		}), "[] size= series= panel="},

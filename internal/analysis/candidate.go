@@ -28,6 +28,7 @@ const (
 	words
 	roundNumber
 	container
+	remark // one text that only some runs carry: an option, unless it just comes with their section
 	oddSize
 	oddNumber
 )
@@ -134,6 +135,8 @@ func newCandidate(runs record.Rows, name string) *candidate {
 		return nil
 	case h == setting && (c.numbers == nil || round || len(values) <= 16):
 		c.tier, c.trusted = named, true
+	case c.numbers == nil && len(values) == 2 && !c.complete():
+		c.tier = remark
 	case c.numbers == nil:
 		c.tier, c.trusted = words, h == label && len(values) <= max(runs.Len()/2, 64)
 	case round && len(c.numbers) > 1:

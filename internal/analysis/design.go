@@ -90,7 +90,7 @@ var homeMade = wordSet("key-value json table text")
 // describes reports whether it means anything that c follows from the cells.
 // Where a cell is a single run, every number does.
 func (c *candidate) describes(cells partition) bool {
-	return c.trusted || c.tier <= words || len(c.numbers) == 1 || len(c.codes) >= 2*cells.parts
+	return c.trusted || c.numbers == nil || len(c.numbers) == 1 || len(c.codes) >= 2*cells.parts
 }
 
 // newSetting names a family of aliases.

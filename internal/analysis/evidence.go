@@ -28,7 +28,7 @@ func (s split) designed(runs record.Rows) bool {
 	case roundSize:
 		// A few requests of 20 and 40 tokens may be chance; 512 and 1,024 are not.
 		return repeated || even && (crossed || s.parts > 2 || runs.At(0).Kind() == record.Summary || slices.Min(s.numbers) >= 128)
-	case words:
+	case words, remark:
 		labelsRows := s.cells.parts == 1 && s.parts == len(s.codes) && s.parts <= 64 &&
 			every(s.values, func(v record.Value) bool { return len(v.String()) <= 40 })
 		return even && (repeated || crossed) || labelsRows || repeated && s.parts <= 12 && s.moves(runs)
