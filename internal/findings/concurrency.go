@@ -96,11 +96,11 @@ func (s *source) reportSharing(curves []curve) []doc.Finding {
 	f := s.report("concurrency", doc.Note, busy.points[0].at)
 	f.Values["streams"], f.Values["shared_tps"], f.Values["quiet_tps"] = busy.x, busy.tps, quiet.tps
 	f.title("A stream is %s slower when %s share the server", wholePercent(1-busy.tps/quiet.tps), human.Count(busy.x))
-	few := "alone"
+	company := "alone"
 	if quiet.x > 1 {
-		few = "with " + human.Count(quiet.x) + " streams"
+		company = "with " + human.Count(quiet.x) + " streams"
 	}
-	f.say("It decodes at %s tok/s %s, and at %s with %s%s.", human.Number(quiet.tps), few, human.Number(busy.tps), human.Count(busy.x), in(label))
+	f.say("It decodes at %s tok/s %s, and at %s with %s%s.", human.Number(quiet.tps), company, human.Number(busy.tps), human.Count(busy.x), in(label))
 	var totals []float64
 	for _, p := range busy.points {
 		totals = append(totals, p.at.Or(record.OutputThroughput, 0))

@@ -86,14 +86,14 @@ func metersPrefill(meter record.Row, runs record.Rows) bool {
 func coarseMeter(s *source) []doc.Finding {
 	const enoughSamples, enoughChanges = 30, 3
 	stuck := func(r record.Row) bool { return r.Or(record.MeterChanges, enoughChanges) < enoughChanges }
-	few := func(r record.Row) bool { return r.Or(record.MeterSamples, enoughSamples) < enoughSamples }
-	coarse := s.meters().Where(func(r record.Row) bool { return few(r) || stuck(r) })
+	sparse := func(r record.Row) bool { return r.Or(record.MeterSamples, enoughSamples) < enoughSamples }
+	coarse := s.meters().Where(func(r record.Row) bool { return sparse(r) || stuck(r) })
 	if coarse.Len() == 0 {
 		return nil
 	}
 	f := s.counted("coarse-meter", doc.Warning, coarse)
 	f.title("The energy figures rest on few readings")
-	if samples := coarse.Where(few).Nums(record.MeterSamples); len(samples) > 0 {
+	if samples := coarse.Where(sparse).Nums(record.MeterSamples); len(samples) > 0 {
 		least, most := slices.Min(samples), slices.Max(samples)
 		f.say("%s added up from only %s samples.", were(len(samples), "total"), between(least, most, human.Count))
 	}
