@@ -85,12 +85,12 @@ func (p *picture) spots(from, w, h float64) []box {
 	if p.side == p.x {
 		return []box{{p.right - w, from, p.right, from + h}}
 	}
-	var lefts []float64
-	if from+6+w <= p.right {
-		lefts = append(lefts, from+6)
-	}
-	if from-6-w >= p.left+4 || len(lefts) == 0 {
-		lefts = append(lefts, max(from-6-w, p.left+4))
+	lefts := []float64{max(min(from+6, p.right-w), p.left+4)}
+	if from-6-w >= p.left+4 {
+		lefts = append(lefts, from-6-w)
+		if from+6+w > p.right {
+			slices.Reverse(lefts) // rather beside the mark than across it
+		}
 	}
 	var spots []box
 	for _, left := range lefts {
@@ -106,7 +106,7 @@ func (p *picture) pointsUnder(b box) int {
 	n := 0
 	for _, s := range p.chart.Series {
 		for _, pt := range s.Points {
-			if x, y := p.at(p.x.pixel(pt.X), p.y.pixel(pt.Y)); b.overlaps(box{x, y - 4, x, y + 4}) {
+			if x, y := p.at(p.x.pixel(pt.X), p.y.pixel(pt.Y)); x > b.left && x < b.right && y > b.top-4 && y < b.bottom+4 {
 				n++
 			}
 		}

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"slices"
+	"strings"
 
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -14,7 +15,7 @@ func About(t *record.Table) string {
 	if s, ok := onlySetup(t); ok {
 		model, device, context = s.Model, s.Device, counted("context ", s.Context, "")
 		if s.DraftModel != "" {
-			draft = "draft " + s.DraftModel
+			draft = "draft " + withoutFamily(s.DraftModel, s.Model)
 		}
 	} else if len(t.Setups) > 1 {
 		context = human.Plural(len(t.Setups), "start")
@@ -30,6 +31,19 @@ func About(t *record.Table) string {
 		}
 	}
 	return phrase(" · ", model, draft, device, context, amount(rows), human.Plural(t.Lines, "line"))
+}
+
+// withoutFamily drops the words that a draft model's name shares with the model's, if there are several.
+func withoutFamily(draft, model string) string {
+	words, others := strings.Split(draft, "-"), strings.Split(model, "-")
+	n := 0
+	for n < len(words)-1 && n < len(others) && words[n] == others[n] {
+		n++
+	}
+	if n < 2 {
+		return draft
+	}
+	return strings.Join(words[n:], "-")
 }
 
 // onlySetup returns the setup that every start which names a model shares.
@@ -49,6 +63,8 @@ func onlySetup(t *record.Table) (*record.Setup, bool) {
 func amount(rows record.Rows) string {
 	t := rows.Tables()[0]
 	switch requests := rows.OfKind(record.Request); {
+	case requests.Len() > 0 && len(t.Setups) > 0 && (t.Count(record.Summary) == 0 || requests.Len() == 1):
+		return "" // the setup says more, and the headline counts them
 	case requests.Len() > 0:
 		return phrase("; ", human.Plural(measured(requests).Len(), nounFor(requests)), leftOut(requests))
 	case t.Count(record.Summary) > 0:

@@ -123,6 +123,7 @@ func (b benchmark) part(subject string, findings []doc.Finding) part {
 		p.extent = human.Plural(b.rows.Len(), "run")
 		p.sections = append(p.sections, b.steadiness(measures[0], colours, findings))
 	}
+	p.cards = b.constantsCard()
 	p.sections = append(p.sections, doc.Section{Tables: b.tables(measures)})
 	return p
 }

@@ -26,7 +26,7 @@ func sweepLog() string {
 			for e, engine := range []string{"fast", "slow"} {
 				run := func(kind string, factor float64) {
 					tps := factor * float64(400-100*n) / float64((m+1)*(e+1))
-					line(kind, fmt.Sprintf("engine=%s model=%s prompt_tokens=%d output_tokens=128 prefill_tps=%.2f decode_tps=%.2f", engine, model, size, 10*tps, tps))
+					line(kind, fmt.Sprintf("host=m1 engine=%s model=%s prompt_tokens=%d output_tokens=128 prefill_tps=%.2f decode_tps=%.2f", engine, model, size, 10*tps, tps))
 				}
 				run("WARM", 9)
 				for _, factor := range []float64{1, 0.99, 1.01, 0.98, 1.02, 0.995, 1.005} {
@@ -63,6 +63,9 @@ func TestSweep(t *testing.T) {
 		if !slices.ContainsFunc(steady.Marks, func(m doc.Mark) bool { return m.Label == label }) {
 			t.Errorf("no mark %q in %+v", label, steady.Marks)
 		}
+	}
+	if want := []doc.Fact{{Label: "host", Value: "m1"}, {Label: "output_tokens", Value: "128"}}; len(d.Cards) != 1 || !slices.Equal(d.Cards[0].Facts, want) {
+		t.Errorf("cards: %+v", d.Cards)
 	}
 	if got := overview.About(table); got != "2 models · 84 runs; 12 warm-up and 1 discarded left out · 98 lines" {
 		t.Errorf("About: %s", got)

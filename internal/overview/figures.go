@@ -54,7 +54,7 @@ func between(unit record.Unit, least, most float64) (numbers, symbol string) {
 	switch {
 	case low == high:
 		return high, symbol
-	case most > 1.1*least && (unit == record.TokensPerSecond || unit == record.Watts && most >= 1):
+	case most > 1.03*least && (unit == record.TokensPerSecond || unit == record.Watts && most >= 1):
 		return brief(least) + "–" + brief(most), symbol
 	}
 	return low + "–" + high, symbol

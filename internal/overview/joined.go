@@ -77,11 +77,11 @@ func (j joined) use() use {
 	return u
 }
 
-func (j joined) part() part {
+func (j joined) part(findings []doc.Finding) part {
 	sensor, engine := j.devices[0].rows.At(0).Source(), j.jobs[0].at.Source()
 	s := doc.Section{Title: "Engine and sensors on one clock"}
 	if read := spanOf(j.devices[0].rows); read.to+j.offset > j.busy[0].from && read.from+j.offset < j.busy[len(j.busy)-1].to {
-		s.Charts = j.charts()
+		s.Charts = j.charts(findings)
 	}
 	s.Text = "The times of " + sensor + " are moved by " + human.Seconds(j.offset) + " onto the clock of " + engine + ", " + j.basis + "."
 	p := part{subject: s.Title}
@@ -99,21 +99,20 @@ func (j joined) part() part {
 	return p
 }
 
-func (j joined) charts() []doc.Chart {
+func (j joined) charts(findings []doc.Finding) []doc.Chart {
 	x := doc.Axis{Title: "time on the engine log's clock", Unit: record.Seconds, Elapsed: true}
 	shifted := timeAxis{x, func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true }}
 	charts := drawn(doc.Chart{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}, 1)
-	for _, f := range readings {
-		c := doc.Chart{Title: f.Title(), X: x, Y: axisOf(f), Series: timeLines(j.devices, shifted, f)}
-		for _, b := range j.busy[:min(len(j.busy), 40)] {
-			c.Marks = append(c.Marks, doc.Mark{From: b.from, To: b.to, Label: "engine busy", Severity: doc.Note, At: doc.RefTo(b.at)})
+	const mostShaded = 40
+	var shading []doc.Mark
+	if len(j.busy) <= mostShaded {
+		for _, b := range j.busy {
+			shading = append(shading, doc.Mark{From: b.from, To: b.to, Label: "engine busy", Severity: doc.Note, At: doc.RefTo(b.at)})
 		}
-		if len(j.busy) > 40 {
-			c.Marks = nil
-		}
-		if charts = append(charts, drawn(c, 2)...); len(charts) > 1 {
-			break // the other readings have their own section
-		}
+	}
+	for _, c := range readingCharts(j.devices, shifted, findings) {
+		c.Marks = append(c.Marks, shading...)
+		charts = append(charts, drawn(c, 2)...)
 	}
 	return onOneAxis(charts)
 }

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"slices"
 	"sort"
 
 	"tokscope/internal/doc"
@@ -65,12 +66,7 @@ func marks(findings []doc.Finding, rows record.Rows, x reading, ids ...string) [
 }
 
 func wanted(f doc.Finding, ids []string) bool {
-	for _, id := range ids {
-		if f.ID == id {
-			return true
-		}
-	}
-	return len(ids) == 0
+	return len(ids) == 0 || slices.Contains(ids, f.ID)
 }
 
 // isStretch reports whether a finding lasts from its first line to its last, rather than counting events between them.

@@ -25,6 +25,7 @@ type part struct {
 	subject  string // names it among other parts
 	figures  []doc.Figure
 	sections []doc.Section
+	cards    []doc.Card
 	extent   string // what was looked at: "3 requests"
 }
 
@@ -42,10 +43,15 @@ func Build(in Input) doc.Document {
 		parts = append(parts, bench.part(bench.subjectAmong(b.benchmarks), in.Findings))
 	}
 	parts = append(parts, busyPart(b.windows, in.Findings), requestsPart(b.traffic, in.Findings))
+	sensors := sensorsPart(b.samples, in.Findings)
 	if j, ok := join(b, in.SensorOffset); ok {
-		parts = append(parts, j.part())
+		together := j.part(in.Findings)
+		if len(together.sections[0].Charts) > 0 && len(bySource(b.samples)) == 1 {
+			sensors.sections[0].Charts = nil // they are drawn on the engine's clock
+		}
+		parts = append(parts, together)
 	}
-	parts = append(parts, sensorsPart(b.samples, in.Findings))
+	parts = append(parts, sensors)
 	parts = slices.DeleteFunc(parts, func(p part) bool { return len(p.figures)+len(p.sections) == 0 })
 
 	d := doc.Document{Findings: in.Findings, Figures: headline(parts), Healthy: healthy(parts, in.Findings), Notes: b.notes, Cards: setupCards(in.Rows)}
@@ -54,7 +60,7 @@ func Build(in Input) doc.Document {
 		if len(parts) > 1 && len(sections) > 0 && sections[0].Title == "" {
 			sections[0].Title = p.subject
 		}
-		d.Sections = append(d.Sections, sections...)
+		d.Sections, d.Cards = append(d.Sections, sections...), append(d.Cards, p.cards...)
 	}
 	return d
 }

@@ -45,7 +45,7 @@ func reportPart(rows record.Rows, findings []doc.Finding) part {
 		p.figures = append(p.figures, countFigure("Runs", runs.Len(), phrase("; ", "in "+human.Plural(len(chapters), "section"), leftOut(rows))))
 	}
 	shown := chapters[:min(len(chapters), mostBars)]
-	charts := slices.Concat(firstTokenChart(shown), runsChart(shown, record.PrefillTPS), runsChart(shown, record.DecodeTPS))
+	charts := slices.Concat(firstTokenChart(shown), runsChart(shown, record.PrefillTPS), runsChart(shown, record.DecodeTPS), runsChart(shown, record.TTFTS))
 	p.sections = []doc.Section{{Charts: arranged(charts, true), Tables: chapterTable(chapters)}, metersSection(meters, findings)}
 	return p
 }
@@ -111,6 +111,9 @@ func runsChart(chapters []chapter, f record.Field) []doc.Chart {
 		}
 	}
 	c.Series = []doc.Series{dots}
+	if len(c.X.Categories) == 1 {
+		return drawn(c, 5) // fewer say no more than their median in the table
+	}
 	return drawn(c, 2)
 }
 

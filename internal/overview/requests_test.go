@@ -143,7 +143,7 @@ func TestSetupCard(t *testing.T) {
 	s := newSource("a.log", "llama-server")
 	for start := range 2 {
 		*s.NewSetup("llama.cpp", 1).Setup() = record.Setup{
-			Line: 1, Engine: "llama.cpp", Build: "b1", Model: "m", Layers: 33, Context: 8192, KeyType: "q8_0", ValueType: "f16", LoadS: float64(2 + start),
+			Line: 1, Engine: "llama.cpp", Build: "b1", Model: "m-8B-it", DraftModel: "m-8B-eagle", Layers: 33, Context: 8192, KeyType: "q8_0", ValueType: "f16", LoadS: float64(2 + start),
 			Memory: []record.Allocation{{Device: "CUDA0", Use: "weights", Bytes: 4e9}, {Device: "CUDA0", Use: "KV cache", Bytes: 5e8}},
 		}
 	}
@@ -155,13 +155,13 @@ func TestSetupCard(t *testing.T) {
 		}
 	}
 	want := []string{
-		"Engine: llama.cpp b1", "Model: m", "Layers on the GPU: 0 of 33", "Context: 8,192 tokens", "KV cache: K q8_0, V f16",
+		"Engine: llama.cpp b1", "Model: m-8B-it", "Draft: m-8B-eagle", "Layers on the GPU: 0 of 33", "Context: 8,192 tokens", "KV cache: K q8_0, V f16",
 		"Memory on CUDA0: 4.50 GB: weights 4.00 GB, KV cache 500 MB", "Load time: 2.00 s", "Started: 2 times",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if got := overview.About(table); got != "m · context 8,192 · 0 lines" {
+	if got := overview.About(table); got != "m-8B-it · draft eagle · context 8,192 · 0 lines" {
 		t.Errorf("About: %s", got)
 	}
 }

@@ -22,19 +22,28 @@ func sensorsPart(samples record.Rows, findings []doc.Finding) part {
 			p.figures[i].Note = "one reading"
 		}
 	}
-	axis := newTimeAxis(samples, "samples")
+	charts := readingCharts(devices, newTimeAxis(samples, "samples"), findings)
+	p.sections = []doc.Section{{Charts: arranged(charts, true), Tables: readingsTable(devices)}}
+	return p
+}
+
+func readingCharts(devices []strand, axis timeAxis, findings []doc.Finding) []doc.Chart {
 	var charts []doc.Chart
 	for _, f := range readings {
 		c := doc.Chart{Title: f.Title(), X: axis.Axis, Y: axisOf(f), Series: timeLines(devices, axis, f)}
-		if f == record.PowerW || f == record.ClockMHz {
-			c.Marks = marks(findings, samples, axis.x, "throttling")
+		for _, d := range devices {
+			// A finding's line belongs to one device.
+			own := slices.DeleteFunc(slices.Clone(findings), func(finding doc.Finding) bool {
+				i := firstFrom(d.rows, finding.At.Line)
+				return f == record.MemoryBytes || i == d.rows.Len() || doc.RefTo(d.rows.At(i)) != finding.At
+			})
+			c.Marks = append(c.Marks, marks(own, d.rows, axis.x, "throttling")...)
 		}
 		if !allZero(c) {
 			charts = append(charts, drawn(c, 2)...)
 		}
 	}
-	p.sections = []doc.Section{{Charts: arranged(charts, true), Tables: readingsTable(devices)}}
-	return p
+	return charts
 }
 
 // drawFigures adds up the devices of one source. Two sources may measure the same watts, so only the first counts.
