@@ -190,9 +190,7 @@ func (p *picture) axes() {
 	var grid, base canvas
 	room := p.width - 2*p.inset
 	p.text("", p.inset, p.height+fontSize, shorten(p.side.Title, room))
-	if p.side.discrete() {
-		p.nameRows()
-	} else {
+	if !p.side.discrete() {
 		base.segment(p.left, p.ground+0.5, p.right, p.ground+0.5)
 	}
 	for _, t := range p.side.ticks {
@@ -218,6 +216,9 @@ func (p *picture) axes() {
 	}
 	p.path("t-grid", grid)
 	p.path("t-axis", base)
+	if p.side.discrete() {
+		p.nameRows()
+	}
 	if title := shorten(p.bottom.Title, room); title != "" {
 		p.height += lineHeight + 4
 		p.text("t-mid", p.centred((p.left+p.right)/2, title), p.height, title)

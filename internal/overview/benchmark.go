@@ -32,8 +32,36 @@ func newBenchmark(block, context record.Rows) (benchmark, bool) {
 	if printed.Len() > 0 && (hasSpread || b.rows.Len() < printed.Len()) {
 		b.rows, b.runs = printed, false
 	}
-	b.design = analysis.Infer(b.rows)
+	b.design = withHiddenSetting(analysis.Infer(b.rows), b.rows)
 	return b, !b.runs || len(b.design.Settings) > 0
+}
+
+// withHiddenSetting adds the field that tells apart supposed repeats whose memory differs twofold.
+// Memory is not noisy, so those are of different models, as where two small tables share their row names.
+func withHiddenSetting(d analysis.Design, rows record.Rows) analysis.Design {
+	const fewRows = 200
+	if rows.Len() > fewRows || len(d.Settings) == 0 {
+		return d
+	}
+	mixes := func(g record.Group) bool {
+		memory := g.Rows.Nums(record.MemoryBytes)
+		return len(memory) > 1 && slices.Max(memory) > 2*slices.Min(memory)
+	}
+	if !slices.ContainsFunc(d.Repeats(rows), mixes) {
+		return d
+	}
+	names := rows.Names()
+	for _, name := range names[:min(len(names), fewRows)] {
+		if _, own := record.FieldNamed(name); own || record.Col(name).Of(rows.At(0)).Type() != record.Text {
+			continue
+		}
+		finer := d
+		finer.Settings = slices.Insert(slices.Clone(d.Settings), 0, analysis.Setting{Name: name, Title: analysis.Title(name), Levels: len(rows.GroupBy(name))})
+		if !slices.ContainsFunc(finer.Repeats(rows), mixes) {
+			return finer
+		}
+	}
+	return d
 }
 
 func printedResults(block record.Rows) record.Rows {

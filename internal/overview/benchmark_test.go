@@ -94,6 +94,12 @@ func TestBenchmarkTableIsNotPooledWithItsRuns(t *testing.T) {
 	}
 }
 
+func TestTwoTablesWithTheSameRowNamesAreNotPooled(t *testing.T) {
+	const head = "Precision | Generation tok/sec | Memory GB | Origin\n--- | --- | --- | ---\n"
+	d := build(logtest.Read(t, head+"q8 | 90 | 5 | x/tiny-8\nq4 | 130 | 3 | x/tiny-4\nq3 | 140 | 2 | x/tiny-3\n\n"+head+"q8 | 30 | 33 | x/huge-8\nq4 | 50 | 18 | x/huge-4\n"))
+	wantFigures(t, d, "Decode: 30.0–140 tok/s", "Memory: 2.00–33.0 GB")
+}
+
 func TestBatchSizes(t *testing.T) {
 	s := newSource("a.md", "llama-batched-bench")
 	for streams, tps := range map[float64]float64{1: 50, 2: 90, 4: 160} {

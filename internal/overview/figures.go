@@ -51,11 +51,8 @@ func between(unit record.Unit, least, most float64) (numbers, symbol string) {
 		}
 		return phrase(" ", low, lowSymbol) + "–" + high, symbol
 	}
-	switch {
-	case low == high:
+	if low == high {
 		return high, symbol
-	case most > 1.03*least && (unit == record.TokensPerSecond || unit == record.Watts && most >= 1):
-		return brief(least) + "–" + brief(most), symbol
 	}
 	return low + "–" + high, symbol
 }
@@ -71,6 +68,9 @@ func brief(v float64) string {
 // rangeFigure shows the least and the most, where no one average would be true of anything.
 func rangeFigure(label string, unit record.Unit, least, most float64, note string) doc.Figure {
 	numbers, symbol := between(unit, least, most)
+	if most > 1.03*least && (unit == record.TokensPerSecond || unit == record.Watts && least >= 1) {
+		numbers = brief(least) + "–" + brief(most)
+	}
 	return doc.Figure{Label: label, Value: numbers, Unit: symbol, Note: note}
 }
 

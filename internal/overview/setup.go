@@ -64,7 +64,8 @@ func (b benchmark) constantsCard() []doc.Card {
 	names := t.Names()
 	for _, name := range names[:min(len(names), mostNames)] {
 		v := first.Get(name)
-		if v.Present() && len(v.String()) <= longestValue && len(card.Facts) < mostFacts && !anyOf(b.rows, func(r record.Row) bool { return r.Get(name) != v }) {
+		// A row's leading word, such as RUN, is how it was picked, and no fact about the setup.
+		if name != "label" && v.Present() && len(v.String()) <= longestValue && len(card.Facts) < mostFacts && !anyOf(b.rows, func(r record.Row) bool { return r.Get(name) != v }) {
 			card.Facts = append(card.Facts, doc.Fact{Label: name, Value: v.String()})
 		}
 	}
