@@ -62,7 +62,7 @@ func tradeOff(measures []measure, colours palette) []doc.Chart {
 	}
 	m := measures[i]
 	users, swept := m.design.Setting(record.Concurrency.Name())
-	if !swept {
+	if !swept || len(m.cells) > mostCells {
 		return nil
 	}
 	c := tradeOffChart()

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	mostCharted = 4  // results
-	mostPanels  = 12 // for one result
+	mostCharted = 4    // results
+	mostPanels  = 12   // for one result
+	mostCells   = 4000 // settings, in all the charts of one result
 	mostBars    = 30
 )
 
@@ -33,6 +34,15 @@ func chartSections(measures []measure, colours palette) []doc.Section {
 	for i, m := range measures[:min(len(measures), mostCharted)] {
 		if i > 0 && (m.field == record.TotalS || m.field == record.TPOTS || m.field == record.ITLS) {
 			continue // they repeat the speeds
+		}
+		if n := len(m.cells); n > mostCells {
+			m.cells = m.cells[:mostCells]
+			charts, _ := m.charts(colours)
+			for _, c := range charts[:min(len(charts), 1)] {
+				c.Size, c.Note = doc.Half, "Only the first of "+human.Count(n)+" settings are drawn. Explore can draw them all."
+				lead.Charts = append(lead.Charts, c)
+			}
+			continue
 		}
 		charts, note := m.charts(colours)
 		if len(charts) > 1 {

@@ -100,6 +100,18 @@ func TestTwoTablesWithTheSameRowNamesAreNotPooled(t *testing.T) {
 	wantFigures(t, d, "Decode: 30.0–140 tok/s", "Memory: 2.00–33.0 GB")
 }
 
+func TestCountlessSettingsStayBounded(t *testing.T) {
+	s := newSource("a.csv", "table")
+	for i := range 20_000 {
+		s.add(record.Summary, numbers{record.ContextTokens: float64(8 * i), record.DecodeTPS: 100 - float64(i)/400}, nil)
+	}
+	d := build(s.table())
+	wantFigures(t, d, "Decode: 50.0–100 tok/s")
+	if c := d.Sections[0].Charts[0]; len(c.Series[0].Points) > 4000 || !strings.Contains(c.Note, "20,000") {
+		t.Errorf("%d points; note %q", len(c.Series[0].Points), c.Note)
+	}
+}
+
 func TestBatchSizes(t *testing.T) {
 	s := newSource("a.md", "llama-batched-bench")
 	for streams, tps := range map[float64]float64{1: 50, 2: 90, 4: 160} {

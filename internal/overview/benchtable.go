@@ -45,7 +45,7 @@ func settingsOf(measures []measure) (groups []record.Group, total int) {
 }
 
 func (m measure) at(g record.Group) (cell, bool) {
-	if i := slices.IndexFunc(m.cells, func(c cell) bool { return slices.Equal(c.Key, g.Key) }); i >= 0 {
+	if i := slices.IndexFunc(m.cells[:min(len(m.cells), mostCells)], func(c cell) bool { return slices.Equal(c.Key, g.Key) }); i >= 0 {
 		return m.cells[i], true
 	}
 	return cell{}, false

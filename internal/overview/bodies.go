@@ -52,7 +52,18 @@ func (p *pile) from(all record.Rows) record.Rows {
 	if len(p.blocks) <= 1 {
 		return p.rows
 	}
-	return all.Where(func(r record.Row) bool { return slices.Contains(p.blocks, blockOf(r)) })
+	wanted := map[block]bool{}
+	for _, b := range p.blocks {
+		wanted[b] = true
+	}
+	var last block
+	var keep bool
+	return all.Where(func(r record.Row) bool {
+		if b := blockOf(r); b != last {
+			last, keep = b, wanted[b]
+		}
+		return keep
+	})
 }
 
 func sortOut(rows record.Rows) bodies {
