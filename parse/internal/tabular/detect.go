@@ -11,46 +11,23 @@ import (
 )
 
 const (
-	maxColumns    = 2000
-	longestHeader = 64 << 10
+	maxColumns       = 2000
+	longestHeader    = 64 << 10
+	longestFirstCell = 128
 )
 
-// The classes of bytes that a census counts.
-const (
-	otherByte = iota
-	spaceByte
-	digitByte
-	letterByte
-	tabByte
-	semicolonByte
-	commaByte
-	barByte
-	equalsByte
-	byteClasses
-)
+// separators are tried in this order.
+const separators = "\t|;,"
 
-var classOf = func() (classes [256]uint8) {
-	for c := range classes {
-		if scan.IsDigit(byte(c)) {
-			classes[c] = digitByte
-		} else if scan.IsLetter(byte(c)) {
-			classes[c] = letterByte
-		}
-	}
-	classes[' '], classes['\t'], classes[';'], classes[','] = spaceByte, tabByte, semicolonByte, commaByte
-	classes['|'], classes[boxLead], classes['='] = barByte, barByte, equalsByte
-	return classes
-}()
-
-var separators = [...]struct {
-	sep   byte
-	class int
-}{{'\t', tabByte}, {'|', barByte}, {';', semicolonByte}, {',', commaByte}}
+// separatorBits has for each byte the bit of the separator that it may begin.
+var separatorBits = [256]uint8{'\t': 1 << 0, '|': 1 << 1, boxLead: 1 << 1, ';': 1 << 2, ',': 1 << 3}
 
 // A detector decides whether a table begins at a line.
 type detector struct {
 	head, ahead splitter
 	spacer      spacer
+	misses      int // lines that began no table of spaces
+	lastBreak   int // the last empty line or rule
 }
 
 // detect returns the table that begins at l, or nil.
@@ -70,13 +47,13 @@ func (d *detector) detect(l *text.Line) *table {
 		return t
 	}
 	b, declared := uncomment(b)
-	var census [byteClasses]int
-	for _, c := range b {
-		census[classOf[c]]++
+	var seen uint8
+	for _, c := range b[:min(len(b), longestFirstCell)] {
+		seen |= separatorBits[c]
 	}
-	for _, s := range separators {
-		if census[s.class] > 0 {
-			if t := d.separated(l, b, layout{sep: s.sep}); t != nil {
+	for i := 0; seen>>i != 0; i++ {
+		if seen&(1<<i) != 0 {
+			if t := d.separated(l, b, layout{sep: separators[i]}); t != nil {
 				return t
 			}
 		}
@@ -84,13 +61,7 @@ func (d *detector) detect(l *text.Line) *table {
 	if declared {
 		return d.declared(l, b)
 	}
-	if census[spaceByte] == 0 || census[equalsByte] > 1 {
-		return nil
-	}
-	if census[letterByte] <= census[digitByte] {
-		return d.bareNumbers(l)
-	}
-	return d.spaced(l, b)
+	return d.anySpaced(l)
 }
 
 // uncomment returns the names in "# a b c", and reports whether the line is "# columns: a b c".
@@ -115,6 +86,9 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	ruled := isRule(next.Text) && next.Number == l.Number+1
 	if lay.sep != '|' && !ruled && !mayFollow(next, lay.sep) && bytes.Count(b, []byte(" ")) > bytes.Count(b, []byte{lay.sep}) {
 		return nil
+	}
+	if first := bytes.IndexByte(b, lay.sep); lay.sep != '|' && bytes.Contains(b[:first], []byte(": ")) {
+		return nil // a message
 	}
 	cells, end := d.head.split(b, lay)
 	if len(cells) < 2 || len(cells) > maxColumns || end == inQuotes {

@@ -25,6 +25,27 @@ func (d *detector) declared(l *text.Line, names []byte) *table {
 	return nil
 }
 
+// mostMisses is how often a table of spaces is sought in vain before the source is taken for an
+// ordinary log. From then on, its header must be close below an empty line, or beside a rule.
+const mostMisses = 100
+
+func (d *detector) anySpaced(l *text.Line) *table {
+	if next := l.Next(); next == nil || d.misses >= mostMisses && l.Number-d.lastBreak > 2 && l.Text[0] != '#' && !isRule(next.Text) {
+		return nil
+	}
+	var t *table
+	if numeral(scan.SkipSpace(l.Text)) > 0 {
+		t = d.bareNumbers(l)
+	}
+	if t == nil {
+		t = d.spaced(l, l.Text)
+	}
+	if t == nil {
+		d.misses++
+	}
+	return t
+}
+
 // spaced looks for a table whose cells have only spaces between them. Any sentence could head
 // one, so it needs a rule, or alignment, or rows that are mostly figures.
 func (d *detector) spaced(l *text.Line, b []byte) *table {
@@ -33,7 +54,7 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 		return nil
 	}
 	ruled := isRule(next.Text)
-	if !ruled && next.Text[0] != '#' && !startsFigure(next.Text) {
+	if !ruled && next.Text[0] != '#' && !d.mayAlign(b, next.Text) {
 		return nil
 	}
 	if b[0] == '#' && (len(b) < 3 || b[1] != ' ' || b[2] != ' ') {
@@ -81,6 +102,17 @@ func mayHead(b []byte) bool {
 		}
 	}
 	return !inNumber
+}
+
+// mayAlign reports whether the first row has enough figures, or the header enough gaps, to look further.
+func (d *detector) mayAlign(header, first []byte) bool {
+	words, figures := len(d.spacer.words(first, 1)), 0
+	for _, w := range d.spacer.spans {
+		if numeral(first[w.from:w.to]) > 0 {
+			figures++
+		}
+	}
+	return figures > 1 && figures*4 >= words || figures > 0 && len(d.spacer.words(header, 2))*3 >= words
 }
 
 // startsFigure reports whether some word of b begins with a digit.

@@ -43,6 +43,9 @@ func (r *reader) Line(l *text.Line) bool {
 	if len(r.quoted) > 0 && r.continueQuoted(l) {
 		return true
 	}
+	if len(l.Text) == 0 {
+		r.detector.lastBreak = l.Number
+	}
 	if len(l.Text) == 0 || l.Redrawn {
 		return false
 	}
@@ -50,6 +53,7 @@ func (r *reader) Line(l *text.Line) bool {
 		return l.Number >= t.line
 	}
 	if isEmptyRow(l.Text) || isRule(l.Text) {
+		r.detector.lastBreak = l.Number
 		return r.furniture(l)
 	}
 	if r.table != nil && r.row(l) || r.begin(l) || r.table != nil && r.oddRow(l) || r.title(l) {
