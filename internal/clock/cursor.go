@@ -60,7 +60,11 @@ func (c *cursor) name(names []string) int {
 	if !c.letter(0) {
 		return 0
 	}
+	initial := c.at(0) | 0x20
 	for k, name := range names {
+		if name[0] != initial {
+			continue
+		}
 		n := 0
 		for n < len(name) && c.at(n)|0x20 == name[n] {
 			n++

@@ -33,9 +33,15 @@ func Read(b []byte) (Written, int) {
 		return Written{stamp: s}, n + width
 	}
 	c := cursor{b: b}
-	c.weekday()
+	month := 0
+	if c.letter(0) {
+		if month = c.month(); month == 0 {
+			c.weekday()
+			month = c.month()
+		}
+	}
 	var w Written
-	if month := c.month(); month > 0 {
+	if month > 0 {
 		w = c.afterMonth(month)
 	} else {
 		w = c.numeric()

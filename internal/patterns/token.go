@@ -71,18 +71,19 @@ func nextWord(b []byte, i int) (from, to int, seen uint8, hash uint64) {
 		}
 		from, seen, hash = i, 0, hashStart
 		for ; i < len(b); i++ {
-			t := traits[b[i]]
-			if t == 0 && b[i] == '?' && seen&hasSlash != 0 { // a query is part of its address
-				for i < len(b) && b[i] != ' ' && b[i] != '"' {
-					i++
-				}
-				return from, i, seen | hasAt, hash
-			}
-			if t == 0 || t == hasDot && seen&alphanumeric != 0 && (i+1 == len(b) || traits[b[i+1]]&^hasDot == 0) {
+			c := b[i]
+			t := traits[c]
+			if t&^hasDot == 0 && (t == 0 || seen&alphanumeric != 0 && (i+1 == len(b) || traits[b[i+1]]&^hasDot == 0)) {
 				break
 			}
 			seen |= t
-			hash = (hash ^ uint64(b[i])) * hashPrime
+			hash = (hash ^ uint64(c)) * hashPrime
+		}
+		if seen&hasSlash != 0 && i < len(b) && b[i] == '?' { // a query is part of its address
+			for i < len(b) && b[i] != ' ' && b[i] != '"' {
+				i++
+			}
+			seen |= hasAt
 		}
 		if seen&(alphanumeric|hasSlash) != 0 {
 			return from, i, seen, hash

@@ -40,6 +40,9 @@ func levelNamed(word []byte) Level {
 	return None
 }
 
+// levelInitials spares most words a closer look.
+var levelInitials = [256]bool{'a': true, 'c': true, 'd': true, 'e': true, 'f': true, 'i': true, 'n': true, 'p': true, 's': true, 't': true, 'v': true, 'w': true}
+
 func levelOfLetter(c byte) Level {
 	switch c {
 	case 'V', 'D', 'I':
@@ -53,10 +56,10 @@ func levelOfLetter(c byte) Level {
 }
 
 // letter takes "E" or "E/Tag" for the level, where it leads the message or follows two numbers.
-func (s *scanner) letter(start int, word []byte, leads bool, numbers int) bool {
+func (s *scanner) letter(start int, word []byte) bool {
 	alone := len(word) == 1
 	pronoun := word[0] == 'I' && start == 0
-	if alone && (numbers == 2 || leads && s.Time.Present() && !pronoun) || !alone && leads && isLower(word[len(word)-1]) {
+	if alone && (s.numbers == 2 || s.leads && s.Time.Present() && !pronoun) || !alone && s.leads && isLower(word[len(word)-1]) {
 		if s.Level = levelOfLetter(word[0]); s.Level != None {
 			s.End = start + min(len(word), 2)
 		}
@@ -66,11 +69,11 @@ func (s *scanner) letter(start int, word []byte, leads bool, numbers int) bool {
 
 // level takes the word b[start:end] for the level, if it is set apart as one: in capitals, in
 // brackets, or by a colon where it leads the message.
-func (s *scanner) level(start, end int, leads bool, numbers int) bool {
+func (s *scanner) level(start, end int) bool {
 	b := s.b
 	word := b[start:end]
 	if len(word) == 1 || len(word) > 2 && word[1] == '/' {
-		return s.letter(start, word, leads, numbers)
+		return s.letter(start, word)
 	}
 	bracketed := start > 0 && (b[start-1] == '[' || b[start-1] == '<' || b[start-1] == '|')
 	colon := bytes.IndexByte(word, ':')
@@ -90,14 +93,14 @@ func (s *scanner) level(start, end int, leads bool, numbers int) bool {
 	if level == None || inSentence(b[:start]) {
 		return false
 	}
-	if colon >= 0 && !leads && !isUpper(word[len(word)-1]) && bytes.HasSuffix(b[:start], []byte(": ")) {
+	if colon >= 0 && !s.leads && !isUpper(word[len(word)-1]) && bytes.HasSuffix(b[:start], []byte(": ")) {
 		s.Level = level // in "main.c:12: error: ...", what comes first is a part of the message
 		return true
 	}
 	rest := bytes.TrimLeft(b[end:], " ")
 	closed := len(rest) > 0 && (rest[0] == ']' || rest[0] == '>' || rest[0] == '|')
 	padded := len(b)-end-len(rest) > 1 || end < len(b) && b[end] == '\t'
-	if !isUpper(word[len(word)-1]) && (!bracketed || !closed) && (!leads || colon < 0 && !padded && !closed && !bytes.HasPrefix(rest, []byte("- "))) {
+	if !isUpper(word[len(word)-1]) && (!bracketed || !closed) && (!s.leads || colon < 0 && !padded && !closed && !bytes.HasPrefix(rest, []byte("- "))) {
 		return false
 	}
 	s.Level, s.End = level, end

@@ -4,6 +4,7 @@ package preamble
 
 import (
 	"bytes"
+	"strings"
 
 	"tokscope/internal/clock"
 	"tokscope/internal/text"
@@ -34,7 +35,12 @@ func Read(l *text.Line) Preamble {
 		}
 	}
 	if !s.glog() {
-		s.words(l.Time.Form == clock.Yearless && l.Stream == nil, l.Stream != nil)
+		named := l.Stream != nil && l.Time.Form != clock.None
+		s.left, s.leads, s.wantsStamp, s.syslog = mostWords, true, true, l.Time.Form == clock.Yearless && !named
+		if named {
+			s.sinceStamp, s.left = 2, mostWords/2
+		}
+		s.words()
 	}
 	if s.End > 0 {
 		s.trailer()
@@ -45,65 +51,103 @@ func Read(l *text.Line) Preamble {
 type scanner struct {
 	Preamble
 	b []byte
+
+	left       int  // words that may still be read
+	plain      int  // lower-case words so far
+	sinceStamp int  // words since the last timestamp
+	numbers    int  // numbers in a row just before
+	depth      int  // of square brackets
+	leads      bool // the next word is the first of the line, or after its time or its program
+	wantsStamp bool
+	syslog     bool // a host and a program come next
 }
 
-// Bytes that part the words of a preamble.
-var parts = [256]bool{' ': true, '\t': true, '|': true, '[': true, ']': true, '(': true, ')': true, '<': true, '>': true, ',': true, ';': true}
+// What a byte says about its word. Those with none of these part the words of a preamble.
+const (
+	lowerByte = 1 << iota
+	digitByte
+	upperByte
+	colonByte
+	otherByte
+)
+
+var classes = func() (t [256]uint8) {
+	for i := range t {
+		switch c := byte(i); {
+		case isLower(c):
+			t[i] = lowerByte
+		case isDigit(c):
+			t[i] = digitByte
+		case isUpper(c):
+			t[i] = upperByte
+		case c == ':':
+			t[i] = colonByte
+		case strings.IndexByte(" \t|[]()<>,;", c) < 0:
+			t[i] = otherByte
+		}
+	}
+	return t
+}()
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 func isLower(c byte) bool { return c-'a' < 26 }
 func isUpper(c byte) bool { return c-'A' < 26 }
 
 // words reads word after word until the level, or until they look like a message.
-// After syslog's stamp, a host and a program come next.
-func (s *scanner) words(syslog, named bool) {
-	b := s.b
-	plain, sinceStamp, numbers, depth := 0, 0, 0, 0
-	for i, n := s.End, 0; n < mostWords && plain <= mostPlainWords; n++ {
-		for ; i < len(b) && parts[b[i]]; i++ {
-			if b[i] == '[' {
-				depth++
-			} else if b[i] == ']' {
-				depth--
-			}
-		}
-		if i == len(b) || b[i] == '"' {
+func (s *scanner) words() {
+	for i := s.End; s.left > 0 && s.plain <= mostPlainWords; s.left-- {
+		if i = s.skip(i); i == len(s.b) || s.b[i] == '"' {
 			return
 		}
-		// Without this, the time in "closed at 10:00:00" would end a preamble.
-		if (!s.Time.Present() || sinceStamp < 3 && plain < 2 && !named) && !inSentence(b[:i]) {
-			if width, yearless := s.stamp(i); width > 0 {
-				i += width
-				s.End, syslog, sinceStamp, numbers = i, yearless && !isDigit(b[i-width]), 0, 0
-				continue
-			}
-		}
-		start, lower, digits := i, true, true
-		for ; i < len(b) && !parts[b[i]]; i++ {
-			lower, digits = lower && isLower(b[i]), digits && isDigit(b[i])
-		}
-		if s.Level == None && s.level(start, i, n == 0 || s.Time.Present() && sinceStamp == 0, numbers) {
-			if s.Time.Present() {
-				return
-			}
-			plain = mostPlainWords - 1 // the time may still follow
+		if end := s.stamp(i); end > i {
+			i = end
 			continue
 		}
-		if b[i-1] == ':' && (i == len(b) || b[i] == ' ') && depth <= 0 {
-			if syslog && sinceStamp > 0 && sinceStamp < 6 {
-				s.End, syslog, named, sinceStamp, plain = i, false, true, 0, mostPlainWords
-				continue
-			}
-			plain = max(plain, mostPlainWords-1)
+		b, start, seen := s.b, i, uint8(0)
+		for ; i < len(b) && classes[b[i]] != 0; i++ {
+			seen |= classes[b[i]]
 		}
-		if sinceStamp++; digits {
-			numbers++
-		} else {
-			numbers = 0
+		mayBeLevel := s.Level == None && seen&(lowerByte|upperByte) != 0 &&
+			(seen&colonByte != 0 || seen&digitByte == 0 && levelInitials[b[start]|0x20])
+		switch {
+		case !mayBeLevel || !s.level(start, i):
+			s.pass(i, seen)
+		case s.Time.Present():
+			return
+		default:
+			s.plain, s.leads = mostPlainWords-1, false // the time may still follow
 		}
-		if lower && depth <= 0 && !syslog {
-			plain++
+	}
+}
+
+// skip returns where the next word begins.
+func (s *scanner) skip(i int) int {
+	for b := s.b; i < len(b) && classes[b[i]] == 0; i++ {
+		if b[i] == '[' {
+			s.depth++
+		} else if b[i] == ']' {
+			s.depth--
 		}
+	}
+	return i
+}
+
+// pass takes note of a word that is neither a time nor a level, and ends at b[end].
+func (s *scanner) pass(end int, seen uint8) {
+	if s.leads = false; s.b[end-1] == ':' && (end == len(s.b) || s.b[end] == ' ') && s.depth <= 0 {
+		if s.syslog && s.sinceStamp > 0 && s.sinceStamp < 6 { // the host and the program end here
+			s.End, s.syslog, s.wantsStamp, s.leads, s.plain = end, false, false, true, mostPlainWords
+			return
+		}
+		s.plain = max(s.plain, mostPlainWords-1)
+	}
+	if s.sinceStamp++; seen == digitByte {
+		s.numbers++
+	} else {
+		s.numbers = 0
+	}
+	if seen == lowerByte && s.depth <= 0 && !s.syslog {
+		s.plain++
 	}
 }
 
@@ -120,37 +164,49 @@ func inSentence(before []byte) bool {
 	return false
 }
 
-// stamp reads a timestamp at b[i:]. The first in the text is the line's, unless a prefix gave a fuller one.
-func (s *scanner) stamp(i int) (width int, yearless bool) {
+// stamp reads any timestamp at b[i:], and returns where it ends. The first in the text is the
+// line's, unless a prefix gave one and it has no date.
+func (s *scanner) stamp(i int) int {
 	b := s.b[i:]
-	if !isDigit(b[0]) && (len(b) < len("Jan 1 0:00") || !isUpper(b[0]) || b[3] != ' ' && b[3] != ',') {
-		return 0, false
+	if !s.wantsStamp || s.Time.Present() && (s.sinceStamp > 2 || s.plain > 1) ||
+		!isDigit(b[0]) && (len(b) < len("Jan 1 0:00") || !isUpper(b[0]) || b[3] != ' ' && b[3] != ',') {
+		return i
 	}
 	w, n := clock.Read(b)
+	complete := n > len("2006.01.02") && w.Form() == clock.Dated
 	if n == 0 {
-		stamp, width := clock.Unix(b)
-		if width > 0 && (isLower(s.b[0]) || isLower(s.b[1])) && s.Level == None {
-			width = 0 // after a word, ten digits are likelier a size or an id
-		}
-		if width == 0 && i > 0 {
-			stamp, width = uptime(s.b[:i], b)
-		}
-		w, n = clock.Known(stamp), width
+		w, n = s.bareSeconds(i)
 	}
-	if n == 0 || n < len(b) && !parts[b[n]] && b[n] != ':' {
-		return 0, false
+	if n == 0 || n < len(b) && classes[b[n]]&^colonByte != 0 || inSentence(s.b[:i]) {
+		return i
 	}
 	if s.Spelt == nil && (w.Form() == clock.Dated || !s.Time.Present()) {
 		s.Time, s.Spelt = w, b[:n]
 	}
-	return n, w.Form() == clock.Yearless
+	s.End, s.wantsStamp, s.syslog = i+n, !complete, w.Form() == clock.Yearless && !isDigit(b[0])
+	s.leads, s.sinceStamp, s.numbers = true, 0, 0
+	return s.End
+}
+
+// bareSeconds reads a Unix time or an uptime at b[i:].
+func (s *scanner) bareSeconds(i int) (clock.Written, int) {
+	stamp, n := clock.Unix(s.b[i:])
+	if n == 0 {
+		stamp, n = uptime(s.b[:i], s.b[i:])
+	} else if (isLower(s.b[0]) || isLower(s.b[1])) && s.Level == None {
+		n = 0 // after a word, ten digits are likelier a size or an id
+	}
+	return clock.Known(stamp), n
 }
 
 // uptime reads the seconds in a kernel's "[  12.345678]".
 func uptime(before, b []byte) (clock.Stamp, int) {
 	const decimals = 6
+	if len(before) == 0 || before[0] != '[' || len(bytes.TrimRight(before, " ")) > 1 {
+		return clock.Stamp{}, 0
+	}
 	end := bytes.IndexByte(b[:min(len(b), 16)], ']')
-	if end < decimals+2 || b[end-decimals-1] != '.' || string(bytes.TrimRight(before, " ")) != "[" {
+	if end < decimals+2 || b[end-decimals-1] != '.' {
 		return clock.Stamp{}, 0
 	}
 	micros := 0.0

@@ -139,7 +139,7 @@ func (r *reader) abandonQuoted() {
 		r.sink.Problem(r.quotedLine.Number, "A quote in a table is never closed; the lines after it were skipped.")
 	}
 	cells, _, _ := r.cut(r.quoted)
-	r.cutOff(cells, &r.quotedLine)
+	r.cutOff(cells[:min(len(cells), len(r.table.names))], &r.quotedLine)
 	r.quoted = r.quoted[:0]
 }
 

@@ -96,6 +96,7 @@ func TestDamagedRows(t *testing.T) {
 	check(t, []example{
 		{"cells missing", header + "wren,12,13", "ttft_s,decode_tps", "0.01,41.5; 0.012,", "cut off"},
 		{"open quote", header + "wren,12,130.5,\"12", "decode_tps,output_tokens", "41.5,128; 130.5,", "cut off"},
+		{"quote never closed", header + "wren,12,\"a\nb\",1,2,3,\"c\n", "ttft_s", "0.01; 0.012", "never closed"},
 		{"no closing bar", "| ttft_ms | decode_tps |\n|--|--|\n| 10 | 41.5 |\n| 12 | 13", "ttft_s,decode_tps", "0.01,41.5; 0.012,", "cut off"},
 		{"first row has no closing bar", "| ttft_ms | decode_tps |\n|--|--|\n| 12 | 13", "decode_tps", "", "cut off"},
 		{"within the last cell", "n,w\n" + strings.Repeat("1,61.25\n", 60) + "2,6", "w", strings.Repeat("61.25; ", 60), "cut off"},
