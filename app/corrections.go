@@ -41,9 +41,9 @@ func (p *page) corrections() ui.UI {
 			Apply: func(text string) { s.Type(func(v *view.View) { set(v, text) }) },
 		})
 	}
-	return ui.Section().ID("corrections").Class("card stack").Aria("label", "Corrections").Body(
+	return ui.Elem("section").ID("corrections").Class("card stack").Aria("label", "Corrections").Body(
 		ui.Div().Class("card-head").Body(
-			ui.H2().Text("How the fields were read"),
+			ui.Elem("h2").Text("How the fields were read"),
 			widget.Button("close", "×", func() { p.correcting = false }).Aria("label", "Close the corrections"),
 		),
 		ui.Div().Class("controls").Body(
@@ -103,9 +103,9 @@ func (m *meanings) Render() ui.UI {
 			&widget.Input{ID: "names-of-" + name, Label: "Find a field of " + name, Hint: "Find a field", Typed: func(text string) { m.search = text }},
 			ui.Span().Class("muted").Text(human.Count(min(len(matching), maxMeanings))+" of "+human.Plural(len(m.Understood), "field")),
 		),
-		ui.Div().Class("scroll").Body(ui.Table().Aria("label", "Fields of "+name).Body(
-			ui.THead().Body(ui.Tr().Body(widget.Each(heads, func(_ int, head string) ui.UI { return ui.Th().Scope("col").Text(head) }))),
-			ui.TBody().Body(widget.Each(matching[:min(len(matching), maxMeanings)], m.row)),
+		ui.Div().Class("scroll").Body(ui.Elem("table").Aria("label", "Fields of "+name).Body(
+			ui.Elem("thead").Body(ui.Tr().Body(widget.Each(heads, func(_ int, head string) ui.UI { return ui.Elem("th").Attr("scope", "col").Text(head) }))),
+			ui.Elem("tbody").Body(widget.Each(matching[:min(len(matching), maxMeanings)], m.row)),
 		)),
 	)
 }
@@ -117,12 +117,12 @@ func (m *meanings) row(_ int, one record.Meaning) ui.UI {
 		units = sourceUnits[f.Unit()]
 	}
 	return ui.Tr().Body(
-		ui.Td().Body(ui.Code().Text(one.Name)),
-		ui.Td().Body(widget.Select("Meaning of "+one.Name, meaningOptions, cmp.Or(one.Field, "none"), func(field string) { m.correct(one.Name, field) })),
-		ui.Td().Body(ui.If(len(units) > 0, func() ui.UI {
+		ui.Elem("td").Body(ui.Elem("code").Text(one.Name)),
+		ui.Elem("td").Body(widget.Select("Meaning of "+one.Name, meaningOptions, cmp.Or(one.Field, "none"), func(field string) { m.correct(one.Name, field) })),
+		ui.Elem("td").Body(ui.If(len(units) > 0, func() ui.UI {
 			return widget.Select("Unit of "+one.Name, widget.Options(units...), one.Unit, func(unit string) { m.correct(one.Name, one.Field+":"+unit) })
 		}).Else(func() ui.UI { return ui.Text(one.Unit) })),
-		ui.Td().Class("muted long").Body(
+		ui.Elem("td").Class("muted long").Body(
 			ui.Text(one.Reason+" "),
 			widget.Button("link", "Undo", func() { m.correct(one.Name, "") }).Hidden(!corrected),
 		),

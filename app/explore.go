@@ -76,8 +76,10 @@ func (p *page) questionControls(chosen view.Question, fields []api.FieldProfile)
 		control("Panels", names, func(q *view.Question) *string { return &q.Panels }),
 		control("Summary", summaries, func(q *view.Question) *string { return &q.Summary }),
 		control("Chart", chartKinds, func(q *view.Question) *string { return &q.Chart }),
-		widget.Check("Log X", q.LogX, func(on bool) { p.ask(func(q *view.Question) { q.LogX = on }) }),
-		widget.Check("Log Y", q.LogY, func(on bool) { p.ask(func(q *view.Question) { q.LogY = on }) }),
+		ui.Div().Class("scales").Body(
+			widget.Check("Log X", q.LogX, func(on bool) { p.ask(func(q *view.Question) { q.LogX = on }) }),
+			widget.Check("Log Y", q.LogY, func(on bool) { p.ask(func(q *view.Question) { q.LogY = on }) }),
+		),
 		widget.Button("link", "Start again", func() { p.ask(func(q *view.Question) { *q = view.Question{Pattern: q.Pattern} }) }).
 			Hidden(asked == view.Question{}),
 		p.chip("Pattern: "+q.Pattern, func(v *view.View) { v.Question = view.Question{} }).Hidden(q.Pattern == ""),
@@ -96,11 +98,13 @@ type fieldList struct {
 
 func (l *fieldList) Render() ui.UI {
 	matching := slices.DeleteFunc(slices.Clone(l.Fields), func(f api.FieldProfile) bool { return !contains(f.Name+" "+f.Title, l.search) })
+	// A field with one value tells no records apart, so it comes last.
+	slices.SortStableFunc(matching, func(a, b api.FieldProfile) int { return min(b.Distinct, 2) - min(a.Distinct, 2) })
 	shown := matching[:min(len(matching), maxFields+l.unfolded)]
-	return ui.Section().ID("fields").Class("card").Aria("label", "Fields").Body(
-		ui.H2().Text(human.Plural(len(l.Fields), "field")),
+	return ui.Elem("section").ID("fields").Class("card").Aria("label", "Fields").Body(
+		ui.Elem("h2").Text(human.Plural(len(l.Fields), "field")),
 		&widget.Input{ID: "find-profile", Label: "Find a field", Hint: "Find a field", Typed: func(text string) { l.search = text }},
-		ui.Ul().Body(widget.Each(shown, l.field)),
+		ui.Elem("ul").Body(widget.Each(shown, l.field)),
 		widget.Button("link more", "Show more fields", func() { l.unfolded += maxFields }).Hidden(len(shown) == len(matching)),
 	)
 }
@@ -113,18 +117,18 @@ func (l *fieldList) field(_ int, f api.FieldProfile) ui.UI {
 	if f.Range != "" {
 		about += " · " + f.Range
 	}
-	return ui.Li().Body(
+	return ui.Elem("li").Body(
 		ui.Div().Class("name").Body(
-			ui.Strong().Title(f.Title).Text(f.Name),
+			ui.Elem("strong").Title(f.Title).Text(f.Name),
 			axis("X", func(q *view.Question) { q.X = f.Name }),
 			axis("Y", func(q *view.Question) { q.Y = f.Name }),
 		),
-		ui.Small().Text(about),
+		ui.Elem("small").Text(about),
 		ui.Div().Body(
 			ui.If(len(f.Histogram) > 0, func() ui.UI { return widget.Bars(f.Histogram) }),
 			widget.Each(f.Top, func(_ int, top api.TopValue) ui.UI {
 				return widget.Button("value", "", func() { l.Page.s.AddFilter(top.Filter) }).Title("Keep only "+top.Filter).Disabled(top.Filter == "").
-					Body(ui.Span().Text(top.Text), ui.Small().Text(" "+human.Count(top.Count)))
+					Body(ui.Span().Text(top.Text), ui.Elem("small").Text(" "+human.Count(top.Count)))
 			}),
 		),
 	)

@@ -103,9 +103,9 @@ func (f *filterBox) Render() ui.UI {
 			Aria("activedescendant", widget.When(f.active > 0, optionID(f.active-1))).
 			Aria("invalid", mistake != nil).Aria("describedby", mistakeID).
 			OnInput(f.typed).OnKeyDown(f.key).OnBlur(func(ui.Context, ui.Event) { f.offers, f.active = nil, 0 }),
-		ui.Ul().ID(listID).Class("popup").Role("listbox").Aria("label", "Fields").Hidden(len(f.offers) == 0).Body(
+		ui.Elem("ul").ID(listID).Class("popup").Role("listbox").Aria("label", "Fields").Hidden(len(f.offers) == 0).Body(
 			widget.Each(f.offers, func(i int, name string) ui.UI {
-				return ui.Li().ID(optionID(i)).Class("item").Role("option").Aria("selected", i+1 == f.active).Text(name).
+				return ui.Elem("li").ID(optionID(i)).Class("item").Role("option").Aria("selected", i+1 == f.active).Text(name).
 					OnMouseDown(func(_ ui.Context, e ui.Event) {
 						e.PreventDefault() // the box keeps the keyboard
 						f.accept(name)
@@ -120,7 +120,7 @@ func pointAt(m *filter.Error) ui.UI {
 	from := min(m.Offset, len(m.Filter))
 	to := min(from+m.Length, len(m.Filter))
 	return ui.P().Body(
-		ui.Code().Body(ui.Text(m.Filter[:from]), ui.Mark().Text(m.Filter[from:to]), ui.Text(m.Filter[to:])),
+		ui.Elem("code").Body(ui.Text(m.Filter[:from]), ui.Elem("mark").Text(m.Filter[from:to]), ui.Text(m.Filter[to:])),
 		ui.Text(" "+m.Message),
 	)
 }

@@ -91,7 +91,7 @@ func highlighted(text, phrase string) (parts []ui.UI) {
 			break
 		}
 		end := i + len(phrase)
-		parts = append(parts, ui.Text(text[:i]), ui.Mark().Text(text[i:end]))
+		parts = append(parts, ui.Text(text[:i]), ui.Elem("mark").Text(text[i:end]))
 		text, lower = text[end:], lower[end:]
 	}
 	return append(parts, ui.Text(text))

@@ -2,6 +2,8 @@
 
 // Package app is the page: go-app components that draw a session and tell it what the user does.
 // It holds view state, and leaves all parsing and arithmetic to the engine in the worker.
+//
+// Most elements are made with ui.Elem, since each of go-app's typed ones adds kilobytes to the site.
 package app
 
 import (
@@ -81,14 +83,14 @@ func (p *page) Render() ui.UI {
 	empty := len(s.Sources) == 0
 	return ui.Div().Class("page", widget.When(empty, "empty"), widget.When(p.adding, "adding")).Body(
 		p.header(s, empty),
-		ui.Main().Class("inner").Body(
+		ui.Elem("main").Class("inner").Body(
 			p.banners(s),
 			ui.Div().ID("intake-place"),
 			ui.Div().ID("content").Body(
 				ui.If(empty, func() ui.UI { return &start{Session: p.s} }).Else(p.work),
 			),
 		),
-		ui.Dialog().ID("share-dialog").Aria("labelledby", "share-title").On("cancel", p.dialogCancelled).OnMouseDown(p.dialogClicked).
+		ui.Elem("dialog").ID("share-dialog").Aria("labelledby", "share-title").On("cancel", p.dialogCancelled).OnMouseDown(p.dialogClicked).
 			Body(ui.If(s.Sharing != nil, p.shareDialog)),
 	)
 }
@@ -114,7 +116,7 @@ func (p *page) header(s *session.Session, empty bool) ui.UI {
 			widget.Focus("paste")
 		}
 	})
-	return ui.Header().Class("bar").Body(ui.Div().Class("inner").Body(
+	return ui.Elem("header").Class("bar").Body(ui.Div().Class("inner").Body(
 		ui.Span().Class("brand").Text("tokscope"),
 		ui.Span().Class("motto").Text("Your logs stay in this browser."),
 		ui.Div().Class("actions").Hidden(empty).Body(
@@ -146,7 +148,7 @@ func progress(s *session.Session, here bool) ui.HTMLDiv {
 	if !here {
 		return ui.Div().Hidden(true)
 	}
-	bar, percent := ui.Progress().Aria("label", "Progress"), ""
+	bar, percent := ui.Elem("progress").Aria("label", "Progress"), ""
 	if share >= 0 && label != "" {
 		bar, percent = bar.Attr("max", 1000).Attr("value", int(1000*share)), human.Count(100*share)+"%"
 	}

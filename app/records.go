@@ -48,7 +48,7 @@ func (p *page) records() ui.UI {
 	list.HeadHeight, list.Rows = recordHeight, func(first, n int) ui.UI { return p.recordRows(l, first, n) }
 	return ui.Div().Class("card stack").Body(
 		ui.Div().Class("card-head").Body(
-			ui.H2().Aria("live", "polite").Text(human.Plural(l.Total, "record")),
+			ui.Elem("h2").Aria("live", "polite").Text(human.Plural(l.Total, "record")),
 			&widget.Menu{Class: "end", Text: "Columns", Content: func() []ui.UI { return p.columnChooser(l) }},
 			document.TableMenu("the records", p.s.SaveRecords),
 		),
@@ -64,11 +64,11 @@ func (p *page) recordRows(l *api.Listing, first, n int) ui.UI {
 			p.s.ShowLine(rows[i].At)
 		}
 	}
-	return ui.Table().Class("records").Aria("label", "Records").Aria("rowcount", l.Total+1).Body(
-		ui.THead().Body(ui.Tr().Aria("rowindex", 1).Body(widget.Each(l.Table.Columns, func(i int, c doc.Column) ui.UI {
+	return ui.Elem("table").Class("records").Aria("label", "Records").Aria("rowcount", l.Total+1).Body(
+		ui.Elem("thead").Body(ui.Tr().Aria("rowindex", 1).Body(widget.Each(l.Table.Columns, func(i int, c doc.Column) ui.UI {
 			return p.sortHead(l.Columns[i], c, columnWidth(l.Table, i))
 		}))),
-		ui.TBody().OnClick(show, widget.Fresh()).Body(widget.Each(rows, func(i int, r doc.Row) ui.UI {
+		ui.Elem("tbody").OnClick(show, widget.Fresh()).Body(widget.Each(rows, func(i int, r doc.Row) ui.UI {
 			return document.Row(l.Table.Columns, i, r, 0).Aria("rowindex", l.From+start+i+2)
 		})),
 	)
@@ -79,9 +79,9 @@ func columnWidth(t doc.Table, column int) int {
 	const widest = 70
 	width := utf8.RuneCountInString(t.Columns[column].Title)
 	for _, r := range t.Rows {
-		width = max(width, utf8.RuneCountInString(r.Cells[column].Text))
+		width = max(width, utf8.RuneCountInString(r.Cells[column].Text)+1)
 	}
-	return min(width, widest) + 3
+	return min(width, widest) + 2
 }
 
 // sortHead goes from rising to falling to the log's own order.
@@ -94,7 +94,7 @@ func (p *page) sortHead(name string, c doc.Column, width int) ui.UI {
 	case now.Sort == name:
 		order, next.Descending = "ascending", true
 	}
-	return ui.Th().Scope("col").Class(widget.When(c.Numeric, "number")).Aria("sort", order).Style("width", strconv.Itoa(width)+"ch").
+	return ui.Elem("th").Attr("scope", "col").Class(widget.When(c.Numeric, "number")).Aria("sort", order).Style("width", strconv.Itoa(width)+"ch").
 		OnClick(func(ui.Context, ui.Event) { p.s.Change(func(v *view.View) { v.Records = next }) }, widget.Fresh()).
 		Body(ui.Button().Class("cell").Title("Sort").Text(c.Title))
 }

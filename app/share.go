@@ -43,7 +43,7 @@ func (p *page) shareDialog() ui.UI {
 	s, link := p.s, p.s.Link()
 	return ui.Div().Class("sheet").Body(
 		ui.Div().Class("card-head").Body(
-			ui.H2().ID("share-title").Text("Share"),
+			ui.Elem("h2").ID("share-title").Text("Share"),
 			widget.Button("close", "×", s.CloseSharing).Aria("label", "Close"),
 		),
 		p.linkForm(link),
@@ -66,7 +66,7 @@ func (p *page) shareDialog() ui.UI {
 }
 
 func form(title, help string, controls ...ui.UI) ui.UI {
-	return ui.Section().Body(ui.H3().Text(title), ui.Div().Class("controls").Body(controls...), widget.Line("caption", help))
+	return ui.Elem("section").Body(ui.Elem("h3").Text(title), ui.Div().Class("controls").Body(controls...), widget.Line("caption", help))
 }
 
 func (p *page) linkForm(link *wire.SharedLink) ui.UI {
@@ -123,7 +123,7 @@ func (p *page) exhibitForm() ui.UI {
 	tableLabels, chartLabels := [2]string{"CSV", "JSON Lines"}, [2]string{"SVG", "PNG"}
 	var all []exhibit
 	for i, c := range charts {
-		all = append(all, exhibit{"Chart: " + cmp.Or(c.Title, c.Y.Title), chartLabels, func(png bool) { s.ShareChart(i, png) }})
+		all = append(all, exhibit{"Chart: " + c.Title + widget.When(c.Y.Title != "", " ("+c.Y.Title+")"), chartLabels, func(png bool) { s.ShareChart(i, png) }})
 	}
 	for i, t := range tables {
 		all = append(all, exhibit{"Table: " + cmp.Or(t.Title, strconv.Itoa(i+1)), tableLabels, asTable(func(f api.Format) { s.ShareTable(i, f) })})
@@ -155,11 +155,11 @@ func (p *page) privacy(link *wire.SharedLink) ui.UI {
 		replaced, help = link.Replaced, "These get stand-ins. Figures and line numbers stay."
 	}
 	const label = "Also hide these words"
-	return ui.Section().ID("privacy").Body(
+	return ui.Elem("section").ID("privacy").Body(
 		widget.Check("Redact private details", !r.Off, func(on bool) { s.Redact(api.Redaction{Off: !on, Words: r.Words}) }).ID("redact"),
 		widget.Line("caption", help),
-		ui.Ul().ID("replaced").Hidden(len(replaced) == 0).Body(widget.Each(replaced, func(_ int, one api.Replaced) ui.UI {
-			return ui.Li().Body(ui.Text(one.Kind+": "+human.Count(one.Count)+" "), ui.Span().Class("muted").Text(strings.Join(one.Examples, ", ")))
+		ui.Elem("ul").ID("replaced").Hidden(len(replaced) == 0).Body(widget.Each(replaced, func(_ int, one api.Replaced) ui.UI {
+			return ui.Elem("li").Body(ui.Text(one.Kind+": "+human.Count(one.Count)+" "), ui.Span().Class("muted").Text(strings.Join(one.Examples, ", ")))
 		})),
 		ui.Div().Hidden(r.Off).Body(widget.Labelled(label, &widget.Input{
 			ID: "hide-words", Label: label, Hint: "separated by commas", Value: p.hideWords,

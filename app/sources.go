@@ -27,8 +27,8 @@ func (p *page) sourceList() ui.UI {
 		shown = shown[:fewSources-1]
 	}
 	folded := len(p.s.Sources) - len(shown)
-	return ui.Section().ID("sources").Class("card").Aria("label", "Logs").TabIndex(-1).Body(
-		ui.Ul().Body(widget.Each(shown, p.source)),
+	return ui.Elem("section").ID("sources").Class("card").Aria("label", "Logs").TabIndex(-1).Body(
+		ui.Elem("ul").Body(widget.Each(shown, p.source)),
 		widget.Button("link more", "Show "+human.Plural(folded, "more log"), func() { p.allSources = true }).Hidden(folded == 0),
 	)
 }
@@ -39,9 +39,9 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 	if info := src.Info; info != nil {
 		about, problems, notice = info.About, info.Problems, strings.TrimSpace(src.Damage+" "+info.Notice)
 	}
-	return ui.Li().Body(
+	return ui.Elem("li").Body(
 		ui.Div().Class("source").Body(
-			ui.Strong().Text(src.Name),
+			ui.Elem("strong").Text(src.Name),
 			p.formatChooser(src),
 			ui.Span().Class("about").Text(about),
 			widget.Button("link", "Fields", func() { p.correcting = !p.correcting }).Aria("expanded", p.correcting).
@@ -80,7 +80,7 @@ func (p *page) problems(source string, all []record.Problem) ui.UI {
 	return ui.Div().Body(
 		widget.Each(all[:first], line),
 		ui.If(len(all) > first, func() ui.UI {
-			return ui.Details().Body(ui.Summary().Text(human.Plural(len(all)-first, "more remark")), widget.Each(all[first:], line))
+			return ui.Elem("details").Body(ui.Elem("summary").Text(human.Plural(len(all)-first, "more remark")), widget.Each(all[first:], line))
 		}),
 	)
 }

@@ -20,12 +20,12 @@ type start struct {
 
 func (st *start) Render() ui.UI {
 	return ui.Div().Class("start").Body(
-		ui.H2().Text("Or try an example"),
+		ui.Elem("h2").Text("Or try an example"),
 		ui.Div().Class("examples").Body(widget.Each(examples.All(), st.example)),
-		ui.Details().Body(
-			ui.Summary().Text("How do I get a log from my engine?"),
-			ui.Dl().Class("card how").Body(widget.Each(parse.Formats(), func(_ int, f parse.Format) ui.UI {
-				return ui.Div().Body(ui.Dt().Text(f.Title), ui.Dd().Body(widget.Prose(f.How)))
+		ui.Elem("details").Body(
+			ui.Elem("summary").Text("How do I get a log from my engine?"),
+			ui.Elem("dl").Class("card how").Body(widget.Each(parse.Formats(), func(_ int, f parse.Format) ui.UI {
+				return ui.Div().Body(ui.Elem("dt").Text(f.Title), ui.Elem("dd").Body(widget.Prose(f.How)))
 			})),
 		),
 	)
@@ -33,5 +33,5 @@ func (st *start) Render() ui.UI {
 
 func (st *start) example(_ int, e examples.Example) ui.UI {
 	open := func() { st.Session.Add(browser.Input{Name: e.File, Blob: browser.NewBlob(e.Text())}) }
-	return widget.Button("card example", "", open).Body(ui.Strong().Text(e.Title), ui.Small().Text(e.About))
+	return widget.Button("card example", "", open).Body(ui.Elem("strong").Text(e.Title), ui.Elem("small").Text(e.About))
 }

@@ -39,7 +39,7 @@ func (p *page) tabIndex() int {
 func (p *page) work() ui.UI {
 	s, current := p.s, tabs[p.tabIndex()]
 	return ui.Div().Class("work").Body(
-		ui.H1().Class("unseen").Text("tokscope: "+current.name),
+		ui.Elem("h1").Class("unseen").Text("tokscope: "+current.name),
 		p.sourceList(),
 		ui.Div().Body(ui.If(p.correcting, p.corrections)),
 		ui.Div().Class("tab-row").Body(

@@ -48,9 +48,9 @@ func (c *Chart) options() chart.Options {
 
 // Render draws the chart.
 func (c *Chart) Render() ui.UI {
-	return ui.Figure().Class("card chart").Body(
+	return ui.Elem("figure").Class("card chart").Body(
 		ui.Div().Class("card-head").Body(
-			ui.If(c.Chart.Title != "", func() ui.UI { return ui.H2().Text(c.Chart.Title) }),
+			ui.If(c.Chart.Title != "", func() ui.UI { return ui.Elem("h2").Text(c.Chart.Title) }),
 			widget.Button("link", "Reset zoom", func() { c.zoomed = nil }).Hidden(c.zoomed != c.Chart),
 			&widget.Menu{Class: "quiet end", Text: "Save", Label: "Save " + cmp.Or(c.Chart.Title, "chart"), Content: c.downloads},
 		),
@@ -63,7 +63,7 @@ func (c *Chart) Render() ui.UI {
 				ui.Div().Class("band"),
 				ui.Div().Class("tip").Aria("hidden", true),
 			),
-		ui.FigCaption().Class("caption").Hidden(c.Chart.Note == "").Text(c.Chart.Note),
+		ui.Elem("figcaption").Class("caption").Hidden(c.Chart.Note == "").Text(c.Chart.Note),
 	)
 }
 

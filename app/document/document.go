@@ -16,9 +16,6 @@ import (
 	"tokscope/internal/view"
 )
 
-// findingsSpan is the columns that the findings take beside a chart.
-const columns, findingsSpan = layout.Columns, 5
-
 // Actions are what a document's links, rows, points and menus do. It should be a pointer.
 type Actions interface {
 	ShowLine(doc.Ref)
@@ -44,12 +41,12 @@ func (v *View) Render() ui.UI {
 	d := v.Doc
 	return ui.Div().Class("document").Body(
 		ui.Div().Class("card verdict").Hidden(d.Headline == "" && d.Lead == "").Body(
-			ui.If(d.Headline != "", func() ui.UI { return ui.H2().Text(d.Headline) }),
+			ui.If(d.Headline != "", func() ui.UI { return ui.Elem("h2").Text(d.Headline) }),
 			widget.Line("muted", d.Lead),
 		),
-		ui.Dl().Class("figures").Hidden(len(d.Figures) == 0).Body(widget.Each(d.Figures, figure)),
-		ui.Ul().Class("notes").Hidden(len(d.Notes) == 0).Body(widget.Each(d.Notes, func(_ int, note string) ui.UI {
-			return ui.Li().Body(widget.Prose(note))
+		ui.Elem("dl").Class("figures").Hidden(len(d.Figures) == 0).Body(widget.Each(d.Figures, figure)),
+		ui.Elem("ul").Class("notes").Hidden(len(d.Notes) == 0).Body(widget.Each(d.Notes, func(_ int, note string) ui.UI {
+			return ui.Elem("li").Body(widget.Prose(note))
 		})),
 		ui.Div().Class("grid").Body(v.grid()...),
 	)
@@ -57,9 +54,9 @@ func (v *View) Render() ui.UI {
 
 func figure(_ int, f doc.Figure) ui.UI {
 	return ui.Div().Class("card").Body(
-		ui.Dt().Text(f.Label),
-		ui.Dd().Body(ui.Strong().Text(f.Value), ui.Text(" "), ui.Span().Text(f.Unit)),
-		ui.Dd().Class("note").Text(f.Note),
+		ui.Elem("dt").Text(f.Label),
+		ui.Elem("dd").Body(ui.Elem("strong").Text(f.Value), ui.Text(" "), ui.Span().Text(f.Unit)),
+		ui.Elem("dd").Class("note").Text(f.Note),
 	)
 }
 
@@ -71,29 +68,30 @@ func (v *View) grid() (cells []ui.UI) {
 	}
 	addChart := func(span int, c *doc.Chart) { add(span, &Chart{Chart: c, Width: l.Inside(span), Actions: v.Actions}) }
 
-	beside := false
+	beside := l.BesideFindings(d, shownFindings(d.Findings))
 	if len(d.Findings) > 0 || d.Healthy != "" {
-		beside = l.Wide() && len(d.Findings) > 0 && opensWithLoneChart(d)
-		span := columns
-		if beside {
-			span = findingsSpan
+		span := layout.Columns
+		if beside > 0 {
+			span = layout.FindingsSpan
 		}
 		add(span, &findings{List: d.Findings, Healthy: d.Healthy, Sources: v.Sources, Actions: v.Actions})
 	}
 	for i, s := range d.Sections {
 		charts := s.Charts
-		if i == 0 && beside {
-			add(columns-findingsSpan, ui.Div().Class("stack").Body(
-				heading(s), &Chart{Chart: &charts[0], Width: l.Inside(columns - findingsSpan), Actions: v.Actions}))
-			charts = charts[1:]
+		if i == 0 && beside > 0 {
+			const span = layout.Columns - layout.FindingsSpan
+			add(span, ui.Div().Class("stack").Body(heading(s), widget.Each(charts[:beside], func(j int, _ doc.Chart) ui.UI {
+				return &Chart{Chart: &s.Charts[j], Width: l.Inside(span), Actions: v.Actions}
+			})))
+			charts = charts[beside:]
 		} else if s.Title != "" || s.Text != "" {
-			add(columns, heading(s))
+			add(layout.Columns, heading(s))
 		}
 		for j, span := range l.Spans(charts) {
 			addChart(span, &charts[j])
 		}
 		for j := range s.Tables {
-			add(columns, &Table{Table: &s.Tables[j], Actions: v.Actions})
+			add(layout.Columns, &Table{Table: &s.Tables[j], Actions: v.Actions})
 		}
 	}
 	for _, c := range d.Cards {
@@ -102,23 +100,18 @@ func (v *View) grid() (cells []ui.UI) {
 	return cells
 }
 
-// opensWithLoneChart reports whether the first chart can stand apart. One of a row of panels cannot.
-func opensWithLoneChart(d *doc.Document) bool {
-	return len(d.Sections) > 0 && len(d.Sections[0].Charts) > 0 && d.Sections[0].Charts[0].Size != doc.Third
-}
-
 func heading(s doc.Section) ui.UI {
 	return ui.Div().Class("heading").Hidden(s.Title == "" && s.Text == "").Body(
-		ui.If(s.Title != "", func() ui.UI { return ui.H2().Text(s.Title) }),
+		ui.If(s.Title != "", func() ui.UI { return ui.Elem("h2").Text(s.Title) }),
 		ui.P().Class("muted").Hidden(s.Text == "").Body(widget.Prose(s.Text)),
 	)
 }
 
 func (v *View) card(c doc.Card) ui.UI {
 	return ui.Div().Class("card").Body(
-		ui.Div().Class("card-head").Body(ui.H2().Text(c.Title), lineLink(c.At, 0, v.Sources, v.Actions)),
-		ui.Dl().Class("facts").Body(widget.Each(c.Facts, func(_ int, f doc.Fact) ui.UI {
-			return ui.Div().Body(ui.Dt().Text(f.Label), ui.Dd().Text(f.Value))
+		ui.Div().Class("card-head").Body(ui.Elem("h2").Text(c.Title), lineLink(c.At, 0, v.Sources, v.Actions)),
+		ui.Elem("dl").Class("facts").Body(widget.Each(c.Facts, func(_ int, f doc.Fact) ui.UI {
+			return ui.Div().Body(ui.Elem("dt").Text(f.Label), ui.Elem("dd").Text(f.Value))
 		})),
 	)
 }

@@ -46,16 +46,16 @@ func (t *Table) Render() ui.UI {
 	scale := ratioScale(table)
 	return ui.Div().Class("card").Body(
 		ui.Div().Class("card-head").Body(
-			ui.If(table.Title != "", func() ui.UI { return ui.H2().Text(table.Title) }),
+			ui.If(table.Title != "", func() ui.UI { return ui.Elem("h2").Text(table.Title) }),
 			TableMenu(name, func(format api.Format) { t.Actions.SaveTable(*t.Table, format) }),
 		),
 		ui.Div().Class("scroll").TabIndex(0).Role("group").Aria("label", name).Body(
-			ui.Table().Aria("label", name).Body(
-				ui.THead().Body(ui.Tr().Body(
+			ui.Elem("table").Aria("label", name).Body(
+				ui.Elem("thead").Body(ui.Tr().Body(
 					widget.Each(table.Columns, func(_ int, c doc.Column) ui.UI { return columnHead(c) }),
-					ui.If(filters, func() ui.UI { return ui.Td() }),
+					ui.If(filters, func() ui.UI { return ui.Elem("td") }),
 				)),
-				ui.TBody().OnClick(t.clicked).Body(widget.Each(rows, func(i int, r doc.Row) ui.UI {
+				ui.Elem("tbody").OnClick(t.clicked).Body(widget.Each(rows, func(i int, r doc.Row) ui.UI {
 					return Row(table.Columns, i, r, scale, ui.If(filters, func() ui.UI { return rowTools(r) }))
 				})),
 			),
@@ -78,13 +78,13 @@ func TableMenu(name string, save func(api.Format)) ui.UI {
 
 func columnHead(c doc.Column) ui.UI {
 	if c.Title == "" {
-		return ui.Td()
+		return ui.Elem("td")
 	}
-	return ui.Th().Scope("col").Class(widget.When(c.Numeric, "number")).Text(c.Title)
+	return ui.Elem("th").Attr("scope", "col").Class(widget.When(c.Numeric, "number")).Text(c.Title)
 }
 
 func rowTools(r doc.Row) ui.UI {
-	cell := ui.Td().Class("tools")
+	cell := ui.Elem("td").Class("tools")
 	switch {
 	case r.Filter != "":
 		return cell.Body(ui.Button().Class("link").DataSet("tool", "filter").Title("Keep only " + r.Filter).Text("Filter"))
@@ -138,7 +138,7 @@ func Row(columns []doc.Column, index int, r doc.Row, scale float64, further ...u
 			}
 			content = []ui.UI{ui.Button().Class("cell").Title(title).Body(content...)}
 		}
-		cells = append(cells, ui.Td().Class(widget.When(columns[i].Numeric, "number"), widget.When(len(c.Text) > 48, "long"), string(c.Tone)).Body(content...))
+		cells = append(cells, ui.Elem("td").Class(widget.When(columns[i].Numeric, "number"), widget.When(len(c.Text) > 48, "long"), string(c.Tone)).Body(content...))
 	}
 	return ui.Tr().Class(widget.When(leads, "leads")).DataSet("row", index).Body(append(cells, further...)...)
 }
@@ -146,7 +146,7 @@ func Row(columns []doc.Column, index int, r doc.Row, scale float64, further ...u
 func cellContent(c doc.Cell, scale float64) []ui.UI {
 	content := []ui.UI{ui.Text(c.Text)}
 	if c.Aside != "" {
-		content = append(content, ui.Small().Text(" "+c.Aside))
+		content = append(content, ui.Elem("small").Text(" "+c.Aside))
 	}
 	if c.Ratio > 0 && scale > 0 {
 		half := 50 * math.Log(c.Ratio) / scale

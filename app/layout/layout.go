@@ -3,8 +3,8 @@ package layout
 
 import "tokscope/internal/doc"
 
-// Columns is how many the grid has.
-const Columns = 12
+// Columns is how many the grid has, and FindingsSpan how many the findings take beside a chart.
+const Columns, FindingsSpan = 12, 5
 
 // The grid, as the stylesheet has it.
 const (
@@ -15,8 +15,27 @@ const (
 // A Grid is so many pixels wide.
 type Grid struct{ Width int }
 
-// Wide reports whether words and a chart fit side by side.
-func (g Grid) Wide() bool { return g.Width >= 860 }
+// BesideFindings returns how many of d's first charts stand beside the findings that are shown:
+// about as many as are as tall. One of a row of panels does not stand apart.
+func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
+	const sideBySide, chartHeight, lineHeight, letterWidth = 860, 380, 19, 6
+	if g.Width < sideBySide || len(shown) == 0 || len(d.Sections) == 0 {
+		return 0
+	}
+	lines := 0
+	for _, f := range shown {
+		letters := len(f.Detail)
+		if f.Severity == doc.Problem { // its advice starts open
+			letters += len(f.Advice)
+		}
+		lines += 4 + letters*letterWidth/g.Inside(FindingsSpan)
+	}
+	n, charts := 0, d.Sections[0].Charts
+	for n < len(charts) && charts[n].Size != doc.Third && (n == 0 || (n*chartHeight+chartHeight/2) < lines*lineHeight) {
+		n++
+	}
+	return n
+}
 
 // Inside returns the width within a card that spans so many columns.
 func (g Grid) Inside(span int) int { return (g.Width+gap)*span/Columns - gap - cardEdges }

@@ -60,7 +60,7 @@ func Select(label string, options []Option, chosen string, choose func(string)) 
 	}
 	return ui.Select().Aria("label", label).
 		Body(Each(options, func(_ int, o Option) ui.UI {
-			return ui.Option().Value(o.Value).Selected(o.Value == chosen).Text(o.Text)
+			return ui.Elem("option").Attr("value", o.Value).Attr("selected", o.Value == chosen).Text(o.Text)
 		})).
 		OnChange(func(ctx ui.Context, _ ui.Event) { choose(options[ctx.JSSrc().Get("selectedIndex").Int()].Value) }, Fresh())
 }
@@ -94,7 +94,7 @@ func Prose(text string) ui.UI {
 	}
 	return Each(parts, func(i int, part string) ui.UI {
 		if i%2 == 1 {
-			return ui.Code().Text(part)
+			return ui.Elem("code").Text(part)
 		}
 		return ui.Text(part)
 	})
