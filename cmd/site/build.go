@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -46,33 +45,17 @@ func gather() (parts, error) {
 		}
 		p.static[entry.Name()] = string(content)
 	}
-	root, err := exec.Command("go", "env", "GOROOT").Output()
+	root, err := goOutput("env", "GOROOT")
 	if err != nil {
-		return p, fmt.Errorf("asking Go where it is installed: %w", err)
+		return p, err
 	}
-	runtime, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+	runtime, err := os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
 	if err != nil {
 		return p, err
 	}
 	p.runtime = string(runtime)
 	p.binary, err = compile()
 	return p, err
-}
-
-func compile() ([]byte, error) {
-	dir, err := os.MkdirTemp("", "tokscope-site")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	out := filepath.Join(dir, "tokscope.wasm")
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", out, "tokscope/wasm")
-	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWASM=satconv,signext")
-	cmd.Stderr = os.Stderr
-	if err := cmd.Run(); err != nil {
-		return nil, fmt.Errorf("compiling the WebAssembly binary: %w", err)
-	}
-	return os.ReadFile(out)
 }
 
 func (p parts) style() string {
@@ -118,8 +101,16 @@ func write(dir string, files map[string]string) error {
 			}
 		}
 	}
+	return writeFiles(dir, files)
+}
+
+func writeFiles[T string | []byte](dir string, files map[string]T) error {
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			return err
 		}
 	}
