@@ -18,18 +18,21 @@ func (w *walker) enclosure(o *format.JSON, at place, l layout, scope *record.Sco
 	if o.Get("cold") != nil {
 		w.in.ExpectCold()
 	}
+	if vocab.IsPhaseTag([]byte(at.label)) {
+		at.phase = at.label
+	}
 	before := w.sink.Count(record.Request)
 	for _, t := range l.tables {
 		path := at.path
 		if len(tables) > 1 && !vocab.IsTag(t.Key) {
 			path = join(path, t.Key)
 		}
-		w.rows(t, place{path: path, label: t.Key, scope: scope, isRow: true})
+		w.rows(t, place{path: path, label: t.Key, phase: at.phase, scope: scope, isRow: true})
 	}
 	for _, part := range l.parts {
-		w.object(part, place{path: join(at.path, part.Key), label: part.Key, scope: scope})
+		w.object(part, place{path: join(at.path, part.Key), label: part.Key, phase: at.phase, scope: scope})
 	}
-	w.listedRuns(l.lists, place{path: at.path, scope: scope})
+	w.listedRuns(l.lists, place{path: at.path, phase: at.phase, scope: scope})
 	covers = covers || w.sink.Count(record.Request) > before
 
 	own := w.ownMembers(o, l, place{path: at.path, scope: scope})
@@ -123,7 +126,7 @@ func (w *walker) meters(j *format.JSON, at place, within string) bool {
 	if s := w.survey(j, root); s.inference {
 		return false
 	}
-	own := format.JSON{Shape: format.Object, Items: slices.DeleteFunc(slices.Clone(j.Items), func(item format.JSON) bool { return item.Shape == format.Object })}
+	own := without(j, func(item *format.JSON) bool { return item.Shape == format.Object })
 	found := w.survey(&own, root).energy
 	if found {
 		d := w.begin(j.Line, at)

@@ -8,6 +8,8 @@ import (
 	"tokscope/parse/internal/vocab"
 )
 
+const maxLists = 256
+
 // A layout sorts out the members of an object that are more than values of it.
 type layout struct {
 	tables []*format.JSON // arrays of objects
@@ -44,6 +46,7 @@ func isPerRun(f record.Field) bool {
 
 func (w *walker) layOut(o *format.JSON, at place) layout {
 	var l layout
+	beside := others{object: o}
 	root := w.rootFor(at.label)
 	var m *member
 	for i := range o.Items {
@@ -52,7 +55,7 @@ func (w *walker) layOut(o *format.JSON, at place) layout {
 		switch {
 		case item.Shape == format.Scalar:
 		case isTable(item):
-			if w.isOwnTable(item, o, at) {
+			if w.isOwnTable(item, &beside, at) {
 				l.tables = append(l.tables, item)
 			}
 		case item.Shape == format.Object && (w.isNamedRow(o, i) || w.holdsRows(item, at)):
@@ -75,7 +78,7 @@ func (w *walker) layOut(o *format.JSON, at place) layout {
 }
 
 func (w *walker) findLists(j *format.JSON, m *member, l *layout) {
-	if j.Shape == format.Array && len(j.Items) > 1 && j.Items[0].Shape == format.Scalar {
+	if j.Shape == format.Array && len(j.Items) > 1 && j.Items[0].Shape == format.Scalar && len(l.lists) < maxLists {
 		l.lists = append(l.lists, list{m, j.Items})
 	}
 	for i := range j.Items {
@@ -87,7 +90,7 @@ func (w *walker) findLists(j *format.JSON, m *member, l *layout) {
 
 // isOwnTable tells a table from an array that is only a detail of its object, as the messages of
 // a request are.
-func (w *walker) isOwnTable(table, o *format.JSON, at place) bool {
+func (w *walker) isOwnTable(table *format.JSON, beside *others, at place) bool {
 	first := table
 	for first.Shape == format.Array && len(first.Items) > 0 {
 		first = &first.Items[len(first.Items)-1]
@@ -97,22 +100,43 @@ func (w *walker) isOwnTable(table, o *format.JSON, at place) bool {
 	case rows.inference || holdsObjects(first):
 		return true
 	case at.isRow:
-		return rows.any && len(table.Items) > 1 && !w.surveyBeside(o).inference || len(table.Items) > shortList && rows.energy
+		return rows.any && len(table.Items) > 1 && !w.surveyOthers(beside).inference || len(table.Items) > shortList && rows.energy
 	}
-	return rows.any || len(table.Items) > shortList || !w.surveyBeside(o).any
+	return rows.any || len(table.Items) > shortList || !w.surveyOthers(beside).any
 }
 
-// surveyBeside surveys the members of o that are not tables.
-func (w *walker) surveyBeside(o *format.JSON) survey {
-	beside := format.JSON{Shape: format.Object, Items: slices.DeleteFunc(slices.Clone(o.Items), func(j format.JSON) bool { return isTable(&j) })}
-	return w.survey(&beside, w.rootFor(""))
+// others is the members of an object that are not tables, surveyed when first asked for.
+type others struct {
+	object   *format.JSON
+	surveyed bool
+	survey   survey
+}
+
+func (w *walker) surveyOthers(o *others) survey {
+	if !o.surveyed {
+		rest := without(o.object, isTable)
+		o.surveyed, o.survey = true, w.survey(&rest, w.rootFor(""))
+	}
+	return o.survey
+}
+
+// without returns an object less some of its members.
+func without(o *format.JSON, drop func(*format.JSON) bool) format.JSON {
+	rest := format.JSON{Shape: format.Object}
+	for i := range o.Items {
+		if !drop(&o.Items[i]) {
+			rest.Items = append(rest.Items, o.Items[i])
+		}
+	}
+	return rest
 }
 
 // holdsRows reports whether an object has a table or named rows, at any depth.
 func (w *walker) holdsRows(o *format.JSON, at place) bool {
+	beside := others{object: o}
 	for i := range o.Items {
 		item := &o.Items[i]
-		if isTable(item) && w.isOwnTable(item, o, at) || item.Shape == format.Object && (w.isNamedRow(o, i) || w.holdsRows(item, at)) {
+		if isTable(item) && w.isOwnTable(item, &beside, at) || item.Shape == format.Object && (w.isNamedRow(o, i) || w.holdsRows(item, at)) {
 			return true
 		}
 	}

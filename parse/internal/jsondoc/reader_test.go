@@ -53,6 +53,7 @@ func TestShapes(t *testing.T) {
 		"escapes":            {`{"model":"a\u00e9\ud83d\ude00\/b","decode_tps":1}`, map[string]int{"model=aé😀/b": 1}},
 		"rows under names":   {`{"small":{"decode_tps":9},"large":{"decode_tps":3}}`, map[string]int{"section=small decode_tps=9": 1, "": 2}},
 		"phases of one run":  {`{"prefill":{"tok_s":900},"decode":{"tok_s":30}}`, map[string]int{"prefill_tps=900 decode_tps=30": 1, "": 1}},
+		"runs of each phase": {`{"prefill":{"runs":[{"tokens":512,"tok_s":900}]},"decode":[{"tok_s":30}]}`, map[string]int{"prefill_tps=900 prompt_tokens=512": 1, "decode_tps=30": 1}},
 		"a list of each":     {`{"model":"m","decode_tps":[5,7],"ttft_ms":[10,20],"mean_decode_tps":6}`, map[string]int{"kind=request model=m decode_tps=7 ttft_s=0.02": 1, "kind=summary decode_tps=6": 1, "": 3}},
 		"gaps are not runs":  {`{"ttft_s":1,"itl_ms":[5,7,9]}`, map[string]int{"kind=request": 1, "": 1}},
 		"messages are not":   {`{"ttft_s":1,"messages":[{"role":"user"},{"role":"bot"}]}`, map[string]int{"messages.1.role=bot": 1, "": 1}},
@@ -139,3 +140,8 @@ func TestNamesPastTheLimit(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) { vocabtest.Fuzz(f, "jsondoc", "json") }
+
+func TestJumbledLines(t *testing.T) {
+	vocabtest.Jumble(t, "json", strings.Split("\n~\n~\n~ ~{~{~}~}~}~[~]~]~,~:~\"~'~\\~\\u12~1~2.5~null~...~//~x~é~data: ~event: ~"+
+		`{"a":~{"runs":[~"ttft_s":~"decode_tps":[1,2]~"joules":3~"b":{~{"ttft_s":1}~"runs":[{"ttft_s":1}]~{}~[]~"":`, "~"))
+}

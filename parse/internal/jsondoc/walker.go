@@ -32,6 +32,7 @@ type walker struct {
 type place struct {
 	path  string // the Section of its records
 	label string // the name that it or its array has
+	phase string // the nearest label above it that is "prefill" or "decode"
 	scope *record.Scope
 	isRow bool // it is one of several alike
 }
@@ -131,9 +132,11 @@ func (w *walker) begin(line int, at place) *record.Draft {
 	if at.path != "" {
 		d.SetText(record.Section, at.path)
 	}
-	if at.label != "" {
-		w.buffer = append(w.buffer[:0], at.label...)
-		w.in.Words(w.buffer)
+	for _, label := range [...]string{at.phase, at.label} {
+		if label != "" {
+			w.buffer = append(w.buffer[:0], label...)
+			w.in.Words(w.buffer)
+		}
 	}
 	return d
 }

@@ -27,7 +27,10 @@ type reader struct {
 	columns     []*vocab.Column // by key
 	labelColumn *vocab.Column
 	loose       []span // the bare words that make the label
-	figures     int    // those among the bare words
+	subject     []byte // the name of the last figure among them
+	subjectEnd  int32
+	name        []byte
+	figures     int // those among the bare words
 	label       []byte
 }
 
@@ -47,7 +50,7 @@ func (r *reader) Line(l *text.Line) bool {
 	}
 	if b = r.split(b); len(r.pairs) == 0 {
 		r.noteBanner(l)
-		return false
+		return r.sentence(l, scan.SkipSpace(l.Text))
 	}
 	if r.lastLine == 0 {
 		b = r.learnDecimalMark(l, b)
@@ -77,7 +80,7 @@ func (r *reader) row(l *text.Line, b []byte) bool {
 		r.useTitle(l)
 	case r.isHeader(l, b, d):
 		r.header(l, b)
-		if !d.Has(record.Level) || isComment {
+		if isComment {
 			r.in.Drop(d)
 			return true
 		}
@@ -127,7 +130,7 @@ func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {
 	r.in.Stamp(r.stamp)
 	r.in.Stamp(l.Time)
 	isLog := false
-	r.loose, r.label, r.figures = r.loose[:0], r.label[:0], 0
+	r.loose, r.label, r.figures, r.subject = r.loose[:0], r.label[:0], 0, nil
 	if len(r.words) > 0 {
 		isLog = r.bareWords(b)
 		r.putLabel(d, isLog)

@@ -1,6 +1,7 @@
 package keyvalue_test
 
 import (
+	"strings"
 	"testing"
 
 	"tokscope/internal/logtest"
@@ -37,6 +38,9 @@ func TestLines(t *testing.T) {
 		"model = Llama 3.1 8B, prompt tokens = 512, load time = 3 s, decode speed = 41 tok/s": `model="Llama 3.1 8B" prompt_tokens=512 load_s=3 decode_tps=41 !total_s`,
 		"decode tokens=100 time=2s":                                                           "output_tokens=100 decode_tps=50",
 		"Run 1: 128 tokens in 2 s (64 tok/s), TTFT 120 ms":                                    "output_tokens=128 total_s=2 overall_tps=64 ttft_s=0.12",
+		"DECODE 128 tok in 3.2s = 40.0 tok/s":                                                 "output_tokens=128 decode_s=3.2 decode_tps=40",
+		"m prompt=26 tok (310 tok/s) gen=256 tok (42 tok/s)":                                  "prompt_tokens=26 prefill_tps=310 output_tokens=256 decode_tps=42",
+		"run 3: prefill 512 tokens @ 900 tok/s, decode 128 tokens @ 40 tok/s":                 "prompt_tokens=512 prefill_tps=900 decode_tps=40",
 		"# RUN r=1 decode_tps=3":                                                              "role=discarded",
 		`level=error msg="no \"room\"" err= a_very_long_key_indeed=1.5`:                       `kind=event level=error message~room a_very_long_key_indeed=1.5`,
 		"WARN pool is low free=1 size=8 wait=3ms":                                             `kind=event level=warning message="pool is low" wait=3`,
@@ -96,3 +100,8 @@ func TestNoAllocationForEachLine(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) { vocabtest.Fuzz(f, "keyvalue", "key-value") }
+
+func TestJumbledLines(t *testing.T) {
+	vocabtest.Jumble(t, "key-value", strings.Split("\n~\n~\n\n~ ~ ~ ~ ~ ~=~=~ = ~:~: ~,~;~|~(~)~[~]~#~\"~'~\\~-~.~/~±~→~========~1~0~2.5~1,234~3/4~ms~tok/s~GB~ in ~"+
+		"ttft~decode~prefill~time~tokens~model=~ttft=1s~tps=~Run~WARM~mean~INFO~x~é~10:00:01~2026-01-02~[1/2] ", "~"))
+}

@@ -19,6 +19,7 @@ type key struct {
 	head, mask [2]uint64 // the prefix as two words, if it fits
 	next       [2]int32
 	known      bool // to the vocabulary
+	subject    bool // it names prefill or decode, and no quantity
 	generic    bool // the word before it may be a part of it, as in "load time=3s"
 }
 
@@ -226,6 +227,7 @@ func (s *splitter) lookUp(name []byte) int32 {
 	prefix := string(name) + "="
 	k := key{name: prefix[:len(name)], prefix: prefix}
 	k.head, k.mask = asWords(prefix)
+	k.subject = vocab.IsSubject(k.name)
 	k.known, k.generic = vocab.Knows(k.name), len(name) > 1 && vocab.IsGeneric(k.name)
 	s.byName[k.name] = int32(len(s.keys))
 	s.keys = append(s.keys, k)

@@ -2,6 +2,7 @@ package keyvalue
 
 import (
 	"bytes"
+	"sort"
 
 	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
@@ -39,7 +40,7 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 	return hasLevel
 }
 
-var marks = [256]bool{'(': true, ')': true, '[': true, ']': true, ':': true, '=': true, '-': true, '>': true, '*': true, '#': true, '.': true}
+var marks = [256]bool{'(': true, ')': true, '[': true, ']': true, ':': true, '=': true, '-': true, '>': true, '*': true, '#': true, '@': true, '.': true}
 
 // trimmed drops the punctuation around a word. Nothing is left of an arrow, a rule or an emoji.
 func trimmed(b []byte, w span) span {
@@ -72,7 +73,8 @@ func (r *reader) number(b []byte, w span, following []span) int {
 		}
 	}
 	figure, used := w, 0
-	for ; used < len(following) && following[used].start == figure.end+1; used++ {
+	const longest = len([...]string{"ms", "±", "4", "ms"})
+	for ; used < min(len(following), longest) && following[used].start == figure.end+1; used++ {
 		next := trimmed(b, following[used])
 		if next.start == next.end || !continuesFigure(figure.of(b), next.of(b)) {
 			break
@@ -88,7 +90,7 @@ func (r *reader) number(b []byte, w span, following []span) int {
 		return -1
 	}
 	r.in.Cell(r.column(k), figure.of(b))
-	r.figures++
+	r.figures, r.subjectEnd = r.figures+1, figure.end
 	return used + after
 }
 
@@ -109,14 +111,15 @@ func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool
 		switch {
 		case bytes.EqualFold(last.of(b), []byte("in")): // "128 tokens in 2.8 s"
 			r.loose = r.loose[:len(r.loose)-1]
-			return []byte("time"), 0
+			return r.withSubject(b, last.start, "time"), 0
 		case n == 0 && b[last.end-1] == ':' && len(r.loose) > 1 || n == 0 && b[last.end-1] == ':' && r.figures > 0:
 			n = 1
 		}
 		if n > 0 {
 			start := r.loose[len(r.loose)-n].start
 			r.loose = r.loose[:len(r.loose)-n]
-			return b[start:end], 0
+			r.subject = b[start:end]
+			return r.subject, 0
 		}
 	}
 	// "512 prompt tokens", "939 tok/s prefill", "3 runs"; but in "9 tok/s TTFT 1 s" it names the next.
@@ -128,7 +131,35 @@ func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool
 			return name, n
 		}
 	}
-	return unit, 0
+	if len(unit) == 0 {
+		return nil, 0
+	}
+	return r.withSubject(b, figure.start, string(unit)), 0
+}
+
+// withSubject names a figure at b[start:] after the phase that its clause began with, as the speed
+// in "decode 128 tokens (40 tok/s)" is.
+func (r *reader) withSubject(b []byte, start int32, quantity string) []byte {
+	const longestGap = len(" -> ")
+	follows := func(end int32) bool {
+		return end <= start && int(start-end) <= longestGap && !bytes.ContainsAny(b[end:start], ",;|")
+	}
+	if i := sort.Search(len(r.pairs), func(i int) bool { return r.pairs[i].End > start }); i > 0 && follows(r.pairs[i-1].End) {
+		r.subject = append(r.name[:0], r.keys[r.pairs[i-1].Column].name...)
+	} else if !follows(r.subjectEnd) {
+		r.subject = nil
+	}
+	r.name = r.name[:0]
+	if r.isSubject(r.subject) {
+		r.name = append(append(r.name, r.subject...), ' ')
+	}
+	r.name = append(r.name, quantity...)
+	return r.name
+}
+
+func (r *reader) isSubject(name []byte) bool {
+	k := r.byName[string(name)]
+	return k != 0 && r.keys[k].subject
 }
 
 // isCounter reports whether a word is "3" or "3/10".

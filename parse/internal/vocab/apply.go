@@ -180,21 +180,21 @@ func (in *Interpreter) deriveSpeed(steps, vague *value) {
 		decodeS = totalS - ttft
 	}
 	s := vague.sense
-	if !s.applied {
+	if s.provedAs == 0 {
 		miss := func(tokens, seconds float64) float64 { return math.Abs(vague.number*seconds/tokens - 1) }
 		const rounding = 0.01
 		asDecode, asOverall := min(miss(n, decodeS), miss(n-1, decodeS)), miss(n, totalS)
 		switch {
 		case asDecode < rounding && asDecode < asOverall:
-			s.appliedAs, s.why = record.DecodeTPS, "it equals the tokens over the decode time"
+			s.provedAs, s.why = record.DecodeTPS, "it equals the tokens over the decode time"
 		case asOverall < rounding:
-			s.appliedAs, s.why = record.OverallTPS, "it equals the tokens over the total time, prefill included"
+			s.provedAs, s.why = record.OverallTPS, "it equals the tokens over the total time, prefill included"
 		default:
 			return
 		}
-		s.applied = true
 	}
-	if !d.Has(s.appliedAs) {
-		d.Set(s.appliedAs, vague.number)
+	if !d.Has(s.provedAs) {
+		d.Set(s.provedAs, vague.number)
+		s.applied, s.appliedAs = true, s.provedAs
 	}
 }

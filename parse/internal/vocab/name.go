@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"slices"
 	"strings"
 
 	"tokscope/internal/record"
@@ -16,6 +17,8 @@ type name struct {
 	hasStat   bool
 	otherStat bool // a percentile that no field holds
 	strange   int  // words that the vocabulary lacks
+	shorthand bool // pp or tg alone, as benchmarks head their speeds
+	numbered  bool // it gives the size of the test, as pp512 does
 	part      part
 }
 
@@ -29,6 +32,7 @@ func parseName(text string) name {
 		n.add(w, len(strings.TrimSpace(text)) == 1)
 	}
 	n.ideas &^= filler
+	n.shorthand = (slices.Contains(words, "pp") && n.ideas == prefill || slices.Contains(words, "tg") && n.ideas == decode) && n.strange == 0
 	n.part = partNamed(words)
 	return n
 }
@@ -49,7 +53,9 @@ func (n *name) add(word string, oneLetter bool) {
 	case u != nil && !u.vague && !oneLetter:
 		n.unit = u
 	case strings.Trim(word, "0123456789") != "" && word != "k":
-		n.strange++ // a number is the size of the test, as in pp512 or prefill_8k
+		n.strange++
+	default:
+		n.numbered = true
 	}
 }
 
@@ -126,6 +132,12 @@ func partNamed(words []string) part {
 func IsPhase(label string) bool {
 	n := parseName(label)
 	return n.strange == 0 && n.ideas != 0 && n.ideas&^(reading|writing|firstToken|load|queue|total|endToEnd) == 0
+}
+
+// IsSubject reports whether a name speaks of reading the prompt or of generating, and of nothing else.
+func IsSubject(text string) bool {
+	n := parseName(text)
+	return n.strange == 0 && n.unit == nil && n.ideas != 0 && n.ideas&^(reading|writing) == 0
 }
 
 // IsQuantity reports whether every word of a phrase is ours, and together they speak of a quantity.

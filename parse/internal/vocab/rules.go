@@ -27,8 +27,10 @@ type sense struct {
 	byUser  bool
 	why     string
 
-	least   float64 // see value.isTypical
-	settled bool    // the values have been asked for their unit, or whether they fit
+	provedAs    record.Field // what the arithmetic of a row showed an unclear speed to be
+	sizeOrSpeed bool         // a bare pp or tg
+	least       float64      // see value.isTypical
+	settled     bool         // the values have been asked for their unit, or whether they fit
 	// What became of it, for the explanation.
 	seen, applied, outranked bool
 	appliedAs                record.Field
@@ -174,6 +176,8 @@ func (n name) sense(inCell *unit) sense {
 		dim = s.unit.dim
 	}
 	switch {
+	case dim == noDimension && n.shorthand:
+		dim, s.sizeOrSpeed = tokenRate, !n.numbered
 	case dim == tokenCount && s.unit != nil:
 		n.ideas |= tokens
 	case dim == size && n.hasStat && n.stat == record.Max:

@@ -11,6 +11,10 @@ import (
 func (s *sense) settle(v float64) {
 	switch {
 	case s.byUser:
+	case s.sizeOrSpeed:
+		if s.why = "a number with a fraction is a speed, not a size"; v == math.Trunc(v) {
+			s.use, s.unit, s.why = ordinary, nil, "a whole number with no unit could be a size or a speed"
+		}
 	case s.field.Unit() == record.Seconds && s.unit == nil:
 		if s.ideas&wall == 0 {
 			return // settleTimes needs the whole row
@@ -99,7 +103,9 @@ func (in *Interpreter) plausible(f record.Field) (low, high float64) {
 	decodeS := max(quotient(record.OutputTokens, record.DecodeTPS), quotient(record.OutputTokens, record.OverallTPS))
 	prefillS := quotient(record.PromptTokens, record.PrefillTPS)
 	totalS := in.known(record.TotalS)
-	switch {
+	switch other := in.known(f); {
+	case other > 0: // another statistic of the same time
+		return other / 30, other * 30
 	case f == record.DecodeS:
 		return decodeS / 2, decodeS * 2
 	case f == record.TotalS:

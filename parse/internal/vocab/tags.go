@@ -101,163 +101,51 @@ func (c *tagCache) tagsIn(text []byte) tags {
 
 var phaseWords = invert(map[tags]string{prefillTag: "prefill pp", decodeTag: "decode tg generation"})
 
+// Some tag words are also common in the names of tests and machines: "M4 Max", "error handling".
+var (
+	commonWords   = invert(map[bool]string{true: "min max minimum maximum total overall best std sd skip invalid dropped ignored error err timeout crash wait"})
+	linkingWords  = invert(map[bool]string{true: "of over across all runs trials up dev"})
+	negatingWords = invert(map[bool]string{true: "no without after excluding excl post"}) // "after warm-up" is no warm-up
+)
+
 func tagsIn(text []byte) tags {
-	var found, previous tags
 	var lower [len("interrupted")]byte
 	if t := phaseWords[string(fold(lower[:], bytes.TrimRight(text, "0123456789 ")))]; t != 0 {
 		return t
 	}
-	words := 0
-	for i := 0; i < len(text); i++ {
-		start := i
-		for i < len(text) && (scan.IsLetter(text[i]) || i > start && text[start]|0x20 == 'p' && scan.IsDigit(text[i])) {
-			i++
-		}
-		if i == start {
-			continue
-		}
-		word := fold(lower[:], text[start:i])
+	var sure, doubtful, previous tags
+	others := 0
+	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+		word := fold(lower[:], text[start:end])
 		t := tagWords[string(word)]
-		joined := i < len(text) && (text[i] == '_' || text[i] == '-') || start > 0 && (text[start-1] == '_' || text[start-1] == '-')
+		joined := end < len(text) && (text[end] == '_' || text[end] == '-') || start > 0 && (text[start-1] == '_' || text[start-1] == '-')
 		switch {
 		case previous == warmTag && string(word) == "up":
-			t = warmupTag
-		case string(word) == "no" || string(word) == "without" || string(word) == "after" || string(word) == "excluding" || string(word) == "excl":
-			return found // "after warm-up" is no warm-up
-		case t&summaryTag != 0 && (joined || words > 1):
-			t = 0 // qwen-max, "Apple M4 Max"
+			sure |= warmupTag
+		case negatingWords[string(word)]:
+			return sure
+		case t == 0 && !linkingWords[string(word)], t&summaryTag != 0 && (joined || others > 1):
+			others++
+		case commonWords[string(word)] && (t&summaryTag != 0 || text[end-1] > 'Z'): // a SKIP in capitals is meant
+			doubtful |= t
+		default:
+			sure |= t
 		}
-		found, previous = found|t, t
-		words++
+		previous = t
 	}
-	return found
+	if others > 0 {
+		return sure
+	}
+	return sure | doubtful
 }
 
-var levels = invert(map[string]string{
-	record.Info:    "info information informational debug dbg trace notice inf verbose",
-	record.Warning: "warn warning wrn",
-	record.Error:   "error err fatal critical crit panic severe alert emerg dpanic",
-})
-
-// Level returns record.Info, Warning or Error for the name of a log level, else "".
-func Level(word []byte) string {
-	var lower [len("informational")]byte
-	return levels[string(fold(lower[:], word))]
-}
-
-// SetLevel gives the row one of the levels that Level returns.
-func (in *Interpreter) SetLevel(level string) { in.row.level = level }
-
-// playText lets a text cell play the part that its name gives it.
-func (in *Interpreter) playText(c *Column, text []byte) {
-	switch c.name.part {
-	case modelPart:
-		in.draft.SetBytes(record.Model, text)
-	case messagePart:
-		in.draft.SetBytes(record.Message, text)
-		if len(text) <= len("warm-up run finished") {
-			in.row.tags |= c.words.tagsIn(text) & warmupTag
-		}
-	case requestPart:
-		in.draft.SetBytes(record.RequestID, text)
-	case levelPart:
-		if in.row.level = Level(text); in.row.level == "" {
-			return
-		}
-	case statusPart:
-		in.row.tags |= c.words.tagsIn(text) & (failedTag | cancelledTag | discardTag | warmupTag)
-	case tagPart, runPart:
-		t := c.words.tagsIn(text)
-		in.row.tags |= t
-		in.row.numbered = in.row.numbered || c.name.part == runPart && t&summaryTag == 0
-	case warmupPart, discardPart, keepPart, successPart, errorPart:
-		in.playWord(c, text)
-	case stampPart:
-		if !in.playStamp(text) {
-			return
-		}
-	case seriesPart:
-		in.series = append(in.series[:0], text...)
-		return
-	default:
-		if c.fix != nil && c.fix.isText() {
-			in.draft.SetBytes(c.fix.field, text)
-		}
-		return
+// nextWord finds the next run of letters, or a percentile such as p95, from index i on.
+func nextWord(text []byte, i int) (start, end int) {
+	for i < len(text) && !scan.IsLetter(text[i]) {
+		i++
 	}
-	c.played = true
-}
-
-func (in *Interpreter) playWord(c *Column, text []byte) {
-	var lower [len("none")]byte
-	switch string(fold(lower[:], text)) {
-	case "yes", "y", "ok", "✓", "✅":
-		in.playFlag(c, c.name.part != errorPart || !strings.EqualFold(string(text), "ok"))
-	case "no", "n", "none", "✗", "❌":
-		in.playFlag(c, false)
-	default:
-		if c.name.part == errorPart {
-			in.row.tags |= failedTag
-		}
+	for start = i; i < len(text) && (scan.IsLetter(text[i]) || text[start]|0x20 == 'p' && scan.IsDigit(text[i])); {
+		i++
 	}
-}
-
-func (in *Interpreter) playFlag(c *Column, v bool) {
-	switch p := c.name.part; {
-	case p == warmupPart && v:
-		in.row.tags |= warmupTag
-	case p == discardPart && v, p == keepPart && !v:
-		in.row.tags |= discardTag
-	case p == errorPart && v, p == successPart && !v:
-		in.row.tags |= failedTag
-	case p < warmupPart || p > errorPart:
-		return
-	}
-	c.played = true
-}
-
-// playNumber lets a number play the part that its name gives it, and reports whether that used it up.
-func (in *Interpreter) playNumber(c *Column, v float64) bool {
-	switch c.name.part {
-	case runPart:
-		in.row.numbered = true
-	case warmupPart, discardPart, keepPart, successPart, errorPart:
-		if v == 0 || v == 1 {
-			in.playFlag(c, v == 1)
-		}
-	case exitPart, statusPart:
-		if c.name.part == exitPart && v != 0 || v >= 400 && v < 600 {
-			in.row.tags |= failedTag
-		}
-		c.played = true
-	case levelPart:
-		in.row.level = numberedLevel(v)
-		c.played = c.played || in.row.level != ""
-	case stampPart:
-		return in.playClock(c, v)
-	case seriesPart:
-		in.series = record.Num(v).AppendJSON(in.series[:0])
-	case trainingPart:
-		in.row.training = true
-	case modelPart:
-		in.draft.SetText(record.Model, record.Num(v).String())
-	default:
-		if c.fix != nil && c.fix.isText() {
-			in.draft.SetText(c.fix.field, record.Num(v).String())
-		}
-	}
-	return false
-}
-
-// numberedLevel reads the levels of pino and Bunyan.
-func numberedLevel(v float64) string {
-	switch v {
-	case 10, 20, 30:
-		return record.Info
-	case 40:
-		return record.Warning
-	case 50, 60:
-		return record.Error
-	}
-	return ""
+	return start, i
 }

@@ -147,7 +147,7 @@ var statWords = invert(map[record.Stat]string{
 var phrases = [][2]string{
 	{" time to first tokens ", " ttft "}, {" first tokens ", " ttft "}, {" inter tokens ", " itl "},
 	{" time between tokens ", " itl "}, {" per output tokens ", " tpot "}, {" per tokens ", " tpot "},
-	{" end to end ", " e2e "}, {" wall clock ", " wall "}, {" warm up ", " warmup "}, {" std dev ", " sd "},
+	{" tokens latency ", " tpot "}, {" end to end ", " e2e "}, {" wall clock ", " wall "}, {" warm up ", " warmup "}, {" std dev ", " sd "},
 	{" prompt eval ", " prefill "}, {" prompt processing ", " prefill "}, {" prompt proc ", " prefill "},
 	{" text generation ", " decode "}, {" tokens generation ", " decode "}, {" sequence length ", " length "},
 	{" seq len ", " length "}, {" tokens per s ", " tps "}, {" t per s ", " tps "}, {" tokens s ", " tps "},

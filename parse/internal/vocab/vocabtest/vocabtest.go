@@ -2,6 +2,7 @@
 package vocabtest
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -33,12 +34,27 @@ func Fuzz(f *testing.F, family, format string) {
 			f.Add(logtest.Sample(f, name))
 		}
 	}
-	f.Fuzz(func(t *testing.T, log string) {
-		table := logtest.ReadAs(t, "test.log", log, parse.Options{Format: format})
-		for r := range record.All(table).All() {
-			if r.Line() < 1 || r.Line() > table.Lines {
-				t.Errorf("a record on line %d of %d", r.Line(), table.Lines)
-			}
+	f.Fuzz(func(t *testing.T, log string) { checkLines(t, log, format) })
+}
+
+// Jumble reads many logs made of pieces of a syntax in random order, which reach more of a reader
+// than changed bytes do.
+func Jumble(t *testing.T, format string, pieces []string) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		var log strings.Builder
+		for range 1500 {
+			log.WriteString(pieces[random.IntN(len(pieces))])
 		}
-	})
+		checkLines(t, log.String(), format)
+	}
+}
+
+func checkLines(t *testing.T, log, format string) {
+	table := logtest.ReadAs(t, "test.log", log, parse.Options{Format: format})
+	for r := range record.All(table).All() {
+		if r.Line() < 1 || r.Line() > table.Lines {
+			t.Fatalf("a record on line %d of %d in %q", r.Line(), table.Lines, log)
+		}
+	}
 }
