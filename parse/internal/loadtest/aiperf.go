@@ -112,27 +112,36 @@ func (a *aiperf) Line(l *text.Line) bool {
 
 // Table reads the block of statistics, and the block of single values after it.
 func (a *aiperf) Table(h format.Header) format.RowFunc {
-	if !a.awake || len(h.Cells) < 2 {
+	stats := a.header(h.Cells, h.Line)
+	if stats == nil {
 		return nil
 	}
-	stats := make([]string, len(h.Cells))
-	for i, cell := range h.Cells {
-		stats[i] = strings.ToLower(cell)
-	}
-	switch {
-	case stats[0] != "metric" && stats[0] != "statistic":
-		return nil
-	case stats[1] == "avg" && slices.Contains(stats, "p99"):
-		a.begin(h.Line)
-	case len(stats) != 2 || stats[1] != "value" || a.open == nil || a.open.draft.Has(record.OutputThroughput):
-		return nil
-	}
-	r := a.open
 	return func(cells []string, l *text.Line) {
-		if r == a.open && len(cells) > 0 {
-			r.row(stats[1:], cells, l)
+		// A spreadsheet pads the blocks to one width, and so makes one table of them.
+		if next := a.header(cells, l.Number); next != nil {
+			stats = next
+		} else if a.open != nil && len(cells) > 0 {
+			a.open.row(stats, cells, l)
 		}
 	}
+}
+
+// header returns the statistics that a header names, or nil if it is not one of aiperf's.
+func (a *aiperf) header(cells []string, line int) []string {
+	if !a.awake || len(cells) < 2 || !strings.EqualFold(cells[0], "metric") && !strings.EqualFold(cells[0], "statistic") {
+		return nil
+	}
+	stats := make([]string, len(cells)-1)
+	for i, cell := range cells[1:] {
+		stats[i] = strings.ToLower(strings.Clone(cell))
+	}
+	switch {
+	case stats[0] == "avg" && slices.Contains(stats, "p99"):
+		a.begin(line)
+	case stats[0] != "value" || a.open == nil || a.open.draft.Has(record.OutputThroughput):
+		return nil
+	}
+	return stats
 }
 
 func (r *aiperfResult) row(stats, cells []string, l *text.Line) {
@@ -168,6 +177,7 @@ func (r *aiperfResult) endRow() {
 // groupedNumber reads 1,234.56 and 1,234,567. The tools print two decimals or none,
 // so a comma before two last digits is a decimal comma.
 func groupedNumber(s string) (float64, bool) {
+	s = strings.ReplaceAll(s, " ", "")
 	if i := strings.LastIndexByte(s, ','); i >= 0 && !strings.Contains(s[i:], ".") && len(s)-i-1 != 3 {
 		return dialect.Number(strings.ReplaceAll(s, ".", ""))
 	}

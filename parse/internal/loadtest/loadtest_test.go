@@ -47,6 +47,11 @@ func TestServeJSON(t *testing.T) {
 		"section=test 2, total_s=1.25, decode_tps=4") // its first gap is the time to first token again
 }
 
+func TestBlankReplyIsNoFailure(t *testing.T) {
+	log := `{"completed": 1, "output_throughput": 1.0, "output_lens": [1], "ttfts": [0.0], "itls": [[]], "errors": [""]}`
+	expect(t, log, record.Request, "status=ok, output_tokens=1, !ttft_s")
+}
+
 func TestNoTextOrKeyIsKept(t *testing.T) {
 	for _, name := range []string{"synthetic-serve.txt", "synthetic-serve-detailed.jsonl", "synthetic-aiperf.json"} {
 		if out := string(logtest.JSONL(logtest.Rows(t, family.Sample(t, name)))); strings.Contains(out, "secret") || strings.Contains(out, "private") {
@@ -68,6 +73,18 @@ func TestAIPerf(t *testing.T) {
 		"model=Heron-8B, concurrency=12, ttft_s=1.2505, ttft_s_p99=2.75, tpot_s=0.04, decode_tps=25, output_throughput=260.5, runs=120")
 	expect(t, family.Sample(t, "synthetic-aiperf.json"), record.Summary,
 		"model=Heron-8B, concurrency=4, total_s_median=2.55, ttft_s=0.15, ttft_s_sd=0.055, output_throughput=320, request_throughput=1.6")
+}
+
+func TestAIPerfFromASpreadsheet(t *testing.T) {
+	log := "Metric;avg;p50;p99\nRequest Latency (ms);2 650,50;2 550,00;4 000,00\nTime to First Token (ms);150,00;140,00;380,00\n;;;\n" +
+		"Metric;Value;;\nOutput Token Throughput (tokens/sec);320,25;;\nRequest Count;40,00;;\n"
+	expect(t, log, record.Summary, "format=aiperf, total_s=2.6505, ttft_s_p99=0.38, output_throughput=320.25, runs=40")
+}
+
+func TestAHarnessWithSimilarLabelsIsLeftWhole(t *testing.T) {
+	if got := logtest.Read(t, "Successful requests: 100\nAverage TTFT: 50 ms\nDecode speed: 40 tok/s\n").Formats; len(got) != 1 || got[0].Format == "bench-serve" {
+		t.Errorf("read as %v", got)
+	}
 }
 
 func TestOtherTablesOfMetricsAreLeft(t *testing.T) {

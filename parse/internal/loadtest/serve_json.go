@@ -93,7 +93,7 @@ func (s *serve) requests(o *format.JSON, scope *record.Scope, began float64) {
 		}
 		set(d, record.PromptTokens, item(inputs, i), 1)
 		set(d, record.ContextTokens, item(inputs, i), 1)
-		if ttft := number(item(ttfts, i)); ttft > 0 && item(errors, i).Text() == "" {
+		if ttft := number(item(ttfts, i)); item(errors, i).Text() == "" && (ttft > 0 || number(item(outputs, i)) > 0) {
 			set(d, record.OutputTokens, item(outputs, i), 1)
 			latencies(d, ttft, item(gaps, i))
 		} else {
@@ -111,6 +111,9 @@ func (s *serve) requests(o *format.JSON, scope *record.Scope, began float64) {
 
 // latencies gives a request its times, from its first token and the gaps between its chunks.
 func latencies(d *record.Draft, ttft float64, gaps *format.JSON) {
+	if ttft <= 0 {
+		return // the reply had no text, so nothing was timed
+	}
 	d.Set(record.TTFTS, ttft)
 	if gaps == nil {
 		return

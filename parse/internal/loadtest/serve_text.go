@@ -138,7 +138,25 @@ func mayBegin(l *text.Line, label []byte) bool {
 	if label[0] < 'A' || label[0] > 'Z' || l.Marks == 0 && label[len(label)-1] != ')' && !scan.HasPrefix(label, "Total ") && !scan.HasPrefix(label, "Failed ") {
 		return false
 	}
-	return serveKey(string(label)) != ""
+	return serveKey(string(label)) != "" && (hasUnit(label) || unitAhead(l))
+}
+
+// hasUnit reports whether a label is one of ours with its unit, which other harnesses are unlikely to print.
+func hasUnit(label []byte) bool {
+	return bytes.HasSuffix(label, []byte(")")) && serveKey(string(label)) != ""
+}
+
+func unitAhead(l *text.Line) bool {
+	for next := range l.Ahead() {
+		label, _, ok := bytes.Cut(scan.SkipSpace(next.Text), []byte(":"))
+		if !ok && len(label) > 0 && label[0] != '-' {
+			break
+		}
+		if hasUnit(label) {
+			return true
+		}
+	}
+	return false
 }
 
 // serveKey returns the JSON's key for a label of the text, or "".

@@ -84,7 +84,7 @@ func (r *reader) result(l *text.Line, kind record.Kind, figures []byte) *record.
 	}
 	for key, value := range pairs(figures) {
 		if v, ok := dialect.Number(value); ok && dialect.Intact(l, value, decimals) {
-			d.Put(string(key), record.Num(v))
+			d.PutNum(r.names.Of(r.sink, key), v)
 			bench.set(d, key, v)
 		}
 	}

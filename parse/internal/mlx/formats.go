@@ -1,7 +1,10 @@
 // Package mlx reads what MLX-LM's generate and benchmark commands print.
 package mlx
 
-import "tokscope/parse/internal/format"
+import (
+	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
+)
 
 const name = "mlx"
 
@@ -13,5 +16,5 @@ var Formats = []format.Format{{
 	Reads: "Each run's tokens, prefill and decode speed and peak memory, and a benchmark's averages.",
 	Means: "Prefill lasts until the first token exists, so it is also the time to first token. With a batch, the rates are sums over all streams. Peak memory is not reset between trials.",
 	Marks: []string{"tokens-per-sec", "Timing with prompt_tokens", "Averages: prompt_tps", ", generation_tps=", "maximum recommended size"},
-	New:   func(sink *format.Sink) format.Reader { return &reader{sink: sink} },
+	New:   func(sink *format.Sink) format.Reader { return &reader{sink: sink, names: dialect.Names{}} },
 }}

@@ -20,6 +20,7 @@ const (
 
 type reader struct {
 	sink   *format.Sink
+	names  dialect.Names
 	models dialect.Models
 	model  string // from the last command
 

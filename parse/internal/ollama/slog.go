@@ -31,7 +31,7 @@ func readEntry(l *text.Line) (entry, bool) {
 		return readOldEntry(e)
 	}
 	head, tail, ok := bytes.Cut(b, []byte("msg="))
-	if !ok || scan.HasPrefix(b, "time=") && !dialect.Has(head, ".go:") {
+	if !ok || l.Marks == 0 && !dialect.Has(head, ".go:") {
 		return e, false
 	}
 	for word, rest := dialect.Word(head); len(word) > 0; word, rest = dialect.Word(rest) {

@@ -18,6 +18,8 @@ const (
 	milli = 1e3
 	// maxSampleLines bounds a block, whose list of tasks has no mark of its own.
 	maxSampleLines = 3000
+	// maxUnknownLines is how many blank or unknown lines in a row a block may hold.
+	maxUnknownLines = 8
 	// clockSlack is how far the printed time, in whole seconds, may lie from the sum of the samples' lengths.
 	clockSlack = 1.5
 )
@@ -25,8 +27,11 @@ const (
 // unreadOpenings begin the lines of a block that hold nothing for us.
 var unreadOpenings = []string{
 	"CPU ", "Total IRQ", "|->", "GPU ", "System ", "Battery:", "Backlight", "Keyboard Backlight", "out:", "in:", "read:", "write:",
-	"Machine model:", "OS version:", "Boot arguments:", "Boot time:", "SMC version:", "EFI version:", "Package ", "Core ", "Cores Active", "Fan:",
+	"Package ", "Core ", "Cores Active", "Fan:",
 }
+
+// machineOpenings begin the lines before the first block.
+var machineOpenings = []string{"Machine model:", "OS version:", "Boot arguments:", "Boot time:", "SMC version:", "EFI version:"}
 
 // powermetrics reads the text and the property lists of macOS's powermetrics.
 type powermetrics struct {
@@ -35,6 +40,7 @@ type powermetrics struct {
 
 	open    *sample
 	inTasks bool
+	lastOwn int
 	lastAt  float64 // Unix time at which the last sample ended
 	gpuOnly bool    // the last sample had the GPU's power and no other
 	plist   plist
@@ -80,6 +86,14 @@ func (p *powermetrics) flush() {
 }
 
 func (p *powermetrics) Line(l *text.Line) bool {
+	own := p.read(l)
+	if own {
+		p.lastOwn = l.Number
+	}
+	return own
+}
+
+func (p *powermetrics) read(l *text.Line) bool {
 	b := scan.SkipSpace(l.Text)
 	switch {
 	case len(b) == 0:
@@ -96,7 +110,9 @@ func (p *powermetrics) Line(l *text.Line) bool {
 	if ok && p.reading(l, label, scan.SkipSpace(value)) {
 		return true
 	}
-	return slices.ContainsFunc(unreadOpenings, func(opening string) bool { return scan.HasPrefix(b, opening) }) && ok || isCluster(b)
+	begins := func(opening string) bool { return scan.HasPrefix(b, opening) }
+	inBlock := p.open != nil && l.Number-p.lastOwn <= maxUnknownLines
+	return isCluster(b) || slices.ContainsFunc(machineOpenings, begins) || inBlock && ok && slices.ContainsFunc(unreadOpenings, begins)
 }
 
 // isCluster reports whether b begins like "E-Cluster" or "P0-Cluster".

@@ -3,6 +3,7 @@ package sensors_test
 import (
 	"testing"
 
+	"tokscope/internal/logtest"
 	"tokscope/internal/record"
 	"tokscope/parse/internal/dialect/dialecttest"
 	"tokscope/parse/internal/sensors"
@@ -58,6 +59,15 @@ func TestPowermetrics(t *testing.T) {
 		"power_w=19.5, clock_mhz=1380, gpu_util=0.975, window_s=0.5, CPU Power=1500, !throttle",
 		"power_w=14.75, time_s=0.502, throttle=thermal")
 	expect(t, family.Sample(t, "synthetic-powermetrics.plist"), record.Sample, "power_w=19.5005, clock_mhz=1380, gpu_util=0.75, window_s=1.002, !throttle")
+}
+
+func TestAHarnessWithSimilarLabelsIsLeftWhole(t *testing.T) {
+	table := logtest.Read(t, "Decode speed: 40 tok/s\nGPU Power: 250 W\nGPU Memory: 20 GB\n")
+	for _, claim := range table.Formats {
+		if claim.Format == "powermetrics" {
+			t.Errorf("powermetrics took %d lines", claim.Lines)
+		}
+	}
 }
 
 func TestPowermetricsThroughGrep(t *testing.T) {
