@@ -18,7 +18,7 @@ var Formats = []format.Format{
 		How:   "Copy the result of `vllm bench serve` or `python -m sglang.bench_serving`. For each request as well, add `--save-result --save-detailed` (vLLM) or `--output-details` (SGLang) and open the JSON. GuideLLM's `benchmarks.json` is read too.",
 		Reads: "One summary for each test: its load, throughput, and the statistics of time to first token, time per token and total time; and each request where the file lists them.",
 		Means: "Throughput is over all users and the whole test. Decode speed is one user's: one over the time per output token, which leaves out the first token. Time to first token includes queueing in the server.",
-		Marks: []string{"Serving Benchmark Result", "Successful requests:", "Mean TTFT (ms)", "Mean TPOT (ms)", "Mean ITL (ms)", "oken throughput (tok/s)"},
+		Marks: []string{"Serving Benchmark Result", "Benchmark duration (s):", "Mean TTFT (ms):", "Mean TPOT (ms):", "Mean ITL (ms):", "oken throughput (tok/s):"},
 		New:   func(sink *format.Sink) format.Reader { return &serve{sink: sink} },
 	},
 	{
@@ -28,8 +28,8 @@ var Formats = []format.Format{
 		Reads: "One summary for each test, with the statistics of every metric.",
 		Means: "Its inter-token latency is the time per output token. Throughput per user is decode speed; plain output token throughput is the whole server's.",
 		Marks: []string{
-			"LLM Metrics", "aiperf profile", "genai-perf profile", "Sequence Length", "sequence length", "Request Latency (", "Request latency (",
-			"Inter Token Latency (", "Time to First Token (", "Time To First Token (",
+			"| LLM Metrics", "aiperf profile", "genai-perf profile", "Sequence Length (tokens)", "Request Latency (ms)",
+			"Request Latency (ns)", "Request latency (ms)", "Request latency (ns)", "Inter Token Latency (ms)",
 		},
 		New: func(sink *format.Sink) format.Reader { return &aiperf{sink: sink} },
 	},

@@ -135,7 +135,7 @@ func verboseLabel(l *text.Line) (int, []byte) {
 		}
 	}
 	// The figures follow the reply on its line where the two went to one file.
-	if l.Marks != 0 {
+	if next := l.Next(); next != nil && scan.HasPrefix(next.Text, "load duration:") {
 		if value, ok := scan.After(b, "total duration:"); ok {
 			return 0, value
 		}

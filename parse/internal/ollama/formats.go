@@ -17,7 +17,7 @@ var Formats = []format.Format{
 		How:   "Run `ollama run MODEL --verbose` and copy the figures under the reply, or save a reply of `/api/generate` or `/api/chat`.",
 		Reads: "Each request's load, prefill and decode time and tokens, from `--verbose`, API replies whole or streamed, and `ollama bench`.",
 		Means: "The prompt count includes cached tokens but its time does not, so a cache hit shows as a very fast prefill. Load time is above zero even for a loaded model.",
-		Marks: []string{"total duration:", "eval duration:", "eval rate:", "eval count:", "BenchmarkModel/name="},
+		Marks: []string{" token(s)", "eval duration:", "eval rate:", "BenchmarkModel/name="},
 		New:   newClient,
 	},
 	{
@@ -27,9 +27,9 @@ var Formats = []format.Format{
 		Reads: "Each load with its layers on the GPU, context and memory; each request's duration and status; cut prompts, evictions and errors.",
 		Means: "A request's time includes loading and queueing. Access lines have no token counts and so no speeds: `ollama run --verbose` prints those.",
 		Marks: []string{
-			`"/api/chat"`, `"/api/generate"`, `"/api/embed`, `"/api/tags"`, `"/api/ps"`, "OLLAMA_HOST:", "source=routes.go", "source=sched.go",
-			"source=runner.go", "source=ggml.go", "source=gpu.go", "source=device.go", "llama runner", "llama-server started in", "truncating input",
-			"inference compute", "layers.offload=", "requested context size", "% CPU/GPU", "100% GPU", "100% CPU", `POST     "/v1/`, `POST "/v1/`,
+			` "/api/chat"`, ` "/api/generate"`, ` "/api/embed`, ` "/api/tags"`, ` "/api/ps"`, "OLLAMA_KEEP_ALIVE:", "source=sched.go", "total blobs",
+			"starting go runner", "source=ggml.go", "llama runner", "llama-server started in", "truncating input", "inference compute", "model layout",
+			"layers.offload=", "requested context size", "aborting completion request", "% CPU/GPU", "minutes from now", "ollama ps",
 		},
 		New: newServer,
 	},

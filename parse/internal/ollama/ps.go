@@ -16,21 +16,18 @@ func (s *server) ps(l *text.Line) bool {
 	if _, ok := scan.Cut(l.Text, "NAME ID SIZE PROCESSOR"); ok {
 		return true
 	}
-	if l.Marks == 0 {
-		return false
-	}
 	model, rest := dialect.Word(l.Text)
 	id, rest := dialect.Word(rest)
-	size, sized := dialect.Size(rest)
-	if len(id) != idWidth || len(bytes.Trim(id, "0123456789abcdef")) > 0 || !sized {
+	if len(id) != idWidth || len(bytes.Trim(id, "0123456789abcdef")) > 0 {
 		return false
 	}
+	size, sized := dialect.Size(rest)
 	_, rest = dialect.Word(rest)
 	_, rest = dialect.Word(rest)
 	shares, rest := dialect.Word(rest)
 	where, rest := dialect.Word(rest)
 	onCPU, n := scan.Int(shares)
-	if n == 0 || onCPU > 100 {
+	if !sized || n == 0 || onCPU > 100 || string(where) != "GPU" && string(where) != "CPU" && string(where) != "CPU/GPU" {
 		return false
 	}
 	if string(where) == "GPU" {

@@ -1,7 +1,6 @@
 package sensors
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"tokscope/internal/record"
 	"tokscope/internal/text"
 	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
 
@@ -20,7 +20,7 @@ type dmon struct {
 	columns []dmonColumn
 	period  float64 // from the command line, or 0
 	width   int     // of the last line; the columns are of fixed width
-	cells   [][]byte
+	cells   []string
 }
 
 type dmonColumn struct {
@@ -34,7 +34,7 @@ func (n *nvidia) Line(l *text.Line) bool {
 	switch {
 	case len(b) == 0:
 		return false
-	case b[0] == '#' && n.dmonHeader(b[1:]):
+	case b[0] == '#' && n.dmonHeader(strings.Fields(strings.ToLower(string(b[1:])))):
 		n.dmon.width = len(l.Text)
 		return true
 	case l.Marks != 0 && dialect.Has(b, "nvidia-smi dmon"):
@@ -44,8 +44,24 @@ func (n *nvidia) Line(l *text.Line) bool {
 	return n.dmon.columns != nil && n.dmonRow(l)
 }
 
-func (n *nvidia) dmonHeader(b []byte) bool {
-	keys := strings.Fields(strings.ToLower(string(b)))
+// dmonTable takes dmon's header from the table reader, which puts each unit after its name.
+func (n *nvidia) dmonTable(h format.Header) format.RowFunc {
+	keys := make([]string, len(h.Cells))
+	for i, cell := range h.Cells {
+		keys[i], _, _ = strings.Cut(strings.ToLower(cell), " (")
+	}
+	ownName := slices.Contains(keys, "gtemp") || slices.Contains(keys, "pclk") || slices.Contains(h.Cells, "gpu (Idx)")
+	if !ownName || slices.Contains(keys, "idx") || !n.dmonHeader(keys) {
+		return nil
+	}
+	n.dmon.width = 0
+	return func(cells []string, l *text.Line) {
+		n.dmon.cells = append(n.dmon.cells[:0], cells[:min(len(cells), len(n.dmon.columns))]...)
+		n.dmonSample(l, n.dmon.columns)
+	}
+}
+
+func (n *nvidia) dmonHeader(keys []string) bool {
 	if slices.Contains(keys, "idx") {
 		return n.dmon.columns != nil
 	}
@@ -60,36 +76,38 @@ func (n *nvidia) dmonHeader(b []byte) bool {
 	return true
 }
 
-// split returns a row's cells, or nil if it is not one. A leading time has been peeled off as a prefix.
-func (m *dmon) split(l *text.Line) ([][]byte, []dmonColumn) {
-	m.cells = m.cells[:0]
-	for word, rest := dialect.Word(l.Text); len(word) > 0; word, rest = dialect.Word(rest) {
-		if !scan.IsDigit(word[0]) && string(word) != "-" || len(m.cells) == len(m.columns) {
-			return nil, nil
-		}
-		m.cells = append(m.cells, word)
-	}
-	columns := m.columns
-	if columns[0].key == "time" && bytes.IndexByte(m.cells[0], ':') < 0 {
-		columns = columns[1:]
-	}
-	switch {
-	case len(m.cells) > len(columns), len(m.cells) < len(columns) && (!dialect.MayBeCut(l) || len(m.cells) < 3):
-		return nil, nil
-	case dialect.MayBeCut(l) && (len(m.cells) < len(columns) || len(l.Text) < m.width):
-		return m.cells[:len(m.cells)-1], columns
-	}
-	m.width = len(l.Text)
-	return m.cells, columns
-}
-
 func (n *nvidia) dmonRow(l *text.Line) bool {
-	cells, columns := n.dmon.split(l)
-	if cells == nil {
+	if !scan.IsDigit(scan.SkipSpace(l.Text)[0]) {
 		return false
 	}
+	m := &n.dmon
+	m.cells = m.cells[:0]
+	for cell := range strings.FieldsSeq(string(l.Text)) {
+		if !scan.IsDigit(cell[0]) && cell != "-" || len(m.cells) == len(m.columns) {
+			return false
+		}
+		m.cells = append(m.cells, cell)
+	}
+	columns := m.columns
+	if columns[0].key == "time" && !strings.Contains(m.cells[0], ":") {
+		columns = columns[1:] // it was peeled off as a prefix
+	}
+	if len(m.cells) != len(columns) && (len(m.cells) > len(columns) || !dialect.MayBeCut(l) || len(m.cells) < 3) {
+		return false
+	}
+	n.dmonSample(l, columns)
+	return true
+}
+
+// dmonSample adds the row whose cells have been split. A last line that is narrower than the one before has lost its end.
+func (n *nvidia) dmonSample(l *text.Line, columns []dmonColumn) {
+	cells := n.dmon.cells
+	if len(cells) > 0 && dialect.MayBeCut(l) && (len(cells) < len(columns) || len(l.Text) < n.dmon.width || n.dmon.width == 0) {
+		cells = cells[:len(cells)-1]
+	}
+	n.dmon.width = len(l.Text)
 	d := n.sink.Draft(nvidiaName, record.Sample, l.Number)
-	var date, index []byte
+	var date, index string
 	stamp, reason := l.Time, ""
 	for i, cell := range cells {
 		c := &columns[i]
@@ -113,9 +131,8 @@ func (n *nvidia) dmonRow(l *text.Line) bool {
 		}
 	}
 	d.SetText(record.Throttle, reason)
-	n.placeRow(d, n.gpu(string(index), true), stamp)
+	n.placeRow(d, n.gpu(index, true), stamp)
 	n.sink.Add(d)
-	return true
 }
 
 // placeRow times a row by its clock or, with none, by counting ticks.
@@ -131,8 +148,8 @@ func (n *nvidia) placeRow(d *record.Draft, g *gpu, stamp clock.Stamp) {
 }
 
 // dmonStamp reads "20261127" and "06:34:50". The date may be missing.
-func dmonStamp(date, timeOfDay []byte) clock.Stamp {
-	stamp, _ := clock.Parse(timeOfDay)
+func dmonStamp(date, timeOfDay string) clock.Stamp {
+	stamp := dialect.Stamp(timeOfDay)
 	if day, n := scan.Int(date); n == len("20261127") && stamp.Form == clock.TimeOfDay {
 		stamp.Seconds += clock.Midnight(day/10000, day/100%100, day%100)
 		stamp.Form = clock.Dated

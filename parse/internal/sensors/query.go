@@ -65,7 +65,7 @@ func (n *nvidia) Table(h format.Header) format.RowFunc {
 		keys[i] = strings.TrimSpace(keys[i])
 	}
 	if !slices.ContainsFunc(keys, func(key string) bool { return quantities[key].field != 0 }) {
-		return nil
+		return n.dmonTable(h)
 	}
 	q := &query{nvidia: n, time: slices.Index(keys, "timestamp"), index: slices.Index(keys, "index")}
 	q.uuid = slices.IndexFunc(keys, func(key string) bool { return key == "uuid" || key == "pci.bus_id" || key == "serial" })

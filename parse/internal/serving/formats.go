@@ -20,8 +20,8 @@ var Formats = []format.Format{
 		Means: "Throughput is the whole server's over a window, idle time included. A prompt is booked in the window where its prefill ends, so input throughput is not prefill speed.",
 		Marks: []string{
 			"Avg prompt throughput", "Avg generation throughput", "vLLM API server", "LLM engine (v", "non-default args",
-			"SpecDecoding metrics", "Speculative metrics", "PreemptionMode", "GPU KV cache", "Available KV cache memory",
-			"Model loading took", "EngineCore", "site-packages/vllm/", "dist-packages/vllm/",
+			"SpecDecoding metrics", "Speculative metrics", "PreemptionMode", "GPU KV cache usage:", "GPU KV cache size:", "Available KV cache memory",
+			"GiB memory and", "EngineCore", "site-packages/vllm/", "dist-packages/vllm/",
 		},
 		New: newVLLM,
 	},
@@ -32,7 +32,7 @@ var Formats = []format.Format{
 		Reads: "Start-up facts and memory; each prefill and decode batch line with its queue, KV usage and speculation; retractions and errors.",
 		Means: "Throughput is the whole server's since the last line of its kind, so the first line after a pause is near zero. A prefill line is one chunk, not one request.",
 		Marks: []string{
-			"#running-req", "#new-token", "server_args=", "max_total_num_tokens", "#retracted_reqs", "Load weight begin",
+			"#running-req", "#new-token", "server_args=ServerArgs", "max_total_num_tokens", "#retracted_reqs", "Load weight begin",
 			"Load weight end", "Scheduler hit an exception",
 		},
 		New: newSGLang,
@@ -43,7 +43,7 @@ var Formats = []format.Format{
 		How:   "Copy the console after a few replies: TabbyAPI prints a `Metrics` line for each, and text-generation-webui `Output generated in`.",
 		Reads: "Each request with its queue time, cached and new tokens, speeds, context and draft tokens, even where the line is wrapped.",
 		Means: "TabbyAPI's total time is queue, prefill and decode together. text-generation-webui prints one rate with prefill included, which is kept as overall speed and not as decode speed.",
-		Marks: []string{"tokens generated in", "Metrics (ID:", "T/s, Generate", "T/s, Context", "Output generated in", "Model successfully loaded"},
+		Marks: []string{"seconds (Queue", "Metrics (ID:", "T/s, Generate", "T/s, Context", "new tokens at", "Output generated in"},
 		New:   newTabby,
 	},
 }
