@@ -8,12 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"tokscope/internal/chrome"
 )
 
 // subPath is where the site is served, as it is on GitHub Pages.
 const subPath = "/someone/tokscope/"
 
-var chrome, dist string
+var browserPath, dist string
 
 func TestMain(m *testing.M) {
 	if err := runAll(m); err != nil {
@@ -23,14 +25,13 @@ func TestMain(m *testing.M) {
 }
 
 func runAll(m *testing.M) error {
-	if chrome = findChrome(); chrome == "" {
-		const missing = "no Chrome or Chromium was found: install one, or name it in $TOKSCOPE_CHROME"
-		if os.Getenv("CI") != "" {
-			return fmt.Errorf("the browser tests must run in CI, but %s", missing)
-		}
-		fmt.Fprintf(os.Stderr, "\n*** THE BROWSER TESTS ARE SKIPPED: %s ***\n\n", missing)
-	}
 	var err error
+	if browserPath, err = chrome.Find(); err != nil {
+		if os.Getenv("CI") != "" {
+			return fmt.Errorf("the browser tests must run in CI, but %w", err)
+		}
+		fmt.Fprintf(os.Stderr, "\n*** THE BROWSER TESTS ARE SKIPPED: %v ***\n\n", err)
+	}
 	if dist, err = os.MkdirTemp("", "tokscope-dist"); err != nil {
 		return err
 	}
@@ -42,21 +43,6 @@ func runAll(m *testing.M) error {
 		return fmt.Errorf("some browser tests failed")
 	}
 	return nil
-}
-
-func findChrome() string {
-	if named := os.Getenv("TOKSCOPE_CHROME"); named != "" {
-		return named
-	}
-	for _, name := range []string{
-		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-	} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	return ""
 }
 
 // A site is a plain file server with the built site under subPath.

@@ -18,6 +18,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"tokscope/internal/chrome"
 )
 
 // patience is how long anything may take. It guards against hangs, and tests no speed.
@@ -35,19 +37,12 @@ type tab struct {
 
 func newTab(t *testing.T) *tab {
 	t.Helper()
-	if chrome == "" {
+	if browserPath == "" {
 		t.Skip("no browser")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chrome), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	b := &tab{t: t, downloads: t.TempDir()}
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(stopBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	b.ctx = ctx
+	ctx, stop := chrome.Open(browserPath)
+	t.Cleanup(stop)
+	b := &tab{t: t, ctx: ctx, downloads: t.TempDir()}
 	b.check(chromedp.Listen(ctx, b.note))
 	_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior,
 		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: b.downloads})

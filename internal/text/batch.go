@@ -41,6 +41,7 @@ func (s *splitter) split(b *batch) {
 	for rest := b.raw; len(rest) > 0; b.count++ {
 		end, dirty := lineEnd(rest)
 		line, stamp := b.clean(rest[:end], dirty)
+		unended := end == len(rest)
 		rest = rest[min(end+1, len(rest)):]
 		for dirty = dirty || stamp.Form != clock.None; dirty; {
 			var part []byte
@@ -50,7 +51,7 @@ func (s *splitter) split(b *batch) {
 				s.add(b, part, stamp).Redrawn = true
 			}
 		}
-		s.add(b, line, stamp)
+		s.add(b, line, stamp).Unended = unended
 	}
 }
 

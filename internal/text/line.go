@@ -24,6 +24,8 @@ type Line struct {
 	// is a Line of its own with the same number, and all but the last are Redrawn.
 	Number  int
 	Redrawn bool
+	// Unended says that the source ends within this line, with no newline.
+	Unended bool
 	// Text is the line without outer prefixes. It keeps its indentation. A Markdown fence is empty.
 	Text []byte
 	// Full is the line with its prefixes. Text is its end.

@@ -102,7 +102,11 @@ func (n *nvidia) dmonRow(l *text.Line) bool {
 // dmonSample adds the row whose cells have been split. A last line that is narrower than the one before has lost its end.
 func (n *nvidia) dmonSample(l *text.Line, columns []dmonColumn) {
 	cells := n.dmon.cells
-	if len(cells) > 0 && dialect.MayBeCut(l) && (len(cells) < len(columns) || len(l.Text) < n.dmon.width || n.dmon.width == 0) {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	narrower := l.Unended && (len(l.Text) < n.dmon.width || n.dmon.width == 0)
+	if len(cells) > 0 && dialect.MayBeCut(l) && (len(cells) < len(columns) || narrower) {
 		cells = cells[:len(cells)-1]
 	}
 	n.dmon.width = len(l.Text)

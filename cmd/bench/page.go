@@ -1,0 +1,114 @@
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/chromedp"
+
+	"tokscope/internal/human"
+	"tokscope/internal/stats"
+	"tokscope/internal/synth"
+)
+
+//go:embed page.js
+var pageScript string
+
+// millionRecords is the megabytes of the sweep that hold a little over a million runs.
+const millionRecords = 325
+
+// visit opens the site and then opens it again, as one who has been there before. It returns the milliseconds until it was ready.
+func (b *bench) visit() (tab, float64, error) {
+	t, err := b.openTab("dist")
+	if err != nil {
+		return t, 0, err
+	}
+	_, err = evaluate[float64](t, pageScript+"navigator.serviceWorker.ready.then(bench.ready)")
+	err = errors.Join(err, chromedp.Do(t.ctx, chromedp.Reload()))
+	ready, readyErr := evaluate[float64](t, pageScript+"bench.ready()")
+	if err = errors.Join(err, readyErr); err != nil {
+		t.close()
+	}
+	return t, ready, err
+}
+
+// choose starts a stopwatch, chooses a file, and returns what the stopwatch gives.
+func choose[T any](t tab, stopwatch, path string) (result T, err error) {
+	if _, err := evaluate[bool](t, "window.measured = bench."+stopwatch+"(); true"); err != nil {
+		return result, err
+	}
+	if err := chromedp.Do(t.ctx, chromedp.SetUploadFiles("#files", []string{path})); err != nil {
+		return result, err
+	}
+	return evaluate[T](t, "measured")
+}
+
+type loading struct{ First, Done, Longest float64 }
+
+// page times each kind of log from the choice of its file to a finished Overview, in a new browser each time.
+func (b *bench) page() error {
+	heading(fmt.Sprintf("The page, on %d MB", b.megabytes),
+		"Log", "To the Overview", "MB/s", "Against Miller", "First figures", "Longest task", "WebAssembly memory")
+	var starts []float64
+	for _, kind := range b.kinds {
+		path, err := logFile(kind, b.megabytes)
+		if err != nil {
+			return err
+		}
+		var first, done []float64
+		var longest, memory float64
+		for range b.repeats {
+			t, ready, err := b.visit()
+			if err != nil {
+				return err
+			}
+			l, err := choose[loading](t, "load", path)
+			used, memoryErr := t.wasmMemory()
+			if t.close(); err != nil || memoryErr != nil {
+				return errors.Join(err, memoryErr)
+			}
+			starts, first, done = append(starts, ready), append(first, l.First), append(done, l.Done)
+			longest, memory = max(longest, l.Longest), max(memory, used)
+		}
+		task := "under 50 ms"
+		if longest > 0 {
+			task = milliseconds(longest)
+		}
+		row(append(append([]string{kind.Name}, b.timing(stats.Median(done)/1000)...), milliseconds(stats.Median(first)), task, human.Bytes(memory))...)
+	}
+	fmt.Printf("\nReady from the cache in %s.\n", milliseconds(stats.Median(starts)))
+	return nil
+}
+
+// tabs times Cancel, and then what a user does with a million records.
+func (b *bench) tabs() error {
+	path, err := logFile(synth.Kinds[0], millionRecords)
+	if err != nil {
+		return err
+	}
+	t, _, err := b.visit()
+	if err != nil {
+		return err
+	}
+	defer t.close()
+	cancel, err := choose[float64](t, "cancel", path)
+	if err != nil {
+		return err
+	}
+	if _, err := choose[loading](t, "load", path); err != nil {
+		return err
+	}
+	times, err := evaluate[[]struct {
+		Name string
+		Ms   float64
+	}](t, "bench.tabs()")
+	heading("The page, on a million records", "Action", "Time")
+	row("Cancel while reading", milliseconds(cancel))
+	for _, action := range times {
+		row(action.Name, milliseconds(action.Ms))
+	}
+	return err
+}
+
+func milliseconds(ms float64) string { return human.Count(ms) + " ms" }
