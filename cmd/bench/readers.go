@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"tokscope/internal/text"
+	"tokscope/internal/wasmedit"
 	"tokscope/parse"
 )
 
@@ -105,10 +106,8 @@ func largestSamples() (map[string][]byte, error) {
 
 func (b *bench) readersInBrowser(input []byte) (string, error) {
 	dir := filepath.Join(workDir, "readers")
-	build := exec.Command("go", "build", "-o", filepath.Join(dir, "readers.wasm"), "./cmd/bench/readers")
-	build.Env, build.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
 	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err := errors.Join(err, build.Run()); err != nil {
+	if err := errors.Join(err, buildReaders(filepath.Join(dir, "readers.wasm"))); err != nil {
 		return "", err
 	}
 	runtime, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
@@ -121,4 +120,20 @@ func (b *bench) readersInBrowser(input []byte) (string, error) {
 	}
 	defer t.close()
 	return evaluate[string](t, string(runtime)+readersScript)
+}
+
+func buildReaders(path string) error {
+	build := exec.Command("go", "build", "-o", path, "./cmd/bench/readers")
+	build.Env, build.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	if err := build.Run(); err != nil {
+		return err
+	}
+	module, err := os.ReadFile(path)
+	if err == nil {
+		module, err = wasmedit.Optimise(module)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, module, 0o644)
 }

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"tokscope/internal/wasmedit"
 )
 
 // compile returns the WebAssembly binary.
@@ -34,7 +36,7 @@ func compile() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rewriteMemory(binary, dropLineNumbers)
+	return wasmedit.Optimise(binary)
 }
 
 // notInlined are the packages where size matters more than speed: inlining makes each a quarter larger.

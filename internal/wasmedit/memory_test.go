@@ -1,4 +1,4 @@
-package main
+package wasmedit
 
 import (
 	"encoding/binary"
@@ -6,16 +6,15 @@ import (
 	"testing"
 )
 
-func TestRewriteMemory(t *testing.T) {
+func TestMemoryBecomesOneSegment(t *testing.T) {
 	const head = "\x00asm\x01\x00\x00\x00" + "\x01\x01\x00" // with an empty type section
 	// "c" at 5, and "ab" at 1.
 	const module = head + "\x0b\x0e\x02" + "\x00\x41\x05\x0b\x01c" + "\x00\x41\x01\x0b\x02ab"
-	const want = head + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06\x00aB\x00\x00c"
-	edit := func(memory []byte) { memory[2] = 'B' }
-	if got, err := rewriteMemory([]byte(module), edit); err != nil || string(got) != want {
+	const want = head + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06\x00ab\x00\x00c"
+	if got, err := Optimise([]byte(module)); err != nil || string(got) != want {
 		t.Errorf("got %q, %v\nwant %q", got, err, want)
 	}
-	if _, err := rewriteMemory([]byte(module[:len(module)-1]), edit); err == nil {
+	if _, err := Optimise([]byte(module[:len(module)-1])); err == nil {
 		t.Error("a cut module was taken")
 	}
 }

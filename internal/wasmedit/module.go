@@ -1,0 +1,95 @@
+// Package wasmedit makes the binary that Go's linker writes for WebAssembly smaller and faster,
+// without changing what it computes. What it does not recognise, it leaves as it is.
+package wasmedit
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+)
+
+const (
+	headerSize  = 8
+	codeSection = 10
+	dataSection = 11
+)
+
+var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linker is known to")
+
+// Optimise returns the module with direct jumps, with its memory in one segment, and without line numbers.
+func Optimise(module []byte) ([]byte, error) {
+	in := reader{rest: module}
+	out := slices.Clone(in.take(headerSize))
+	for len(in.rest) > 0 {
+		id, section := in.take(1), in.take(in.number())
+		ok := !in.failed
+		switch {
+		case ok && id[0] == codeSection:
+			section, ok = rewriteCode(section)
+		case ok && id[0] == dataSection:
+			section, ok = rewriteMemory(section, dropLineNumbers)
+		}
+		if !ok {
+			return nil, errLayout
+		}
+		out = appendSized(append(out, id[0]), section)
+	}
+	return out, nil
+}
+
+func rewriteCode(section []byte) ([]byte, bool) {
+	in := reader{rest: section}
+	count := in.number()
+	out := appendNumber(nil, count)
+	for range count {
+		body := in.take(in.number())
+		if in.failed {
+			return nil, false
+		}
+		if f, ok := parseFunction(body); ok {
+			body = f.withDirectJumps()
+		}
+		out = appendSized(out, body)
+	}
+	return out, len(in.rest) == 0
+}
+
+func appendNumber(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
+
+func appendSized(b, content []byte) []byte { return append(appendNumber(b, len(content)), content...) }
+
+// A reader gives nothing once it has failed.
+type reader struct {
+	rest   []byte
+	failed bool
+}
+
+func (r *reader) take(n int) (taken []byte) {
+	if r.failed = r.failed || n < 0 || n > len(r.rest); !r.failed {
+		taken, r.rest = r.rest[:n], r.rest[n:]
+	}
+	return taken
+}
+
+// number reads an unsigned number, or a signed one that is not negative.
+func (r *reader) number() int {
+	n, size := binary.Uvarint(r.rest)
+	r.failed = r.failed || size <= 0
+	r.take(size)
+	return int(n)
+}
+
+// skipNumber passes over a number of either sign.
+func (r *reader) skipNumber() {
+	for b := r.take(1); len(b) > 0 && b[0] >= 0x80; b = r.take(1) {
+	}
+}
+
+// accept takes prefix, if the rest begins with it.
+func (r *reader) accept(prefix string) bool {
+	ok := !r.failed && len(r.rest) >= len(prefix) && string(r.rest[:len(prefix)]) == prefix
+	if ok {
+		r.take(len(prefix))
+	}
+	return ok
+}
