@@ -49,15 +49,28 @@ func gramHash(b []byte) uint64 {
 
 // find sets a bit of l.Marks for each engine format that has a mark in l.
 func (m *markFinder) find(l *text.Line) {
-	b := l.Text
-	for i := 0; i+gramSize <= len(b); i += gramStride {
+	b, i := l.Text, 0
+	const span = 3*gramStride + gramSize
+	for ; i+span <= len(b); i += 4 * gramStride {
+		w := (*[span]byte)(b[i:])
+		if m.buckets[gramHash(w[:])]|m.buckets[gramHash(w[gramStride:])]|m.buckets[gramHash(w[2*gramStride:])]|m.buckets[gramHash(w[3*gramStride:])] != 0 {
+			m.findFrom(l, i, i+span)
+		}
+	}
+	m.findFrom(l, i, len(b))
+}
+
+// findFrom tests the grams of l from byte i up to end.
+func (m *markFinder) findFrom(l *text.Line, i, end int) {
+	for b := l.Text; i+gramSize <= end; i += gramStride {
 		bucket := m.buckets[gramHash(b[i:])]
 		if bucket == 0 {
 			continue
 		}
-		for _, g := range m.grams[bucket] {
+		for k := range m.grams[bucket] {
+			g := &m.grams[bucket][k]
 			start := i - g.offset
-			if start >= 0 && start+len(g.mark) <= len(b) && b[start] == g.mark[0] && string(b[start:start+len(g.mark)]) == g.mark {
+			if l.Marks&g.engine == 0 && start >= 0 && start+len(g.mark) <= len(b) && string(b[start:start+len(g.mark)]) == g.mark {
 				l.Marks |= g.engine
 			}
 		}

@@ -16,8 +16,8 @@ func TestEveryMarkIsFoundAtEveryOffset(t *testing.T) {
 			if strings.Contains(mark, "  ") {
 				t.Errorf("%s: %q is lost where spaces are collapsed", f.Name, mark)
 			}
-			for offset := range gramStride + 1 {
-				l := text.Line{Text: []byte(strings.Repeat("~", offset) + mark)}
+			for offset := range 5 * gramStride {
+				l := text.Line{Text: []byte(strings.Repeat("~", offset) + mark + strings.Repeat("~", offset%2*30))}
 				if engineMarks().find(&l); l.Marks&(1<<i) == 0 {
 					t.Errorf("%s: %q is missed at offset %d", f.Name, mark, offset)
 				}

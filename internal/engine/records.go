@@ -49,19 +49,12 @@ func sortKeys(rows record.Rows, name string, descending bool) []float64 {
 	if descending {
 		sign = -1
 	}
-	col := record.Col(name)
-	keys := make([]float64, rows.Len())
+	keys, onlyNumbers := rows.Floats(name)
+	if !onlyNumbers {
+		return rankKeys(rows, name, sign, keys)
+	}
 	for i := range keys {
-		v := col.Of(rows.At(i))
-		n, isNumber := v.Num()
-		switch {
-		case isNumber:
-			keys[i] = sign * n
-		case v.Present():
-			return rankKeys(rows, name, sign, keys)
-		default:
-			keys[i] = math.NaN()
-		}
+		keys[i] *= sign
 	}
 	return keys
 }

@@ -15,16 +15,21 @@ import (
 // Apply returns the rows for which every term holds. A name that is neither ours nor in any of
 // the sources is an *Error, since a slip of the keys would otherwise pass for an empty result.
 func (f *Filter) Apply(rows record.Rows) (record.Rows, error) {
-	var byField, byText []func(record.Row) bool
+	type fieldTest struct {
+		name string
+		test func(record.Value) bool
+	}
+	var byField []fieldTest
+	var byText []func(record.Row) bool
 	for _, t := range f.terms {
 		col := record.Col(t.name)
 		_, known := col.Field()
 		known = known || slices.ContainsFunc(rows.Tables(), col.In)
 		switch {
 		case t.op == "" && (t.quoted || !known):
-			byText = append(byText, negate(t.not, inLine(t.name)))
+			byText = append(byText, inLine(t.name, t.not))
 		case t.op == "":
-			byField = append(byField, negate(t.not, func(r record.Row) bool { return col.Of(r).Present() }))
+			byField = append(byField, fieldTest{t.name, func(v record.Value) bool { return v.Present() != t.not }})
 		case !known:
 			return rows, &Error{f.text, t.offset, t.length, NoSuchField(t.name, rows.Names())}
 		default:
@@ -32,28 +37,24 @@ func (f *Filter) Apply(rows record.Rows) (record.Rows, error) {
 			if err != nil {
 				return rows, err
 			}
-			byField = append(byField, test)
+			byField = append(byField, fieldTest{t.name, test})
 		}
 	}
+	for _, t := range byField {
+		rows = rows.Matching(t.name, t.test)
+	}
 	// Reading lines is slow, so it is left until the fields have thinned the rows.
-	for _, test := range append(byField, byText...) {
+	for _, test := range byText {
 		rows = rows.Where(test)
 	}
 	return rows, nil
 }
 
-func negate(not bool, test func(record.Row) bool) func(record.Row) bool {
-	if !not {
-		return test
-	}
-	return func(r record.Row) bool { return !test(r) }
-}
-
-func inLine(phrase string) func(record.Row) bool {
+func inLine(phrase string, not bool) func(record.Row) bool {
 	search := text.NewSearch(phrase)
 	return func(r record.Row) bool {
 		lineText := r.Table().LineText
-		return lineText != nil && search.In(lineText(r.Line()))
+		return (lineText != nil && search.In(lineText(r.Line()))) != not
 	}
 }
 
@@ -65,7 +66,7 @@ type operand struct {
 	search   text.Search
 }
 
-func (f *Filter) compile(t term, col *record.Column) (func(record.Row) bool, error) {
+func (f *Filter) compile(t term, col *record.Column) (func(record.Value) bool, error) {
 	field, own := col.Field()
 	operands := make([]operand, len(t.values))
 	for i, s := range t.values {
@@ -85,16 +86,13 @@ func (f *Filter) compile(t term, col *record.Column) (func(record.Row) bool, err
 		op, not = "=", !not
 	}
 	holds := tests[op]
-	var last record.Value
-	lastResult := not // an absent value meets no operator
-	return func(r record.Row) bool {
-		if v := col.Of(r); v != last {
-			last, lastResult = v, not
-			for i := 0; i < len(operands) && v.Present() && lastResult == not; i++ {
-				lastResult = holds(v, &operands[i]) != not
+	return func(v record.Value) bool {
+		for i := 0; i < len(operands) && v.Present(); i++ { // an absent value meets no operator
+			if holds(v, &operands[i]) {
+				return !not
 			}
 		}
-		return lastResult
+		return not
 	}, nil
 }
 

@@ -58,6 +58,41 @@ func (c *chunk) at(i int) cell {
 	return absent
 }
 
+// gather sets each cell to that of its row, which is counted from the start of the table.
+func (c *chunk) gather(rows []int32, cells []cell) {
+	const within = chunkRows - 1
+	cells = cells[:len(rows)]
+	switch c.enc {
+	case constant:
+		only := c.cells[0]
+		for i := range cells {
+			cells[i] = only
+		}
+	case dictionary:
+		dict, codes := c.cells, c.codes
+		for i, row := range rows {
+			cells[i] = dict[codes[row&within]]
+		}
+	case decimal:
+		ints, scale := c.ints, c.scale
+		for i, row := range rows {
+			n := ints[row&within]
+			if cells[i] = cell(math.Float64bits(float64(n)/scale) ^ nanBits); n == absentInt {
+				cells[i] = absent
+			}
+		}
+	case raw:
+		all := c.cells
+		for i, row := range rows {
+			cells[i] = all[row&within]
+		}
+	default:
+		for i, row := range rows {
+			cells[i] = c.at(int(row & within))
+		}
+	}
+}
+
 // packChunk encodes the cells of one column, and does not keep them.
 func packChunk(cells []cell) *chunk {
 	if allEqual(cells) {

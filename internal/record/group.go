@@ -37,13 +37,15 @@ func (rs Rows) Split(codes []int32, n int) []Rows {
 	for _, c := range codes {
 		sizes[c]++
 	}
-	parts := make([]Rows, n)
-	free := make([]int32, len(codes))
+	parts, ids := make([]Rows, n), make([]int32, len(codes))
+	next, start := sizes, 0
 	for g, size := range sizes {
-		parts[g], free = Rows{rs.set, free[:0:size]}, free[size:]
+		parts[g], next[g] = Rows{rs.set, ids[start : start+size : start+size]}, start
+		start += size
 	}
 	for i, c := range codes {
-		parts[c].ids = append(parts[c].ids, rs.ids[i])
+		ids[next[c]] = rs.ids[i]
+		next[c]++
 	}
 	return parts
 }
@@ -62,35 +64,11 @@ func (rs Rows) Codes(name string) (codes []int32, values []Value) {
 		}
 		return c
 	}
-	// Most fields have few values, so a small cache of cells spares nearly every map look-up.
-	var recent [256]struct {
-		table *Table
-		cell  cell
-		code  int32
-	}
-	for i, id := range rs.ids {
-		r := rs.set.row(id)
-		c, cacheable := col.identity(r)
-		if !cacheable {
-			codes[i] = code(col.Of(r))
-			continue
-		}
-		slot := &recent[uint64(c^c>>32)*0x9E3779B97F4A7C15>>56]
-		if slot.table != r.t || slot.cell != c {
-			slot.table, slot.cell, slot.code = r.t, c, code(col.Of(r))
-		}
-		codes[i] = slot.code
+	var known memo[int32]
+	for b := range rs.blocks() {
+		known.apply(b, col, codes[b.at:], code)
 	}
 	return codes, values
-}
-
-// identity returns a cell that two rows of a table share only if they share the column's value.
-func (c *Column) identity(r Row) (cell, bool) {
-	if c.virtual() {
-		return cell(makeTag(r.Kind(), r.Role(), r.Status())), c.field != LineField
-	}
-	v := c.cell(r)
-	return v, v&^payloadMask != tailCell
 }
 
 // combine replaces each a[i] by a code for the pair a[i], b[i], and returns how many there are.

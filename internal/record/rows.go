@@ -23,6 +23,10 @@ func (s *tableSet) row(id int32) Row {
 	if len(s.tables) == 1 {
 		return Row{s.tables[0], id}
 	}
+	return s.search(id)
+}
+
+func (s *tableSet) search(id int32) Row {
 	k := sort.Search(len(s.starts), func(k int) bool { return s.starts[k] > id }) - 1
 	return Row{s.tables[k], id - s.starts[k]}
 }
@@ -87,32 +91,28 @@ func (rs Rows) All() iter.Seq[Row] {
 
 // Where returns the records that keep accepts.
 func (rs Rows) Where(keep func(Row) bool) Rows {
-	kept := make([]uint64, (len(rs.ids)+63)/64)
-	n := 0
+	kept := newMask(len(rs.ids))
 	for i, id := range rs.ids {
-		if keep(rs.set.row(id)) {
-			kept[i/64] |= 1 << (i % 64)
-			n++
-		}
+		kept.set(i, keep(rs.set.row(id)))
 	}
-	if n == len(rs.ids) {
-		return rs
-	}
-	ids := make([]int32, 0, n)
-	for i := 0; len(ids) < n; i++ {
-		if kept[i/64]&(1<<(i%64)) != 0 {
-			ids = append(ids, rs.ids[i])
-		}
-	}
-	return Rows{rs.set, ids}
+	return rs.masked(kept)
 }
 
 // OfKind returns the records of one kind.
 func (rs Rows) OfKind(k Kind) Rows {
-	if !slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Count(k) > 0 }) {
+	switch {
+	case !slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Count(k) > 0 }):
 		return Rows{set: rs.set}
+	case !slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Count(k) < t.rows }):
+		return rs
 	}
-	return rs.Where(func(r Row) bool { return r.Kind() == k })
+	kept := newMask(len(rs.ids))
+	for b := range rs.blocks() {
+		for i, row := range b.rows {
+			kept.set(b.at+i, b.t.tag(row).kind() == k)
+		}
+	}
+	return rs.masked(kept)
 }
 
 // MayHave reports at no cost whether any of the tables holds f.
@@ -125,7 +125,17 @@ func (rs Rows) Having(f Field) Rows {
 	if !rs.MayHave(f) {
 		return Rows{set: rs.set}
 	}
-	return rs.Where(func(r Row) bool { return r.Has(f) })
+	if f <= StatusField {
+		return rs.Matching(f.Name(), Value.Present)
+	}
+	kept := newMask(len(rs.ids))
+	for b := range rs.blocks() {
+		b.read(Name(f))
+		for i, c := range b.cells {
+			kept.set(b.at+i, c != absent)
+		}
+	}
+	return rs.masked(kept)
 }
 
 // Any reports whether some record holds f.
@@ -139,9 +149,12 @@ func (rs Rows) Nums(f Field) []float64 {
 		return nil
 	}
 	nums := make([]float64, 0, len(rs.ids))
-	for _, id := range rs.ids {
-		if v, ok := rs.set.row(id).Num(f); ok {
-			nums = append(nums, v)
+	for b := range rs.blocks() {
+		b.read(Name(f))
+		for _, c := range b.cells {
+			if c.isNumber() {
+				nums = append(nums, c.number())
+			}
 		}
 	}
 	return nums
@@ -151,8 +164,13 @@ func (rs Rows) Nums(f Field) []float64 {
 func (rs Rows) Sum(f Field) float64 {
 	var sum float64
 	if rs.MayHave(f) {
-		for _, id := range rs.ids {
-			sum += rs.set.row(id).Or(f, 0)
+		for b := range rs.blocks() {
+			b.read(Name(f))
+			for _, c := range b.cells {
+				if c.isNumber() {
+					sum += c.number()
+				}
+			}
 		}
 	}
 	return sum

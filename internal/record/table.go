@@ -147,11 +147,16 @@ func (t *Table) scope(row int32) *Scope {
 
 func (t *Table) cell(col Name, row int32) cell {
 	c := &t.columns[col]
-	v := c.at(row)
-	if v == absent && c.inherited {
+	// This is column.at written out, which spares a call on the commonest path of all.
+	if k := int(row >> chunkBits); k < len(c.chunks) && c.chunks[k] != nil {
+		if v := c.chunks[k].at(int(row & (chunkRows - 1))); v != absent {
+			return v
+		}
+	}
+	if c.inherited {
 		return t.scope(row).cell(col)
 	}
-	return v
+	return absent
 }
 
 func (t *Table) value(c cell, row int32) Value {

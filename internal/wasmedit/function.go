@@ -153,7 +153,8 @@ func skipInstruction(in *reader, depth int) int {
 		in.take(4 << (op - 0x43))
 	case op == 0xfc: // saturating conversions, memory.copy and memory.fill
 		sub := in.number()
-		in.failed = in.failed || sub > 7 && !(sub == 10 && in.accept("\x00\x00")) && !(sub == 11 && in.accept("\x00"))
+		known := sub <= 7 || sub == 10 && in.accept("\x00\x00") || sub == 11 && in.accept("\x00")
+		in.failed = in.failed || !known
 	case op <= 0x01, op == 0x05, op == 0x0f, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4: // no operands
 	default:
 		in.failed = true

@@ -81,8 +81,9 @@ func (r *reader) number() int {
 
 // skipNumber passes over a number of either sign.
 func (r *reader) skipNumber() {
-	for b := r.take(1); len(b) > 0 && b[0] >= 0x80; b = r.take(1) {
-	}
+	last := slices.IndexFunc(r.rest, func(b byte) bool { return b < 0x80 })
+	r.failed = r.failed || last < 0
+	r.take(last + 1)
 }
 
 // accept takes prefix, if the rest begins with it.

@@ -1,0 +1,196 @@
+package record
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+)
+
+// Reading a column a block at a time makes no call for each record, which is most of the cost as WebAssembly.
+
+const blockRows = 512
+
+// A block is a stretch of a selection that lies in one table.
+type block struct {
+	t     *Table
+	at    int     // the position of its first record in the selection
+	rows  []int32 // in the table
+	cells []cell
+}
+
+// blocks yields the selection in blocks, which are reused. Their cells are for the caller to fill.
+func (rs Rows) blocks() iter.Seq[*block] {
+	return func(yield func(*block) bool) {
+		size := min(len(rs.ids), blockRows)
+		b, cells := block{}, make([]cell, size)
+		var local []int32
+		for ; b.at < len(rs.ids); b.at += len(b.rows) {
+			b.rows = rs.ids[b.at:min(b.at+size, len(rs.ids))]
+			first := rs.set.row(b.rows[0])
+			if b.t = first.t; len(rs.set.tables) > 1 {
+				local = local[:0]
+				for _, id := range b.rows {
+					row := id - b.rows[0] + first.i
+					if row < 0 || int(row) >= b.t.rows {
+						break
+					}
+					local = append(local, row)
+				}
+				b.rows = local
+			}
+			if b.cells = cells[:len(b.rows)]; !yield(&b) {
+				return
+			}
+		}
+	}
+}
+
+// read fills the cells from a column of the table.
+func (b *block) read(col Name) {
+	c := &b.t.columns[col]
+	for i, j := 0, 0; i < len(b.rows); i = j {
+		k := b.rows[i] >> chunkBits
+		for j = i + 1; j < len(b.rows) && b.rows[j]>>chunkBits == k; {
+			j++
+		}
+		if int(k) < len(c.chunks) && c.chunks[k] != nil {
+			c.chunks[k].gather(b.rows[i:j], b.cells[i:j])
+		} else {
+			clear(b.cells[i:j])
+		}
+	}
+	if c.inherited {
+		b.inherit(col)
+	}
+}
+
+func (b *block) inherit(col Name) {
+	scopes := &b.t.columns[scopeColumn]
+	var scope, inherited cell
+	for i, c := range b.cells {
+		if c != absent {
+			continue
+		}
+		if own := scopes.at(b.rows[i]); own != scope {
+			scope, inherited = own, b.t.scope(b.rows[i]).cell(col)
+		}
+		b.cells[i] = inherited
+	}
+}
+
+// readColumn fills the cells so that two are equal only if the column's values are, unless they are tails.
+// It holds each number as a number.
+func (b *block) readColumn(c *Column) {
+	n := c.resolve(b.t)
+	switch {
+	case c.virtual() && c.field == LineField:
+		for i, row := range b.rows {
+			b.cells[i] = numberCell(float64(b.t.line(row)))
+		}
+	case c.virtual():
+		for i, row := range b.rows {
+			b.cells[i] = cell(makeTag(b.t.tag(row).kind(), Row{b.t, row}.Role(), b.t.tag(row).status()))
+		}
+	case !c.own && n == NoName:
+		clear(b.cells)
+	case !c.own:
+		b.read(n)
+	default:
+		b.read(Name(c.field))
+		for i := 0; n != NoName && i < len(b.cells); i++ {
+			if b.cells[i] == absent {
+				b.cells[i] = b.t.cell(n, b.rows[i])
+			}
+		}
+	}
+}
+
+// A memo holds what was worked out for recent cells. Most fields have few values, so it spares nearly all the work.
+type memo[T any] struct {
+	t     *Table
+	slots [256]struct {
+		cell   cell
+		filled bool
+		result T
+	}
+}
+
+// apply sets results[i] to what work gives for the column's value in record i of b.
+func (m *memo[T]) apply(b *block, c *Column, results []T, work func(Value) T) {
+	if b.readColumn(c); m.t != b.t {
+		*m = memo[T]{t: b.t}
+	}
+	results = results[:len(b.cells)]
+	for i, v := range b.cells {
+		slot := &m.slots[uint64(v^v>>32)*0x9E3779B97F4A7C15>>56]
+		if slot.cell != v || !slot.filled {
+			slot.cell, slot.filled, slot.result = v, v&^payloadMask != tailCell, work(c.Of(Row{b.t, b.rows[i]}))
+		}
+		results[i] = slot.result
+	}
+}
+
+// A mask marks positions in a selection.
+type mask []uint64
+
+func newMask(n int) mask { return make(mask, (n+63)/64) }
+
+func (m mask) set(i int, on bool) {
+	var bit uint64
+	if on {
+		bit = 1
+	}
+	m[uint(i)/64] |= bit << (uint(i) % 64)
+}
+
+// masked returns the marked records.
+func (rs Rows) masked(m mask) Rows {
+	n := 0
+	for _, word := range m {
+		n += bits.OnesCount64(word)
+	}
+	if n == len(rs.ids) {
+		return rs
+	}
+	ids := make([]int32, n)
+	n = 0
+	for k, word := range m {
+		for ; word != 0; word &= word - 1 {
+			ids[n] = rs.ids[k*64+bits.TrailingZeros64(word)]
+			n++
+		}
+	}
+	return Rows{rs.set, ids}
+}
+
+// Matching returns the records whose value in the named field passes test, which must depend on nothing else.
+func (rs Rows) Matching(name string, test func(Value) bool) Rows {
+	col, kept := Col(name), newMask(rs.Len())
+	var known memo[bool]
+	var passed [blockRows]bool
+	for b := range rs.blocks() {
+		known.apply(b, col, passed[:], test)
+		for i := range b.rows {
+			kept.set(b.at+i, passed[i])
+		}
+	}
+	return rs.masked(kept)
+}
+
+// Floats returns each record's number in the named field, or NaN where it has none.
+// onlyNumbers says that no record holds anything else there.
+func (rs Rows) Floats(name string) (floats []float64, onlyNumbers bool) {
+	col := Col(name)
+	floats = make([]float64, rs.Len())
+	var others cell
+	for b := range rs.blocks() {
+		b.readColumn(col)
+		part := floats[b.at:][:len(b.cells)]
+		for i, c := range b.cells {
+			if part[i] = c.number(); !c.isNumber() {
+				part[i], others = math.NaN(), others|c
+			}
+		}
+	}
+	return floats, others == absent && (!col.virtual() || col.field == LineField)
+}

@@ -1,0 +1,76 @@
+package record
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// mixedTable has a column in each encoding, one that is partly inherited, and one that shadows ours.
+func mixedTable(rng *rand.Rand, source string, n int) *Table {
+	b := NewBuilder(source)
+	scopes := []*Scope{nil, b.NewScope(nil), b.NewScope(nil)}
+	scopes[1].Put("inherited", Num(7))
+	scopes[2].Put("inherited", Str("seven"))
+	for i := range n {
+		d := b.Draft("f", []Kind{Request, Event}[rng.IntN(2)], i+1)
+		d.Scope = scopes[i/100%3]
+		d.Put("constant", Str(source))
+		d.Put("few", Num(float64(rng.IntN(5))))
+		d.Put("raw", Num(rng.Float64()))
+		d.Put(Section.Name(), Str("theirs"))
+		switch rng.IntN(20) {
+		case 0:
+			d.Put("sparse", Flag(true))
+			d.Put("inherited", Num(1))
+			d.SetText(Section, "ours")
+		case 1:
+		default:
+			d.Set(DecodeTPS, float64(1+rng.IntN(1e6))/100)
+		}
+		b.Add(d)
+	}
+	return b.Finish()
+}
+
+func TestBlocksAgreeWithSingleRecords(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	all := All(mixedTable(rng, "a", chunkRows+700), mixedTable(rng, "empty", 0), mixedTable(rng, "b", 900))
+	var shuffled []int32
+	for _, i := range rng.Perm(all.Len())[:1500] {
+		shuffled = append(shuffled, int32(i))
+	}
+	for _, rows := range []Rows{all, all.Pick(shuffled), All(all.Tables()[0]).OfKind(Request)} {
+		for _, name := range append(rows.Names(), "missing") {
+			col := Col(name)
+			floats, onlyNumbers := rows.Floats(name)
+			codes, values := rows.Codes(name)
+			sawOther := false
+			for i := range rows.Len() {
+				v := col.Of(rows.At(i))
+				x, isNumber := v.Num()
+				sawOther = sawOther || !isNumber && v.Present()
+				if values[codes[i]] != v || isNumber && floats[i] != x || !isNumber && !math.IsNaN(floats[i]) {
+					t.Fatalf("%s, record %d is %v, but its code is for %v and its float is %v", name, i, v, values[codes[i]], floats[i])
+				}
+			}
+			isFirst := func(v Value) bool { return v == values[0] }
+			if got, want := rows.Matching(name, isFirst), rows.Where(func(r Row) bool { return isFirst(col.Of(r)) }); !slices.Equal(got.ids, want.ids) {
+				t.Errorf("%s: %d records match, want %d", name, got.Len(), want.Len())
+			}
+			if onlyNumbers == sawOther {
+				t.Errorf("%s: onlyNumbers is %v", name, onlyNumbers)
+			}
+		}
+		var speeds []float64
+		for r := range rows.All() {
+			if v, ok := r.Num(DecodeTPS); ok {
+				speeds = append(speeds, v)
+			}
+		}
+		if !slices.Equal(rows.Nums(DecodeTPS), speeds) || rows.Having(DecodeTPS).Len() != len(speeds) {
+			t.Error("Nums or Having differs from the records")
+		}
+	}
+}
