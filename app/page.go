@@ -58,7 +58,11 @@ func (p *page) OnResize(ui.Context) {
 // drawn runs once the DOM is as Render left it.
 func (p *page) drawn(ui.Context) {
 	p.syncDialog()
-	browser.SetState(string(p.s.State()))
+	state := p.s.State()
+	if ui.Window().Get("document").Call("querySelector", "[aria-busy=true]").Truthy() {
+		state = session.Working
+	}
+	browser.SetState(string(state))
 	ui.Window().GetElementByID("paste").Set("tabIndex", p.intakeTabIndex())
 	ui.Window().GetElementByID("files").Set("tabIndex", p.intakeTabIndex())
 }

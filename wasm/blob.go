@@ -6,14 +6,18 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"slices"
 	"syscall/js"
 
 	"tokscope/app/browser"
 	"tokscope/internal/text"
 )
 
-// window is how much is read or written at a time. Each read is a round trip to another process.
-const window = 4 << 20
+// Each read is a round trip to another process, so a pass over a source asks for several windows ahead.
+const (
+	window       = 2 << 20
+	windowsAhead = 4
+)
 
 var errUnreadable = errors.New("it has changed on disk, been moved, or no longer fits in the browser's memory. Add it again")
 
@@ -24,6 +28,7 @@ type blobReader struct {
 
 	held       js.Value // a Uint8Array of the bytes from start to end
 	start, end int64
+	ahead      []func() (js.Value, error) // wait for the windows that follow end
 }
 
 func newBlobReader(b browser.Blob) *blobReader { return &blobReader{blob: b, size: b.Size()} }
@@ -48,19 +53,28 @@ func (r *blobReader) ReadAt(p []byte, offset int64) (n int, err error) {
 
 // fetch reads ahead only where reading is in order, so that a jump to a line stays cheap.
 func (r *blobReader) fetch(at, wanted int64) error {
-	if at == r.end {
-		wanted = max(wanted, min(2*(r.end-r.start), window))
+	var buffer js.Value
+	var err error
+	if at == r.end && r.end-r.start >= window/2 {
+		for next := at + int64(len(r.ahead))*window; len(r.ahead) <= windowsAhead && next < r.size; next += window {
+			r.ahead = append(r.ahead, r.blob.Fetch(next, next+window))
+		}
+		buffer, err = r.ahead[0]()
+		wanted, r.ahead = window, slices.Delete(r.ahead, 0, 1)
+	} else {
+		if r.ahead = nil; at == r.end {
+			wanted = max(wanted, 2*(r.end-r.start))
+		}
+		err = browser.Try(func() {
+			buffer = js.Global().Get("FileReaderSync").New().Call("readAsArrayBuffer", r.blob.Value.Call("slice", at, at+wanted))
+		})
 	}
 	end := min(at+wanted, r.size)
-	var bytes js.Value
-	err := browser.Try(func() {
-		buffer := js.Global().Get("FileReaderSync").New().Call("readAsArrayBuffer", r.blob.Value.Call("slice", at, end))
-		bytes = js.Global().Get("Uint8Array").New(buffer)
-	})
-	if err != nil || int64(bytes.Length()) != end-at {
+	if err != nil || int64(buffer.Get("byteLength").Int()) != end-at {
+		r.ahead = nil
 		return errUnreadable
 	}
-	r.held, r.start, r.end = bytes, at, end
+	r.held, r.start, r.end = js.Global().Get("Uint8Array").New(buffer), at, end
 	return nil
 }
 

@@ -20,6 +20,8 @@ import (
 const (
 	// breath is how long the worker goes without hearing from the page.
 	breath = 40 * time.Millisecond
+	// report is how long it goes without telling its progress, each of which the page must draw.
+	report = 150 * time.Millisecond
 	// memoryGoal makes the collector work harder as memory nears it, since WebAssembly's never shrinks.
 	memoryGoal = 1300 << 20
 )
@@ -40,6 +42,7 @@ type worker struct {
 	wake   chan struct{}
 
 	lastBreath time.Time
+	lastReport time.Time
 	loop       js.Value // a port whose messages come back through the event loop
 	looped     chan struct{}
 }
@@ -104,7 +107,10 @@ func (w *worker) progress(done, total int64) {
 	if time.Since(w.lastBreath) < breath {
 		return
 	}
-	js.Global().Call("postMessage", map[string]any{"id": w.queue[0].id, "progress": float64(done) / float64(max(total, 1))})
+	if time.Since(w.lastReport) >= report {
+		js.Global().Call("postMessage", map[string]any{"id": w.queue[0].id, "progress": float64(done) / float64(max(total, 1))})
+		w.lastReport = time.Now()
+	}
 	w.breathe()
 }
 

@@ -34,12 +34,21 @@ type View struct {
 	Width   int  // in pixels
 	Sources bool // there are several, so a line needs its source's name
 	Actions Actions
+
+	pace pace
 }
 
-// Render draws words first, then pictures, then tables.
+// OnMount draws what the first frame had no room for.
+func (v *View) OnMount(ctx ui.Context) { ctx.Defer(v.pace.goOn) }
+
+// OnUpdate does the same for a new document.
+func (v *View) OnUpdate(ctx ui.Context) { ctx.Defer(v.pace.goOn) }
+
+// Render draws words first, then pictures, then tables. It is aria-busy until it has drawn them all.
 func (v *View) Render() ui.UI {
 	d := v.Doc
-	return ui.Div().Class("document").Body(
+	cells := v.pace.cells(d, v.grid)
+	return ui.Div().Class("document").Aria("busy", v.pace.unfinished).Body(
 		ui.Div().Class("card verdict").Hidden(d.Headline == "" && d.Lead == "").Body(
 			ui.If(d.Headline != "", func() ui.UI { return ui.Elem("h2").Text(d.Headline) }),
 			widget.Line("muted", d.Lead),
@@ -48,7 +57,7 @@ func (v *View) Render() ui.UI {
 		ui.Elem("ul").Class("notes").Hidden(len(d.Notes) == 0).Body(widget.Each(d.Notes, func(_ int, note string) ui.UI {
 			return ui.Elem("li").Body(widget.Prose(note))
 		})),
-		ui.Div().Class("grid").Body(v.grid()...),
+		ui.Div().Class("grid").Body(cells...),
 	)
 }
 
@@ -61,12 +70,14 @@ func figure(_ int, f doc.Figure) ui.UI {
 }
 
 // grid returns the findings, the sections and the cards, each with its span of the columns.
-func (v *View) grid() (cells []ui.UI) {
-	d, l := v.Doc, layout.Grid{Width: v.Width}
-	add := func(span int, content ui.UI) {
-		cells = append(cells, ui.Div().Style("grid-column", "span "+strconv.Itoa(span)).Body(content))
+func (v *View) grid(d *doc.Document) (cells []cell) {
+	l := layout.Grid{Width: v.Width}
+	add := func(span, work int, content ui.UI) {
+		cells = append(cells, cell{ui.Div().Style("grid-column", "span "+strconv.Itoa(span)).Body(content), work})
 	}
-	addChart := func(span int, c *doc.Chart) { add(span, &Chart{Chart: c, Width: l.Inside(span), Actions: v.Actions}) }
+	addChart := func(span int, c *doc.Chart) {
+		add(span, chartWork(*c), &Chart{Chart: c, Width: l.Inside(span), Actions: v.Actions})
+	}
 
 	beside := l.BesideFindings(d, shownFindings(d.Findings))
 	if len(d.Findings) > 0 || d.Healthy != "" {
@@ -74,28 +85,28 @@ func (v *View) grid() (cells []ui.UI) {
 		if beside > 0 {
 			span = layout.FindingsSpan
 		}
-		add(span, &findings{List: d.Findings, Healthy: d.Healthy, Sources: v.Sources, Actions: v.Actions})
+		add(span, 3*cardWork, &findings{List: d.Findings, Healthy: d.Healthy, Sources: v.Sources, Actions: v.Actions})
 	}
 	for i, s := range d.Sections {
 		charts := s.Charts
 		if i == 0 && beside > 0 {
 			const span = layout.Columns - layout.FindingsSpan
-			add(span, ui.Div().Class("stack").Body(heading(s), widget.Each(charts[:beside], func(j int, _ doc.Chart) ui.UI {
+			add(span, chartWork(charts[:beside]...), ui.Div().Class("stack").Body(heading(s), widget.Each(charts[:beside], func(j int, _ doc.Chart) ui.UI {
 				return &Chart{Chart: &s.Charts[j], Width: l.Inside(span), Actions: v.Actions}
 			})))
 			charts = charts[beside:]
 		} else if s.Title != "" || s.Text != "" {
-			add(layout.Columns, heading(s))
+			add(layout.Columns, 0, heading(s))
 		}
 		for j, span := range l.Spans(charts) {
 			addChart(span, &charts[j])
 		}
 		for j := range s.Tables {
-			add(layout.Columns, &Table{Table: &s.Tables[j], Actions: v.Actions})
+			add(layout.Columns, tableWork(s.Tables[j]), &Table{Table: &s.Tables[j], Actions: v.Actions})
 		}
 	}
 	for _, c := range d.Cards {
-		add(l.CardSpan(len(d.Cards)), v.card(c))
+		add(l.CardSpan(len(d.Cards)), cardWork, v.card(c))
 	}
 	return cells
 }

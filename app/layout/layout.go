@@ -4,7 +4,10 @@ package layout
 import "tokscope/internal/doc"
 
 // Columns is how many the grid has, and FindingsSpan how many the findings take beside a chart.
-const Columns, FindingsSpan = 12, 5
+const (
+	Columns      = 12
+	FindingsSpan = 5
+)
 
 // The grid, as the stylesheet has it.
 const (

@@ -19,7 +19,7 @@ import (
 	"tokscope/internal/view"
 )
 
-const previewSize = 2 << 20
+const previewSize = 1 << 20
 
 // Findings returns the findings about the records in view.
 func (e *Engine) Findings(v view.View) ([]doc.Finding, error) {
@@ -67,7 +67,7 @@ func (e *Engine) SensorOffset() (seconds float64, ok bool) {
 	return overview.ProposedOffset(record.All(e.tables()...))
 }
 
-// Preview returns the Overview of the start of a large blob, to show while the rest is read.
+// Preview returns the headline figures of the start of a large blob, to show while the rest is read.
 func (e *Engine) Preview(ctx context.Context, name string, blob text.Blob, reading view.Reading) (doc.Document, error) {
 	head := make([]byte, min(blob.Size(), previewSize))
 	if _, err := blob.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
@@ -81,11 +81,10 @@ func (e *Engine) Preview(ctx context.Context, name string, blob text.Blob, readi
 		return doc.Document{}, err
 	}
 	d, err := start.Overview(ctx, view.View{})
-	// What looks unfinished or incomplete at the cut may not be, so the findings wait for the whole.
-	d.Findings, d.Healthy, d.Headline = nil, "", ""
-	d.Lead = fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
+	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
+	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
 		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
-	return d, err
+	return doc.Document{Lead: lead, Figures: d.Figures}, err
 }
 
 func thin(d *doc.Document) {

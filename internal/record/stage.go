@@ -8,7 +8,9 @@ import (
 
 const (
 	// The padding keeps the columns from competing for one set of the processor's cache.
-	stageStride = chunkRows + 8
+	stagePadding = 8
+	// A table's first stage has room for so many rows, and grows, since most logs are small.
+	firstStageRows = 64
 	// Columns past this many in a chunk are staged as a list, so that a new name on every line costs little.
 	maxStaged = 512
 )
@@ -17,7 +19,8 @@ const (
 type stage struct {
 	index int // of the chunk
 	rows  int
-	cells []cell // stageStride for each of cols
+	room  int    // for rows
+	cells []cell // a stride for each of cols
 	cols  []Name
 	spill []spilled
 
@@ -44,6 +47,9 @@ type stager struct {
 }
 
 func (s *stager) put(row int, entries []entry) {
+	if row == s.open.room {
+		s.widen(max(4*row, firstStageRows))
+	}
 	offsets, cells := s.offsets, s.open.cells
 	for _, e := range entries {
 		offset := int(offsets[e.col])
@@ -57,6 +63,20 @@ func (s *stager) put(row int, entries []entry) {
 	}
 }
 
+func (st *stage) stride() int { return st.room + stagePadding }
+
+// widen makes room for more rows in the open stage.
+func (s *stager) widen(room int) {
+	st := s.open
+	old, oldStride := st.cells, st.stride()
+	st.room = min(room, chunkRows)
+	st.cells = make([]cell, len(st.cols)*st.stride())
+	for k, col := range st.cols {
+		copy(st.cells[k*st.stride():], old[k*oldStride:][:oldStride])
+		s.offsets[col] = int32(k*st.stride() + 1)
+	}
+}
+
 // admit gives a column a place in the open stage and returns its offset, or else deals with e and returns 0.
 func (s *stager) admit(row int, e entry) int {
 	st := s.open
@@ -67,9 +87,9 @@ func (s *stager) admit(row int, e entry) int {
 		st.spill = append(st.spill, spilled{e, uint16(row)})
 		return 0
 	}
-	offset := len(st.cols) * stageStride
+	offset := len(st.cols) * st.stride()
 	if len(st.cells) == offset {
-		st.cells = append(st.cells, make([]cell, stageStride)...)
+		st.cells = append(st.cells, make([]cell, max(offset/st.stride()/2, 1)*st.stride())...)
 	}
 	st.cols = append(st.cols, e.col)
 	s.offsets[e.col] = int32(offset + 1)
@@ -95,7 +115,7 @@ func (s *stager) seal(n int) {
 		defer close(st.done)
 		st.pack()
 	}()
-	s.open, s.closing = cmp.Or(s.closing, &stage{}), st
+	s.open, s.closing = cmp.Or(s.closing, &stage{room: chunkRows}), st
 	s.open.index = st.index + 1
 }
 
@@ -119,7 +139,7 @@ func (s *stager) store(st *stage) {
 // pack encodes every column, and leaves the stage empty.
 func (st *stage) pack() {
 	for k, col := range st.cols {
-		cells := st.cells[k*stageStride:][:st.rows]
+		cells := st.cells[k*st.stride():][:st.rows]
 		st.packed = append(st.packed, packed{col, packChunk(cells)})
 		clear(cells)
 	}
