@@ -41,18 +41,25 @@ type partition struct {
 
 // cross returns the partition of the runs that agree in both p and q.
 func (p partition) cross(q partition) partition {
-	seen := map[[2]int32]int32{}
-	codes := make([]int32, len(p.codes))
-	for i := range codes {
-		pair := [2]int32{p.codes[i], q.codes[i]}
-		code, ok := seen[pair]
-		if !ok {
-			code = int32(len(seen))
-			seen[pair] = code
-		}
-		codes[i] = code
+	// Each part of the finer of the two keeps a short list of its pieces, which is quicker than a map.
+	type piece struct{ part, next int32 }
+	if p.parts < q.parts {
+		p, q = q, p
 	}
-	return partition{codes, len(seen)}
+	first, pieces := make([]int32, p.parts), []piece{{}} // both count pieces from 1
+	codes := make([]int32, len(p.codes))
+	for i, own := range p.codes {
+		k := first[own]
+		for k > 0 && pieces[k].part != q.codes[i] {
+			k = pieces[k].next
+		}
+		if k == 0 {
+			k, pieces = int32(len(pieces)), append(pieces, piece{q.codes[i], first[own]})
+			first[own] = k
+		}
+		codes[i] = k - 1
+	}
+	return partition{codes, len(pieces) - 1}
 }
 
 // A candidate is a field that varies and may be a setting.

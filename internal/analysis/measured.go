@@ -4,7 +4,6 @@ package analysis
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -23,8 +22,9 @@ func Measured(rows record.Rows, value string, anyKind bool) record.Rows {
 		return rows.Slice(0, 0)
 	}
 	var counts [record.Event + 1]int
+	xs, i := Vector(Column(rows, value)), -1
 	held := rows.Where(func(r record.Row) bool {
-		if _, ok := col.Num(r); !ok || !anyKind && r.Role() != record.Measured {
+		if i++; !xs.Has(i) || !anyKind && r.Role() != record.Measured {
 			return false
 		}
 		counts[r.Kind()]++
@@ -46,31 +46,6 @@ func ChiefKind(counts [record.Event + 1]int) record.Kind {
 		return record.Summary
 	}
 	return record.Kind(slices.Index(counts[:], slices.Max(counts[:])))
-}
-
-// Column returns a number for each record, NaN where it has none under that name.
-func Column(rows record.Rows, name string) []float64 {
-	col := record.Col(name)
-	xs := make([]float64, rows.Len())
-	for i := range xs {
-		x, ok := col.Num(rows.At(i))
-		if xs[i] = x; !ok {
-			xs[i] = math.NaN()
-		}
-	}
-	return xs
-}
-
-// Numbers returns the numbers under a name, leaving out the records that have none.
-func Numbers(rows record.Rows, name string) []float64 {
-	xs, n := Column(rows, name), 0
-	for _, x := range xs {
-		if !math.IsNaN(x) {
-			xs[n] = x
-			n++
-		}
-	}
-	return xs[:n]
 }
 
 // headlines are the results that people ask about, the likeliest first.

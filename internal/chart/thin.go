@@ -143,6 +143,12 @@ func Scatter(xs, ys []float64, budget int) []int32 {
 	return keep
 }
 
+// Extremes returns the least and the greatest of the finite values, of which there must be some.
+func Extremes(values []float64) (least, most float64) {
+	b := boundsOf(values)
+	return b.lo, b.hi
+}
+
 // bounds are the finite range of some values, and the positions of its ends.
 type bounds struct {
 	lo, hi      float64

@@ -15,7 +15,7 @@ const (
 	maxPanels = 12
 	maxLines  = 8  // the palette's colours
 	maxBars   = 40 // in one panel
-	maxDots   = 20_000
+	maxDots   = 6000
 )
 
 // A panel is the cells that differ only in the swept size.
@@ -134,7 +134,7 @@ func (s *study) sweepChart(p panel, size int) doc.Chart {
 		dots := doc.Series{Name: line.Name, Shape: doc.Dots, Colour: colour, Pale: true}
 		for _, cell := range cells {
 			if x, _ := cell.key[size].Num(); cell.has(i) {
-				line.Points = append(line.Points, s.centrePoint(cell.runs[i], x))
+				line.Points = append(line.Points, s.centrePoint(cell, i, x))
 				dots.Points = append(dots.Points, s.dots(cell.runs[i], x)...)
 			}
 		}
@@ -159,7 +159,7 @@ func (s *study) sidesChart(cell cell) doc.Chart {
 		c.X.Categories = append(c.X.Categories, s.sides[i].label)
 		dots := s.dots(cell.runs[i], x)
 		c.Series = appendDrawn(c.Series,
-			doc.Series{Shape: doc.Bars, Colour: colour, Pale: len(dots) > 0, Points: []doc.Point{s.centrePoint(cell.runs[i], x)}},
+			doc.Series{Shape: doc.Bars, Colour: colour, Pale: len(dots) > 0, Points: []doc.Point{s.centrePoint(cell, i, x)}},
 			doc.Series{Shape: doc.Dots, Colour: colour, Points: dots})
 	}
 	return c
@@ -184,9 +184,9 @@ func appendDrawn(list []doc.Series, more ...doc.Series) []doc.Series {
 	return append(list, slices.DeleteFunc(more, func(s doc.Series) bool { return len(s.Points) == 0 })...)
 }
 
-func (s *study) centrePoint(runs record.Rows, x float64) doc.Point {
-	e := measure(runs, s.value).estimate()
-	p := doc.Point{X: x, Y: e.Median, Low: e.Low, High: e.High, At: doc.RefTo(runs.At(0))}
+func (s *study) centrePoint(c cell, side int, x float64) doc.Point {
+	e := c.estimates[side]
+	p := doc.Point{X: x, Y: e.Median, Low: e.Low, High: e.High, At: doc.RefTo(c.runs[side].At(0))}
 	if e.sd > 0 && record.Num(e.Median+e.sd).Present() {
 		p.Low, p.High, p.Label = max(e.Median-e.sd, 0), e.Median+e.sd, "mean of "+human.Plural(e.N, "run")
 	} else if e.N > 1 {
@@ -201,8 +201,9 @@ func (s *study) dots(runs record.Rows, x float64) []doc.Point {
 		return nil
 	}
 	col := record.Col(s.value)
-	var points []doc.Point
-	for r := range s.thinned(runs).All() {
+	shown := s.thinned(runs)
+	points := make([]doc.Point, 0, shown.Len())
+	for r := range shown.All() {
 		y, _ := col.Num(r)
 		points = append(points, doc.Point{X: x, Y: y, At: doc.RefTo(r)})
 	}

@@ -61,13 +61,12 @@ func ratioOf(side, base float64) record.Value {
 func (s *study) duels() []duel {
 	bouts := make([][]bout, len(s.sides))
 	for _, c := range s.cells {
-		if !c.has(s.base) {
-			continue
-		}
-		base := measure(c.runs[s.base], s.value)
-		for i, runs := range c.runs {
-			if i != s.base && c.has(i) {
-				b := newBout(measure(runs, s.value), base)
+		measured := mapped(c.runs, func(runs record.Rows) measurement { return measure(runs, s.value) })
+		copy(c.estimates, mapped(measured, measurement.estimate))
+		for i := range c.runs {
+			if i != s.base && c.has(i) && c.has(s.base) {
+				b := bout{side: c.estimates[i], base: c.estimates[s.base]}
+				b.test(measured[i], measured[s.base])
 				b.Key, b.Side, b.cell = c.key, s.sides[i].name(), c
 				bouts[i] = append(bouts[i], b)
 			}
@@ -94,8 +93,8 @@ func (s *study) duels() []duel {
 	return duels
 }
 
-func newBout(side, base measurement) bout {
-	b := bout{side: side.estimate(), base: base.estimate()}
+// test works out the ratio of the bout's estimates, with its interval and p.
+func (b *bout) test(side, base measurement) {
 	if b.noise = math.Hypot(side.noise(), base.noise()); b.side.N > 1 && b.base.N > 1 {
 		b.noise /= math.Sqrt2
 	}
@@ -105,7 +104,7 @@ func newBout(side, base measurement) bout {
 		if p, low, high, ok := stats.Welch(side.moments(), base.moments()); ok {
 			b.P, b.Low, b.High = record.Num(p), record.Num(low), record.Num(high)
 		}
-		return b
+		return
 	}
 	if b.N > 1 || b.BaseN > 1 {
 		b.P = record.Num(stats.RankTest(side.values, base.values))
@@ -113,7 +112,6 @@ func newBout(side, base measurement) bout {
 	if low, high, ok := stats.RatioInterval(b.side.Summary, b.base.Summary); ok {
 		b.Low, b.High = record.Num(low), record.Num(high)
 	}
-	return b
 }
 
 // judge gives one side's bouts their verdicts, correcting for how many were tested.

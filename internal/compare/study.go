@@ -37,6 +37,8 @@ type side struct {
 type cell struct {
 	key  []record.Value
 	runs []record.Rows
+	// estimates has one for each side, once the duels are worked out.
+	estimates []estimate
 }
 
 const (
@@ -168,7 +170,7 @@ func (s *study) arrange(match []string) {
 	}
 	analysis.SortGroups(settings)
 	for _, g := range settings {
-		s.cells = append(s.cells, cell{g.Key, runs[keyText(g.Key)]})
+		s.cells = append(s.cells, cell{g.Key, runs[keyText(g.Key)], make([]estimate, len(s.sides))})
 	}
 }
 

@@ -114,63 +114,6 @@ func announcedMisses(s *source) []doc.Finding {
 	return f.done()
 }
 
-// cacheUnused looks for what seems to be a chat, each prompt a little longer than the last,
-// in which reuse does not grow. The log has no text, so this stays an inference.
-func cacheUnused(s *source) []doc.Finding {
-	if !s.rows.MayHave(record.CachedTokens) {
-		return nil
-	}
-	const fewestTurns = 3
-	announced := s.requestsWith(record.TopicCacheMiss)
-	var all waste
-	runs := s.completed
-	for start, end := 0, 1; end <= runs.Len(); end++ {
-		if end < runs.Len() && recomputesTurn(runs.At(end-1), runs.At(end)) && !announced[keyOf(runs.At(end))] {
-			continue
-		}
-		if turns := runs.Slice(start, end); turns.Len() > fewestTurns && !evenlySpaced(turns) {
-			for i := 1; i < turns.Len(); i++ {
-				all.add(turns.At(i), promptDepth(turns.At(i-1))-turns.At(i).Or(record.CachedTokens, 0))
-			}
-		}
-		start = end
-	}
-	if all.seconds < 1 {
-		return nil
-	}
-	f := s.reportWaste(all, doc.Note)
-	if s.severityOf(all.seconds) != doc.Note {
-		f.Severity = doc.Warning
-	}
-	f.Advice = adviceFor("cache-unused", s.engineOf(all.worst))
-	f.title("Prompts keep growing, but the cache is not reused")
-	f.say("In %s the prompt was a little longer than the one before, and most of it was computed. If they are turns of a chat, about %s tokens and %s were wasted.",
-		human.Plural(all.requests, "request"), roughly(all.tokens), human.Seconds(all.seconds))
-	return f.done()
-}
-
-func recomputesTurn(before, r record.Row) bool {
-	cached, ok := r.Num(record.CachedTokens)
-	had, has := promptDepth(before), promptDepth(r)
-	if !ok || cached > had/2 || r.Or(record.MatchedTokens, 0) > had/2 {
-		return false
-	}
-	// A turn adds the last reply and a message; a sweep doubles.
-	reply := before.Or(record.OutputTokens, 0)
-	return has > had+0.9*reply && has < 1.5*had+reply && r.Setup() == before.Setup()
-}
-
-// evenlySpaced reports whether the prompts grow by one amount, as those of a benchmark do.
-func evenlySpaced(turns record.Rows) bool {
-	step := (promptDepth(last(turns)) - promptDepth(turns.At(0))) / float64(turns.Len()-1)
-	for i := 1; i < turns.Len(); i++ {
-		if grown := promptDepth(turns.At(i)) - promptDepth(turns.At(i-1)); grown < 0.97*step || grown > 1.03*step {
-			return false
-		}
-	}
-	return true
-}
-
 // cacheSwaps reports the time spent moving prompts to and from memory, which no timing line counts.
 func cacheSwaps(s *source) []doc.Finding {
 	events := s.topics[record.TopicCacheUpdate]

@@ -51,17 +51,16 @@ func (c curve) between(from, to float64) end {
 	return e
 }
 
-// correlation is Pearson's r of n pairs, or 0 where either side is constant.
-func correlation(n int, pair func(i int) (x, y float64)) float64 {
-	var sx, sy, xx, xy, yy float64
-	x0, y0 := pair(0)
-	for i := range n {
-		x, y := pair(i)
-		x, y = x-x0, y-y0
-		sx, sy, xx, xy, yy = sx+x, sy+y, xx+x*x, xy+x*y, yy+y*y
-	}
-	k := float64(n)
-	if r := (k*xy - sx*sy) / math.Sqrt((k*xx-sx*sx)*(k*yy-sy*sy)); finite(r) {
+// A correlation adds up pairs. They should lie near zero, or the sums lose their digits.
+type correlation struct{ n, x, y, xx, xy, yy float64 }
+
+func (c *correlation) add(x, y float64) {
+	c.n, c.x, c.y, c.xx, c.xy, c.yy = c.n+1, c.x+x, c.y+y, c.xx+x*x, c.xy+x*y, c.yy+y*y
+}
+
+// r is Pearson's, or 0 where either side is constant.
+func (c *correlation) r() float64 {
+	if r := (c.n*c.xy - c.x*c.y) / math.Sqrt((c.n*c.xx-c.x*c.x)*(c.n*c.yy-c.y*c.y)); finite(r) {
 		return r
 	}
 	return 0
@@ -84,7 +83,7 @@ func curvesOf(runs record.Rows, design analysis.Design, swept, held []record.Fie
 	}
 	var curves []curve
 	for _, g := range runs.GroupBy(names...) {
-		var points []point
+		points := make([]point, 0, g.Rows.Len())
 		for r := range g.Rows.All() {
 			if x, tps := at(r); tps > 0 && x >= 0 {
 				points = append(points, point{r, x, tps})

@@ -1,9 +1,6 @@
 package findings
 
 import (
-	"cmp"
-	"slices"
-
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -42,7 +39,11 @@ func (c curve) decline() (decline, bool) {
 		return d, false
 	}
 	// A token's time grows in proportion to the depth.
-	return d, correlation(len(c.points), func(i int) (x, y float64) { return c.points[i].x, 1 / c.points[i].tps }) >= leastCorrelation
+	var pairs correlation
+	for _, p := range c.points {
+		pairs.add(p.x-c.points[0].x, 1/p.tps-1/c.points[0].tps)
+	}
+	return d, pairs.r() >= leastCorrelation
 }
 
 // findCliff looks for a fall between neighbouring depths that lasts, and is well beyond
@@ -65,8 +66,13 @@ func (c curve) findCliff() (before, after end, found bool) {
 
 // levels sums up the points at each x, in ascending order.
 func (c curve) levels() []end {
-	points := slices.Clone(c.points)
-	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	xs, points := make([]float64, len(c.points)), make([]point, len(c.points))
+	for i, p := range c.points {
+		xs[i] = p.x
+	}
+	for i, k := range stats.Order(xs) {
+		points[i] = c.points[k]
+	}
 	var levels []end
 	var speeds []float64
 	for i, p := range points {

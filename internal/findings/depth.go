@@ -69,9 +69,10 @@ func (s *source) firstDecline(rule depthRule) []doc.Finding {
 func (s *source) longestTrace(rule depthRule) []curve {
 	const fewest = 4
 	var longest *trace.Trace
+	most := fewest - 1
 	for i := range s.traces {
-		if t := &s.traces[i]; longest == nil || rule.points(t).Len() > rule.points(longest).Len() {
-			longest = t
+		if n := rule.points(&s.traces[i]).Len(); n > most {
+			longest, most = &s.traces[i], n
 		}
 	}
 	if longest == nil {

@@ -27,20 +27,28 @@ type speeds struct {
 const fewestTokens = 16
 
 func speedsOf(runs record.Rows, phase string, speed, tokens record.Field) speeds {
-	sp := speeds{phase: phase}
-	if runs.MayHave(speed) {
-		sp.tps = make([]float64, 0, runs.Len())
-		counted := runs.MayHave(record.Concurrency)
-		sp.runs = runs.Where(func(r record.Row) bool {
-			tps := r.Or(speed, 0)
-			measured := tps > 0 && r.Or(tokens, fewestTokens) >= fewestTokens && (!counted || alone(r))
-			if measured {
-				sp.tps = append(sp.tps, tps)
-			}
-			return measured
-		})
+	all := analysis.VectorOf(runs, speed)
+	if all == nil {
+		return speeds{phase: phase}
 	}
-	return sp
+	sizes, streams := analysis.VectorOf(runs, tokens), analysis.VectorOf(runs, record.Concurrency)
+	measured := func(i int) bool {
+		return all[i] > 0 && sizes.Or(i, fewestTokens) >= fewestTokens && streams.Or(i, 1) <= 1
+	}
+	first := 0
+	for first < len(all) && measured(first) {
+		first++
+	}
+	if first == len(all) {
+		return speeds{phase, runs, all}
+	}
+	kept := make([]int32, 0, len(all))
+	for i, tps := range all {
+		if measured(i) {
+			all[len(kept)], kept = tps, append(kept, int32(i))
+		}
+	}
+	return speeds{phase, runs.Pick(kept), all[:len(kept)]}
 }
 
 func (s *source) splitSeries() {
@@ -83,12 +91,17 @@ func bySetup(rows record.Rows) []record.Rows {
 		return []record.Rows{rows}
 	}
 	codes, known := make([]int32, rows.Len()), map[*record.Setup]int32{}
+	var before *record.Setup
 	for i := range codes {
 		u := rows.At(i).Setup()
+		if i > 0 && u == before {
+			codes[i] = codes[i-1]
+			continue
+		}
 		if _, ok := known[u]; !ok {
 			known[u] = int32(len(known))
 		}
-		codes[i] = known[u]
+		codes[i], before = known[u], u
 	}
 	return rows.Split(codes, len(known))
 }

@@ -128,11 +128,9 @@ func last(rows record.Rows) record.Row { return rows.At(rows.Len() - 1) }
 
 // largest returns the record with the most of f, if any has some.
 func largest(rows record.Rows, f record.Field) (best record.Row, most float64) {
-	if rows.MayHave(f) {
-		for r := range rows.All() {
-			if v := r.Or(f, 0); v > most {
-				best, most = r, v
-			}
+	for i, v := range analysis.VectorOf(rows, f) {
+		if v > most {
+			best, most = rows.At(i), v
 		}
 	}
 	return best, most

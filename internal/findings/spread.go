@@ -83,7 +83,11 @@ func trendOf(sp speeds, experiments int) (trend, bool) {
 	const leastRatio = 1.05
 	leastT := 4 + math.Log10(float64(experiments))*1.5
 	n, third := len(sp.tps), len(sp.tps)/3
-	r := correlation(n, func(i int) (x, y float64) { return float64(i), sp.tps[i] })
+	var pairs correlation
+	for i, tps := range sp.tps {
+		pairs.add(float64(i), tps-sp.tps[0])
+	}
+	r := pairs.r()
 	if r*r < 0.5 || r*r*float64(n-2) < leastT*leastT*(1-r*r) {
 		return trend{}, false
 	}

@@ -67,12 +67,11 @@ func tradeOff(measures []measure, colours palette) []doc.Chart {
 	}
 	c := tradeOffChart()
 	lines := grouped(m.cells, func(c cell) string { return m.label(c, func(name string) bool { return name != users.Name }) })
-	var scratch []float64
 	for _, line := range lines[:min(len(lines), mostSeries)] {
 		s := doc.Series{Name: line.title, Shape: doc.Line, Colour: colours.of(line.title)}
 		for _, cell := range line.cells {
 			n := cell.Rows.At(0).Or(record.Concurrency, 0)
-			each := estimateOf(cell.Rows, record.DecodeTPS, &scratch).value
+			each := estimateOf(cell.Rows, record.DecodeTPS).value
 			if each == 0 && n > 0 {
 				each = cell.value / n
 			}

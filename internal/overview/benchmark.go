@@ -13,6 +13,7 @@ import (
 type benchmark struct {
 	block   record.Rows // everything: warm-ups, discarded runs and the log's own summaries too
 	rows    record.Rows // what the figures come from: measured runs, or else summaries
+	aside   record.Rows // the block without its measured runs
 	runs    bool        // which of the two
 	design  analysis.Design
 	context record.Rows // the whole input, for the events between the runs
@@ -27,7 +28,10 @@ var results = []record.Field{
 // newBenchmark reports false for runs that have no settings, which are shown one by one instead.
 func newBenchmark(block, context record.Rows) (benchmark, bool) {
 	b := benchmark{block: block, rows: measured(block), runs: true, context: context}
-	printed := printedResults(block)
+	if b.rows.Len() < block.Len() {
+		b.aside = block.Where(func(r record.Row) bool { return !isMeasured(r) })
+	}
+	printed := printedResults(b.aside)
 	hasSpread := slices.ContainsFunc(speeds, func(f record.Field) bool { return printed.Any(f.With(record.SD)) })
 	if printed.Len() > 0 && (hasSpread || b.rows.Len() < printed.Len()) {
 		b.rows, b.runs = printed, false
@@ -162,7 +166,7 @@ func (b benchmark) figures(measures []measure) []doc.Figure {
 		figures = append(figures, m.figure(b.runs))
 	}
 	if b.runs {
-		note := leftOut(b.block)
+		note := leftOut(b.aside)
 		if note == "" {
 			note = "at " + human.Plural(len(measures[0].cells), "setting")
 		}

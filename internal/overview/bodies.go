@@ -68,10 +68,7 @@ func (p *pile) from(all record.Rows) record.Rows {
 
 func sortOut(rows record.Rows) bodies {
 	b := bodies{windows: rows.OfKind(record.Interval), samples: rows.OfKind(record.Sample)}
-	work := rows.Where(func(r record.Row) bool {
-		k := r.Kind()
-		return k == record.Request || k == record.Progress || k == record.Summary || k == record.Other && isResult(r)
-	})
+	work := workIn(rows)
 	var traffic, loadTests pile
 	var planned []*pile
 	blocks := blocksOf(work)
@@ -105,6 +102,20 @@ func sortOut(rows record.Rows) bodies {
 	}
 	b.loadTests, b.traffic = loadTests.from(work), traffic.from(work)
 	return b
+}
+
+// workIn returns the requests with their progress points, and the results.
+func workIn(rows record.Rows) record.Rows {
+	hasMore := func(t *record.Table) bool {
+		return t.Count(record.Request)+t.Count(record.Progress)+t.Count(record.Summary) < t.Len()
+	}
+	if !slices.ContainsFunc(rows.Tables(), hasMore) {
+		return rows
+	}
+	return rows.Where(func(r record.Row) bool {
+		k := r.Kind()
+		return k == record.Request || k == record.Progress || k == record.Summary || k == record.Other && isResult(r)
+	})
 }
 
 // echoes reports whether a block is only the access lines of requests that another block of its source times in full.

@@ -12,7 +12,7 @@ import (
 // working returns the windows of one engine in which it generated tokens, and how long each lasted.
 // A window that ends a pause is left out: its rate is mostly the pause.
 func working(windows record.Rows) cloud {
-	rates := gather(windows, func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0), true }, field(record.OutputThroughput))
+	rates := gather(windows, formula(func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0), true }), field(record.OutputThroughput))
 	usual := rates.usualStep()
 	busy := cloud{rows: windows}
 	for k, tps := range rates.ys {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -102,11 +103,12 @@ func cacheFigure(rows record.Rows) []doc.Figure {
 	}
 	var reused, all float64
 	var n int
-	for r := range rows.All() {
-		if cached, ok := r.Num(record.CachedTokens); ok && r.Has(record.PromptTokens) {
-			whole := cached + r.Or(record.PromptTokens, 0)
-			if r.Kind() == record.Request {
-				whole = max(r.Or(record.ContextTokens, whole), cached)
+	hits, computed, prompts := analysis.VectorOf(rows, record.CachedTokens), analysis.VectorOf(rows, record.PromptTokens), analysis.VectorOf(rows, record.ContextTokens)
+	for i, cached := range hits {
+		if hits.Has(i) && computed.Has(i) {
+			whole := cached + computed[i]
+			if rows.At(i).Kind() == record.Request {
+				whole = max(prompts.Or(i, whole), cached)
 			}
 			reused, all, n = reused+cached, all+whole, n+1
 		}

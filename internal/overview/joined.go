@@ -101,7 +101,7 @@ func (j joined) part(findings []doc.Finding) part {
 
 func (j joined) charts(findings []doc.Finding) []doc.Chart {
 	x := doc.Axis{Title: "time on the engine log's clock", Unit: record.Seconds, Elapsed: true}
-	shifted := timeAxis{x, func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true }}
+	shifted := timeAxis{x, formula(func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true })}
 	charts := drawn(doc.Chart{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}, 1)
 	const mostShaded = 40
 	var shading []doc.Mark

@@ -163,7 +163,7 @@ func latencyFigure(r record.Row, label string, f record.Field) []doc.Figure {
 func manyTestsFigures(results record.Rows) []doc.Figure {
 	var figures []doc.Figure
 	add := func(label string, unit record.Unit, note string, value func(record.Row) (float64, bool)) {
-		if c := gather(results, position, func(_ int, r record.Row) (float64, bool) { return value(r) }); c.len() > 0 {
+		if c := gather(results, position, formula(func(_ int, r record.Row) (float64, bool) { return value(r) })); c.len() > 0 {
 			figures = append(figures, rangeFigure(label, unit, slices.Min(c.ys), slices.Max(c.ys), note))
 		}
 	}

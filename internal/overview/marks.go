@@ -53,11 +53,11 @@ func marks(findings []doc.Finding, rows record.Rows, x reading, ids ...string) [
 			}
 			i := min(firstFrom(source, f.At.Line), source.Len()-1)
 			m, ok := markOf(f), false
-			if m.From, ok = x(i, source.At(i)); !ok {
+			if m.From, ok = x.of(i, source.At(i)); !ok {
 				continue
 			}
 			if last := firstFrom(source, f.EndLine+1) - 1; last > i && isStretch(f) {
-				m.To, _ = x(last, source.At(last))
+				m.To, _ = x.of(last, source.At(last))
 			}
 			all = append(all, m)
 		}

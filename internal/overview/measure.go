@@ -21,22 +21,24 @@ type estimate struct {
 }
 
 // estimateOf is the median of the runs with its interval, or one summary's own figure with its deviation.
-func estimateOf(rows record.Rows, f record.Field, scratch *[]float64) (e estimate) {
-	values := (*scratch)[:0]
+func estimateOf(rows record.Rows, f record.Field) (e estimate) {
+	all, medians := analysis.VectorOf(rows, f), analysis.VectorOf(rows, f.With(record.Median))
+	values := all[:0]
 	var first record.Row
-	for i := range rows.Len() {
-		r := rows.At(i)
-		v, ok := r.Num(f)
-		if !ok && r.Kind() != record.Request {
-			v, ok = r.Num(f.With(record.Median))
+	for i := range max(len(all), len(medians)) {
+		switch {
+		case all.Has(i):
+			values = append(values, all[i])
+		case medians.Has(i) && rows.At(i).Kind() != record.Request:
+			values = append(values, medians[i])
+		default:
+			continue
 		}
-		if ok {
-			if values = append(values, v); len(values) == 1 {
-				first = r
-			}
+		if len(values) == 1 {
+			first = rows.At(i)
 		}
 	}
-	if *scratch = values; len(values) == 0 {
+	if len(values) == 0 {
 		return e
 	}
 	e = estimate{value: values[0], n: len(values), at: doc.RefTo(first)}
@@ -77,9 +79,8 @@ type measure struct {
 
 func newMeasure(f record.Field, design analysis.Design, groups []record.Group) measure {
 	m := measure{field: f, design: design, names: design.Names()}
-	var scratch []float64
 	for _, g := range groups {
-		if e := estimateOf(g.Rows, f, &scratch); e.n > 0 {
+		if e := estimateOf(g.Rows, f); e.n > 0 {
 			m.cells = append(m.cells, cell{g, e})
 		}
 	}

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"math"
 	"slices"
 
 	"tokscope/internal/analysis"
@@ -16,14 +17,36 @@ const (
 	mostSeries = 8   // in one chart: the colours that can be told apart
 )
 
-// A reading gives the number that record i of some rows has on an axis.
-type reading func(i int, r record.Row) (float64, bool)
-
-func field(f record.Field) reading {
-	return func(_ int, r record.Row) (float64, bool) { return r.Num(f) }
+// A reading gives the numbers that records have on an axis.
+type reading interface {
+	// of returns that of record i.
+	of(i int, r record.Row) (float64, bool)
+	all(rows record.Rows) analysis.Vector
 }
 
-func position(i int, _ record.Row) (float64, bool) { return float64(i + 1), true }
+type field record.Field
+
+func (f field) of(_ int, r record.Row) (float64, bool) { return r.Value(record.Field(f)).Num() }
+
+func (f field) all(rows record.Rows) analysis.Vector { return analysis.VectorOf(rows, record.Field(f)) }
+
+// A formula is a reading that is worked out for each record.
+type formula func(i int, r record.Row) (float64, bool)
+
+func (f formula) of(i int, r record.Row) (float64, bool) { return f(i, r) }
+
+func (f formula) all(rows record.Rows) analysis.Vector {
+	values := make(analysis.Vector, rows.Len())
+	for i := range values {
+		v, ok := f(i, rows.At(i))
+		if values[i] = v; !ok {
+			values[i] = math.NaN()
+		}
+	}
+	return values
+}
+
+var position = formula(func(i int, _ record.Row) (float64, bool) { return float64(i + 1), true })
 
 // A cloud is points as plain numbers, so that a million cost little until they are thinned.
 type cloud struct {
@@ -34,16 +57,18 @@ type cloud struct {
 
 // gather reads the records that have both coordinates.
 func gather(rows record.Rows, x, y reading) cloud {
-	c := cloud{rows: rows}
-	for i := range rows.Len() {
-		r := rows.At(i)
-		if vy, ok := y(i, r); ok {
-			if vx, ok := x(i, r); ok {
-				c.add(i, vx, vy)
-			}
+	ys := y.all(rows)
+	if ys == nil {
+		return cloud{rows: rows}
+	}
+	xs, at, n := x.all(rows), make([]int32, len(ys)), 0
+	for i, vy := range ys {
+		if xs.Has(i) && !math.IsNaN(vy) {
+			at[n], xs[n], ys[n] = int32(i), xs[i], vy
+			n++
 		}
 	}
-	return c
+	return cloud{rows, at[:n], xs[:n], ys[:n]}
 }
 
 func (c *cloud) add(i int, x, y float64) {
@@ -89,7 +114,7 @@ func (c cloud) line(name string, colour int, gap float64) doc.Series {
 
 // usualStep is the median rise of X from one point to the next, or 0.
 func (c cloud) usualStep() float64 {
-	var steps []float64
+	steps := make([]float64, 0, c.len())
 	for k := 1; k < len(c.xs); k++ {
 		if step := c.xs[k] - c.xs[k-1]; step > 0 {
 			steps = append(steps, step)
@@ -101,23 +126,32 @@ func (c cloud) usualStep() float64 {
 // trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
 func (c cloud) trend(name string, colour int) doc.Series {
 	const stretches, fewest = 40, 5
-	least, most := slices.Min(c.xs), slices.Max(c.xs)
+	least, most := chart.Extremes(c.xs)
 	s := doc.Series{Name: name, Shape: doc.Line, Colour: colour}
 	if !(most-least > 0 && most-least < 1e300) {
 		return s
 	}
-	var ys [stretches][]float64
+	stretchOf := func(x float64) int { return min(int((x-least)/(most-least)*stretches), stretches-1) }
+	var sizes, ends, first [stretches]int32
 	var sumX [stretches]float64
-	var first [stretches]int32
 	for k, x := range c.xs {
-		b := min(int((x-least)/(most-least)*stretches), stretches-1)
-		if ys[b], sumX[b] = append(ys[b], c.ys[k]), sumX[b]+x; len(ys[b]) == 1 {
+		b := stretchOf(x)
+		if sizes[b], sumX[b] = sizes[b]+1, sumX[b]+x; sizes[b] == 1 {
 			first[b] = int32(k)
 		}
 	}
-	for b := range ys {
-		if n := len(ys[b]); n >= fewest {
-			s.Points = append(s.Points, doc.Point{X: sumX[b] / float64(n), Y: stats.Median(ys[b]), Label: "median of this stretch", At: doc.RefTo(c.row(first[b]))})
+	for b := 1; b < stretches; b++ {
+		ends[b] = ends[b-1] + sizes[b-1]
+	}
+	ys := make([]float64, c.len()) // by stretch
+	for k, x := range c.xs {
+		b := stretchOf(x)
+		ys[ends[b]] = c.ys[k]
+		ends[b]++
+	}
+	for b, n := range sizes {
+		if n >= fewest {
+			s.Points = append(s.Points, doc.Point{X: sumX[b] / float64(n), Y: stats.Median(ys[ends[b]-n : ends[b]]), Label: "median of this stretch", At: doc.RefTo(c.row(first[b]))})
 		}
 	}
 	return s
@@ -159,28 +193,22 @@ var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elap
 
 // runsForward reports whether nearly all records have a time, which advances and is not reset by a restart.
 func runsForward(rows record.Rows) bool {
-	if !rows.MayHave(record.TimeS) {
-		return false
-	}
-	var timed int
+	var timed, latestAt int
 	var first, latest float64
-	var latestAt record.Row
-	for i := range rows.Len() {
-		r := rows.At(i)
-		t, ok := r.Num(record.TimeS)
+	for i, t := range analysis.VectorOf(rows, record.TimeS) {
 		switch {
-		case !ok:
+		case math.IsNaN(t):
 			continue
 		case timed == 0:
-			first, latest, latestAt = t, t, r
+			first, latest, latestAt = t, t, i
 		case t >= latest:
-			latest, latestAt = t, r
-		case r.Setup() != latestAt.Setup() && !r.Has(record.Time):
+			latest, latestAt = t, i
+		case len(rows.At(i).Table().Setups) > 0 && rows.At(i).Setup() != rows.At(latestAt).Setup() && !rows.At(i).Has(record.Time):
 			return false
 		}
 		timed++
 	}
-	return 10*timed >= 8*rows.Len() && (latest > first || timed == 1)
+	return timed > 0 && 10*timed >= 8*rows.Len() && (latest > first || timed == 1)
 }
 
 // axisOf is the axis for a field, in a chart whose title already names it.

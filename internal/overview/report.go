@@ -24,9 +24,9 @@ func (c chapter) firstToken() (float64, bool) {
 	if c.runs.Any(record.TTFTS) {
 		return c.median(record.TTFTS)
 	}
-	waits := gather(c.runs, position, func(_ int, r record.Row) (float64, bool) {
+	waits := gather(c.runs, position, formula(func(_ int, r record.Row) (float64, bool) {
 		return r.Or(record.TotalS, 0) - r.Or(record.DecodeS, 0), r.Has(record.TotalS) && r.Has(record.DecodeS)
-	})
+	}))
 	return medianOf(waits.ys)
 }
 
@@ -105,7 +105,7 @@ func runsChart(chapters []chapter, f record.Field) []doc.Chart {
 	dots := doc.Series{Shape: doc.Dots}
 	for _, ch := range chapters {
 		row := float64(len(c.X.Categories))
-		if runs := gather(ch.runs, func(int, record.Row) (float64, bool) { return row, true }, field(f)); runs.len() > 0 {
+		if runs := gather(ch.runs, formula(func(int, record.Row) (float64, bool) { return row, true }), field(f)); runs.len() > 0 {
 			c.X.Categories = append(c.X.Categories, ch.name)
 			dots.Points = append(dots.Points, runs.dots("", 0).Points...)
 		}

@@ -62,7 +62,7 @@ func (s served) overTime(f record.Field, fewest int) []doc.Chart {
 }
 
 // placeAmong numbers a record within its source's rows, whichever part of them it is read from.
-func placeAmong(rows record.Rows) reading {
+func placeAmong(rows record.Rows) formula {
 	sources := map[*record.Table]record.Rows{}
 	for _, source := range bySource(rows) {
 		sources[source.At(0).Table()] = source

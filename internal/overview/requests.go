@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -24,8 +25,11 @@ type served struct {
 }
 
 func requestsPart(rows record.Rows, findings []doc.Finding) part {
-	s := served{all: rows.OfKind(record.Request), requests: measured(rows), findings: findings}
-	s.traces = slices.DeleteFunc(trace.Join(rows), func(t trace.Trace) bool { return t.HasRequest() && t.Request.Role() != record.Measured })
+	s := served{all: rows.OfKind(record.Request), findings: findings}
+	s.requests = measured(s.all)
+	if s.traces = trace.Join(rows); s.requests.Len() < s.all.Len() {
+		s.traces = slices.DeleteFunc(s.traces, func(t trace.Trace) bool { return t.HasRequest() && t.Request.Role() != record.Measured })
+	}
 	if s.all.Len() == 0 && len(s.traces) == 0 {
 		return part{}
 	}
@@ -60,14 +64,11 @@ type pace struct {
 
 func paceOf(requests record.Rows, ph phase) pace {
 	var p pace
-	if !requests.MayHave(ph.speed) {
-		return p
-	}
-	for r := range requests.All() {
-		rate, ok := r.Num(ph.speed)
-		if s := r.Or(ph.seconds, 0); ok && s > 0 {
+	rates, seconds, tokens := analysis.VectorOf(requests, ph.speed), analysis.VectorOf(requests, ph.seconds), analysis.VectorOf(requests, ph.tokens)
+	for i, rate := range rates {
+		if s, ok := seconds.Or(i, 0), rates.Has(i); ok && s > 0 {
 			// The rate times the time keeps the engine's own numerator, so one request gives the printed figure.
-			p.tokens, p.seconds, p.printed = p.tokens+rate*s, p.seconds+s, p.printed+r.Or(ph.tokens, rate*s)
+			p.tokens, p.seconds, p.printed = p.tokens+rate*s, p.seconds+s, p.printed+tokens.Or(i, rate*s)
 		} else if ok {
 			p.rates = append(p.rates, rate)
 		}

@@ -38,7 +38,10 @@ func startOf(r record.Row) (float64, bool) {
 }
 
 func durationOf(r record.Row) float64 {
-	return r.Or(record.TotalS, r.Or(record.LoadS, 0)+r.Or(record.PrefillS, 0)+r.Or(record.DecodeS, 0))
+	if total, ok := r.Num(record.TotalS); ok {
+		return total
+	}
+	return r.Or(record.LoadS, 0) + r.Or(record.PrefillS, 0) + r.Or(record.DecodeS, 0)
 }
 
 // speculativeSteps counts the passes of the large model: each gives one token beside the drafts that it accepts.

@@ -5,14 +5,15 @@ import (
 	"sort"
 	"strings"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
 )
 
 // measured returns the requests that count as measurements.
-func measured(rows record.Rows) record.Rows {
-	return rows.Where(func(r record.Row) bool { return r.Kind() == record.Request && r.Role() == record.Measured })
-}
+func measured(rows record.Rows) record.Rows { return rows.Where(isMeasured) }
+
+func isMeasured(r record.Row) bool { return r.Kind() == record.Request && r.Role() == record.Measured }
 
 func anyOf(rows record.Rows, holds func(record.Row) bool) bool {
 	for r := range rows.All() {
@@ -88,15 +89,16 @@ func mayHaveAny(rows record.Rows, f record.Field) bool {
 
 // peak returns the record with the most of f.
 func peak(rows record.Rows, f record.Field) (at record.Row, most float64, ok bool) {
-	if !rows.MayHave(f) {
-		return at, 0, false
-	}
-	for r := range rows.All() {
-		if v, has := r.Num(f); has && (!ok || v > most) {
-			at, most, ok = r, v, true
+	values, best := analysis.VectorOf(rows, f), -1
+	for i, v := range values {
+		if values.Has(i) && (best < 0 || v > most) {
+			best, most = i, v
 		}
 	}
-	return at, most, ok
+	if best < 0 {
+		return at, 0, false
+	}
+	return rows.At(best), most, true
 }
 
 // leftOut words the runs that count for nothing: "57 warm-up and 6 discarded left out".

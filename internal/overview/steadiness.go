@@ -3,6 +3,7 @@ package overview
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/chart"
@@ -17,7 +18,7 @@ func (b benchmark) steadiness(m measure, colours palette, findings []doc.Finding
 	const fewestRepeats, fewestRuns = 3, 9
 	axis := newTimeAxis(b.rows, "runs")
 	if !axis.Elapsed {
-		axis = timeAxis{doc.Axis{Title: "line of the log", Unit: record.Count}, func(_ int, r record.Row) (float64, bool) { return float64(r.Line()), true }}
+		axis = timeAxis{doc.Axis{Title: "line of the log", Unit: record.Count}, field(record.LineField)}
 	}
 	c := doc.Chart{
 		Title: "Each run's " + term(m.field) + " against the median of its setting", Size: doc.Full,
@@ -30,7 +31,7 @@ func (b benchmark) steadiness(m measure, colours palette, findings []doc.Finding
 		lines = []panel{{cells: repeated}}
 	}
 	for _, line := range lines {
-		s, ys := m.deviations(line.cells, axis.x)
+		s, ys := m.deviations(line.cells, axis.x, distances[len(distances):])
 		s.Name, s.Colour = line.title, colours.of(line.title)
 		c.Series = append(c.Series, s)
 		for _, y := range ys {
@@ -50,33 +51,35 @@ func (b benchmark) steadiness(m measure, colours palette, findings []doc.Finding
 	}
 }
 
-// deviations returns the thinned dots of some cells' runs, and every run's distance.
-func (m measure) deviations(cells []cell, x reading) (doc.Series, []float64) {
-	type run struct{ cell, i int32 }
+// deviations returns the thinned dots of some cells' runs, and appends every run's deviation to ys.
+func (m measure) deviations(cells []cell, x reading, ys []float64) (doc.Series, []float64) {
 	n := countRows(cells)
-	runs, xs, ys := make([]run, 0, n), make([]float64, 0, n), make([]float64, 0, n)
+	xs, runs, ends := make([]float64, 0, n), make([]int32, 0, n), make([]int, len(cells))
 	for k, c := range cells {
-		for i := range c.Rows.Len() {
-			r := c.Rows.At(i)
-			v, has := r.Num(m.field)
-			if at, placed := x(i, r); has && placed {
-				runs, xs, ys = append(runs, run{int32(k), int32(i)}), append(xs, at), append(ys, v/c.value-1)
+		values, places := analysis.VectorOf(c.Rows, m.field), x.all(c.Rows)
+		for i, v := range values {
+			if values.Has(i) && places.Has(i) {
+				runs, xs, ys = append(runs, int32(i)), append(xs, places[i]), append(ys, v/c.value-1)
 			}
 		}
+		ends[k] = len(runs)
 	}
 	s := doc.Series{Shape: doc.Dots}
+	k, label := -1, ""
 	for _, j := range chart.Scatter(xs, ys, mostPoints) {
-		c := cells[runs[j].cell]
-		label := analysis.KeyLabel(m.names, c.Key)
-		s.Points = append(s.Points, doc.Point{X: xs[j], Y: ys[j], Label: label, At: doc.RefTo(c.Rows.At(int(runs[j].i)))})
+		if k < 0 || int(j) >= ends[k] {
+			k = sort.SearchInts(ends, int(j)+1)
+			label = analysis.KeyLabel(m.names, cells[k].Key)
+		}
+		s.Points = append(s.Points, doc.Point{X: xs[j], Y: ys[j], Label: label, At: doc.RefTo(cells[k].Rows.At(int(runs[j])))})
 	}
 	return s, ys
 }
 
 // interruptions marks the discarded runs and the waits. Those that lie close together share a mark.
 func (b benchmark) interruptions(x reading) []doc.Mark {
-	from, _ := x(0, b.rows.At(0))
-	to, _ := x(0, b.rows.At(b.rows.Len()-1))
+	from, _ := x.of(0, b.rows.At(0))
+	to, _ := x.of(0, b.rows.At(b.rows.Len()-1))
 	const mostOfAKind = 24
 	near := math.Abs(to-from) / 200
 	cluster := func(rows record.Rows, label, noun string, severity doc.Severity) []doc.Mark {
@@ -87,7 +90,7 @@ func (b benchmark) interruptions(x reading) []doc.Mark {
 			}
 		}
 	}
-	discarded := b.block.Where(func(r record.Row) bool { return r.Role() == record.Discarded })
+	discarded := b.aside.Where(func(r record.Row) bool { return r.Role() == record.Discarded })
 	source := b.rows.At(0).Table()
 	waits := b.context.OfKind(record.Event).Where(func(r record.Row) bool { return r.Table() == source && r.Text(record.Topic) == record.TopicWait })
 	return slices.Concat(cluster(discarded, "discarded", "discarded run", doc.Warning), cluster(waits, "waits", "wait", doc.Note))

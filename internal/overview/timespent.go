@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"tokscope/internal/analysis"
+	"tokscope/internal/chart"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -21,13 +23,25 @@ var stages = [...]stage{{"queued", 3, true}, {"load", 1, false}, {"prefill", 0, 
 
 const theRest = len(stages) - 1
 
-func stageTimes(r record.Row) (times [len(stages)]float64) {
-	known := 0.0
-	for i, f := range [...]record.Field{record.QueueS, record.LoadS, record.PrefillS, record.DecodeS} {
-		times[i] = max(r.Or(f, 0), 0)
-		known += times[i]
+// A stageClock holds the times of some requests: of each stage, and in place of the rest, of the whole.
+type stageClock [len(stages)]analysis.Vector
+
+func newStageClock(requests record.Rows) (c stageClock) {
+	for k, f := range [...]record.Field{record.QueueS, record.LoadS, record.PrefillS, record.DecodeS, record.TotalS} {
+		c[k] = analysis.VectorOf(requests, f)
 	}
-	if rest := r.Or(record.TotalS, 0) - known; rest > known/200 { // less is rounding
+	return c
+}
+
+// times returns what request i spent in each stage.
+func (c *stageClock) times(i int) (times [len(stages)]float64) {
+	known := 0.0
+	for k := range theRest {
+		if seconds := c[k].Or(i, 0); seconds > 0 {
+			times[k], known = seconds, known+seconds
+		}
+	}
+	if rest := c[theRest].Or(i, 0) - known; rest > known/200 { // less is rounding
 		times[theRest] = rest
 	}
 	return times
@@ -69,6 +83,7 @@ func (s served) timeline(timed record.Rows) doc.Chart {
 		c.Stacked, c.Y, c.Series = false, elapsedAxis, stageSeries(doc.Spans)
 	}
 	all, several := slices.Collect(s.all.Slice(0, min(s.all.Len(), 1000)).All()), len(bySource(timed)) > 1
+	clock := newStageClock(timed)
 	for i := range timed.Len() {
 		r := timed.At(i)
 		name := s.noun + " " + idOf(r, max(slices.Index(all, r), i))
@@ -77,7 +92,7 @@ func (s served) timeline(timed record.Rows) doc.Chart {
 		}
 		c.X.Categories = append(c.X.Categories, name)
 		at, _ := startOf(r)
-		for k, seconds := range stageTimes(r) {
+		for k, seconds := range clock.times(i) {
 			if seconds <= 0 {
 				continue
 			}
@@ -111,8 +126,8 @@ func binnedTime(timed record.Rows, noun string) doc.Chart {
 	if len(bySource(timed)) > 1 {
 		axis = inOrder(noun + "s")
 	}
-	places := gather(timed, axis.x, axis.x)
-	least, most := slices.Min(places.xs), slices.Max(places.xs)
+	places := axis.x.all(timed)
+	least, most := chart.Extremes(places)
 	width, each := (most-least)/mostBins, ""
 	if axis.Elapsed {
 		each = "the " + noun + "s that ended in " + human.Seconds(width)
@@ -128,13 +143,17 @@ func binnedTime(timed record.Rows, noun string) doc.Chart {
 	}
 	var sums [mostBins][len(stages)]float64
 	var firsts [mostBins]doc.Ref
-	for k, x := range places.xs {
-		r, b := places.row(int32(k)), min(int((x-least)/width), mostBins-1)
-		for i, seconds := range stageTimes(r) {
+	clock := newStageClock(timed)
+	for k, x := range places {
+		if !places.Has(k) {
+			continue
+		}
+		b := min(int((x-least)/width), mostBins-1)
+		for i, seconds := range clock.times(k) {
 			sums[b][i] += seconds
 		}
 		if firsts[b].Line == 0 {
-			firsts[b] = doc.RefTo(r)
+			firsts[b] = doc.RefTo(timed.At(k))
 		}
 	}
 	for i := range c.Series {

@@ -2,7 +2,11 @@
 // can follow the speed inside one request.
 package trace
 
-import "tokscope/internal/record"
+import (
+	"slices"
+
+	"tokscope/internal/record"
+)
 
 // A Trace is one request's progress points, in line order.
 type Trace struct {
@@ -22,44 +26,32 @@ type identity struct {
 	id    string
 }
 
-func identify(r record.Row) identity {
-	return identity{r.Table(), r.Setup(), r.Text(record.RequestID)}
-}
-
 // Join returns a Trace for each request that has progress points, in order of their first points.
 func Join(rows record.Rows) []Trace {
-	if !rows.MayHave(record.Phase) || !anyProgress(rows) {
+	points, requests := count(rows, record.Progress), count(rows, record.Request)
+	if !rows.MayHave(record.Phase) || points == 0 {
 		return nil
 	}
-	j := joiner{open: map[identity]int{}, early: map[identity]record.Row{}}
-	// Part 0 takes what is no progress point; trace i has parts 2i+1 and 2i+2.
+	j := joiner{traces: make([]Trace, 0, min(points, requests, rows.Len())), open: map[identity]int{}, early: map[identity]record.Row{}}
 	parts := make([]int32, rows.Len())
-	for i := range parts {
-		switch r := rows.At(i); r.Kind() {
-		case record.Request:
-			j.addRequest(r)
-		case record.Progress:
-			parts[i] = int32(2*j.traceOf(r) + 1)
-			if r.Text(record.Phase) == record.Decode {
-				parts[i]++
-			}
-		default:
-		}
+	const window = 4096 // records, which bounds the memory that their ids take
+	for from := 0; from < len(parts); from += window {
+		j.sort(rows.Slice(from, min(from+window, len(parts))), parts[from:])
 	}
-	points := rows.Split(parts, 2*len(j.traces)+1)
+	split := rows.Split(parts, 2*len(j.traces)+1)
 	for i := range j.traces {
-		j.traces[i].Prefill, j.traces[i].Decode = points[2*i+1], points[2*i+2]
+		j.traces[i].Prefill, j.traces[i].Decode = split[2*i+1], split[2*i+2]
 	}
 	return j.traces
 }
 
-func anyProgress(rows record.Rows) bool {
+// count returns how many records of a kind the tables hold.
+func count(rows record.Rows, kind record.Kind) int {
+	n := 0
 	for _, t := range rows.Tables() {
-		if t.Count(record.Progress) > 0 {
-			return true
-		}
+		n += t.Count(kind)
 	}
-	return false
+	return n
 }
 
 type joiner struct {
@@ -68,17 +60,43 @@ type joiner struct {
 	// early holds requests that never printed final figures, whose record may lie at their first line.
 	early map[identity]record.Row
 
-	// The last point's request, which spares most look-ups.
+	// The last point's trace is open too, and kept out of the map: a server with one slot never needs that.
 	last      identity
 	lastTrace int
 }
 
-func (j *joiner) addRequest(r record.Row) {
-	if len(j.open) == 0 && r.Status() == record.OK {
-		return
+// sort gives each record its part. Part 0 takes what is no progress point; trace i has parts 2i+1 and 2i+2.
+func (j *joiner) sort(rows record.Rows, parts []int32) {
+	phases, phaseNames := rows.Codes(record.Phase.Name())
+	ids, idNames := rows.Codes(record.RequestID.Name())
+	decode := int32(slices.Index(phaseNames, record.Str(record.Decode)))
+	var id identity
+	for i, code := range ids {
+		r := rows.At(i)
+		if i == 0 || code != ids[i-1] {
+			id.id = idNames[code].String()
+		}
+		id.table, id.setup = r.Table(), r.Setup()
+		switch r.Kind() {
+		case record.Request:
+			j.addRequest(id, r)
+		case record.Progress:
+			if id != j.last {
+				j.turnTo(id)
+			}
+			if parts[i] = int32(2*j.lastTrace + 1); phases[i] == decode {
+				parts[i]++
+			}
+		default:
+		}
 	}
-	id := identify(r)
-	i, isOpen := j.open[id]
+}
+
+func (j *joiner) addRequest(id identity, r record.Row) {
+	i, isOpen := j.lastTrace, true
+	if id != j.last {
+		i, isOpen = j.open[id]
+	}
 	switch {
 	case isOpen && !j.traces[i].HasRequest():
 		j.traces[i].Request = r
@@ -92,22 +110,24 @@ func (j *joiner) addRequest(r record.Row) {
 }
 
 func (j *joiner) close(id identity) {
-	delete(j.open, id)
-	j.last = identity{}
+	if id == j.last {
+		j.last = identity{}
+	}
+	if len(j.open) > 0 {
+		delete(j.open, id)
+	}
 }
 
-func (j *joiner) traceOf(point record.Row) int {
-	id := identify(point)
-	if id == j.last {
-		return j.lastTrace
+// turnTo makes the request's trace the last one, and starts it if it is not open.
+func (j *joiner) turnTo(id identity) {
+	if j.last.table != nil {
+		j.open[j.last] = j.lastTrace
 	}
 	i, isOpen := j.open[id]
 	if !isOpen {
 		i = len(j.traces)
 		j.traces = append(j.traces, Trace{ID: id.id, Request: j.early[id]})
-		j.open[id] = i
 		delete(j.early, id)
 	}
 	j.last, j.lastTrace = id, i
-	return i
 }

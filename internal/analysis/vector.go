@@ -1,0 +1,48 @@
+package analysis
+
+import (
+	"math"
+
+	"tokscope/internal/record"
+)
+
+// A Vector is one field of some records, by position: NaN where a record lacks it, and nil where all do.
+// As WebAssembly, a loop over vectors is several times faster than one that asks each record.
+type Vector []float64
+
+// VectorOf reads f from every record.
+func VectorOf(rows record.Rows, f record.Field) Vector {
+	if !rows.MayHave(f) {
+		return nil
+	}
+	return Column(rows, f.Name())
+}
+
+// Has reports whether record i holds the field.
+func (v Vector) Has(i int) bool { return i < len(v) && !math.IsNaN(v[i]) }
+
+// Or returns the number of record i, or fallback where it has none.
+func (v Vector) Or(i int, fallback float64) float64 {
+	if v.Has(i) {
+		return v[i]
+	}
+	return fallback
+}
+
+// Column returns a number for each record, NaN where it has none under that name.
+func Column(rows record.Rows, name string) []float64 {
+	xs, _ := rows.Floats(name)
+	return xs
+}
+
+// Numbers returns the numbers under a name, leaving out the records that have none.
+func Numbers(rows record.Rows, name string) []float64 {
+	xs, n := Column(rows, name), 0
+	for _, x := range xs {
+		if !math.IsNaN(x) {
+			xs[n] = x
+			n++
+		}
+	}
+	return xs[:n]
+}
