@@ -41,13 +41,14 @@ func (c *cursor) number() (v, width int) {
 }
 
 func (c *cursor) fraction() float64 {
-	v, scale := 0.0, 1.0
-	for ; c.digit(0); c.i++ {
+	b, i, v, scale := c.b, c.i, 0, 1
+	for ; i < len(b) && b[i]-'0' < 10; i++ {
 		if scale < 1e9 {
-			v, scale = v*10+float64(c.at(0)-'0'), scale*10
+			v, scale = v*10+int(b[i]-'0'), scale*10
 		}
 	}
-	return v / scale
+	c.i = i
+	return float64(v) / float64(scale)
 }
 
 var (

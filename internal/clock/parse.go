@@ -18,15 +18,18 @@ func Parse(b []byte) (Stamp, int) {
 		return parseDated(b)
 	case b[2] == '-' && b[5] == ' ':
 		return yearless(b, 6, digits(b, 0, 2), digits(b, 3, 2))
-	case b[3] == ' ':
+	case b[3] == ' ' && b[1] >= 'a':
 		return parseSyslog(b)
 	}
 	return Stamp{}, 0
 }
 
 func parseDated(b []byte) (Stamp, int) {
-	year, month, dayOfMonth := digits(b, 0, 4), digits(b, 5, 2), digits(b, 8, 2)
-	if len(b) < 19 || year < 1970 || b[7] != b[4] || !validDate(month, dayOfMonth) {
+	if len(b) < len("2006-01-02T15:04:05") {
+		return Stamp{}, 0
+	}
+	century, year, month, dayOfMonth := pair(b[0], b[1]), pair(b[2], b[3]), pair(b[5], b[6]), pair(b[8], b[9])
+	if year += century * 100; century < 0 || year < 1970 || b[7] != b[4] || !validDate(month, dayOfMonth) {
 		return Stamp{}, 0
 	}
 	i := 11
@@ -76,14 +79,18 @@ func dayOfYear(month, dayOfMonth int) float64 {
 
 // withTime reads hh:mm:ss and a fraction at b[i:], and adds them to midnight.
 func withTime(b []byte, i int, midnight float64, form Form) (Stamp, int) {
-	h, m, s := digits(b, i, 2), digits(b, i+3, 2), digits(b, i+6, 2)
-	if h < 0 || h > 23 || m < 0 || m > 59 || s < 0 || s > 60 || b[i+2] != ':' || b[i+5] != ':' {
+	if len(b) < i+8 {
+		return Stamp{}, 0
+	}
+	t := (*[8]byte)(b[i:])
+	h, m, s := pair(t[0], t[1]), pair(t[3], t[4]), pair(t[6], t[7])
+	if uint(h) > 23 || uint(m) > 59 || uint(s) > 60 || t[2] != ':' || t[5] != ':' {
 		return Stamp{}, 0
 	}
 	seconds := midnight + float64(h*3600+m*60+s)
 	i += 8
 	// After a comma only milliseconds count, since it may as well end a cell.
-	if digits(b, i+1, 1) >= 0 && (b[i] == '.' || b[i] == ',' && isMillis(b[i+1:])) {
+	if i+1 < len(b) && b[i+1]-'0' < 10 && (b[i] == '.' || b[i] == ',' && isMillis(b[i+1:])) {
 		c := cursor{b, i + 1}
 		seconds += c.fraction()
 		i = c.i
@@ -139,6 +146,14 @@ func Midnight(year, month, dayOfMonth int) float64 {
 
 func validDate(month, dayOfMonth int) bool {
 	return month >= 1 && month <= 12 && dayOfMonth >= 1 && dayOfMonth <= 31
+}
+
+// pair returns the number that two digits make, or one far below zero.
+func pair(tens, units byte) int {
+	if tens-'0' > 9 || units-'0' > 9 {
+		return -10_000
+	}
+	return int(tens-'0')*10 + int(units-'0')
 }
 
 // digits returns the number in b[i:i+n], or -1.

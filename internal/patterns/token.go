@@ -70,14 +70,14 @@ func nextWord(b []byte, i int) (from, to int, seen uint8, hash uint64) {
 			i++
 		}
 		from, seen, hash = i, 0, hashStart
-		for ; i < len(b); i++ {
-			c := b[i]
-			t := traits[c]
-			if t&^hasDot == 0 && (t == 0 || seen&alphanumeric != 0 && (i+1 == len(b) || traits[b[i+1]]&^hasDot == 0)) {
+		for {
+			for ; i < len(b) && traits[b[i]]&^hasDot != 0; i++ {
+				seen, hash = seen|traits[b[i]], (hash^uint64(b[i]))*hashPrime
+			}
+			if i == len(b) || b[i] != '.' || seen&alphanumeric != 0 && (i+1 == len(b) || traits[b[i+1]]&^hasDot == 0) {
 				break
 			}
-			seen |= t
-			hash = (hash ^ uint64(c)) * hashPrime
+			seen, hash, i = seen|hasDot, (hash^'.')*hashPrime, i+1
 		}
 		if seen&hasSlash != 0 && i < len(b) && b[i] == '?' { // a query is part of its address
 			for i < len(b) && b[i] != ' ' && b[i] != '"' {
@@ -101,7 +101,10 @@ func (p *phrase) read(b []byte) uint64 {
 		if seen == 0 {
 			break
 		}
-		k := classify(b, from, to, seen)
+		k := literal
+		if seen != hasLower || to-from >= 8 || from > 1 && (b[from-1] == ':' || traits[b[from-2]] == hasDigit) || to < len(b) && b[to] == ':' {
+			k = classify(b, from, to, seen)
+		}
 		if k == literal && (before == userWord || before == capitalUserWord) && from == i+1 && b[i] == ' ' {
 			k = label
 		}

@@ -88,8 +88,10 @@ func (w *walker) eachValue(j *format.JSON, m *member, visit func(*member, *forma
 }
 
 // put gives the interpreter's row one value.
-func (w *walker) put(m *member, j *format.JSON) {
-	switch v := valueOf(j); v.Type() {
+func (w *walker) put(m *member, j *format.JSON) { w.putValue(m, valueOf(j)) }
+
+func (w *walker) putValue(m *member, v record.Value) {
+	switch v.Type() {
 	case record.Number:
 		n, _ := v.Num()
 		w.in.Number(w.column(m), n)

@@ -36,6 +36,11 @@ func (r *reader) Line(l *text.Line) bool {
 	if len(b) == 0 {
 		return false
 	}
+	r.walker.learning = false
+	if b[0] == '{' && r.oneLiners && !r.isOpen() && r.walker.usualLine(l, b) {
+		r.lastEnd = l.Number
+		return true
+	}
 	if r.isOpen() && !r.continues(b) {
 		r.nextIsWhole = true
 		r.cutOff()

@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/clock"
 	"tokscope/internal/record"
+	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
 )
@@ -20,6 +21,10 @@ type walker struct {
 	choosy   bool        // it is wanted only if it holds measurements
 	partial  bool        // it lacks its start or its end, so it is no row
 	read     int         // objects taken from it
+
+	stencil    stencil
+	learning   bool // the value is a line that did not fit the stencil
+	forEngines bool // an engine has taken an object, and so is shown every one
 
 	roots    map[string]*member
 	lastRoot *member
@@ -52,6 +57,7 @@ func (w *walker) top(o *format.JSON, scope *record.Scope, inArray bool) {
 	w.partial = false
 	switch {
 	case w.sink.OfferObject(o):
+		w.forEngines = true
 	case scope != nil:
 		w.streamed(o, place{}, scope)
 	case partial && !holdsObjects(o), w.choosy && !w.survey(o, w.rootFor("")).inference:
@@ -59,7 +65,7 @@ func (w *walker) top(o *format.JSON, scope *record.Scope, inArray bool) {
 	default:
 		w.object(o, place{isRow: inArray || w.inSeries})
 	}
-	w.read++
+	w.read, w.learning = w.read+1, false
 }
 
 // nestedRows reads the objects of an array within an outermost array.
@@ -114,6 +120,28 @@ func (w *walker) object(o *format.JSON, at place) {
 		return
 	}
 	w.sink.Add(d)
+	if w.learning && at == (place{isRow: true}) {
+		w.stencil.learn(w.leaves(o))
+	}
+}
+
+// usualLine reads one of JSON Lines if it fits the stencil. If not, the stencil may learn it.
+func (w *walker) usualLine(l *text.Line, b []byte) bool {
+	s := &w.stencil
+	if w.forEngines {
+		return false
+	}
+	if !s.fit(b) {
+		s.misses++
+		w.learning = s.wantsMore()
+		return false
+	}
+	s.misses = 0
+	w.in.Begin(l.Number)
+	w.in.Stamp(l.Time)
+	s.put(w)
+	w.sink.Add(w.in.End())
+	return true
 }
 
 func isFlat(o *format.JSON) bool {
@@ -145,8 +173,8 @@ func (w *walker) begin(line int, at place) *record.Draft {
 func (w *walker) sectionFor(o *format.JSON, path string) string {
 	name := "#"
 	for _, key := range [...]string{"name", "label", "scenario", "test", "model", "id"} {
-		if text := o.Get(key).Text(); text != "" && len(text) <= 80 {
-			name = text
+		if given := o.Get(key).Text(); given != "" && len(given) <= 80 {
+			name = given
 			break
 		}
 	}

@@ -1,6 +1,8 @@
 package keyvalue
 
 import (
+	"encoding/binary"
+
 	"tokscope/internal/record"
 	"tokscope/internal/text"
 )
@@ -30,7 +32,15 @@ func (r *reader) sentence(l *text.Line, b []byte) bool {
 
 // mentionsSpeed looks for "/s", "tps" and "ttft" in one pass, since every line of a plain log comes by.
 func mentionsSpeed(b []byte) bool {
-	for i := 2; i < len(b); i++ {
+	from := 0
+	for ; from+9 <= len(b); from += 8 {
+		this, next := binary.LittleEndian.Uint64(b[from:])|0x20*ones, binary.LittleEndian.Uint64(b[from+1:])|0x20*ones
+		s := next ^ 's'*ones
+		if zeros(this^'/'*ones|s)|zeros(this^'p'*ones|s)|zeros(this^'t'*ones|(next^'f'*ones)) != 0 {
+			break
+		}
+	}
+	for i := max(from, 2); i < len(b); i++ {
 		switch b[i] | 0x20 {
 		case 's':
 			if before := b[i-2] | 0x20; b[i-1] == '/' && (before == 'k' || before == 't' || before == 's' || before == 'n') || b[i-1]|0x20 == 'p' && before == 't' {

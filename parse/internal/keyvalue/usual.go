@@ -25,6 +25,9 @@ func asWords(prefix string) (head, mask [2]uint64) {
 	return head, mask
 }
 
+// zeros is not 0 if some byte of w is.
+func zeros(w uint64) uint64 { return (w - ones) &^ w & highs }
+
 // stops sets the high bit of the first byte of w that may end a plain value, and of no byte before
 // it. Those are a semicolon, the characters below '-', brackets and bars, and all but ASCII.
 func stops(w uint64) uint64 {

@@ -2,11 +2,7 @@
 // regexp, which runs twenty times slower as WebAssembly.
 package scan
 
-import (
-	"math"
-	"strconv"
-	"strings"
-)
+import "strconv"
 
 // IsDigit reports whether c is 0 to 9.
 func IsDigit(c byte) bool { return c-'0' < 10 }
@@ -17,7 +13,10 @@ func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 // Chars is text in either form.
 type Chars interface{ ~string | ~[]byte }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+// mostDigits always fit in 64 bits.
+const mostDigits = 19
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
 // Float reads a number such as -12.5 or 1e-3 at the start of b, and returns it with its length, or 0.
 func Float[T Chars](b T) (float64, int) { return number(b, '.') }
@@ -50,12 +49,8 @@ func number[T Chars](b T, otherMark byte) (float64, int) {
 	if i+1 < len(b) && b[i]|0x20 == 'e' {
 		end = exponentEnd(b, i)
 	}
-	if end > i || digits+decimals >= len(powersOfTen) {
-		v, err := strconv.ParseFloat(strings.Replace(string(b[:end]), ",", ".", 1), 64)
-		if err != nil || math.IsInf(v, 0) {
-			return 0, 0
-		}
-		return v, end
+	if end > i || digits+decimals > mostDigits || mantissa > 1<<53 {
+		return longNumber(b[:end], start+digits)
 	}
 	// Both are exact in a float64, so their quotient is correctly rounded.
 	v := float64(int64(mantissa)) / powersOfTen[decimals]
@@ -63,6 +58,20 @@ func number[T Chars](b T, otherMark byte) (float64, int) {
 		v = -v
 	}
 	return v, i
+}
+
+// longNumber reads a number that has an exponent or many digits, and any decimal mark at that index.
+func longNumber[T Chars](b T, mark int) (float64, int) {
+	var buffer [32]byte
+	text := append(buffer[:0], b...)
+	if mark < len(text) && text[mark] == ',' {
+		text[mark] = '.'
+	}
+	v, err := strconv.ParseFloat(string(text), 64)
+	if err != nil {
+		return 0, 0
+	}
+	return v, len(b)
 }
 
 func exponentEnd[T Chars](b T, e int) int {

@@ -47,10 +47,7 @@ func (d *detector) detect(l *text.Line) *table {
 		return t
 	}
 	b, declared := uncomment(b)
-	var seen uint8
-	for _, c := range b[:min(len(b), longestFirstCell)] {
-		seen |= separatorBits[c]
-	}
+	seen := separatorsIn(b[:min(len(b), longestFirstCell)])
 	for i := 0; seen>>i != 0; i++ {
 		if seen&(1<<i) != 0 {
 			if t := d.separated(l, b, layout{sep: separators[i]}); t != nil {
@@ -62,6 +59,18 @@ func (d *detector) detect(l *text.Line) *table {
 		return d.declared(l, b)
 	}
 	return d.anySpaced(l)
+}
+
+// separatorsIn takes eight bytes at a time, since every line of a plain log comes by.
+func separatorsIn(b []byte) (seen uint8) {
+	t := &separatorBits
+	for ; len(b) >= 8; b = b[8:] {
+		seen |= t[b[0]] | t[b[1]] | t[b[2]] | t[b[3]] | t[b[4]] | t[b[5]] | t[b[6]] | t[b[7]]
+	}
+	for _, c := range b {
+		seen |= t[c]
+	}
+	return seen
 }
 
 // uncomment returns the names in "# a b c", and reports whether the line is "# columns: a b c".

@@ -24,6 +24,7 @@ type reader struct {
 	detector detector
 	splitter splitter
 	spacer   spacer
+	spans    []vocab.Span
 
 	table    *table
 	consumer consumer
@@ -51,6 +52,9 @@ func (r *reader) Line(l *text.Line) bool {
 	}
 	if t := r.table; t != nil && l.Number < t.body {
 		return l.Number >= t.line
+	}
+	if r.table != nil && r.usualRow(l) {
+		return true
 	}
 	if isEmptyRow(l.Text) || isRule(l.Text) {
 		r.detector.lastBreak = l.Number

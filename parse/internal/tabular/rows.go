@@ -53,6 +53,7 @@ type generalRows struct {
 	summary  bool // its title says so
 	spelling spelling
 
+	settled  bool // nothing is held or in doubt
 	held     []heldRow
 	patience int  // how many more cells may be held
 	sideways bool // it may have a row for each quantity, which only its end can tell
@@ -79,7 +80,8 @@ func newGeneralRows(sink *format.Sink, in *vocab.Interpreter, t *table) *general
 
 func (g *generalRows) row(cells row, l *text.Line) {
 	g.sideways = g.sideways && len(g.held) < mostQuantities
-	if settled := g.spelling.observe(cells, l.Number); (!settled || g.sideways) && g.patience > 0 {
+	g.settled = g.spelling.observe(cells, l.Number) && !g.sideways
+	if !g.settled && g.patience > 0 {
 		g.patience -= len(cells)
 		kept := make(row, len(cells))
 		for i, c := range cells {
@@ -129,10 +131,15 @@ func (g *generalRows) add(r heldRow) {
 			g.checkFigure(i, c, r.line)
 		}
 	}
-	if first := r.cells[0]; len(first) > 0 && scan.IsLetter(first[0]) {
+	g.end(r.cells[0], r.time)
+}
+
+// end adds the row, given its first cell and the time of its line.
+func (g *generalRows) end(first []byte, time clock.Stamp) {
+	if len(first) > 0 && scan.IsLetter(first[0]) {
 		g.in.Words(leadingWord(first))
 	}
-	g.in.Stamp(r.time)
+	g.in.Stamp(time)
 	g.sink.Add(g.in.End())
 }
 

@@ -29,6 +29,8 @@ type Column struct {
 	repeats    uint64 // lastWord, where storing lastNumber is all there is to do
 	lastNumber float64
 	words      tagCache
+	levelText  []byte // the last that was read as a level
+	level      string
 	used       bool
 	played     bool // its part gave a record something
 }

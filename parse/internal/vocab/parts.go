@@ -28,13 +28,16 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 		in.draft.SetBytes(record.Model, text)
 	case messagePart:
 		in.draft.SetBytes(record.Message, text)
-		if len(text) <= len("warm-up run finished") {
+		if len(text) <= len("warm-up run finished") && mayWarm(text) {
 			in.row.tags |= c.words.tagsIn(text) & warmupTag
 		}
 	case requestPart:
 		in.draft.SetBytes(record.RequestID, text)
 	case levelPart:
-		if in.row.level = Level(text); in.row.level == "" {
+		if string(text) != string(c.levelText) {
+			c.levelText, c.level = append(c.levelText[:0], text...), Level(text)
+		}
+		if in.row.level = c.level; in.row.level == "" {
 			return
 		}
 	case statusPart:
@@ -61,6 +64,16 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 		return
 	}
 	c.played = true
+}
+
+// mayWarm spares most messages a look at their words.
+func mayWarm(text []byte) bool {
+	for i := 3; i < len(text); i++ {
+		if text[i]|0x20 == 'm' && text[i-1]|0x20 == 'r' && text[i-3]|0x20 == 'w' {
+			return true
+		}
+	}
+	return false
 }
 
 func (in *Interpreter) playWord(c *Column, text []byte) {

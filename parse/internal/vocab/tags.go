@@ -86,17 +86,28 @@ func IsStatistic(label string) bool {
 	return ok || isPercentile(word)
 }
 
-// A tagCache remembers the tags of the last text, since logs repeat themselves.
+// A tagCache remembers the tags of a few texts, since logs repeat themselves.
 type tagCache struct {
+	slots *[16]tagged
+}
+
+type tagged struct {
 	text []byte
 	tags tags
 }
 
 func (c *tagCache) tagsIn(text []byte) tags {
-	if string(text) != string(c.text) {
-		c.text, c.tags = append(c.text[:0], text...), tagsIn(text)
+	if len(text) == 0 {
+		return 0
 	}
-	return c.tags
+	if c.slots == nil {
+		c.slots = new([16]tagged)
+	}
+	slot := &c.slots[(len(text)+int(text[0])*3+int(text[len(text)-1])*5)%len(c.slots)]
+	if string(text) != string(slot.text) {
+		slot.text, slot.tags = append(slot.text[:0], text...), tagsIn(text)
+	}
+	return slot.tags
 }
 
 var phaseWords = invert(map[tags]string{prefillTag: "prefill pp", decodeTag: "decode tg generation"})

@@ -1,0 +1,38 @@
+package tabular_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"tokscope/internal/logtest"
+)
+
+// A row that begins with a space is never taken for a usual one, so it shows what those must give.
+func TestUsualRowsChangeNothing(t *testing.T) {
+	usual := [][]string{{"heron", "warmup", "7b"}, {"2026-03-14 09:00:01", "2026-03-14T09:00:02Z"}, {"1", "512"}, {"41.5", "40.125", "7"}, {"", "a b"}}
+	odd := []string{"", "-", "n/a", "OOM", "1.024", `"1,5"`, "-2", "3 ms", "14/03/2026 09:00", " 5", "x ", "1.2.3", "−4", "1 024"}
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := range 200 {
+		sep := ",;\t"[i%3:][:1]
+		header := strings.Join([]string{"model", "time", "prompt_tokens", "decode_tps", "note"}, sep) + "\n"
+		plain, padded := header, header
+		for row := range 40 {
+			var cells []string
+			for _, choices := range usual {
+				if row > 5 && len(cells) > 0 && random.IntN(12) == 0 {
+					choices = odd
+				}
+				cells = append(cells, choices[random.IntN(len(choices))])
+			}
+			plain += strings.Join(cells, sep) + "\n"
+			padded += " " + strings.Join(cells, sep) + "\n"
+		}
+		got, want := logtest.JSONL(tableRows(logtest.Read(t, plain))), logtest.JSONL(tableRows(logtest.Read(t, padded)))
+		if !bytes.Equal(got, want) {
+			n, g, w := logtest.FirstDifference(got, want)
+			t.Fatalf("record %d of\n%s\n got %s\nwant %s", n, plain, g, w)
+		}
+	}
+}
