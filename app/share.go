@@ -159,7 +159,7 @@ func (p *page) privacy(link *wire.SharedLink) ui.UI {
 		widget.Check("Redact private details", !r.Off, func(on bool) { s.Redact(api.Redaction{Off: !on, Words: r.Words}) }).ID("redact"),
 		widget.Line("caption", help),
 		ui.Elem("ul").ID("replaced").Hidden(len(replaced) == 0).Body(widget.Each(replaced, func(_ int, one api.Replaced) ui.UI {
-			return ui.Elem("li").Body(ui.Text(one.Kind+": "+human.Count(one.Count)+" "), ui.Span().Class("muted").Text(strings.Join(one.Examples, ", ")))
+			return ui.Elem("li").Body(ui.Text(one.Kind+" ("+human.Count(one.Count)+") "), ui.Span().Class("muted").Text(strings.Join(one.Examples, ", ")))
 		})),
 		ui.Div().Hidden(r.Off).Body(widget.Labelled(label, &widget.Input{
 			ID: "hide-words", Label: label, Hint: "separated by commas", Value: p.hideWords,

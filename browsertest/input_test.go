@@ -117,7 +117,7 @@ func TestTheFormatCanBeOverridden(t *testing.T) {
 	want := b.figures()
 	b.pick("Format of Pasted text", "vllm")
 	b.shows("#sources", "No line of this log is in the format vllm")
-	b.pick("Format of Pasted text", "")
+	b.pick("Format of Pasted text", "detect")
 	b.hasFigures(want)
 }
 

@@ -267,6 +267,11 @@ func (b *tab) drop(name, content string) {
 
 func (b *tab) choose(paths ...string) {
 	b.t.Helper()
+	for i, path := range paths {
+		var err error
+		paths[i], err = filepath.Abs(path)
+		b.check(err)
+	}
 	b.run(`window.chosen = false; addEventListener("change", () => chosen = true, {once: true})`)
 	b.do(chromedp.SetUploadFiles("#files", paths))
 	b.until("chosen")

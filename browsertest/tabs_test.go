@@ -53,21 +53,21 @@ func TestFindingsRowsAndPointsLeadToTheirLines(t *testing.T) {
 func TestLegendZoomAndDragOverTime(t *testing.T) {
 	b, _ := openSite(t)
 	b.load(slowingServer(t))
-	drag := func() {
-		x, y := b.centre(".chart svg[data-plot]", "")
+	drag := func(axis string) {
+		x, y := b.centre(".chart svg[data-plot]", axis)
 		b.do(chromedp.DragAndDropXY(x-100, y, x+100, y))
 	}
 	paths := b.count(".chart path")
 	b.click(".legend button", "")
 	b.until(fmt.Sprint(`document.querySelectorAll(".chart path").length < `, paths))
 	b.click(".legend button", "")
-	drag()
+	drag("tokens generated")
 	b.click(".chart .link", "Reset zoom")
 
 	b.click("#clear", "")
 	b.settle("ready")
 	b.press(".example", "vLLM")
-	drag()
+	drag("time since start")
 	b.settle("done")
 	b.shows(".chip", "Time ")
 	b.showTab("Records")
@@ -190,9 +190,10 @@ func TestCorrectionsAreFollowedAndShared(t *testing.T) {
 	b.click("#sources .link", "Fields")
 	b.until(`document.querySelector("#corrections")`)
 	b.pick("Meaning of gait", "decode_tps")
+	b.pick("Meaning of ttft", "ttft_s")
 	b.pick("Unit of ttft", "µs")
 	b.write("#warmup", "run=1")
-	b.shows(".figures", "44.0", "250 µs")
+	b.shows(".figures", "44.0", "0.250 ms")
 	want := b.figures()
 
 	other := newTab(t)

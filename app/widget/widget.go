@@ -62,7 +62,11 @@ func Select(label string, options []Option, chosen string, choose func(string)) 
 		Body(Each(options, func(_ int, o Option) ui.UI {
 			return ui.Elem("option").Attr("value", o.Value).Attr("selected", o.Value == chosen).Text(o.Text)
 		})).
-		OnChange(func(ctx ui.Context, _ ui.Event) { choose(options[ctx.JSSrc().Get("selectedIndex").Int()].Value) }, Fresh())
+		OnChange(func(ctx ui.Context, _ ui.Event) {
+			if i := ctx.JSSrc().Get("selectedIndex").Int(); i >= 0 && i < len(options) {
+				choose(options[i].Value)
+			}
+		}, Fresh())
 }
 
 // Labelled puts words before a control.

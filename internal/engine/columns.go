@@ -42,9 +42,15 @@ func proposeColumns(rows record.Rows) []string {
 		}
 	}
 	if results := analysis.Results(sample); len(results) > 0 {
-		for _, name := range analysis.Infer(analysis.Measured(sample, results[0], false)).Names() {
-			add(name)
+		// In a log of messages, what a few of its lines hold would push the messages out of sight.
+		if runs := analysis.Measured(sample, results[0], false); runs.Len() > 0 && runs.At(0).Kind() != record.Other {
+			for _, name := range analysis.Infer(runs).Names() {
+				add(name)
+			}
 		}
+	}
+	if 4*sample.Having(record.Message).Len() > 3*sample.Len() && sample.OfKind(record.Request).Len() == 0 {
+		add(record.Message.Name())
 	}
 	figures := 0
 	for _, f := range tellingFigures {

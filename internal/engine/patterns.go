@@ -85,7 +85,10 @@ func (e *Engine) PatternLines(ctx context.Context, v view.View) ([]PatternLines,
 func linesInView(s *source, rows record.Rows, filtered bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		if !filtered {
-			for line := 1; line <= s.info.Lines && yield(line); line++ {
+			for line := 1; line <= s.info.Lines; line++ {
+				if !yield(line) {
+					return
+				}
 			}
 			return
 		}

@@ -20,7 +20,7 @@ const (
 
 var chartKinds = []string{lineChart, barChart, scatterChart, boxChart, histogramChart}
 
-// None, as a question's Colour or Panels, declines the proposal.
+// None declines the proposal, as a question's Colour or Panels.
 const None = "-"
 
 // A proposer fills in a question from a sample of the records.
@@ -84,9 +84,10 @@ func (p *proposer) proposeY() {
 
 // varied returns the likeliest result that has something to be drawn against: a setting or the clock.
 func (p *proposer) varied() string {
+	hasProgress := p.sample.OfKind(record.Progress).Len() > 0
 	for _, name := range p.results[:min(len(p.results), 4)] {
 		runs := analysis.Measured(p.sample, name, false)
-		if runs.Any(record.TimeS) || len(analysis.Infer(runs).Settings) > 0 {
+		if runs.Len() > 1 && (runs.Any(record.TimeS) || len(analysis.Infer(runs).Settings) > 0) || runs.Len() == 1 && hasProgress {
 			return name
 		}
 	}

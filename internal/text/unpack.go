@@ -65,19 +65,16 @@ func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	counted := Counted(blob, opts.Progress)
-	switch packing(head) {
-	case "":
-		if decoder(head) == nil {
-			if err := refusal(head, blob.Size()); err != nil {
-				return nil, fmt.Errorf("%s %w", name, err)
-			}
-			return []File{{Name: name, Blob: blob}}, nil
-		}
-		fallthrough
-	default:
-		err = u.stream(name, io.NewSectionReader(counted, 0, blob.Size()), depth{})
-	case "zip":
+	switch packed := packing(head); {
+	case packed == "zip":
 		err = u.zip(name, counted, depth{archives: 1})
+	case packed != "" || decoder(head) != nil:
+		err = u.stream(name, io.NewSectionReader(counted, 0, blob.Size()), depth{})
+	default:
+		if err := refusal(head, blob.Size()); err != nil {
+			return nil, fmt.Errorf("%s %w", name, err)
+		}
+		return []File{{Name: name, Blob: blob}}, nil
 	}
 	switch {
 	case ctx.Err() != nil:

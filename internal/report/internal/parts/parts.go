@@ -57,10 +57,17 @@ type Document struct {
 	Page *Page
 }
 
+// alone reports whether chart i is the odd one that would leave half a row empty. A panel keeps the others' scale.
+func (c *Document) alone(charts []doc.Chart, i int) bool {
+	narrow := func(c doc.Chart) bool { return c.Size != doc.Full }
+	count := len(slices.DeleteFunc(slices.Clone(charts), func(c doc.Chart) bool { return !narrow(c) }))
+	return count%2 == 1 && !slices.ContainsFunc(charts[i+1:], narrow) && (count == 1 || charts[i].Size != doc.Third)
+}
+
 // Picture is a chart with its title and legend.
 type Picture struct {
 	Chart doc.Chart
-	Alone bool // in its section
+	Alone bool // in its row
 }
 
 // The widths of a chart in the report's column, which is as wide as fits a printed page.
