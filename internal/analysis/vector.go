@@ -29,6 +29,20 @@ func (v Vector) Or(i int, fallback float64) float64 {
 	return fallback
 }
 
+// Range returns the least and the greatest number, of which there must be one.
+func (v Vector) Range() (least, most float64) {
+	least, most = math.Inf(1), math.Inf(-1)
+	for _, x := range v {
+		if x < least {
+			least = x
+		}
+		if x > most {
+			most = x
+		}
+	}
+	return least, most
+}
+
 // Column returns a number for each record, NaN where it has none under that name.
 func Column(rows record.Rows, name string) []float64 {
 	xs, _ := rows.Floats(name)

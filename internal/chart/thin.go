@@ -128,9 +128,11 @@ func Scatter(xs, ys []float64, budget int) []int32 {
 		return keep
 	}
 	x, y := boundsOf(xs), boundsOf(ys)
-	for rows := 128; len(keep) > budget; rows = rows * 5 / 6 {
+	const finest = 128
+	taken := make([]bool, finest*2*finest)
+	for rows := finest; len(keep) > budget; rows = rows * 5 / 6 {
 		columns := 2 * rows
-		taken := make([]bool, rows*columns)
+		clear(taken)
 		kept := keep[:0]
 		for _, i := range keep {
 			cell := y.cell(ys[i], rows)*columns + x.cell(xs[i], columns)
@@ -141,12 +143,6 @@ func Scatter(xs, ys []float64, budget int) []int32 {
 		keep = kept
 	}
 	return keep
-}
-
-// Extremes returns the least and the greatest of the finite values, of which there must be some.
-func Extremes(values []float64) (least, most float64) {
-	b := boundsOf(values)
-	return b.lo, b.hi
 }
 
 // bounds are the finite range of some values, and the positions of its ends.

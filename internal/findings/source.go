@@ -19,7 +19,6 @@ type source struct {
 	cancelled, failed, unfinished record.Rows
 	warmups, discarded            record.Rows
 	summaries, intervals, samples record.Rows
-	others                        record.Rows
 	topics                        map[string]record.Rows // events
 	traces                        []trace.Trace
 	setups                        []*record.Setup
@@ -47,41 +46,28 @@ func newSource(table *record.Table, rows record.Rows) *source {
 }
 
 func (s *source) split() {
-	var events, rest record.Rows
-	var parts []*record.Rows
-	part := func(p *record.Rows) int32 {
-		parts = append(parts, p)
-		return int32(len(parts) - 1)
+	counting := func(k record.Kind) record.Rows {
+		return s.rows.OfKind(k).Where(func(r record.Row) bool { return r.Role() == record.Measured })
 	}
-	ignored := part(&rest)
-	byKind := [...]int32{
-		record.Other: part(&s.others), record.Progress: ignored, record.Summary: part(&s.summaries),
-		record.Interval: part(&s.intervals), record.Sample: part(&s.samples), record.Event: part(&events),
-	}
-	byRole := [...]int32{record.Warmup: part(&s.warmups), record.Discarded: part(&s.discarded)}
-	byStatus := [...]int32{
-		record.OK: part(&s.completed), record.Cancelled: part(&s.cancelled),
-		record.Failed: part(&s.failed), record.Unfinished: part(&s.unfinished),
-	}
-	codes := make([]int32, s.rows.Len())
-	for i := range codes {
-		r := s.rows.At(i)
-		switch kind, role := r.Kind(), r.Role(); {
-		case kind == record.Request && role == record.Measured:
-			codes[i] = byStatus[r.Status()]
-		case kind == record.Request:
-			codes[i] = byRole[role]
-		case role == record.Measured:
-			codes[i] = byKind[kind]
-		}
-	}
-	for i, rows := range s.rows.Split(codes, len(parts)) {
-		*parts[i] = rows
-	}
+	s.summaries, s.intervals, s.samples = counting(record.Summary), counting(record.Interval), counting(record.Sample)
 	s.topics = map[string]record.Rows{}
-	for _, g := range events.Having(record.Topic).GroupBy(record.Topic.Name()) {
+	for _, g := range counting(record.Event).Having(record.Topic).GroupBy(record.Topic.Name()) {
 		s.topics[g.Key[0].String()] = g.Rows
 	}
+	completed := func(r record.Row) bool { return r.Role() == record.Measured && r.Status() == record.OK }
+	requests := s.rows.OfKind(record.Request)
+	if s.completed = requests.Where(completed); s.completed.Len() == requests.Len() {
+		return
+	}
+	rest := requests.Where(func(r record.Row) bool { return !completed(r) })
+	withRole := func(role record.Role) record.Rows {
+		return rest.Where(func(r record.Row) bool { return r.Role() == role })
+	}
+	ended := func(status record.Status) record.Rows {
+		return withRole(record.Measured).Where(func(r record.Row) bool { return r.Status() == status })
+	}
+	s.warmups, s.discarded = withRole(record.Warmup), withRole(record.Discarded)
+	s.cancelled, s.failed, s.unfinished = ended(record.Cancelled), ended(record.Failed), ended(record.Unfinished)
 }
 
 // A requestKey names a request within a source.

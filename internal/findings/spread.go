@@ -5,7 +5,6 @@ import (
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
-	"tokscope/internal/findings/shift"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
 	"tokscope/internal/stats"
@@ -38,7 +37,9 @@ func outliers(s *source) []doc.Finding {
 	var count int
 	var worst float64
 	for sr, sp := range s.repeated {
-		if shift.Within(sp.tps, leastRatio) {
+		// A median lies within one deviation of the mean, so most series need no sorting.
+		mean, sd := stats.Mean(sp.tps), stats.SD(sp.tps)
+		if least, most := analysis.Vector(sp.tps).Range(); most < leastRatio*(mean-sd) && leastRatio*least > mean+sd {
 			continue
 		}
 		q := stats.Quantiles(sp.tps, 0.25, 0.5, 0.75)

@@ -126,7 +126,7 @@ func (c cloud) usualStep() float64 {
 // trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
 func (c cloud) trend(name string, colour int) doc.Series {
 	const stretches, fewest = 40, 5
-	least, most := chart.Extremes(c.xs)
+	least, most := analysis.Vector(c.xs).Range()
 	s := doc.Series{Name: name, Shape: doc.Line, Colour: colour}
 	if !(most-least > 0 && most-least < 1e300) {
 		return s

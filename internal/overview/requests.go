@@ -27,7 +27,7 @@ type served struct {
 func requestsPart(rows record.Rows, findings []doc.Finding) part {
 	s := served{all: rows.OfKind(record.Request), findings: findings}
 	s.requests = measured(s.all)
-	if s.traces = trace.Join(rows); s.requests.Len() < s.all.Len() {
+	if s.traces = trace.Join(s.followable(rows)); s.requests.Len() < s.all.Len() {
 		s.traces = slices.DeleteFunc(s.traces, func(t trace.Trace) bool { return t.HasRequest() && t.Request.Role() != record.Measured })
 	}
 	if s.all.Len() == 0 && len(s.traces) == 0 {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis"
-	"tokscope/internal/chart"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -127,7 +126,7 @@ func binnedTime(timed record.Rows, noun string) doc.Chart {
 		axis = inOrder(noun + "s")
 	}
 	places := axis.x.all(timed)
-	least, most := chart.Extremes(places)
+	least, most := places.Range()
 	width, each := (most-least)/mostBins, ""
 	if axis.Elapsed {
 		each = "the " + noun + "s that ended in " + human.Seconds(width)

@@ -1,10 +1,11 @@
 package overview
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/chart"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
@@ -40,20 +41,42 @@ func (s served) drops() []doc.Finding {
 	return drops[:min(len(drops), mostMarks)]
 }
 
+// manyRequests is the most for which all progress points are joined with their requests.
+const manyRequests = 2000
+
+// followable leaves, of a long log, the records of those requests that chooseTraces may take.
+func (s served) followable(rows record.Rows) record.Rows {
+	if s.requests.Len() <= manyRequests || !s.requests.Any(record.DecodeTPS) || !s.requests.Any(record.PrefillTPS) {
+		return rows
+	}
+	ids := map[string]bool{}
+	for _, f := range s.drops() {
+		ids[f.Request] = true
+	}
+	for _, f := range []record.Field{record.DecodeS, record.OutputTokens, record.PrefillS, record.PromptTokens} {
+		sizes := analysis.VectorOf(s.requests, f)
+		for _, i := range highest(len(sizes), func(i int) float64 { return sizes.Or(i, 0) }) {
+			ids[s.requests.At(i).Text(record.RequestID)] = true
+		}
+	}
+	return rows.Matching(record.RequestID.Name(), func(id record.Value) bool { return ids[id.String()] })
+}
+
 // chooseTraces takes the requests in which decode fell, and then the longest.
 func (s served) chooseTraces() []followed {
 	drops := s.drops()
-	decodes := s.best(func(t trace.Trace) int {
+	decodes := highest(len(s.traces), func(k int) float64 {
+		t := s.traces[k]
 		if i := slices.IndexFunc(drops, func(f doc.Finding) bool { return holds(t, f) }); i >= 0 {
-			return 1<<30 - i
+			return float64(1<<30 - i)
 		}
-		return t.Decode.Len()
+		return float64(t.Decode.Len())
 	})
-	prefills := s.best(func(t trace.Trace) int {
-		if t.Prefill.Len() < fewestSteps {
-			return 0
+	prefills := highest(len(s.traces), func(k int) float64 {
+		if points := s.traces[k].Prefill; points.Len() >= fewestSteps {
+			return points.At(points.Len()-1).Or(record.PromptTokens, 0)
 		}
-		return int(min(t.Prefill.At(t.Prefill.Len()-1).Or(record.PromptTokens, 0), 1<<30))
+		return 0
 	})
 	var chosen []followed
 	uses := map[string]int{}
@@ -77,20 +100,16 @@ func sourceOf(t trace.Trace) string {
 	return t.Prefill.At(0).Source()
 }
 
-// best returns the positions of the traces that score highest, and above 0.
-func (s served) best(score func(trace.Trace) int) []int {
-	type scored struct{ at, score int }
-	var top []scored
-	for i, t := range s.traces {
-		if n := score(t); n > 0 && (len(top) < mostTraces || n > top[len(top)-1].score) {
-			top = append(top, scored{i, n})
-			slices.SortStableFunc(top, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-			top = top[:min(len(top), mostTraces)]
+// highest returns the few of n positions that score highest, and above 0.
+func highest(n int, score func(i int) float64) []int {
+	var positions []int
+	var scores []float64
+	for i := range n {
+		if v := score(i); v > 0 && (len(scores) < mostTraces || v > scores[mostTraces-1]) {
+			k := sort.Search(len(scores), func(k int) bool { return scores[k] < v })
+			kept := min(len(scores)+1, mostTraces)
+			positions, scores = slices.Insert(positions, k, i)[:kept], slices.Insert(scores, k, v)[:kept]
 		}
-	}
-	positions := make([]int, len(top))
-	for i, t := range top {
-		positions[i] = t.at
 	}
 	return positions
 }
@@ -133,16 +152,15 @@ func traceChart(c doc.Chart, chosen []followed, ph phase, x func(trace.Step) flo
 	return drawn(c, fewestSteps)
 }
 
+// leavesOut reports whether more requests are fit for a chart than it shows.
+func (s served) leavesOut(fit func(trace.Trace) bool) bool {
+	return s.requests.Len() > manyRequests || len(slices.DeleteFunc(slices.Clone(s.traces), func(t trace.Trace) bool { return !fit(t) })) > mostTraces
+}
+
 func (s served) decodeWithin(chosen []followed) []doc.Chart {
 	c := doc.Chart{Title: "Decode speed within each request", X: doc.Axis{Title: "tokens generated", Unit: record.Tokens}}
-	with := 0
-	for _, t := range s.traces {
-		if t.Decode.Len() > 0 {
-			with++
-		}
-	}
-	if with > mostTraces {
-		c.Note = human.Count(mostTraces) + " of " + human.Count(with) + " requests: any in which decode fell, then the longest."
+	if s.leavesOut(func(t trace.Trace) bool { return t.Decode.Len() > 0 }) {
+		c.Note = "Of " + human.Plural(max(s.requests.Len(), len(s.traces)), "request") + ", any in which decode fell, then the longest."
 	}
 	for _, drop := range s.drops() {
 		if i := slices.IndexFunc(chosen, func(f followed) bool { return f.decode && holds(f.Trace, drop) }); i >= 0 {
@@ -154,14 +172,8 @@ func (s served) decodeWithin(chosen []followed) []doc.Chart {
 
 func (s served) prefillCurves(chosen []followed) []doc.Chart {
 	c := doc.Chart{Title: "Prefill speed against context depth", X: doc.Axis{Title: "tokens in context", Unit: record.Tokens}}
-	with := 0
-	for _, t := range s.traces {
-		if t.Prefill.Len() >= fewestSteps {
-			with++
-		}
-	}
-	if with > mostTraces {
-		c.Note = "The " + human.Count(mostTraces) + " longest of " + human.Count(with) + " prompts."
+	if s.leavesOut(func(t trace.Trace) bool { return t.Prefill.Len() >= fewestSteps }) {
+		c.Note = "The longest of " + human.Plural(max(s.requests.Len(), len(s.traces)), "prompt") + "."
 	}
 	return traceChart(c, chosen, prefill, trace.Step.Depth)
 }

@@ -26,6 +26,10 @@ type identity struct {
 	id    string
 }
 
+func identify(r record.Row) identity {
+	return identity{r.Table(), r.Setup(), r.Value(record.RequestID).String()}
+}
+
 // Join returns a Trace for each request that has progress points, in order of their first points.
 func Join(rows record.Rows) []Trace {
 	points, requests := count(rows, record.Progress), count(rows, record.Request)
@@ -34,7 +38,7 @@ func Join(rows record.Rows) []Trace {
 	}
 	j := joiner{traces: make([]Trace, 0, min(points, requests, rows.Len())), open: map[identity]int{}, early: map[identity]record.Row{}}
 	parts := make([]int32, rows.Len())
-	const window = 4096 // records, which bounds the memory that their ids take
+	const window = 4096 // records, which bounds the memory that their phases take
 	for from := 0; from < len(parts); from += window {
 		j.sort(rows.Slice(from, min(from+window, len(parts))), parts[from:])
 	}
@@ -68,20 +72,14 @@ type joiner struct {
 // sort gives each record its part. Part 0 takes what is no progress point; trace i has parts 2i+1 and 2i+2.
 func (j *joiner) sort(rows record.Rows, parts []int32) {
 	phases, phaseNames := rows.Codes(record.Phase.Name())
-	ids, idNames := rows.Codes(record.RequestID.Name())
 	decode := int32(slices.Index(phaseNames, record.Str(record.Decode)))
-	var id identity
-	for i, code := range ids {
+	for i := range phases {
 		r := rows.At(i)
-		if i == 0 || code != ids[i-1] {
-			id.id = idNames[code].String()
-		}
-		id.table, id.setup = r.Table(), r.Setup()
 		switch r.Kind() {
 		case record.Request:
-			j.addRequest(id, r)
+			j.addRequest(identify(r), r)
 		case record.Progress:
-			if id != j.last {
+			if id := identify(r); id != j.last {
 				j.turnTo(id)
 			}
 			if parts[i] = int32(2*j.lastTrace + 1); phases[i] == decode {

@@ -41,7 +41,7 @@ type moments struct{ y, yy, xy float64 }
 // Cuts returns the index of the first point of each level after the first. The speeds must be
 // above zero. The result is valid until the next call.
 func (f *Finder) Cuts(speeds []float64) []int {
-	if len(speeds) < 2*MinPoints || Within(speeds, SmallestRatio) {
+	if len(speeds) < 2*MinPoints || within(speeds, SmallestRatio) {
 		return nil
 	}
 	f.prepare(speeds)
@@ -51,8 +51,8 @@ func (f *Finder) Cuts(speeds []float64) []int {
 	return f.cuts[1 : len(f.cuts)-1]
 }
 
-// Within reports whether the largest of some speeds is less than ratio times the smallest.
-func Within(speeds []float64, ratio float64) bool {
+// within reports whether the largest of some speeds is less than ratio times the smallest.
+func within(speeds []float64, ratio float64) bool {
 	least, most := speeds[0], speeds[0]
 	for _, v := range speeds {
 		if v < least {
@@ -95,10 +95,19 @@ func (f *Finder) tamed(i int) float64 {
 	if i > 0 && i < len(f.logs)-1 && math.Abs(y-f.logs[i-1]) < limit && math.Abs(y-f.logs[i+1]) < limit {
 		return y
 	}
-	var near [5]float64
-	copy(near[:], f.logs[min(max(i-2, 0), len(f.logs)-len(near)):])
-	slices.Sort(near[:])
-	return min(max(y, near[2]-limit), near[2]+limit)
+	const five = 5
+	usual := middle([five]float64(f.logs[min(max(i-2, 0), len(f.logs)-five):]))
+	return min(max(y, usual-limit), usual+limit)
+}
+
+// middle is the median of five.
+func middle(v [5]float64) float64 {
+	for i := 1; i < len(v); i++ {
+		for j := i; j > 0 && v[j] < v[j-1]; j-- {
+			v[j], v[j-1] = v[j-1], v[j]
+		}
+	}
+	return v[2]
 }
 
 // propose lists the places where nearby means differ most, between the two ends of the series.
