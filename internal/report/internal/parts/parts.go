@@ -3,6 +3,7 @@
 package parts
 
 //go:generate go tool vugugen -skip-go-mod -skip-main
+//go:generate gofmt -w .
 
 import (
 	"fmt"
