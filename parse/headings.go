@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 
 	"tokscope/internal/record"
@@ -16,10 +17,12 @@ const (
 
 // headings finds the lines that label the block below them. A heading in Markdown or between
 // rules always does. A short plain line after a break does so only if a format knows the next line.
+// An item of a list is a part of the heading above it, and is named after both.
 type headings struct {
 	b          *record.Builder
 	afterBreak bool
 	tentative  bool
+	section    string // the last marked heading
 	before     string // the heading that a tentative one replaced
 	count      int
 }
@@ -38,15 +41,30 @@ func (h *headings) unclaimed(l *text.Line) bool {
 		return false
 	}
 	title, marked := markedHeading(l.Text)
-	if !marked {
-		if title = bytes.Trim(l.Text, " :"); !afterBreak || !isTitle(title) {
+	var label string
+	if marked {
+		label = strings.ReplaceAll(string(title), "`", "")
+		h.section = label
+	} else {
+		title, isItem := cutBullet(bytes.Trim(l.Text, " :"))
+		if !afterBreak || !isTitle(title) {
 			return false
+		}
+		if label = strings.ReplaceAll(string(title), "`", ""); isItem && h.section != "" {
+			label = h.section + ": " + label
 		}
 		h.tentative, h.before = true, h.b.HeadingAt(l.Number)
 	}
 	h.count++
-	h.b.SetHeading(l.Number+1, string(title))
+	h.b.SetHeading(l.Number+1, label)
 	return marked
+}
+
+func cutBullet(b []byte) (item []byte, ok bool) {
+	if len(b) > 2 && (b[0] == '-' || b[0] == '*' || b[0] == '+') && b[1] == ' ' {
+		return bytes.Trim(b[2:], "* "), true
+	}
+	return b, false
 }
 
 // markedHeading reads "## Title", "**Title**" and "=== Title ===".
@@ -66,5 +84,12 @@ func markedHeading(b []byte) ([]byte, bool) {
 
 func isTitle(b []byte) bool {
 	return len(b) > 0 && bytes.Count(b, []byte(" ")) < maxTitleWords && !bytes.ContainsAny(b[len(b)-1:], ".?!,;") &&
-		!bytes.ContainsAny(b[:1], "$>[{<") && !bytes.Contains(b, []byte(": ")) && bytes.ContainsFunc(b, unicode.IsLetter)
+		!bytes.ContainsAny(b[:1], "$>[{<") && !bytes.Contains(b, []byte(": ")) && bytes.ContainsFunc(b, unicode.IsLetter) && !isShellLine(b)
+}
+
+// isShellLine knows a prompt such as "me@box dir % ", "me@box:~$ " or "PS C:\dir> ".
+func isShellLine(b []byte) bool {
+	_, host, _ := bytes.Cut(b, []byte("@"))
+	return bytes.Contains(host, []byte("$ ")) || bytes.Contains(host, []byte(" % ")) || bytes.Contains(host, []byte("# ")) ||
+		bytes.Contains(b, []byte(`:\`)) && bytes.Contains(b, []byte(">"))
 }
