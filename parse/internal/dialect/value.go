@@ -5,6 +5,7 @@ package dialect
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"tokscope/internal/clock"
 	"tokscope/internal/record"
@@ -55,6 +56,20 @@ func Number[T scan.Chars](s T) (float64, bool) {
 	return v, n > 0 && n == len(s)
 }
 
+// MeanAndSpread splits "12.3 ± 0.4" into its two numbers; sd is "" if there is no second. What stands
+// between them may be anything that a console's code page made of the sign. A remark in brackets is no spread.
+func MeanAndSpread(cell string) (mean, sd string) {
+	const numeral = "0123456789.,"
+	rest := strings.TrimLeft(cell, numeral)
+	mean = cell[:len(cell)-len(rest)]
+	i := strings.IndexAny(rest, "0123456789")
+	if i < 0 || strings.ContainsAny(rest[:i], "(%") {
+		return mean, ""
+	}
+	rest = rest[i:]
+	return mean, rest[:len(rest)-len(strings.TrimLeft(rest, numeral))]
+}
+
 // Scalar returns a printed value as a number or a boolean where it is one, else as text.
 func Scalar(b []byte) record.Value {
 	if v, n := scan.Float(b); n > 0 && n == len(b) {
@@ -77,13 +92,10 @@ func Whole(v record.Value) int {
 	return 0
 }
 
-// MayBeCut reports whether the end of l could be missing, as nothing follows it.
-func MayBeCut(l *text.Line) bool { return l.Next() == nil }
-
-// Intact reports whether the bare number that ends l can be trusted: something follows the line,
+// Intact reports whether the bare number that ends l can be trusted: the line has its newline,
 // or the number has all the decimals that its program prints, or it is the count 0.
 func Intact[T scan.Chars](l *text.Line, number T, decimals int) bool {
-	if !MayBeCut(l) {
+	if !l.Unended {
 		return true
 	}
 	if decimals == 0 {
@@ -91,6 +103,19 @@ func Intact[T scan.Chars](l *text.Line, number T, decimals int) bool {
 	}
 	mark := len(number) - decimals - 1
 	return mark > 0 && (number[mark] == '.' || number[mark] == ',')
+}
+
+// Duration is scan.Duration, also where a console's code page has mangled the µ of "512.3µs".
+func Duration(b []byte) (seconds float64, width int) {
+	if seconds, width = scan.Duration(b); width > 0 {
+		return seconds, width
+	}
+	v, n := scan.Measure(b)
+	unit, _ := Word(b[n:])
+	if n == 0 || len(unit) < 2 || unit[len(unit)-1] != 's' || unit[0] < utf8.RuneSelf && unit[0] != '?' {
+		return 0, 0
+	}
+	return v / 1e6, n + len(unit)
 }
 
 // Stamp returns the timestamp that is at the start of s, or none.
@@ -111,23 +136,6 @@ func Word(b []byte) (word, rest []byte) {
 
 // Has reports whether s stands in b.
 func Has(b []byte, s string) bool { return bytes.Contains(b, []byte(s)) }
-
-// Option returns the value that a command line gives to one of the named options.
-func Option(command []byte, names ...string) record.Value {
-	for word, rest := Word(command); len(word) > 0; word, rest = Word(rest) {
-		name, value, joined := bytes.Cut(word, []byte("="))
-		for _, want := range names {
-			if string(name) != want {
-				continue
-			}
-			if !joined {
-				value, _ = Word(rest)
-			}
-			return Scalar(bytes.Trim(value, "\"'`"))
-		}
-	}
-	return record.Value{}
-}
 
 // ModelName returns a model's path or repository without its folder and extension.
 // A folder of the Hugging Face cache gives the repository's name, not the revision's.

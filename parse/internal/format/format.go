@@ -87,4 +87,19 @@ type Sink struct {
 	// They ask each engine in turn.
 	OfferObject func(o *JSON) bool
 	OfferTable  func(h Header) RowFunc
+
+	shared []any
+}
+
+// Shared returns the source's one value of type T, in which readers that work together keep their state.
+// It begins as the zero T.
+func Shared[T any](s *Sink) *T {
+	for _, v := range s.shared {
+		if state, ok := v.(*T); ok {
+			return state
+		}
+	}
+	state := new(T)
+	s.shared = append(s.shared, state)
+	return state
 }

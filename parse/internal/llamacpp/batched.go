@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/record"
 	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
@@ -20,21 +21,66 @@ const (
 type steps struct {
 	*tool
 	run    *run // of the open table
+	header []string
+	row    result
 	tables []*benchTable
 	model  string // as the text above the next table names it
 }
 
 func newSteps(sink *format.Sink, name string) format.Reader {
 	t := &steps{}
-	t.tool = sourceOf(sink).newTool(name, t.notice, t.finish)
+	t.tool = sourceOf(sink).newTool(name, t.line, t.finish)
 	return t
 }
 
 func newBatched(sink *format.Sink) format.Reader { return newSteps(sink, batchedFormat) }
 func newSweep(sink *format.Sink) format.Reader   { return newSteps(sink, sweepFormat) }
 
-// notice claims no line. Neither table names its model, so it looks for a pasted command or a caption.
-func (t *steps) notice(m *message) bool {
+func (t *steps) line(m *message) bool {
+	if scan.HasPrefix(m.text, "|") {
+		return t.awake && t.pipedRow(m)
+	}
+	t.noticeModel(m)
+	return false
+}
+
+// The columns as the programs print them.
+var (
+	sweepColumns   = []string{"PP", "TG", "N_KV", "T_PP s", "S_PP t/s", "T_TG s", "S_TG t/s"}
+	batchedColumns = []string{"PP", "TG", "B", "N_KV", "T_PP s", "S_PP t/s", "T_TG s", "S_TG t/s", "T s", "S t/s"}
+)
+
+// pipedRow reads a row of the usual columns. One with no header above it is known by its
+// arithmetic: the decode speed and time amount to the tokens.
+func (t *steps) pipedRow(m *message) bool {
+	names := sweepColumns
+	if t.format == batchedFormat {
+		names = batchedColumns
+	}
+	if bytes.Count(m.text, []byte("|")) != len(names)+1 || t.header != nil && !slices.Equal(t.header, names) {
+		return false
+	}
+	t.row = t.row[:0]
+	for i, cell := range t.s.pipedCells(m.text) {
+		v, ok := dialect.Number(cell)
+		if !ok {
+			return false
+		}
+		t.row = append(t.row, fact{names[i], record.Num(v)})
+	}
+	tokens := t.row.num("TG") * float64(max(t.row.count("B"), 1))
+	if !(math.Abs(t.row.num("S_TG t/s")*t.row.num("T_TG s")-tokens) < tokens/50) {
+		return false
+	}
+	if t.header == nil || t.run.p.run != t.run && !t.s.latest(m.line.Number).started {
+		t.begin(m.line.Number, names)
+	}
+	t.add(t.row, m.line.Number)
+	return true
+}
+
+// noticeModel looks for a pasted command or a caption, since neither table names its model.
+func (t *steps) noticeModel(m *message) {
 	if string(m.function) == "Model" && !has(m.body, " ") {
 		t.model = modelName(string(m.body))
 	} else if end := bytes.Index(m.text, []byte(".gguf")); end > 0 {
@@ -43,7 +89,6 @@ func (t *steps) notice(m *message) bool {
 			t.model = modelName(string(m.text[start:end]))
 		}
 	}
-	return false
 }
 
 // readBenchSettings reads "n_kv_max = 2048, n_batch = 2048, ...", which both programs print above their table.
@@ -58,7 +103,7 @@ func readBenchSettings(r *run, m *message, _ []byte) {
 			settings = append(settings, fact{string(bytes.TrimSpace(name)), record.Num(v)})
 		}
 	}
-	if isLast(m.line) && len(settings) > 0 {
+	if m.line.Unended && len(settings) > 0 {
 		settings = settings[:len(settings)-1]
 	}
 	for _, f := range settings {
@@ -86,7 +131,7 @@ func (t *steps) Table(h format.Header) format.RowFunc {
 	if !hasAll(names, "PP", "TG", "N_KV", "S_PP t/s", "S_TG t/s") || slices.Contains(names, "B") != (t.format == batchedFormat) {
 		return nil
 	}
-	t.begin(h.Line)
+	t.begin(h.Line, names)
 	return func(cells []string, l *text.Line) { t.add(resultOfRow(names, cells, l), l.Number) }
 }
 
@@ -95,7 +140,7 @@ func (t *steps) Object(o *format.JSON) bool {
 		return false
 	}
 	if t.run == nil || t.run != t.s.latest(o.Line) {
-		t.begin(o.Line)
+		t.begin(o.Line, nil)
 	}
 	row := resultOfObject(o)
 	if t.format == batchedFormat && o.Get("speed") == nil && len(row) > 0 {
@@ -107,11 +152,11 @@ func (t *steps) Object(o *format.JSON) bool {
 }
 
 // begin gives a table the start-up lines above it, unless something else has used them.
-func (t *steps) begin(line int) {
+func (t *steps) begin(line int, header []string) {
 	if t.run = t.s.latest(line); t.run.started {
 		t.run = t.run.end(line)
 	}
-	t.run.started, t.run.alias, t.model = true, t.model, ""
+	t.run.started, t.run.alias, t.model, t.header = true, t.model, "", header
 	t.tables = append(t.tables, &benchTable{line: line, scopes: []*record.Scope{t.run.commit()}})
 }
 
@@ -138,6 +183,7 @@ func (t *steps) add(row result, line int) {
 			prefill /= sequences
 		}
 		decode /= sequences
+		t.s.expectRepeat(line, 3)
 	} else {
 		d.Set(record.ContextTokens, row.num("N_KV", "n_kv"))
 	}
@@ -152,8 +198,10 @@ func (t *steps) add(row result, line int) {
 // sharesPrompt reports whether the sequences had one prompt among them. A table that was copied
 // without the line above it tells by how many tokens its speed and time amount to.
 func (t *steps) sharesPrompt(row result) bool {
-	if shared := slices.Concat(row, t.run.facts).num("is_pp_shared"); given(shared) {
-		return shared != 0
+	for _, facts := range [...]result{row, t.run.facts} {
+		if shared := facts.num("is_pp_shared"); given(shared) {
+			return shared != 0
+		}
 	}
 	prompt := row.num("PP", "pp")
 	return math.Abs(row.num("S_PP t/s", "speed_pp")*row.num("T_PP s", "t_pp")-prompt) < prompt/3

@@ -8,6 +8,7 @@ import (
 
 	"tokscope/internal/record"
 	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
@@ -24,7 +25,7 @@ type bench struct {
 	tables []*benchTable
 	table  *benchTable                 // the one that may get more rows, or nil
 	models map[[3]string]*record.Scope // its setups, by model, build and device
-	headed bool                        // the table reader has shown a header
+	header []string                    // of the last Markdown table
 	// repetitions is what a pasted command or a progress line gave, or 0.
 	repetitions int
 	inSchema    bool
@@ -40,12 +41,12 @@ func (b *bench) line(m *message) bool {
 	t := m.text
 	switch {
 	case string(m.function) == "llama-bench":
-		if _, run, ok := bytes.Cut(t, []byte(" run ")); ok && !isLast(m.line) {
+		if _, run, ok := bytes.Cut(t, []byte(" run ")); ok && !m.line.Unended {
 			b.repetitions, _ = scan.IntAfter(run, "/")
 		}
 	case string(m.function) == "build" && b.table != nil && bytes.HasSuffix(t, []byte(")")) && bytes.Count(m.body, []byte(" ")) == 1:
 		b.footer(m)
-	case b.sqlLine(m), !b.headed && scan.HasPrefix(t, "|") && b.headlessRow(m):
+	case b.sqlLine(m), b.awake && scan.HasPrefix(t, "|") && b.pipedRow(m):
 	default:
 		b.command(t)
 		return false
@@ -84,22 +85,32 @@ func (b *bench) footer(m *message) {
 	b.repetitions = 0
 }
 
-// headlessRow reads a row whose header was cut off, for the columns that every table has.
-func (b *bench) headlessRow(m *message) bool {
-	cells := strings.Split(string(m.text), "|")
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
+// pipedRow reads a row of the Markdown table wherever it stands: backends print tables of their own
+// between the header and the rows, and people paste rows without the header.
+func (b *bench) pipedRow(m *message) bool {
+	if !has(m.text, "iB |") && !has(m.text, "iB|") {
+		return false
 	}
+	cells := b.s.pipedCells(m.text)
 	n := len(cells)
-	if n < 8 || cells[n-1] != "" || !strings.HasSuffix(cells[2], "iB") || !strings.Contains(cells[n-2], "±") {
+	if n < 6 || !strings.HasSuffix(cells[1], "iB") {
 		return false
 	}
-	if _, ok := parseTest(cells[n-3]); !ok {
+	_, isTest := parseTest(cells[n-2])
+	if _, sd := dialect.MeanAndSpread(cells[n-1]); !isTest || sd == "" {
 		return false
 	}
-	row := resultOfCells([]string{"model", "size", "params", "backend", "test", "t/s"}, slices.Concat(cells[1:5], cells[n-3:n-1]))
+	if n == len(b.header) && b.header[n-2] == "test" {
+		b.markdownRow(resultOfCells(b.header, cells), m.line.Number)
+		return true
+	}
+	if b.header != nil {
+		b.end()
+		b.header = nil
+	}
+	row := resultOfCells([]string{"model", "size", "params", "backend", "test", "t/s"}, slices.Concat(cells[:4], cells[n-2:]))
 	// The settings have no names, but rows that differ in them must not be taken for repeats.
-	row = append(row, fact{"settings", record.Str(strings.Join(cells[5:n-3], " | "))})
+	row = append(row, fact{"settings", record.Str(strings.Join(cells[4:n-2], " | "))})
 	b.markdownRow(row, m.line.Number)
 	return true
 }
@@ -118,7 +129,7 @@ func (b *bench) Table(h format.Header) format.RowFunc {
 		return nil
 	}
 	b.begin(h.Line)
-	b.headed = true
+	b.header = names
 	return func(cells []string, l *text.Line) { add(resultOfRow(names, cells, l), l.Number) }
 }
 
@@ -138,13 +149,18 @@ func (b *bench) Object(o *format.JSON) bool {
 func (b *bench) begin(line int) {
 	b.end()
 	b.table = &benchTable{line: line}
-	// The device lines above are this table's, unless an earlier program has used them.
+	b.takeDevice(line)
+	b.tables = append(b.tables, b.table)
+}
+
+// takeDevice gives the table the devices named above a line, unless an earlier program has used them.
+// Some backends name theirs only below the header.
+func (b *bench) takeDevice(line int) {
 	r := b.s.latest(line)
 	if !r.started {
-		b.table.device = r.deviceNames()
+		b.table.device = cmp.Or(b.table.device, r.deviceNames())
 	}
 	r.started = true
-	b.tables = append(b.tables, b.table)
 }
 
 func (b *bench) end() {
@@ -171,6 +187,7 @@ func (b *bench) setup(row result, line int) *record.Scope {
 	key := [3]string{now.Model, now.Build, now.Device}
 	scope := b.models[key]
 	if scope == nil {
+		b.takeDevice(line)
 		now.Line, now.Device = line, cmp.Or(now.Device, b.table.device)
 		scope = b.s.NewSetup(engineLlama, line)
 		*scope.Setup() = now

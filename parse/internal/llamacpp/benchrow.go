@@ -8,6 +8,7 @@ import (
 
 	"tokscope/internal/clock"
 	"tokscope/internal/record"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
@@ -75,6 +76,7 @@ func (b *bench) summary(row result, t test, line int) *record.Draft {
 		}
 	}
 	d.Scope.Put("test", record.Str(t.name()))
+	b.s.expectRepeat(line, 1) // with -v
 	return d
 }
 
@@ -94,9 +96,9 @@ func setSpread(d *record.Draft, f record.Field, sd float64) {
 
 func (b *bench) markdownRow(row result, line int) {
 	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
-	cell := strings.Trim(row.text("t/s"), "*`")
-	mean, n := scan.Measure(cell)
-	if n == 0 {
+	meanText, sdText := dialect.MeanAndSpread(strings.Trim(row.text("t/s"), "*`"))
+	mean, ok := dialect.Number(ungrouped(meanText, false))
+	if !ok {
 		b.s.Problem(line, "A row of llama-bench has no speed.")
 		return
 	}
@@ -112,9 +114,7 @@ func (b *bench) markdownRow(row result, line int) {
 	d := b.summary(row, t, line)
 	speed, _ := t.fields()
 	d.Set(speed, mean)
-	// What stands between the two is "±", or whatever a console's code page made of it.
-	if i := strings.IndexAny(cell[n:], "0123456789"); i > 0 && !strings.ContainsAny(cell[n:n+i], "(%") {
-		sd, _ := scan.Measure(cell[n+i:])
+	if sd, ok := dialect.Number(ungrouped(sdText, false)); ok {
 		setSpread(d, speed, sd)
 	}
 	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))

@@ -25,10 +25,21 @@ func resultOfCells(names, cells []string) result {
 // resultOfRow is resultOfCells without a last cell that the end of the log may have cut:
 // one that lacks the bar or the quote that its line began with.
 func resultOfRow(names, cells []string, l *text.Line) result {
-	if b := scan.SkipSpace(l.Text); len(b) > 0 && (b[0] == '|' || b[0] == '"') && b[len(b)-1] != b[0] && isLast(l) {
+	if b := scan.SkipSpace(l.Text); len(b) > 0 && (b[0] == '|' || b[0] == '"') && b[len(b)-1] != b[0] && l.Unended {
 		cells = cells[:min(len(cells), len(names)-1)]
 	}
 	return resultOfCells(names, cells)
+}
+
+// pipedCells returns the cells of a whole Markdown row, valid until the next call.
+func (s *source) pipedCells(b []byte) []string {
+	s.cells = s.cells[:0]
+	if len(b) > 1 && b[len(b)-1] == '|' {
+		for cell := range strings.SplitSeq(string(b[1:len(b)-1]), "|") {
+			s.cells = append(s.cells, strings.TrimSpace(cell))
+		}
+	}
+	return s.cells
 }
 
 func resultOfObject(o *format.JSON) result {
@@ -39,12 +50,17 @@ func resultOfObject(o *format.JSON) result {
 
 // cellValue reads a cell as a number if it is one. A commit such as 1e409123 only looks like one.
 func cellValue(name, cell string) record.Value {
+	if v, n := scan.Int(cell); n > 0 && n == len(cell) && !slices.Contains(textColumns, name) {
+		return record.Num(float64(v))
+	}
 	digits := ungrouped(cell, strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name))
-	if v, n := scan.Measure(digits); n > 0 && n == len(digits) && name != "build_commit" && name != "tensor_split" && name != "ts" {
+	if v, n := scan.Measure(digits); n > 0 && n == len(digits) && !slices.Contains(textColumns, name) {
 		return record.Num(v)
 	}
 	return record.Str(strings.Join(strings.Fields(cell), " "))
 }
+
+var textColumns = []string{"build_commit", "tensor_split", "ts"}
 
 var countColumns = []string{"model_size", "model_n_params", "build_number", "PP", "TG", "N_KV"}
 
@@ -52,12 +68,15 @@ var countColumns = []string{"model_size", "model_n_params", "build_number", "PP"
 // one; elsewhere the last is the decimal mark.
 func ungrouped(cell string, isCount bool) string {
 	const marks = ",. '"
-	if strings.Trim(cell, "0123456789"+marks) != "" {
+	if len(cell) < len("1,000") || strings.Trim(cell, "0123456789"+marks) != "" {
 		return cell
 	}
 	end := strings.LastIndexAny(cell, ",.")
 	if end < 0 || isCount && len(cell)-end == len(",000") {
 		end = len(cell)
+	}
+	if !strings.ContainsAny(cell[:end], marks) {
+		return cell
 	}
 	groups := strings.FieldsFunc(cell[:end], func(c rune) bool { return strings.ContainsRune(marks, c) })
 	if len(groups) < 2 || slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 }) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"tokscope/internal/record"
-	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
@@ -13,14 +12,15 @@ const cliFormat = "llama-cli"
 
 // cli reads llama-cli and the programs that print the library's timing block.
 type cli struct {
-	s          *source
-	talking    bool // the model's text may be on the screen
-	completing bool // and will be until the timing block
+	s           *source
+	talking     bool // the model's text may be on the screen
+	speculative speculative
+	completing  bool // and will be until the timing block
 }
 
 func newCLI(sink *format.Sink) format.Reader {
 	c := &cli{s: sourceOf(sink)}
-	return c.s.newTool(cliFormat, c.line, nil)
+	return c.s.newTool(cliFormat, c.line, func() { c.speculative.flush(c.s) })
 }
 
 var bannerLines = []string{"modalities :", "modalities:", "available commands:", "/exit or", "/regen ", "/clear ", "/read ", "/glob ", "/image ", "/audio ", "Exiting..."}
@@ -29,8 +29,9 @@ func (c *cli) line(m *message) bool {
 	s := c.s
 	switch {
 	case s.perfLine(m):
+		c.speculative.flush(s)
 		c.talking, c.completing = false, false
-	case c.speedLine(m), c.bannerLine(m):
+	case c.speedLine(m), c.bannerLine(m), c.speculative.line(s, m):
 	case scan.HasPrefix(m.text, "Llama.generate:"):
 		c.prefixMatch(m)
 	case scan.HasPrefix(m.text, "generate: n_ctx"):
@@ -92,7 +93,7 @@ func (c *cli) speedLine(m *message) bool {
 }
 
 func (c *cli) bannerLine(m *message) bool {
-	if rest, ok := scan.Cut(m.text, "build : b"); ok && nextBegins(m.line, "model") {
+	if rest, ok := scan.Cut(m.text, "build : b"); ok && scan.HasPrefix(textAfter(m.line), "model") {
 		readBuild(c.s.runOf(m), m, rest)
 		c.talking = true
 		return true
@@ -100,7 +101,7 @@ func (c *cli) bannerLine(m *message) bool {
 	if !c.talking {
 		return isBannerArt(m.text) || scan.HasPrefix(m.text, "Loading model...")
 	}
-	if rest, ok := scan.Cut(m.text, "model :"); ok && c.s.adjacent && !isLast(m.line) {
+	if rest, ok := scan.Cut(m.text, "model :"); ok && c.s.adjacent && !m.line.Unended {
 		c.s.runOf(m).setModel(string(rest))
 		return true
 	}
@@ -109,8 +110,4 @@ func (c *cli) bannerLine(m *message) bool {
 
 func isBannerArt(b []byte) bool {
 	return len(b) > 0 && b[0] == "█"[0] && len(bytes.Trim(b, "▄█▀ ")) == 0
-}
-
-func nextBegins(l *text.Line, prefix string) bool {
-	return l.Next() != nil && scan.HasPrefix(l.Next().Text, prefix)
 }

@@ -61,17 +61,22 @@ var (
 	}
 )
 
+// isOwn reports whether the text alone shows a line to be the family's.
+func (m *message) isOwn() bool {
+	b := m.text
+	return beginsWithAny(m.function, ownFunctions) || beginsWithAny(b, ownTexts) ||
+		scan.HasPrefix(b, "Device ") && (has(b, "compute capability") || has(b, "VMM:")) ||
+		(scan.HasPrefix(b, "build: ") || scan.HasPrefix(b, "version: ")) && (has(b, ") with ") || has(b, "(build ")) ||
+		scan.HasPrefix(m.function, "Vulkan") && has(b, "| uma:")
+}
+
 func (s *source) isCommon(m *message) bool {
 	b := m.text
 	switch {
-	case m.clocked, m.speaker != plain, beginsWithAny(m.function, ownFunctions), beginsWithAny(b, ownTexts):
+	case m.clocked, m.speaker != plain, m.isOwn():
 		return true
 	case m.port != 0 && s.find(m.line.Stream, m.port) != nil:
 		return true
-	case scan.HasPrefix(b, "Device "):
-		return has(b, "compute capability") || has(b, "VMM:")
-	case scan.HasPrefix(b, "build: "), scan.HasPrefix(b, "version: "):
-		return has(b, ") with ") || has(b, "(build ")
 	case isAbort(b), m.function != nil && m.starts("n_kv_max ="):
 		return true
 	case !s.adjacent:
@@ -109,90 +114,4 @@ func isAbort(b []byte) bool {
 
 func isStackFrame(b []byte) bool {
 	return bytes.HasSuffix(b, []byte("]")) && has(b, "[0x") && has(b, "(")
-}
-
-// A dump is a message of several lines, of which only the first has a prefix.
-type dump struct {
-	kind  dumpKind
-	depth int // of a document
-	left  int // lines, so that a dump whose end was cut off does not swallow the rest of the paste
-}
-
-type dumpKind uint8
-
-const (
-	noDump   dumpKind = iota
-	template          // a chat template, up to its example
-	example           // the example dialogue, up to its closing quote
-	document          // indented JSON, up to its closing brace
-	debug             // a debugging message, up to the next prefix
-)
-
-func (r *run) beginDump(m *message) {
-	r.dump = dump{}
-	switch {
-	case m.level == 'D':
-		r.dump = dump{kind: debug, left: 200}
-	case !m.starts("chat template"):
-	case has(m.body, "example_format: '") || has(m.body, "chat_example: '"):
-		if !closesExample(m.body) {
-			r.dump = dump{kind: example, left: 60}
-		}
-	case has(m.body, "chat_template:"):
-		r.dump = dump{kind: template, left: 1000}
-	}
-}
-
-func closesExample(b []byte) bool {
-	return bytes.HasSuffix(b, []byte("'")) && !bytes.HasSuffix(b, []byte(": '"))
-}
-
-// inDump reports whether an unprefixed line continues a dump.
-func (s *source) inDump(m *message) bool {
-	p := s.find(m.line.Stream, m.port)
-	if p == nil || p.run.dump.kind == noDump {
-		return false
-	}
-	d := &p.run.dump
-	if d.left--; d.left < 0 || m.tag != 0 || beginsWithAny(m.text, ownTexts) || beginsWithAny(m.function, ownFunctions) || d.kind == debug && !prefixFollows(m) {
-		*d = dump{}
-		return false
-	}
-	if d.kind == document {
-		d.follow(m.line.Text)
-		return true
-	}
-	if has(m.text, "example_format: '") {
-		*d = dump{kind: example, left: 60}
-	}
-	if d.kind == example && closesExample(m.text) {
-		*d = dump{}
-	}
-	return true
-}
-
-// follow counts the brackets at the ends of a document's line, where no string can hold them.
-func (d *dump) follow(b []byte) {
-	if b = scan.SkipSpace(b); len(b) == 0 {
-		return
-	}
-	if b[0] == '}' || b[0] == ']' {
-		d.depth--
-	}
-	if last := b[len(b)-1]; last == '{' || last == '[' {
-		d.depth++
-	}
-	if d.depth <= 0 {
-		*d = dump{}
-	}
-}
-
-func prefixFollows(m *message) bool {
-	var next message
-	for l := range m.line.Ahead() {
-		if next.parse(l); next.level != 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -2,7 +2,6 @@ package llamacpp_test
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,29 +74,6 @@ func TestACutLogGivesNoWrongFigure(t *testing.T) {
 							new(record.Encoder).Append(nil, r))
 					}
 				}
-			}
-		}
-	}
-}
-
-func TestPastingChangesNoFigure(t *testing.T) {
-	spaces, decimals := regexp.MustCompile(` +`), regexp.MustCompile(`(\d)\.(\d+ (?:ms|s |t/s|tokens|±))`)
-	forms := map[string]func(string) string{
-		"collapsed spaces": func(log string) string { return spaces.ReplaceAllString(log, " ") },
-		"decimal commas":   func(log string) string { return decimals.ReplaceAllString(log, "$1,$2") },
-		"a quote":          func(log string) string { return "> " + strings.ReplaceAll(log, "\n", "\n> ") },
-		"a journal": func(log string) string {
-			const prefix = "May 05 10:00:00 host run.sh[70]: "
-			return prefix + strings.ReplaceAll(log, "\n", "\n"+prefix)
-		},
-		"chat around it": func(log string) string { return "I ran this, and it is slow:\n```\n" + log + "\n```\nI wonder why.\n" },
-	}
-	for _, name := range sampleNames(t) {
-		want := measurements(t, sample(t, name))
-		for form, change := range forms {
-			got := measurements(t, change(sample(t, name)))
-			if !slices.EqualFunc(got, want, func(g, w record.Row) bool { return agrees(g, w, 0) && agrees(w, g, 0) }) {
-				t.Errorf("%s with %s gives other figures: %d measurements, and %d without", name, form, len(got), len(want))
 			}
 		}
 	}

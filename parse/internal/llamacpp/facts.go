@@ -14,7 +14,7 @@ func (r *run) describesMain() bool { return !r.secondary && !r.started }
 
 func textFact(name string, set func(*record.Setup, string)) func(*run, *message, []byte) {
 	return func(r *run, m *message, rest []byte) {
-		if !r.describesMain() || isLast(m.line) {
+		if !r.describesMain() || m.line.Unended {
 			return
 		}
 		value := strings.Join(strings.Fields(string(rest)), " ")
@@ -122,8 +122,8 @@ func readModelFile(r *run, m *message, rest []byte) {
 	r.hasContext, r.setup.Memory = false, nil
 	if path := between(rest, "tensors from", "(version"); path != "" {
 		r.setModel(path)
-	} else if m.starts("loading model from") && !isLast(m.line) {
-		r.setModel(strings.Trim(string(rest), "'"))
+	} else if m.starts("loading model from") && !m.line.Unended {
+		r.setModel(cmp.Or(between(rest, "'", "'"), string(rest)))
 	}
 }
 
@@ -133,7 +133,7 @@ func forgetModel(r *run, _ *message, _ []byte) {
 }
 
 func readGeneralName(r *run, m *message, rest []byte) {
-	if r.describesMain() && !isLast(m.line) && string(rest) != "n/a" {
+	if r.describesMain() && !m.line.Unended && string(rest) != "n/a" {
 		r.note("general.name", record.Str(string(rest)))
 		r.setup.Model = cmp.Or(r.setup.Model, string(rest))
 	}

@@ -14,7 +14,7 @@ var Formats = []format.Format{
 		Means: "`pp` is prefill and `tg` decode, as the mean and standard deviation of the repetitions' speeds; `@ dN` is the depth. " +
 			"`pp+tg` is all tokens over all time, kept as `overall_tps`. Tokenising and sampling are left out, so a server is somewhat slower.",
 		Marks: []string{
-			"llama-bench ", "llama-bench:", "llama-bench.exe", "params | backend", "params|backend", "INSERT INTO llama_bench", "INSERT INTO test (build_commit",
+			"llama-bench ", "llama-bench:", "llama-bench.exe", "params | backend", "params|backend", "params\tbackend", "INSERT INTO llama_bench", "INSERT INTO test (build_commit",
 			"EXISTS llama_bench", "build_commit TEXT", " B | CUDA", " B | Metal", " B | MTL", " B | Vulkan", " B | ROCm", " B | CPU", " B | BLAS", " B | RPC", " B | SYCL",
 		},
 		New: newBench,
@@ -50,12 +50,13 @@ var Formats = []format.Format{
 		Name:  cliFormat,
 		Title: "llama-cli",
 		How:   "Run `llama-cli` or `llama-completion` and copy the timings at the end. llama-cpp-python prints the same block with `verbose=True`.",
-		Reads: "Each timing block and each `[ Prompt: … | Generation: … ]` line is a request. The start-up lines give the setup and the load time.",
+		Reads: "Each timing block and each `[ Prompt: … | Generation: … ]` line is a request, as are the totals of `llama-speculative`. " +
+			"The start-up lines give the setup and the load time.",
 		Means: "Times are compute times, without sampling. Output tokens are the `runs` as printed, normally one fewer than were generated. " +
 			"The total is wall time, and includes waiting for the user.",
 		Marks: []string{
 			"llama_print_timings", "llama_perf_", "common_perf_print", "t/s | Generation", "main: llama backend init", "generate: n_ctx", "Llama.generate: ",
-			"available commands:", "modalities :",
+			"available commands:", "seconds, speed:", "modalities :",
 		},
 		New: newCLI,
 	},

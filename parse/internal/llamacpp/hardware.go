@@ -63,19 +63,23 @@ func readNumberedDevice(r *run, _ *message, rest []byte) {
 	}
 }
 
-// readVulkanDevice reads "ggml_vulkan: 0 = NAME (DRIVER) | uma: 0".
+// readVulkanDevice reads "ggml_vulkan: 0 = NAME (DRIVER) | uma: 0", and the older "Vulkan0: NAME (DRIVER) | uma: 0".
 func readVulkanDevice(r *run, m *message, rest []byte) {
 	if scan.HasPrefix(rest, "Found") {
 		opening(ignore)(r, m, rest)
 	} else if about, _, ok := bytes.Cut(rest, []byte("|")); ok {
-		addDevice(&r.found, string(firstWord(rest)), between(about, "=", "("))
+		name := string(about[bytes.IndexAny(about, "=:")+1:])
+		if driver := strings.LastIndex(name, " ("); driver > 0 {
+			name = name[:driver]
+		}
+		addDevice(&r.found, strings.TrimSuffix(string(firstWord(rest)), ":"), name)
 	}
 }
 
 func readDeviceName(r *run, m *message, rest []byte) {
 	if name := between(rest, "(", ")"); name != "" {
 		addDevice(&r.found, "0", name)
-	} else if !scan.HasPrefix(rest, "MTL") && !isLast(m.line) {
+	} else if !scan.HasPrefix(rest, "MTL") && !m.line.Unended {
 		addDevice(&r.found, "0", string(rest))
 	}
 }

@@ -83,3 +83,14 @@ func expectSamples(t *testing.T, cases map[string]counts) {
 		t.Run(name, func(t *testing.T) { expect(t, sample(t, name), want) })
 	}
 }
+
+type pastes map[string]struct {
+	log  string
+	want counts
+}
+
+func (p pastes) check(t *testing.T) {
+	for name, c := range p {
+		t.Run(name, func(t *testing.T) { expect(t, c.log, c.want) })
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"tokscope/internal/record"
+	"tokscope/internal/text"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/scan"
 )
@@ -20,6 +21,8 @@ type kobold struct {
 	// reportLeft is how many more lines a benchmark's report may have, which repeats the request before it.
 	reportLeft int
 	reported   *run
+	// replyEnd is the line after the reply now being passed over, whose headings and tables are not the user's.
+	replyEnd int
 }
 
 func newKobold(sink *format.Sink) format.Reader {
@@ -65,12 +68,28 @@ func (k *kobold) line(m *message) bool {
 	case k.seen && beginsWithAny(b, koboldTexts):
 		if b[0] == '(' { // the reason for stopping, which the closing line may follow without a break
 			k.request(m)
+		} else if scan.HasPrefix(b, "Output:") {
+			k.replyEnd = nextInput(m.line)
 		}
+	case m.line.Number < k.replyEnd:
 	default:
 		counted := k.counters(m)
 		return k.request(m) || counted
 	}
 	return true
+}
+
+// nextInput returns the line at which the request after l begins, or 0 if none is in sight.
+func nextInput(l *text.Line) int {
+	for next := range l.Ahead() {
+		if scan.HasPrefix(next.Text, "Input: {") || scan.HasPrefix(next.Text, "Processing Prompt") {
+			return next.Number
+		}
+		if next.Marks != 0 {
+			break
+		}
+	}
+	return 0
 }
 
 // run returns the run that wrote one of koboldcpp's lines. A benchmark's process ends with its report.
@@ -84,7 +103,7 @@ func (k *kobold) run(m *message) *run {
 }
 
 func (k *kobold) setVersion(r *run, m *message, before string) {
-	if _, rest, _ := bytes.Cut(m.text, []byte(before)); len(rest) > 0 && (has(rest, " ") || !isLast(m.line)) {
+	if _, rest, _ := bytes.Cut(m.text, []byte(before)); len(rest) > 0 && (has(rest, " ") || !m.line.Unended) {
 		r.built, r.setup.Build = true, string(firstWord(rest))
 		r.note("version", record.Str(r.setup.Build))
 	}
@@ -94,7 +113,7 @@ func (k *kobold) reportLine(m *message) {
 	k.reportLeft--
 	switch r := k.reported; string(m.function) {
 	case "Model":
-		if !isLast(m.line) {
+		if !m.line.Unended {
 			r.setModel(string(m.body))
 		}
 	case "Layers":

@@ -37,9 +37,10 @@ type message struct {
 	body       []byte
 }
 
-func (m *message) parse(l *text.Line) {
+// parse takes apart b, which is the text of l or a part of it.
+func (m *message) parse(l *text.Line, b []byte) {
 	*m = message{line: l, stamp: l.Time}
-	b := scan.SkipSpace(l.Text)
+	b = scan.SkipSpace(b)
 	for len(b) > 0 && b[0] == '.' { // the loader's dots, which end in no newline if it is interrupted
 		b = b[1:]
 	}
@@ -181,17 +182,6 @@ func (m *message) parseSlot(b []byte) bool {
 	return m.speaker == slot
 }
 
-// recoverSlot finds a slot's line behind a prefix that nothing peeled, or behind the remains of one.
-func (m *message) recoverSlot() bool {
-	bar := bytes.Index(m.text, []byte("| task "))
-	if bar < 0 {
-		return false
-	}
-	head := m.text[:bar]
-	start := max(bytes.LastIndex(head[:max(bytes.LastIndex(head, []byte(": id")), 0)], []byte("slot ")), bytes.LastIndex(head, []byte("slot-")))
-	return start >= 0 && m.parseSlot(m.text[start+len("slot"):])
-}
-
 // cutFunction splits "name: body". Where there is no such name, the body is all of b.
 func cutFunction(b []byte) (function, body []byte) {
 	for i, c := range b[:min(len(b), 64)] {
@@ -205,21 +195,21 @@ func cutFunction(b []byte) (function, body []byte) {
 	return nil, b
 }
 
-// isLast reports whether nothing follows the line, so that it may have been cut short.
-func isLast(l *text.Line) bool {
+// textAfter returns the next line that is not empty, or nothing.
+func textAfter(l *text.Line) []byte {
 	for next := range l.Ahead() {
 		if len(next.Text) > 0 {
-			return false
+			return scan.SkipSpace(next.Text)
 		}
 	}
-	return true
+	return nil
 }
 
 // number reads the number at the start of b, which is an end of the line. It refuses one that
-// runs to the end of the log, since digits may be missing.
+// runs to the end of a log that was cut, since digits may be missing.
 func (m *message) number(b []byte) (float64, bool) {
 	v, n := scan.Measure(b)
-	if n == 0 || n >= len(b)-1 && (n == len(b) || b[n] == '.' || b[n] == ',') && isLast(m.line) {
+	if n == 0 || n >= len(b)-1 && (n == len(b) || b[n] == '.' || b[n] == ',') && m.line.Unended {
 		return 0, false
 	}
 	return v, true

@@ -19,6 +19,9 @@ type perfBlock struct {
 	load    float64
 	sample  float64
 
+	// repeats says that the block is a draft model's, or the totals of figures that were read above it.
+	repeats bool
+
 	// What a wrapper said about the prompt before the block.
 	told          bool
 	reused, whole int
@@ -42,7 +45,7 @@ func perfStart(b []byte) int {
 
 // opensPerfBlock reports whether m is a log's first line, and what is left of a line of the block below it.
 func opensPerfBlock(m *message) bool {
-	return m.line.Number <= 2 && m.line.Next() != nil && perfStart(m.line.Next().Text) >= 0 && has(m.text, " time") &&
+	return m.line.Number <= 2 && perfStart(textAfter(m.line)) >= 0 && has(m.text, " time") &&
 		slices.ContainsFunc(perfFunctions, func(f string) bool { return strings.HasSuffix(f, string(m.function)+":") })
 }
 
@@ -71,8 +74,10 @@ func (s *source) perfLine(m *message) bool {
 	}
 	if b.run == nil {
 		b.run, b.format, b.at, b.load, b.sample = r, s.format, r.now, missing, missing
+		b.repeats = m.line.Number <= s.repeatsBy
 	}
 	switch {
+	case b.repeats && !isStage:
 	case isLoad:
 		b.load, _, _ = cutSeconds(load)
 		b.run = r.loadedIn(m, b.load)
@@ -80,6 +85,7 @@ func (s *source) perfLine(m *message) bool {
 		b.sample, _, _ = cutSeconds(sample)
 	default:
 		b.timings[stage] = parseTiming(rest)
+		s.noteTiming(m.line.Number, stage, b.timings[stage])
 	}
 	b.run.commit()
 	b.run.started = true
@@ -100,10 +106,8 @@ func (r *run) loadedIn(m *message, seconds float64) *run {
 	}
 	r.printedLoad = seconds
 	// With no warm-up run before it, the first prompt is all that the figure covers.
-	if next := m.line.Next(); next != nil {
-		if rest, ok := scan.After(next.Text, "prompt eval time ="); ok && math.Abs(parseTiming(rest).seconds-seconds) < seconds/100 {
-			return r
-		}
+	if rest, ok := scan.After(textAfter(m.line), "prompt eval time ="); ok && math.Abs(parseTiming(rest).seconds-seconds) < seconds/100 {
+		return r
 	}
 	if !r.loadTold {
 		r.loaded(scan.SkipSpace(m.text[max(perfStart(m.text), 0):]), seconds)
@@ -111,12 +115,15 @@ func (r *run) loadedIn(m *message, seconds float64) *run {
 	return r
 }
 
+// expectRepeat says that a block which begins within some lines after this one is no reply's.
+func (s *source) expectRepeat(line, within int) { s.repeatsBy = line + within }
+
 func (s *source) flushPerf() {
 	b := &s.perf
 	if b.run == nil {
 		return
 	}
-	if b.timings.any() {
+	if b.timings.any() && !b.repeats {
 		s.Add(b.request())
 	}
 	*b = perfBlock{}

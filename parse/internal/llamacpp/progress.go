@@ -167,7 +167,7 @@ func (r *run) addPoints(t *task) {
 		d.Set(speed, p.speed)
 		d.Set(record.AverageTPS, p.average)
 		d.Set(record.Concurrency, float64(p.concurrency))
-		if depth := before + p.tokens; before != unknown && !(t.shifted && p.decode && depth >= r.setup.Context) {
+		if depth := before + p.tokens; before != unknown && (!t.shifted || !p.decode || depth < r.setup.Context) {
 			d.Set(record.ContextTokens, float64(depth))
 		}
 		d.PutNum(r.s.names.progress, p.share)

@@ -94,11 +94,12 @@ func (r *run) end(line int) *run {
 // advance moves to m. A line with no time of its own continues the message before it.
 func (r *run) advance(m *message) {
 	r.now.line = m.line.Number
-	if m.clocked {
+	switch {
+	case m.clocked:
 		r.now.seconds, r.clocked = m.clock, true
-	} else if m.stamp.Form != clock.None && !r.clocked {
+	case m.stamp.Form != clock.None && !r.clocked:
 		r.now.seconds = r.s.Elapsed(m.stamp)
-	} else if r.stampsSome {
+	case r.stampsSome:
 		r.now.seconds, r.now.wall = missing, missing
 	}
 	if m.stamp.Form == clock.Dated {
@@ -116,15 +117,19 @@ func (r *run) note(name string, v record.Value) {
 
 // commit returns the scope of the run's records, which makes the run a setup of the source.
 func (r *run) commit() *record.Scope {
-	if r.scope == nil {
+	switch {
+	case r.scope != nil:
+	case r.hosted != nil:
+		r.scope = r.s.NewScope(r.hosted)
+	default:
 		r.scope = r.s.NewSetup(r.setup.Engine, r.setup.Line)
 	}
 	return r.scope
 }
 
-// isOllamas reports whether the run is so far only a loader block in Ollama's log.
+// isOllamas reports whether the run is so far only a loader block in Ollama's log that belongs to no load.
 func (r *run) isOllamas() bool {
-	return r.setup.Engine == engineOllama && !r.announced && len(r.slots) == 0
+	return r.setup.Engine == engineOllama && r.hosted == nil && !r.announced && len(r.slots) == 0
 }
 
 func (r *run) draft(format string, kind record.Kind, at moment) *record.Draft {
@@ -161,7 +166,11 @@ func (r *run) close() {
 		return
 	}
 	scope := r.commit()
-	*scope.Setup() = r.finalSetup()
+	if r.hosted != nil {
+		complete(scope.Setup(), r.finalSetup())
+	} else {
+		*scope.Setup() = r.finalSetup()
+	}
 	scope.Set(record.Model, record.Str(scope.Setup().Model))
 	for _, f := range r.facts {
 		scope.Put(f.name, f.value)
@@ -171,12 +180,8 @@ func (r *run) close() {
 	}
 }
 
-// worthASetup reports whether a run with no records says enough to be shown. A load that Ollama has
-// told of would count twice, but its own lines do not always show that layers were left on the CPU.
+// worthASetup reports whether a run with no records says enough to be shown.
 func (r *run) worthASetup() bool {
-	if r.hosted {
-		return r.setup.GPULayers < r.setup.Layers
-	}
 	return r.setup.Model != "" || r.setup.Layers > 0 || r.setup.Context > 0
 }
 

@@ -18,12 +18,7 @@ func newServer(sink *format.Sink) format.Reader {
 
 func (s *source) serverLine(m *message) bool {
 	if m.speaker == plain {
-		if s.bareTiming(m) || s.structuredLine(m) || s.earlySlotLine(m) || s.swapLine(m) || s.studioLine(m) {
-			return true
-		}
-		if !m.recoverSlot() {
-			return false
-		}
+		return s.bareTiming(m) || s.structuredLine(m) || s.earlySlotLine(m) || s.swapLine(m) || s.studioLine(m)
 	}
 	r := s.runOf(m)
 	r.beginDump(m)
@@ -51,7 +46,7 @@ func (r *run) nameTimedTask(m *message) bool {
 
 // routine is the beginnings of lines that every request prints, some at level W, and that say nothing more.
 var routine = []string{
-	"all slots are idle", "- saving prompt", "- prompt ", "- cache state", "updating prompt cache", "request:", "done request:", "response:",
+	"all slots are idle", "- saving prompt", "- prompt ", "- cache state", "updating prompt cache", "response:",
 	"Chat format", "no tokens to decode", "sampler chain", "need to evaluate at least", "n_past was set to", "Checking checkpoint",
 	"created context checkpoint", "init sampler", "graphs reused", "graph reallocs", "acc per pos", "prompt done", "prompt processing done",
 	"saving idle slot", "clearing prompt",
@@ -60,11 +55,18 @@ var routine = []string{
 // serviceLine reads a line of the server as a whole.
 func (r *run) serviceLine(m *message) {
 	switch {
+	case m.starts("request:"), m.starts("done request:"):
+		r.noteAccess(m.body)
 	case m.starts("- looking for better prompt"), m.starts("- found better prompt"):
 		r.choice.similarity = orMissing(m.after("sim ="))
 	case m.starts("- prompt state size"), !beginsWithAny(m.body, routine) && !r.routerLine(m):
 		r.libraryLine(m)
 	}
+}
+
+// noteAccess reads the path of an access line, for the kinds of request that print no timings.
+func (r *run) noteAccess(path []byte) {
+	r.embeds = r.embeds || has(path, "/embedding") || has(path, "/rerank")
 }
 
 // idleSlotLine reads a line of a slot that has no task yet.
@@ -96,6 +98,7 @@ func (r *run) taskLine(m *message) {
 	switch {
 	case len(b) == 0: // the header of a block whose lines have no prefix
 		r.timed = r.task(m.slot, m.task)
+		r.timed.headed = true
 	case m.starts("prompt processing,"), m.starts("PP,"):
 		r.prefillPoint(r.task(m.slot, m.task), m)
 	case m.starts("processing task"):
@@ -162,7 +165,7 @@ func (s *source) bareTiming(m *message) bool {
 		return false
 	}
 	figures := parseTiming(rest)
-	if stage == totalStage && !s.adjacent || figures.tokens == unknown && !s.adjacent && !isLast(m.line) {
+	if (stage == totalStage || figures.tokens == unknown && !m.line.Unended) && !s.adjacent && !s.awaitsTiming(m, stage) {
 		return false // any program might print this
 	}
 	if opensPerfBlock(m) {
@@ -179,6 +182,12 @@ func (s *source) bareTiming(m *message) bool {
 		r.addTiming(r.timed, stage, figures)
 	}
 	return true
+}
+
+// awaitsTiming reports whether a block that began a few lines before m lacks that stage.
+func (s *source) awaitsTiming(m *message, stage stage) bool {
+	p := s.find(m.line.Stream, m.port)
+	return p != nil && p.run.timed != nil && p.run.timed.timings.follows(stage) && m.line.Number-p.run.now.line <= echoLines
 }
 
 // unnamedTask returns the task that a block with no header belongs to: the only busy one, or a new one.
@@ -201,7 +210,7 @@ func readAcceptance(t *task, m *message) {
 	for _, phrase := range [...]string{"mean len =", "mean acceptance length ="} {
 		if rest, ok := scan.After(m.body, phrase); ok {
 			// It is printed with two decimals, so with both it is whole even at the end of the log.
-			if length, n := scan.Measure(rest); n > 0 && (halfUnit(rest[:n]) < 0.01 || !isLast(m.line)) {
+			if length, n := scan.Measure(rest); n > 0 && (halfUnit(rest[:n]) < 0.01 || !m.line.Unended) {
 				t.draftLength = length
 			}
 		}

@@ -111,7 +111,7 @@ func TestWhatMakesASetup(t *testing.T) {
 			`time=2025-03-01T10:00:00.000Z level=INFO source=server.go:400 msg="starting llama server" cmd="ollama runner --model /blobs/sha256-aa"` + "\n" +
 				loaderBlock("/blobs/sha256-aa", "Heron", strings.Replace(loadedWeights, "10/25", "25/25", 1)) +
 				`time=2025-03-01T10:00:02.000Z level=INFO source=server.go:600 msg="llama runner started in 2.00 seconds"` + "\n",
-			"ollama sha256-aa 0; ",
+			"ollama Heron 100; ",
 		},
 		"a trial load is none": {
 			"srv load_model: loading model 'heron.gguf'\n" + strings.Repeat(loaderBlock("heron.gguf", "Heron", loadedWeights), 2),
@@ -138,10 +138,7 @@ func TestWhatMakesASetup(t *testing.T) {
 
 func TestServerExcerpts(t *testing.T) {
 	const slot = "slot print_timing: id  0 | task 5 | "
-	for name, c := range map[string]struct {
-		log  string
-		want counts
-	}{
+	pastes{
 		"blocks with no header": {
 			strings.Repeat("prompt eval time = 100.00 ms / 50 tokens (2.00 ms per token, 500.00 tokens per second)\n"+
 				"eval time = 200.00 ms / 10 tokens (20.00 ms per token, 50.00 tokens per second)\n", 3),
@@ -173,16 +170,15 @@ func TestServerExcerpts(t *testing.T) {
 			"server.out> " + slot + "eval time = 200.00 ms / 10 tokens (20.00 ms per token, 50.00 tokens per second)\n",
 			counts{"kind=request request=5 decode_tps=50": 1},
 		},
-	} {
-		t.Run(name, func(t *testing.T) { expect(t, c.log, c.want) })
-	}
+	}.check(t)
 }
 
 func BenchmarkServer(b *testing.B) {
 	for _, name := range []string{"server-b9222-chat.log", "server-b9222-collapse.log", "server-b5649-errors.log"} {
 		b.Run(name, func(b *testing.B) {
 			log := sample(b, name)
-			first := strings.LastIndexByte(log[:strings.Index(log, "launch_slot")], '\n') + 1
+			startUp, _, _ := strings.Cut(log, "launch_slot")
+			first := strings.LastIndexByte(startUp, '\n') + 1
 			// Each repeat needs a later clock, or it would be a restart.
 			var big strings.Builder
 			for minutes := 1; big.Len() < 8<<20; minutes++ {

@@ -2,13 +2,11 @@ package llamacpp
 
 import (
 	"bytes"
-	"runtime"
 	"slices"
-	"sync"
-	"weak"
 
 	"tokscope/internal/record"
 	"tokscope/internal/text"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -19,18 +17,21 @@ const maxProcesses = 64
 // and which tool it is shows only afterwards, so each line is read once for them all.
 type source struct {
 	*format.Sink
-	tools  []*tool
-	server *tool  // nil if the user chose another format
-	format string // of the tool that is reading
-	names  sourceNames
-	studio bool // the log is LM Studio's
-	perf   perfBlock
+	tools     []*tool
+	server    *tool  // nil if the user chose another format
+	format    string // of the tool that is reading
+	names     sourceNames
+	studio    bool // the log is LM Studio's
+	host      *dialect.Host
+	perf      perfBlock
+	repeatsBy int // see expectRepeat
 
 	m         message
 	processes []*process // the one that wrote last comes first
 	adjacent  bool       // the last line that was not empty was the family's
 	spare     []*task
 	scratch   []byte
+	cells     []string
 
 	asked int   // the index of the tool that was last offered a line
 	known bool  // whether that line is the family's
@@ -45,23 +46,14 @@ type tool struct {
 	s      *source
 	index  int
 	format string
+	awake  bool // its marks are in the source, so it is offered lines and can claim them
 	read   func(m *message) bool
 	close  func()
 }
 
-// sources finds the state of a sink. It holds both weakly, since a cancelled read closes no reader.
-var sources sync.Map
-
 func sourceOf(sink *format.Sink) *source {
-	key := weak.Make(sink)
-	if held, ok := sources.Load(key); ok {
-		if s := held.(weak.Pointer[source]).Value(); s != nil {
-			return s
-		}
-	}
-	s := &source{Sink: sink}
-	sources.Store(key, weak.Make(s))
-	runtime.AddCleanup(s, func(key weak.Pointer[format.Sink]) { sources.Delete(key) }, key)
+	s := format.Shared[source](sink)
+	s.Sink, s.host = sink, format.Shared[dialect.Host](sink)
 	return s
 }
 
@@ -78,10 +70,10 @@ func (t *tool) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
 		return false
 	}
+	t.awake = true
 	// Readers are asked in order, so one that does not follow the last has a new line.
 	if t.index <= s.asked {
-		s.owner, s.known = s.read(l, t)
-		s.adjacent = s.known
+		s.read(l, t)
 	}
 	s.asked = t.index
 	return s.known && s.owner == t
@@ -100,22 +92,42 @@ func (t *tool) Close() {
 	}
 }
 
-// read returns whose line l is. first is the tool that was asked first.
-func (s *source) read(l *text.Line, first *tool) (owner *tool, known bool) {
-	m := &s.m
-	m.parse(l)
+// read works out whose line l is. first is the tool that was asked first.
+func (s *source) read(l *text.Line, first *tool) {
+	s.known = false
+	for rest := l.Text; len(rest) > 0; {
+		b := rest
+		if rest = nil; len(b) >= shortestPair || len(b) < len(l.Text) {
+			b, rest = cutTiming(b)
+		}
+		m := &s.m
+		m.parse(l, b)
+		owner := s.readMessage(m, first)
+		if owner == nil && (l.Marks != 0 || s.adjacent) && m.unwrap(b) {
+			owner = s.readMessage(m, first)
+		}
+		if s.adjacent = owner != nil; s.adjacent {
+			s.owner, s.known = owner, true
+		}
+	}
+}
+
+// readMessage returns the tool that knew m, or nil.
+func (s *source) readMessage(m *message, first *tool) *tool {
 	if m.speaker == plain && m.level == 0 && s.inDump(m) {
-		return s.ownerOfCommon(first), true
+		return s.ownerOfCommon(first)
 	}
 	// The server is the last tool, and writes by far the most lines.
 	for _, t := range slices.Backward(s.tools) {
 		if s.format = t.format; t.read(m) {
-			return t, true
+			return t
 		}
 	}
-	owner = s.ownerOfCommon(first)
-	s.format = owner.format
-	return owner, s.commonLine(m)
+	owner := s.ownerOfCommon(first)
+	if s.format = owner.format; !s.commonLine(m) {
+		return nil
+	}
+	return owner
 }
 
 // ownerOfCommon returns the tool to credit with a line that any of them may print.

@@ -17,12 +17,12 @@ type loading struct {
 	hasContext  bool // the main model is ready for use
 	secondary   bool // the loader's lines are a draft model's
 	started     bool // start-up is over
-	hosted      bool // Ollama's own lines tell of this load, and their reader has made its setup
 	loadTold    bool
 	loadStart   float64
 	printedLoad float64 // the load time of the last timing block
 
-	alias    string // the model, as something other than the loader names it
+	hosted   *record.Scope // the setup that Ollama's own lines make of this load, or nil
+	alias    string        // the model, as something other than the loader names it
 	sharedKV bool
 	hardware
 }
@@ -88,6 +88,7 @@ var headlines = newRules([]rule{
 	{"ggml_metal_device_init: GPU name:", opening(readDeviceName)},
 	{"ggml_metal_device_init:", opening(ignore)},
 	{"ggml_vulkan:", readVulkanDevice},
+	{"Vulkan", readVulkanDevice},
 	{"system_info:", readThreads},
 	{"system info:", readThreads},
 })
@@ -160,17 +161,11 @@ var startupRules = newRules([]rule{
 
 // startup reads a line for what it says about the setup. The process may have another run afterwards.
 func (r *run) startup(m *message) {
+	r = r.joinHost(m)
 	if !headlines.apply(r, m, m.text) && !startupRules.apply(r, m, m.body) && !r.started {
 		r.readBuffer(m)
 	}
-	if next := m.line.Next(); next != nil && isOllamaLoad(next.Text) {
-		r.p.run.hosted, r.p.run.setup.Engine = true, engineOllama
-	}
-}
-
-// isOllamaLoad knows the lines that Ollama prints among the loader's. Its reader claims them, so they are seen only ahead.
-func isOllamaLoad(b []byte) bool {
-	return has(b, ` msg="`) && (has(b, "runner started in") || has(b, "waiting for server to become available"))
+	r.p.run.joinHost(m)
 }
 
 func firstWord(b []byte) []byte {

@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"bytes"
+	"slices"
 
 	"tokscope/internal/clock"
 	"tokscope/internal/record"
@@ -10,7 +11,7 @@ import (
 
 // Beginnings of LM Studio's lines. The first are proof of it.
 var (
-	studioSigns = []string{"[LM STUDIO SERVER]", "Cache reuse summary:", "Target model llama_perf stats", "Received request: POST to", "Received request: GET to"}
+	studioSigns = []string{"[LM STUDIO SERVER]", "Cache reuse summary:", "Target model llama_perf stats", "target model llama_perf stats", "Received request: POST to", "Received request: GET to"}
 	studioTexts = []string{
 		"Total prompt tokens:", "Prompt tokens to decode:", "BeginProcessingPrompt", "FinishedProcessingPrompt", "PromptProcessing:",
 		"Sampling params:", "Sampling:", "logits ->", "Looking for the longest", "About to generate",
@@ -28,6 +29,10 @@ func (s *source) studioLine(m *message) bool {
 	case isHeader && len(b) == 0:
 	case !s.studio:
 		return false
+	case has(b, "raft model llama_perf stats"):
+		s.flushPerf()
+		s.expectRepeat(m.line.Number, 2)
+		return true
 	case s.perfLine(m):
 		return true
 	case !isModels && !beginsWithAny(b, studioSigns) && !beginsWithAny(b, studioTexts) && (!isHeader || s.isCommon(m)):
@@ -64,9 +69,13 @@ func studioModel(b []byte) (name []byte, ok bool) {
 	return name, beginsWithAny(rest, studioModelTexts) && string(name) != "LM STUDIO SERVER"
 }
 
-// serveModel returns the run of the model that a line names. One log holds each model that was used.
+// longestRequest is the seconds after which a request that has not ended is taken to be lost.
+const longestRequest = 600
+
+// serveModel returns the run of the model that a line names. One log holds each model that was used,
+// and the timings name none, so a request under way stays with the model that it began with.
 func (r *run) serveModel(m *message, name []byte) *run {
-	if r.alias == string(name) {
+	if r.alias == string(name) || r.alias != "" && slices.ContainsFunc(r.busy, func(t *task) bool { return t.start > r.now.seconds-longestRequest }) {
 		return r
 	}
 	if r.alias != "" {

@@ -1,7 +1,6 @@
 package llamacpp
 
 import (
-	"math"
 	"slices"
 
 	"tokscope/internal/record"
@@ -17,13 +16,15 @@ const (
 
 // serving is a server's requests in flight.
 type serving struct {
-	slots   []*task // each slot's latest; it stays until the next, since lines follow its release
-	busy    []*task
-	timed   *task // whom timing lines with no id belong to
-	loose   *task // a block that named no slot
-	choice  choice
-	ended   [32]int // 1 + the ids of the last tasks that completed or failed
-	endedAt int
+	slots     []*task // each slot's latest; it stays until the next, since lines follow its release
+	busy      []*task
+	timed     *task // whom timing lines with no id belong to
+	loose     *task // a block that named no slot
+	choice    choice
+	ended     [32]int // 1 + the ids of the last tasks that completed or failed
+	endedAt   int
+	generates bool // a request has printed timings
+	embeds    bool // a request has asked for embeddings or a ranking
 }
 
 // A choice is what the server said on picking a slot, before the task has an id there.
@@ -49,6 +50,8 @@ type task struct {
 	choice    choice
 	reuseTold bool // a line gave reused
 	released  bool
+	headed    bool // the header of its timing block was seen
+	abandoned bool // if it has no timings, that is because its client left
 	shifted   bool
 	cutTold   bool
 	rollback  bool
@@ -94,7 +97,11 @@ func (r *run) task(slot, id int) *task {
 }
 
 func (r *run) replace(slot, id int) *task {
-	r.flush(r.slots[slot])
+	if last := r.slots[slot]; last != nil {
+		// Older servers print nothing else when a client leaves. Embeddings have no timings either.
+		last.abandoned = !last.headed && (r.generates && !r.embeds || last.whole != unknown && last.held > last.whole)
+		r.flush(last)
+	}
 	t := r.newTask(slot, id)
 	r.slots[slot], r.busy = t, append(r.busy, t)
 	for _, other := range r.busy {
@@ -147,7 +154,8 @@ func (r *run) addTiming(t *task, s stage, figures timing) {
 		r.idle(t)
 		r.markEnded(t.id)
 	}
-	t.timings[s] = figures
+	t.timings[s], r.generates = figures, true
+	r.s.noteTiming(r.now.line, s, figures)
 }
 
 func (r *run) closeTasks() {
@@ -177,112 +185,4 @@ func (r *run) flush(t *task) {
 		r.addRequest(t)
 	}
 	r.s.spare = append(r.s.spare, t)
-}
-
-// settlePrompt works out how much of the prompt was reused, from the surest lines that there are.
-func (t *task) settlePrompt() {
-	computed, output := t.timings.tokens(promptStage), t.timings.tokens(evalStage)
-	if computed == unknown {
-		return
-	}
-	// A released slot holds the whole prompt and all the output but its last token.
-	derived := t.held + 1 - computed - output
-	switch {
-	case t.whole >= computed:
-		t.reused = t.whole - computed
-	case t.reuseTold:
-	case t.held == unknown || output == unknown || t.shifted:
-	case t.reused == 0 && t.drafted > 0 && derived < draftSlack:
-	case derived >= 0:
-		t.reused = derived
-	case t.drafted > 0 && derived > -draftSlack:
-		t.reused = 0
-	}
-	if t.reused != unknown {
-		t.whole = t.reused + computed
-	}
-}
-
-// matchedTokens is how much of the prompt the server held, or unknown.
-func (t *task) matchedTokens() int {
-	if t.reused == unknown || t.whole == unknown {
-		return unknown
-	}
-	// The last token of a prompt is always computed.
-	matched, slack := float64(t.matched), 1.0
-	if t.matched == unknown {
-		if !t.choice.made || !given(t.choice.similarity) || t.cutTold {
-			return unknown
-		}
-		const rounding = 0.0005
-		matched, slack = math.Round(t.choice.similarity*float64(t.whole)), 2+rounding*float64(t.whole)
-		if t.drafted > 0 && !t.reuseTold {
-			slack += draftSlack
-		}
-	}
-	switch excess := matched - float64(t.reused); {
-	case math.Abs(excess) <= slack:
-		return t.reused
-	case excess < 0 || matched > float64(t.whole): // the prefix came from elsewhere, such as the prompt cache in RAM
-		return unknown
-	}
-	return int(matched)
-}
-
-func (t *task) outcome() record.Status {
-	switch {
-	case t.status != record.Unfinished:
-		return t.status
-	case t.timings.any():
-		return record.OK
-	case t.released && t.decoding:
-		return record.Cancelled
-	case t.released: // embeddings have no timings
-		return record.OK
-	}
-	return record.Unfinished
-}
-
-func (r *run) addRequest(t *task) {
-	d := r.draft(serverFormat, record.Request, t.last)
-	if d.Status = t.outcome(); d.Status == record.Unfinished && r.crashed {
-		d.Status = record.Failed
-	}
-	r.identify(d, t)
-	t.timings.fill(d)
-	if total, ok := d.Num(record.TotalS); ok && !t.launched && r.clocked && t.last.seconds >= total {
-		t.start = micro(t.last.seconds - total)
-	}
-	d.Set(record.StartS, t.start)
-	if d.Has(record.PrefillS) && d.Has(record.DecodeS) && d.Has(record.TotalS) {
-		d.Set(record.OtherS, 0) // the total is their sum, but for rounding
-	}
-	if t.slot != noSlot && (t.launched || t.peak > 1) {
-		d.Set(record.Concurrency, float64(t.peak))
-	}
-	d.Set(record.ContextTokens, figure(t.whole))
-	if t.timings.any() {
-		d.Set(record.CachedTokens, figure(t.reused))
-		d.Set(record.MatchedTokens, figure(t.matchedTokens()))
-	}
-	if t.drafted != unknown {
-		d.Set(record.DraftTokens, float64(t.drafted))
-		d.Set(record.DraftAccepted, float64(t.accepted))
-		d.Set(record.DraftLength, t.draftLength)
-	}
-	if t.choice.made {
-		d.PutNum(r.s.names.similarity, t.choice.similarity)
-		d.PutNum(r.s.names.kept, t.choice.kept)
-	}
-	r.s.Add(d)
-}
-
-func (r *run) identify(d *record.Draft, t *task) {
-	if r.s.names == (sourceNames{}) {
-		r.s.names = sourceNames{r.s.Name("slot"), r.s.Name("progress"), r.s.Name("sim_best"), r.s.Name("f_keep")}
-	}
-	r.setRequest(d, t.id)
-	if t.slot != noSlot {
-		d.PutNum(r.s.names.slot, float64(t.slot))
-	}
 }

@@ -159,9 +159,12 @@ func lostItsPrompt(m *message) bool {
 		}
 		if has(l.Text, "total time") {
 			totals++
-		} else if totals > 0 {
+			continue
+		}
+		if totals > 0 {
 			break
-		} else if has(l.Text, "eval time") && !has(l.Text, "prompt eval") {
+		}
+		if has(l.Text, "eval time") && !has(l.Text, "prompt eval") {
 			evals++
 		}
 	}

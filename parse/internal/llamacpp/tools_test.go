@@ -63,10 +63,7 @@ func TestBenchmarkPastes(t *testing.T) {
 		shared = "| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n|-|-|-|-|-|-|-|-|-|-|\n" +
 			"| 500 | 100 | 4 | 900 | 0.500 | 1000.00 | 2.000 | 200.00 | 2.500 | 360.00 |\n"
 	)
-	for name, c := range map[string]struct {
-		log  string
-		want counts
-	}{
+	pastes{
 		"the same command twice": {strings.Repeat(header+row+footer, 2), counts{"section=table+1": 1, "section=table+2": 1}},
 		"one table":              {header + row, counts{"test=tg128 context_tokens=4096 decode_tps=40.5 decode_tps_sd=0.25 !section": 1}},
 		"no header":              {row + row + footer, counts{"format=llama-bench decode_tps=40.5 build=b8000": 2}},
@@ -79,7 +76,5 @@ func TestBenchmarkPastes(t *testing.T) {
 			counts{"kind=summary": 2, "prompt_tokens=4096 prefill_tps=1250.5 prefill_tps_sd=2.125": 1},
 		},
 		"a shared prompt": {shared, counts{"prefill_tps=1000 input_throughput=1000 decode_tps=50": 1}},
-	} {
-		t.Run(name, func(t *testing.T) { expect(t, c.log, c.want) })
-	}
+	}.check(t)
 }

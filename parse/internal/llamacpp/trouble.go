@@ -137,6 +137,9 @@ func (r *run) fail(m *message, id int) {
 		d.Set(record.Needed, figure(m.count("request (", "input (")))
 		d.Set(record.Limit, r.contextLimit())
 		d.Set(record.Limit, figure(m.count("context size (")))
+	case has(m.body, "context shift is disabled"): // the reply reached the end of the context
+		d.SetText(record.Topic, record.TopicTruncated)
+		d.Set(record.Limit, r.contextLimit())
 	case has(m.body, "too large to process"): // for the batch, which a larger context would not help
 		d.Set(record.Needed, figure(m.count("input (")))
 		d.Set(record.Limit, figure(m.count("batch size:")))
@@ -191,7 +194,7 @@ func (r *run) kvTrouble(m *message) bool {
 
 // echoesKVFull notes a line about a full cache, and reports whether it continues the last.
 func (r *run) echoesKVFull() bool {
-	const gap = 3
+	const gap = 4
 	echo := r.kvFullLine > 0 && r.now.line-r.kvFullLine <= gap
 	r.kvFullLine = r.now.line
 	return echo

@@ -2,7 +2,6 @@ package loadtest
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -49,14 +48,16 @@ type aiperf struct {
 	sink  *format.Sink
 	awake bool // its marks were seen; the tables' headers alone are too ordinary
 
-	open    *aiperfResult
-	next    *record.Scope // from a command line, for the next result
-	command *record.Scope // of a command line that goes on
+	open       *aiperfResult
+	last       *record.Scope // of the last result
+	next       *record.Scope // from a command line, for the next result
+	commandEnd int           // the last line of a command
 }
 
 type aiperfResult struct {
-	draft  *record.Draft
-	totals totals
+	draft    *record.Draft
+	totals   totals
+	measured bool // some metric was one of a load test's
 	// The console wraps a long name onto further rows, so a row is held until the next begins.
 	name          string
 	stats, values []string
@@ -66,8 +67,12 @@ func (a *aiperf) Close() { a.flush() }
 
 func (a *aiperf) flush() {
 	if a.open != nil {
-		a.open.endRow()
-		addSummary(a.sink, a.open.draft, a.open.totals)
+		if a.open.endRow(); a.open.measured {
+			a.last = a.open.draft.Scope
+			addSummary(a.sink, a.open.draft, a.open.totals)
+		} else {
+			a.sink.Drop(a.open.draft) // a table of the same shape, such as a GPU's telemetry
+		}
 		a.open = nil
 	}
 }
@@ -86,28 +91,47 @@ func (a *aiperf) Line(l *text.Line) bool {
 	b := scan.SkipSpace(l.Text)
 	switch {
 	case len(b) == 0:
-		a.command = nil
 		return false
-	case a.command != nil:
-	case l.Marks == 0:
-		return false
-	case !dialect.Has(b, "perf profile"):
+	case l.Number <= a.commandEnd, a.trailingRow(l, b):
+		return true
+	case l.Marks == 0 || !dialect.Has(b, "perf profile"):
 		return bytes.HasSuffix(b, []byte("LLM Metrics"))
-	case scan.HasPrefix(b, "CLI Command") && a.open != nil:
-		a.command = a.open.draft.Scope
-	default:
-		a.next = a.sink.NewScope(nil)
-		a.command = a.next
 	}
+	a.flush()
+	scope := a.last
+	if scope == nil || !scan.HasPrefix(b, "CLI Command") {
+		a.next = a.sink.NewScope(nil)
+		scope = a.next
+	}
+	b, a.commandEnd = dialect.Command(l)
 	for _, o := range aiperfOptions {
-		if v := dialect.Option(b, o.flags...); v.Present() && (!dialect.MayBeCut(l) || !bytes.HasSuffix(b, []byte(v.String()))) {
-			setting(a.command, o.name, v)
+		if v := dialect.Option(b, o.flags...); v.Present() && (!endsSource(l, a.commandEnd) || !bytes.HasSuffix(b, []byte(v.String()))) {
+			setting(scope, o.name, v)
 		}
 	}
-	if !bytes.HasSuffix(b, []byte(`\`)) {
-		a.command = nil
-	}
 	return true
+}
+
+// endsSource reports whether the source ends within a line, which is l or soon after it.
+func endsSource(l *text.Line, line int) bool {
+	for next := range l.Ahead() {
+		if next.Number == line {
+			return next.Unended
+		}
+	}
+	return l.Unended
+}
+
+// trailingRow reads the throughputs that early versions of genai-perf print below the table.
+func (a *aiperf) trailingRow(l *text.Line, b []byte) bool {
+	if a.open == nil {
+		return false
+	}
+	name, value, ok := bytes.Cut(b, []byte(" (per sec):"))
+	if ok {
+		a.open.row([]string{"value"}, []string{string(name), string(scan.SkipSpace(value))}, l)
+	}
+	return ok
 }
 
 // Table reads the block of statistics, and the block of single values after it.
@@ -188,6 +212,7 @@ func (r *aiperfResult) metric(name, unit, statName string, v float64) {
 	name = strings.ReplaceAll(strings.ToLower(name), "_", " ")
 	stat, isStat := statNamed[statName]
 	f, known := aiperfMetrics[name]
+	r.measured = r.measured || known
 	switch {
 	case name == "total input sequence length" || name == "total isl":
 		r.totals.input = v
@@ -197,41 +222,4 @@ func (r *aiperfResult) metric(name, unit, statName string, v float64) {
 	case perSecond[unit] > 0:
 		r.draft.Set(f.With(stat), convert(v, perSecond[unit]))
 	}
-}
-
-// Object reads the exported JSON, whose metrics early versions keep under "records".
-func (a *aiperf) Object(o *format.JSON) bool {
-	metrics := cmp.Or(o.Get("records"), o)
-	if latency := metrics.Get("request_latency"); latency.Get("unit") == nil || latency.Get("avg") == nil {
-		return false
-	}
-	a.begin(o.Line)
-	r := a.open
-	for i := range metrics.Items {
-		m := &metrics.Items[i]
-		if m.Get("unit") == nil {
-			continue
-		}
-		for j := range m.Items {
-			if v, ok := m.Items[j].Num(); ok {
-				r.draft.Put(m.Key+"."+m.Items[j].Key, record.Num(v))
-				r.metric(m.Key, m.Get("unit").Text(), m.Items[j].Key, v)
-			}
-		}
-	}
-	r.draft.Stamp(dialect.Stamp(o.Get("end_time").Text()))
-	aiperfSettings(r.draft.Scope, o.Get("input_config"))
-	a.flush()
-	return true
-}
-
-func aiperfSettings(scope *record.Scope, config *format.JSON) {
-	load := cmp.Or(config.Get("loadgen"), config.Get("perf_analyzer").Get("stimulus"), config)
-	for _, name := range [...]string{"concurrency", "request_rate"} {
-		if v := load.Get(name); v != nil {
-			setting(scope, name, v.Value)
-		}
-	}
-	models := cmp.Or(config.Get("endpoint").Get("model_names"), config.Get("model_names"), config.Get("model"))
-	setting(scope, "model", record.Str(cmp.Or(item(models, 0), models).Text()))
 }

@@ -93,7 +93,7 @@ func (b *benchy) Table(h format.Header) format.RowFunc {
 }
 
 func (t *benchyTable) row(cells []string, l *text.Line) {
-	if len(cells) < len(t.header) && dialect.MayBeCut(l) || len(cells) <= max(t.test, t.model) {
+	if len(cells) < len(t.header) && l.Unended || len(cells) <= max(t.test, t.model) {
 		t.sink.Problem(l.Number, "A row of the llama-benchy table is cut short, and was left out.")
 		return
 	}
@@ -109,13 +109,12 @@ func (t *benchyTable) row(cells []string, l *text.Line) {
 	}
 	var firstChunk float64
 	for i, cell := range cells[:min(len(cells), len(t.header))] {
-		meanText, sdText, hasSD := strings.Cut(cell, "±")
-		mean, ok := dialect.Number(strings.TrimSpace(meanText))
-		if !ok || !hasSD && i == len(cells)-1 && dialect.MayBeCut(l) {
+		meanText, sdText := dialect.MeanAndSpread(cell)
+		mean, ok := dialect.Number(meanText)
+		if !ok || i == t.model || meanText == cell && i == len(cells)-1 && l.Unended {
 			d.Put(t.header[i], record.Str(cell))
 			continue
 		}
-		sdText = strings.TrimSpace(sdText)
 		sd, hasSD := dialect.Number(sdText)
 		hasSD = hasSD && dialect.Intact(l, sdText, 2)
 		d.Put(t.header[i], record.Num(mean))

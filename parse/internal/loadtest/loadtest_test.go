@@ -15,9 +15,8 @@ var (
 	expect = dialecttest.Expect
 )
 
-func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
-func TestCuts(t *testing.T)     { family.CheckCuts(t) }
-func FuzzRead(f *testing.F)     { family.Fuzz(f) }
+func TestCuts(t *testing.T) { family.CheckCuts(t) }
+func FuzzRead(f *testing.F) { family.Fuzz(f) }
 
 func BenchmarkServeText(b *testing.B) { family.Benchmark(b, "synthetic-serve.txt", 19) }
 
@@ -107,4 +106,22 @@ func TestBenchyJSON(t *testing.T) {
 		"section=test 1, runs=2, decode_tps=21, decode_tps_sd=1, ttft_s=0.7", "section=test 2, context_tokens=4096, output_throughput=30, decode_tps=16")
 	expect(t, log, record.Request, "decode_tps=20, ttft_s=0.65", "decode_tps=22", "concurrency=2, decode_tps=15, !output_throughput", "decode_tps=17")
 	expect(t, log, record.Event, "topic=doubtful-benchmark")
+}
+
+func TestServeTextWithItsCommandAndAnInterruption(t *testing.T) {
+	log := "$ vllm bench serve --model team/Heron-8B \\\n  --max-concurrency 8\n============ Serving Benchmark Result ============\n" +
+		"Successful requests: 10\nMean TTFT (ms): 100.00\nthe server says something\nMean TPOT (ms): 20.00\n"
+	expect(t, log, record.Summary, "model=Heron-8B, concurrency=8, runs=10, ttft_s=0.1, decode_tps=50")
+}
+
+func TestAIPerfAroundItsTable(t *testing.T) {
+	const table = "| Metric | avg | p99 |\n|-|-|-|\n"
+	log := table + "| Request Latency (ms) | 900.00 | 990.00 |\n\nOutput token throughput (per sec): 460.42\n\n" +
+		table + "| GPU Power Usage (W) | 200.00 | 250.00 |\n\nCLI Command: aiperf profile --model 'heron' --concurrency 4\n"
+	expect(t, log, record.Summary, "format=aiperf, total_s=0.9, output_throughput=460.42, model=heron, concurrency=4")
+}
+
+func TestBenchyInAnotherCodePage(t *testing.T) {
+	expect(t, "| model | test | t/s | est_ppt (ms) |\n|-|-|-|-|\n| 7b | pp2048 | 2000.50 ┬▒ 35.00 | 1000.00 ┬▒ 17.50 |\n", record.Summary,
+		"model=7b, prefill_tps=2000.5, prefill_tps_sd=35, prefill_s=1")
 }

@@ -22,6 +22,7 @@ var serveLabels = map[string]string{
 	"traffic request rate":                 "request_rate",
 	"request rate configured (rps)":        "request_rate",
 	"max request concurrency":              "max_concurrency",
+	"max reqeuest concurrency":             "max_concurrency",
 	"maximum request concurrency":          "max_concurrency",
 	"successful requests":                  "completed",
 	"failed requests":                      "failed",
@@ -54,6 +55,7 @@ type serve struct {
 
 	announced    map[string]record.Value // the next test's settings
 	lastPreamble int
+	commandEnd   int // the last line of a command
 	open         *serveResult
 	labels       map[string]bool // those that the open result has had
 }
@@ -98,9 +100,25 @@ func (s *serve) Line(l *text.Line) bool {
 	case s.row(l, b):
 		return true
 	}
-	// A result that lost its closing rule ends at the first foreign line.
-	s.flush()
+	// A result that lost its closing rule ends at the first foreign line, unless that only interrupts it.
+	if s.open != nil && !s.goesOn(l) {
+		s.flush()
+	}
 	return s.preamble(l, b)
+}
+
+// goesOn reports whether a row that the open result lacks comes soon after l, as where the server writes to the same terminal.
+func (s *serve) goesOn(l *text.Line) bool {
+	const interruption = 8
+	for next := range l.Ahead() {
+		if next.Number-l.Number > interruption || scan.HasPrefix(next.Text, "==") {
+			break
+		}
+		if label, _, _ := bytes.Cut(scan.SkipSpace(next.Text), []byte(":")); len(label) < maxLabel && serveKey(string(label)) != "" {
+			return hasUnit(label) && !s.labels[string(label)]
+		}
+	}
+	return false
 }
 
 // row reads a "label: value" of a result.
@@ -193,11 +211,26 @@ func (s *serve) preamble(l *text.Line, b []byte) bool {
 		announce("request_rate", dialect.Literal(rest))
 	} else if rest, ok := scan.Cut(b, "Maximum request concurrency:"); ok {
 		announce("max_concurrency", dialect.Literal(rest))
-	} else if !s.isChatter(l, b) {
+	} else if isServeCommand(b) {
+		command, last := dialect.Command(l)
+		s.announced, s.commandEnd = nil, last
+		for _, name := range announcedNames {
+			announce(name, dialect.Option(command, "--"+name, "--"+strings.ReplaceAll(name, "_", "-")))
+		}
+	} else if l.Number > s.commandEnd && !s.isChatter(l, b) {
 		return false
 	}
 	s.lastPreamble = l.Number
 	return true
+}
+
+func isServeCommand(b []byte) bool {
+	for _, program := range [...]string{"vllm bench serve", "benchmark_serving.py", "sglang.bench_serving"} {
+		if _, options, ok := bytes.Cut(b, []byte(program)); ok {
+			return scan.HasPrefix(options, " --") || scan.HasPrefix(options, ` \`)
+		}
+	}
+	return false
 }
 
 func (s *serve) isChatter(l *text.Line, b []byte) bool {

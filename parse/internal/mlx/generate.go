@@ -25,7 +25,7 @@ type reader struct {
 	model  string // from the last command
 
 	open      *record.Draft
-	replyEnd  int // the line of the rule that closes the reply now being passed over
+	replyEnd  int // the last line of the reply or the command now being passed over
 	benchmark benchmark
 }
 
@@ -63,14 +63,22 @@ func (r *reader) Line(l *text.Line) bool {
 	case string(b) == rule:
 		r.replyEnd = replyEnd(l)
 		return true
-	case dialect.Has(b, "mlx_lm"), dialect.Has(b, "mlx_vlm"):
-		if model := dialect.Option(b, "--model"); model.Present() {
-			r.flush()
-			r.model, r.benchmark = dialect.ModelName(model.String()), benchmark{}
-			return true
-		}
+	case (dialect.Has(b, "mlx_lm") || dialect.Has(b, "mlx_vlm")) && r.command(l):
+		return true
 	}
 	return scan.HasPrefix(b, "Fetching ") && dialect.Has(b, "%|")
+}
+
+// command reads a command line, which alone names the model. Without the option, generate runs a default one.
+func (r *reader) command(l *text.Line) bool {
+	command, last := dialect.Command(l)
+	model := dialect.Option(command, "--model")
+	if !model.Present() && !dialect.Option(command, "--prompt").Present() {
+		return false
+	}
+	r.flush()
+	r.model, r.benchmark, r.replyEnd = dialect.ModelName(model.String()), benchmark{}, last
+	return true
 }
 
 // replyEnd returns the line of the rule that closes the reply after l, or 0 if none is in sight.
@@ -98,7 +106,17 @@ var phases = [...]phase{
 }
 
 // figures reads "Prompt: 41 tokens, 273.979 tokens-per-sec" and the two lines after it.
+// They may have lost their newlines.
 func (r *reader) figures(l *text.Line, b []byte) bool {
+	b, known := r.figure(l, b)
+	for more := known; more && len(b) > 0; {
+		b, more = r.figure(l, b)
+	}
+	return known
+}
+
+// figure reads one of those lines, and returns what follows it.
+func (r *reader) figure(l *text.Line, b []byte) (rest []byte, ok bool) {
 	b, batched := scan.Cut(b, batchPrefix)
 	if next := l.Next(); l.Number == 1 && next != nil && scan.HasPrefix(next.Text, batchPrefix) {
 		batched = true // the paste begins after this line's prefix
@@ -106,13 +124,15 @@ func (r *reader) figures(l *text.Line, b []byte) bool {
 	if r.open != nil && l.Number-r.open.Line > blockLines {
 		r.flush()
 	}
+	b = bytes.TrimLeft(b, "=-*` ")
 	if rest, ok := scan.Cut(b, "Peak memory:"); ok && r.open != nil {
 		if size, ok := dialect.Size(rest); ok {
 			r.open.Set(record.MemoryBytes, size)
 			r.open.Put("Peak memory", record.Num(size/gigabyte))
 		}
 		r.flush()
-		return true
+		_, rest, _ = bytes.Cut(rest, []byte("B"))
+		return rest, true
 	}
 	for i, p := range phases {
 		if !scan.HasPrefix(b, p.label) || !dialect.Has(b, "tokens-per") {
@@ -122,9 +142,10 @@ func (r *reader) figures(l *text.Line, b []byte) bool {
 		if i == 0 || r.open != nil && (r.open.Has(p.rate) || r.open.Has(p.throughput)) {
 			r.flush()
 		}
-		return r.speed(l, p, rest, batched)
+		_, more, _ := bytes.Cut(rest, []byte("tokens-per-sec"))
+		return more, r.speed(l, p, rest, batched)
 	}
-	return false
+	return nil, false
 }
 
 // speed reads what follows a phase's label. Early versions print no count.

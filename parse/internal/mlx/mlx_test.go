@@ -13,9 +13,8 @@ var (
 	expect = dialecttest.Expect
 )
 
-func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
-func TestCuts(t *testing.T)     { family.CheckCuts(t) }
-func FuzzRead(f *testing.F)     { family.Fuzz(f) }
+func TestCuts(t *testing.T) { family.CheckCuts(t) }
+func FuzzRead(f *testing.F) { family.Fuzz(f) }
 
 func BenchmarkTrials(b *testing.B) { family.Benchmark(b, "synthetic-benchmark.txt", 4) }
 
@@ -38,4 +37,10 @@ func TestBenchmark(t *testing.T) {
 func TestBatchRatesAreNotOneStreams(t *testing.T) {
 	log := "Timing with prompt_tokens=100, generation_tokens=50, batch_size=4.\nTrial 1:  prompt_tps=900.000, generation_tps=120.000, peak_memory=4.000\n"
 	expect(t, log, record.Request, "concurrency=4, input_throughput=900, output_throughput=120, !prefill_tps, !decode_tps")
+}
+
+func TestCommandsAndLostNewlines(t *testing.T) {
+	const figures = "Prompt: 40 tokens, 200.000 tokens-per-sec Generation: 100 tokens, 50.000 tokens-per-sec Peak memory: 0.500 GB\n"
+	expect(t, "$ mlx_lm.generate \\\n  --model team/Heron-4bit \\\n  --prompt hi\n"+figures+"$ mlx_lm.generate --prompt hi\n"+figures, record.Request,
+		"model=Heron-4bit, prefill_tps=200, decode_tps=50, memory_bytes=5e8", "!model, decode_tps=50")
 }

@@ -16,16 +16,16 @@ const (
 )
 
 // access reads `[GIN] 2025/02/25 - 02:15:20 | 200 | 19.3s | 127.0.0.1 | POST "/api/chat"`, printed as a request ends.
-func (s *server) access(l *text.Line) {
+func (s *server) access(l *text.Line, b []byte) {
 	var cells [5][]byte
-	rest, _ := scan.Cut(l.Text, "[GIN]")
+	rest, _ := scan.Cut(b, "[GIN]")
 	for i := range cells {
 		cells[i], rest, _ = bytes.Cut(rest, []byte("|"))
 		cells[i] = bytes.TrimSpace(cells[i])
 	}
 	stamp, _ := clock.Parse(cells[0])
 	status, _ := scan.Int(cells[1])
-	seconds, n := scan.Duration(cells[2])
+	seconds, n := dialect.Duration(cells[2])
 	method, path := dialect.Word(cells[4])
 	if stamp.Form == clock.None || status == 0 || n == 0 {
 		return
@@ -35,7 +35,9 @@ func (s *server) access(l *text.Line) {
 	if string(method) != "POST" {
 		return
 	}
-	path, _, _ = bytes.Cut(bytes.Trim(path, `"`), []byte("?"))
+	if path = bytes.TrimPrefix(path, []byte(`"`)); bytes.ContainsAny(path, `"?`) {
+		path = path[:bytes.IndexAny(path, `"?`)]
+	}
 	switch string(path) {
 	case "/api/embed", "/api/embeddings", "/v1/embeddings":
 		if s.load.unused() {

@@ -10,27 +10,8 @@ import (
 	"tokscope/parse/internal/scan"
 )
 
-// verboseLabels are the lines of a --verbose block, in the order printed.
-var verboseLabels = [...]struct {
-	label string
-	field record.Field
-}{
-	{"total duration", record.TotalS},
-	{"load duration", record.LoadS},
-	{"prompt eval count", record.PromptTokens},
-	{"prompt eval duration", record.PrefillS},
-	{"prompt eval rate", record.PrefillTPS},
-	{"eval count", record.OutputTokens},
-	{"eval duration", record.DecodeS},
-	{"eval rate", record.DecodeTPS},
-}
-
-const (
-	firstEvalLabel = 5
-	promptLabels   = 3 // how far each "prompt eval" label stands before its "eval" one
-	// oneTokenRate is a decode rate that only a reply of one token, timed at microseconds, prints.
-	oneTokenRate = 1e5
-)
+// oneTokenRate is a decode rate that only a reply of one token, timed at microseconds, prints.
+const oneTokenRate = 1e5
 
 // client reads what Ollama's users see: the command line, the API and the benchmark.
 type client struct {
@@ -95,57 +76,12 @@ func (c *client) Line(l *text.Line) bool {
 	return c.command(l) || c.prompt(l.Text) || c.replying
 }
 
-// verboseLine reads a line of the figures under a reply.
-func (c *client) verboseLine(l *text.Line) bool {
-	i, value := verboseLabel(l)
-	if i < 0 {
-		return false
-	}
-	if next := l.Next(); l.Number == 1 && i >= firstEvalLabel && next != nil {
-		if j, _ := verboseLabel(next); j == i-promptLabels+1 {
-			i -= promptLabels // the paste begins after the word "prompt"
-		}
-	}
-	v, n := scan.Measure(value)
-	whole := scan.HasPrefix(scan.SkipSpace(value[n:]), "t")
-	if verboseLabels[i].field.Unit() == record.Seconds {
-		v, n = scan.Duration(value)
-		whole = n > 0 && value[n-1] == 's'
-	}
-	if n == 0 || !whole {
-		return c.open != nil
-	}
-	if c.open == nil || i <= c.lastLabel || c.bench.steps != 0 || l.Number-c.open.Line > 3*len(verboseLabels) {
-		c.flush()
-		c.open = c.request(c.model, l.Number)
-		c.open.Stamp(l.Time)
-	}
-	c.lastLabel, c.verbose = i, true
-	c.open.Set(verboseLabels[i].field, v)
-	c.open.Put(verboseLabels[i].label, record.Num(v))
-	return true
-}
-
-// verboseLabel returns the index of a line's label, or -1, and its value.
-func verboseLabel(l *text.Line) (int, []byte) {
-	b := scan.SkipSpace(l.Text)
-	for i, v := range verboseLabels {
-		if scan.HasPrefix(b, v.label) && scan.HasPrefix(b[len(v.label):], ":") {
-			return i, scan.SkipSpace(b[len(v.label)+1:])
-		}
-	}
-	// The figures follow the reply on its line where the two went to one file.
-	if next := l.Next(); next != nil && scan.HasPrefix(next.Text, "load duration:") {
-		if value, ok := scan.After(b, "total duration:"); ok {
-			return 0, value
-		}
-	}
-	return -1, nil
-}
-
 // command reads `ollama run MODEL`, the only place that names the model.
 func (c *client) command(l *text.Line) bool {
 	before, arguments, ok := bytes.Cut(l.Text, []byte("ollama run "))
+	if !ok {
+		before, arguments, ok = bytes.Cut(l.Text, []byte("ollama.exe run "))
+	}
 	if !ok {
 		return false
 	}
@@ -155,7 +91,10 @@ func (c *client) command(l *text.Line) bool {
 		switch {
 		case string(word) == "--keepalive" || string(word) == "--format":
 			_, rest = dialect.Word(rest)
-		case word[0] != '-':
+		case word[0] == '$' || scan.HasPrefix(word, `"$`): // a script's variable
+			c.model = ""
+			return false
+		case word[0] != '-' && string(word) != "true" && string(word) != "false":
 			c.model = string(bytes.Trim(word, "`'\"*.,:"))
 			return len(before) == 0 || bytes.ContainsAny(before, "$%>❯")
 		}
@@ -168,6 +107,10 @@ func (c *client) prompt(b []byte) bool {
 	typed, ok := scan.Cut(b, ">>>")
 	if !ok || !c.verbose && c.model == "" {
 		return false
+	}
+	if model, ok := scan.Cut(typed, "/load"); ok && len(model) > 0 {
+		c.flush()
+		c.model = string(model)
 	}
 	c.verbose = c.verbose || scan.HasPrefix(typed, "/set verbose")
 	c.replying = c.verbose && len(typed) > 0 && typed[0] != '/' && !scan.HasPrefix(typed, "Send a message")

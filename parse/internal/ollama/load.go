@@ -130,6 +130,8 @@ func (s *server) loading(e *entry) *load {
 // loadFact reads an entry about a load.
 func (s *server) loadFact(e *entry) {
 	switch m := e.message; {
+	case string(m) == "starting llama runner", s.load == nil && scan.HasPrefix(m, "waiting for server to become"):
+		s.loading(e)
 	case scan.HasPrefix(m, "starting "):
 		s.launch(e)
 	case string(m) == "offload", scan.HasPrefix(m, "offload to "):
@@ -217,8 +219,8 @@ func estimate(scope *record.Scope, e *entry) {
 	// Its parts overlap in some versions, so only the totals are taken.
 	if full, onGPU := e.size("memory.required.full"), e.size("memory.required.partial"); e.text("memory.required.partial") != nil {
 		setup.Memory = nil
-		dialect.Allocate(setup, record.Allocation{Device: "GPU", Use: "estimated total", Bytes: onGPU})
-		dialect.Allocate(setup, record.Allocation{Device: "CPU", OnHost: true, Use: "estimated total", Bytes: full - onGPU})
+		dialect.Allocate(setup, record.Allocation{Device: "GPU", Use: dialect.EstimatedUse, Bytes: onGPU})
+		dialect.Allocate(setup, record.Allocation{Device: "CPU", OnHost: true, Use: dialect.EstimatedUse, Bytes: full - onGPU})
 	}
 }
 
@@ -254,7 +256,7 @@ func offloaded(setup *record.Setup, e *entry) {
 
 func allocation(setup *record.Setup, e *entry, use string) {
 	device := cmp.Or(string(e.text("device")), string(e.text("buffer")), string(e.text("backend")))
-	setup.Memory = slices.DeleteFunc(setup.Memory, func(a record.Allocation) bool { return a.Use == "estimated total" })
+	setup.Memory = slices.DeleteFunc(setup.Memory, func(a record.Allocation) bool { return a.Use == dialect.EstimatedUse })
 	dialect.Allocate(setup, record.Allocation{Device: device, OnHost: strings.HasPrefix(device, "CPU"), Use: use, Bytes: e.size("size")})
 }
 

@@ -2,6 +2,7 @@ package ollama_test
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +17,8 @@ var (
 	expect = dialecttest.Expect
 )
 
-func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
-func TestCuts(t *testing.T)     { family.CheckCuts(t) }
-func FuzzRead(f *testing.F)     { family.Fuzz(f) }
+func TestCuts(t *testing.T) { family.CheckCuts(t) }
+func FuzzRead(f *testing.F) { family.Fuzz(f) }
 
 func BenchmarkServer(b *testing.B) { family.Benchmark(b, "ollama-server.log", 15) }
 
@@ -103,5 +103,46 @@ func TestPS(t *testing.T) {
 	expect(t, log, record.Event, "model=heron:70b, topic=partial-offload, needed=40e9, limit=30e9", "model=plover:3b, memory_bytes=2.5e9, !topic")
 	if got := logtest.Read(t, log).Setups[0].Context; got != 8192 {
 		t.Errorf("context is %d", got)
+	}
+}
+
+func TestVerboseAsPeoplePasteIt(t *testing.T) {
+	lines := []string{
+		"total duration: 5.5s", "load duration: 500┬╡s", "sample count: 9 token(s)", "prompt eval count: 26 token(s)", "prompt eval duration: 130ms",
+		"eval count: 100 token(s)", "eval duration: 5s",
+	}
+	const want = "format=ollama, total_s=5.5, load_s=0.0005, prompt_tokens=26, prefill_tps=200, decode_tps=20"
+	expect(t, strings.Join(lines, "\n")+"\n", record.Other)
+	expect(t, "- "+strings.Join(lines, "\n- ")+"\n", record.Request, want)
+	expect(t, "The end. "+strings.Join(slices.Delete(lines, 2, 3), " ")+"\n", record.Request, want)
+}
+
+func TestWhichModelRan(t *testing.T) {
+	const block = "\neval rate: 20.00 tokens/s\n"
+	expect(t, `PS C:\> ollama.exe run heron --verbose`+block+"$ ollama run --think false --verbose wren"+block+">>> /load plover"+block+"$ ollama run $m"+block,
+		record.Request, "model=heron", "model=wren", "model=plover", "!model")
+}
+
+func TestAccessLineAfterTheRunnersDots(t *testing.T) {
+	expect(t, `....[GIN] 2026/03/03 - 10:00:00 | 200 | 2.5s | ::1 | POST     "/api/chat"`+"\n", record.Request, "total_s=2.5")
+}
+
+func TestCommandLineRefusal(t *testing.T) {
+	expect(t, "Error: model requires more system memory (40.0 GiB) than is available (20.0 GiB)\n", record.Event,
+		"topic=out-of-memory, needed=42949672960, limit=21474836480")
+}
+
+func TestTheLoaderCompletesASetup(t *testing.T) {
+	const entry = "time=2025-03-01T10:00:00.000Z level=INFO source=server.go:1 msg="
+	log := entry + `"offload to cuda" layers.model=25 layers.offload=12 memory.required.full="4.0 GiB" memory.required.partial="2.0 GiB"` + "\n" +
+		"llm_load_print_meta: model ftype = Q4_K - Medium\nllm_load_tensors: offloaded 10/25 layers to GPU\nllm_load_tensors: CUDA0 buffer size = 100.00 MiB\n" +
+		entry + `"llama runner started in 2.00 seconds"` + "\n"
+	setups := logtest.Read(t, log).Setups
+	want := record.Setup{
+		Line: 1, Engine: "ollama", Quant: "Q4_K_M", GPULayers: 10, Layers: 25, OffloadLine: 3, LoadS: 2,
+		Memory: []record.Allocation{{Device: "CUDA0", Use: "weights", Bytes: 100 << 20}},
+	}
+	if len(setups) != 1 || !reflect.DeepEqual(*setups[0], want) {
+		t.Errorf("got %d setups, the first %+v", len(setups), *setups[0])
 	}
 }

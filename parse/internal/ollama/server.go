@@ -39,6 +39,7 @@ var troubles = dialect.Troubles{
 type server struct {
 	sink  *format.Sink
 	names dialect.Names
+	host  *dialect.Host
 
 	zone      float64 // of the last entry; access lines are in local time and do not say so
 	zoneKnown bool
@@ -53,25 +54,43 @@ type server struct {
 }
 
 func newServer(sink *format.Sink) format.Reader {
-	return &server{sink: sink, names: dialect.Names{}, models: map[string]string{}}
+	return &server{sink: sink, names: dialect.Names{}, host: format.Shared[dialect.Host](sink), models: map[string]string{}}
 }
 
 func (*server) Close() {}
 
 func (s *server) Line(l *text.Line) bool {
-	switch {
-	case len(l.Text) == 0:
+	if len(l.Text) == 0 {
 		return false
-	case scan.HasPrefix(l.Text, "[GIN"):
-		s.access(l)
+	}
+	// The runner writes to the same file, and leaves its dots and its last words without a newline.
+	if at := bytes.Index(l.Text, []byte("[GIN] ")); at == 0 || at > 0 && l.Marks != 0 {
+		s.access(l, l.Text[at:])
 		return true
 	}
 	if e, ok := readEntry(l); ok {
 		s.entry(&e)
+		if s.host.Loading = nil; s.load != nil && !s.load.over {
+			s.host.Loading = s.load.scope
+		}
 		return true
 	}
 	s.overhear(l.Text)
-	return s.ps(l) || isFirstRun(l.Text)
+	return s.ps(l) || s.refusal(l) || isFirstRun(l.Text) || scan.HasPrefix(l.Text, "[GIN")
+}
+
+// refusal reads the error that the command line prints when a model cannot be loaded or its runner dies.
+func (s *server) refusal(l *text.Line) bool {
+	message, ok := scan.Cut(l.Text, "Error:")
+	if !ok {
+		return false
+	}
+	t := troubles.In(message)
+	if t == nil || !t.Fatal() {
+		return false
+	}
+	s.trouble(&entry{line: l, stamp: l.Time, level: record.Error, message: message, tail: message}, t)
+	return true
 }
 
 // isFirstRun reports whether b is one of the lines about a new key with which a first start begins.

@@ -26,7 +26,7 @@ type entry struct {
 // or the older "x.go:1: INFO ..." after a timestamp.
 func readEntry(l *text.Line) (entry, bool) {
 	e := entry{line: l, level: record.Info}
-	b := l.Text
+	b := scan.SkipSpace(l.Text)
 	if !scan.HasPrefix(b, "time=") && !scan.HasPrefix(b, "level=") && (l.Marks == 0 || !dialect.Has(b, `msg="`)) {
 		return readOldEntry(e)
 	}
@@ -105,7 +105,7 @@ func (e *entry) attributes() iter.Seq2[[]byte, []byte] {
 			var closed bool
 			key, rest, _ = token(rest, '=')
 			value, rest, closed = token(rest, ' ')
-			if !closed && dialect.MayBeCut(e.line) || !yield(key, value) {
+			if !closed && e.line.Unended || !yield(key, value) {
 				return
 			}
 		}

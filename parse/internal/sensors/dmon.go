@@ -92,7 +92,7 @@ func (n *nvidia) dmonRow(l *text.Line) bool {
 	if columns[0].key == "time" && !strings.Contains(m.cells[0], ":") {
 		columns = columns[1:] // it was peeled off as a prefix
 	}
-	if len(m.cells) != len(columns) && (len(m.cells) > len(columns) || !dialect.MayBeCut(l) || len(m.cells) < 3) {
+	if len(m.cells) != len(columns) && (len(m.cells) > len(columns) || !l.Unended || len(m.cells) < 3) {
 		return false
 	}
 	n.dmonSample(l, columns)
@@ -105,8 +105,8 @@ func (n *nvidia) dmonSample(l *text.Line, columns []dmonColumn) {
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
-	narrower := l.Unended && (len(l.Text) < n.dmon.width || n.dmon.width == 0)
-	if len(cells) > 0 && dialect.MayBeCut(l) && (len(cells) < len(columns) || narrower) {
+	narrower := len(l.Text) < n.dmon.width || n.dmon.width == 0
+	if len(cells) > 0 && l.Unended && (len(cells) < len(columns) || narrower) {
 		cells = cells[:len(cells)-1]
 	}
 	n.dmon.width = len(l.Text)

@@ -10,7 +10,8 @@ import (
 	"tokscope/parse/internal/scan"
 )
 
-// plist is the place in a property list, which powermetrics writes with a key and its value on one line.
+// plist is the place in a property list, which powermetrics writes with a key and its value on one line,
+// and other tools save with the value on the next.
 type plist struct {
 	inside   bool
 	depth    int // of dictionaries
@@ -35,6 +36,9 @@ func (p *powermetrics) plistLine(l *text.Line, b []byte) bool {
 	}
 	if rest, ok := bytes.CutPrefix(b, []byte("<key>")); ok {
 		key, rest, _ := bytes.Cut(rest, []byte("</key>"))
+		if next := l.Next(); len(rest) == 0 && next != nil {
+			rest = next.Text
+		}
 		_, rest, _ = bytes.Cut(rest, []byte(">"))
 		if value, _, closed := bytes.Cut(rest, []byte("</")); closed {
 			p.plistValue(key, value)

@@ -85,7 +85,7 @@ func (n *nvidia) Table(h format.Header) format.RowFunc {
 }
 
 func (q *query) row(cells []string, l *text.Line) {
-	if last := len(cells) - 1; last >= 0 && dialect.MayBeCut(l) && !isWhole(cells[last], l) {
+	if last := len(cells) - 1; last >= 0 && l.Unended && !isWhole(cells[last], l) {
 		cells = cells[:last]
 	}
 	d := q.sink.Draft(nvidiaName, record.Sample, l.Number)

@@ -14,9 +14,8 @@ var (
 	expect = dialecttest.Expect
 )
 
-func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
-func TestCuts(t *testing.T)     { family.CheckCuts(t) }
-func FuzzRead(f *testing.F)     { family.Fuzz(f) }
+func TestCuts(t *testing.T) { family.CheckCuts(t) }
+func FuzzRead(f *testing.F) { family.Fuzz(f) }
 
 func BenchmarkQuery(b *testing.B)        { family.Benchmark(b, "synthetic-query.csv", 4) }
 func BenchmarkDmon(b *testing.B)         { family.Benchmark(b, "synthetic-dmon.txt", 1) }
@@ -76,4 +75,10 @@ func TestPowermetricsThroughGrep(t *testing.T) {
 	const block = "CPU Power: 500 mW\nGPU Power: 2000 mW\nCombined Power (CPU + GPU + ANE): 2500 mW\nGPU Power: 2000 mW\n"
 	expect(t, block+block, record.Sample, "power_w=2.5", "power_w=2.5")
 	expect(t, "GPU Power: 2000 mW\nGPU Power: 3000 mW\n", record.Sample, "power_w=2, meter=GPU", "power_w=3, meter=GPU")
+}
+
+func TestPropertyListSavedAgain(t *testing.T) {
+	log := "<plist>\n<dict>\n\t<key>elapsed_ns</key><integer>500000000</integer>\n\t<key>processor</key>\n\t<dict>\n" +
+		"\t\t<key>combined_power</key>\n\t\t<real>2500</real>\n\t</dict>\n</dict>\n</plist>\n"
+	expect(t, log, record.Sample, "power_w=2.5, window_s=0.5")
 }

@@ -42,7 +42,7 @@ var Formats = []format.Format{
 		Title: "TabbyAPI and text-generation-webui",
 		How:   "Copy the console after a few replies: TabbyAPI prints a `Metrics` line for each, and text-generation-webui `Output generated in`.",
 		Reads: "Each request with its queue time, cached and new tokens, speeds, context and draft tokens, even where the line is wrapped.",
-		Means: "TabbyAPI's total time is queue, prefill and decode together. text-generation-webui prints one rate with prefill included, which is kept as overall speed and not as decode speed.",
+		Means: "TabbyAPI's total time is queue, prefill and decode together. text-generation-webui prints one rate with prefill included, which is kept as overall speed and not as decode speed; where llama.cpp's timings of the same reply stand above it, they are the request.",
 		Marks: []string{"seconds (Queue", "Metrics (ID:", "T/s, Generate", "T/s, Context", "new tokens at", "Output generated in"},
 		New:   newTabby,
 	},

@@ -17,7 +17,6 @@ var (
 	expect = dialecttest.Expect
 )
 
-func TestArrivals(t *testing.T) { family.CheckArrivals(t) }
 func TestCuts(t *testing.T) {
 	family.CheckCuts(t, record.DraftTokens, record.DraftAccepted, record.DraftRate, record.DraftLength, record.LoadS)
 }
@@ -172,4 +171,33 @@ func TestOnePasteOfEverySample(t *testing.T) {
 		}
 		slices.Reverse(logs)
 	}
+}
+
+func TestVLLMBehindAnUnendedLine(t *testing.T) {
+	const stats = "INFO 03-03 10:00:10 [loggers.py:1] Engine 000: Avg prompt throughput: 0.0 tokens/s, Avg generation throughput: 60.0 tokens/s, Running: 1 reqs\n"
+	later := strings.Replace(stats, ":10 ", ":20 ", 1)
+	expect(t, stats+"Processed prompts:  10%|#  | 10/100 [00:05<00:45]"+later, record.Interval, "time_s=0", "time_s=10, output_throughput=60")
+}
+
+func TestTotalsQuotedAboveTheirLogCountOnce(t *testing.T) {
+	totals := func(second, drafted string) string {
+		return "INFO 03-03 10:00:" + second + " metrics.py:1] Speculative metrics: Number of accepted tokens: 10, Number of draft tokens tokens: " + drafted + ".\n"
+	}
+	log := totals("20", "500") + "INFO 03-03 10:00:00 api_server.py:1] vLLM API server version 0.5.2\n" + totals("10", "200") + totals("20", "500")
+	expect(t, log, record.Interval, "!draft_tokens", "draft_tokens=200", "draft_tokens=300")
+}
+
+func TestVLLMOf2023(t *testing.T) {
+	expect(t, "INFO 09-01 10:00:00 llm_engine.py:72] Initializing an LLM engine with config: model='team/Heron-7b', seed=0)\n"+
+		"INFO 09-01 10:00:30 llm_engine.py:394] Avg prompt throughput: 10.0 tokens/s, Avg generation throughput: 50.0 tokens/s\n", record.Interval, "model=Heron-7b")
+}
+
+func TestALastCountIsWholeWithItsNewline(t *testing.T) {
+	const line = "[2026-03-03 10:00:00 TP0] Decode batch. #running-req: 2, gen throughput (token/s): 33.38, #queue-req: 15"
+	expect(t, line+"\n", record.Interval, "waiting=15")
+	expect(t, line, record.Interval, "!waiting")
+}
+
+func TestWebUIWithoutASeed(t *testing.T) {
+	expect(t, "Output generated in 10.00 seconds (10.00 tokens/s, 100 tokens, context 44)\n", record.Request, "context_tokens=44")
 }

@@ -159,7 +159,7 @@ func (r *sglang) batch(l *text.Line, h sglangHeader) bool {
 		r.sink.Drop(d)
 		return true
 	}
-	if dialect.MayBeCut(l) && !dialect.Has(figures, "#queue-req") {
+	if l.Unended && !dialect.Has(figures, "#queue-req") {
 		d.Unset(record.KVUsage) // a fuller pool may have followed
 	}
 	r.settled = true

@@ -112,7 +112,7 @@ func (r *sglang) graphs(l *text.Line, h sglangHeader) {
 
 func (r *sglang) limits(l *text.Line, h sglangHeader) {
 	list := h.message
-	if !dialect.MayBeCut(l) {
+	if !l.Unended {
 		list = append(bytes.Clone(list), ',')
 	}
 	for name, raw := range dialect.Arguments(list) {

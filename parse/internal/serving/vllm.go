@@ -43,6 +43,7 @@ type vllm struct {
 	openStamp clock.Stamp
 	engines   map[string]*vllmEngine
 	totals    draftTotals
+	leading   *leadingTotals
 }
 
 func newVLLM(sink *format.Sink) format.Reader {
@@ -53,7 +54,12 @@ func newVLLM(sink *format.Sink) format.Reader {
 	}
 }
 
-func (r *vllm) Close() { r.flush() }
+func (r *vllm) Close() {
+	r.flush()
+	if r.leading != nil {
+		r.sink.Add(r.leading.draft)
+	}
+}
 
 func (r *vllm) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
@@ -61,14 +67,14 @@ func (r *vllm) Line(l *text.Line) bool {
 	}
 	level, stamp, message, ok := vllmHeader(l.Text)
 	if !ok {
-		if r.aside(l, clock.Stamp{}, l.Text) {
-			return true
-		}
+		level, stamp, message, ok = innerHeader(l.Text)
+	}
+	if !ok {
 		// People cut the header off, and a logging configuration can replace it.
 		if i := statsStart(l); i >= 0 {
 			return r.stats(l, r.own(l, clock.Stamp{}), l.Text[i:])
 		}
-		return dialect.Has(l.Stream, " pid=")
+		return r.aside(l, clock.Stamp{}, l.Text) || dialect.Has(l.Stream, " pid=")
 	}
 	stamp = r.own(l, stamp)
 	switch {
@@ -91,6 +97,20 @@ func vllmHeader(b []byte) (level string, stamp clock.Stamp, message []byte, ok b
 	stamp, n := clock.Parse(rest)
 	source, message := dialect.Word(rest[n:])
 	return level, stamp, message, n > 0 && bytes.HasSuffix(source, []byte("]")) && dialect.Has(source, ".py:")
+}
+
+// innerHeader finds a header behind a prefix that nothing peeled, or behind a progress bar or an
+// access line that another process had not ended.
+func innerHeader(b []byte) (level string, stamp clock.Stamp, message []byte, ok bool) {
+	end := bytes.Index(b, []byte(".py:"))
+	if end < 0 || b[0] == '{' {
+		return "", stamp, nil, false
+	}
+	start := 0
+	for _, word := range [...]string{"INFO ", "WARNING ", "ERROR "} {
+		start = max(start, bytes.LastIndex(b[:end], []byte(word)))
+	}
+	return vllmHeader(b[start:])
 }
 
 // statsStart returns where the figures begin in a line with no header, or -1.

@@ -29,12 +29,22 @@ func (r *vllm) startUp(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		r.begin(l, bytes.TrimPrefix(version, []byte("v")))
 		config, _ = scan.Cut(config, "with config:")
 		r.arguments(l, config)
-	} else if scan.HasPrefix(b, "init engine (") {
-		r.builtAt = stamp.Seconds
-	} else if scan.HasPrefix(b, "Route: ") {
-		r.listeningAt = stamp.Seconds
+	} else if rest, ok := scan.Cut(b, "Initializing an LLM engine with config:"); ok {
+		r.arguments(l, rest)
 	} else {
-		return r.sizes(l, b) || r.memory(l, stamp, b)
+		return r.milestone(stamp, b) || r.sizes(l, b) || r.memory(l, stamp, b)
+	}
+	return true
+}
+
+func (r *vllm) milestone(stamp clock.Stamp, b []byte) bool {
+	switch {
+	case scan.HasPrefix(b, "init engine ("):
+		r.builtAt = stamp.Seconds
+	case scan.HasPrefix(b, "Route: "):
+		r.listeningAt = stamp.Seconds
+	default:
+		return false
 	}
 	return true
 }
@@ -46,7 +56,7 @@ func (r *vllm) begin(l *text.Line, version []byte) {
 		clear(r.engines)
 		r.totals, r.blockSize, r.builtAt = draftTotals{}, 0, 0
 	}
-	if s := r.start(l); len(version) > 0 && !dialect.MayBeCut(l) {
+	if s := r.start(l); len(version) > 0 && !l.Unended {
 		s.Setup().Build = string(version)
 		s.Put("version", record.Str(string(version)))
 	}
@@ -124,7 +134,7 @@ func (r *vllm) sizes(l *text.Line, b []byte) bool {
 	count := func(phrase string) (int, bool) {
 		rest, ok := scan.Cut(b, phrase)
 		v, n := dialect.Count(rest)
-		return v, ok && n > 0 && v < 1<<31 && !dialect.MayBeCut(l)
+		return v, ok && n > 0 && v < 1<<31 && !l.Unended
 	}
 	if n, ok := count("Using max model len"); ok {
 		setup := r.start(l).Setup()

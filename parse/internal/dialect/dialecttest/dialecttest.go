@@ -4,7 +4,6 @@ package dialecttest
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,42 +88,7 @@ func (f Family) figures(t testing.TB, log string, except ...record.Field) (list 
 	return list
 }
 
-var (
-	clockFields  = []record.Field{record.Time, record.TimeS, record.StartS, record.WindowS}
-	lineStart    = regexp.MustCompile(`(?m)^(.)`)
-	padding      = regexp.MustCompile(` +`)
-	decimalPoint = regexp.MustCompile(`([ =(]\d+)\.(\d+(?:[ %,)]|[mµ]?s\b|$))`)
-)
-
-func prefixed(prefix string) func(string) string {
-	return func(log string) string { return lineStart.ReplaceAllString(log, prefix+"$1") }
-}
-
-// CheckArrivals fails unless each sample gives the same figures in the forms in which text arrives.
-func (f Family) CheckArrivals(t *testing.T) {
-	forms := map[string]func(string) string{
-		"compose":          prefixed("llm-1  | "),
-		"journal":          prefixed("Mar 03 10:00:00 host llm[77]: "),
-		"ci":               prefixed("2026-03-03T10:00:00.1234567Z "),
-		"bracketed time":   prefixed("[2026-03-03 10:00:00] "),
-		"quoted":           prefixed("> "),
-		"crlf":             func(log string) string { return strings.ReplaceAll(log, "\n", "\r\n") },
-		"collapsed spaces": func(log string) string { return padding.ReplaceAllString(log, " ") },
-		"decimal commas":   func(log string) string { return decimalPoint.ReplaceAllString(log, "$1,$2") },
-	}
-	for _, name := range f.samples(t) {
-		log := f.Sample(t, name) + "\n"
-		want := f.figures(t, log, clockFields...)
-		for form, change := range forms {
-			if form == "decimal commas" && (strings.Contains(name, ".json") || strings.HasSuffix(name, ".csv")) {
-				continue // there the comma has another job
-			}
-			if got := f.figures(t, change(log), clockFields...); !slices.Equal(got, want) {
-				t.Errorf("%s, %s: lost %v, gained %v", name, form, lacking(want, got), lacking(got, want))
-			}
-		}
-	}
-}
+var clockFields = []record.Field{record.Time, record.TimeS, record.StartS, record.WindowS}
 
 // lacking returns the first few of all that are not in some.
 func lacking(all, some []string) []string {

@@ -1,0 +1,115 @@
+package llamacpp
+
+import (
+	"math"
+
+	"tokscope/internal/record"
+)
+
+// settlePrompt works out how much of the prompt was reused, from the surest lines that there are.
+func (t *task) settlePrompt() {
+	computed, output := t.timings.tokens(promptStage), t.timings.tokens(evalStage)
+	if computed == unknown {
+		return
+	}
+	// A released slot holds the whole prompt and all the output but its last token.
+	derived := t.held + 1 - computed - output
+	switch {
+	case t.whole >= computed:
+		t.reused = t.whole - computed
+	case t.reuseTold:
+	case t.held == unknown || output == unknown || t.shifted:
+	case t.reused == 0 && t.drafted > 0 && derived < draftSlack:
+	case derived >= 0:
+		t.reused = derived
+	case t.drafted > 0 && derived > -draftSlack:
+		t.reused = 0
+	}
+	if t.reused != unknown {
+		t.whole = t.reused + computed
+	}
+}
+
+// matchedTokens is how much of the prompt the server held, or unknown.
+func (t *task) matchedTokens() int {
+	if t.reused == unknown || t.whole == unknown {
+		return unknown
+	}
+	// The last token of a prompt is always computed.
+	matched, slack := float64(t.matched), 1.0
+	if t.matched == unknown {
+		if !t.choice.made || !given(t.choice.similarity) || t.cutTold {
+			return unknown
+		}
+		const rounding = 0.0005
+		matched, slack = math.Round(t.choice.similarity*float64(t.whole)), 2+rounding*float64(t.whole)
+		if t.drafted > 0 && !t.reuseTold {
+			slack += draftSlack
+		}
+	}
+	switch excess := matched - float64(t.reused); {
+	case math.Abs(excess) <= slack:
+		return t.reused
+	case excess < 0 || matched > float64(t.whole): // the prefix came from elsewhere, such as the prompt cache in RAM
+		return unknown
+	}
+	return int(matched)
+}
+
+func (t *task) outcome() record.Status {
+	switch {
+	case t.status != record.Unfinished:
+		return t.status
+	case t.timings.any():
+		return record.OK
+	case t.released && !t.headed && (t.decoding || t.abandoned):
+		return record.Cancelled
+	case t.released: // embeddings have no timings
+		return record.OK
+	}
+	return record.Unfinished
+}
+
+func (r *run) addRequest(t *task) {
+	d := r.draft(serverFormat, record.Request, t.last)
+	if d.Status = t.outcome(); d.Status == record.Unfinished && r.crashed {
+		d.Status = record.Failed
+	}
+	r.identify(d, t)
+	t.timings.fill(d)
+	if total, ok := d.Num(record.TotalS); ok && !t.launched && r.clocked && t.last.seconds >= total {
+		t.start = micro(t.last.seconds - total)
+	}
+	d.Set(record.StartS, t.start)
+	if d.Has(record.PrefillS) && d.Has(record.DecodeS) && d.Has(record.TotalS) {
+		d.Set(record.OtherS, 0) // the total is their sum, but for rounding
+	}
+	if t.slot != noSlot && (t.launched || t.peak > 1) {
+		d.Set(record.Concurrency, float64(t.peak))
+	}
+	d.Set(record.ContextTokens, figure(t.whole))
+	if t.timings.any() {
+		d.Set(record.CachedTokens, figure(t.reused))
+		d.Set(record.MatchedTokens, figure(t.matchedTokens()))
+	}
+	if t.drafted != unknown {
+		d.Set(record.DraftTokens, float64(t.drafted))
+		d.Set(record.DraftAccepted, float64(t.accepted))
+		d.Set(record.DraftLength, t.draftLength)
+	}
+	if t.choice.made {
+		d.PutNum(r.s.names.similarity, t.choice.similarity)
+		d.PutNum(r.s.names.kept, t.choice.kept)
+	}
+	r.s.Add(d)
+}
+
+func (r *run) identify(d *record.Draft, t *task) {
+	if r.s.names == (sourceNames{}) {
+		r.s.names = sourceNames{r.s.Name("slot"), r.s.Name("progress"), r.s.Name("sim_best"), r.s.Name("f_keep")}
+	}
+	r.setRequest(d, t.id)
+	if t.slot != noSlot {
+		d.PutNum(r.s.names.slot, float64(t.slot))
+	}
+}

@@ -1,0 +1,59 @@
+package llamacpp
+
+import (
+	"tokscope/internal/record"
+)
+
+// speculative reads the totals of llama-speculative and llama-lookup. Their timing blocks book
+// the drafts' verification as prompt, and so say nothing of the reply's speed.
+type speculative struct {
+	open *record.Draft
+}
+
+func (p *speculative) line(s *source, m *message) bool {
+	isTitle := (string(m.text) == "draft:" || string(m.text) == "target:") && perfStart(textAfter(m.line)) >= 0
+	if !isTitle && !p.figures(s, m) {
+		return false
+	}
+	s.expectRepeat(m.line.Number, 3)
+	return true
+}
+
+// figures reads "encoded 20 tokens in 0.500 seconds, speed: 40.000 t/s", the same for "decoded", and the counts below them.
+func (p *speculative) figures(s *source, m *message) bool {
+	isDecode := m.starts("decoded ")
+	if (isDecode || m.starts("encoded ")) && has(m.text, "seconds, speed:") {
+		if !isDecode || p.open == nil || p.open.Has(record.DecodeS) {
+			p.flush(s)
+			r := s.runOf(m)
+			r.started = true
+			p.open = r.draft(cliFormat, record.Request, r.now)
+		}
+		tokens, seconds, speed := record.PromptTokens, record.PrefillS, record.PrefillTPS
+		if isDecode {
+			tokens, seconds, speed = record.OutputTokens, record.DecodeS, record.DecodeTPS
+		}
+		p.open.Set(tokens, figure(m.count("coded")))
+		p.open.Set(seconds, orMissing(m.after("tokens in")))
+		p.open.Set(speed, rateAfter(m.text, "speed:"))
+		return true
+	}
+	switch {
+	case p.open == nil:
+		return false
+	case m.starts("n_drafted ="):
+		p.open.Set(record.DraftTokens, figure(m.count("=")))
+	case m.starts("n_accept ="):
+		p.open.Set(record.DraftAccepted, figure(m.count("=")))
+	default:
+		return beginsWithAny(m.text, []string{"n_draft", "n_predict", "t_draft", "accept "})
+	}
+	return true
+}
+
+func (p *speculative) flush(s *source) {
+	if p.open != nil {
+		s.Add(p.open)
+		p.open = nil
+	}
+}
