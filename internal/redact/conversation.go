@@ -64,6 +64,7 @@ func (p *pass) transcriptAt(line []byte, at int) (int, bool) {
 		}
 	case holdsAny(body, replyStarts):
 		p.inReply = true
+	case isClock(body, 0, span(body, 0, ".")):
 	case p.inReply || isProse(body):
 		return at, true
 	}
@@ -77,7 +78,7 @@ func holdsAny(b []byte, phrases []string) bool {
 // isProse reports whether b is a sentence, as against an engine's message, which begins with a function's name.
 func isProse(b []byte) bool {
 	words := bytes.Fields(b)
-	if len(words) < proseSize || bytes.ContainsAny(words[0], "_:|") || bytes.ContainsAny(b, "=|") {
+	if len(words) < proseSize || bytes.ContainsAny(words[0], "_:|") || bytes.ContainsAny(b, "=|█") || bytes.HasPrefix(b, []byte("sampler chain:")) {
 		return false
 	}
 	plain := 0

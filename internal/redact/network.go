@@ -47,10 +47,10 @@ func isClock(line []byte, i, to int) bool {
 
 func isVersion(line []byte, i, to int) bool {
 	before := strings.ToLower(string(bytes.TrimRight(line[max(0, i-16):i], ` :="'(`)))
-	for _, word := range []string{"version", "ver", "driver", "build", "release", "cuda", "rocm", "cudnn", "sdk"} {
-		if strings.HasSuffix(before, word) && !strings.HasSuffix(before, "server") && !strings.HasSuffix(before, "receiver") {
-			return true
-		}
+	word := before[strings.LastIndexFunc(before, func(r rune) bool { return r < 'a' || r > 'z' })+1:]
+	named := strings.HasSuffix(word, "version") || slices.Contains([]string{"ver", "driver", "build", "release", "cuda", "rocm", "cudnn", "sdk"}, word)
+	if named && !bytes.HasPrefix(line[i:], []byte("192.168.")) {
+		return true
 	}
 	afterName := i > 1 && isLetter(line[i-2]) && (line[i-1] == '-' || line[i-1] == '/' && bytes.HasSuffix(line[:to], []byte(".0")))
 	return afterName || line[i] == '0' || bytes.HasSuffix(line[:i], []byte("=="))

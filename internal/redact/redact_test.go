@@ -28,6 +28,7 @@ func TestHides(t *testing.T) {
 		"via gate.corp.net, https://bob:pw@[x] ssh kit@10.1.2.3":         "via host1, https://secret1@[x] ssh user1@192.0.2.1",
 		"10.10.100.200 - - /10.2.3.4:50010 from 10.10.100.200.":          "192.0.2.1 - - /192.0.2.2:50010 from 192.0.2.1.",
 		"\x1b[32m10.2.3.4\x1b[0m [fe80::1c2:3]:80":                       "\x1b[32m192.0.2.1\x1b[0m [2001:db8::0:2]:80",
+		"DataXceiver: 10.2.3.4:50010 driver 192.168.1.9":                 "DataXceiver: 192.0.2.1:50010 driver 192.0.2.2",
 		"mail a.b+c@mail.test now":                                       "mail person1@example.com now",
 		"--api-key abc HF_TOKEN=hf_AbCdEf0123456789xyz api_key=['k']":    "--api-key secret1 HF_TOKEN=secret2 api_key=['secret3']",
 		`Authorization: Bearer ab.cd {"apiKey":"zz"} sk-0123456789abcd`:  `Authorization: Bearer secret1 {"apiKey":"secret2"} secret3`,
@@ -76,6 +77,13 @@ func TestTranscript(t *testing.T) {
 	}
 	if list := r.Replaced(); len(list) != 1 || list[0].Kind != "prompts and replies" || list[0].Count != 5 {
 		t.Errorf("replaced: %+v", list)
+	}
+}
+
+func TestATranscriptKeepsTheEnginesOwnSentences(t *testing.T) {
+	const log = "0.00.004.314 I main: now the model is loaded and then any adapter is applied\nsampler chain: logits -> a -> b -> c -> d\n"
+	if got := redacted(t, New(nil), log, Options{Transcript: true}); got != log {
+		t.Errorf("got\n%s", got)
 	}
 }
 
