@@ -49,7 +49,8 @@ func (s *source) inDump(m *message) bool {
 		return false
 	}
 	d := &p.run.dump
-	if d.left--; d.left < 0 || m.tag != 0 || m.isOwn() || d.kind == debug && !prefixFollows(m) {
+	if d.left--; d.left < 0 || m.tag != 0 || m.isOwn() || d.kind != document && m.line.Marks != 0 && m.unwrap(m.text) ||
+		d.kind == debug && !prefixFollows(m) {
 		*d = dump{}
 		return false
 	}

@@ -78,7 +78,7 @@ var Formats = []format.Format{
 		Means: "Prompt tokens are those computed, without the reused ones. Times are wall times, so a busy server's speeds are each request's share; " +
 			"time in the queue is in none of them. A progress point has the speed since the point before it.",
 		Marks: []string{
-			" | task ", "eval time", "print_timing", "update_slots", "log_server_r", "load_model: ", "llama_server: ", "launch_slot", "get_availabl",
+			" | task ", "eval time", "print_timing", "update_slots", "log_server_r", "load_model: ", "llama_server: ", "main: model loaded", "launch_slot", "get_availabl",
 			"is processing [task", "tokens in cache)", "kv cache rm", "] build info |", "\"msg\":\"build info\"", "proxy_reques", "spawning server instance",
 			"send_error: ", "cancel task, id_task", "[INFO] Request ", "[llama-swap] ", "> Health check passed", "> Unloading model",
 			"llama_model_load", "llama_context: ", "llama_new_context", "llama_kv_cache", "llm_load_", "load_tensors: ", "print_info: ", "load_backend: ",

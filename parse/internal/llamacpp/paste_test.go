@@ -50,6 +50,9 @@ func TestDisturbedBlocks(t *testing.T) {
 		"in a logger's message":   {`level=info msg="` + strings.ReplaceAll(strings.TrimSuffix(serverBlock, "\n"), "\n", "\"\nlevel=info msg=\"") + "\"\n", counts{whole: 1}},
 		"in someone's table":      {"run,raw\n1,\"the eval time = 9.00 ms / 3 tokens\"\n2,\"- eval time = 8.00 ms / 3 tokens\"\n", counts{"format=llama-server": 0}},
 		"quoted in a sentence":    {serverBlock + "Is `eval time = 1000.00 ms / 20 tokens` slow?\n", counts{"kind=request": 1}},
+		"wrapped, after a template that was cut": {
+			"[w] srv init: chat template, example_format: 'hello\n[w] " + strings.ReplaceAll(serverBlock, "\n ", "\n[w] "), counts{whole: 1},
+		},
 		"another program's total": {"ggml_metal_init: allocating\nwhisper_print_timings:    total time =  900.00 ms\n", counts{"kind=request": 0}},
 	}.check(t)
 }
