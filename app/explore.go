@@ -40,7 +40,7 @@ func (p *page) explore() ui.UI {
 	}
 	return ui.Div().Class("explore", widget.When(wide, "wide")).Body(
 		ui.Div().Class("stack").Body(
-			p.questionControls(e.Chosen, fields),
+			p.questionControls(e, fields),
 			ui.P().Class("card muted").Hidden(e.Empty == "").Body(widget.Prose(e.Empty)),
 			p.document(&e.Document, width),
 		),
@@ -51,8 +51,8 @@ func (p *page) explore() ui.UI {
 func (p *page) ask(edit func(*view.Question)) { p.s.Change(func(v *view.View) { edit(&v.Question) }) }
 
 // questionControls shows the user's choices, and for each that is left open, what was proposed.
-func (p *page) questionControls(chosen view.Question, fields []api.FieldProfile) ui.UI {
-	q := p.s.View.Question
+func (p *page) questionControls(e *api.Exploration, fields []api.FieldProfile) ui.UI {
+	q, chosen := p.s.View.Question, e.Chosen
 	names := []widget.Option{{Value: explore.None, Text: "none"}}
 	for _, f := range fields[:min(len(fields), maxAxisFields)] {
 		names = append(names, widget.Option{Value: f.Name, Text: f.Name})
@@ -82,8 +82,17 @@ func (p *page) questionControls(chosen view.Question, fields []api.FieldProfile)
 		),
 		widget.Button("link", "Start again", func() { p.ask(func(q *view.Question) { *q = view.Question{Pattern: q.Pattern} }) }).
 			Hidden(asked == view.Question{}),
-		p.chip("Pattern: "+q.Pattern, func(v *view.View) { v.Question = view.Question{} }).Hidden(q.Pattern == ""),
+		ui.Div().Class("subject").Hidden(len(e.Patterns) == 0 && q.Pattern == "").Body(p.subjectControl(e.Patterns)),
 	)
+}
+
+// subjectControl chooses between the records and the numbers in the lines of one pattern.
+func (p *page) subjectControl(templates []string) ui.UI {
+	const label = "Numbers from"
+	options := append([]widget.Option{{Text: "the records"}}, widget.Options(templates...)...)
+	return widget.Labelled(label, widget.Select(label, options, p.s.View.Question.Pattern, func(template string) {
+		p.ask(func(q *view.Question) { *q = view.Question{Pattern: template} })
+	}))
 }
 
 // fieldList describes the fields. A press on a value filters by it.

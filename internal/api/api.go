@@ -41,7 +41,8 @@ type Choice struct{ Name, Title string }
 type Exploration struct {
 	Chosen   view.Question // with every proposal filled in
 	Document doc.Document
-	Empty    string // why there is no answer
+	Empty    string   // why there is no answer
+	Patterns []string // the commonest whose numbers can be explored
 }
 
 // A FieldProfile describes one field of the selected records.

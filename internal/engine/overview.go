@@ -56,6 +56,13 @@ func (e *Engine) Overview(ctx context.Context, v view.View) (doc.Document, error
 		}
 		d = digest.Build(s.rows, sets)
 		d.Findings = slices.Concat(found, d.Findings)
+		progress, err := e.progressSection(ctx, v, s.rows)
+		if err != nil {
+			return d, err
+		}
+		if len(progress.Charts) > 0 {
+			d.Sections = slices.Insert(d.Sections, 0, progress)
+		}
 	}
 	thin(&d)
 	s.overview = &d

@@ -8,7 +8,6 @@ import (
 
 	"tokscope/internal/digest"
 	"tokscope/internal/doc"
-	"tokscope/internal/filter"
 	"tokscope/internal/patterns"
 	"tokscope/internal/record"
 	"tokscope/internal/view"
@@ -101,36 +100,4 @@ func linesInView(s *source, rows record.Rows, filtered bool) iter.Seq[int] {
 			}
 		}
 	}
-}
-
-// patternRows returns a record for each line of the question's pattern, with its numbers as fields.
-func (e *Engine) patternRows(ctx context.Context, v view.View) (record.Rows, error) {
-	template := v.Question.Pattern
-	var tables []*record.Table
-	for _, s := range e.sources {
-		set, err := e.patternsOf(ctx, s)
-		if err != nil {
-			return record.Rows{}, err
-		}
-		if set.Index(template) < 0 {
-			continue
-		}
-		if s.numbers == nil || s.numbersOf != template {
-			numbers, err := set.Numbers(ctx, s.text, s.table, template)
-			if err != nil {
-				return record.Rows{}, err
-			}
-			s.numbers, s.numbersOf = numbers, template
-		}
-		tables = append(tables, s.numbers)
-	}
-	rows := record.All(tables...)
-	if key := keyOf(v); key.timed {
-		rows = within(rows, key)
-	}
-	f, err := filter.Parse(v.Filter)
-	if err != nil {
-		return rows, err
-	}
-	return f.Apply(rows)
 }

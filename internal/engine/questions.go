@@ -66,7 +66,8 @@ func (e *Engine) Explore(ctx context.Context, v view.View) (api.Exploration, err
 	answer := explore.Ask(rows, v.Question)
 	answer.Chosen.Pattern = v.Question.Pattern
 	thin(&answer.Document)
-	return answer, nil
+	answer.Patterns, err = e.numberedPatterns(ctx)
+	return answer, err
 }
 
 // Fields describes the fields that the view's question can use.

@@ -104,6 +104,10 @@ func (a *answer) wants(c class, counts *census) bool {
 		return a.Y == "" && splitsBy(record.KindField)
 	}
 	kind := analysis.ChiefKind(measured)
+	// A line or a panel for each request is about what happened inside it.
+	if id := record.RequestID.Name(); (a.Colour == id || a.Panels == id) && a.Y != "" && measured[record.Progress] > 0 {
+		kind = record.Progress
+	}
 	// Lines of a plain log are counted together, whether or not they had fields.
 	lines := func(k record.Kind) bool { return k == record.Event || k == record.Other }
 	return splitsBy(record.KindField) || c.kind == kind || lines(c.kind) && lines(kind) || a.Y == "" && splitsBy(record.SourceField)

@@ -74,6 +74,8 @@ func TestProposals(t *testing.T) {
 		{sweeptest.Sweep(120), view.Question{X: "loadb", Y: "total_s", Colour: explore.None, Panels: explore.None}, "loadb total_s - - median scatter"},
 		{sweeptest.Sweep(120), view.Question{X: "decode_tps"}, "decode_tps    count histogram"},
 		{server, view.Question{}, "time_s decode_tps kind  median scatter"},
+		{sweeptest.Rows("kind=summary time_s=1 decode_tps=5", "kind=summary time_s=2 prefill_tps=50", "kind=summary time_s=3 prefill_tps=60"),
+			view.Question{}, "time_s prefill_tps   median line"},
 		{accessLog(), view.Question{}, "time_s  fields.status  count bar"},
 		{accessLog(), view.Question{X: "status"}, "fields.status    count bar"},
 		{accessLog(), view.Question{X: "path", Summary: "p95"}, "path took   p95 bar"},
@@ -249,5 +251,13 @@ func BenchmarkAsk(b *testing.B) {
 func BenchmarkFields(b *testing.B) {
 	for rows := sweeptest.Sweep(1e6); b.Loop(); {
 		explore.Fields(rows)
+	}
+}
+
+func TestALineForEachRequestShowsItsProgress(t *testing.T) {
+	rows := sweeptest.Rows("kind=progress request=a context_tokens=10 decode_tps=9", "kind=progress request=a context_tokens=20 decode_tps=3",
+		"request=a context_tokens=5 decode_tps=6")
+	if lead := ask(t, rows, view.Question{X: "context_tokens", Y: "decode_tps", Colour: "request"}).Document.Lead; lead != "From 2 progress points." {
+		t.Errorf("got %q", lead)
 	}
 }
