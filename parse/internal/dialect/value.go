@@ -1,5 +1,5 @@
-// Package dialect holds what the readers of Ollama, MLX, the serving engines, the load generators
-// and the sensors have in common: how they write values, commands, settings and trouble.
+// Package dialect holds what the engines' readers have in common: how their programs write values,
+// commands, settings and trouble.
 package dialect
 
 import (

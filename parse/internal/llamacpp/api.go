@@ -118,6 +118,11 @@ func isFinal(o *format.JSON) bool {
 // reply reads a whole reply or a chunk. top is the document around it, or nil.
 func (a *api) reply(o *format.JSON, path string, top *format.JSON) {
 	s := a.stream(o)
+	// Only the usage follows a finished reply. More text is another's, whose id someone has blanked alike.
+	if s.draft.Status == record.OK && s.draft.Has(record.OutputTokens) && len(o.Get("choices").List()) > 0 && o.Get("usage") == nil {
+		a.end(s.id)
+		s = a.stream(o)
+	}
 	if timings := timingsOf(o); timings != nil {
 		status := s.draft.Status
 		a.sink.Drop(s.draft)

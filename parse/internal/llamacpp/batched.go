@@ -183,7 +183,6 @@ func (t *steps) add(row result, line int) {
 			prefill /= sequences
 		}
 		decode /= sequences
-		t.s.expectRepeat(line, 3)
 	} else {
 		d.Set(record.ContextTokens, row.num("N_KV", "n_kv"))
 	}
@@ -193,6 +192,7 @@ func (t *steps) add(row result, line int) {
 		d.Put(f.name, f.value)
 	}
 	t.s.Add(d)
+	t.s.expectRepeat(line, 3)
 }
 
 // sharesPrompt reports whether the sequences had one prompt among them. A table that was copied

@@ -43,7 +43,7 @@ var (
 		"llama server listening", "llama.cpp: loading model", "Log start", "Log end", "generate: n_ctx", "Generate: n_ctx", "sampler seed:", "sampler params:",
 		"sampler chain:", "repeat_last_n =", "decode: failed to", "warning: no usable GPU", "warning: not compiled with GPU",
 		"warning: failed to mlock", "cmd_child_to_router:", "======== Prompt cache:", "======== Cache:", "Common part does not match",
-		"main: error: failed to", "CUDA error:", "ROCm error:",
+		"main: error: failed to", "CUDA error", "ROCm error:",
 	}
 )
 

@@ -211,6 +211,14 @@ func readSlots(r *run, m *message, _ []byte) {
 	r.secondary = true // a server gives each slot a context for its draft model
 }
 
+// readListedSlot reads the first server's "-> Slot 1 - max context: 2048".
+func readListedSlot(r *run, m *message, rest []byte) {
+	if id, n := scan.Int(rest); n > 0 && id < maxSlots {
+		r.setCount("n_slots", &r.setup.Slots, id+1)
+		r.setCount("n_ctx_slot", &r.setup.Context, m.count("max context:"))
+	}
+}
+
 func readReady(r *run, m *message, _ []byte) {
 	if !r.loadTold && (r.announced || m.starts("model loaded")) {
 		r.loaded(m.body, micro(r.now.seconds-r.loadStart))

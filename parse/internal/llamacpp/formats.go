@@ -56,7 +56,7 @@ var Formats = []format.Format{
 			"The total is wall time, and includes waiting for the user.",
 		Marks: []string{
 			"llama_print_timings", "llama_perf_", "common_perf_print", "t/s | Generation", "main: llama backend init", "generate: n_ctx", "Llama.generate: ",
-			"available commands:", "seconds, speed:", "modalities :",
+			"available commands:", "seconds, speed:", `llama\_perf`, `llama\_print`, "modalities :",
 		},
 		New: newCLI,
 	},

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"tokscope/internal/record"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/scan"
 )
 
 const (
-	mebibyte       = 1 << 20
 	maxDevices     = 64
 	maxAllocations = 256
 )
@@ -162,7 +162,7 @@ func readBreakdown(r *run, _ *message, rest []byte) {
 }
 
 func allocate(list *[]record.Allocation, device, use string, mebibytes float64, add bool) {
-	size := math.Round(mebibytes * mebibyte)
+	size := math.Round(mebibytes * dialect.MiB)
 	if size <= 0 || size > 1e18 {
 		return
 	}

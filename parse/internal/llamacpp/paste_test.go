@@ -53,6 +53,13 @@ func TestDisturbedBlocks(t *testing.T) {
 		"wrapped, after a template that was cut": {
 			"[w] srv init: chat template, example_format: 'hello\n[w] " + strings.ReplaceAll(serverBlock, "\n ", "\n[w] "), counts{whole: 1},
 		},
+		"from grep":          {"a.log:" + strings.ReplaceAll(strings.TrimSuffix(serverBlock, "\n"), "\n", "\na.log:") + "\n", counts{whole: 1}},
+		"cut by a pager":     {strings.Replace(serverBlock, "20 tokens (   50.00 ms per token,    20.00 tokens per second)", "2>", 1), counts{"kind=request decode_s=1 !output_tokens !decode_tps": 1}},
+		"escaped by a forum": {strings.ReplaceAll(libraryBlock, "_", `\_`), counts{"kind=request": 1, "format=llama-cli other_s=0.1": 1}},
+		"two excerpts of one task": {
+			strings.Repeat(slotLines("0", "")+serverBlock, 2) + slotLines("0", "stop processing: n_past = 519, truncated = 0"),
+			counts{"line=2 request=0 !cached_tokens": 1, "line=6 request=0 cached_tokens=100": 1},
+		},
 		"another program's total": {"ggml_metal_init: allocating\nwhisper_print_timings:    total time =  900.00 ms\n", counts{"kind=request": 0}},
 	}.check(t)
 }

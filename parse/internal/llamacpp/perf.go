@@ -29,7 +29,10 @@ type perfBlock struct {
 
 func (b *perfBlock) expect(reused, whole int) { b.told, b.reused, b.whole = true, reused, whole }
 
-var perfFunctions = []string{"llama_perf_context_print:", "llama_print_timings:", "common_perf_print:", "llama_perf_sampler_print:", "llama_perf_print:"}
+var perfFunctions = []string{
+	"llama_perf_context_print:", "llama_print_timings:", "common_perf_print:", "llama_perf_sampler_print:", "llama_perf_print:",
+	`llama\_perf\_context\_print:`, `llama\_print\_timings:`, // as a forum escapes them
+}
 
 // perfStart returns where the label of a block's line begins, or -1. The model's last words may stand before it.
 func perfStart(b []byte) int {

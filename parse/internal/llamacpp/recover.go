@@ -24,7 +24,7 @@ func (m *message) unwrap(b []byte) bool {
 	for i := 1; i < min(len(b), maxWrapper) && b[i-1] != '"'; i++ {
 		c := b[i-1]
 		// Markup within a sentence quotes a line that is in the log as well.
-		endsPrefix := (c == ' ' || c == '\t' || c == ']' || (c == '`' || c == '*') && len(bytes.Trim(b[:i], "-*` ")) == 0) && b[i] != ' '
+		endsPrefix := (c == ' ' || c == '\t' || c == ']' || c == ':' || (c == '`' || c == '*') && len(bytes.Trim(b[:i], "-*` ")) == 0) && b[i] != ' '
 		// A word before this label is a part of it, perhaps what a cut has left of "prompt".
 		inLabel := c == ' ' && i > 1 && scan.IsLetter(b[i-2]) && scan.HasPrefix(b[i:], "eval time")
 		if endsPrefix && !inLabel && m.adopt(&inner, b[i:]) {

@@ -62,7 +62,7 @@ func (t *task) outcome() record.Status {
 		return t.status
 	case t.timings.any():
 		return record.OK
-	case t.released && !t.headed && (t.decoding || t.abandoned):
+	case t.released && t.header == 0 && (t.decoding || t.abandoned):
 		return record.Cancelled
 	case t.released: // embeddings have no timings
 		return record.OK

@@ -98,7 +98,7 @@ func (r *run) taskLine(m *message) {
 	switch {
 	case len(b) == 0: // the header of a block whose lines have no prefix
 		r.timed = r.task(m.slot, m.task)
-		r.timed.headed = true
+		r.timed.header = r.now.line
 	case m.starts("prompt processing,"), m.starts("PP,"):
 		r.prefillPoint(r.task(m.slot, m.task), m)
 	case m.starts("processing task"):
@@ -175,7 +175,11 @@ func (s *source) bareTiming(m *message) bool {
 	if stage == evalStage && r.timed == nil && lostItsPrompt(m) {
 		stage = promptStage
 	}
-	if r.timed == nil || !r.timed.timings.follows(stage) {
+	switch t := r.timed; {
+	case t != nil && t.timings.follows(stage):
+	case t != nil && t.header > t.last.line: // the same id again, as in two excerpts
+		r.timed = r.replace(t.slot, t.id)
+	default:
 		r.timed = r.unnamedTask()
 	}
 	if figures.seen {

@@ -136,6 +136,12 @@ func TestWhatMakesASetup(t *testing.T) {
 	}
 }
 
+func TestStartUpOf2023(t *testing.T) {
+	const log = "llama_new_context_with_model: n_ctx = 4096\nAvailable slots:\n -> Slot 0 - max context: 2048\n -> Slot 1 - max context: 2048\n\n" +
+		"CUDA error 2 at ggml-cuda.cu:7007: out of memory\n"
+	expect(t, log, counts{"topic=out-of-memory n_slots=2 n_ctx_slot=2048": 1})
+}
+
 func TestServerExcerpts(t *testing.T) {
 	const slot = "slot print_timing: id  0 | task 5 | "
 	pastes{

@@ -148,6 +148,7 @@ var startupRules = newRules([]rule{
 	{"model size:", readVisionSize},
 	{"| memory breakdown", func(r *run, _ *message, _ []byte) { r.breakdown = nil }},
 	{"| -", readBreakdown},
+	{"-> Slot ", readListedSlot},
 	{"- ", readListedDevice},
 
 	{"n_kv_max =", readBenchSettings},

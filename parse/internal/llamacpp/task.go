@@ -42,6 +42,7 @@ type task struct {
 	start    float64
 	last     moment // its first timing line, else the latest
 	status   record.Status
+	header   int // the line of the last header of its timing block, or 0
 
 	whole     int // tokens of the prompt, reused or not
 	reused    int
@@ -50,7 +51,6 @@ type task struct {
 	choice    choice
 	reuseTold bool // a line gave reused
 	released  bool
-	headed    bool // the header of its timing block was seen
 	abandoned bool // if it has no timings, that is because its client left
 	shifted   bool
 	cutTold   bool
@@ -99,7 +99,7 @@ func (r *run) task(slot, id int) *task {
 func (r *run) replace(slot, id int) *task {
 	if last := r.slots[slot]; last != nil {
 		// Older servers print nothing else when a client leaves. Embeddings have no timings either.
-		last.abandoned = !last.headed && (r.generates && !r.embeds || last.whole != unknown && last.held > last.whole)
+		last.abandoned = last.header == 0 && (r.generates && !r.embeds || last.whole != unknown && last.held > last.whole)
 		r.flush(last)
 	}
 	t := r.newTask(slot, id)

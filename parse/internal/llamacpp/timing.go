@@ -69,7 +69,7 @@ func parseTiming(b []byte) timing {
 	}
 	b, _ = scan.Cut(b, "/")
 	tokens, n := scan.Int(b)
-	if n == 0 || n == len(b) {
+	if n == 0 || n == len(b) || b[n] != ' ' && !scan.IsLetter(b[n]) {
 		return t
 	}
 	t.tokens = tokens

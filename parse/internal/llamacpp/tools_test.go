@@ -78,3 +78,9 @@ func TestBenchmarkPastes(t *testing.T) {
 		"a shared prompt": {shared, counts{"prefill_tps=1000 input_throughput=1000 decode_tps=50": 1}},
 	}.check(t)
 }
+
+func TestStreamsWithTheSameID(t *testing.T) {
+	const last = `data: {"id":"xxx","choices":[{"delta":{},"finish_reason":"stop"}],"timings":{"predicted_n":20,"predicted_ms":1000}}` + "\n\n"
+	const usage = `data: {"id":"xxx","object":"chat.completion.chunk","choices":[],"timings":{"predicted_n":20,"predicted_ms":1000}}` + "\n\n"
+	expect(t, last+usage+last, counts{"kind=request status=ok decode_tps=20": 2})
+}

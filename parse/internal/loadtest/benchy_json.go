@@ -64,7 +64,7 @@ func (b *benchy) test(test *format.JSON, file *record.Scope) {
 func (b *benchy) testScope(test *format.JSON, file *record.Scope) *record.Scope {
 	scope := b.sink.NewScope(file)
 	for i := range test.Items {
-		setting(scope, test.Items[i].Key, test.Items[i].Value)
+		setting(scope, test.Items[i].Key, numeric(&test.Items[i]))
 	}
 	size := func(f record.Field, key string) {
 		if v, ok := test.Get(key).Num(); ok {

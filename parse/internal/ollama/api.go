@@ -38,7 +38,7 @@ func (c *client) Object(o *format.JSON) bool {
 		if !c.streamFailed(o) && !c.isBareReply(o) {
 			return false
 		}
-	case o.Get("created_at") == nil && o.Get("total_duration") == nil:
+	case (o.Get("created_at") == nil || o.Get("model") == nil) && o.Get("total_duration") == nil:
 		return false
 	case done.Text() == "false":
 		c.chunk(o)

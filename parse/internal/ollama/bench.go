@@ -51,18 +51,21 @@ func (c *client) benchLine(l *text.Line) bool {
 
 // Table reads the benchmark's CSV.
 func (c *client) Table(h format.Header) format.RowFunc {
-	if !slices.EqualFunc(h.Cells, []string{"NAME", "STEP", "COUNT", "NS_PER_COUNT", "TOKEN_PER_SEC"}, strings.EqualFold) {
-		return nil
+	var at [5]int
+	for i, name := range [...]string{"NAME", "STEP", "COUNT", "NS_PER_COUNT", "TOKEN_PER_SEC"} {
+		if at[i] = slices.IndexFunc(h.Cells, func(cell string) bool { return strings.EqualFold(cell, name) }); at[i] < 0 {
+			return nil
+		}
 	}
 	return func(cells []string, l *text.Line) {
-		if len(cells) < len(h.Cells) {
+		if len(cells) <= slices.Max(at[:]) {
 			return
 		}
-		rate := cells[4]
+		rate := cells[at[4]]
 		if !dialect.Intact(l, rate, 2) {
 			rate = ""
 		}
-		c.benchStep(l, cells[0], cells[1], cells[2], cells[3], rate)
+		c.benchStep(l, cells[at[0]], cells[at[1]], cells[at[2]], cells[at[3]], rate)
 	}
 }
 

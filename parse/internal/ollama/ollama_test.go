@@ -49,6 +49,7 @@ func TestAPI(t *testing.T) {
 	expect(t, cancelled+`{"error":"the runner stopped"}`+"\n", record.Request, "status=failed, error=the runner stopped")
 	expect(t, `{"eval_count": 90, "eval_duration": 3000000000}`, record.Request, "format=ollama, decode_tps=30")
 	expect(t, `{"model":"m","created_at":"2026-03-03T10:00:00Z","response":"","done":true,"done_reason":"load"}`, record.Request)
+	expect(t, `{"title":"buy milk","created_at":"2026-03-03T10:00:00Z","done":true}`, record.Request)
 }
 
 func TestBench(t *testing.T) {
@@ -56,6 +57,8 @@ func TestBench(t *testing.T) {
 		"model=team/heron:8b, prefill_tps=500, decode_tps=40, load_s=1.5, total_s=6.75, !output_tokens",
 		"prompt_tokens=128, prefill_tps=625, output_tokens=200, decode_s=4")
 	expect(t, family.Sample(t, "synthetic-bench.csv"), record.Request, "format=ollama, prefill_tps=625, decode_tps=50, load_s=1.5, total_s=5.75")
+	expect(t, "STEP,NAME,NOTE,COUNT,TOKEN_PER_SEC,NS_PER_COUNT\nprefill,heron,a,128,625.00,1600000.00\ngenerate,heron,a,200,50.00,20000000.00\n", record.Request,
+		"model=heron, prefill_tps=625, decode_tps=50")
 }
 
 func TestServerRequestsShareTheEntriesClock(t *testing.T) {

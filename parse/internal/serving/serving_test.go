@@ -201,3 +201,8 @@ func TestALastCountIsWholeWithItsNewline(t *testing.T) {
 func TestWebUIWithoutASeed(t *testing.T) {
 	expect(t, "Output generated in 10.00 seconds (10.00 tokens/s, 100 tokens, context 44)\n", record.Request, "context_tokens=44")
 }
+
+func TestSGLangLinesThatLostTheirNewline(t *testing.T) {
+	expect(t, "[2026-03-03 10:00:00] Prefill batch. #new-token: 7, #queue-req: 3[2026-03-03 10:00:02] Decode batch. #running-req: 2, gen throughput (token/s): 33.38, #queue-req: 0\n",
+		record.Interval, "phase=prefill, prompt_tokens=7, waiting=3, !output_throughput", "phase=decode, time_s=2, output_throughput=33.38, waiting=0")
+}
