@@ -87,7 +87,7 @@ func (c *candidate) lateness() int {
 func candidates(runs record.Rows, traffic bool) []*candidate {
 	var names []string
 	for _, f := range slices.Concat(identities, containers, sizes) {
-		if runs.MayHave(f) && !(traffic && slices.Contains(sizes, f)) {
+		if runs.MayHave(f) && (!traffic || !slices.Contains(sizes, f)) {
 			names = append(names, f.Name())
 		}
 	}

@@ -74,7 +74,7 @@ func isTraffic(runs record.Rows) bool {
 	served := runs.Where(func(r record.Row) bool {
 		switch r.Kind() {
 		case record.Request:
-			return r.Format() == "ollama-server" || r.Has(record.RequestID) && !homeMade[r.Format()]
+			return r.Format() == "ollama-server" || r.Has(record.RequestID) && !IsGeneralFormat(r.Format())
 		case record.Progress, record.Interval, record.Sample:
 			return true
 		default:
@@ -84,8 +84,10 @@ func isTraffic(runs record.Rows) bool {
 	return 2*served.Len() > runs.Len()
 }
 
-// homeMade are the formats whose request ids may number the runs of a sweep.
-var homeMade = wordSet("key-value json table text")
+var generalFormats = wordSet("key-value json table text")
+
+// IsGeneralFormat reports whether a format says nothing of the program that wrote it. Its request ids may number the runs of a sweep.
+func IsGeneralFormat(format string) bool { return generalFormats[format] }
 
 // describes reports whether it means anything that c follows from the cells.
 // Where a cell is a single run, every number does.
@@ -123,12 +125,17 @@ func isSize(c *candidate) bool {
 // Is reports whether name is the setting's, or one of its aliases.
 func (s Setting) Is(name string) bool { return s.Name == name || slices.Contains(s.Aliases, name) }
 
+// IsSize reports whether the setting is an amount of work: tokens, streams or a rate of requests.
+func (s Setting) IsSize() bool {
+	return s.Numeric && (s.Title != Title(s.Name) || slices.ContainsFunc(sizes, func(f record.Field) bool { return f.Name() == s.Name }))
+}
+
 // sizeScore ranks the settings for the x axis; 0 is unfit.
 func (s Setting) sizeScore() int {
 	switch {
 	case !s.Numeric:
 		return 0
-	case s.Title != Title(s.Name) || slices.ContainsFunc(sizes, func(f record.Field) bool { return f.Name() == s.Name }):
+	case s.IsSize():
 		return 2*s.Levels + 3
 	case s.Levels > 2:
 		return 2 * s.Levels
@@ -143,7 +150,7 @@ func (s Setting) seriesScore() int {
 		return 7
 	case IsVersion(s.Name), s.Name == record.SourceField.Name(), s.Name == record.Heading.Name():
 		return 6
-	case s.sizeScore() > 2*s.Levels:
+	case s.IsSize():
 		return 1
 	case s.Name == record.Model.Name(), s.Levels > 12:
 		return 2

@@ -30,7 +30,6 @@ func ArrangePanels(charts []doc.Chart) {
 	if y.log {
 		y.least /= 1.5 // so that the lowest bar has a height
 	}
-	y.most += math.Abs(y.most) / 20
 	for i := range charts {
 		c := &charts[i]
 		x.fix(&c.X)

@@ -60,3 +60,17 @@ func Numbers(rows record.Rows, name string) []float64 {
 	}
 	return xs[:n]
 }
+
+// Peak returns the first record with the most of f, if any holds it.
+func Peak(rows record.Rows, f record.Field) (at record.Row, most float64, ok bool) {
+	values, best := VectorOf(rows, f), -1
+	for i, v := range values {
+		if values.Has(i) && (best < 0 || v > most) {
+			best, most = i, v
+		}
+	}
+	if best < 0 {
+		return at, 0, false
+	}
+	return rows.At(best), most, true
+}

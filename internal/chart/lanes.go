@@ -75,7 +75,7 @@ func (p *picture) placer(s doc.Series, l lanes) placer {
 	gap := spacing(s)
 	widestBar := 56.0
 	if p.side == p.x {
-		widestBar = 22
+		widestBar = 28
 	}
 	return func(x float64) (centre, width float64) {
 		centre = p.x.pixel(x)

@@ -138,7 +138,7 @@ func (p *picture) layOutSide() {
 func (p *picture) layOutRows() {
 	a := p.side
 	n := float64(len(a.Categories))
-	row := max(min(150/n, 44), 20, float64(p.mostAbreast())*11+10)
+	row := max(min(220/n, 56), 20, float64(p.mostAbreast())*11+10)
 	w := widest(a.Categories)
 	if room := p.width * 0.38; w > room {
 		a.labelUp = n*(row+lineHeight) <= tallest
@@ -147,7 +147,7 @@ func (p *picture) layOutRows() {
 	p.left = math.Ceil(p.inset + w + labelGap)
 	if a.labelUp {
 		p.left = p.inset + labelGap
-		row = min(row, max(24, float64(p.mostAbreast())*11+10)) + lineHeight
+		row = min(row, max(min(120/n, 36), 24, float64(p.mostAbreast())*11+10)) + lineHeight
 	}
 	p.ground = p.top + math.Round(min(n*row, tallest))
 	a.from, a.to = p.top, p.ground

@@ -64,7 +64,7 @@ func (p *picture) flags() {
 			continue
 		}
 		label, detail := shorten(m.Label, room/bold), m.Detail
-		if measure(detail) > min(room, 220) {
+		if measure(detail) > min(room, 130) {
 			detail = ""
 		}
 		w, h := max(measure(label)*bold, measure(detail)), float64(lineHeight)

@@ -21,7 +21,7 @@ func (s *study) caveats(duels []duel) []string {
 	}
 	notes = append(notes, s.alsoDiffer(duels), s.setupsDiffer())
 	for _, d := range named {
-		notes = append(notes, s.differentWork(d), s.outsideTime(d))
+		notes = append(notes, s.differentWork(d), s.differentTools(d), s.outsideTime(d))
 		notes = append(notes, s.lacks(d.index, s.base), s.lacks(s.base, d.index))
 	}
 	notes = append(notes, s.leftOut(duels), s.short(duels), s.pooled(), s.dependence(), s.method(duels), s.fewRuns(duels), s.direction())
@@ -51,6 +51,17 @@ func (s *study) outsideTime(d duel) string {
 	}
 	return fmt.Sprintf("Against %s, %s %s on total time but %s on prefill and decode alone. The rest is time outside those two, which is often start-up and loading.",
 		s.sides[s.base].label, d.side.label, stance(whole), second)
+}
+
+// differentTools warns where each side was timed by its own program.
+func (s *study) differentTools(d duel) string {
+	base := s.sides[s.base]
+	ours, theirs := d.side.runs.At(0).Format(), base.runs.At(0).Format()
+	format := record.FormatField.Name()
+	if ours == theirs || analysis.IsGeneralFormat(ours) && analysis.IsGeneralFormat(theirs) || varies(d.side.runs, format) || varies(base.runs, format) {
+		return ""
+	}
+	return fmt.Sprintf("The sides were timed by different tools (%s against %s). Those differ in what they count, such as sampling, the first token and a cached prompt.", ours, theirs)
 }
 
 func (s *study) lacks(side, other int) string {

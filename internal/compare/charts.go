@@ -47,16 +47,19 @@ func (s *study) pictures() doc.Section {
 	section.Text = strings.Join(remarks, " ")
 	for _, p := range panels {
 		var c doc.Chart
-		if size >= 0 {
+		switch {
+		case size >= 0 && len(p.cells) > 1:
 			c = s.sweepChart(p, size)
-		} else {
+		case size >= 0:
+			c, p.title = s.sidesChart(p.cells[0]), s.settingLabel(p.cells[0].key)
+		default:
 			c = s.sidesChart(p.cells[0])
 		}
 		c.Title, c.Y = p.title, analysis.Axis(s.value)
 		section.Charts = append(section.Charts, c)
 	}
 	analysis.ArrangePanels(section.Charts)
-	if s.design.Traffic && len(panels) == 1 && len(s.cells) == 1 && s.sample.Any(record.ContextTokens) {
+	if s.design.Traffic && len(panels) == 1 && len(s.cells) == 1 && s.depthsDiffer() {
 		section.Charts = append(section.Charts, s.depthChart())
 	}
 	if len(section.Charts) == 1 && (size >= 0 || len(s.sides) > maxLines) {
@@ -144,7 +147,7 @@ func (s *study) sweepChart(p panel, size int) doc.Chart {
 }
 
 func (s *study) sidesChart(cell cell) doc.Chart {
-	c := doc.Chart{Sideways: true, X: doc.Axis{Title: analysis.Title(s.by)}}
+	c := doc.Chart{Sideways: true}
 	for colour, i := range s.drawn(maxBars) {
 		if !cell.has(i) {
 			continue
@@ -163,6 +166,13 @@ func (s *study) sidesChart(cell cell) doc.Chart {
 			doc.Series{Shape: doc.Dots, Colour: colour, Points: dots})
 	}
 	return c
+}
+
+// depthsDiffer reports whether there are enough requests, far enough apart in depth, for a depthChart.
+func (s *study) depthsDiffer() bool {
+	const fewest, leastTokens = 4, 256
+	depths := s.sample.Nums(record.ContextTokens)
+	return len(depths) >= fewest && slices.Max(depths)-slices.Min(depths) >= leastTokens
 }
 
 // depthChart lets the eye compare servers at equal depths, which their medians cannot.

@@ -142,7 +142,7 @@ func (s *study) document(duels []duel) doc.Document {
 		Sections: []doc.Section{s.pictures(), {Tables: s.tables(duels)}},
 	}
 	if setups, ok := s.setupTable(); ok {
-		d.Sections = append(d.Sections, doc.Section{Title: "How the setups differ", Tables: []doc.Table{setups}})
+		d.Sections = append(d.Sections, doc.Section{Tables: []doc.Table{setups}})
 	}
 	return d
 }

@@ -162,7 +162,7 @@ func TestTwoServerLogs(t *testing.T) {
 	before, after := record.Setup{Build: "b1", GPULayers: 20, Layers: 33, Threads: 8}, record.Setup{Build: "b1", GPULayers: 33, Layers: 33}
 	r := run(t, record.All(serverLog("logs/after.log", after, 900, 60), serverLog("logs/before.log", before, 30000, 20)), view.Comparison{})
 	says(t, r, "after.log decodes 2.97× as fast as before.log, but on different work", "context depth 904 against 30,004",
-		"The setups differ in layers on the GPU (33 of 33 against 20 of 33).")
+		"The setups differ in layers on the GPU (all against 20 of 33).")
 	if table := r.Document.Sections[2].Tables[0]; len(table.Rows) != 1 || table.Rows[0].Cells[2].Text != "20 of 33" {
 		t.Errorf("the setups: %+v", table.Rows)
 	}
@@ -297,4 +297,27 @@ func BenchmarkRun(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestAPanelWithOneSizeHasBars(t *testing.T) {
+	var lines [][]string
+	for _, setting := range []string{"model=small N=512", "model=small N=1024", "model=small N=2048", "model=large N=512"} {
+		lines = append(lines, repeats(6, "eng=old "+setting+" decode_tps=%g", 50), repeats(6, "eng=new "+setting+" decode_tps=%g", 60))
+	}
+	charts := run(t, rowsOf(lines...), view.Comparison{}).Document.Sections[0].Charts
+	if len(charts) != 2 || charts[0].Series[0].Shape != doc.Line || charts[1].Series[0].Shape != doc.Bars || charts[1].Title != "large, N 512" {
+		t.Errorf("got %+v", charts)
+	}
+}
+
+func TestSidesTimedByDifferentTools(t *testing.T) {
+	var tables []*record.Table
+	for _, format := range []string{"llama-cli", "llama-server"} {
+		b := record.NewBuilder(format + ".log")
+		d := b.Draft(format, record.Request, 1)
+		d.Set(record.DecodeTPS, 50)
+		b.Add(d)
+		tables = append(tables, b.Finish())
+	}
+	says(t, run(t, record.All(tables...), view.Comparison{}), "different tools (llama-server against llama-cli)")
 }

@@ -167,7 +167,10 @@ func (b bout) runsNeeded(level float64) int {
 	if ratio, ok := b.Ratio.Num(); ok {
 		gap = math.Abs(math.Log(ratio))
 	}
-	runsFor := func(deviates, distance float64) float64 { return 2 * math.Pow(deviates*b.noise/distance, 2) }
+	runsFor := func(deviates, distance float64) float64 {
+		spread := deviates * b.noise / distance
+		return 2 * spread * spread
+	}
 	needed := math.Inf(1)
 	if gap > 0 {
 		needed = max(runsFor(math.Sqrt2*math.Erfcinv(level)+power, gap), float64(floor))

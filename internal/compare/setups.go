@@ -37,6 +37,9 @@ var aspects = []aspect{
 		if s.Layers == 0 {
 			return known(s.GPULayers)
 		}
+		if s.GPULayers == s.Layers {
+			return "all"
+		}
 		return fmt.Sprintf("%d of %d", s.GPULayers, s.Layers)
 	}},
 	{title: "Context", text: func(s *record.Setup) string { return known(s.Context) }},
@@ -121,12 +124,17 @@ func (s *study) findContrasts() []contrast {
 	return all
 }
 
+// isCompared reports whether a contrast is the very field that the sides are told apart by.
+func (s *study) isCompared(c contrast) bool {
+	return c.title == build && analysis.IsVersion(s.by) || c.title == analysis.Title(s.by)
+}
+
 // setupsDiffer names the contrasts that no other sentence does.
 func (s *study) setupsDiffer() string {
 	var parts []string
 	for _, c := range s.contrasts {
 		named := c.title == record.Model.Title() && slices.Contains(s.describing(), record.Model.Name())
-		if c.follows || named || c.title == build && analysis.IsVersion(s.by) || c.title == analysis.Title(s.by) {
+		if c.follows || named || s.isCompared(c) {
 			continue
 		}
 		title := c.title
@@ -148,7 +156,7 @@ const maxSetupColumns = 8
 
 func (s *study) setupTable() (doc.Table, bool) {
 	shown := min(len(s.sides), maxSetupColumns)
-	t := doc.Table{Columns: []doc.Column{{Title: "setup"}}, Note: "Only what two logs tell, and tell differently, is listed."}
+	t := doc.Table{Title: "How the setups differ", Columns: []doc.Column{{Title: "setup"}}, Note: "What only one log tells is not listed."}
 	if shown < len(s.sides) {
 		t.Note += fmt.Sprintf(" These are the first %d of %d sides.", shown, len(s.sides))
 	}
@@ -162,5 +170,5 @@ func (s *study) setupTable() (doc.Table, bool) {
 		}
 		t.Rows = append(t.Rows, row)
 	}
-	return t, len(t.Rows) > 0
+	return t, slices.ContainsFunc(s.contrasts, func(c contrast) bool { return !s.isCompared(c) })
 }

@@ -168,7 +168,7 @@ func (s *study) estimateCell(e estimate) doc.Cell {
 	if spread, ok := e.Spread(); ok {
 		c.Aside = "±" + human.Percent(spread)
 	} else if e.sd > 0 {
-		c.Aside = "±" + human.Bare(unit, e.sd)
+		c.Aside = "±" + human.Deviation(unit, e.sd)
 	} else if e.N > 1 {
 		c.Aside = "(" + human.Bare(unit, e.Min) + " to " + human.Bare(unit, e.Max) + ")"
 	}

@@ -163,7 +163,7 @@ var advice = map[string]byEngine{
 		ollama:    "The option is OLLAMA_KV_CACHE_TYPE.",
 	},
 	"kv-full": {
-		anyEngine: "Requests then wait, or are evicted and computed again. Make the cache larger, or run fewer at once.",
+		anyEngine: "With a full KV cache, requests wait, or are evicted and computed again. Make the cache larger, or run fewer at once.",
 		llamaCpp:  "Raise -c, or lower -np.",
 		ollama:    "Raise num_ctx, or lower OLLAMA_NUM_PARALLEL.",
 		vllm:      "Raise --gpu-memory-utilization, use --kv-cache-dtype fp8, or lower --max-num-seqs.",
@@ -173,6 +173,21 @@ var advice = map[string]byEngine{
 		anyEngine: "Send less at once, or add capacity. Admitting more requests helps only while the KV cache has room.",
 		llamaCpp:  "The limit is -np.", ollama: "The limits are OLLAMA_NUM_PARALLEL and OLLAMA_MAX_QUEUE.",
 		vllm: "The limit is --max-num-seqs.", sglang: "The limit is --max-running-requests.", tabby: "The limit is max_batch_size.",
+	},
+	"queue-for-prefill": {
+		anyEngine: "Usually long prompts are read one after another, and the rest wait their turn. Send shorter prompts or reuse their beginnings; larger prefill batches may help.",
+		vllm:      "The option is --max-num-batched-tokens.", sglang: "The option is --chunked-prefill-size.",
+	},
+	"weights-on-host": {
+		anyEngine: "This is usual for a mixture of experts that does not fit the GPU. System memory then sets the decode speed, so move as much to the GPU as fits.",
+		llamaCpp:  "The options are --n-cpu-moe and -ot.",
+	},
+	"cached-prefill": {
+		anyEngine: "Usually the prompt was cached, and counted as if it had been computed; or a client took too much latency off its time. To measure prefill, use long prompts that each begin with new text.",
+	},
+	"no-speeds": {
+		anyEngine: "A total time mixes waiting, loading, prefill and decode.",
+		ollama:    "For speeds, use ollama run --verbose, or paste the API's last reply.",
 	},
 	"slow-path": {
 		anyEngine: "Usually the backend or a setting does not support it.",
@@ -207,8 +222,8 @@ var advice = map[string]byEngine{
 	"excluded":         {anyEngine: "Filter on role=warmup or role=discarded to see them."},
 	"incomplete":       {anyEngine: "The benchmark may have been stopped, or the log cut. Run the rest before relying on these settings."},
 	"few-runs": {
-		anyEngine: "It takes 4 runs a side to test a difference, and 6 for an interval; 10 are better.",
-		llamaCpp:  "In llama-bench the option is -r.", mlx: "In mlx_lm.benchmark the option is --num-trials.",
+		anyEngine: enoughRuns,
+		mlx:       "In mlx_lm.benchmark the option is --num-trials.",
 	},
 	"outlier":        {anyEngine: "Medians are hardly moved by a few such runs. Usual causes are a cold start, a cached prompt and other work on the machine."},
 	"drift":          {anyEngine: "Usual causes are heat, a filling memory and too short a warm-up. Pause between runs, and interleave what you compare."},
@@ -216,11 +231,16 @@ var advice = map[string]byEngine{
 	"mixed-settings": {anyEngine: "Compare them, or filter to one, before quoting a figure."},
 }
 
-// timingsByFormat says how to get timings from the tools for which the engine's advice is wrong.
-var timingsByFormat = map[string]string{
-	"llama-bench":         benchFailed,
-	"llama-batched-bench": benchFailed + " Tests that exceed -c are left out silently.",
-	"llama-sweep-bench":   benchFailed,
+// toolAdvice is by finding and format, for the tools that the engine's advice does not fit.
+var toolAdvice = map[string]map[string]string{
+	"no-measurements": {
+		"llama-bench":         benchFailed,
+		"llama-batched-bench": benchFailed + " Tests that exceed -c are left out silently.",
+		"llama-sweep-bench":   benchFailed,
+	},
+	"few-runs": {"llama-bench": enoughRuns + " The option is -r."},
 }
+
+const enoughRuns = "It takes 4 runs a side to test a difference, and 6 for an interval; 10 are better."
 
 const benchFailed = "A table with no rows means that the benchmark failed or was stopped before its first result. Look at its last lines, and run it again."

@@ -75,13 +75,13 @@ func cacheMiss(s *source) []doc.Finding {
 	f := s.reportWaste(matched, s.severityOf(matched.seconds))
 	f.title("About %s cached tokens were computed again", roughly(matched.tokens))
 	if matched.requests == 1 {
-		f.say("They matched in %s, and cost about %s.", nameOf(matched.worst), human.Seconds(matched.seconds))
+		f.say("They matched in %s, and cost about %s.", nameOf(matched.worst), human.RoughSeconds(matched.seconds))
 	} else {
 		f.say("They matched in %s, and cost about %s. The most were %s, in %s.", human.Plural(matched.requests, "request"),
-			human.Seconds(matched.seconds), roughly(matched.worstTokens), nameOf(matched.worst))
+			human.RoughSeconds(matched.seconds), roughly(matched.worstTokens), nameOf(matched.worst))
 	}
 	if len(announced) > 0 {
-		f.say("The engine says %s that it had to start a prompt over.", times(len(announced)))
+		f.say("The engine says %s that it had to start a prompt over; only the part that had matched counts here.", times(len(announced)))
 	}
 	return append(f.done(), s.wholePrompts(whole)...)
 }

@@ -95,6 +95,6 @@ func cacheUnused(s *source) []doc.Finding {
 	f.Advice = adviceFor("cache-unused", s.engineOf(all.worst))
 	f.title("Prompts keep growing, but the cache is not reused")
 	f.say("In %s the prompt was a little longer than the one before, and most of it was computed. If they are turns of a chat, about %s tokens and %s were wasted.",
-		human.Plural(all.requests, "request"), roughly(all.tokens), human.Seconds(all.seconds))
+		human.Plural(all.requests, "request"), roughly(all.tokens), human.RoughSeconds(all.seconds))
 	return f.done()
 }

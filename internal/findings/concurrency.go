@@ -107,6 +107,8 @@ func (s *source) reportSharing(curves []curve) []doc.Finding {
 	}
 	if total := stats.Median(totals); total > 0 {
 		f.say("The throughput over all streams is then %s tok/s.", human.Number(total))
+	} else {
+		f.say("While all of them decode, that is about %s tok/s together.", roughly(busy.x*busy.tps))
 	}
 	return f.done()
 }

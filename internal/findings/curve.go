@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -27,6 +28,11 @@ type point struct {
 type end struct {
 	x, tps float64
 	points []point
+}
+
+// typical returns the record whose speed is nearest to the end's.
+func (e end) typical() record.Row {
+	return slices.MinFunc(e.points, func(a, b point) int { return cmp.Compare(math.Abs(a.tps-e.tps), math.Abs(b.tps-e.tps)) }).at
 }
 
 // ends returns the points within a share of the curve's width from each end.

@@ -96,12 +96,14 @@ func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	if declining == 0 {
 		return nil
 	}
-	f := s.report(rule.id, doc.Note, worst.points[0].at)
-	f.EndLine = worst.points[len(worst.points)-1].at.Line()
-	if worst.points[0].at.Kind() != record.Progress {
-		f.Request = ""
-	}
 	from, to, depth := worst.shallow, worst.deep, roughly
+	f, where := s.report(rule.id, doc.Note, to.typical()), in(worst.label)
+	if first := worst.points[0].at; first.Kind() == record.Progress {
+		f.At.Line, f.EndLine, where = first.Line(), worst.points[len(worst.points)-1].at.Line(), " in "+worst.label
+	}
+	if u := to.points[0].at.Setup(); u != nil && u.FlashAttention == "on" {
+		f.Advice = adviceFor(rule.id, anyEngine)
+	}
 	if worst.chosen {
 		depth = human.Count
 	}
@@ -111,13 +113,17 @@ func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	if from.x == 0 {
 		start = "with an empty context"
 	}
-	f.say("It goes from %s tok/s %s to %s%s.", human.Number(from.tps), start, human.Number(to.tps), in(worst.label))
+	f.say("It goes from %s tok/s %s to %s%s.", human.Number(from.tps), start, human.Number(to.tps), where)
 	switch at := to.points[0].at; {
 	case worst.cliff:
 		f.Severity, f.At.Line, f.Advice = doc.Warning, at.Line(), adviceFor("cliff", s.engineOf(at))
 		f.say("That is a cliff, far more than the added context explains, and speed stays down beyond it.")
+	case declining > 1 && declining == len(curves):
+		f.say("Every setting declines, and this one most.")
+	case declining > 1:
+		f.say("%s of %s decline, and this one most.", human.Count(declining), human.Plural(len(curves), "setting"))
 	case len(curves) > 1:
-		f.say("That is the steepest decline; it shows in %s of %s.", human.Count(declining), human.Plural(len(curves), "setting"))
+		f.say("The other settings show no clear decline.")
 	}
 	return f.done()
 }

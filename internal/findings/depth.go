@@ -42,9 +42,16 @@ func decodeDepth(s *source) []doc.Finding {
 		points: func(t *trace.Trace) record.Rows { return t.Decode },
 		steps:  func(t trace.Trace) []trace.Step { return t.AppendDecodeSteps(nil) },
 		served: func(r record.Row) (float64, bool) {
-			return meanDepth(r), r.Or(record.OutputTokens, fewestTokens) >= fewestTokens
+			reply := r.Or(record.OutputTokens, fewestTokens)
+			return meanDepth(r), reply >= fewestTokens && fitsContext(r, promptDepth(r)+reply-fewestTokens)
 		},
 	})
+}
+
+// fitsContext reports whether r can have held so many tokens. Past its context it dropped some, and its depth is unknown.
+func fitsContext(r record.Row, tokens float64) bool {
+	u := r.Setup()
+	return u == nil || u.Context == 0 || tokens <= float64(u.Context)
 }
 
 // firstDecline takes the best evidence there is: one request, else many, else a benchmark's rows.
@@ -80,7 +87,7 @@ func (s *source) longestTrace(rule depthRule) []curve {
 	}
 	var c curve
 	for _, step := range rule.steps(*longest) {
-		if alone(step.At) {
+		if alone(step.At) && fitsContext(step.At, step.Depth()) {
 			c.points = append(c.points, point{step.At, step.Depth(), step.TPS()})
 		}
 	}
@@ -118,6 +125,10 @@ func (rule depthRule) servedCurves(runs record.Rows, design analysis.Design) []c
 
 // sweptCurves are those of a benchmark, which either fills the context before its test or lengthens the prompt.
 func (rule depthRule) sweptCurves(runs record.Rows, design analysis.Design) []curve {
+	// Among several streams, longer prompts also mean longer waits for the others' prefill.
+	if single := runs.Where(alone); single.Len() > 1 {
+		runs = single
+	}
 	var curves []curve
 	for _, g := range runs.GroupBy(record.FormatField.Name()) {
 		filled := g.Rows.Where(func(r record.Row) bool {

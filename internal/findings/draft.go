@@ -51,8 +51,7 @@ func (s *source) reportDraft(rows record.Rows) []doc.Finding {
 	switch {
 	case stepS > 0:
 		f.Values["tokens_per_step"], f.Values["step_s"] = perStep, stepS
-		f.say("A step gave %s tokens and took %s on average, so speculation pays if a plain step takes over %s.",
-			human.Number(perStep), human.Seconds(stepS), human.Seconds(stepS/perStep))
+		f.say("On average a step gave %s tokens and took %s.", human.Number(perStep), human.Seconds(stepS))
 	case perStep > 0:
 		f.Values["tokens_per_step"] = perStep
 		f.say("A step gave %s tokens.", human.Number(perStep))

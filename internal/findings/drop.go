@@ -260,8 +260,8 @@ func endsSlow(tps []float64) bool {
 		return false
 	}
 	// The point before may be on its way down, but a noisy series gets as low by chance.
-	const clear = 1.6
-	return 2*ending < stats.Median(recent) && clear*ending < slices.Min(recent[:len(recent)-1]) && 1.3*ending < tps[cut-1]
+	const apart = 1.6
+	return 2*ending < stats.Median(recent) && apart*ending < slices.Min(recent[:len(recent)-1]) && 1.3*ending < tps[cut-1]
 }
 
 // newFall describes the steps from cut on, against the level that runs from start to there.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"tokscope/internal/doc"
@@ -75,7 +76,7 @@ func (f fall) size() string {
 func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	f, t := s.reportDrop(d), d.trace
 	f.say("From %s to %s tok/s near token %s, costing about %s.", human.Number(d.before), human.Number(d.after),
-		human.Count(d.first.Or(record.OutputTokens, 0)), human.Seconds(f.CostS))
+		human.Count(d.first.Or(record.OutputTokens, 0)), human.RoughSeconds(f.CostS))
 	if d.points <= lastPoints {
 		f.title("Decode fell %s at the end of %s", d.size(), nameOf(d.first))
 		f.say("It shows in the last two points only.")
@@ -94,12 +95,12 @@ func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	}
 	switch {
 	case d.recoveredAt > 0:
-		f.say("Speed came back at line %s.", human.Count(d.recoveredAt))
+		f.say("Speed came back at line %s.", strconv.Itoa(d.recoveredAt))
 	case d.lasting != nil:
 		f.say("It stayed slow for %s more.", human.Plural(d.lasting.points, "request"))
 		f.sayRecovery(d.lasting)
 	case len(later) == 0:
-		f.say("The log does not show it recover.")
+		f.say("The log shows no recovery.")
 	case d.isFast(speed(later[0])):
 		f.say("The next request began fast again.")
 	default:
@@ -112,7 +113,7 @@ func (s *source) reportAcross(d *drop) *report {
 	f := s.reportDrop(d)
 	cost := ""
 	if f.CostS > 0 {
-		cost = ", costing about " + human.Seconds(f.CostS)
+		cost = ", costing about " + human.RoughSeconds(f.CostS)
 	}
 	switch {
 	case d.points <= lastPoints:
@@ -137,9 +138,9 @@ func (s *source) reportAcross(d *drop) *report {
 
 func (f *report) sayRecovery(d *drop) {
 	if d.recoveredAt > 0 {
-		f.say("Speed came back at line %s.", human.Count(d.recoveredAt))
+		f.say("Speed came back at line %s.", strconv.Itoa(d.recoveredAt))
 	} else {
-		f.say("The log does not show it recover.")
+		f.say("The log shows no recovery.")
 	}
 }
 

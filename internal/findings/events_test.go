@@ -142,3 +142,34 @@ func TestLoading(t *testing.T) {
 		{"warm", waits(0.03, 0.05, 0.04), nil},
 	})
 }
+
+func TestWhatTheLogLeavesToInfer(t *testing.T) {
+	cut := func(output float64) func(*log) {
+		return func(l *log) {
+			l.event(record.TopicTruncated, nums{record.Limit: 2048})
+			l.request(nums{record.ContextTokens: 48, record.OutputTokens: output, record.DecodeTPS: 50})
+		}
+	}
+	check(t, "truncated", []ruleCase{
+		{"a reply that filled the context", cut(2000), []want{{says: "The reply to request 0 stopped"}}},
+		{"a short reply", cut(100), []want{{says: "Either the reply"}}},
+	})
+	placed := func(host, gpu float64) func(*log) {
+		return func(l *log) {
+			l.start(record.Setup{Engine: "llama.cpp", Layers: 49, GPULayers: 49, Memory: []record.Allocation{
+				{OnHost: true, Use: "weights", Bytes: host}, {Use: "weights", Bytes: gpu},
+			}})
+		}
+	}
+	check(t, "weights-on-host", []ruleCase{
+		{"experts", placed(40e9, 20e9), []want{{doc.Note, 1, nil, "up to 40.0 GB"}}},
+		{"a small model's embeddings", placed(2e9, 2e9), nil},
+	})
+	check(t, "no-speeds", []ruleCase{
+		{"access lines", func(l *log) {
+			l.format = "ollama-server"
+			l.request(nums{record.TotalS: 3})
+		}, []want{{doc.Note, 1, nil, "ollama run --verbose"}}},
+		{"timings", func(l *log) { l.request(nums{record.TotalS: 3, record.DecodeTPS: 50}) }, nil},
+	})
+}

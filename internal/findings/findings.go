@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"tokscope/internal/doc"
@@ -22,8 +23,8 @@ var rules = []func(*source) []doc.Finding{
 	decodeDrops, outOfMemory, crashes, contextOverflow, failed, partialOffload, tooManyThreads, cpuAttention,
 	kvFull, queueing, slowPath, throttling, memoryTight, truncated, contextShift, contextReduced,
 	cacheMiss, cacheUnused, cacheSwaps, reloads, loadDominates, cancelled, unfinished, noMeasurements,
-	longReply, concurrency, prefillDepth, decodeDepth, draft, energy, coarseMeter,
-	notMeasured, reportedDiffers, chunkedTokens, incomplete, excluded, drift, outliers, noisy, fewRuns, mixedSettings,
+	cachedPrefill, noSpeeds, weightsOnHost, longReply, concurrency, prefillDepth, decodeDepth, draft,
+	notMeasured, energy, coarseMeter, reportedDiffers, chunkedTokens, incomplete, excluded, drift, outliers, noisy, fewRuns, mixedSettings,
 }
 
 var severityRank = map[doc.Severity]int{doc.Problem: 0, doc.Warning: 1, doc.Note: 2}
@@ -67,7 +68,7 @@ type report struct{ doc.Finding }
 // report starts a finding at a record, with the rule's advice for that record's engine.
 func (s *source) report(id string, severity doc.Severity, at record.Row) *report {
 	f := s.reportLine(id, severity, at.Line(), s.engineOf(at))
-	f.Request = at.Text(record.RequestID)
+	f.Request, f.Advice = at.Text(record.RequestID), cmp.Or(toolAdvice[id][at.Format()], f.Advice)
 	return f
 }
 
@@ -120,5 +121,5 @@ func nameOf(r record.Row) string {
 	if id := r.Text(record.RequestID); id != "" {
 		return "request " + id
 	}
-	return "the request at line " + human.Count(r.Line())
+	return "the request at line " + strconv.Itoa(r.Line())
 }

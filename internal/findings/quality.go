@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -23,12 +24,25 @@ func notMeasured(s *source) []doc.Finding {
 	f.title("%s set aside as meaningless", were(int(n), "printed rate"))
 	oneToken := rows.Where(func(r record.Row) bool { return r.Or(record.OutputTokens, 2) < 2 }).Len()
 	if oneToken > 0 {
+		f.Values["decode_count"] = float64(oneToken)
 		f.say("%s generated at most one token. That comes out of prefill, so no decoding was timed.", human.Plural(oneToken, "run"))
 	}
 	if oneToken < rows.Len() {
 		f.say("%s printed a rate for a phase that did no work, as when a prompt is cached or nothing is generated.", human.Plural(rows.Len()-oneToken, "run"))
 	}
 	f.say("No figure or chart uses those rates.")
+	return f.done()
+}
+
+// noSpeeds tells the reader of a server's access log why it shows no tokens a second.
+func noSpeeds(s *source) []doc.Finding {
+	speeds := []record.Field{record.PrefillTPS, record.DecodeTPS, record.OverallTPS, record.OutputThroughput, record.OutputTokens}
+	if s.filtered || !s.design.Traffic || !s.completed.Any(record.TotalS) || slices.ContainsFunc(speeds, s.table.Has) {
+		return nil
+	}
+	f := s.report("no-speeds", doc.Note, s.completed.At(0))
+	f.title("This log has times, but no speeds")
+	f.say("It tells how long each request took, and not how many tokens it had.")
 	return f.done()
 }
 
@@ -58,11 +72,12 @@ var timings = []record.Field{
 	record.PrefillS, record.DecodeS, record.TotalS, record.TTFTS, record.TPOTS, record.ITLS, record.AverageTPS,
 }
 
-// generalFormats say nothing about an engine.
-var generalFormats = []string{"key-value", "json", "table", "text", "nvidia-smi", "powermetrics"}
+var sensorFormats = []string{"nvidia-smi", "powermetrics"}
 
 func noMeasurements(s *source) []doc.Finding {
-	known := slices.IndexFunc(s.table.Formats, func(c record.Claim) bool { return !slices.Contains(generalFormats, c.Format) })
+	known := slices.IndexFunc(s.table.Formats, func(c record.Claim) bool {
+		return !analysis.IsGeneralFormat(c.Format) && !slices.Contains(sensorFormats, c.Format)
+	})
 	if known < 0 || s.filtered || s.hasTimings() {
 		return nil
 	}
@@ -73,7 +88,7 @@ func noMeasurements(s *source) []doc.Finding {
 		line = max(s.setups[0].Line, 1)
 	}
 	f := s.reportLine("no-measurements", doc.Warning, line, engineOfFormat(format))
-	f.Advice = cmp.Or(timingsByFormat[format], f.Advice)
+	f.Advice = cmp.Or(toolAdvice[f.ID][format], f.Advice)
 	f.title("This log has no timings")
 	if s.intervals.Len() > 0 {
 		f.title("The server had no traffic")

@@ -73,13 +73,22 @@ func queuedWindows(s *source) *report {
 		}
 	}
 	f.Values["count"] = n
-	f.title("Up to %s waited in the queue", human.Plural(longest, "request"))
-	f.say("There was a lasting queue in %s of %s.", human.Count(n), human.Plural(windows.Len(), "window"))
+	f.title("Requests kept waiting in a queue")
+	lasted := ""
 	if f.CostS > 0 {
-		f.say("It stood for %s in all.", human.Seconds(f.CostS))
+		lasted = ", " + human.Seconds(f.CostS) + " in all,"
 	}
+	f.say("It lasted through %s of %s%s and held up to %s.", human.Count(n), human.Plural(windows.Len(), "window"), lasted, human.Plural(longest, "request"))
 	if running, ok := worst.Num(record.Running); ok && worst.Has(record.KVUsage) {
 		f.say("At its longest, %s running and the KV cache was %s full.", were(int(running), "request"), human.Percent(worst.Or(record.KVUsage, 0)))
+		const roomy = 0.5
+		switch usage, u := worst.Or(record.KVUsage, 0), worst.Setup(); {
+		case usage >= fullKV:
+			f.Advice = adviceFor("kv-full", s.engineOf(worst))
+		case usage < roomy && u != nil && running < roomy*float64(u.Slots):
+			f.say("The server allows %s at once, so neither was the limit.", human.Count(u.Slots))
+			f.Advice = adviceFor("queue-for-prefill", s.engineOf(worst))
+		}
 	}
 	return f
 }
@@ -143,6 +152,9 @@ func overloadedTest(s *source) *report {
 	f.title("The load test sent more than the server could take")
 	f.say("It offered %s requests a second and %s were served. The mean time to first token, %s, measures the queue more than the model.",
 		human.Number(r.Or(record.OfferedRate, 0)), human.Number(r.Or(record.RequestRate, 0)), human.Seconds(r.Or(record.TTFTS, 0)))
+	if paced.Len() > 1 {
+		f.say("That holds for %s of %s with a set rate.", human.Count(tests.Len()), human.Plural(paced.Len(), "test"))
+	}
 	return f
 }
 

@@ -82,7 +82,7 @@ func cpuAttention(s *source) []doc.Finding {
 	u, n := s.setupsWhere(func(u *record.Setup) bool {
 		quantised := strings.Contains(u.KeyType+u.ValueType, "q")
 		return quantised && u.FlashAttention != "off" && u.Layers > 0 && u.GPULayers == u.Layers &&
-			u.GraphSplits >= u.Layers && !weightsOnHost(u)
+			u.GraphSplits >= u.Layers && hostShare(u) <= embeddingShare
 	})
 	if n == 0 {
 		return nil
@@ -94,16 +94,40 @@ func cpuAttention(s *source) []doc.Finding {
 	return f.done()
 }
 
-// weightsOnHost reports whether more of the weights lie in system memory than the embeddings explain.
-func weightsOnHost(u *record.Setup) bool {
-	var host, all float64
+// embeddingShare is the most of a large model's weights that its embeddings, which stay in system memory, make up.
+const embeddingShare = 0.2
+
+func weightBytes(u *record.Setup) (onHost, all float64) {
 	for _, a := range u.Memory {
 		if a.Use == "weights" {
-			all += a.Bytes
-			if a.OnHost {
-				host += a.Bytes
+			if all += a.Bytes; a.OnHost {
+				onHost += a.Bytes
 			}
 		}
 	}
-	return host > all/5
+	return onHost, all
+}
+
+func hostShare(u *record.Setup) float64 {
+	onHost, all := weightBytes(u)
+	return onHost / max(all, 1)
+}
+
+// weightsOnHost finds a model that is partly in system memory although all its layers count as on the GPU.
+// A small model's embeddings can be a large share of it, so the size must be large too.
+func weightsOnHost(s *source) []doc.Finding {
+	const leastBytes = 8e9
+	u, n := s.setupsWhere(func(u *record.Setup) bool {
+		onHost, all := weightBytes(u)
+		return u.Layers > 0 && u.GPULayers == u.Layers && onHost >= leastBytes && onHost < all && hostShare(u) > 2*embeddingShare
+	})
+	if n == 0 {
+		return nil
+	}
+	onHost, _ := weightBytes(u)
+	f := s.reportSetups("weights-on-host", u.OffloadLine, u, n)
+	f.Severity = doc.Note
+	f.title("Much of the model is in system memory")
+	f.say("All %d layers count as on the GPU, yet up to %s of weights lie in system memory.", u.Layers, human.Bytes(onHost))
+	return f.done()
 }

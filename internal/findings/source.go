@@ -112,14 +112,10 @@ func oncePerRequest(events record.Rows) record.Rows {
 
 func last(rows record.Rows) record.Row { return rows.At(rows.Len() - 1) }
 
-// largest returns the record with the most of f, if any has some.
-func largest(rows record.Rows, f record.Field) (best record.Row, most float64) {
-	for i, v := range analysis.VectorOf(rows, f) {
-		if v > most {
-			best, most = rows.At(i), v
-		}
-	}
-	return best, most
+// largest is analysis.Peak for a field that is above zero wherever it tells anything.
+func largest(rows record.Rows, f record.Field) (record.Row, float64) {
+	at, most, _ := analysis.Peak(rows, f)
+	return at, max(most, 0)
 }
 
 // alone reports whether the log shows no other stream beside r's.

@@ -1,7 +1,10 @@
 package findings_test
 
 import (
+	"maps"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"tokscope/internal/doc"
@@ -36,11 +39,47 @@ func TestCache(t *testing.T) {
 		{"all but a few tokens reused", matching(1005), nil},
 		{"a chat with reuse", chat(1, 2000, 2300, 2450, 2900), nil},
 		{"a benchmark's even steps", chat(0, 2000, 2500, 3000, 3500, 4000), nil},
+		{"a long log of random prompts", chat(0, randomPrompts(20_000)...), nil},
+		{"a long chat among random prompts", chat(0, append(randomPrompts(2000), growingPrompts(30)...)...), []want{{says: "keep growing"}}},
 		{"unrelated prompts", chat(0, 1808, 1809, 1816, 2368), nil},
 	})
 	check(t, "cache-swap", []ruleCase{
 		{"slow", events(nums{record.TotalS: 4}, record.TopicCacheUpdate, record.TopicCacheUpdate), []want{{values: values{"lost_s": 8}}}},
 		{"quick", events(nums{record.TotalS: 0.02}, record.TopicCacheUpdate), nil},
+	})
+}
+
+func randomPrompts(n int) []float64 {
+	rng, sizes := rand.New(rand.NewPCG(3, 4)), make([]float64, n)
+	for i := range sizes {
+		sizes[i] = float64(200 + rng.IntN(12_000))
+	}
+	return sizes
+}
+
+func growingPrompts(n int) []float64 {
+	sizes := []float64{2000}
+	for i := range n {
+		sizes = append(sizes, sizes[i]+float64(150+100*(i%3)))
+	}
+	return sizes
+}
+
+func TestImpossiblePrefill(t *testing.T) {
+	timed := func(tokens, seconds float64, more nums) func(*log) {
+		return func(l *log) {
+			n := nums{record.PromptTokens: tokens, record.PrefillS: seconds, record.OutputTokens: 100, record.DecodeTPS: 50}
+			maps.Copy(n, more)
+			l.request(n)
+		}
+	}
+	check(t, "cached-prefill", []ruleCase{
+		{"quicker than one token", timed(40, 0.002, nil), []want{{doc.Warning, 1, values{"count": 1}, "20,000 tok/s cannot be real"}}},
+		{"a long prompt in one pass", timed(3000, 0.025, nil), []want{{says: "3,000 tokens in 25.0 ms"}}},
+		{"a short prompt in one pass", timed(128, 0.02, nil), nil},
+		{"a fast GPU", timed(8000, 0.25, nil), nil},
+		{"decode slowed by other streams", timed(40, 0.002, nums{record.Concurrency: 16}), nil},
+		{"reuse counted apart", timed(40, 0.002, nums{record.CachedTokens: 0}), nil},
 	})
 }
 
@@ -51,7 +90,7 @@ func TestDrafts(t *testing.T) {
 		}
 	}
 	check(t, "draft", []ruleCase{
-		{"useful", drafts(300, 600), []want{{doc.Note, 1, values{"rate": 0.5, "tokens_per_step": 4, "step_s": 0.1}, "over 25.0 ms"}}},
+		{"useful", drafts(300, 600), []want{{doc.Note, 1, values{"rate": 0.5, "tokens_per_step": 4, "step_s": 0.1}, "4.00 tokens and took 100 ms"}}},
 		{"useless", drafts(4, 600), nil},
 	})
 	check(t, "draft-useless", []ruleCase{
@@ -98,9 +137,34 @@ func TestDepth(t *testing.T) {
 				l.add(record.Request, nums{record.PromptTokens: 7001 + 37*float64(i*i), record.DecodeTPS: tps, record.Concurrency: 100}, nil)
 			}
 		}, nil},
+		{"replies that outgrew the context", func(l *log) {
+			l.start(record.Setup{Context: 4096})
+			for i, tps := range deepening(6, 50, 2) {
+				l.request(nums{record.ContextTokens: 100, record.OutputTokens: 3000 * float64(i+1), record.DecodeTPS: tps})
+			}
+		}, nil},
+		{"only several streams decline", func(l *log) {
+			l.format = "llama-benchy"
+			for i, tps := range []float64{20, 16, 12} {
+				l.add(record.Summary, nums{record.PromptTokens: 4096 * float64(i+1), record.Concurrency: 1, record.DecodeTPS: 25}, nil)
+				l.add(record.Summary, nums{record.PromptTokens: 4096 * float64(i+1), record.Concurrency: 10, record.DecodeTPS: tps}, nil)
+			}
+		}, nil},
 		{"a level benchmark", table(record.ContextTokens, 60, 59, 57), nil},
 		{"a drop is no decline", generating(level(20, 50), level(20, 10)), nil},
 	})
+}
+
+func TestADeclineOverRequestsCitesItsDeepEnd(t *testing.T) {
+	l := newLog()
+	l.start(record.Setup{Engine: "llama.cpp", FlashAttention: "on"})
+	for i, tps := range deepening(6, 50, 2) {
+		l.serve(10_000*float64(i), level(1, tps))
+	}
+	f := withID(l.findings(), "decode-depth")[0]
+	if f.At.Line != 7 || f.EndLine != 0 || strings.Contains(f.Advice, "-fa") {
+		t.Errorf("got %+v, want line 7 alone, and no advice to turn on what is on", f)
+	}
 }
 
 func TestConcurrency(t *testing.T) {
@@ -159,7 +223,12 @@ func TestBusyServer(t *testing.T) {
 		}
 	}
 	check(t, "queueing", []ruleCase{
-		{"a lasting queue", windows(0.4, 0, 5, 9, 7, 0), []want{{doc.Warning, 2, values{"count": 3}, "Up to 9 requests"}}},
+		{"a lasting queue", windows(0.4, 0, 5, 9, 7, 0), []want{{doc.Warning, 2, values{"count": 3}, "up to 9 requests"}}},
+		{"for a full cache", windows(0.99, 0, 5, 9, 7, 0), []want{{says: "--gpu-memory-utilization"}}},
+		{"with room to spare", func(l *log) {
+			l.start(record.Setup{Engine: "vllm", Slots: 64})
+			windows(0.02, 0, 5, 9, 7, 0)(l)
+		}, []want{{says: "--max-num-batched-tokens"}}},
 		{"a request's wait", func(l *log) { l.request(nums{record.QueueS: 12, record.TotalS: 20}) }, []want{{severity: doc.Warning}}},
 		{"an overloaded test", loadTest(0.25, 154), []want{{says: "measures the queue"}}},
 		{"the heaviest of several tests", func(l *log) { loadTest(19.5, 0.1)(l); loadTest(16, 8)(l) }, []want{{line: 2}}},

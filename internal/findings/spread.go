@@ -2,6 +2,7 @@ package findings
 
 import (
 	"math"
+	"strconv"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
@@ -54,7 +55,7 @@ func outliers(s *source) []doc.Finding {
 			if count++; ratio > worst {
 				worst, f = ratio, s.report("outlier", doc.Note, sp.runs.At(i))
 				f.say("%s ran at %s tok/s at line %s, against a median of %s%s.", sp.phase, human.Number(tps),
-					human.Count(sp.runs.At(i).Line()), human.Number(usual), in(sr.label))
+					strconv.Itoa(sp.runs.At(i).Line()), human.Number(usual), in(sr.label))
 				if i == 0 {
 					f.say("It was the first run, which often lacks a warm cache.")
 				}
@@ -144,7 +145,7 @@ func noisy(s *source) []doc.Finding {
 			}
 			if count++; sd/mean > worst {
 				worst, f = sd/mean, s.report("noisy", doc.Note, r)
-				f.say("%s was %s ± %s tok/s%s.", speed.Title(), human.Number(mean), human.Number(sd), in(labelOf(r, names)))
+				f.say("%s was %s ± %s tok/s%s.", speed.Title(), human.Number(mean), human.Deviation(speed.Unit(), sd), in(labelOf(r, names)))
 			}
 		}
 	}

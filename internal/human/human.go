@@ -76,6 +76,21 @@ func Seconds(s float64) string {
 	return pair(math.Round(s/3600), 24, "days", "h")
 }
 
+// RoughSeconds writes an estimated duration with no more digits than it deserves: 0.4 s, 46 s, 2 min.
+func RoughSeconds(s float64) string {
+	switch {
+	case s < 0.095:
+		return Seconds(s)
+	case s < 0.95:
+		return strconv.FormatFloat(s, 'f', 1, 64) + " s"
+	case s < 90:
+		return Count(s) + " s"
+	case s < 5400:
+		return Count(s/60) + " min"
+	}
+	return Number(s/3600) + " h"
+}
+
 func pair(n, per float64, large, small string) string {
 	s := Count(math.Floor(n/per)) + " " + large
 	if rest := math.Mod(n, per); rest > 0 {
@@ -158,6 +173,14 @@ func Bare(u record.Unit, v float64) string {
 	default:
 		return Number(v)
 	}
+}
+
+// Deviation is Bare for a standard deviation, whose third digit below 1 would be more than a log prints.
+func Deviation(u record.Unit, sd float64) string {
+	if sd < 1 && sd >= 1e-4 && Symbol(u) != "" {
+		return strconv.FormatFloat(sd, 'g', 2, 64)
+	}
+	return Bare(u, sd)
 }
 
 // In writes v with its unit.

@@ -15,6 +15,8 @@ func TestFigures(t *testing.T) {
 		{Seconds(0.05444), "54.4 ms"}, {Seconds(0.552), "552 ms"}, {Seconds(9.31), "9.31 s"}, {Seconds(59.97), "1 min"},
 		{Seconds(302.3), "5 min 2 s"}, {Seconds(7500), "2 h 5 min"}, {Clock(73.9), "1:13"}, {Clock(7509), "2:05:09"},
 		{Bytes(719e6), "719 MB"}, {Bytes(1.63e9), "1.63 GB"}, {Percent(0.4571), "45.7%"}, {Percent(1), "100%"}, {Ratio(1.2058), "1.21×"},
+		{RoughSeconds(5.02), "5 s"}, {RoughSeconds(0.43), "0.4 s"}, {RoughSeconds(121), "2 min"},
+		{Deviation(record.TokensPerSecond, 0.01), "0.01"}, {Deviation(record.TokensPerSecond, 12.94), "12.9"},
 		{List([]string{"a", "b", "c"}), "a, b and c"}, {In(record.Watts, 272.506), "272.5 W"},
 		{Value("kv_usage", record.Num(0.5)), "50%"}, {Value("N", record.Num(8192)), "8,192"},
 	} {

@@ -16,10 +16,10 @@ func (m measure) bars(title string, cells []cell, unnamed string, colours palett
 	}
 	series, _ := m.design.Setting(m.design.Series)
 	inRow := func(name string) bool { return name != series.Name && name != unnamed }
-	rows := grouped(cells, func(c cell) string { return m.label(c, inRow) })
+	rows := m.grouped(cells, inRow)
 	if series.Levels > 4 || len(rows) == 1 || len(rows) == len(cells) {
 		series.Name = ""
-		rows = grouped(cells, func(c cell) string { return m.label(c, inRow) })
+		rows = m.grouped(cells, inRow)
 	}
 	c := doc.Chart{Title: title, Sideways: true, Y: axisOf(m.field)}
 	if limit := mostBars * len(rows) / len(cells); len(rows) > limit {
@@ -66,7 +66,14 @@ func tradeOff(measures []measure, colours palette) []doc.Chart {
 		return nil
 	}
 	c := tradeOffChart()
-	lines := grouped(m.cells, func(c cell) string { return m.label(c, func(name string) bool { return name != users.Name }) })
+	lines := m.grouped(m.cells, func(name string) bool { return name != users.Name })
+	if rival := m.design.Series; len(lines) > mostSeries && rival != "" && rival != users.Name {
+		first := m.grouped(m.cells, func(name string) bool { return name != users.Name && name != rival })[0]
+		lines = m.grouped(first.cells, func(name string) bool { return name == rival })
+		if first.title != "" {
+			c.Note = "At " + first.title + ". " + c.Note
+		}
+	}
 	for _, line := range lines[:min(len(lines), mostSeries)] {
 		s := doc.Series{Name: line.title, Shape: doc.Line, Colour: colours.of(line.title)}
 		for _, cell := range line.cells {

@@ -57,7 +57,6 @@ func chartSections(measures []measure, colours palette) []doc.Section {
 	if len(lead.Charts) == 0 && len(panelled) > 0 {
 		lead.Charts = measures[0].atOneSize(colours)
 	}
-	arranged(lead.Charts, true)
 	return append([]doc.Section{lead}, panelled...)
 }
 
@@ -106,12 +105,12 @@ type panel struct {
 	cells []cell
 }
 
-// grouped splits cells by a label, in order of appearance.
-func grouped(cells []cell, label func(cell) string) []panel {
+// grouped splits cells by the settings that keep accepts, in order of appearance.
+func (m measure) grouped(cells []cell, keep func(name string) bool) []panel {
 	var panels []panel
 	index := map[string]int{}
 	for _, c := range cells {
-		title := label(c)
+		title := m.label(c, keep)
 		i, ok := index[title]
 		if !ok {
 			i, index[title], panels = len(panels), len(panels), append(panels, panel{title: title})
@@ -123,7 +122,7 @@ func grouped(cells []cell, label func(cell) string) []panel {
 
 // lines splits cells into those that differ only in size.
 func (m measure) lines() []panel {
-	return grouped(m.cells, func(c cell) string { return m.label(c, func(name string) bool { return name != m.design.Size }) })
+	return m.grouped(m.cells, func(name string) bool { return name != m.design.Size })
 }
 
 // charts draws the result against the swept size, or as bars where none was swept.
@@ -136,9 +135,7 @@ func (m measure) charts(colours palette) (charts []doc.Chart, note string) {
 		return m.bars(m.field.Title(), m.cells, "", colours), ""
 	}
 	inLegend := func(name string) bool { return name == m.design.Series || len(lines) <= 3 && name != m.design.Size }
-	panels := grouped(m.cells, func(c cell) string {
-		return m.label(c, func(name string) bool { return name != m.design.Size && !inLegend(name) })
-	})
+	panels := m.grouped(m.cells, func(name string) bool { return name != m.design.Size && !inLegend(name) })
 	if len(panels) > mostPanels {
 		panels, note = panels[:mostPanels], "The first "+human.Count(mostPanels)+" of "+human.Count(len(panels))+" panels are drawn."
 	}
@@ -148,7 +145,7 @@ func (m measure) charts(colours palette) (charts []doc.Chart, note string) {
 		if len(panels) > 1 {
 			c.Title, c.Y.Title = cmp.Or(p.title, "Not stated"), phrase(" ", strings.ToLower(shortTitle(m.field)), human.Symbol(m.field.Unit()))
 		}
-		legend := grouped(p.cells, func(c cell) string { return m.label(c, inLegend) })
+		legend := m.grouped(p.cells, inLegend)
 		if len(legend) > 2*mostSeries {
 			legend, c.Note = legend[:2*mostSeries], "The first "+human.Count(2*mostSeries)+" of "+human.Count(len(legend))+" lines."
 		}

@@ -76,6 +76,9 @@ func printedResults(block record.Rows) record.Rows {
 
 const mostMeasures = 6
 
+// resultsLabel is that of the count of a table's rows, which gives way to the figures of other parts.
+const resultsLabel = "Results"
+
 // resultFields orders the results. Where the number of streams was swept, what counts is their sum,
 // and one stream's share of a batch's prefill means little.
 func (b benchmark) resultFields() []record.Field {
@@ -150,9 +153,9 @@ func (b benchmark) part(subject string, findings []doc.Finding) part {
 		return part{}
 	}
 	colours := palette{}
-	p := part{subject: subject, extent: human.Plural(b.rows.Len(), "result"), figures: b.figures(measures), sections: chartSections(measures, colours)}
+	p := part{subject: subject, seen: tally{b.rows.Len(), "result"}, figures: b.figures(measures), sections: chartSections(measures, colours)}
 	if b.runs {
-		p.extent = human.Plural(b.rows.Len(), "run")
+		p.seen = tally{b.rows.Len(), "run"}
 		p.sections = append(p.sections, b.steadiness(measures[0], colours, findings))
 	}
 	p.cards = b.constantsCard()
@@ -176,5 +179,5 @@ func (b benchmark) figures(measures []measure) []doc.Figure {
 	if runs := b.rows.Nums(record.Runs); len(runs) == b.rows.Len() && slices.Min(runs) == slices.Max(runs) && runs[0] > 1 {
 		note = "each of " + human.Plural(runs[0], "run")
 	}
-	return append(figures, countFigure("Results", b.rows.Len(), note))
+	return append(figures, countFigure(resultsLabel, b.rows.Len(), note))
 }

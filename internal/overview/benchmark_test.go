@@ -48,7 +48,7 @@ func TestSweep(t *testing.T) {
 	wantFigures(t, d, "Decode: 50.0–400 tok/s (fastest: small, fast, prompt tokens 512)", "Prefill: 500–4,000 tok/s",
 		"Runs: 84 (12 warm-up and 1 discarded left out)")
 	wantTable(t, d, "Results by setting", "Model|engine|Prompt tokens|Decode tok/s|Prefill tok/s|Runs", "small|fast|512|400.0 ±2.0%|4,000 ±2.0%|7")
-	wantText(t, d, "highest with fast, by more than 2%, at each of the 6 shared settings. Decode speed typically falls by 50% from 512 to 4,096 prompt tokens.")
+	wantText(t, d, "clearly highest with fast at each of the 6 shared settings. Decode speed typically falls by 50% from 512 to 4,096 prompt tokens.")
 	small, large := chartNamed(t, d, "small"), chartNamed(t, d, "large")
 	if slow := large.Series[1]; slow.Name != "slow" || slow.Colour != small.Series[1].Colour || !slices.Equal(heights(slow), []float64{100, 75, 50}) {
 		t.Errorf("the large model's second line is %+v", slow)
@@ -135,7 +135,7 @@ func TestReportInSections(t *testing.T) {
 	s.add(record.Summary, numbers{record.PowerW: 250, record.EnergyJ: 3000, record.WindowS: 12}, texts{record.Section: "long", record.Meter: "board"})
 	s.add(record.Summary, numbers{record.PowerW: 250, record.EnergyJ: 3000}, texts{record.Section: "long", record.Meter: "card 0", record.PartOf: "board"})
 	d := build(s.table())
-	wantFigures(t, d, "Decode: 50.0 tok/s (median of 3 runs in “long”)", "Prefill: 2,500 tok/s (median of 3 runs in “deep”)",
+	wantFigures(t, d, "Decode: 50.0 tok/s (median of 3 runs in “long”; 3 one-token rates set aside)", "Prefill: 2,500 tok/s (median of 3 runs in “deep”)",
 		"First token: 1.50 s", "Power: 250.0 W", "Runs: 6 (in 2 sections)")
 	wantTable(t, d, "Meters", "Section|Meter|Mean W|Energy J|Per token J|Window", "long|board|250.0|3,000|5.00|12.0 s")
 	if n := len(tableNamed(t, d, "Meters").Rows); n != 1 {
@@ -147,5 +147,44 @@ func TestReportInSections(t *testing.T) {
 	}
 	if want := []string{"load [0.40 0.40]", "prefill [0.10 0.80]", "the rest [0.10 0.30]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNoiseIsNotDescribedAsATrend(t *testing.T) {
+	s := newSource("a.md", "llama-bench")
+	for i, tps := range []float64{180, 200} {
+		s.add(record.Summary, numbers{record.ContextTokens: 128 * float64(i), record.DecodeTPS: tps, record.DecodeTPS.With(record.SD): 40}, nil)
+	}
+	if text := build(s.table()).Sections[0].Text; text != "" {
+		t.Errorf("180 ± 40 and 200 ± 40 are described as %q", text)
+	}
+}
+
+func TestLongTimesShareOneUnit(t *testing.T) {
+	s := newSource("a.csv", "table")
+	for model, seconds := range map[string]float64{"small": 102, "large": 572} {
+		s.add(record.Request, numbers{record.TotalS: seconds}, texts{record.Model: model})
+	}
+	wantFigures(t, build(s.table()), "Total time: 102–572 s (fastest: small)")
+}
+
+func TestABenchmarksClosingTimingIsNoRun(t *testing.T) {
+	s := newSource("a.log", "llama-batched-bench")
+	start := s.NewSetup("llama.cpp", 1)
+	add := func(kind record.Kind, n numbers) {
+		d := s.draft(kind, n, nil)
+		d.Scope = start
+		s.Add(d)
+	}
+	for streams := 1.0; streams <= 6; streams++ {
+		add(record.Summary, numbers{record.Concurrency: streams, record.OutputThroughput: 100 + streams})
+	}
+	s.format = "llama-cli"
+	add(record.Request, numbers{record.PromptTokens: 1000, record.PrefillS: 1})
+	table := s.table()
+	table.Formats = append(table.Formats, record.Claim{Format: "llama-batched-bench"})
+	d := build(table)
+	if len(d.Notes) != 1 || !strings.Contains(d.Notes[0], "adds up the whole benchmark") || !strings.HasSuffix(d.Healthy, "in 6 results.") {
+		t.Errorf("notes %q; %s", d.Notes, d.Healthy)
 	}
 }

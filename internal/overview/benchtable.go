@@ -3,6 +3,7 @@ package overview
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
@@ -68,7 +69,9 @@ func (b benchmark) table(title string, measures []measure) []doc.Table {
 			}
 			shown = append(shown, c.estimate)
 			out := doc.NumberCell(human.Bare(m.field.Unit(), c.value), c.value)
-			out.Aside = c.spread
+			if out.Aside = c.spread; c.spread != "" && !strings.HasPrefix(c.spread, "±") {
+				out.Aside = "(" + c.spread + ")"
+			}
 			return out
 		}})
 	}

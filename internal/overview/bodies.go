@@ -2,6 +2,7 @@ package overview
 
 import (
 	"slices"
+	"strconv"
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/human"
@@ -75,8 +76,11 @@ func sortOut(rows record.Rows) bodies {
 	for _, g := range blocks {
 		switch summaries := g.OfKind(record.Summary); {
 		case len(blocks) > 1 && summaries.Len() == 0 && echoes(g, blocks):
-			b.notes = append(b.notes, g.At(0).Source()+" also has "+human.Plural(g.Len(), "access line")+
-				" with only a total time. They are left out, so that no request counts twice.")
+			b.notes = append(b.notes, "Left out of "+g.At(0).Source()+", so that no request counts twice: "+
+				human.Plural(g.Len(), "access line")+" with only a total time.")
+		case closesTable(g, blocks):
+			b.notes = append(b.notes, "The timing block at line "+strconv.Itoa(g.At(0).Line())+" of "+g.At(0).Source()+
+				" adds up the whole benchmark, and is left out.")
 		case anyOf(summaries, isLoadTest):
 			loadTests.add(g)
 		case inSections(g):
@@ -125,6 +129,18 @@ func echoes(g record.Rows, blocks []record.Rows) bool {
 	}
 	return slices.ContainsFunc(blocks, func(other record.Rows) bool {
 		return other.At(0).Table() == g.At(0).Table() && 2*measured(other).Having(record.PrefillS).Len() >= g.Len()
+	})
+}
+
+// closesTable reports whether a block is the one timing that a benchmark's process prints after its table.
+func closesTable(g record.Rows, blocks []record.Rows) bool {
+	r := g.At(0)
+	if g.Len() > 1 || r.Kind() != record.Request || r.Has(record.RequestID) || r.Setup() == nil {
+		return false
+	}
+	return slices.ContainsFunc(blocks, func(other record.Rows) bool {
+		end := other.At(other.Len() - 1)
+		return end.Kind() == record.Summary && end.Setup() == r.Setup() && end.Line() < r.Line() && other.At(0).Format() != r.Format()
 	})
 }
 

@@ -43,6 +43,13 @@ func figure(label string, unit record.Unit, v float64, note string) doc.Figure {
 
 // between writes a range with its unit once, where both ends are near enough to share one.
 func between(unit record.Unit, least, most float64) (numbers, symbol string) {
+	if unit == record.Seconds && most >= 59.95 && least < most {
+		// "1 min 42 s–9 min 32 s" is too long for a figure.
+		if least >= 60 && most >= 600 {
+			return human.Number(least/60) + "–" + human.Number(most/60), "min"
+		}
+		return brief(least) + "–" + brief(most), "s"
+	}
 	high, symbol := split(unit, most)
 	shown, err := strconv.ParseFloat(strings.ReplaceAll(high, ",", ""), 64)
 	low, lowSymbol := split(unit, least)

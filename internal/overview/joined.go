@@ -103,6 +103,9 @@ func (j joined) charts(findings []doc.Finding) []doc.Chart {
 	x := doc.Axis{Title: "time on the engine log's clock", Unit: record.Seconds, Elapsed: true}
 	shifted := timeAxis{x, formula(func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true })}
 	charts := drawn(doc.Chart{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}, 1)
+	if len(j.jobs) == 1 {
+		charts = nil // its one rate is a headline figure, and the shading shows when it ran
+	}
 	const mostShaded = 40
 	var shading []doc.Mark
 	if len(j.busy) <= mostShaded {

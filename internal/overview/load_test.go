@@ -119,3 +119,17 @@ func TestTheUsersOffsetCountsOnlyWhatTheSensorsCover(t *testing.T) {
 	wantFigures(t, d, "Energy per token: 0.100 J")
 	wantText(t, d, "as you set it")
 }
+
+func TestWindowsOfPrefillDoNotSetEachRequestsSpeed(t *testing.T) {
+	s := newSource("server.log", "vllm")
+	for i, tps := range []float64{20, 20, 20, 1, 1, 1, 1, 1, 1} {
+		s.add(record.Interval, numbers{record.TimeS: 10 * float64(i+1), record.OutputThroughput: tps, record.Running: 1}, nil)
+	}
+	wantFigures(t, build(s.table()), "Each request: 20.0 tok/s")
+}
+
+func TestAUsersSpeedSaysWhereItComesFrom(t *testing.T) {
+	s := newSource("a.json", "bench-serve")
+	s.add(record.Summary, numbers{record.OutputThroughput: 900, record.TPOTS: 0.04, record.DecodeTPS: 25}, nil)
+	wantFigures(t, build(s.table()), "Each user: 25.0 tok/s (from a mean of 40.0 ms a token)")
+}

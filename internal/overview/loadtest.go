@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -33,14 +34,14 @@ func perUser(r record.Row) (float64, bool) {
 func loadTestPart(rows record.Rows) part {
 	results := resultsOf(rows)
 	tests, load := nameTests(results)
-	p := part{subject: "Load test", extent: human.Plural(results.Len(), "load test")}
+	p := part{subject: "Load test", seen: tally{results.Len(), "load test"}}
 	var charts []doc.Chart
 	if len(tests) == 1 {
 		p.figures, charts = oneTestFigures(tests[0].Row), oneTestCharts(tests[0].Row, measured(rows))
 	} else {
 		p.figures, charts = manyTestsFigures(results), manyTestsCharts(tests, load)
 	}
-	p.sections = []doc.Section{{Charts: arranged(charts, true), Tables: slices.Concat(testTable(tests, results.Len()), percentileTable(tests))}}
+	p.sections = []doc.Section{{Charts: charts, Tables: slices.Concat(testTable(tests, results.Len()), percentileTable(tests))}}
 	return p
 }
 
@@ -121,7 +122,7 @@ func oneTestFigures(r record.Row) []doc.Figure {
 	}
 	if tps, ok := perUser(r); ok {
 		note := "from a mean of " + human.Seconds(1/tps) + " a token"
-		if _, printed := centre(r, record.DecodeTPS); printed {
+		if perToken, _ := centre(r, record.TPOTS); r.Has(record.DecodeTPS) && math.Abs(tps*perToken-1) > 1e-6 {
 			note = "as printed"
 		}
 		figures = append(figures, figure("Each user", record.TokensPerSecond, tps, note))

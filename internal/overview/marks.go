@@ -16,6 +16,7 @@ var markLabels = map[string]string{
 	decodeDrop: "decode fell", "cache-miss": "cache miss", "context-overflow": "context overflow", "context-shift": "context shift",
 	"truncated": "truncated", "cancelled": "cancelled", "unfinished": "unfinished", "out-of-memory": "out of memory",
 	"kv-full": "KV cache full", "queueing": "queueing", "reloads": "reload", "throttling": "throttling", "outlier": "outlier",
+	"partial-offload": "partly on the CPU",
 }
 
 func markOf(f doc.Finding) doc.Mark {
@@ -23,21 +24,10 @@ func markOf(f doc.Finding) doc.Mark {
 	if before, after := f.Values["before_tps"], f.Values["after_tps"]; f.ID == decodeDrop && before > 0 {
 		m.Label, m.Detail = human.Number(before)+" → "+human.In(record.TokensPerSecond, after), ""
 		if lost := f.Values["lost_s"]; lost >= 1 {
-			m.Detail = "about " + roughly(lost) + " lost"
+			m.Detail = "about " + human.RoughSeconds(lost) + " lost"
 		}
 	}
 	return m
-}
-
-// roughly writes an estimated duration with no more digits than it deserves.
-func roughly(seconds float64) string {
-	switch {
-	case seconds < 90:
-		return human.Count(seconds) + " s"
-	case seconds < 5400:
-		return human.Count(seconds/60) + " min"
-	}
-	return human.Number(seconds/3600) + " h"
 }
 
 const mostMarks = 12
@@ -52,6 +42,9 @@ func marks(findings []doc.Finding, rows record.Rows, x reading, ids ...string) [
 				continue
 			}
 			i := min(firstFrom(source, f.At.Line), source.Len()-1)
+			if i == 0 && f.ID == "partial-offload" {
+				continue // it holds from the start
+			}
 			m, ok := markOf(f), false
 			if m.From, ok = x.of(i, source.At(i)); !ok {
 				continue

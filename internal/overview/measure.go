@@ -44,7 +44,7 @@ func estimateOf(rows record.Rows, f record.Field) (e estimate) {
 	e = estimate{value: values[0], n: len(values), at: doc.RefTo(first)}
 	if e.n == 1 {
 		if sd := first.Or(f.With(record.SD), 0); sd > 0 {
-			e.low, e.high, e.spread = max(e.value-sd, 0), e.value+sd, "± "+human.Bare(f.Unit(), sd)
+			e.low, e.high, e.spread = max(e.value-sd, 0), e.value+sd, "± "+human.Deviation(f.Unit(), sd)
 		}
 		return e
 	}
@@ -61,6 +61,19 @@ func estimateOf(rows record.Rows, f record.Field) (e estimate) {
 		}
 	}
 	return e
+}
+
+// overlaps reports whether the spreads of two estimates leave open which is the greater.
+func (e estimate) overlaps(other estimate) bool {
+	reach := func(e estimate) (low, high float64) {
+		if e.high > e.low {
+			return e.low, e.high
+		}
+		return e.value, e.value
+	}
+	low, high := reach(e)
+	otherLow, otherHigh := reach(other)
+	return low <= otherHigh && otherLow <= high
 }
 
 // A cell is the records that agree on every setting.

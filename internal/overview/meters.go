@@ -3,6 +3,7 @@ package overview
 import (
 	"slices"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -15,7 +16,7 @@ func wholeMeters(meters record.Rows) record.Rows {
 
 // powerFigure is of one meter, since board and wall power have different scopes: the one that reads most.
 func powerFigure(meters record.Rows) []doc.Figure {
-	top, most, ok := peak(wholeMeters(meters), record.PowerW)
+	top, most, ok := analysis.Peak(wholeMeters(meters), record.PowerW)
 	if !ok {
 		return nil
 	}
@@ -39,7 +40,7 @@ func metersSection(meters record.Rows, findings []doc.Finding) doc.Section {
 		return v, ok
 	}
 	s := doc.Section{Title: "Power and energy"}
-	s.Charts = arranged(slices.Concat(meterChart(wholes, "Mean power by meter", record.PowerW), meterChart(wholes, "Energy by meter", record.EnergyJ)), false)
+	s.Charts = slices.Concat(meterChart(wholes, "Mean power by meter", record.PowerW), meterChart(wholes, "Energy by meter", record.EnergyJ))
 	if len(wholes.GroupBy(record.Meter.Name())) > 1 {
 		s.Text = "Each meter measures its own scope, so their figures do not add up."
 	}

@@ -26,7 +26,7 @@ type part struct {
 	figures  []doc.Figure
 	sections []doc.Section
 	cards    []doc.Card
-	extent   string // what was looked at: "3 requests"
+	seen     tally
 }
 
 // Build returns the Overview. Its charts are of bounded size however many records there are.
@@ -46,7 +46,7 @@ func Build(in Input) doc.Document {
 	sensors := sensorsPart(b.samples, in.Findings)
 	if j, ok := join(b, in.SensorOffset); ok {
 		together := j.part(in.Findings)
-		if len(together.sections[0].Charts) > 0 && len(bySource(b.samples)) == 1 {
+		if len(together.sections[0].Charts) > 0 && len(sensors.sections) > 0 && len(bySource(b.samples)) == 1 {
 			sensors.sections[0].Charts = nil // they are drawn on the engine's clock
 		}
 		parts = append(parts, together)
@@ -54,7 +54,7 @@ func Build(in Input) doc.Document {
 	parts = append(parts, sensors)
 	parts = slices.DeleteFunc(parts, func(p part) bool { return len(p.figures)+len(p.sections) == 0 })
 
-	d := doc.Document{Findings: in.Findings, Figures: headline(parts), Healthy: healthy(parts, in.Findings), Notes: b.notes, Cards: setupCards(in.Rows)}
+	d := doc.Document{Findings: in.Findings, Figures: qualified(headline(parts), in.Findings), Healthy: healthy(parts, in.Findings), Notes: b.notes, Cards: setupCards(in.Rows)}
 	for _, p := range parts {
 		sections := slices.DeleteFunc(p.sections, func(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" })
 		if len(parts) > 1 && len(sections) > 0 && sections[0].Title == "" {
@@ -86,39 +86,4 @@ func Suits(rows record.Rows) bool {
 		}
 	}
 	return false
-}
-
-// headline takes the leading figures of each part in turn, and keeps them in the parts' order.
-func headline(parts []part) []doc.Figure {
-	room := 5
-	if len(parts) > 2 {
-		room = 6
-	}
-	taken := make([]int, len(parts))
-	for round := 0; round < 6; round++ {
-		for i, p := range parts {
-			if room > 0 && round < len(p.figures) {
-				taken[i]++
-				room--
-			}
-		}
-	}
-	var figures []doc.Figure
-	var subjects []string
-	uses := map[string]int{}
-	for i, p := range parts {
-		for _, f := range p.figures[:taken[i]] {
-			// A log's own summary table repeats the figures of its runs.
-			if !slices.ContainsFunc(figures, func(g doc.Figure) bool { return g.Label == f.Label && g.Value == f.Value }) {
-				figures, subjects = append(figures, f), append(subjects, p.subject)
-				uses[f.Label]++
-			}
-		}
-	}
-	for i, f := range figures {
-		if uses[f.Label] > 1 {
-			figures[i].Label += " · " + subjects[i]
-		}
-	}
-	return figures
 }

@@ -17,37 +17,6 @@ const (
 	mostSeries = 8   // in one chart: the colours that can be told apart
 )
 
-// A reading gives the numbers that records have on an axis.
-type reading interface {
-	// of returns that of record i.
-	of(i int, r record.Row) (float64, bool)
-	all(rows record.Rows) analysis.Vector
-}
-
-type field record.Field
-
-func (f field) of(_ int, r record.Row) (float64, bool) { return r.Value(record.Field(f)).Num() }
-
-func (f field) all(rows record.Rows) analysis.Vector { return analysis.VectorOf(rows, record.Field(f)) }
-
-// A formula is a reading that is worked out for each record.
-type formula func(i int, r record.Row) (float64, bool)
-
-func (f formula) of(i int, r record.Row) (float64, bool) { return f(i, r) }
-
-func (f formula) all(rows record.Rows) analysis.Vector {
-	values := make(analysis.Vector, rows.Len())
-	for i := range values {
-		v, ok := f(i, rows.At(i))
-		if values[i] = v; !ok {
-			values[i] = math.NaN()
-		}
-	}
-	return values
-}
-
-var position = formula(func(i int, _ record.Row) (float64, bool) { return float64(i + 1), true })
-
 // A cloud is points as plain numbers, so that a million cost little until they are thinned.
 type cloud struct {
 	rows   record.Rows
@@ -170,56 +139,6 @@ func (c cloud) scatter(name string, colour int) []doc.Series {
 	return []doc.Series{dots, trend}
 }
 
-// A timeAxis places records along a chart: by their clock where that runs forward, else by their order.
-type timeAxis struct {
-	doc.Axis
-	x reading
-}
-
-func newTimeAxis(rows record.Rows, noun string) timeAxis {
-	for _, source := range bySource(rows) {
-		if !runsForward(source) {
-			return inOrder(noun)
-		}
-	}
-	return timeAxis{elapsedAxis, field(record.TimeS)}
-}
-
-func inOrder(noun string) timeAxis {
-	return timeAxis{doc.Axis{Title: noun + ", in order", Unit: record.Count}, position}
-}
-
-var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: true}
-
-// runsForward reports whether nearly all records have a time, which advances and is not reset by a restart.
-func runsForward(rows record.Rows) bool {
-	var timed, latestAt int
-	var first, latest float64
-	for i, t := range analysis.VectorOf(rows, record.TimeS) {
-		switch {
-		case math.IsNaN(t):
-			continue
-		case timed == 0:
-			first, latest, latestAt = t, t, i
-		case t >= latest:
-			latest, latestAt = t, i
-		case len(rows.At(i).Table().Setups) > 0 && rows.At(i).Setup() != rows.At(latestAt).Setup() && !rows.At(i).Has(record.Time):
-			return false
-		}
-		timed++
-	}
-	return timed > 0 && 10*timed >= 8*rows.Len() && (latest > first || timed == 1)
-}
-
-// axisOf is the axis for a field, in a chart whose title already names it.
-func axisOf(f record.Field) doc.Axis {
-	a := doc.Axis{Title: analysis.WithUnit(term(f), f.Unit()), Unit: f.Unit()}
-	if f.Unit() == record.TokensPerSecond {
-		a.Title = "tok/s"
-	}
-	return a
-}
-
 func countPoints(series []doc.Series) int {
 	n := 0
 	for _, s := range series {
@@ -240,21 +159,4 @@ func drawn(c doc.Chart, fewest int) []doc.Chart {
 		return nil
 	}
 	return []doc.Chart{c}
-}
-
-// arranged sizes the charts so that they fill their rows. With lead, the first stands beside the findings.
-func arranged(charts []doc.Chart, lead bool) []doc.Chart {
-	rest := charts
-	if lead && len(rest) > 0 {
-		rest = rest[1:]
-	}
-	switch n := len(rest); {
-	case n == 1:
-		rest[0].Size = doc.Full
-	case n%2 == 1:
-		for i := range rest[n-3:] {
-			rest[n-3+i].Size = doc.Third
-		}
-	}
-	return charts
 }

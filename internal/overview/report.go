@@ -36,17 +36,17 @@ func reportPart(rows record.Rows, findings []doc.Finding) part {
 	for _, g := range runs.GroupBy(record.Section.Name()) {
 		chapters = append(chapters, chapter{sectionName(g.Rows.At(0)), g.Rows})
 	}
-	p := part{subject: rows.At(0).Source(), extent: human.Plural(meters.Len(), "meter reading")}
+	p := part{subject: rows.At(0).Source(), seen: tally{meters.Len(), "meter reading"}}
 	p.figures = slices.Concat(
 		chapterFigure(chapters, record.DecodeTPS, record.OutputTokens), chapterFigure(chapters, record.PrefillTPS, record.PromptTokens),
 		chapterFigure(chapters, record.TTFTS, record.TTFTS), powerFigure(meters))
 	if runs.Len() > 0 {
-		p.extent = human.Plural(runs.Len(), "run")
+		p.seen = tally{runs.Len(), "run"}
 		p.figures = append(p.figures, countFigure("Runs", runs.Len(), phrase("; ", "in "+human.Plural(len(chapters), "section"), leftOut(rows))))
 	}
 	shown := chapters[:min(len(chapters), mostBars)]
 	charts := slices.Concat(firstTokenChart(shown), runsChart(shown, record.PrefillTPS), runsChart(shown, record.DecodeTPS), runsChart(shown, record.TTFTS))
-	p.sections = []doc.Section{{Charts: arranged(charts, true), Tables: chapterTable(chapters)}, metersSection(meters, findings)}
+	p.sections = []doc.Section{{Charts: charts, Tables: chapterTable(chapters)}, metersSection(meters, findings)}
 	return p
 }
 

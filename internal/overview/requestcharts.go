@@ -7,11 +7,14 @@ import (
 	"tokscope/internal/record"
 )
 
+// fewestRequests are worth a chart of dots.
+const fewestRequests = 4
+
 func (s served) charts() []doc.Chart {
 	chosen := s.chooseTraces()
-	within, across := s.decodeWithin(chosen), s.overTime(record.DecodeTPS, 4)
+	within, across := s.decodeWithin(chosen), s.overTime(record.DecodeTPS)
 	if len(across) == 0 && len(within) == 0 {
-		across = s.overTime(record.OverallTPS, 4)
+		across = s.overTime(record.OverallTPS)
 	}
 	first := slices.Concat(within, across)
 	if len(within) > 0 && len(within[0].Marks) == 0 && (s.requests.Len() > 2*mostTraces || len(across) > 0 && len(across[0].Marks) > 0) {
@@ -21,11 +24,14 @@ func (s served) charts() []doc.Chart {
 	if len(prefills) == 0 {
 		prefills = s.against("Prefill speed against prompt length", "prompt tokens computed", record.PromptTokens, record.PrefillTPS)
 	}
+	if len(prefills) == 0 && s.noun == "run" {
+		prefills = s.overTime(record.PrefillTPS)
+	}
 	charts := slices.Concat(first, prefills,
 		s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS),
-		s.againstLoad(), s.overTime(record.TTFTS, 4))
+		s.againstLoad(), s.overTime(record.TTFTS))
 	if !s.requests.Any(record.DecodeS) {
-		charts = append(charts, s.overTime(record.TotalS, 4)...)
+		charts = append(charts, s.overTime(record.TotalS)...)
 	}
 	return append(charts, s.timeSpent()...)
 }
@@ -46,7 +52,7 @@ func (s served) strandsNote() string {
 }
 
 // overTime gives each request a dot.
-func (s served) overTime(f record.Field, fewest int) []doc.Chart {
+func (s served) overTime(f record.Field) []doc.Chart {
 	if !s.requests.MayHave(f) {
 		return nil
 	}
@@ -58,7 +64,7 @@ func (s served) overTime(f record.Field, fewest int) []doc.Chart {
 	}
 	c.Series = s.scatter(x, field(f))
 	c.Marks = marks(s.findings, s.requests, axis.x)
-	return drawn(c, fewest)
+	return drawn(c, fewestRequests)
 }
 
 // placeAmong numbers a record within its source's rows, whichever part of them it is read from.
@@ -84,7 +90,7 @@ func (s served) against(title, xTitle string, size, speed record.Field) []doc.Ch
 		return nil
 	}
 	c.X.Log = size == record.PromptTokens && least > 0 && most > 100*least && s.requests.Len() <= fewDots
-	return drawn(c, 4)
+	return drawn(c, fewestRequests)
 }
 
 func (s served) againstLoad() []doc.Chart {
@@ -96,7 +102,7 @@ func (s served) againstLoad() []doc.Chart {
 	if least, most := extent(c.Series); most < least+1 {
 		return nil
 	}
-	return drawn(c, 4)
+	return drawn(c, fewestRequests)
 }
 
 // extent returns the least and the greatest X.

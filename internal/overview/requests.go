@@ -35,15 +35,12 @@ func requestsPart(rows record.Rows, findings []doc.Finding) part {
 	}
 	s.strands = strands(s.requests, record.Model)
 	s.noun = nounFor(rows)
-	_, streams, _ := peak(s.requests, record.Concurrency)
+	_, streams, _ := analysis.Peak(s.requests, record.Concurrency)
 	s.shared = streams > 1
-	p := part{subject: capital(s.noun) + "s", figures: s.figures()}
-	if n := s.requests.Len(); n > 0 {
-		p.extent = human.Plural(n, s.noun)
-	}
+	p := part{subject: capital(s.noun) + "s", figures: s.figures(), seen: tally{s.requests.Len(), s.noun}}
 	p.sections = []doc.Section{
-		{Charts: arranged(s.charts(), true)},
-		{Text: s.stepsText(), Tables: slices.Concat(s.strandTable(), s.requestTable())},
+		{Charts: s.charts()},
+		{Tables: slices.Concat(s.strandTable(), s.requestTable())},
 	}
 	return p
 }

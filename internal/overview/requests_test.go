@@ -30,7 +30,6 @@ func TestServerLog(t *testing.T) {
 	d := overview.Build(overview.Input{Rows: record.All(table)})
 	wantFigures(t, d, "Decode: 25.0 tok/s (1,000 tokens in 40.0 s)", "Prefill: 1,000 tok/s (5,000 tokens in 5.00 s)",
 		"Prompt cache: 37.5 % reused (3,000 of 8,000 tokens)", "Draft accepted: 25 % (500 of 2,000 tokens)", "Requests: 2 (all completed)")
-	wantText(t, d, "a speculative step gave 2.00 tokens and took 80.0 ms")
 	wantTable(t, d, "Requests",
 		"Request|Start|Cached|Prompt|Prefill tok/s|Output|Decode tok/s|Draft accepted|Tokens a step|Step time|Total",
 		"0|1:00|0|3,000|1,500|400|50.0|50%|4.00|80.0 ms|10.0 s")
@@ -164,4 +163,34 @@ func TestSetupCard(t *testing.T) {
 	if got := overview.About(table); got != "m-8B-it · draft eagle · context 8,192 · 0 lines" {
 		t.Errorf("About: %s", got)
 	}
+}
+
+func TestALongLogDrawsItsLongestRequests(t *testing.T) {
+	s := newSource("a.log", "llama-server")
+	for i := range 3000 {
+		points := 1
+		if i%1000 == 500 {
+			points = 10 + i/1000
+		}
+		for k := 1; k <= points; k++ {
+			s.add(record.Progress, numbers{record.OutputTokens: 150 * float64(k), record.DecodeTPS: 50}, texts{record.RequestID: strconv.Itoa(i), record.Phase: record.Decode})
+		}
+		s.request(i, numbers{record.OutputTokens: 150 * float64(points), record.DecodeTPS: 50, record.PromptTokens: 100, record.PrefillTPS: 900})
+	}
+	c := chartNamed(t, build(s.table()), "Decode speed within each request")
+	var long []string
+	for _, line := range c.Series {
+		if len(line.Points) >= 10 {
+			long = append(long, line.Name)
+		}
+	}
+	if want := []string{"request 500", "request 1500", "request 2500"}; !slices.Equal(long, want) || !strings.HasPrefix(c.Note, "Of 3,000 requests") {
+		t.Errorf("drawn: %q; note: %q", long, c.Note)
+	}
+}
+
+func TestAnImpossiblePrefillIsMarked(t *testing.T) {
+	s := newSource("a.json", "ollama")
+	s.add(record.Request, numbers{record.PromptTokens: 3000, record.PrefillS: 0.025, record.OutputTokens: 100, record.DecodeS: 2}, nil)
+	wantFigures(t, build(s.table()), "Prefill: 120,000 tok/s (3,000 tokens in 25.0 ms; includes 1 impossible speed)")
 }

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -37,6 +38,11 @@ func startOf(r record.Row) (float64, bool) {
 	return end - durationOf(r), ok
 }
 
+// inWholeSeconds reports whether the log's clock shows no fractions, so that a start is known only to a second.
+func inWholeSeconds(rows []record.Row) bool {
+	return !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Has(record.StartS) || math.Mod(r.Or(record.TimeS, 0), 1) != 0 })
+}
+
 func durationOf(r record.Row) float64 {
 	if total, ok := r.Num(record.TotalS); ok {
 		return total
@@ -63,22 +69,6 @@ func perStep(title string, unit record.Unit, f record.Field) column[record.Row] 
 		}
 		return doc.NumberCell(human.Number(v), v)
 	}}
-}
-
-func (s served) stepsText() string {
-	if !s.requests.MayHave(record.DraftAccepted) || len(s.strands) != 1 {
-		return ""
-	}
-	var steps, tokens, seconds float64
-	for r := range s.requests.All() {
-		if n, ok := speculativeSteps(r); ok {
-			steps, tokens, seconds = steps+n, tokens+r.Or(record.OutputTokens, 0), seconds+r.Or(record.DecodeS, 0)
-		}
-	}
-	if steps == 0 {
-		return ""
-	}
-	return "On average a speculative step gave " + human.Number(tokens/steps) + " tokens and took " + human.Seconds(seconds/steps) + "."
 }
 
 func (s served) requestTable() []doc.Table {
@@ -121,7 +111,7 @@ func startColumn(rows []record.Row) column[record.Row] {
 		start, ok := startOf(r)
 		return max(start, 0), ok && start > -1 && len(rows) > 1 && latest > 0
 	}
-	if latest < 20 {
+	if latest < 20 && !inWholeSeconds(rows) {
 		return numberColumn("Start", record.Seconds, start)
 	}
 	return clockColumn("Start", start)

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"tokscope/internal/analysis"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
 )
@@ -85,20 +84,6 @@ func centre(r record.Row, f record.Field) (float64, bool) {
 
 func mayHaveAny(rows record.Rows, f record.Field) bool {
 	return slices.ContainsFunc(centres, func(s record.Stat) bool { return rows.MayHave(f.With(s)) })
-}
-
-// peak returns the record with the most of f.
-func peak(rows record.Rows, f record.Field) (at record.Row, most float64, ok bool) {
-	values, best := analysis.VectorOf(rows, f), -1
-	for i, v := range values {
-		if values.Has(i) && (best < 0 || v > most) {
-			best, most = i, v
-		}
-	}
-	if best < 0 {
-		return at, 0, false
-	}
-	return rows.At(best), most, true
 }
 
 // leftOut words the runs that count for nothing: "57 warm-up and 6 discarded left out".

@@ -3,6 +3,7 @@ package overview
 import (
 	"slices"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/human"
 	"tokscope/internal/record"
@@ -14,16 +15,17 @@ func sensorsPart(samples record.Rows, findings []doc.Finding) part {
 		return part{}
 	}
 	devices := strands(samples, record.Series)
-	p := part{subject: "Sensors", extent: human.Plural(samples.Len(), "sensor reading")}
+	p := part{subject: "Sensors", seen: tally{samples.Len(), "sensor reading"}}
 	p.figures = slices.Concat(drawFigures(devices), peakFigure("Temperature", samples, record.TempC, "at its hottest"), clockFigure(samples),
 		peakFigure("Memory", samples, record.MemoryBytes, "at the most"), meanFigure(samples, record.GPUUtil))
 	if samples.Len() == 1 {
 		for i := range p.figures {
 			p.figures[i].Note = "one reading"
 		}
+		return p
 	}
 	charts := readingCharts(devices, newTimeAxis(samples, "samples"), findings)
-	p.sections = []doc.Section{{Charts: arranged(charts, true), Tables: readingsTable(devices)}}
+	p.sections = []doc.Section{{Charts: charts, Tables: readingsTable(devices)}}
 	return p
 }
 
@@ -115,7 +117,7 @@ func readingsTable(devices []strand) []doc.Table {
 	var entries []entry
 	for _, d := range devices[:min(len(devices), mostRows)] {
 		for _, f := range readings {
-			if at, _, ok := peak(d.rows, f); ok {
+			if at, _, ok := analysis.Peak(d.rows, f); ok {
 				entries = append(entries, entry{d.name, f, at, stats.Summarise(d.rows.Nums(f))})
 			}
 		}

@@ -23,7 +23,7 @@ func setupCards(rows record.Rows) []doc.Card {
 				return c.At.Source == t.Source && slices.Equal(lasting(c.Facts), lasting(facts))
 			})
 			switch {
-			case len(facts) < 2:
+			case namesOnly(s, facts):
 			case i >= 0:
 				starts[i]++
 			case len(cards) < mostCards:
@@ -36,7 +36,7 @@ func setupCards(rows record.Rows) []doc.Card {
 	for i := range cards {
 		c := &cards[i]
 		if c.Title = "Setup"; len(cards) > 1 {
-			c.Title += " at line " + human.Count(c.At.Line)
+			c.Title += " at line " + strconv.Itoa(c.At.Line)
 			if len(rows.Tables()) > 1 {
 				c.Title += " of " + c.At.Source
 			}
@@ -52,27 +52,9 @@ func setupCards(rows record.Rows) []doc.Card {
 	return cards
 }
 
-// constantsCard stands in for the start-up lines that a home-made benchmark lacks: it lists what every row says alike.
-func (b benchmark) constantsCard() []doc.Card {
-	const mostFacts, mostNames, longestValue, mostChecked = 20, 200, 80, 20_000
-	first := b.rows.At(0)
-	t := first.Table()
-	if len(t.Setups) > 0 || b.rows.Len() < 2 || b.rows.Len() > mostChecked {
-		return nil
-	}
-	card := doc.Card{Title: "The same throughout", At: doc.RefTo(first)}
-	names := t.Names()
-	for _, name := range names[:min(len(names), mostNames)] {
-		v := first.Get(name)
-		// A row's leading word, such as RUN, is how it was picked, and no fact about the setup.
-		if name != "label" && v.Present() && len(v.String()) <= longestValue && len(card.Facts) < mostFacts && !anyOf(b.rows, func(r record.Row) bool { return r.Get(name) != v }) {
-			card.Facts = append(card.Facts, doc.Fact{Label: name, Value: v.String()})
-		}
-	}
-	if len(card.Facts) < 2 {
-		return nil
-	}
-	return []doc.Card{card}
+// namesOnly reports whether a card would say no more than the source's own line and the tables do.
+func namesOnly(s *record.Setup, facts []doc.Fact) bool {
+	return len(facts) < 2 || s.Build == "" && !slices.ContainsFunc(facts, func(f doc.Fact) bool { return f.Label != "Engine" && f.Label != "Model" })
 }
 
 const loadTime = "Load time"
@@ -116,7 +98,11 @@ func setupFacts(s *record.Setup) []doc.Fact {
 	}
 	add("KV cache", phrase(", ", kinds, counted("", s.KVTokens, " tokens")))
 	add("Flash attention", s.FlashAttention)
-	add("Batch", phrase(", ", counted("", s.Batch, ""), counted("micro-batch ", s.MicroBatch, "")))
+	if s.Batch > 0 {
+		add("Batch", human.Count(s.Batch)+counted(", micro-batch ", s.MicroBatch, ""))
+	} else {
+		add("Micro-batch", counted("", s.MicroBatch, ""))
+	}
 	if s.Threads > 0 {
 		add("Threads", human.Count(s.Threads)+counted(" of ", s.Cores, ""))
 	}
@@ -131,11 +117,12 @@ func setupFacts(s *record.Setup) []doc.Fact {
 func memoryFacts(memory []record.Allocation) []doc.Fact {
 	var devices [][]record.Allocation
 	for _, a := range memory {
-		if a.Bytes <= 0 {
+		switch {
+		case a.Bytes <= 0:
 			continue
-		} else if a.OnHost {
+		case a.OnHost:
 			a.Device = "the host"
-		} else if a.Device == "" {
+		case a.Device == "":
 			a.Device = "the GPU"
 		}
 		d := slices.IndexFunc(devices, func(uses []record.Allocation) bool { return uses[0].Device == a.Device })

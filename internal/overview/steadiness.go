@@ -26,7 +26,7 @@ func (b benchmark) steadiness(m measure, colours palette, findings []doc.Finding
 	}
 	repeated := slices.DeleteFunc(slices.Clone(m.cells), func(c cell) bool { return c.n < fewestRepeats || c.value <= 0 })
 	distances := make([]float64, 0, countRows(repeated))
-	lines := grouped(repeated, func(c cell) string { return m.label(c, func(name string) bool { return name == m.design.Series }) })
+	lines := m.grouped(repeated, func(name string) bool { return name == m.design.Series })
 	if len(lines) > 4 {
 		lines = []panel{{cells: repeated}}
 	}

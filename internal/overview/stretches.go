@@ -3,6 +3,7 @@ package overview
 import (
 	"slices"
 
+	"tokscope/internal/analysis"
 	"tokscope/internal/doc"
 	"tokscope/internal/record"
 )
@@ -48,7 +49,7 @@ func (s stretch) start() (float64, bool) {
 
 func (b busy) stretchTable() []doc.Table {
 	most := func(title string, f record.Field) column[stretch] {
-		return numberColumn(title, f.Unit(), func(s stretch) (float64, bool) { _, v, ok := peak(s.windows, f); return v, ok })
+		return numberColumn(title, f.Unit(), func(s stretch) (float64, bool) { _, v, ok := analysis.Peak(s.windows, f); return v, ok })
 	}
 	all := b.stretches()
 	return tabulate("Busy periods", "period", all, len(all), func(s stretch) doc.Ref { return doc.RefTo(s.windows.At(0)) },

@@ -108,6 +108,7 @@ func (s served) timeline(timed record.Rows) doc.Chart {
 // fillsItsClock reports whether the requests share a clock, and are not mere slivers on it.
 func fillsItsClock(rows record.Rows) bool {
 	first, last, longest := math.Inf(1), math.Inf(-1), 0.0
+	const longEnough = 10 // seconds, beside which a clock's whole seconds are fine enough
 	for r := range rows.All() {
 		start, ok := startOf(r)
 		if !ok || start < -1 {
@@ -115,7 +116,8 @@ func fillsItsClock(rows record.Rows) bool {
 		}
 		first, last, longest = min(first, start), max(last, start+durationOf(r)), max(longest, durationOf(r))
 	}
-	return rows.Len() > 1 && len(bySource(rows)) == 1 && runsForward(rows) && longest*40 > last-first
+	return rows.Len() > 1 && len(bySource(rows)) == 1 && runsForward(rows) && longest*40 > last-first &&
+		(longest >= longEnough || !inWholeSeconds(firstRows(rows)))
 }
 
 // binnedTime adds up the stages of the requests in each stretch of the log.

@@ -19,26 +19,26 @@ func (m measure) verdict() string {
 // leaders counts the other settings at which one value of the competing setting is clearly best.
 func (m measure) leaders() string {
 	series, _ := m.design.Setting(m.design.Series)
-	if series.Name == "" || series.Numeric && series.Levels > 2 || m.field.Unit() != record.TokensPerSecond {
+	if series.Name == "" || series.Numeric && series.Levels > 2 || series.IsSize() || m.field.Unit() != record.TokensPerSecond {
 		return ""
 	}
 	const clearly = 1.02
 	var winners []cell
 	matches := 0
-	for _, match := range grouped(m.cells, func(c cell) string { return m.label(c, func(name string) bool { return name != series.Name }) }) {
+	for _, match := range m.grouped(m.cells, func(name string) bool { return name != series.Name }) {
 		if len(match.cells) < 2 {
 			continue
 		}
 		matches++
 		slices.SortFunc(match.cells, func(a, b cell) int { return cmp.Compare(b.value, a.value) })
-		if match.cells[0].value > clearly*match.cells[1].value {
+		if best, next := match.cells[0], match.cells[1]; best.value > clearly*next.value && !best.overlaps(next.estimate) {
 			winners = append(winners, match.cells[0])
 		}
 	}
 	if len(winners) < 2 {
 		return ""
 	}
-	wins := grouped(winners, func(c cell) string { return m.label(c, func(name string) bool { return name == series.Name }) })
+	wins := m.grouped(winners, func(name string) bool { return name == series.Name })
 	top := slices.MaxFunc(wins, func(a, b panel) int { return len(a.cells) - len(b.cells) })
 	if top.title == "" || 3*len(top.cells) < 2*matches {
 		return ""
@@ -47,7 +47,7 @@ func (m measure) leaders() string {
 	if len(top.cells) == matches {
 		where = "each"
 	}
-	return m.field.Title() + " is highest with " + top.title + ", by more than 2%, at " + where + " of the " + human.Count(matches) + " shared settings."
+	return m.field.Title() + " is clearly highest with " + top.title + " at " + where + " of the " + human.Count(matches) + " shared settings."
 }
 
 // slope tells how the result changes from the least size to the greatest, on the lines that have both.
@@ -59,34 +59,55 @@ func (m measure) slope() string {
 		}
 	}
 	var ratios []float64
+	beyondSpread := 0
 	for _, line := range m.lines() {
 		first, last := line.cells[0], line.cells[len(line.cells)-1]
 		from, _ := m.size(first)
 		if to, _ := m.size(last); from == least && to == most && most > least && first.value > 0 {
-			ratios = append(ratios, last.value/first.value)
+			if ratios = append(ratios, last.value/first.value); !first.overlaps(last.estimate) {
+				beyondSpread++
+			}
 		}
 	}
-	if len(ratios) == 0 {
+	change := changeOf(ratios)
+	unrelated := m.field == record.PrefillTPS && m.sizeAxis().Title == term(record.OutputTokens)
+	if change == "" || unrelated || change != steady && 2*beyondSpread <= len(ratios) {
 		return ""
-	}
-	const steady = "hardly changes"
-	change := steady
-	switch r := stats.Median(ratios); {
-	case slices.Min(ratios) < 0.9 && slices.Max(ratios) > 1.1:
-		return ""
-	case r >= 2:
-		change = "rises " + human.Ratio(r)
-	case r > 1.03:
-		change = "rises by " + human.Count((r-1)*100) + "%"
-	case r < 0.97:
-		change = "falls by " + human.Count((1-r)*100) + "%"
-	}
-	if len(ratios) > 1 && change != steady {
-		change = "typically " + change
 	}
 	span := m.sizeWords(least) + " to " + human.Bare(record.Count, most)
 	if strings.HasSuffix(m.sizeAxis().Title, "tokens") {
 		span = human.Bare(record.Count, least) + " to " + m.sizeWords(most)
 	}
 	return m.field.Title() + " " + change + " from " + span + "."
+}
+
+const steady = "hardly changes"
+
+// changeOf words what some ratios have in common, if anything.
+func changeOf(ratios []float64) string {
+	if len(ratios) == 0 {
+		return ""
+	}
+	const near, wide = 1.03, 2
+	least, most, r := slices.Min(ratios), slices.Max(ratios), stats.Median(ratios)
+	qualifier := ""
+	switch {
+	case least < 0.9 && most > 1.1, most > wide*least && math.Abs(r-1) < 0.1:
+		return ""
+	case most > wide*least && r < 1:
+		return "falls by up to " + human.Count((1-least)*100) + "%"
+	case most > wide*least:
+		return "rises up to " + human.Ratio(most)
+	case len(ratios) > 1:
+		qualifier = "typically "
+	}
+	switch {
+	case r >= 2:
+		return qualifier + "rises " + human.Ratio(r)
+	case r > near:
+		return qualifier + "rises by " + human.Count((r-1)*100) + "%"
+	case r < 2-near:
+		return qualifier + "falls by " + human.Count((1-r)*100) + "%"
+	}
+	return steady
 }

@@ -143,7 +143,8 @@ func (f *Finder) prune() bool {
 	for k := 1; k < last; k++ {
 		f.cuts[k] = f.bestPlace(f.cuts[k-1], f.cuts[k], f.cuts[k+1])
 	}
-	strength := append(f.scratch[:0], math.Inf(1))
+	strength := f.scratch[:0]
+	strength = append(strength, math.Inf(1))
 	for k := 1; k < last; k++ {
 		strength = append(strength, f.strength(f.cuts[k-1], f.cuts[k], f.cuts[k+1]))
 	}
