@@ -106,7 +106,7 @@ func (a *accessLog) table(title, heading, name string) doc.Table {
 	for _, i := range order {
 		rows, text := groups[i], values[i].String()
 		o := a.outcomeOf(rows)
-		cells := []doc.Cell{doc.TextCell(shorten(text, longestText)), countCell(rows.Len()), shareCell(rows.Len(), a.rows.Len())}
+		cells := []doc.Cell{doc.TextCell(shorten(text)), countCell(rows.Len()), shareCell(rows.Len(), a.rows.Len())}
 		if name == pathName {
 			cells = append(cells, countCell(o.refused), countCell(o.failed))
 		}

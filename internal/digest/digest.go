@@ -124,8 +124,9 @@ func shareCell(part, whole int) doc.Cell {
 
 func numeric(title string) doc.Column { return doc.Column{Title: title, Numeric: true} }
 
-// shorten cuts s to at most n characters.
-func shorten(s string, n int) string {
+// shorten cuts s to at most longestText characters.
+func shorten(s string) string {
+	n := longestText
 	for i := range s {
 		if n--; n < 0 {
 			return s[:i] + "…"

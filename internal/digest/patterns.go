@@ -50,8 +50,12 @@ func mergeTallies(logs []*survey) []*tally {
 func patternTable(title string, found []*tally, lines int) doc.Table {
 	table := doc.Table{Title: title, Columns: []doc.Column{{Title: "Pattern"}, numeric("Lines"), numeric("Share"), {Title: "Level"}, {Title: "When"}}}
 	for _, t := range found {
+		if t.template == patterns.OtherLines {
+			table.Note = fmt.Sprintf("A log has at most %s patterns. The lines of rarer ones, and any line over 16 MiB, are counted as %s.",
+				human.Count(patterns.Max), patterns.OtherLines)
+		}
 		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Cells: []doc.Cell{
-			doc.TextCell(shorten(t.template, longestText)), countCell(t.count), shareCell(t.count, lines), t.levelCell(), t.sparkCell(),
+			doc.TextCell(shorten(t.template)), countCell(t.count), shareCell(t.count, lines), t.levelCell(), t.sparkCell(),
 		}})
 	}
 	return table
@@ -149,9 +153,9 @@ func messageCell(r record.Row) doc.Cell {
 	if lineText := r.Table().LineText; message == "" && lineText != nil {
 		message = lineText(r.Line())
 	}
-	c := doc.TextCell(shorten(message, longestText))
+	c := doc.TextCell(shorten(message))
 	if exception := r.Get("exception").String(); !strings.Contains(message, exception) {
-		c.Aside = shorten(exception, longestText)
+		c.Aside = shorten(exception)
 	}
 	return c
 }

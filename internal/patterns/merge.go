@@ -20,10 +20,14 @@ const (
 // Drain joins two lines as soon as most of their words agree, which also joins "started" with
 // "stopped". Waiting until the place has shown its variety needs no threshold for each log.
 func (m *miner) merge() {
-	for round := 0; round < mostRounds && m.mergeRound(); round++ {
+	for range mostRounds {
+		if !m.mergeRound() {
+			break
+		}
 	}
-	m.mergedAt, m.general = len(m.groups), map[uint64][]groupID{}
-	for _, id := range m.live() {
+	live := m.live()
+	m.mergeAt, m.general = len(m.groups)+max(mergeEvery, 2*len(live)), map[uint64][]groupID{}
+	for _, id := range live {
 		if g := &m.groups[id]; g.general {
 			ends := mix(g.tokens[0].hash, g.tokens[len(g.tokens)-1].hash)
 			if len(m.general[ends]) < mostCandidates {
@@ -177,7 +181,7 @@ func (g *group) tellsOutcome(places uint64) bool {
 		if places&(1<<i) == 0 {
 			continue
 		}
-		if word := g.text(t.from, t.to); len(word) > 4 && (bytes.HasSuffix(word, []byte("ed")) || bytes.HasSuffix(word, []byte("ing"))) {
+		if word := bytes.ToLower(g.text(t.from, t.to)); len(word) > 4 && (bytes.HasSuffix(word, []byte("ed")) || bytes.HasSuffix(word, []byte("ing"))) {
 			return true
 		}
 	}

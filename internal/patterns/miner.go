@@ -17,7 +17,8 @@ const (
 	firstFree
 
 	mostGroups = math.MaxUint16
-	// mergeEvery is how many new groups may gather before like ones are merged.
+	// mergeEvery is how many new groups may gather before like ones are merged, or more where
+	// merging has left many.
 	mergeEvery = 4096
 	// mostCandidates bounds the templates that a line of a new shape is tried against.
 	mostCandidates = 64
@@ -47,13 +48,13 @@ type miner struct {
 		shape uint64
 		id    groupID
 	}
-	general  map[uint64][]groupID // by the first and last places of their shapes
-	mergedAt int
-	phrase   // of the line at hand
+	general map[uint64][]groupID // by the first and last places of their shapes
+	mergeAt int                  // the number of groups at which they are next merged
+	phrase                       // of the line at hand
 }
 
 func newMiner() *miner {
-	return &miner{groups: []group{{into: emptyGroup}, {into: otherGroup}}, byShape: map[uint64]groupID{}}
+	return &miner{groups: []group{{into: emptyGroup}, {into: otherGroup}}, byShape: map[uint64]groupID{}, mergeAt: mergeEvery}
 }
 
 func (m *miner) line(l *text.Line) {
@@ -71,7 +72,7 @@ func (m *miner) line(l *text.Line) {
 	}
 	g.levels[level]++
 	m.lines = append(m.lines, id)
-	if len(m.groups)-m.mergedAt == mergeEvery {
+	if len(m.groups) == m.mergeAt {
 		m.merge()
 	}
 }

@@ -22,8 +22,9 @@ const (
 	Max = 5000
 	// Wildcard stands in a template for a value.
 	Wildcard = "<*>"
-	// EmptyLines and OtherLines are the templates of the lines that have no text, and that had no room.
+	// EmptyLines is the template of the lines that have no text.
 	EmptyLines = "(empty line)"
+	// OtherLines is the template of the lines that had no room.
 	OtherLines = "(other lines)"
 )
 

@@ -63,6 +63,8 @@ func TestTemplates(t *testing.T) {
 		"two words are not":     {"link state is up\nlink state is down\n", "1 link state is up|1 link state is down"},
 		"outcomes are not": {"the job started\nthe job stopped\nthe job paused\nthe job failed\n",
 			"1 the job started|1 the job stopped|1 the job paused|1 the job failed"},
+		"nor in capitals": {"task is now ADDED\ntask is now RUNNING\ntask is now KILLED\ntask is now FAILED\n",
+			"1 task is now ADDED|1 task is now RUNNING|1 task is now KILLED|1 task is now FAILED"},
 		"two places": {"mail from ada to bo sent\nmail from cy to di sent\nmail from eve to fay sent\nmail from gus to hal sent\n", "4 mail from <*> to <*> sent"},
 		"queries":    {"fetch /a?x=yes&y=no ok\nfetch /b ok\n", "2 fetch <*> ok"},
 	} {

@@ -18,7 +18,7 @@ type reader struct {
 	lastEnd     int  // the line on which the last value closed
 	oneLiners   bool // the last value took one line
 	nextIsWhole bool // the line after the open value's first is an object by itself
-	endsInDigit bool
+	endsInDigit bool // or in a decimal point
 	headless    bool // the source began inside a document
 	piecesTaken bool
 	carry       []byte // the token that the last piece ended in
@@ -123,7 +123,7 @@ func (r *reader) after(l *text.Line, rest []byte, o outcome) {
 		r.begin(l)
 		rest, o = r.parser.feed(rest, true)
 	}
-	r.endsInDigit = o == usedUp && scan.IsDigit(l.Text[len(l.Text)-1])
+	r.endsInDigit = o == usedUp && (scan.IsDigit(l.Text[len(l.Text)-1]) || l.Text[len(l.Text)-1] == '.')
 	switch {
 	case o == usedUp:
 	case r.startLine < l.Number && l.Next() != nil && len(l.Next().Text) > 0:
@@ -208,44 +208,6 @@ func (r *reader) giveUp(message string) {
 	r.walker.partial = r.walker.partial || r.lastEnd > 0
 	r.parser.cutOff()
 	r.walker.partial, r.lastEnd = false, r.parser.line
-}
-
-// Piece streams a document that is one very long line.
-func (r *reader) Piece(l *text.Line) bool {
-	if l.Piece == text.First {
-		b := bytes.TrimLeft(l.Text, " \t\ufeff")
-		if r.piecesTaken = r.isOpen() || len(b) > 0 && (b[0] == '{' || b[0] == '['); r.piecesTaken && !r.isOpen() {
-			r.begin(l)
-			r.walker.choosy = false
-		}
-		r.parser.line, r.carry, r.endsInDigit = l.Number, r.carry[:0], false
-	}
-	if !r.piecesTaken {
-		return false
-	}
-	b := append(r.carry, l.Text...)
-	r.carry = b[:0]
-	for o := closed; o == closed; {
-		if !r.isOpen() {
-			i := bytes.IndexAny(b, "{[")
-			if i < 0 {
-				break
-			}
-			b = b[i:]
-		}
-		switch b, o = r.parser.feed(b, false); {
-		case o == closed:
-			r.lastEnd = l.Number
-		case o == invalid, o == unfinished && b[0] != '"' && b[0] != '\'' && len(b) > maxString:
-			r.giveUp("The JSON is not valid here, so the rest of this value was skipped.")
-			r.piecesTaken = false
-		case o == unfinished && l.Piece == text.Last:
-			r.cutOff()
-		case o == unfinished:
-			r.carry = shortened(append(r.carry, b...))
-		}
-	}
-	return true
 }
 
 func (r *reader) Close() {

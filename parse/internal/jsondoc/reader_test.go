@@ -62,6 +62,8 @@ func TestShapes(t *testing.T) {
 		"a total is no mean": {`{"runs":[{"ttft_s":1}],"total_s":300,"prompt_tokens":9}`, map[string]int{"kind=request prompt_tokens=9 !total_s": 1, "": 1}},
 		"any table":          {`{"shop":"a","items":[{"id":1},{"id":2}]}`, map[string]int{"kind=row shop=a section=items": 2, "": 2}},
 		"after words":        {"10:00:01 result: {\"ttft_s\":2}\n10:00:02 body: {\"a\":1}\n", map[string]int{"format=json ttft_s=2": 1, "format=json": 1}},
+		"a frame by column":  {`{"model":{"0":"a","1":"b"},"decode_tps":{"0":41.5,"1":55}}`, map[string]int{"model=b decode_tps=55": 1, "": 2}},
+		"a split frame":      {`{"columns":["model","decode_tps"],"index":[0,1],"data":[["a",41.5],["b",55]]}`, map[string]int{"model=b decode_tps=55": 1, "": 2}},
 		"python":             {`{'ttft_s': np.float64(0.5), 'warmup': True, 'note': None, 'by_size': {512: 1}}`, map[string]int{"ttft_s=0.5 role=warmup by_size.512=1": 1}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, c.log, c.counts) })
@@ -86,11 +88,12 @@ func TestApplicationLog(t *testing.T) {
 
 func TestCutInput(t *testing.T) {
 	const start = "{\n\"model\": \"m\",\n\"runs\": [\n{\"decode_tps\": 11},\n{\"decode_tps\": 22},\n"
-	for _, end := range []string{`{"decode_tps": 3`, `{"decode_t`, `{"decode_tps":`, "{"} {
+	for _, end := range []string{`{"decode_tps": 3`, `{"decode_tps": 3.`, `{"decode_t`, `{"decode_tps":`, "{"} {
 		expect(t, start+end, map[string]int{"model=m decode_tps=11,22": 2, "": 2}, "6: The JSON document is cut off")
 	}
 	expect(t, start+"\nand that is all I have\n", map[string]int{"model=m": 2, "format=text": 1}, "5: The JSON document is cut off")
 	expect(t, "{\n\"ttft_s\": 2,\n\"decode_tps\": 4", map[string]int{"ttft_s=2 !decode_tps": 1}, "3: The JSON document is cut off")
+	expect(t, "{\n\"ttft_s\": 2,\n\"t\": 0.", map[string]int{"ttft_s=2 !t": 1}, "3: The JSON document is cut off")
 	expect(t, "\"ttft_s\": 1,\n\"x\": 1\n},\n{\n\"ttft_s\": 2\n}\n]\n}\n", map[string]int{"ttft_s=2": 1, "": 1}, "1: The JSON starts part-way")
 	expect(t, logtest.Sample(t, "jsondoc/synthetic-cut-lines.jsonl"), map[string]int{"request=a1 total_s=0.9": 1, "request=a3 status=failed": 1, "": 2},
 		"1: The first line is the end", "3: A line of JSON is cut off")

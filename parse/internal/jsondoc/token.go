@@ -71,18 +71,6 @@ func hexRune(b []byte) (rune, bool) {
 	return rune(v), err == nil
 }
 
-// shortened cuts an unfinished string down to what will be kept of it, so that a string which runs
-// through many pieces of a line is not held.
-func shortened(open []byte) []byte {
-	const keep = maxString + 16
-	if len(open) <= 2*keep {
-		return open
-	}
-	dangling := (len(open) - len(bytes.TrimRight(open, `\`))) % 2
-	open = append(open[:keep], ' ') // the space ends an escape that the cut split
-	return append(open, `\`[:dangling]...)
-}
-
 // An arena makes strings with one allocation for many. They stay valid, so an engine may keep them.
 type arena struct{ block strings.Builder }
 
@@ -113,27 +101,4 @@ func wordValue(word []byte) (record.Value, bool) {
 	}
 	v, err := strconv.ParseFloat(string(word), 64)
 	return record.Num(v), err == nil || !record.Num(v).Present()
-}
-
-// A key is a member's name. Objects repeat their neighbours' order, so each remembers the one after it.
-type key struct {
-	text     string
-	quoted   string // as last written, with its colon and the space after that
-	next     *key
-	first    *key // of the object that is its value
-	lastText string
-}
-
-type keys map[string]*key
-
-func (ks keys) lookUp(text []byte) *key {
-	k := ks[string(text)]
-	if k == nil {
-		if len(ks) >= record.MaxNames {
-			clear(ks)
-		}
-		k = &key{text: string(text)}
-		ks[k.text] = k
-	}
-	return k
 }

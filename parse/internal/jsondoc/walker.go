@@ -91,6 +91,11 @@ func (w *walker) streamed(o *format.JSON, at place, scope *record.Scope) {
 
 func (w *walker) object(o *format.JSON, at place) {
 	if !isFlat(o) {
+		if rows := frameRows(o); rows != nil {
+			at.isRow, w.learning = true, false
+			w.rows(&format.JSON{Items: rows}, at)
+			return
+		}
 		if l := w.layOut(o, at); len(l.tables)+len(l.parts)+len(l.lists) > 0 {
 			if at.isRow {
 				at.path = w.sectionFor(o, at.path)

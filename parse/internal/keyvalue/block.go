@@ -12,7 +12,7 @@ import (
 
 const maxBlock = 256
 
-// A block is lines of one pair each, which together are one record or one header.
+// A block is lines of one quantity each, which together are one record or one header.
 // It ends where they do, or where a key comes again.
 type block struct {
 	line, last int
@@ -23,21 +23,46 @@ type block struct {
 
 func (r *reader) joinsBlock(l *text.Line, b []byte) bool {
 	k := &r.block
-	alone := len(r.pairs) == 1 && len(r.words) == 0 && !r.sink.Engine
-	if len(k.pairs) > 0 && (!alone || k.last != l.Number-1 || len(k.pairs) == maxBlock ||
+	ofOne := r.nameStatistics(b)
+	alone := (len(r.pairs) == 1 && len(r.words) == 0 || ofOne) && !r.sink.Engine
+	if len(k.pairs) > 0 && (!alone || k.last != l.Number-1 || len(k.pairs) >= maxBlock ||
 		slices.ContainsFunc(k.pairs, func(p pair) bool { return p.Column == r.pairs[0].Column })) {
 		r.endBlock()
 	}
-	if !alone || k.last != l.Number-1 && !startsWithPair(l.Next()) || k.last == 0 && !startsWithPair(l.Next()) {
+	if !alone || !ofOne && (k.last != l.Number-1 || k.last == 0) && !startsWithPair(l.Next()) {
 		return false
 	}
 	if len(k.pairs) == 0 {
 		k.line, k.stamp = l.Number, l.Time
 	}
-	start := len(k.text)
-	k.text = append(k.text, r.pairs[0].Of(b)...)
-	k.pairs = append(k.pairs, pair{Start: int32(start), End: int32(len(k.text)), Column: r.pairs[0].Column})
+	for _, p := range r.pairs {
+		start := len(k.text)
+		k.text = append(k.text, p.Of(b)...)
+		k.pairs = append(k.pairs, pair{Start: int32(start), End: int32(len(k.text)), Column: p.Column})
+	}
 	k.last = l.Number
+	return true
+}
+
+// nameStatistics reports whether a line is a quantity and its statistics, as "TTFT (ms): mean=118
+// p95=149" is. If so, it puts the quantity into their keys.
+func (r *reader) nameStatistics(b []byte) bool {
+	if len(r.words) == 0 || !r.keys[r.pairs[len(r.pairs)-1].Column].statistic || r.words[len(r.words)-1].end > r.pairs[0].Start ||
+		slices.ContainsFunc(r.pairs[1:], func(p pair) bool { return !r.keys[p.Column].statistic }) {
+		return false
+	}
+	quantity := bytes.TrimRight(b[r.words[0].start:r.words[len(r.words)-1].end], ": -")
+	quantity = bytes.TrimLeft(quantity, "-* ")
+	first := r.keys[r.pairs[0].Column]
+	if !r.isQuantity(quantity) || !first.statistic && first.name != "n" {
+		return false
+	}
+	for i, p := range r.pairs {
+		r.name = append(append(append(r.name[:0], quantity...), ' '), r.keys[p.Column].name...)
+		if k := r.lookUp(r.name); k != 0 {
+			r.pairs[i].Column = k
+		}
+	}
 	return true
 }
 

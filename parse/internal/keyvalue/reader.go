@@ -24,14 +24,16 @@ type reader struct {
 	lastBlank int
 	sawRun    bool
 
-	columns     []*vocab.Column // by key
-	labelColumn *vocab.Column
-	loose       []span // the bare words that make the label
-	subject     []byte // the name of the last figure among them
-	subjectEnd  int32
-	name        []byte
-	figures     int // those among the bare words
-	label       []byte
+	columns       []*vocab.Column // by key
+	labelColumn   *vocab.Column
+	loose         []span // the bare words that make the label
+	subject       []byte // the name of the last figure among them
+	subjectEnd    int32
+	name          []byte
+	figures       int  // those among the bare words
+	numbered      bool // they give the number of a run
+	speedOfTokens bool // one of those figures is in tokens a second
+	label         []byte
 }
 
 func newReader(sink *format.Sink) format.Reader {
@@ -46,10 +48,12 @@ func (r *reader) Line(l *text.Line) bool {
 	}
 	if bytes.IndexByte(b, '=') < 0 {
 		r.noteTitle(l, b)
+		r.in.Notice(b)
 		return b[0] == '#' && r.inHeader(l) || r.sentence(l, b)
 	}
 	if b = r.split(b); len(r.pairs) == 0 {
 		r.noteBanner(l)
+		r.in.Notice(b)
 		return r.sentence(l, scan.SkipSpace(l.Text))
 	}
 	if r.lastLine == 0 {
@@ -131,6 +135,7 @@ func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {
 	r.in.Stamp(l.Time)
 	isLog := false
 	r.loose, r.label, r.figures, r.subject = r.loose[:0], r.label[:0], 0, nil
+	r.numbered, r.speedOfTokens = false, false
 	if len(r.words) > 0 {
 		isLog = r.bareWords(b)
 		r.putLabel(d, isLog)
@@ -192,5 +197,8 @@ func (r *reader) learnDecimalMark(l *text.Line, b []byte) []byte {
 
 func (r *reader) Close() {
 	r.endBlock()
+	if r.full && r.lastLine == 0 {
+		r.sink.Problem(0, "The log has more than 20,000 different names before an equals sign, so its pairs were read as text.")
+	}
 	r.in.Close()
 }

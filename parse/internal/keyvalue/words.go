@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"sort"
 
+	"tokscope/internal/record"
 	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
@@ -21,12 +22,21 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 				i += used
 				continue
 			}
-		case i < 2 && !hasLevel && len(word) > 3 && (len(r.pairs) == 0 || w.start < r.pairs[0].Start):
-			if level := vocab.Level(word); level != "" {
-				r.in.SetLevel(level)
-				hasLevel = true
+		case !hasLevel && len(word) > 3 && r.figures == 0 && (len(r.pairs) == 0 || w.start < r.pairs[0].Start):
+			level, rest := levelIn(word, i)
+			if level == "" {
+				break
+			}
+			r.in.SetLevel(level)
+			if hasLevel = true; i >= 2 {
+				r.loose = r.loose[:0] // the logger's name
+			}
+			if w.start = w.end - int32(rest); rest == 0 {
 				continue
 			}
+		}
+		if len(r.loose) == 0 && isLocation(w.of(b)) {
+			continue
 		}
 		r.loose = append(r.loose, span{w.start, r.words[i].end})
 	}
@@ -38,6 +48,26 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 	}
 	r.in.Words(r.label)
 	return hasLevel
+}
+
+// levelIn returns the level that the ith word of a line names, and the length of any word of the
+// message that it runs into, as "INFO:bench:median" does.
+func levelIn(word []byte, i int) (level string, rest int) {
+	const mostBefore = 6
+	name, after, joined := bytes.Cut(word, []byte(":"))
+	if capitals := len(name) > 0 && name[len(name)-1] <= 'Z'; i >= mostBefore || !capitals && (i >= 2 || joined) {
+		return "", 0
+	}
+	if string(name) == "SUCCESS" && i == 0 {
+		return record.Info, 0
+	}
+	return vocab.Level(name), len(after) - 1 - bytes.LastIndexByte(after, ':')
+}
+
+// isLocation reports whether a word is a place in a program, such as "bench:run:88" or "bench.py:12".
+func isLocation(word []byte) bool {
+	stem := bytes.TrimRight(word, "0123456789")
+	return len(stem) < len(word) && bytes.HasSuffix(stem, []byte(":")) && (bytes.Count(stem, []byte(":")) > 1 || bytes.Contains(stem, []byte(".py")))
 }
 
 var marks = [256]bool{'(': true, ')': true, '[': true, ']': true, ':': true, '=': true, '-': true, '>': true, '*': true, '#': true, '@': true, '.': true}
@@ -91,8 +121,12 @@ func (r *reader) number(b []byte, w span, following []span) int {
 	}
 	r.in.Cell(r.column(k), figure.of(b))
 	r.figures, r.subjectEnd = r.figures+1, figure.end
+	r.speedOfTokens = r.speedOfTokens || vocab.IsTokenRate(bytes.TrimLeft(figure.of(b), inFigure))
 	return used + after
 }
+
+// inFigure has the characters that come before a figure's unit.
+const inFigure = "0123456789.,± "
 
 func hasWordIn(name []byte) bool {
 	return string(name) == "in" || bytes.HasSuffix(name, []byte(" in"))
@@ -103,7 +137,7 @@ func isGap(b []byte) bool { return len(bytes.TrimLeft(b, " #")) == 0 }
 // nameFor finds a figure's name before it, after it or in its unit, and returns it with the number
 // of following words that it took.
 func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool) ([]byte, int) {
-	unit := bytes.TrimLeft(figure.of(b), "0123456789.,± ")
+	unit := bytes.TrimLeft(figure.of(b), inFigure)
 	if afterWord {
 		last := r.loose[len(r.loose)-1]
 		end := trimmed(b, last).end
@@ -123,7 +157,7 @@ func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool
 		}
 	}
 	// "512 prompt tokens", "939 tok/s prefill", "3 runs"; but in "9 tok/s TTFT 1 s" it names the next.
-	for n := min(len(following), 2); n > 0; n-- {
+	for n := min(len(following), 3); n > 0; n-- {
 		last := following[n-1]
 		name := b[following[0].start:max(following[0].start, trimmed(b, last).end)]
 		namesNext := b[last.end-1] == ':' && !bytes.HasSuffix(last.of(b), []byte("):")) || len(unit) > 0 && n < len(following) && following[n].start == last.end+1 && scan.IsDigit(b[following[n].start])
@@ -133,6 +167,9 @@ func (r *reader) nameFor(b []byte, figure span, following []span, afterWord bool
 	}
 	if len(unit) == 0 {
 		return nil, 0
+	}
+	if !afterWord && (string(unit) == "s" || string(unit) == "sec") {
+		return r.withSubject(b, figure.start, "time"), 0
 	}
 	return r.withSubject(b, figure.start, string(unit)), 0
 }
@@ -145,7 +182,8 @@ func (r *reader) withSubject(b []byte, start int32, quantity string) []byte {
 		return end <= start && int(start-end) <= longestGap && !bytes.ContainsAny(b[end:start], ",;|")
 	}
 	if i := sort.Search(len(r.pairs), func(i int) bool { return r.pairs[i].End > start }); i > 0 && follows(r.pairs[i-1].End) {
-		r.subject = append(r.name[:0], r.keys[r.pairs[i-1].Column].name...)
+		r.name = append(r.name[:0], r.keys[r.pairs[i-1].Column].name...)
+		r.subject = r.name
 	} else if !follows(r.subjectEnd) {
 		r.subject = nil
 	}
@@ -174,5 +212,6 @@ func isCounter(word []byte) bool {
 
 func (r *reader) runNumber(counter []byte) {
 	n, _ := scan.Int(counter)
+	r.numbered = true
 	r.in.Number(r.column(r.lookUp([]byte("run"))), float64(n))
 }

@@ -42,7 +42,13 @@ func cutPair(line []byte) (p pair, ok bool) {
 	}
 	p.label, p.value = bytes.TrimRight(label, " \t.*`"), scan.SkipSpace(value)
 	return p, len(p.label) > 0 && scan.IsLetter(p.label[0]) && bytes.Count(p.label, []byte(" ")) < mostWords &&
-		!bytes.ContainsAny(p.label, `=|;{"`) && vocab.Level(p.label) == ""
+		!bytes.ContainsAny(p.label, `=|;{"`) && vocab.Level(p.label) == "" && (len(p.value) == 0 || !isRunTitle(p.label))
+}
+
+// isRunTitle reports whether a label is "Run 3" or "Trial 3/5", whose line is a record of its own.
+func isRunTitle(label []byte) bool {
+	word := bytes.TrimRight(label, "0123456789/ #")
+	return len(word) < len(label) && vocab.IsRunWord(word) && bytes.IndexByte(word, ' ') < 0
 }
 
 // figure returns the value without any remark in brackets, if it is a number.

@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -31,10 +32,15 @@ type reader struct {
 
 func (r *reader) Line(l *text.Line) bool {
 	p, ok := cutPair(l.Text)
+	if r.last > 0 && r.bridges(l, p) {
+		r.last = l.Number
+		return ok
+	}
 	if r.last > 0 && (!ok || l.Number != r.last+1 || len(p.value) == 0 && !headsDeeper(l, p)) {
 		r.end()
 	}
 	if !ok || l.Redrawn || r.last == 0 && (len(p.value) == 0 && !headsStatistics(l) || l.Number <= r.refused || !r.beginsBlock(l, p)) {
+		r.in.Notice(l.Text)
 		return false
 	}
 	if p.indent <= r.depth {
@@ -47,8 +53,24 @@ func (r *reader) Line(l *text.Line) bool {
 		r.group, r.depth, r.last = string(p.label), p.indent, l.Number
 		return true
 	}
-	c := r.column(p)
-	if slices.Contains(r.columns, c) || len(r.columns) == mostPairs {
+	r.in.Notice(l.Text)
+	if value, ok := p.figure(); ok && len(value) == len(p.value) {
+		r.put(l, p)
+	} else if all := p.several(); all != nil {
+		r.put(l, all...)
+	} else if vocab.IsTag(p.label) && bytes.Contains(p.value, []byte("/s")) {
+		r.end()
+		return false // "Average: 45 tok/s, TTFT 93 ms" is a record of its own
+	} else {
+		p.value = value
+		r.put(l, p)
+	}
+	return true
+}
+
+// put adds the pairs of a line to the open record or, if it has one of them already, to the next.
+func (r *reader) put(l *text.Line, pairs ...pair) {
+	if len(r.columns) >= mostPairs || slices.ContainsFunc(pairs, r.repeats) {
 		group := r.group
 		r.end()
 		r.group = group
@@ -56,10 +78,34 @@ func (r *reader) Line(l *text.Line) bool {
 	if r.last == 0 {
 		r.begin(l)
 	}
-	value, _ := p.figure()
-	r.in.Cell(c, value)
-	r.last, r.columns = l.Number, append(r.columns, c)
-	return true
+	for _, p := range pairs {
+		c := r.column(p)
+		r.in.Cell(c, p.value)
+		r.columns = append(r.columns, c)
+	}
+	r.last = l.Number
+}
+
+// repeats reports whether the open record has p's label, or a run's figure of which p is the average.
+func (r *reader) repeats(p pair) bool {
+	c := r.column(p)
+	return slices.ContainsFunc(r.columns, func(earlier *vocab.Column) bool { return earlier == c || c.Averages(earlier) })
+}
+
+// bridges reports whether l is "Stats:" or the like, or the empty line above that, and the labels
+// under it add to the open block.
+func (r *reader) bridges(l *text.Line, p pair) bool {
+	if l.Number != r.last+1 {
+		return false
+	}
+	if next := l.Next(); len(l.Text) == 0 && next != nil {
+		p, _ = cutPair(next.Text)
+	}
+	return len(p.value) == 0 && isOneOf(p.label, "stats", "timings", "timing", "metrics", "performance")
+}
+
+func isOneOf(label []byte, words ...string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, string(label)) })
 }
 
 // headsDeeper reports whether a label with no value is a part of the open block, as "TTFT:" is
@@ -90,13 +136,7 @@ func headsStatistics(l *text.Line) bool {
 }
 
 // isStatistic reports whether a label means nothing without the one above it.
-func isStatistic(label []byte) bool {
-	if _, n := scan.Float(label[1:]); n > 0 && label[0]|0x20 == 'p' {
-		return n == len(label)-1
-	}
-	return slices.ContainsFunc([]string{"mean", "avg", "average", "median", "min", "max", "std", "stddev"},
-		func(name string) bool { return strings.EqualFold(name, string(label)) })
-}
+func isStatistic(label []byte) bool { return vocab.IsStatistic(string(label)) }
 
 func (r *reader) knows(label []byte) bool {
 	known, ok := r.known[string(label)]
@@ -126,7 +166,9 @@ func (r *reader) beginsBlock(l *text.Line, first pair) bool {
 	}
 	figures, known := 0, 0
 	for _, p := range pairs {
-		if _, ok := p.figure(); ok {
+		if all := p.several(); all != nil {
+			figures, known = figures+1, known+1
+		} else if _, ok := p.figure(); ok {
 			if figures++; r.knows(p.label) {
 				known++
 			}

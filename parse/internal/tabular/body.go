@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"slices"
+	"strconv"
 
 	"tokscope/internal/text"
 	"tokscope/parse/internal/scan"
@@ -85,7 +86,11 @@ func (r *reader) oddRow(l *text.Line) bool {
 	case len(cells) < n && t.sep != ' ':
 		return r.cutOff(cells, l)
 	default:
-		r.sink.Problem(l.Number, "A row was skipped: it is not clear how its %d cells line up with the table's %d columns.", len(cells), n)
+		count := strconv.Itoa(len(cells))
+		if len(cells) > maxColumns {
+			count = "thousands of"
+		}
+		r.sink.Problem(l.Number, "A row was skipped: it is not clear how its %s cells line up with the table's %d columns.", count, n)
 		r.last, r.strays = l.Number, 0
 	}
 	return true

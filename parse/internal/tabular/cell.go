@@ -122,10 +122,13 @@ func trim(b []byte) []byte {
 	return scan.SkipSpace(b)
 }
 
-// unmark drops Markdown's emphasis from around a cell.
+// unmark drops Markdown's emphasis, and the quotes that a console puts around a cell.
 func unmark(c []byte) []byte {
-	for len(c) > 2 && c[0] == c[len(c)-1] && (c[0] == '*' || c[0] == '`') {
+	for len(c) > 2 && c[0] == c[len(c)-1] && (c[0] == '*' || c[0] == '`' || c[0] == '\'') {
 		c = c[1 : len(c)-1]
+	}
+	if scan.HasPrefix(c, "**") {
+		return bytes.ReplaceAll(c, []byte("**"), nil)
 	}
 	return c
 }
@@ -160,7 +163,7 @@ func areNames(cells row) bool {
 		case len(c) == 0:
 			continue
 		case len(c) > longestName, bytes.Count(c, []byte(" ")) >= mostWords, c[0] == '{', c[0] == '"',
-			c[len(c)-1] == '{', bytes.Contains(c, []byte(": ")), isPair(c),
+			c[len(c)-1] == '{', c[len(c)-1] == ';', hasClock(c), bytes.Contains(c, []byte(": ")), isPair(c),
 			bytes.IndexByte(c, '|') >= 0, bytes.Count(c, []byte("[")) != bytes.Count(c, []byte("]")), string(c) == "INFO", string(c) == "DEBUG":
 			return false
 		}
@@ -170,6 +173,12 @@ func areNames(cells row) bool {
 		named++
 	}
 	return named >= 2 && named*2 >= len(cells)
+}
+
+// hasClock reports whether c holds a time of day, as the first words of a log's line do.
+func hasClock(c []byte) bool {
+	i := bytes.IndexByte(c, ':')
+	return i > 0 && i+4 < len(c) && c[i+3] == ':' && scan.IsDigit(c[i-1]) && scan.IsDigit(c[i+1]) && scan.IsDigit(c[i+4])
 }
 
 // isPair reports whether c holds name=value outside brackets: "tok/s (n=3)" is a name.

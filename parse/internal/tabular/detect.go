@@ -127,13 +127,17 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	return nil
 }
 
-// takeUnitRow makes the row under the header a part of it, if it has nothing but units.
+// takeUnitRow makes the row under the header a part of it, if it has nothing but units or types.
 func (d *detector) takeUnitRow(t *table, next *text.Line) {
 	if len(next.Text) > longestHeader || startsFigure(next.Text) {
 		return
 	}
 	cells, _ := d.ahead.split(next.Text, t.layout)
 	if len(cells) > len(t.names) || filled(cells) == 0 {
+		return
+	}
+	if areTypes(cells) {
+		t.body = next.Number + 1
 		return
 	}
 	units := make([]string, len(t.names))
@@ -146,6 +150,17 @@ func (d *detector) takeUnitRow(t *table, next *text.Line) {
 		}
 	}
 	t.units, t.body = units, next.Number+1
+}
+
+// areTypes reports whether cells are the types that a data frame prints under its names.
+func areTypes(cells row) bool {
+	return !slices.ContainsFunc(cells, func(c []byte) bool {
+		switch string(bytes.TrimRight(c, "0123456789")) {
+		case "str", "cat", "bool", "i", "u", "f", "varchar", "int", "double", "float", "boolean", "date", "timestamp":
+			return false
+		}
+		return !scan.HasPrefix(c, "datetime")
+	})
 }
 
 func hasSpace(name string) bool { return strings.Contains(name, " ") }
@@ -189,6 +204,9 @@ func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
 		cells, _ := d.ahead.split(more.Text, lay)
 		if len(cells) != len(header) || countShape(cells, number) > 0 {
 			return nil
+		}
+		if areTypes(cells) {
+			continue
 		}
 		for i, c := range cells {
 			t.names[i] = string(trim([]byte(t.names[i] + " " + string(c))))

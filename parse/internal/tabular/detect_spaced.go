@@ -54,6 +54,10 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 		return nil
 	}
 	ruled := isRule(next.Text)
+	index := indexName(l, next)
+	if index != nil {
+		next = next.Next()
+	}
 	if !ruled && next.Text[0] != '#' && !d.mayAlign(b, next.Text) {
 		return nil
 	}
@@ -73,8 +77,14 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 			t.places = onScreen(b, slices.Clone(d.spacer.spans))
 			d.addIndex(t, next)
 		}
-		if d.confirm(t, l) && (best == nil || t.figures() >= best.figures() && !slices.Contains(t.shapes, blank)) {
+		if index != nil && t.names[0] == "" {
+			t.names[0], t.body = string(index), next.Number
+		}
+		if d.confirm(t, l) && (best == nil || t.leading >= best.leading && t.figures() >= best.figures() && !slices.Contains(t.shapes, blank)) {
 			best = t
+			if ruled && len(bytes.Fields(next.Text)) == len(header) {
+				break // the rule is drawn for each column
+			}
 		}
 	}
 	if best != nil {
@@ -125,6 +135,16 @@ func startsFigure(b []byte) bool {
 	return false
 }
 
+// indexName returns the name that a data frame prints for its index, alone on the line under its header.
+func indexName(header, next *text.Line) []byte {
+	name, first := next.Text, next.Next()
+	if !scan.HasPrefix(header.Text, "  ") || first == nil || len(first.Text) == 0 || !scan.IsLetter(name[0]) || bytes.ContainsAny(name, " \t") ||
+		len(name) >= len(header.Text)-len(scan.SkipSpace(header.Text)) {
+		return nil
+	}
+	return name
+}
+
 // addIndex gives t a first column with no name, where rows have one to the left of the header, as a data frame's do.
 func (d *detector) addIndex(t *table, first *text.Line) {
 	if cells := d.spacer.words(first.Text, 2); len(cells) == len(t.names)+1 && cells[0].to < t.places[0].from {
@@ -162,7 +182,7 @@ func (d *detector) confirm(t *table, l *text.Line) bool {
 		}
 	}
 	n := len(t.names)
-	switch {
+	switch t.leading = leading; {
 	case leading == 0 || figures == 0 || d.labelled(t, l):
 		return false
 	case t.ruled:

@@ -1,6 +1,10 @@
 package tabular
 
-import "tokscope/parse/internal/scan"
+import (
+	"bytes"
+
+	"tokscope/parse/internal/scan"
+)
 
 // marks has a bit for each decimal mark.
 type marks uint8
@@ -63,8 +67,17 @@ func readsWith(digits []byte, mark byte) bool {
 			run, groups = 0, groups+1
 		}
 	}
-	// Four groups between points are likelier an address.
-	return decimals || run == 3 && (groups != 3 || mark == '.')
+	return decimals || run == 3 && (groups != 3 || mark == '.' || !isAddress(digits))
+}
+
+// isAddress reports whether four groups between points can be an IP address.
+func isAddress(digits []byte) bool {
+	for group := range bytes.SplitSeq(digits, []byte(".")) {
+		if v, _ := scan.Int(group); v > 255 || group[0] == '0' {
+			return false
+		}
+	}
+	return true
 }
 
 // isPlain reports whether c has only digits and points.

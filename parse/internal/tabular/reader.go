@@ -69,10 +69,17 @@ func (r *reader) Line(l *text.Line) bool {
 	if next := l.Next(); next != nil && len(l.Text) <= longestTitle && isRule(next.Text) {
 		r.underlined, r.underlinedAt = append(r.underlined[:0], trim(l.Text)...), l.Number
 	}
-	if r.strays++; r.table != nil && r.table.sep == ' ' && r.strays > mostStrays {
+	r.in.Notice(l.Text)
+	if r.strays++; r.table != nil && r.table.sep == ' ' && (r.strays > mostStrays || r.mayHeadAnother(l)) {
 		r.end()
 	}
 	return false
+}
+
+// mayHeadAnother reports whether l, which began no table, still looks like the header of one.
+// The rows below it would then get the open table's names.
+func (r *reader) mayHeadAnother(l *text.Line) bool {
+	return l.Number == r.detector.lastBreak+1 && len(r.spacer.words(l.Text, 2)) > 2 && areNames(r.spacer.cut(l.Text)) && !startsFigure(l.Text)
 }
 
 func (r *reader) Close() {

@@ -146,7 +146,7 @@ func (g *generalRows) end(first []byte, time clock.Stamp) {
 // checkFigure reports the first word in a column of numbers, since its row has no figure there.
 func (g *generalRows) checkFigure(i int, c []byte, line int) {
 	const longestShown = 40
-	if i < len(g.numeric) && g.numeric[i] && shapeOf(c) == word && !vocab.IsFigure(c) {
+	if i < len(g.numeric) && g.numeric[i] && shapeOf(c) == word && !vocab.IsFigure(c) && !vocab.IsFailure(c) {
 		g.numeric[i] = false
 		g.sink.Problem(line, "In the column %q, \"%.*s\" is not a number. Such cells are kept as text.", g.names[i], longestShown, c)
 	}
@@ -162,9 +162,12 @@ func leadingWord(c []byte) []byte {
 }
 
 func (g *generalRows) close() {
-	if g.sideways && g.namesQuantities() {
+	switch {
+	case g.sideways && g.namesStatistics():
+		g.addStatistics()
+	case g.sideways && g.namesQuantities():
 		g.addSideways()
-	} else {
+	default:
 		g.release()
 	}
 	for i, name := range g.names {

@@ -11,7 +11,7 @@ import (
 const mostQuantities = 100
 
 func mayBeSideways(names []string) bool {
-	return slices.Contains([]string{"", "metric", "metrics", "measure", "measurement", "statistic", "parameter"}, strings.ToLower(names[0])) && names[1] != "" ||
+	return slices.Contains([]string{"", "metric", "metrics", "measure", "measurement", "statistic", "stat", "parameter"}, strings.ToLower(names[0])) && names[1] != "" ||
 		len(names) == 2 && strings.EqualFold(names[1], "value")
 }
 
@@ -28,6 +28,40 @@ func (g *generalRows) namesQuantities() bool {
 		}
 	}
 	return known >= 2 && !g.hasTextCase()
+}
+
+// statistic returns the name of the statistic in a row's first cell, as a data frame's description has it, or "".
+func statistic(cell []byte) string {
+	name := strings.ToLower(string(cell))
+	if percentile, ok := strings.CutSuffix(name, "%"); ok {
+		name = "p" + percentile
+	}
+	if name == "count" || vocab.IsStatistic(name) {
+		return name
+	}
+	return ""
+}
+
+// namesStatistics reports whether the rows are statistics of the columns, and nothing else.
+func (g *generalRows) namesStatistics() bool {
+	return len(g.held) > 1 && !slices.ContainsFunc(g.held, func(r heldRow) bool { return statistic(r.cells[0]) == "" })
+}
+
+// addStatistics makes one summary of such rows.
+func (g *generalRows) addStatistics() {
+	g.begin(g.held[0].line)
+	for _, r := range g.held {
+		stat := statistic(r.cells[0])
+		for i := 1; i < len(r.cells); i++ {
+			c, _ := g.spelling.rewrite(i, r.cells[i])
+			if stat == "count" {
+				g.in.Cell(g.in.Column("runs"), c)
+				break
+			}
+			g.in.Cell(g.in.Column(stat+" "+g.names[i]), c)
+		}
+	}
+	g.sink.Add(g.in.End())
 }
 
 // hasTextCase reports whether a column that would be a case has no figure in it.
@@ -53,18 +87,16 @@ const (
 )
 
 func columnRole(name string) role {
-	switch lower := strings.ToLower(name); lower {
-	case "value", "result":
+	remarks := []string{"δ", "%", "delta", "diff", "change", "speedup", "speed-up", "ratio", "gain", "improvement", "note", "winner", " vs"}
+	switch lower := strings.ToLower(name); {
+	case lower == "value" || lower == "result":
 		return aValue
-	case "mean", "avg", "average", "median", "min", "max", "std", "stddev", "sd", "p25", "p50", "p75", "p90", "p95", "p99":
+	case vocab.IsStatistic(name) && lower != "p40" && lower != "p100": // those are graphics cards
 		return aStatistic
-	case "unit", "units":
+	case lower == "unit" || lower == "units":
 		return aUnit
-	default:
-		remarks := []string{"δ", "%", "delta", "diff", "change", "speedup", "speed-up", "ratio", "gain", "improvement", "note", "winner", " vs"}
-		if slices.ContainsFunc(remarks, func(w string) bool { return strings.Contains(lower, w) }) {
-			return aRemark
-		}
+	case slices.ContainsFunc(remarks, func(w string) bool { return strings.Contains(lower, w) }):
+		return aRemark
 	}
 	return aCase
 }

@@ -38,7 +38,7 @@ func (s *spacer) words(b []byte, gap int) []span {
 }
 
 // join merges each span into the one before it where belongs says so.
-func (s *spacer) join(b []byte, belongs func(before, next []byte) bool) []span {
+func (s *spacer) join(b []byte, belongs func(before, next []byte) bool) {
 	kept := s.spans[:min(1, len(s.spans))]
 	for _, next := range s.spans[len(kept):] {
 		if last := &kept[len(kept)-1]; belongs(b[last.from:last.to], b[next.from:next.to]) {
@@ -48,7 +48,6 @@ func (s *spacer) join(b []byte, belongs func(before, next []byte) bool) []span {
 		}
 	}
 	s.spans = kept
-	return kept
 }
 
 func (s *spacer) cut(b []byte) row {
@@ -127,7 +126,8 @@ func (s *spacer) row(b []byte, t *table) (row, bool) {
 		// A word there may be the end of a name, in a row that lacks a figure.
 		return cells, shapeOf(cells[text+1]) != word || countShape(cells, number) == 0
 	}
-	if surplus <= 0 || text < 0 || slices.Contains(t.shapes[text+1:], word) {
+	const longestName = 6 // words
+	if surplus <= 0 || text < 0 || surplus >= longestName && t.places == nil && !t.ruled || slices.Contains(t.shapes[text+1:], word) {
 		return cells, surplus == 0
 	}
 	// The spare words belong to the only column of text, unless they may be a figure.

@@ -28,7 +28,7 @@ type splitter struct {
 	scratch []byte
 }
 
-// split cuts b at each separator of a layout other than spaces.
+// split cuts b at each separator of a layout other than spaces. Past maxColumns, the rest is one cell.
 func (s *splitter) split(b []byte, lay layout) (row, ending) {
 	s.cells, s.scratch = s.cells[:0], s.scratch[:0]
 	if lay.sep == '|' {
@@ -57,7 +57,7 @@ func (s *splitter) delimited(b []byte, sep byte) (row, ending) {
 			}
 		}
 		i := 0
-		for i < len(b) && b[i] != sep {
+		for i < len(b) && (b[i] != sep || len(s.cells) > maxColumns) {
 			i++
 		}
 		if !quoted {
@@ -101,7 +101,7 @@ func (s *splitter) bars(b []byte, framed bool) (row, ending) {
 		b = b[barWidth(b):]
 	}
 	start := 0
-	for i := 0; i < len(b); i++ {
+	for i := 0; i < len(b) && len(s.cells) <= maxColumns; i++ {
 		if b[i] != '|' && b[i] != boxLead {
 			continue
 		}

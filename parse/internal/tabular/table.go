@@ -14,12 +14,13 @@ import (
 // A table is what is known of one table's columns.
 type table struct {
 	layout
-	names  []string
-	units  []string // from a second header line, or nil
-	shapes []shape  // what each column mostly holds; nil until some row has been seen
-	places []span   // where the names stand, if spaces align the columns
-	line   int      // of the header, or of the first row where there is none
-	body   int      // the first line that may be a row
+	names   []string
+	units   []string // from a second header line, or nil
+	shapes  []shape  // what each column mostly holds; nil until some row has been seen
+	places  []span   // where the names stand, if spaces align the columns
+	line    int      // of the header, or of the first row where there is none
+	body    int      // the first line that may be a row
+	leading int      // the rows seen to follow its header with no other line between
 
 	headless bool
 	ruled    bool // a rule under the header vouches for it

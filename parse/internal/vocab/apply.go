@@ -1,7 +1,6 @@
 package vocab
 
 import (
-	"math"
 	"slices"
 
 	"tokscope/internal/record"
@@ -18,11 +17,14 @@ func (in *Interpreter) apply(e evidence) {
 		switch s := v.sense; {
 		case s.use == stepCount:
 			steps = v
+		case s.use == unclear && s.ideas&output != 0 && e.loadTest && s.namesTokens && d.Kind == record.Summary:
+			s.why = "beside a rate of requests, it is that of all streams"
+			in.choose(record.OutputThroughput.With(s.stat), v)
 		case s.use == unclear && vague == nil && in.row.tags&(prefillTag|decodeTag) == 0:
 			vague = v
 		default:
 			if f, ok := in.fieldFor(s, e); ok {
-				if !s.hasStat && d.Kind == record.Summary && f.Unit() != record.Count && f.Unit() != record.Tokens {
+				if !s.hasStat && d.Kind == record.Summary && f.Unit() != record.Count && (f.Unit() != record.Tokens || rowStat == record.SD) {
 					f = f.With(rowStat)
 				}
 				in.choose(f, v)
@@ -64,7 +66,7 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 		}
 	case isMeter:
 		return record.WindowS, f == record.TotalS && !s.hasStat
-	case !e.inference:
+	case !e.inference || kind == record.Other:
 		return 0, false
 	case s.ideas&abbreviated != 0:
 		return f, in.known(record.OutputThroughput) > 0
@@ -157,44 +159,4 @@ func (in *Interpreter) promoteMedians() {
 
 func (in *Interpreter) isOnlyFigure(f record.Field) bool {
 	return !slices.ContainsFunc(in.chosen, func(c choice) bool { return c.field != f && c.field.Base() == f.Base() })
-}
-
-// deriveSpeed works out the decode speed from a count of steps, and what an unclear speed is from
-// the tokens and times beside it.
-func (in *Interpreter) deriveSpeed(steps, vague *value) {
-	if steps == nil && vague == nil {
-		return
-	}
-	d := in.draft
-	decodeS, _ := d.Num(record.DecodeS)
-	if steps != nil && decodeS > 0 && !d.Has(record.DecodeTPS) {
-		d.Set(record.DecodeTPS, steps.number/decodeS)
-		steps.sense.applied = true
-	}
-	n, _ := d.Num(record.OutputTokens)
-	if vague == nil || n < 2 || vague.sense.hasStat {
-		return
-	}
-	totalS, _ := d.Num(record.TotalS)
-	if ttft, ok := d.Num(record.TTFTS); ok && decodeS == 0 {
-		decodeS = totalS - ttft
-	}
-	s := vague.sense
-	if s.provedAs == 0 {
-		miss := func(tokens, seconds float64) float64 { return math.Abs(vague.number*seconds/tokens - 1) }
-		const rounding = 0.01
-		asDecode, asOverall := min(miss(n, decodeS), miss(n-1, decodeS)), miss(n, totalS)
-		switch {
-		case asDecode < rounding && asDecode < asOverall:
-			s.provedAs, s.why = record.DecodeTPS, "it equals the tokens over the decode time"
-		case asOverall < rounding:
-			s.provedAs, s.why = record.OverallTPS, "it equals the tokens over the total time, prefill included"
-		default:
-			return
-		}
-	}
-	if !d.Has(s.provedAs) {
-		d.Set(s.provedAs, vague.number)
-		s.applied, s.appliedAs = true, s.provedAs
-	}
 }

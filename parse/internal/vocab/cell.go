@@ -145,6 +145,9 @@ func (in *Interpreter) readFigure(c *Column, text []byte) (figure, bool) {
 	if scan.IsLetter(text[0]) || c.verbatim || isIdentifier(text) && c.bare.use == ordinary {
 		return figure{}, false
 	}
+	if !c.quiet {
+		text = undecorated(text)
+	}
 	f, ok := in.marks.figure(text, c.isCount())
 	if in.marks.guessed && in.guessLine == 0 {
 		in.guessLine = in.sink.At
@@ -176,5 +179,7 @@ func (in *Interpreter) text(c *Column, text []byte) {
 	in.draft.PutBytes(c.stored, text)
 	if c.name.part != noPart || c.fix != nil {
 		in.playText(c, text)
+	} else if !c.quiet && IsFailure(text) {
+		in.row.tags |= failedTag
 	}
 }

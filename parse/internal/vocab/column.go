@@ -46,6 +46,13 @@ func (c *Column) Name() string { return c.text }
 // Quantity returns the field that the name alone suggests, without its statistic.
 func (c *Column) Quantity() (record.Field, bool) { return c.bare.field, c.bare.use != ordinary }
 
+// Averages reports whether c is named as the mean or the median of what other gives for one run.
+func (c *Column) Averages(other *Column) bool {
+	a, b := c.name, other.name
+	return a.hasStat && (a.stat == record.Mean || a.stat == record.Median) && !b.hasStat && a.ideas == b.ideas && a.ideas != 0 &&
+		a.ideas&(perToken|betweenTokens|power|utilisation|temperature|memory) == 0
+}
+
 // Column resolves one of the source's names.
 func (in *Interpreter) Column(name string) *Column { return in.ColumnIn("", name) }
 

@@ -19,6 +19,25 @@ func (in *Interpreter) Close() {
 			in.sink.Explain(c.meaning())
 		}
 	}
+	if name := in.onlySpeed(); name != "" {
+		in.sink.Problem(0, "%q is a speed, but its name does not say whether of decode, of prefill or of all streams, so it stays an ordinary field. "+
+			"Say which in the list of names, or with -field '%s=decode_tps'.", name, name)
+	}
+}
+
+// onlySpeed returns the name of an unclear speed of tokens, where no name gave a speed of output.
+func (in *Interpreter) onlySpeed() string {
+	name := ""
+	for _, c := range in.order {
+		switch s := c.mainSense(); {
+		case !c.used || !in.sawUnclear:
+		case s.applied && (s.field.Unit() == record.TokensPerSecond && s.field != record.PrefillTPS || s.field == record.DecodeS):
+			return ""
+		case s.use == unclear && s.namesTokens && s.seen && name == "":
+			name = c.text
+		}
+	}
+	return name
 }
 
 var partMeanings = map[part]struct {
@@ -68,7 +87,7 @@ func (c *Column) meaning() record.Meaning {
 func (c *Column) mainSense() *sense {
 	main := &c.bare
 	for _, s := range c.dimmed {
-		if !main.applied {
+		if !main.applied && (s.applied || s.seen || !main.seen) {
 			main = &s.sense
 		}
 	}

@@ -39,6 +39,8 @@ type Interpreter struct {
 	headingTags tags
 	sawCold     bool
 	sawRun      bool
+	sawUnclear  bool   // a speed of tokens that does not say which
+	announced   string // the model that a line above named
 	words       tagCache
 
 	draft     *record.Draft
@@ -61,7 +63,8 @@ type row struct {
 	clock    float64     // a time column's plain number
 	hasClock bool
 	numbered bool // it has a run number
-	training bool
+	foreign  bool // it is about training, or about no language model
+	batch    float64
 	covers   bool
 }
 
@@ -170,7 +173,7 @@ func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Val
 	switch {
 	case c.name.part == modelPart:
 		scope.Set(record.Model, record.Str(v.String()))
-		c.played = true
+		c.played, in.announced = true, ""
 	case !isNumber || s.use == ordinary || s.hasStat || s.ideas&abbreviated != 0:
 	case s.field == record.Runs && s.ideas&runs != 0, s.field == record.PlannedRuns:
 		scope.Set(record.PlannedRuns, v)

@@ -19,6 +19,7 @@ type name struct {
 	strange   int  // words that the vocabulary lacks
 	shorthand bool // pp or tg alone, as benchmarks head their speeds
 	numbered  bool // it gives the size of the test, as pp512 does
+	inTokens  bool // it spells out tokens, which "tps" does not
 	part      part
 }
 
@@ -34,6 +35,8 @@ func parseName(text string) name {
 	n.ideas &^= filler
 	n.shorthand = (slices.Contains(words, "pp") && n.ideas == prefill || slices.Contains(words, "tg") && n.ideas == decode) && n.strange == 0
 	n.part = partNamed(words)
+	lower := strings.ToLower(text)
+	n.inTokens = n.ideas&tokens != 0 || strings.Contains(lower, "tok") || strings.Contains(lower, "t/s") || strings.Contains(lower, "tk/s")
 	return n
 }
 
@@ -68,8 +71,9 @@ const (
 	levelPart
 	messagePart
 	statusPart
-	tagPart // may say that the row is a warm-up or a mean
-	runPart // numbers the runs, or is a tag
+	tagPart  // may say that the row is a warm-up or a mean
+	notePart // may say that the row is a warm-up or discarded
+	runPart  // numbers the runs, or is a tag
 	warmupPart
 	discardPart
 	keepPart
@@ -79,19 +83,21 @@ const (
 	stampPart
 	seriesPart
 	requestPart
-	trainingPart
+	batchPart
+	foreignPart  // shows that the row is not about inference
 	verbatimPart // text, though it may look like a number
 )
 
 var parts = func() map[string]part {
 	byName := map[string]part{}
 	for p, list := range map[part]string{
-		modelPart:   "model,model name,model id,model path,model file,model tag,llm,modell,modelname",
+		modelPart:   "model,model name,model id,model path,model file,model tag,llm,modell,modelo,modèle,modello,модель,模型,modelname",
 		levelPart:   "level,lvl,severity,levelname,loglevel,log level,level name,severity text",
 		messagePart: "msg,message,log message",
 		statusPart:  "status,st,state,outcome,status code,http status,finish reason,done reason,stop reason",
-		tagPart:     "test,kind,type,tag,phase,stage,role,event,label,note,notes,stat,statistic,record,row,run type,row type,record type,result",
-		runPart: `run,r,trial,rep,repeat,repetition,iter,iteration,round,attempt,run id,run idx,run index,run number,run num,run no,` +
+		tagPart:     "test,kind,type,tag,phase,stage,role,event,label,stat,statistic,record,row,run type,row type,record type,result",
+		notePart:    "note,notes",
+		runPart: `run,r,trial,rep,repeat,repetition,iter,iteration,round,attempt,lauf,run id,run idx,run index,run number,run num,run no,` +
 			`trial id,trial idx,trial index,num`,
 		warmupPart:   "warmup,is warmup,warmup run",
 		discardPart:  "discard,discarded,is discarded,excluded,exclude,outlier,is outlier,skipped,rejected,invalid",
@@ -102,7 +108,8 @@ var parts = func() map[string]part {
 		stampPart:    "time,t,ts,timestamp,time stamp,date,datetime,date time,created,created at,started at,start time,when,asctime,utc,time utc,timestamp utc,ts utc,unix time,unixtime,epoch s,epoch ms,ts ms,timestamp ms,timestamp s,time unix,iso time,measured at,recorded at",
 		seriesPart:   "gpu,gpu id,gpu index,gpu idx,index,device id,card",
 		requestPart:  "request id,req id,rid",
-		trainingPart: "loss,train loss,training loss,val loss,eval loss,lr,learning rate,grad norm",
+		batchPart:    "batch,batch size,bs,bsz,batchsize",
+		foreignPart:  "epoch,learning rate,top 1,read tps,write tps",
 		verbatimPart: "version,ver,sha,hash,commit,build,digest,uuid,driver,checksum",
 	} {
 		for text := range strings.SplitSeq(list, ",") {
@@ -125,8 +132,13 @@ func partNamed(words []string) part {
 	if len(words) > 0 && parts[words[len(words)-1]] == verbatimPart {
 		return verbatimPart
 	}
+	if slices.ContainsFunc(words, func(w string) bool { return foreignWords[w] }) {
+		return foreignPart
+	}
 	return noPart
 }
+
+var foreignWords = invert(map[bool]string{true: "loss lr nll grad train training reward transactions fps"})
 
 // IsPhase reports whether a label names a part of a run, as "prefill" and "load" do.
 func IsPhase(label string) bool {
@@ -154,5 +166,5 @@ func IsGeneric(text string) bool {
 // Knows reports whether the vocabulary makes anything of a name, which suggests a table's header.
 func Knows(text string) bool {
 	n := parseName(text)
-	return n.part != noPart || n.strange == 0 && (n.ideas != 0 || n.unit != nil || n.hasStat) || n.sense(nil).use != ordinary
+	return n.part != noPart && n.part != foreignPart || n.strange == 0 && (n.ideas != 0 || n.unit != nil || n.hasStat) || n.sense(nil).use != ordinary
 }

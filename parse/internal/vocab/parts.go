@@ -44,10 +44,12 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 		// Its first word is the status, and any more are the reason: "error: out of memory".
 		_, end := nextWord(text, 0)
 		in.row.tags |= c.words.tagsIn(text[:end]) & (failedTag | cancelledTag | discardTag | warmupTag)
+	case notePart:
+		in.row.tags |= c.words.tagsIn(text) & (warmupTag | warmTag | coldTag | discardTag | failedTag | cancelledTag)
 	case tagPart, runPart:
 		t := c.words.tagsIn(text)
 		in.row.tags |= t
-		in.row.numbered = in.row.numbered || c.name.part == runPart && t&summaryTag == 0
+		in.row.numbered = in.row.numbered || c.name.part == runPart && t&(summaryTag|otherStatTag) == 0
 	case warmupPart, discardPart, keepPart, successPart, errorPart:
 		in.playWord(c, text)
 	case stampPart:
@@ -125,8 +127,10 @@ func (in *Interpreter) playNumber(c *Column, v float64) bool {
 		return in.playClock(c, v)
 	case seriesPart:
 		in.series = record.Num(v).AppendJSON(in.series[:0])
-	case trainingPart:
-		in.row.training = true
+	case foreignPart:
+		in.row.foreign = in.row.foreign || !in.playClock(c, v) // an epoch may be a Unix time
+	case batchPart:
+		in.row.batch = v
 	case modelPart:
 		in.draft.SetText(record.Model, record.Num(v).String())
 	default:

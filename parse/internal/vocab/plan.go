@@ -25,7 +25,7 @@ const maxPlans = 8
 func (in *Interpreter) traits() traits {
 	r := &in.row
 	t := traits(r.tags) | traits(len(r.level))<<32 // the levels differ in length
-	t |= bit(r.numbered)<<40 | bit(r.training)<<41 | bit(r.covers)<<42 | bit(r.stamp.Form != 0)<<43 | bit(r.hasClock)<<44
+	t |= bit(r.numbered)<<40 | bit(r.foreign)<<41 | bit(r.covers)<<42 | bit(r.stamp.Form != 0)<<43 | bit(r.hasClock)<<44
 	return t | bit(in.sawRun)<<45 | bit(in.draft.Has(record.Model))<<46
 }
 

@@ -25,7 +25,9 @@ type sense struct {
 	rank    int   // of two names for one field in a row, the lower wins
 	ideas   idea
 	byUser  bool
-	why     string
+	// namesTokens says that the name or the cell spells out tokens.
+	namesTokens bool
+	why         string
 
 	provedAs    record.Field // what the arithmetic of a row showed an unclear speed to be
 	sizeOrSpeed bool         // a bare pp or tg
@@ -167,9 +169,9 @@ func (n name) dimension() dimension {
 
 // sense works out what the name means where its cells are in the given unit, which may be nil.
 func (n name) sense(inCell *unit) sense {
-	s := sense{stat: n.stat, hasStat: n.hasStat, unit: n.unit, ideas: n.ideas}
+	s := sense{stat: n.stat, hasStat: n.hasStat, unit: n.unit, ideas: n.ideas, namesTokens: n.inTokens}
 	if inCell != nil {
-		s.unit = inCell
+		s.unit, s.namesTokens = inCell, n.inTokens || inCell.dim == tokenCount || inCell.dim == tokenRate
 	}
 	dim := n.dimension()
 	if s.unit != nil {

@@ -2,17 +2,19 @@ package vocab
 
 import (
 	"math"
+	"slices"
 
 	"tokscope/internal/record"
 )
 
 // settle lets a name's first value decide what its words could not. The answer holds for the
 // whole source, so that a column never changes its meaning half way.
-func (s *sense) settle(v float64) {
+func (in *Interpreter) settle(s *sense, v float64) {
 	switch {
 	case s.byUser:
 	case s.sizeOrSpeed:
-		if s.why = "a number with a fraction is a speed, not a size"; v == math.Trunc(v) {
+		hasFraction := func(v value) bool { return v.sense.sizeOrSpeed && v.number != math.Trunc(v.number) }
+		if s.why = "a number with a fraction is a speed, not a size"; v == math.Trunc(v) && (math.Mod(v, 16) == 0 || math.Mod(v, 50) == 0 || !slices.ContainsFunc(in.values, hasFraction)) {
 			s.use, s.unit, s.why = ordinary, nil, "a whole number with no unit could be a size or a speed"
 		}
 	case s.field.Unit() == record.Seconds && s.unit == nil:

@@ -23,6 +23,7 @@ const (
 	prefillTag // the row is about that phase alone
 	decodeTag
 	summaryTag
+	otherStatTag // a percentile that no field holds
 	firstStatTag // followed by one for each other statistic
 
 	statTags = (firstStatTag<<(record.Max+1) - 1) &^ (firstStatTag - 1)
@@ -38,6 +39,7 @@ var tagWords = func() map[string]tags {
 		waitTag:      "wait waiting sleep sleeping pause paused cooldown cooling",
 		failedTag:    "fail failed failure error err oom timeout crash crashed killed",
 		cancelledTag: "cancel cancelled canceled abort aborted interrupted",
+		otherStatTag: "p25 p75 p90 p999",
 		summaryTag:   "summary total totals overall aggregate best",
 	})
 	for word, stat := range statWords {
@@ -73,6 +75,9 @@ func IsTag[T scan.Chars](label T) bool {
 	return tagsIn([]byte(label))&(warmupTag|discardTag|summaryTag|failedTag) != 0
 }
 
+// IsFailure reports whether a cell says that its run failed, as "OOM" in place of a speed does.
+func IsFailure(cell []byte) bool { return tagsIn(cell) == failedTag }
+
 // IsPhaseTag reports whether a word says that its row is about prefill or decode alone.
 func IsPhaseTag(word []byte) bool { return tagsIn(word)&(prefillTag|decodeTag) != 0 }
 
@@ -83,7 +88,7 @@ func IsRunWord(word []byte) bool { return tagsIn(word) == runTag }
 func IsStatistic(label string) bool {
 	word := strings.ToLower(label)
 	_, ok := statWords[word]
-	return ok || isPercentile(word)
+	return ok || isPercentile(strings.Replace(word, ".", "", 1))
 }
 
 // A tagCache remembers the tags of a few texts, since logs repeat themselves.

@@ -57,11 +57,12 @@ func defineUnit(name string, dim dimension, times, per float64, spellings string
 	return u
 }
 
-func defineVague(spelling string, as *unit) *unit {
-	u := *as
-	u.vague = true
-	units[spelling] = &u
-	return &u
+func init() {
+	for spelling, as := range map[string]*unit{"m": minutes, "h": hours, "b": byteUnit, "g": gibibytes, "c": celsius} {
+		u := *as
+		u.vague = true
+		units[spelling] = &u
+	}
 }
 
 var (
@@ -86,7 +87,7 @@ var (
 	gigabytes = defineUnit("GB", size, 1e9, 1, "")
 	_         = defineUnit("TB", size, 1e12, 1, "")
 	_         = defineUnit("KiB", size, 1<<10, 1, "ki")
-	mebibytes = defineUnit("MiB", size, 1<<20, 1, "mi")
+	_         = defineUnit("MiB", size, 1<<20, 1, "mi")
 	gibibytes = defineUnit("GiB", size, 1<<30, 1, "gi")
 
 	_       = defineUnit("W", wattage, 1, 1, "watt watts")
@@ -102,11 +103,6 @@ var (
 	celsius = defineUnit("°C", heat, 1, 1, "celsius degc ℃")
 	_       = defineUnit("MHz", frequency, 1, 1, "")
 	_       = defineUnit("GHz", frequency, 1e3, 1, "")
-	_       = defineVague("m", minutes)
-	_       = defineVague("h", hours)
-	_       = defineVague("b", byteUnit)
-	_       = defineVague("g", gibibytes)
-	_       = defineVague("c", celsius)
 )
 
 const longestUnit = len("tokens-per-second")
@@ -135,4 +131,9 @@ func fold(buffer, text []byte) []byte {
 func IsUnit(word []byte) bool {
 	u := unitSpelled(word)
 	return u != nil && !u.vague
+}
+
+// IsTokenRate reports whether word spells tokens a second, as "tps" does not.
+func IsTokenRate(word []byte) bool {
+	return unitSpelled(word) == tokensPerSecond && len(word) != len("tps") || string(word) == "t/s"
 }

@@ -71,11 +71,11 @@ const (
 var ideas = invert(map[idea]string{
 	prefill:         "prefill pp ingest",
 	prompt:          "prompt",
-	input:           "input in",
+	input:           "input in eingabe",
 	prompt | tokens: "ptok ptoks isl",
 	decode:          "decode decoding dec tg gen generation generate generating predicted",
 	eval:            "eval",
-	output:          "output out completion generated response decoded new",
+	output:          "output out completion generated response decoded new ausgabe",
 	output | tokens: "otok gtok osl",
 	firstToken:      "ttft ftl",
 	perToken:        "tpot",
@@ -85,7 +85,7 @@ var ideas = invert(map[idea]string{
 	total:           "total",
 	wall:            "wall wallclock",
 	endToEnd:        "e2e e2el overall",
-	latency:         "latency lat duration dur took runtime",
+	latency:         "latency lat duration dur took runtime dauer",
 	elapsed:         "elapsed",
 	timing:          "time t",
 	allStreams:      "agg aggregate aggregated system sys combined gesamt cumulative",
@@ -114,7 +114,7 @@ var ideas = invert(map[idea]string{
 	utilisation:     "util utilization utilisation busy",
 	gpu:             "gpu board card graphics core cuda metal",
 	cpu:             "cpu package pkg soc",
-	concurrency:     "concurrency concurrent conc parallel streams users clients",
+	concurrency:     "concurrency concurrent conc parallel streams users clients 并发 并发数",
 	running:         "running",
 	waiting:         "waiting pending",
 	runs:            "runs trials repeats repetitions reps iterations iters rounds",
@@ -145,7 +145,7 @@ var statWords = invert(map[record.Stat]string{
 
 // phrases are rewritten in this order, once every spelling of "tokens" and "s" is one.
 var phrases = [][2]string{
-	{" time to first tokens ", " ttft "}, {" first tokens ", " ttft "}, {" inter tokens ", " itl "},
+	{" time to first tokens ", " ttft "}, {" to first tokens ", " ttft "}, {" first tokens ", " ttft "}, {" inter tokens ", " itl "},
 	{" time between tokens ", " itl "}, {" per output tokens ", " tpot "}, {" per tokens ", " tpot "},
 	{" tokens latency ", " tpot "}, {" end to end ", " e2e "}, {" wall clock ", " wall "}, {" warm up ", " warmup "}, {" std dev ", " sd "},
 	{" prompt eval ", " prefill "}, {" prompt processing ", " prefill "}, {" prompt proc ", " prefill "},

@@ -1,0 +1,111 @@
+package vocab
+
+import (
+	"math"
+
+	"tokscope/internal/record"
+)
+
+// rounding is how far a printed speed may be from the printed tokens over the printed time.
+const rounding = 0.01
+
+func miss(speed, tokens, seconds float64) float64 { return math.Abs(speed*seconds/tokens - 1) }
+
+// deriveSpeed works out the decode speed from a count of steps, and what an unclear speed is from
+// the tokens and times beside it.
+func (in *Interpreter) deriveSpeed(steps, vague *value) {
+	d := in.draft
+	if decodeS, _ := d.Num(record.DecodeS); steps != nil && decodeS > 0 && !d.Has(record.DecodeTPS) {
+		d.Set(record.DecodeTPS, steps.number/decodeS)
+		steps.sense.applied = true
+	}
+	if vague == nil || vague.sense.hasStat {
+		return
+	}
+	s := vague.sense
+	f, why := s.provedAs, s.why
+	if streams := in.streams(); streams > 1 {
+		// What held for one stream says nothing of several.
+		if f, why = in.prove(vague.number); f == 0 {
+			if f, _ = in.prove(vague.number / streams); f != 0 {
+				f, why = record.OutputThroughput, "it equals the tokens of all streams over their time"
+				d.Set(record.Concurrency, streams)
+			}
+		}
+	} else if f == 0 {
+		f, why = in.prove(vague.number)
+		s.provedAs = f
+	}
+	if f != 0 && !d.Has(f) {
+		d.Set(f, vague.number)
+		if !s.applied {
+			s.applied, s.appliedAs, s.why = true, f, why
+		}
+	}
+}
+
+// prove returns the field of one stream that a speed is, going by the row's arithmetic, and why; or 0.
+func (in *Interpreter) prove(speed float64) (record.Field, string) {
+	d := in.draft
+	if tpot, _ := d.Num(record.TPOTS); miss(speed, 1, tpot) < rounding {
+		return record.DecodeTPS, "it is the inverse of the time per token"
+	}
+	n, _ := d.Num(record.OutputTokens)
+	if n < 2 {
+		return 0, ""
+	}
+	totalS, _ := d.Num(record.TotalS)
+	decodeS := in.decodeSeconds(totalS)
+	switch asDecode, asOverall := min(miss(speed, n, decodeS), miss(speed, n-1, decodeS)), miss(speed, n, totalS); {
+	case asDecode < rounding && asDecode < asOverall:
+		return record.DecodeTPS, "it equals the tokens over the decode time"
+	case asOverall < rounding:
+		return record.OverallTPS, "it equals the tokens over the total time, prefill included"
+	}
+	return 0, ""
+}
+
+// decodeSeconds returns what may be the time spent decoding, or 0.
+func (in *Interpreter) decodeSeconds(totalS float64) float64 {
+	if s, _ := in.draft.Num(record.DecodeS); s > 0 {
+		return s
+	}
+	if ttft, ok := in.draft.Num(record.TTFTS); ok {
+		return totalS - ttft
+	}
+	for _, v := range in.values {
+		// A "response time" that is less than the total is the reply's alone.
+		if s := v.sense; s.field == record.TotalS && s.ideas&output != 0 && s.unit != nil && s.unit.convert(v.number) < totalS {
+			return s.unit.convert(v.number)
+		}
+	}
+	return 0
+}
+
+// streams returns how many prompts the row may have run at once, or 0.
+func (in *Interpreter) streams() float64 {
+	n, _ := in.draft.Num(record.Concurrency)
+	return max(n, in.row.batch)
+}
+
+// separateStreams moves a speed that is named as one stream's, but equals the tokens of the whole
+// batch over their time, to the field for all streams.
+func (in *Interpreter) separateStreams() {
+	d, streams := in.draft, in.streams()
+	if streams <= 1 {
+		return
+	}
+	for _, phase := range [...]struct{ speed, tokens, seconds, all record.Field }{
+		{record.DecodeTPS, record.OutputTokens, record.DecodeS, record.OutputThroughput},
+		{record.PrefillTPS, record.PromptTokens, record.PrefillS, record.InputThroughput},
+	} {
+		speed, _ := d.Num(phase.speed)
+		n, _ := d.Num(phase.tokens)
+		seconds, _ := d.Num(phase.seconds)
+		if min(miss(speed, n*streams, seconds), miss(speed, (n-1)*streams, seconds)) < rounding && !d.Has(phase.all) {
+			d.Unset(phase.speed)
+			d.Set(phase.all, speed)
+			d.Set(record.Concurrency, streams)
+		}
+	}
+}
