@@ -89,9 +89,13 @@ func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	later := s.requestsAfter(d.end, t.Request)
 	speed := func(r record.Row) float64 { return cmp.Or(opening[r], r.Or(record.DecodeTPS, 0)) }
 	f.ruleOut(notDepth(d, later, speed), notOthers(d.first), notDrafts(d))
-	if speculates(t) && notDrafts(d) == "" {
+	switch {
+	case speculates(t) && notDrafts(d) == "":
 		f.Severity = doc.Warning
 		f.say("Failing drafts could explain it.")
+	case fewerDraftsFit(d):
+		f.Severity = doc.Warning
+		f.say("Fewer accepted drafts, as with harder text, could still explain it.")
 	}
 	switch {
 	case d.recoveredAt > 0:
@@ -124,8 +128,13 @@ func (s *source) reportAcross(d *drop) *report {
 		f.title("Decode fell %s from %s on", d.size(), nameOf(d.first))
 	}
 	f.say("From %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
+	if d.scaled {
+		f.say("The first figure is what the earlier speed comes to for requests like these.")
+	}
 	var depth, drafts string
-	if was, is := promptDepth(d.lastFast), promptDepth(d.first); was > 0 && is > 0 {
+	if was, is := promptDepth(d.lastFast), promptDepth(d.first); d.scaled && is > 0 {
+		depth = "depth (that is allowed for)"
+	} else if was > 0 && is > 0 {
 		depth = fmt.Sprintf("depth (%s tokens before, %s after)", human.Count(was), human.Count(is))
 	}
 	if d.first.Has(record.DraftAccepted) {
@@ -192,4 +201,15 @@ func notDrafts(d *drop) string {
 		return ""
 	}
 	return fmt.Sprintf("failing drafts (the slow stretch made %s tokens, and the whole request had %s steps)", human.Count(d.tokens), human.Count(stepsOf(r)))
+}
+
+// fewerDraftsFit reports whether steps of one length could give both speeds, with more and with fewer drafts accepted.
+func fewerDraftsFit(d *drop) bool {
+	r := d.trace.Request
+	if !d.trace.HasRequest() || !r.Has(record.DraftAccepted) || stepsOf(r) <= 0 {
+		return false
+	}
+	const highestRate = 0.9
+	stepS, drafted := r.Or(record.DecodeS, 0)/stepsOf(r), r.Or(record.DraftTokens, 0)/stepsOf(r)
+	return d.after*stepS >= 1 && d.before*stepS <= 1+highestRate*drafted
 }

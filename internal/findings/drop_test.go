@@ -1,6 +1,8 @@
 package findings_test
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -135,4 +137,36 @@ func TestVeryManyDropsAreCounted(t *testing.T) {
 			l.generate(slices.Concat(level(5, 50), level(5, 10)))
 		}
 	}, []want{{values: values{"count": 2, "lost_s": 24}}}}})
+}
+
+// conversations serves chats that deepen and start over, on an engine whose token takes twice as long at 8,000 tokens.
+func conversations(n int, slowdown func(i int) float64) func(*log) {
+	return func(l *log) {
+		rng, depth := rand.New(rand.NewPCG(5, 6)), 0.0
+		for i := range n {
+			if rng.IntN(8) == 0 {
+				depth = 0
+			}
+			depth += float64(200 + rng.IntN(2)*rng.IntN(15_000))
+			l.serve(depth, []float64{50 / (1 + depth/8000) * math.Exp(0.08*rng.NormFloat64()) / slowdown(i)})
+		}
+	}
+}
+
+func TestDropsAmongConversations(t *testing.T) {
+	check(t, "decode-drop", []ruleCase{
+		{"depth alone", conversations(3000, func(int) float64 { return 1 }), nil},
+		{"a slow stretch", conversations(300, func(i int) float64 {
+			if i >= 150 && i < 220 {
+				return 3
+			}
+			return 1
+		}), []want{{severity: doc.Problem, line: 151, says: "Speed came back at line 221"}}},
+		{"a fall smaller than the swings of depth", conversations(300, func(i int) float64 { return 1 + 0.6*float64(i/150) }), []want{{line: 151}}},
+		{"text that is harder to draft", func(l *log) {
+			// Steps of 100 ms give 5 tokens, and then 2.
+			tokens := l.points(0, 1, append(level(10, 50), level(20, 20)...))
+			l.request(nums{record.OutputTokens: tokens, record.DecodeS: 90, record.DraftAccepted: tokens - 900, record.DraftTokens: 6 * 900})
+		}, []want{{severity: doc.Warning, says: "Fewer accepted drafts"}}},
+	})
 }

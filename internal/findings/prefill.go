@@ -25,6 +25,9 @@ func cachedPrefill(s *source) []doc.Finding {
 		if tooFast.Len() > 1 {
 			f.say("In all, %s are too high.", human.Plural(tooFast.Len(), "prefill speed"))
 		}
+		if rows.Len() > tooFast.Len() {
+			f.say("The other prefill speeds may be flattered too.")
+		}
 		return f.done()
 	}
 	return nil
