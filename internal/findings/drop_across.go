@@ -36,9 +36,9 @@ func (ff *fallFinder) across(runs record.Rows, label string, fellIn map[record.R
 		ff.steps = append(ff.steps, trace.Step{At: r, Tokens: tokens, Seconds: tokens / tps})
 	}
 	var drops []*drop
-	level := levelled(ff.steps)
+	level, slope := levelled(ff.steps)
 	for _, f := range ff.falls(level, true) {
-		if !unexplained(f, ff.steps) {
+		if !unexplained(f, ff.steps, slope) {
 			continue
 		}
 		d := &drop{label: label}
@@ -55,22 +55,22 @@ func (ff *fallFinder) across(runs record.Rows, label string, fellIn map[record.R
 
 // levelled returns the requests' steps with the speeds that they would have had at no depth and with
 // no drafts. Else each conversation that grows, and each run of hard text, would look like a fall.
-func levelled(steps []trace.Step) []trace.Step {
+func levelled(steps []trace.Step) (level []trace.Step, slope float64) {
 	level, depths := slices.Clone(steps), make([]float64, len(steps))
 	for i, s := range steps {
 		if depths[i] = meanDepth(s.At); s.At.Table().Has(record.DraftAccepted) || s.At.Table().Has(record.DraftLength) {
 			level[i].Tokens /= tokensPerStep(s.At)
 		}
 	}
-	slope := depthSlope(level, depths)
+	slope = depthSlope(level, depths)
 	for i := range level {
 		level[i].Tokens *= 1 + slope*depths[i]
 	}
-	return level
+	return level, slope
 }
 
 // depthSlope is the share by which each token of context lengthens a step. It is the median over
-// neighbouring requests of unlike depth, so a change of level among them does not move it.
+// neighbouring requests of unlike depth, so a change of level among them does not move it. It is 0 where they are too few.
 func depthSlope(steps []trace.Step, depths []float64) float64 {
 	const apart, fewest = 1000, 8
 	slopes := make([]float64, 0, len(steps))
@@ -111,22 +111,27 @@ func asPrinted(levelled fall, steps []trace.Step) (f fall, scaled bool) {
 
 // unexplained reports whether a fall across requests is more than their depth or their drafts account for.
 // Where depth keeps growing the nearest requests tell best, and where it scatters, several.
-func unexplained(f fall, steps []trace.Step) bool {
+func unexplained(f fall, steps []trace.Step, slope float64) bool {
 	needed := 1.15
 	if f.points <= lastPoints {
 		needed = draftSwing
 	}
 	return slices.ContainsFunc([]int{lastPoints, shift.FirmPoints}, func(n int) bool {
-		return remainingFall(steps[max(f.cut-n, 0):f.cut], steps[f.cut:][:min(f.points, n)]) >= needed
+		return remainingFall(steps[max(f.cut-n, 0):f.cut], steps[f.cut:][:min(f.points, n)], slope) >= needed
 	})
 }
 
 // remainingFall is the ratio of two speeds, less the most that depth and drafts can have added to it.
-func remainingFall(fast, slow []trace.Step) float64 {
-	depth := func(r record.Row) float64 { return doublingDepth + meanDepth(r) }
-	byDepth := medianOf(slow, depth) / medianOf(fast, depth)
+func remainingFall(fast, slow []trace.Step, slope float64) float64 {
+	// A measured slope may be off by a factor of two. With none, any may hold.
+	gentlest, steepest := slope/2, min(2*slope, 1.0/doublingDepth)
+	if slope == 0 {
+		steepest = 1.0 / doublingDepth
+	}
+	before, after := medianOf(fast, meanDepth), medianOf(slow, meanDepth)
+	byDepth := max((1+gentlest*after)/(1+gentlest*before), (1+steepest*after)/(1+steepest*before))
 	byDrafts := medianOf(fast, tokensPerStep) / medianOf(slow, tokensPerStep)
-	return pace(fast) / pace(slow) / max(byDepth, 1) / max(byDrafts, 1)
+	return pace(fast) / pace(slow) / byDepth / max(byDrafts, 1)
 }
 
 // doublingDepth is the least context over which a token's time doubles.
