@@ -63,8 +63,8 @@ func (m *message) isBareServerLine() bool {
 // copied from a web page. It returns the first, and no rest unless another follows.
 func cutTiming(b []byte) (first, rest []byte) {
 	const label = " time ="
-	_, rest, ok := bytes.Cut(b, []byte(label))
-	if !ok || !has(rest, label) || has(b, `"`) {
+	head, rest, ok := bytes.Cut(b, []byte(label))
+	if !ok || has(head, `"`) || !has(rest, label) {
 		return b, nil
 	}
 	if _, rest, ok = cutSeconds(scan.SkipSpace(rest)); !ok {

@@ -29,7 +29,7 @@ var Formats = []format.Format{
 		Marks: []string{
 			` "/api/chat"`, ` "/api/generate"`, ` "/api/embed`, ` "/api/tags"`, ` "/api/ps"`, "OLLAMA_KEEP_ALIVE:", "source=sched.go", "total blobs",
 			"starting go runner", "source=ggml.go", "llama runner", "llama-server started in", "truncating input", "inference compute", "model layout",
-			"layers.offload=", "requested context size", "aborting completion request", "% CPU/GPU", "minutes from now", "ollama ps", " PROCESSOR ",
+			"layers.offload=", "requested context size", "aborting completion request", "% CPU/GPU", "minutes from now", "ollama ps",
 			"requires more system memory",
 		},
 		New: newServer,
