@@ -149,3 +149,8 @@ func TestTheLoaderCompletesASetup(t *testing.T) {
 		t.Errorf("got %d setups, the first %+v", len(setups), *setups[0])
 	}
 }
+
+func TestAnIndentedLogNamesItsModel(t *testing.T) {
+	log := "    " + strings.ReplaceAll(family.Sample(t, "ollama-server.log"), "\n", "\n    ")
+	expect(t, log, record.Event, "topic=no-gpu", "topic=load, model=tiny-random", "topic=truncated")
+}

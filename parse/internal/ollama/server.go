@@ -75,7 +75,7 @@ func (s *server) Line(l *text.Line) bool {
 		}
 		return true
 	}
-	s.overhear(l.Text)
+	s.overhear(scan.SkipSpace(l.Text))
 	return s.ps(l) || s.refusal(l) || isFirstRun(l.Text) || scan.HasPrefix(l.Text, "[GIN")
 }
 
