@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"tokscope/internal/record"
+	"tokscope/internal/stats"
 )
 
 // A Vector is one field of some records, by position: NaN where a record lacks it, and nil where all do.
@@ -41,6 +42,41 @@ func (v Vector) Range() (least, most float64) {
 		}
 	}
 	return least, most
+}
+
+// Median is stats.Median for a vector with no NaN. Of a long one it first sets aside, in one pass,
+// the numbers that a sample shows to be far from the middle. The result is exact either way.
+func (v Vector) Median() float64 {
+	const sampled, margin = 256, 0.1
+	if len(v) < 16*sampled {
+		return stats.Median(v)
+	}
+	sample := make([]float64, sampled)
+	for i := range sample {
+		sample[i] = v[i*(len(v)/sampled)]
+	}
+	bounds := stats.Quantiles(sample, 0.5-margin, 0.5+margin)
+	low, high := bounds[0], bounds[1]
+	middle, below := make([]float64, 0, len(v)/3), 0
+	for _, x := range v {
+		if x < low {
+			below++
+		} else if x <= high {
+			middle = append(middle, x)
+		}
+	}
+	above := len(v) - below - len(middle)
+	if max(below, above) >= (len(v)-1)/2 {
+		return stats.Median(v) // the sample misled
+	}
+	// As many must go from each end, so stand-ins take the place of the rest.
+	for ; below > above; below-- {
+		middle = append(middle, low)
+	}
+	for ; above > below; above-- {
+		middle = append(middle, high)
+	}
+	return stats.Median(middle)
 }
 
 // Column returns a number for each record, NaN where it has none under that name.

@@ -127,7 +127,7 @@ func (s *study) workGaps(d duel) []string {
 		for _, b := range d.bouts {
 			x, y := analysis.Numbers(b.cell.runs[d.index], f.Name()), analysis.Numbers(b.cell.runs[s.base], f.Name())
 			if len(x) > 0 && len(y) > 0 {
-				ours, theirs = append(ours, stats.Median(x)), append(theirs, stats.Median(y))
+				ours, theirs = append(ours, analysis.Vector(x).Median()), append(theirs, analysis.Vector(y).Median())
 			}
 		}
 		x, y := stats.Median(ours), stats.Median(theirs)

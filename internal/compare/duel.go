@@ -107,7 +107,7 @@ func (b *bout) test(side, base measurement) {
 		return
 	}
 	if b.N > 1 || b.BaseN > 1 {
-		b.P = record.Num(stats.RankTest(side.values, base.values))
+		b.P = record.Num(rankTest(side.values, base.values, b.Median, b.BaseMedian))
 	}
 	if low, high, ok := stats.RatioInterval(b.side.Summary, b.base.Summary); ok {
 		b.Low, b.High = record.Num(low), record.Num(high)

@@ -98,7 +98,7 @@ func (m measurement) centre() float64 {
 	if m.isPrinted() {
 		return m.printed.Mean
 	}
-	return stats.Median(m.values)
+	return analysis.Vector(m.values).Median()
 }
 
 // An estimate is a measurement as tables and charts show it.

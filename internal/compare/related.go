@@ -6,7 +6,6 @@ import (
 
 	"tokscope/internal/analysis"
 	"tokscope/internal/record"
-	"tokscope/internal/stats"
 )
 
 // companions are shown beside whatever is compared, since a side that wins one often loses another.
@@ -104,8 +103,11 @@ func (s *study) overall(centres [][]float64, sideValue record.Value) overall {
 // workingTime returns the median time that runs spent in prefill and decode.
 func workingTime(runs record.Rows) float64 {
 	times, decode := analysis.Column(runs, record.PrefillS.Name()), analysis.Column(runs, record.DecodeS.Name())
-	for i := range times {
-		times[i] += decode[i]
+	n := 0
+	for i, prefill := range times {
+		if times[n] = prefill + decode[i]; times[n] <= math.MaxFloat64 {
+			n++
+		}
 	}
-	return stats.Median(slices.DeleteFunc(times, func(t float64) bool { return !(t <= math.MaxFloat64) }))
+	return analysis.Vector(times[:n]).Median()
 }

@@ -94,7 +94,7 @@ func depthSlope(steps []trace.Step, depths []float64) float64 {
 	if len(slopes) < fewest {
 		return 0
 	}
-	return max(stats.Median(slopes), 0)
+	return max(analysis.Vector(slopes).Median(), 0)
 }
 
 // asPrinted turns a fall among levelled steps back into the speeds of the log. Where the earlier
