@@ -53,6 +53,8 @@ var arrivals = map[string]func(string) string{
 	"CI job":     prefixed("bench\tRun it\t2026-03-02T09:00:00.1234567Z "),
 	"stacked":    prefixed("> llm  | 2026-03-02T09:00:00.123456789Z stderr F "),
 	"quote":      prefixed("> "),
+	"indented":   prefixed("    "),
+	"backticks":  func(log string) string { return "`" + strings.TrimRight(log, "\r\n") + "`\n" },
 	"CRLF":       eachLine(func(line string) string { return line + "\r" }),
 	"colours":    eachLine(func(line string) string { return "\x1b[?25l⠋ \x1b[2K\x1b[1G\x1b[36m" + line + "\x1b[0m" }),
 	"Docker": eachLine(func(line string) string {

@@ -84,7 +84,7 @@ func Read(ctx context.Context, name string, src *text.Source, opts Options) (*re
 	t.Lines = src.Len()
 	t.LineText = func(n int) string {
 		line, _ := src.Line(n) // a source that has gone leaves the value absent; the Log tab says why
-		return line
+		return text.WithoutClosingTicks(line)
 	}
 	return t, nil
 }

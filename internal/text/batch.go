@@ -26,6 +26,7 @@ type batch struct {
 type splitter struct {
 	services services
 	jobs     bool // lines begin with a CI job and step
+	indented bool // the log is a block of indented code
 	mark     func(*Line)
 }
 
@@ -60,6 +61,9 @@ func (s *splitter) add(b *batch, full []byte, stamp clock.Stamp) *Line {
 	l := &b.lines[len(b.lines)-1]
 	if s.jobs {
 		l.Full = full[jobPrefixLen(full):]
+	}
+	if s.indented {
+		l.Full = bytes.TrimPrefix(l.Full, []byte(codeIndent))
 	}
 	s.services.peel(l)
 	if s.mark != nil {

@@ -42,6 +42,8 @@ var levelWords = []string{"trace", "debug", "info", "warn", "warning", "error", 
 
 // learnServices finds the Compose names in lines that have been peeled of other prefixes.
 func learnServices(lines []Line) services {
+	// Only the first part of a line that is redrawn has a prefix.
+	lines = slices.CompactFunc(slices.Clone(lines), func(a, b Line) bool { return a.Number == b.Number })
 	var found services
 	for start := 0; start < len(lines); {
 		end := start

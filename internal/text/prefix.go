@@ -9,6 +9,11 @@ import (
 // peel sets l.Text, l.Stream and l.Time from l.Full. Prefixes stack in any order.
 func (s services) peel(l *Line) {
 	b := l.Full
+	if len(b) > 0 && b[len(b)-1] == '`' {
+		if _, end := unticked(b); end > 0 {
+			b, l.Full = b[:end], b[:end]
+		}
+	}
 	for len(b) > 0 {
 		n := peelFixed(l, b)
 		if n == 0 && s != nil {
@@ -32,6 +37,9 @@ func peelFixed(l *Line, b []byte) int {
 	switch c := b[0]; {
 	case c == '>':
 		return throughSpace(b, 1)
+	case c == '`' && !isFence(b):
+		start, _ := unticked(b)
+		return start
 	case c == '[':
 		return peelBracket(l, b)
 	case c == '(': // (APIServer pid=3646), from vLLM's and Ray's processes
@@ -118,14 +126,6 @@ func hasPID(unit []byte) bool {
 	name, ok := bytes.CutSuffix(unit, []byte("]"))
 	trimmed := bytes.TrimRight(name, "0123456789")
 	return ok && len(trimmed) > 1 && len(trimmed) < len(name) && trimmed[len(trimmed)-1] == '['
-}
-
-func isFence(b []byte) bool {
-	if len(b) < 3 || len(b) > 40 || b[0] != '`' && b[0] != ' ' {
-		return false
-	}
-	info, ok := bytes.CutPrefix(bytes.TrimLeft(b, " "), []byte("```"))
-	return ok && !bytes.ContainsAny(bytes.TrimSpace(info), " =:")
 }
 
 // jobPrefixLen returns the length of "JOB\tSTEP\t" before a CI timestamp, as `gh run view --log` prints, or 0.

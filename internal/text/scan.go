@@ -77,7 +77,8 @@ func (s *Source) learn(opts Options) (*splitter, error) {
 	}
 	sp, head := &splitter{}, &batch{raw: raw}
 	sp.split(head)
-	if sp.jobs = slices.ContainsFunc(head.lines, func(l Line) bool { return jobPrefixLen(l.Full) > 0 }); sp.jobs {
+	sp.jobs = slices.ContainsFunc(head.lines, func(l Line) bool { return jobPrefixLen(l.Full) > 0 })
+	if sp.indented = isIndented(head.lines); sp.jobs || sp.indented {
 		sp.split(head)
 	}
 	sp.services, sp.mark = learnServices(head.lines), opts.Mark

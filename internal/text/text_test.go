@@ -78,6 +78,23 @@ func TestComposeIsToldFromTables(t *testing.T) {
 	}
 }
 
+func TestMarkdownCode(t *testing.T) {
+	for in, want := range map[string]string{
+		"`{\"a\": 1}`":                           `{"a": 1}`,
+		"`{\"a\": \"`b`\"}`":                     "{\"a\": \"`b`\"}",
+		"```a,b\n1,2```":                         "a,b\n1,2",
+		"`one` and `two`":                        "`one` and `two`",
+		"Why?\n\n    a\n      b\n\nThanks":       "Why?\n\na\n  b\n\nThanks",
+		"Error: x\n    at a\n    at b":           "Error: x\n    at a\n    at b",
+		"    a\n\nthen\n\n    b":                 "    a\n\nthen\n\n    b",
+		"llm | a\nllm | 1%|\r2%|\r3%|\r4%|\r5%|": "a\n1%|\n2%|\n3%|\n4%|\n5%|",
+	} {
+		if got := strings.Join(texts(t, in), "\n"); got != want {
+			t.Errorf("%q: got %q, want %q", in, got, want)
+		}
+	}
+}
+
 func TestRedrawnLinesShareANumber(t *testing.T) {
 	got, src := scanAll(t, "a\n10%\r50%\r\rdone\r\nb", Options{}, func(l *Line) string {
 		return fmt.Sprint(l.Number, " ", string(l.Text), " ", l.Redrawn)
@@ -99,7 +116,8 @@ func TestLookaheadAndIndexAtAnyChunkSize(t *testing.T) {
 	for _, size := range []int{1, 7, 64, 0} {
 		got, src := scanAll(t, log.String(), Options{ChunkSize: size}, func(l *Line) string {
 			last := l
-			for last = range l.Ahead() { //nolint:revive // only the last is wanted
+			for next := range l.Ahead() {
+				last = next
 			}
 			return string(last.Text)
 		})
