@@ -254,3 +254,14 @@ func TestThinKeepsPeaksDipsAndGaps(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheFirstLabelMayHideData(t *testing.T) {
+	dots := doc.Series{Shape: doc.Dots}
+	for i := range 2500 {
+		dots.Points = append(dots.Points, doc.Point{X: float64(i % 50), Y: float64(i / 50)})
+	}
+	svg := SVG(doc.Chart{Series: []doc.Series{dots}, Marks: []doc.Mark{{From: 5, Label: "grave"}, {From: 35, Label: "slight"}}}, Options{Static: true})
+	if !strings.Contains(svg, ">grave<") || strings.Contains(svg, ">slight<") {
+		t.Error("want the first label alone")
+	}
+}

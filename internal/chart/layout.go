@@ -147,7 +147,7 @@ func (p *picture) layOutRows() {
 	p.left = math.Ceil(p.inset + w + labelGap)
 	if a.labelUp {
 		p.left = p.inset + labelGap
-		row = min(row, max(min(120/n, 36), 24, float64(p.mostAbreast())*11+10)) + lineHeight
+		row = min(row, max(130/n, 24, float64(p.mostAbreast())*11+10)) + lineHeight
 	}
 	p.ground = p.top + math.Round(min(n*row, tallest))
 	a.from, a.to = p.top, p.ground

@@ -53,8 +53,9 @@ func (a box) overlaps(b box) bool {
 }
 
 // flags writes the marks' labels over the series, earlier marks first. One that finds no room is left to
-// its tooltip, and a label that repeats is written once.
+// its tooltip, as is any but the first that would hide data. A label that repeats is written once.
 func (p *picture) flags() {
+	const mostHidden = 3 // points
 	var taken []box
 	written := map[string]bool{"": true}
 	room := p.right - p.left - labelGap
@@ -72,11 +73,15 @@ func (p *picture) flags() {
 			h *= 2
 		}
 		free := slices.DeleteFunc(p.spots(from, w, h), func(b box) bool { return b.bottom > p.ground || slices.ContainsFunc(taken, b.overlaps) })
-		if len(free) > 0 {
-			b := slices.MinFunc(free, func(a, b box) int { return p.pointsUnder(a) - p.pointsUnder(b) })
-			taken, written[m.Label] = append(taken, b), true
-			p.flag(m.Severity, b, b.left < from, label, detail)
+		if len(free) == 0 {
+			continue
 		}
+		b := slices.MinFunc(free, func(a, b box) int { return p.pointsUnder(a) - p.pointsUnder(b) })
+		if len(taken) > 0 && p.pointsUnder(b) > mostHidden {
+			continue
+		}
+		taken, written[m.Label] = append(taken, b), true
+		p.flag(m.Severity, b, b.left < from, label, detail)
 	}
 }
 

@@ -121,7 +121,7 @@ func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	case declining > 1 && declining == len(curves):
 		f.say("Every setting declines, and this one most.")
 	case declining > 1:
-		f.say("%s of %s decline, and this one most.", human.Count(declining), human.Plural(len(curves), "setting"))
+		f.say("Speed declines in %s of %s, and most in this one.", human.Count(declining), human.Plural(len(curves), "setting"))
 	case len(curves) > 1:
 		f.say("The other settings show no clear decline.")
 	}

@@ -94,15 +94,16 @@ func (c cloud) usualStep() float64 {
 
 // trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
 func (c cloud) trend(name string, colour int) doc.Series {
-	const stretches, fewest = 40, 5
+	const mostStretches, usual, fewest = 40, 25, 5 // the last two count points
+	stretches := min(c.len()/usual, mostStretches)
 	least, most := analysis.Vector(c.xs).Range()
 	s := doc.Series{Name: name, Shape: doc.Line, Colour: colour}
 	if !(most-least > 0 && most-least < 1e300) {
 		return s
 	}
-	stretchOf := func(x float64) int { return min(int((x-least)/(most-least)*stretches), stretches-1) }
-	var sizes, ends, first [stretches]int32
-	var sumX [stretches]float64
+	stretchOf := func(x float64) int { return min(int((x-least)/(most-least)*float64(stretches)), stretches-1) }
+	var sizes, ends, first [mostStretches]int32
+	var sumX [mostStretches]float64
 	for k, x := range c.xs {
 		b := stretchOf(x)
 		if sizes[b], sumX[b] = sizes[b]+1, sumX[b]+x; sizes[b] == 1 {
@@ -118,7 +119,7 @@ func (c cloud) trend(name string, colour int) doc.Series {
 		ys[ends[b]] = c.ys[k]
 		ends[b]++
 	}
-	for b, n := range sizes {
+	for b, n := range sizes[:stretches] {
 		if n >= fewest {
 			s.Points = append(s.Points, doc.Point{X: sumX[b] / float64(n), Y: stats.Median(ys[ends[b]-n : ends[b]]), Label: "median of this stretch", At: doc.RefTo(c.row(first[b]))})
 		}

@@ -99,19 +99,22 @@ func firstTokenChart(chapters []chapter) []doc.Chart {
 	return drawn(c, 2)
 }
 
-// runsChart gives each run a dot, in its section's row.
+// runsChart gives each run a dot, in its section's row, or in order where only one section has the result.
 func runsChart(chapters []chapter, f record.Field) []doc.Chart {
 	c := doc.Chart{Title: f.Title() + " of each run", Sideways: true, Y: axisOf(f)}
 	dots := doc.Series{Shape: doc.Dots}
+	var only chapter
 	for _, ch := range chapters {
 		row := float64(len(c.X.Categories))
 		if runs := gather(ch.runs, formula(func(int, record.Row) (float64, bool) { return row, true }), field(f)); runs.len() > 0 {
-			c.X.Categories = append(c.X.Categories, ch.name)
+			only, c.X.Categories = ch, append(c.X.Categories, ch.name)
 			dots.Points = append(dots.Points, runs.dots("", 0).Points...)
 		}
 	}
 	c.Series = []doc.Series{dots}
 	if len(c.X.Categories) == 1 {
+		axis := inOrder("runs in “" + only.name + "”")
+		c.Sideways, c.X, c.Series = false, axis.Axis, gather(only.runs, axis.x, field(f)).scatter("", 0)
 		return drawn(c, 5) // fewer say no more than their median in the table
 	}
 	return drawn(c, 2)
