@@ -150,7 +150,7 @@ func cellContent(c doc.Cell, scale float64) []ui.UI {
 	}
 	if c.Ratio > 0 && scale > 0 {
 		half := 50 * math.Log(c.Ratio) / scale
-		content = append(content, ui.Span().Class("ratio").Style("--from", fmt.Sprintf("%.0f%%", 50+min(half, 0))).
+		content = slices.Insert[[]ui.UI, ui.UI](content, 0, ui.Span().Class("ratio").Style("--from", fmt.Sprintf("%.0f%%", 50+min(half, 0))).
 			Style("--size", fmt.Sprintf("%.0f%%", math.Abs(half))))
 	}
 	if len(c.Spark) > 0 {

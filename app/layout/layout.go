@@ -19,9 +19,9 @@ const (
 type Grid struct{ Width int }
 
 // BesideFindings returns how many of d's first charts stand beside the findings that are shown:
-// about as many as are as tall. One of a row of panels does not stand apart.
+// about as many as are as tall. One of a row of panels, or of a stack on one clock, does not stand apart.
 func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
-	const sideBySide, chartHeight, lineHeight, letterWidth = 860, 380, 19, 6
+	const sideBySide, lineHeight, letterWidth = 860, 19, 6
 	if g.Width < sideBySide || len(shown) == 0 || len(d.Sections) == 0 {
 		return 0
 	}
@@ -31,13 +31,26 @@ func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
 		if f.Severity == doc.Problem { // its advice starts open
 			letters += len(f.Advice)
 		}
-		lines += 4 + letters*letterWidth/g.Inside(FindingsSpan)
+		lines += 5 + letters*letterWidth/g.Inside(FindingsSpan)
 	}
-	n, charts := 0, d.Sections[0].Charts
-	for n < len(charts) && charts[n].Size != doc.Third && (n == 0 || (n*chartHeight+chartHeight/2) < lines*lineHeight) {
-		n++
+	charts, height := d.Sections[0].Charts, 0
+	for n, c := range charts {
+		stacked := c.X.Elapsed && n+1 < len(charts) && charts[n+1].X.Elapsed && charts[n+1].Size == doc.Full
+		if c.Size == doc.Third || stacked || n > 0 && height+cardHeight(c)/2 >= lines*lineHeight {
+			return n
+		}
+		height += cardHeight(c)
 	}
-	return n
+	return len(charts)
+}
+
+// cardHeight is roughly how tall a chart's card is.
+func cardHeight(c doc.Chart) int {
+	const frame, plot, row = 150, 230, 56
+	if c.Sideways {
+		return frame + min(row*len(c.X.Categories), plot)
+	}
+	return frame + plot
 }
 
 // Inside returns the width within a card that spans so many columns.

@@ -88,6 +88,8 @@ func TestSetups(t *testing.T) {
 	check(t, "partial-offload", []ruleCase{
 		{"some layers", started(record.Setup{Engine: "ollama", GPULayers: 43, Layers: 65, OffloadLine: 7}),
 			[]want{{doc.Warning, 7, values{"count": 1}, "num_ctx"}}},
+		{"a share of the bytes", events(nums{record.Needed: 20e9, record.Limit: 13e9}, record.TopicPartialOffload),
+			[]want{{severity: doc.Warning, says: "Only 65% of the model"}}},
 		{"no GPU", events(nil, record.TopicNoGPU), []want{{severity: doc.Note}}},
 		{"all layers", started(record.Setup{GPULayers: 65, Layers: 65}), nil},
 		{"not told", started(record.Setup{}), nil},

@@ -28,7 +28,9 @@ func (s *source) reportSetups(id string, line int, first *record.Setup, n int) *
 
 func partialOffload(s *source) []doc.Finding {
 	u, n := s.setupsWhere(func(u *record.Setup) bool { return u.GPULayers < u.Layers })
-	if n == 0 {
+	if events := s.topics[record.TopicPartialOffload]; n == 0 && events.Len() > 0 {
+		return partlyOnCPU(s, events)
+	} else if n == 0 {
 		return noGPU(s)
 	}
 	f := s.reportSetups("partial-offload", u.OffloadLine, u, n)
@@ -48,6 +50,20 @@ func partialOffload(s *source) []doc.Finding {
 	}
 	if _, whole := s.setupsWhere(func(o *record.Setup) bool { return o.Model == u.Model && o.Layers > 0 && o.GPULayers == o.Layers }); whole > 0 && u.Model != "" {
 		f.say("At other times in this log the same model fitted whole.")
+	}
+	return f.done()
+}
+
+// partlyOnCPU is partialOffload for a log that gives a share of the bytes, and no layers.
+func partlyOnCPU(s *source, events record.Rows) []doc.Finding {
+	f, first := s.counted("partial-offload", doc.Warning, events), events.At(0)
+	size, onGPU := first.Or(record.Needed, 0), first.Or(record.Limit, 0)
+	if onGPU <= 0 || size <= 0 {
+		f.title("None of the model is on the GPU")
+		f.say("Decode runs on the CPU.")
+	} else {
+		f.title("Only %s of the model is on the GPU", human.Percent(onGPU/size))
+		f.say("It needs %s with its context, and every token waits for the CPU to compute the rest.", human.Bytes(size))
 	}
 	return f.done()
 }

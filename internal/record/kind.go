@@ -61,24 +61,26 @@ const (
 // Values of Topic. Readers translate an engine's wording into these, so that rules know no engine.
 // An event that belongs to a request also has its RequestID.
 const (
-	TopicContextOverflow = "context-overflow" // a request was refused: Needed and Limit, in tokens
-	TopicContextShift    = "context-shift"    // LostTokens were dropped to make room
-	TopicTruncated       = "truncated"        // a prompt or a reply was cut: LostTokens, Limit
-	TopicContextReduced  = "context-reduced"  // the engine chose Limit tokens in place of Needed
-	TopicCancelled       = "cancelled"        // the client left
-	TopicOutOfMemory     = "out-of-memory"    // Needed and Limit, in bytes
-	TopicMemoryTight     = "memory-tight"     // the model nearly fills the memory
-	TopicNoGPU           = "no-gpu"           // no usable GPU was found
-	TopicKVFull          = "kv-full"          // no room in the KV cache, preemption, retraction
-	TopicOverloaded      = "overloaded"       // a request was deferred or turned away
-	TopicCacheMiss       = "cache-miss"       // the engine says that it reprocesses a prompt
-	TopicCacheEvicted    = "cache-evicted"    // a saved prompt or checkpoint was dropped for room
-	TopicCacheUpdate     = "cache-update"     // saving or restoring a prompt took TotalS
-	TopicLoad            = "load"             // a model finished loading, in LoadS; once for each load
-	TopicUnload          = "unload"           // a model was evicted or timed out
-	TopicCrash           = "crash"            // the process ended unexpectedly
-	TopicSlowPath        = "slow-path"        // decode ran without a graph or a fused kernel
-	TopicWait            = "wait"             // a harness paused between runs
+	TopicContextOverflow = "context-overflow"   // a request was refused: Needed and Limit, in tokens
+	TopicContextShift    = "context-shift"      // LostTokens were dropped to make room
+	TopicTruncated       = "truncated"          // a prompt or a reply was cut: LostTokens, Limit
+	TopicContextReduced  = "context-reduced"    // the engine chose Limit tokens in place of Needed
+	TopicCancelled       = "cancelled"          // the client left
+	TopicOutOfMemory     = "out-of-memory"      // Needed and Limit, in bytes
+	TopicMemoryTight     = "memory-tight"       // the model nearly fills the memory
+	TopicNoGPU           = "no-gpu"             // no usable GPU was found
+	TopicKVFull          = "kv-full"            // no room in the KV cache, preemption, retraction
+	TopicOverloaded      = "overloaded"         // a request was deferred or turned away
+	TopicPartialOffload  = "partial-offload"    // only Limit of a model's Needed bytes are on the GPU; for want of a count of layers
+	TopicDoubtful        = "doubtful-benchmark" // a benchmark's figures may not be what they seem; Message says why
+	TopicCacheMiss       = "cache-miss"         // the engine says that it reprocesses a prompt
+	TopicCacheEvicted    = "cache-evicted"      // a saved prompt or checkpoint was dropped for room
+	TopicCacheUpdate     = "cache-update"       // saving or restoring a prompt took TotalS
+	TopicLoad            = "load"               // a model finished loading, in LoadS; once for each load
+	TopicUnload          = "unload"             // a model was evicted or timed out
+	TopicCrash           = "crash"              // the process ended unexpectedly
+	TopicSlowPath        = "slow-path"          // decode ran without a graph or a fused kernel
+	TopicWait            = "wait"               // a harness paused between runs
 )
 
 // tag packs a record's kind, role and status.

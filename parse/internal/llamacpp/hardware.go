@@ -162,6 +162,9 @@ func readBreakdown(r *run, _ *message, rest []byte) {
 }
 
 func allocate(list *[]record.Allocation, device, use string, mebibytes float64, add bool) {
+	if !onHost(device) {
+		device = strings.TrimSuffix(device, "_Mapped") // a GPU that shares the file's pages
+	}
 	size := math.Round(mebibytes * dialect.MiB)
 	if size <= 0 || size > 1e18 {
 		return

@@ -49,6 +49,8 @@ func (s *source) studioLine(m *message) bool {
 		if computed := m.count(":"); s.perf.told && computed != unknown && s.perf.whole >= computed {
 			s.perf.reused = s.perf.whole - computed
 		}
+	case scan.HasPrefix(b, "[LM STUDIO SERVER] Client disconnected"):
+		r.s.Add(r.event(record.Info, record.TopicCancelled, b, noTask))
 	case m.tag == 'E' && len(b) > 0:
 		r.s.Add(r.event(record.Error, "", b, noTask))
 	}

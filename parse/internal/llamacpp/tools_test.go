@@ -84,3 +84,16 @@ func TestStreamsWithTheSameID(t *testing.T) {
 	const usage = `data: {"id":"xxx","object":"chat.completion.chunk","choices":[],"timings":{"predicted_n":20,"predicted_ms":1000}}` + "\n\n"
 	expect(t, last+usage+last, counts{"kind=request status=ok decode_tps=20": 2})
 }
+
+func TestLMStudiosClientLeaves(t *testing.T) {
+	expect(t, "2026-03-02 09:00:00  [INFO]\n [LM STUDIO SERVER] Client disconnected. Stopping generation...\n", counts{"kind=event topic=cancelled": 1})
+}
+
+func TestAGPUsMappedWeightsAreItsOwn(t *testing.T) {
+	setups := logtest.Read(t, `llama_model_loader: loaded meta data with 30 key-value pairs and 147 tensors from heron.gguf (version GGUF V3 (latest))
+load_tensors:  MTL0_Mapped model buffer size =  1024.00 MiB
+`).Setups
+	if len(setups) != 1 || len(setups[0].Memory) != 1 || setups[0].Memory[0].Device != "MTL0" {
+		t.Errorf("got %+v", setups)
+	}
+}
