@@ -158,3 +158,14 @@ func BenchmarkBuild(b *testing.B) {
 		digest.Build(rows, sets)
 	}
 }
+
+func TestTooManyPatternsAreOwnedUpTo(t *testing.T) {
+	inLetters := strings.NewReplacer("0", "h", "1", "j", "2", "k", "3", "l", "4", "m", "5", "o", "6", "p", "7", "q", "8", "r", "9", "t")
+	var log strings.Builder
+	for i := range patterns.Max + 10 {
+		log.WriteString(inLetters.Replace(fmt.Sprintf("z%d\n", i)))
+	}
+	if note := digest.Patterns(read(t, log.String())).Note; !strings.Contains(note, "at most 5,000 patterns") {
+		t.Errorf("the note is %q", note)
+	}
+}

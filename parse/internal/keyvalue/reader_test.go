@@ -1,6 +1,7 @@
 package keyvalue_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -96,6 +97,16 @@ func TestNoAllocationForEachLine(t *testing.T) {
 	log := sweep(lines)
 	if n := testing.AllocsPerRun(1, func() { logtest.Read(t, log) }); n > lines/4 {
 		t.Errorf("%v allocations for %d lines", n, lines)
+	}
+}
+
+func TestALineOfEndlessKeys(t *testing.T) {
+	var line strings.Builder
+	for i := range 50_000 {
+		fmt.Fprintf(&line, "k%d=1 ", i)
+	}
+	if problems := logtest.Read(t, line.String()).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "more than 20,000") {
+		t.Errorf("the problems are %v", problems)
 	}
 }
 

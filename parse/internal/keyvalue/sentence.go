@@ -55,10 +55,10 @@ func (r *reader) isReport(d *record.Draft, b []byte) bool {
 // mentionsSpeed looks for "/s", "tps", "ttft" and "tokens per sec" in one pass, since every line of a plain log comes by.
 func mentionsSpeed(b []byte) bool {
 	from := 0
-	for ; from+9 <= len(b); from += 8 {
+	for ; from+11 <= len(b); from += 8 {
 		this, next := binary.LittleEndian.Uint64(b[from:])|0x20*ones, binary.LittleEndian.Uint64(b[from+1:])|0x20*ones
 		s := next ^ 's'*ones
-		if zeros(this^'/'*ones|s)|zeros(this^'p'*ones|s)|zeros(this^'t'*ones|(next^'f'*ones))|zeros(this^'n'*ones|s) != 0 {
+		if zeros(this^'/'*ones|s)|zeros(this^'p'*ones|s)|zeros(this^'t'*ones|(next^'f'*ones))|zeros(this^'n'*ones|s|(binary.LittleEndian.Uint64(b[from+3:])^'p'*ones)) != 0 {
 			break
 		}
 	}

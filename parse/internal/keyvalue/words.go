@@ -66,8 +66,11 @@ func levelIn(word []byte, i int) (level string, rest int) {
 
 // isLocation reports whether a word is a place in a program, such as "bench:run:88" or "bench.py:12".
 func isLocation(word []byte) bool {
+	if len(word) == 0 || !scan.IsDigit(word[len(word)-1]) {
+		return false
+	}
 	stem := bytes.TrimRight(word, "0123456789")
-	return len(stem) < len(word) && bytes.HasSuffix(stem, []byte(":")) && (bytes.Count(stem, []byte(":")) > 1 || bytes.Contains(stem, []byte(".py")))
+	return bytes.HasSuffix(stem, []byte(":")) && (bytes.Count(stem, []byte(":")) > 1 || bytes.Contains(stem, []byte(".py")))
 }
 
 var marks = [256]bool{'(': true, ')': true, '[': true, ']': true, ':': true, '=': true, '-': true, '>': true, '*': true, '#': true, '@': true, '.': true}

@@ -30,6 +30,7 @@ type sense struct {
 	why         string
 
 	provedAs    record.Field // what the arithmetic of a row showed an unclear speed to be
+	provedFor   float64      // the streams in that row
 	sizeOrSpeed bool         // a bare pp or tg
 	least       float64      // see value.isTypical
 	settled     bool         // the values have been asked for their unit, or whether they fit

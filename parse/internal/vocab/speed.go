@@ -22,25 +22,23 @@ func (in *Interpreter) deriveSpeed(steps, vague *value) {
 	if vague == nil || vague.sense.hasStat {
 		return
 	}
-	s := vague.sense
-	f, why := s.provedAs, s.why
-	if streams := in.streams(); streams > 1 {
-		// What held for one stream says nothing of several.
-		if f, why = in.prove(vague.number); f == 0 {
-			if f, _ = in.prove(vague.number / streams); f != 0 {
-				f, why = record.OutputThroughput, "it equals the tokens of all streams over their time"
-				d.Set(record.Concurrency, streams)
+	s, streams, why := vague.sense, max(in.streams(), 1), ""
+	if s.provedAs == 0 || s.provedFor != streams { // what holds for one stream says nothing of several
+		if s.provedAs, why = in.prove(vague.number); s.provedAs == 0 && streams > 1 {
+			if f, _ := in.prove(vague.number / streams); f != 0 {
+				s.provedAs, why = record.OutputThroughput, "it equals the tokens of all streams over their time"
 			}
 		}
-	} else if f == 0 {
-		f, why = in.prove(vague.number)
-		s.provedAs = f
+		s.provedFor = streams
 	}
-	if f != 0 && !d.Has(f) {
-		d.Set(f, vague.number)
-		if !s.applied {
-			s.applied, s.appliedAs, s.why = true, f, why
-		}
+	if s.provedAs == 0 || d.Has(s.provedAs) {
+		return
+	}
+	if d.Set(s.provedAs, vague.number); s.provedAs == record.OutputThroughput {
+		d.Set(record.Concurrency, streams)
+	}
+	if !s.applied && why != "" {
+		s.applied, s.appliedAs, s.why = true, s.provedAs, why
 	}
 }
 

@@ -53,7 +53,7 @@ func (in *Interpreter) playStamp(text []byte) bool {
 		in.dateOrder.Observe(w)
 	}
 	switch s := in.dateOrder.Stamp(w); {
-	case text != nil && s.Form == clock.Dated && math.Mod(s.Seconds, day) == 0 && bytes.IndexByte(text, ':') < 0:
+	case text != nil && s.Form == clock.Dated && int64(s.Seconds)%day == 0 && bytes.IndexByte(text, ':') < 0:
 		in.row.day = s
 	case !in.row.stamped || s.Form > in.row.stamp.Form:
 		in.row.stamp, in.row.stamped = s, true

@@ -34,7 +34,7 @@ func Fuzz(f *testing.F, family, format string) {
 			f.Add(logtest.Sample(f, name))
 		}
 	}
-	f.Fuzz(func(t *testing.T, log string) { checkLines(t, log, format) })
+	f.Fuzz(func(t *testing.T, log string) { CheckLines(t, log, format) })
 }
 
 // Jumble reads many logs made of pieces of a syntax in random order, which reach more of a reader
@@ -46,11 +46,12 @@ func Jumble(t *testing.T, format string, pieces []string) {
 		for range 1500 {
 			log.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		checkLines(t, log.String(), format)
+		CheckLines(t, log.String(), format)
 	}
 }
 
-func checkLines(t *testing.T, log, format string) {
+// CheckLines reads a log in a format, or in any, and fails unless every record lies on one of its lines.
+func CheckLines(t *testing.T, log, format string) {
 	table := logtest.ReadAs(t, "test.log", log, parse.Options{Format: format})
 	for r := range record.All(table).All() {
 		if r.Line() < 1 || r.Line() > table.Lines {
