@@ -3,6 +3,8 @@ package llamacpp_test
 import (
 	"strings"
 	"testing"
+
+	"tokscope/internal/logtest"
 )
 
 func TestCommandLineAndWrappers(t *testing.T) {
