@@ -2,6 +2,7 @@ package parse
 
 import (
 	"encoding/binary"
+	"strings"
 	"sync"
 
 	"tokscope/internal/text"
@@ -11,7 +12,7 @@ import (
 const (
 	gramSize   = 4
 	gramStride = format.MinMark - gramSize + 1
-	gramBits   = 14
+	gramBits   = 16
 )
 
 // A markFinder looks for every engine's marks in one pass. Each mark holds gramStride grams of four
@@ -31,7 +32,8 @@ var engineMarks = sync.OnceValue(func() *markFinder {
 	m := &markFinder{grams: make([][]gram, 1)}
 	for i, f := range engineFormats {
 		for _, mark := range f.Marks {
-			for offset := range gramStride {
+			start := rarestWindow(mark)
+			for offset := start; offset < start+gramStride; offset++ {
 				bucket := &m.buckets[gramHash([]byte(mark[offset:]))]
 				if *bucket == 0 {
 					*bucket, m.grams = uint16(len(m.grams)), append(m.grams, nil)
@@ -42,6 +44,23 @@ var engineMarks = sync.OnceValue(func() *markFinder {
 	}
 	return m
 })
+
+// rarestWindow returns where a mark has the grams that other lines are least likely to share: those that span its words.
+func rarestWindow(mark string) (start int) {
+	most := -1
+	for i := 0; i+format.MinMark <= len(mark); i++ {
+		rare := 0
+		for k := i; k < i+gramStride; k++ {
+			if strings.Trim(mark[k+1:k+gramSize-1], "abcdefghijklmnopqrstuvwxyz_=") != "" {
+				rare++
+			}
+		}
+		if rare > most {
+			start, most = i, rare
+		}
+	}
+	return start
+}
 
 func gramHash(b []byte) uint64 {
 	return uint64(binary.LittleEndian.Uint32(b)) * 0x9E3779B97F4A7C15 >> (64 - gramBits)

@@ -77,6 +77,11 @@ func Read(ctx context.Context, name string, src *text.Source, opts Options) (*re
 	}
 	d := newDispatcher(&format.Sink{Builder: record.NewBuilder(name), Meanings: opts.Meanings}, opts.Format)
 	scan := text.Options{ChunkSize: opts.ChunkSize, Progress: opts.Progress, Head: d.head, Mark: engineMarks().find}
+	for _, s := range d.general {
+		if r, ok := s.reader.(format.PreparingReader); ok {
+			scan.NewPreparer = r.NewPreparer
+		}
+	}
 	if err := src.Scan(ctx, scan, d.line); err != nil {
 		return nil, err
 	}

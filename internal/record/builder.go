@@ -15,7 +15,6 @@ const (
 	// NoName stands for a name past MaxNames. Values put under it are dropped.
 	NoName Name = -1
 
-	maxInterned = 1 << 18 // the look-up of stored texts starts afresh at this size
 	maxProblems = 50
 )
 
@@ -26,6 +25,7 @@ type Builder struct {
 
 	t        *Table
 	interned map[string]cell
+	slab     strings.Builder // holds the latest texts
 	stager   stager
 	spare    []*Draft
 	headings []heading
@@ -174,45 +174,4 @@ func (b *Builder) cell(col Name, v Value) cell {
 		return boolCell
 	}
 	return b.text(col, v.text)
-}
-
-func (b *Builder) text(col Name, s string) cell {
-	c := &b.t.columns[col]
-	if s != c.lastText {
-		known, ok := b.interned[s]
-		if !ok && s != "" {
-			known = b.intern(strings.Clone(s))
-		}
-		c.remember(b.t, known)
-	}
-	return c.lastCell
-}
-
-func (b *Builder) bytes(col Name, s []byte) cell {
-	c := &b.t.columns[col]
-	if string(s) != c.lastText {
-		known, ok := b.interned[string(s)]
-		if !ok && len(s) > 0 {
-			known = b.intern(string(s))
-		}
-		c.remember(b.t, known)
-	}
-	return c.lastCell
-}
-
-func (c *column) remember(t *Table, text cell) {
-	c.lastText, c.lastCell = "", text
-	if text != absent {
-		c.lastText = t.strings[text.payload()]
-	}
-}
-
-func (b *Builder) intern(s string) cell {
-	c := textCell | cell(len(b.t.strings))
-	b.t.strings = append(b.t.strings, s)
-	if len(b.interned) == maxInterned {
-		clear(b.interned)
-	}
-	b.interned[s] = c
-	return c
 }

@@ -65,10 +65,7 @@ type column struct {
 	name      string
 	chunks    []*chunk // nil where a chunk is all absent; may be shorter than the table
 	inherited bool     // some scope holds it
-
-	// The last text stored, since logs repeat themselves.
-	lastText string
-	lastCell cell
+	recent    recent
 }
 
 func (c *column) at(row int32) cell {

@@ -44,7 +44,7 @@ func Str(s string) Value {
 // Flag returns b as a Value.
 func Flag(b bool) Value { return Value{text: strconv.FormatBool(b), typ: Bool} }
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+func finite(v float64) bool { return v*0 == 0 }
 
 // Type returns what v holds.
 func (v Value) Type() Type { return v.typ }

@@ -16,10 +16,11 @@ type batch struct {
 	piece  Piece
 	err    error
 
-	lines   []Line // numbered from 0 until the batch takes its turn
-	count   int    // of distinct line numbers that end here
-	cleaned []byte // backs the lines that had to be rewritten
-	done    chan struct{}
+	lines    []Line // numbered from 0 until the batch takes its turn
+	count    int    // of distinct line numbers that end here
+	cleaned  []byte // backs the lines that had to be rewritten
+	done     chan struct{}
+	preparer Preparer
 }
 
 // A splitter holds what was learnt from the start of a source.

@@ -23,6 +23,8 @@ type Options struct {
 	Head func([]Line)
 	// Mark may set Line.Marks. It is called from several goroutines.
 	Mark func(*Line)
+	// NewPreparer, if set, is used where there are several cores.
+	NewPreparer func() Preparer
 	// Progress is told how many bytes are done, after each chunk.
 	Progress func(done int64)
 
@@ -38,6 +40,7 @@ func (s *Source) Scan(ctx context.Context, opts Options, visit func(*Line)) erro
 	p := pipeline{
 		chunker:  chunker{blob: s.blob, size: cmp.Or(opts.ChunkSize, defaultChunk), maxLine: cmp.Or(opts.maxLine, MaxLine)},
 		splitter: sp,
+		preparer: opts.NewPreparer,
 		parallel: min(runtime.GOMAXPROCS(0), 8),
 	}
 	defer p.wait()
@@ -93,6 +96,7 @@ func (s *Source) learn(opts Options) (*splitter, error) {
 type pipeline struct {
 	chunker  chunker
 	splitter *splitter
+	preparer func() Preparer
 	parallel int
 
 	splitting []*batch // begun, in order
@@ -153,10 +157,14 @@ func (p *pipeline) begin() {
 			p.splitter.split(b)
 			continue
 		}
-		b.done = make(chan struct{})
+		if b.done = make(chan struct{}); b.preparer == nil && p.preparer != nil {
+			b.preparer = p.preparer()
+		}
 		go func() {
 			defer close(b.done)
-			p.splitter.split(b)
+			if p.splitter.split(b); b.preparer != nil && b.piece == Whole {
+				b.preparer.Prepare(b.lines)
+			}
 		}()
 	}
 }

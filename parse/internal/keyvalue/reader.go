@@ -3,6 +3,7 @@ package keyvalue
 import (
 	"bytes"
 	"slices"
+	"sync/atomic"
 
 	"tokscope/internal/record"
 	"tokscope/internal/text"
@@ -23,6 +24,8 @@ type reader struct {
 	lastLine  int // the last that was claimed
 	lastBlank int
 	sawRun    bool
+	// claimsLines tells other cores that it is worth their while to split lines ahead.
+	claimsLines atomic.Bool
 
 	columns       []*vocab.Column // by key
 	labelColumn   *vocab.Column
@@ -51,7 +54,7 @@ func (r *reader) Line(l *text.Line) bool {
 		r.in.Notice(b)
 		return b[0] == '#' && r.inHeader(l) || r.sentence(l, b)
 	}
-	if b = r.split(b); len(r.pairs) == 0 {
+	if b = r.splitLine(l, b); len(r.pairs) == 0 {
 		r.noteBanner(l)
 		r.in.Notice(b)
 		return r.sentence(l, scan.SkipSpace(l.Text))
@@ -60,6 +63,9 @@ func (r *reader) Line(l *text.Line) bool {
 		b = r.learnDecimalMark(l, b)
 	}
 	if r.joinsBlock(l, b) || r.row(l, b) {
+		if r.lastLine == l.Number-1 && !r.claimsLines.Load() {
+			r.claimsLines.Store(true)
+		}
 		r.lastLine = l.Number
 		return true
 	}

@@ -16,6 +16,16 @@ func (s span) of(b []byte) []byte { return b[s.start:s.end] }
 // A pair is a value's place in the line, and the index of its key.
 type pair = vocab.Span
 
+// parts are what a line is made of.
+type parts struct {
+	pairs  []pair
+	words  []span
+	stamp  clock.Stamp
+	zoned  bool
+	joined int  // words that were taken as the rest of a value
+	spaced bool // some equals sign had spaces around it
+}
+
 // A splitter takes a line apart into pairs and bare words.
 type splitter struct {
 	keys       []key // the first stands for the start of a line
@@ -24,12 +34,7 @@ type splitter struct {
 	full       bool // a name found no room
 
 	padded []byte
-	pairs  []pair
-	words  []span
-	stamp  clock.Stamp
-	zoned  bool
-	joined int  // words that were taken as the rest of a value
-	spaced bool // some equals sign had spaces around it
+	parts
 	// open says that the last pair's value may go on after a space: "19.1 tok/s", "RTX 3090".
 	open bool
 }
@@ -47,7 +52,7 @@ const padding = "                                        "
 func (s *splitter) split(line []byte) []byte {
 	s.padded = append(append(s.padded[:0], line...), padding...)
 	b := s.padded[:len(line)]
-	s.pairs, s.words, s.stamp, s.joined, s.spaced, s.open = s.pairs[:0], s.words[:0], clock.Stamp{}, 0, false, false
+	s.parts, s.open = parts{pairs: s.pairs[:0], words: s.words[:0]}, false
 	var last int32
 	for i := 0; i < len(b); {
 		if c := b[i]; separators[c] {
@@ -79,9 +84,12 @@ func (s *splitter) split(line []byte) []byte {
 	return b
 }
 
+// isOperator reports whether c makes an operator of the equals sign before it, as in == and =>.
+func isOperator(c byte) bool { return c-'=' <= '>'-'=' }
+
 func (s *splitter) guess(b []byte, last int32) int32 {
 	for _, k := range s.keys[last].next {
-		if prefix := s.keys[k].prefix; prefix[0] == b[0] && scan.HasPrefix(b, prefix) {
+		if prefix := s.keys[k].prefix; prefix[0] == b[0] && scan.HasPrefix(b, prefix) && (len(b) == len(prefix) || !isOperator(b[len(prefix)])) {
 			return k
 		}
 	}

@@ -55,6 +55,9 @@ func (s *splitter) usualPairs(i int, last int32) (int, int32) {
 		}
 		width := (len(k.prefix)-1)&15 + 1
 		value := (*[16]byte)(window[width:])
+		if isOperator(value[0]) {
+			break
+		}
 		n := bits.TrailingZeros64(stops(binary.LittleEndian.Uint64(value[:]))) >> 3
 		n += bits.TrailingZeros64(stops(binary.LittleEndian.Uint64(value[8:]))) >> 3 & -(n >> 3)
 		start := i + width

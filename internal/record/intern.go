@@ -1,0 +1,65 @@
+package record
+
+import "strings"
+
+const (
+	maxInterned = 1 << 18 // the look-up of stored texts starts afresh at this size
+	// After so many new texts in a row a column is taken to hold ids, and only one in probeEvery is looked up.
+	allNew, probeEvery = 256, 16
+	largestSlab        = 256 << 10
+)
+
+// recent holds a column's last texts, since logs repeat themselves.
+type recent struct {
+	texts [4]string
+	cells [4]cell
+	next  uint8
+	fresh uint32 // how many texts in a row were new to the table
+}
+
+func (b *Builder) text(col Name, s string) cell  { return textCellOf(b, col, s) }
+func (b *Builder) bytes(col Name, s []byte) cell { return textCellOf(b, col, s) }
+
+func textCellOf[T string | []byte](b *Builder, col Name, s T) cell {
+	if len(s) == 0 {
+		return absent
+	}
+	r := &b.t.columns[col].recent
+	for i := range r.texts {
+		if known := r.texts[i]; len(known) == len(s) && known[len(s)-1] == s[len(s)-1] && known == string(s) {
+			return r.cells[i]
+		}
+	}
+	c, lookUp := absent, r.fresh < allNew || r.fresh%probeEvery == 0
+	if lookUp {
+		c = b.interned[string(s)]
+	}
+	if r.fresh++; c != absent {
+		r.fresh = 0
+	} else {
+		c = b.store([]byte(s), lookUp)
+	}
+	r.texts[r.next], r.cells[r.next] = b.t.strings[c.payload()], c
+	r.next = (r.next + 1) % uint8(len(r.texts))
+	return c
+}
+
+// store copies a text into the table. Texts share slabs, so that the collector has few objects to mark.
+func (b *Builder) store(text []byte, findable bool) cell {
+	if b.slab.Cap()-b.slab.Len() < len(text) {
+		size := min(2*b.slab.Cap()+256, largestSlab)
+		b.slab = strings.Builder{}
+		b.slab.Grow(max(size, len(text)))
+	}
+	b.slab.Write(text)
+	s := b.slab.String()[b.slab.Len()-len(text):]
+	c := textCell | cell(len(b.t.strings))
+	b.t.strings = append(b.t.strings, s)
+	if findable {
+		if len(b.interned) == maxInterned {
+			clear(b.interned)
+		}
+		b.interned[s] = c
+	}
+	return c
+}
