@@ -13,7 +13,7 @@ const watchWorkers = `
 	window.Worker = class extends Worker {
 		constructor(url) { super(url); workers.push(this) }
 		postMessage(message) {
-			if (window.holdBack && message.json?.includes(holdBack)) window.held = true;
+			if (window.holdBack && message.json?.includes(holdBack)) window.held = message;
 			else super.postMessage(message);
 		}
 	}`
@@ -49,6 +49,22 @@ func TestALargeLogShowsFirstFiguresAndCanBeCancelled(t *testing.T) {
 	b.showTab("Records")
 	b.run(`document.querySelector(".list").scrollTop = 1e9`)
 	b.until(`document.querySelector("tbody tr:last-child td").textContent === "220000"`)
+}
+
+func TestALargePlainLogGetsItsPatternsWithOrWithoutTheSecondWorker(t *testing.T) {
+	large := writeFile(t, "large.log", strings.Repeat("2026-03-02 09:00:00 INFO the pump moved 12 litres of water to the upper tank\n", 180_000))
+	for _, scoutDies := range []bool{false, true} {
+		b := openWatched(t)
+		b.run(`holdBack = '"Op":"add"'`)
+		b.choose(large)
+		b.until(`window.held && document.querySelector(".figures strong")`)
+		if scoutDies {
+			b.run(`workers[1].dispatchEvent(new Event("error"))`)
+		}
+		b.run(`holdBack = ""; workers[0].postMessage(held)`)
+		b.settle("done")
+		b.shows("#panel", "the pump moved <*> litres", "180,000")
+	}
 }
 
 func TestAWorkerThatIgnoresCancelIsReplaced(t *testing.T) {

@@ -15,8 +15,12 @@ const parts = (() => {
     });
 
   return {
-    // The type is set here since not every file server knows it.
-    binary: async () => new Response((await get("{{binary}}")).body, { headers: { "Content-Type": "application/wasm" } }),
+    // Not every file server knows the type. The browser keeps compiled code only for a response that is left as it came.
+    async binary() {
+      const headers = { "Content-Type": "application/wasm" };
+      const response = await get("{{binary}}");
+      return response.headers.get("Content-Type") === headers["Content-Type"] ? response : new Response(response.body, { headers });
+    },
     workerURL: "{{worker}}",
     bundle: null,
 

@@ -6,18 +6,14 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"slices"
 	"syscall/js"
 
 	"tokscope/app/browser"
 	"tokscope/internal/text"
 )
 
-// Each read is a round trip to another process, so a pass over a source asks for several windows ahead.
-const (
-	window       = 2 << 20
-	windowsAhead = 4
-)
+// Each read is a round trip to another process. Reads in order double up to window, and then become a stream.
+const window = 1 << 20
 
 var errUnreadable = errors.New("it has changed on disk, been moved, or no longer fits in the browser's memory. Add it again")
 
@@ -28,7 +24,7 @@ type blobReader struct {
 
 	held       js.Value // a Uint8Array of the bytes from start to end
 	start, end int64
-	ahead      []func() (js.Value, error) // wait for the windows that follow end
+	stream     *browser.Stream // from end on, or nil
 }
 
 func newBlobReader(b browser.Blob) *blobReader { return &blobReader{blob: b, size: b.Size()} }
@@ -53,29 +49,38 @@ func (r *blobReader) ReadAt(p []byte, offset int64) (n int, err error) {
 
 // fetch reads ahead only where reading is in order, so that a jump to a line stays cheap.
 func (r *blobReader) fetch(at, wanted int64) error {
-	var buffer js.Value
-	var err error
-	if at == r.end && r.end-r.start >= window/2 {
-		for next := at + int64(len(r.ahead))*window; len(r.ahead) <= windowsAhead && next < r.size; next += window {
-			r.ahead = append(r.ahead, r.blob.Fetch(next, next+window))
-		}
-		buffer, err = r.ahead[0]()
-		wanted, r.ahead = window, slices.Delete(r.ahead, 0, 1)
-	} else {
-		if r.ahead = nil; at == r.end {
-			wanted = max(wanted, 2*(r.end-r.start))
-		}
-		err = browser.Try(func() {
-			buffer = js.Global().Get("FileReaderSync").New().Call("readAsArrayBuffer", r.blob.Value.Call("slice", at, at+wanted))
-		})
+	switch inOrder := at == r.end; {
+	case !inOrder:
+		r.stream.Close()
+		r.stream = nil
+	case r.stream == nil && r.end-r.start >= window:
+		r.stream, _ = r.blob.Stream(at)
+		fallthrough
+	default:
+		wanted = max(wanted, min(2*(r.end-r.start), 4*window))
 	}
-	end := min(at+wanted, r.size)
-	if err != nil || int64(buffer.Get("byteLength").Int()) != end-at {
-		r.ahead = nil
+	bytes, err := r.read(at, min(at+wanted, r.size))
+	if err != nil {
+		r.stream, r.start, r.end = nil, 0, 0
 		return errUnreadable
 	}
-	r.held, r.start, r.end = js.Global().Get("Uint8Array").New(buffer), at, end
+	r.held, r.start, r.end = bytes, at, at+int64(bytes.Length())
 	return nil
+}
+
+// read returns the bytes from start to end, or where there is a stream as many as it has.
+func (r *blobReader) read(start, end int64) (bytes js.Value, err error) {
+	if r.stream != nil {
+		return r.stream.Next()
+	}
+	err = browser.Try(func() {
+		buffer := js.Global().Get("FileReaderSync").New().Call("readAsArrayBuffer", r.blob.Value.Call("slice", start, end))
+		bytes = js.Global().Get("Uint8Array").New(buffer)
+	})
+	if err == nil && int64(bytes.Length()) != end-start {
+		err = io.ErrUnexpectedEOF
+	}
+	return bytes, err
 }
 
 // A spool collects bytes in blobs, outside the program's memory.

@@ -30,7 +30,17 @@ func (w *worker) do(j *job, out *output) (err error) {
 	case wire.OpenBlock:
 		err = openCode(j, out, share.OpenBlock)
 	case wire.Preview:
-		out.Overview, err = pointerTo(e.Preview(ctx, j.Name, newBlobReader(j.blob), j.Reading))
+		var first engine.Glimpse
+		first, err = engine.Preview(ctx, j.Name, newBlobReader(j.blob), j.Reading)
+		out.Overview, out.NeedsPatterns = &first.Document, first.NeedsPatterns
+	case wire.FindPatterns:
+		blob := newBlobReader(j.blob)
+		err = out.attach(engine.FindPatterns(ctx, blob, func(done int64) { w.progress(done, blob.size) }))
+	case wire.GivePatterns:
+		var packed []byte
+		if packed, err = readAll(newBlobReader(j.blob)); err == nil {
+			err = e.GivePatterns(j.Name, packed)
+		}
 	case wire.Add:
 		blob := newBlobReader(j.blob)
 		out.Source, err = pointerTo(e.Add(ctx, j.Name, blob, j.Reading, func(done int64) { w.progress(done, blob.size) }))

@@ -36,11 +36,6 @@ func (b Blob) Text() (string, error) {
 	return text.String(), err
 }
 
-// Fetch starts to read the bytes from start to end, and returns a function that waits for them, as an ArrayBuffer.
-func (b Blob) Fetch(start, end int64) (wait func() (js.Value, error)) {
-	return expect(b.Value.Call("slice", start, end).Call("arrayBuffer"))
-}
-
 func (b Blob) url() (url js.Value, revoke func()) {
 	urls := js.Global().Get("URL")
 	url = urls.Call("createObjectURL", b.Value)

@@ -52,33 +52,23 @@ func errorOf(thrown js.Value) error {
 	return errors.New(thrown.Get("name").String())
 }
 
-func await(promise js.Value) (js.Value, error) { return expect(promise)() }
-
-// expect returns a function that waits for a promise. It need never be called.
-func expect(promise js.Value) (wait func() (js.Value, error)) {
-	var value js.Value
-	var err error
-	var resolve, reject js.Func
+func await(promise js.Value) (value js.Value, err error) {
 	settled := make(chan struct{})
-	settle := func() any {
-		resolve.Release()
-		reject.Release()
+	resolve := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		value = args[0]
 		close(settled)
 		return nil
-	}
-	resolve = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		value = args[0]
-		return settle()
 	})
-	reject = js.FuncOf(func(_ js.Value, args []js.Value) any {
+	defer resolve.Release()
+	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
 		err = errorOf(args[0])
-		return settle()
+		close(settled)
+		return nil
 	})
+	defer reject.Release()
 	promise.Call("then", resolve, reject)
-	return func() (js.Value, error) {
-		<-settled
-		return value, err
-	}
+	<-settled
+	return value, err
 }
 
 // An Input is something pasted, dropped or chosen. A paste has no name.

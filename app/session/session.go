@@ -43,6 +43,7 @@ type Session struct {
 	dispatch func(func())
 	acted    func()
 	engine   *remote.Engine
+	scout    scout
 	refusals []string
 	started  bool
 	chores   int // waits for the browser that have yet to end
@@ -68,6 +69,10 @@ type Session struct {
 func Start(dispatch func(func()), acted func()) *Session {
 	s := &Session{dispatch: dispatch, acted: acted, questions: map[wire.Op]*question{}}
 	s.engine = remote.New(dispatch, s.died)
+	s.scout.Engine = remote.New(dispatch, func() {
+		s.recallScout()
+		s.advance()
+	})
 	s.queue = []*task{{label: "Starting", Call: remote.Call{Request: wire.Request{Op: wire.Ping}}, done: func(wire.Reply, []browser.Blob) {}}}
 	s.restore()
 	browser.OnHistory(func() { dispatch(s.moved) })
@@ -81,7 +86,7 @@ func Start(dispatch func(func()), acted func()) *Session {
 
 // State says where the work has got to.
 func (s *Session) State() State {
-	busy := s.current != nil || s.chores > 0 || s.typing != nil || s.asking() != nil
+	busy := s.current != nil || s.scout.source != nil || s.chores > 0 || s.typing != nil || s.asking() != nil
 	switch {
 	case busy && !s.started:
 		return Loading
@@ -111,6 +116,9 @@ func (s *Session) Refusals() []string {
 func (s *Session) Progress() (label string, share float64) {
 	if s.current != nil && s.current.Op != wire.Ping {
 		return s.current.label, s.current.share
+	}
+	if s.scout.source != nil {
+		return "Finding patterns", s.scout.share
 	}
 	if q := s.asking(); q != nil {
 		return "Analysing", q.share
@@ -157,7 +165,7 @@ func (s *Session) advance() {
 		s.run(next)
 		return
 	}
-	if s.typing == nil {
+	if s.typing == nil && s.scout.source == nil {
 		s.ask()
 	}
 	s.keep()

@@ -109,6 +109,9 @@ func (s *Session) reading(src *Source) *task {
 		t.done = func(reply wire.Reply, _ []browser.Blob) {
 			src.previewed = true
 			s.questions[wire.Overview] = &question{reply: wire.Reply{Overview: reply.Overview}}
+			if reply.NeedsPatterns {
+				s.sendScout(src)
+			}
 		}
 		return t
 	}
@@ -156,6 +159,9 @@ func (s *Session) Remove(src *Source) {
 }
 
 func (s *Session) drop(src *Source) {
+	if s.scout.source == src {
+		s.recallScout()
+	}
 	s.Sources = slices.DeleteFunc(s.Sources, func(other *Source) bool { return other == src })
 	if src.Info != nil {
 		s.generation++
@@ -185,6 +191,7 @@ func (s *Session) Clear() {
 func (s *Session) reset() {
 	s.act()
 	s.forgetAnswers()
+	s.recallScout()
 	s.engine.Stop()
 	s.engine.Send(&remote.Call{Request: wire.Request{Op: wire.Ping}, Done: func(wire.Reply, []browser.Blob) {}})
 	s.Sources, s.View, s.Held, s.Sharing, s.Unsaved = nil, view.View{}, wire.Held{}, nil, ""

@@ -45,6 +45,7 @@ func (s *Session) run(t *task) {
 func (s *Session) Cancel() {
 	s.act()
 	s.queue = nil
+	s.recallScout()
 	s.interrupt()
 	s.withdrawQuestions(nil)
 	for _, src := range slices.Clone(s.Sources) {

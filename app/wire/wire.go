@@ -21,9 +21,12 @@ const (
 	Open      Op = "open"       // a file or a paste; answers Files and their blobs, and View for a saved app
 	OpenLink  Op = "open-link"  // a link's fragment; answers as Open does
 	OpenBlock Op = "open-block" // the one-file app's own bundle; answers as Open does
-	Preview   Op = "preview"    // answers Overview, from the start of the blob
+	Preview   Op = "preview"    // answers Overview and NeedsPatterns, from the start of the blob
 	Add       Op = "add"        // answers Source and Held
 	Remove    Op = "remove"     // answers Held
+
+	FindPatterns Op = "find-patterns" // answers with a blob of the patterns
+	GivePatterns Op = "give-patterns" // takes that blob for the named source
 )
 
 // The questions about a view. Each answers in the Reply's member of its name.
@@ -68,6 +71,8 @@ type Reply struct {
 	Source *api.Source  `json:",omitempty"`
 	Held   *Held        `json:",omitempty"`
 	Setup  []api.Source `json:",omitempty"`
+
+	NeedsPatterns bool `json:",omitempty"`
 
 	Overview *doc.Document      `json:",omitempty"`
 	Compare  *api.Comparison    `json:",omitempty"`

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	chartBudget  = 2400 // points, shared by a chart's series
-	seriesBudget = 800
+	chartBudget  = 1200 // points, shared by a chart's series
+	seriesBudget = 600
 	leastBudget  = 24
 	mostMarks    = 60
 )

@@ -1,25 +1,17 @@
 package engine
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 
 	"tokscope/internal/chart"
 	"tokscope/internal/digest"
 	"tokscope/internal/doc"
 	"tokscope/internal/findings"
-	"tokscope/internal/human"
 	"tokscope/internal/overview"
 	"tokscope/internal/record"
-	"tokscope/internal/text"
 	"tokscope/internal/view"
 )
-
-const previewSize = 1 << 20
 
 // Findings returns the findings about the records in view.
 func (e *Engine) Findings(v view.View) ([]doc.Finding, error) {
@@ -72,26 +64,6 @@ func (e *Engine) Overview(ctx context.Context, v view.View) (doc.Document, error
 // SensorOffset returns the offset proposed for a sensor log that is loaded beside an engine's.
 func (e *Engine) SensorOffset() (seconds float64, ok bool) {
 	return overview.ProposedOffset(record.All(e.tables()...))
-}
-
-// Preview returns the headline figures of the start of a large blob, to show while the rest is read.
-func (e *Engine) Preview(ctx context.Context, name string, blob text.Blob, reading view.Reading) (doc.Document, error) {
-	head := make([]byte, min(blob.Size(), previewSize))
-	if _, err := blob.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
-		return doc.Document{}, fmt.Errorf("%s: %w", name, err)
-	}
-	if end := bytes.LastIndexByte(head, '\n'); end > 0 {
-		head = head[:end+1]
-	}
-	start := New()
-	if _, err := start.Add(ctx, name, bytes.NewReader(head), reading, nil); err != nil {
-		return doc.Document{}, err
-	}
-	d, err := start.Overview(ctx, view.View{})
-	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
-	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
-		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
-	return doc.Document{Lead: lead, Figures: d.Figures}, err
 }
 
 func thin(d *doc.Document) {

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"tokscope/internal/doc"
+	"tokscope/internal/human"
+	"tokscope/internal/overview"
+	"tokscope/internal/patterns"
+	"tokscope/internal/text"
+	"tokscope/internal/view"
+)
+
+const previewSize = 512 << 10
+
+// A Glimpse is what the start of a source shows.
+type Glimpse struct {
+	Document      doc.Document
+	NeedsPatterns bool // its Overview is made of them
+}
+
+// Preview returns the headline figures of the start of a large blob, to show while the rest is read.
+func Preview(ctx context.Context, name string, blob text.Blob, reading view.Reading) (Glimpse, error) {
+	head := make([]byte, min(blob.Size(), previewSize))
+	if _, err := blob.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
+		return Glimpse{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if end := bytes.LastIndexByte(head, '\n'); end > 0 {
+		head = head[:end+1]
+	}
+	start := New()
+	if _, err := start.Add(ctx, name, bytes.NewReader(head), reading, nil); err != nil {
+		return Glimpse{}, err
+	}
+	d, err := start.Overview(ctx, view.View{})
+	if err != nil {
+		return Glimpse{}, err
+	}
+	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
+	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
+		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
+	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, !overview.Suits(start.selection.rows)}, nil
+}
+
+// FindPatterns returns a blob's patterns, packed for GivePatterns, so that a second worker can find them while the engine reads.
+func FindPatterns(ctx context.Context, blob text.Blob, progress func(done int64)) ([]byte, error) {
+	set, err := patterns.Find(ctx, text.NewSource(blob), progress)
+	if err != nil {
+		return nil, err
+	}
+	return set.MarshalBinary()
+}
+
+// GivePatterns spares the engine from finding the named source's patterns.
+func (e *Engine) GivePatterns(name string, packed []byte) error {
+	var set patterns.Set
+	if err := set.UnmarshalBinary(packed); err != nil {
+		return err
+	}
+	i := e.index(name)
+	if i < 0 || set.Len() != e.sources[i].info.Lines {
+		return fmt.Errorf("these are not the patterns of %s", name)
+	}
+	e.sources[i].patterns = &set
+	return nil
+}
