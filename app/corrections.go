@@ -115,6 +115,8 @@ func (m *meanings) row(_ int, one record.Meaning) ui.UI {
 	var units []string
 	if f, ok := record.FieldNamed(one.Field); ok {
 		units = sourceUnits[f.Unit()]
+	} else if one.Doubt == record.WhichTimeUnit {
+		units, one.Unit = sourceUnits[record.Seconds], "unknown"
 	}
 	return ui.Tr().Body(
 		ui.Elem("td").Body(ui.Elem("code").Text(one.Name)),

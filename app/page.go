@@ -102,7 +102,7 @@ func (p *page) Render() ui.UI {
 // sourcesChanged puts the paste box away once it has been used, and the keyboard where it is next needed.
 func (p *page) sourcesChanged(n int) {
 	p.sources, p.adding, p.correcting = n, false, p.correcting && n > 0
-	p.ctx.Defer(func(ui.Context) {
+	browser.AfterPaint(func() {
 		focused := ui.Window().Get("document").Get("activeElement")
 		switch {
 		case n == 0:

@@ -7,6 +7,7 @@ import (
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"tokscope/app/browser"
 	"tokscope/app/document"
 	"tokscope/app/widget"
 	"tokscope/app/wire"
@@ -73,12 +74,14 @@ func (p *panel) Render() ui.UI   { return p.Content() }
 // OnMount catches the keyboard where it was on a link of the tab that has just gone.
 func (p *panel) OnMount(ctx ui.Context) {
 	ctx.PreventUpdate()
-	if page := ui.Window().Get("document"); page.Get("activeElement").Equal(page.Get("body")) {
-		widget.Focus("panel")
-	}
-	if tabs := ui.Window().GetElementByID("tab-" + p.Name); tabs.Call("getBoundingClientRect").Get("top").Float() < 0 {
-		tabs.Call("scrollIntoView")
-	}
+	browser.AfterPaint(func() {
+		if page := ui.Window().Get("document"); page.Get("activeElement").Equal(page.Get("body")) {
+			widget.Focus("panel")
+		}
+		if tab := ui.Window().GetElementByID("tab-" + p.Name); tab.Truthy() && tab.Call("getBoundingClientRect").Get("top").Float() < 0 {
+			tab.Call("scrollIntoView")
+		}
+	})
 }
 
 func (p *page) tabButton(i int, t tab) ui.UI {

@@ -190,7 +190,6 @@ func TestCorrectionsAreFollowedAndShared(t *testing.T) {
 	b.click("#sources .link", "Fields")
 	b.until(`document.querySelector("#corrections")`)
 	b.pick("Meaning of gait", "decode_tps")
-	b.pick("Meaning of ttft", "ttft_s")
 	b.pick("Unit of ttft", "µs")
 	b.write("#warmup", "run=1")
 	b.shows(".figures", "44.0", "0.250 ms")

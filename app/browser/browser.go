@@ -7,6 +7,7 @@ package browser
 import (
 	"errors"
 	"syscall/js"
+	"time"
 )
 
 // glue is what the loader script leaves for the page.
@@ -113,6 +114,17 @@ func KeepOffline(offer func(update func())) error {
 		return nil
 	})))
 	return err
+}
+
+// AfterPaint calls f once the page has been laid out and drawn, when moving the focus or measuring costs nothing.
+func AfterPaint(f func()) {
+	var frame js.Func
+	frame = js.FuncOf(func(js.Value, []js.Value) any {
+		frame.Release()
+		time.AfterFunc(time.Millisecond, f)
+		return nil
+	})
+	js.Global().Call("requestAnimationFrame", frame)
 }
 
 // SetState writes the data-state of the html element.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ type bench struct {
 	repeats   int
 	kinds     []synth.Kind
 	browser   string
-	millerS   float64 // 0 where Miller was not run
+	miller    bool
 }
 
 func main() {
@@ -32,9 +33,14 @@ func main() {
 	var b bench
 	flag.IntVar(&b.megabytes, "size", 100, "megabytes in each log")
 	flag.IntVar(&b.repeats, "repeats", 3, "runs of each measurement; the median counts")
+	flag.BoolVar(&b.miller, "miller", true, "time Miller (mlr) beside each job")
 	parts := flag.String("parts", "readers,command,page,tabs", "what to measure")
 	kinds := flag.String("kinds", "", "only these kinds of log")
 	flag.Parse()
+	if _, err := exec.LookPath("mlr"); err != nil && b.miller {
+		log.Print("Miller (mlr) is not installed, so nothing is set beside it.")
+		b.miller = false
+	}
 	b.kinds = slices.DeleteFunc(slices.Clone(synth.Kinds), func(k synth.Kind) bool {
 		return *kinds != "" && !slices.Contains(strings.Split(*kinds, ","), k.Name)
 	})
@@ -87,12 +93,3 @@ func heading(title string, columns ...string) {
 }
 
 func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
-
-// timing returns the cells for a time over the whole log: seconds, MB/s and the speed against Miller's.
-func (b *bench) timing(seconds float64) []string {
-	against := "–"
-	if b.millerS > 0 {
-		against = fmt.Sprintf("%.1f×", b.millerS/seconds)
-	}
-	return []string{fmt.Sprintf("%.2f s", seconds), fmt.Sprintf("%.0f", float64(b.megabytes)/seconds), against}
-}

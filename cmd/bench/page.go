@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/chromedp/chromedp"
 
@@ -49,33 +50,35 @@ type loading struct{ First, Done, Longest float64 }
 // page times each kind of log from the choice of its file to a finished Overview, in a new browser each time.
 func (b *bench) page() error {
 	heading(fmt.Sprintf("The page, on %d MB", b.megabytes),
-		"Log", "To the Overview", "MB/s", "Against Miller", "First figures", "Longest task", "WebAssembly memory")
+		slices.Concat([]string{"Log"}, timingColumns, []string{"First figures", "Longest task", "WebAssembly memory"})...)
 	var starts []float64
 	for _, kind := range b.kinds {
 		path, err := logFile(kind, b.megabytes)
 		if err != nil {
 			return err
 		}
-		var first, done []float64
+		var first []float64
 		var longest, memory float64
-		for range b.repeats {
+		cells, err := b.besideMiller(func() (float64, error) {
 			t, ready, err := b.visit()
 			if err != nil {
-				return err
+				return 0, err
 			}
+			defer t.close()
 			l, err := choose[loading](t, "load", path)
 			used, memoryErr := t.wasmMemory()
-			if t.close(); err != nil || memoryErr != nil {
-				return errors.Join(err, memoryErr)
-			}
-			starts, first, done = append(starts, ready), append(first, l.First), append(done, l.Done)
+			starts, first = append(starts, ready), append(first, l.First)
 			longest, memory = max(longest, l.Longest), max(memory, used)
+			return l.Done / 1000, errors.Join(err, memoryErr)
+		})
+		if err != nil {
+			return err
 		}
 		task := "under 50 ms"
 		if longest > 0 {
 			task = milliseconds(longest)
 		}
-		row(append(append([]string{kind.Name}, b.timing(stats.Median(done)/1000)...), milliseconds(stats.Median(first)), task, human.Bytes(memory))...)
+		row(slices.Concat([]string{kind.Name}, cells, []string{milliseconds(stats.Median(first)), task, human.Bytes(memory)})...)
 	}
 	fmt.Printf("\nReady from the cache in %s.\n", milliseconds(stats.Median(starts)))
 	return nil

@@ -10,13 +10,16 @@ import (
 )
 
 func (s *survey) chooseAxis() {
-	stamped := 0
+	stamped, tick := 0, 1.0 // no bin is finer than a clock that shows whole seconds
 	if s.table.Has(record.TimeS) {
 		var earliest record.Row
 		for r := range s.rows.All() {
 			if t, ok := r.Num(record.TimeS); ok {
 				if stamped++; stamped == 1 || t < s.from {
 					s.from, earliest = t, r
+				}
+				if t != math.Trunc(t) {
+					tick = 0
 				}
 				if stamped == 1 || t > s.to {
 					s.to = t
@@ -29,7 +32,7 @@ func (s *survey) chooseAxis() {
 	}
 	const shortest, longest = 1e-6, 1e12
 	if s.timed = stamped*5 >= s.rows.Len() && s.to-s.from > shortest && max(-s.from, s.to) < longest; s.timed {
-		s.width, s.cells = timeStep((s.to-s.from)/float64(min(mostBins, stamped))), make([]cell, timeCells)
+		s.width, s.cells = timeStep(max((s.to-s.from)/float64(min(mostBins, stamped)), tick)), make([]cell, timeCells)
 		s.origin = math.Floor(s.from/s.width) * s.width
 	} else {
 		s.from, s.to, s.origin = 1, float64(max(s.table.Lines, 1)), 1

@@ -169,3 +169,13 @@ func TestTooManyPatternsAreOwnedUpTo(t *testing.T) {
 		t.Errorf("the note is %q", note)
 	}
 }
+
+func TestNoBinIsFinerThanTheClock(t *testing.T) {
+	var log strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&log, "2026-03-02 09:00:%02d INFO the pump turned\n", i/10)
+	}
+	if bars := digest.Build(read(t, log.String())).Sections[0].Charts[0].Series[0]; bars.Width != 1 || len(bars.Points) != 20 {
+		t.Errorf("%d bars are %v s wide", len(bars.Points), bars.Width)
+	}
+}

@@ -120,7 +120,21 @@ func describe(s *source) api.Source {
 	case chosen != "" && !slices.Contains(info.Formats, chosen):
 		info.Notice = fmt.Sprintf("No line of this log is in the format %s.", chosen)
 	case !overview.Suits(record.All(t)):
-		info.Notice = "No timings of a language model were found in this log."
+		info.Notice = noTimings(t)
 	}
 	return info
+}
+
+// noTimings says so, and what the user can do about a log whose fields may hold some.
+func noTimings(t *record.Table) string {
+	const none = "No timings of a language model were found in this log."
+	for _, m := range t.Meanings {
+		if m.Doubt == record.WhichSpeed && slices.ContainsFunc(t.Problems, func(p record.Problem) bool { return p.Line == 0 }) {
+			return "" // the reader has asked which speed it is
+		}
+	}
+	if len(t.Meanings) == 0 || t.Has(record.Message) {
+		return none
+	}
+	return none + " If its fields hold timings or sensor readings, name them under Fields, or with -field."
 }

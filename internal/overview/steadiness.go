@@ -80,12 +80,11 @@ func (m measure) deviations(cells []cell, x reading, ys []float64) (doc.Series, 
 func (b benchmark) interruptions(x reading) []doc.Mark {
 	from, _ := x.of(0, b.rows.At(0))
 	to, _ := x.of(0, b.rows.At(b.rows.Len()-1))
-	const mostOfAKind = 24
 	near := math.Abs(to-from) / 200
 	cluster := func(rows record.Rows, label, noun string, severity doc.Severity) []doc.Mark {
 		places := gather(rows, x, x)
 		for within := near; ; within = 2*within + 1 {
-			if all := clusters(places, within, label, noun, severity); len(all) <= mostOfAKind {
+			if all, ok := clusters(places, within, label, noun, severity); ok {
 				return all
 			}
 		}
@@ -96,18 +95,23 @@ func (b benchmark) interruptions(x reading) []doc.Mark {
 	return slices.Concat(cluster(discarded, "discarded", "discarded run", doc.Warning), cluster(waits, "waits", "wait", doc.Note))
 }
 
-func clusters(places cloud, within float64, label, noun string, severity doc.Severity) []doc.Mark {
+// clusters reports false where there would be too many.
+func clusters(places cloud, within float64, label, noun string, severity doc.Severity) ([]doc.Mark, bool) {
+	const most = 24
 	var all []doc.Mark
 	var counts []int
 	for k, x := range places.xs {
 		if n := len(all) - 1; n >= 0 && math.Abs(x-all[n].To) <= within {
 			all[n].To, counts[n] = x, counts[n]+1
-		} else {
-			all, counts = append(all, doc.Mark{From: x, To: x, Label: label, Severity: severity, At: doc.RefTo(places.row(int32(k)))}), append(counts, 1)
+			continue
 		}
+		if len(all) == most {
+			return nil, false
+		}
+		all, counts = append(all, doc.Mark{From: x, To: x, Label: label, Severity: severity, At: doc.RefTo(places.row(int32(k)))}), append(counts, 1)
 	}
-	for i := range min(len(all), 100) {
+	for i := range all {
 		all[i].Detail = human.Plural(counts[i], noun) + " here, of " + human.Count(places.len()) + " in the whole log"
 	}
-	return all
+	return all, true
 }

@@ -56,7 +56,18 @@ type Meaning struct {
 	Unit   string // the unit that the source's values were taken to be in
 	Reason string // a few words on why, or on what is unsure
 	ByUser bool
+	// Doubt is what the user could say to have the name used.
+	Doubt Doubt `json:",omitempty"`
 }
+
+// A Doubt is why a name that looks like a measurement stays an ordinary field.
+type Doubt string
+
+// The doubts.
+const (
+	WhichSpeed    Doubt = "speed"
+	WhichTimeUnit Doubt = "unit"
+)
 
 // A Name is one of the source's field names, resolved for one table.
 type Name int32

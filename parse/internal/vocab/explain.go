@@ -21,7 +21,7 @@ func (in *Interpreter) Close() {
 	}
 	if name := in.onlySpeed(); name != "" {
 		in.sink.Problem(0, "%q is a speed, but its name does not say whether of decode, of prefill or of all streams, so it stays an ordinary field. "+
-			"Say which in the list of names, or with -field '%s=decode_tps'.", name, name)
+			"Say which under Fields, or with -field '%s=decode_tps'.", name, name)
 	}
 }
 
@@ -76,6 +76,12 @@ func (c *Column) meaning() record.Meaning {
 		m.Field, m.Reason = played.field.Name(), played.why
 	case s.seen && s.use != ordinary && (s.why == "" || s.unit != nil):
 		m.Reason = s.whyUnused()
+	}
+	switch unused := s.seen && !s.applied && m.Field == "" && c.fix == nil; {
+	case unused && s.use == unclear && s.namesTokens:
+		m.Doubt = record.WhichSpeed
+	case unused && s.use != ordinary && s.unit == nil && s.field.Unit() == record.Seconds:
+		m.Doubt = record.WhichTimeUnit
 	}
 	if c.fix != nil && (m.Field != "" || c.fix.none) {
 		m.Reason = "as you said"

@@ -145,7 +145,7 @@ func TestExplanations(t *testing.T) {
 		{Name: "tps", Unit: "tok/s", Reason: "a speed, but the name does not say whether of decode, of prefill or of all streams"},
 		{Name: "max_tokens", Reason: "a limit or a setting, not a measurement"},
 		{Name: "cold_ttft_s", Unit: "s", Reason: "another name in its rows is taken as ttft_s"},
-		{Name: "gen_time", Reason: "no unit is given: it could be seconds or milliseconds"},
+		{Name: "gen_time", Reason: "no unit is given: it could be seconds or milliseconds", Doubt: record.WhichTimeUnit},
 		{Name: "seed"},
 		{Name: "model", Field: "model", Reason: "by its name"},
 	}
