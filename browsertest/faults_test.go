@@ -1,3 +1,5 @@
+//go:build !js
+
 package browsertest
 
 import (
@@ -12,9 +14,9 @@ const watchWorkers = `
 	window.workers = [];
 	window.Worker = class extends Worker {
 		constructor(url) { super(url); workers.push(this) }
-		postMessage(message) {
-			if (window.holdBack && message.json?.includes(holdBack)) window.held = message;
-			else super.postMessage(message);
+		postMessage(message, moved) {
+			if (window.holdBack && message.json?.includes(holdBack)) window.held = [message, moved];
+			else super.postMessage(message, moved);
 		}
 	}`
 
@@ -61,10 +63,20 @@ func TestALargePlainLogGetsItsPatternsWithOrWithoutTheSecondWorker(t *testing.T)
 		if scoutDies {
 			b.run(`workers[1].dispatchEvent(new Event("error"))`)
 		}
-		b.run(`holdBack = ""; workers[0].postMessage(held)`)
+		b.run(`holdBack = ""; workers[0].postMessage(...held)`)
 		b.settle("done")
 		b.shows("#panel", "the pump moved <*> litres", "180,000")
 	}
+}
+
+func TestTheEngineReadsOnWhenTheSecondWorkerDies(t *testing.T) {
+	b := openWatched(t)
+	b.run(`holdBack = '"Op":"add"'`)
+	b.choose(writeFile(t, "large.log", sweep(220_000)))
+	b.until("window.held")
+	b.run(`workers[1].terminate(); holdBack = ""; workers[0].postMessage(...held)`)
+	b.settle("done")
+	b.shows(".figures", "220,000")
 }
 
 func TestAWorkerThatIgnoresCancelIsReplaced(t *testing.T) {

@@ -67,6 +67,8 @@ type Options struct {
 	Progress func(done int64)
 	// ChunkSize is how many bytes are read at a time, or 0 for the usual. No result depends on it.
 	ChunkSize int
+	// Feed, if set, gives what Split sent from another worker. No result depends on it.
+	Feed text.Feed
 }
 
 // Read returns the records of src, under the given source name. It fails only if src cannot be
@@ -76,7 +78,7 @@ func Read(ctx context.Context, name string, src *text.Source, opts Options) (*re
 		return nil, err
 	}
 	d := newDispatcher(&format.Sink{Builder: record.NewBuilder(name), Meanings: opts.Meanings}, opts.Format)
-	scan := text.Options{ChunkSize: opts.ChunkSize, Progress: opts.Progress, Head: d.head, Mark: engineMarks().find}
+	scan := text.Options{ChunkSize: opts.ChunkSize, Progress: opts.Progress, Feed: opts.Feed, Head: d.head, Mark: engineMarks().find}
 	for _, s := range d.general {
 		if r, ok := s.reader.(format.PreparingReader); ok {
 			scan.NewPreparer = r.NewPreparer
@@ -92,6 +94,16 @@ func Read(ctx context.Context, name string, src *text.Source, opts Options) (*re
 		return text.WithoutClosingTicks(line)
 	}
 	return t, nil
+}
+
+// Split does the part of a Read that needs no order, and sends it for that Read's Feed.
+// Options.Format is the format that src is expected to have.
+func Split(ctx context.Context, src *text.Source, opts Options, send func(batch []byte) error) error {
+	scan := text.Options{ChunkSize: opts.ChunkSize, Mark: engineMarks().find}
+	if opts.Format == keyvalue.Formats[0].Name {
+		scan.NewPreparer = keyvalue.NewPreparer
+	}
+	return src.Split(ctx, scan, send)
 }
 
 // Check returns an error if the options name a format, a field or a unit that does not exist.

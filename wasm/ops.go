@@ -32,7 +32,11 @@ func (w *worker) do(j *job, out *output) (err error) {
 	case wire.Preview:
 		var first engine.Glimpse
 		first, err = engine.Preview(ctx, j.Name, newBlobReader(j.blob), j.Reading)
-		out.Overview, out.NeedsPatterns = &first.Document, first.NeedsPatterns
+		out.Overview, out.Format, out.NeedsPatterns = &first.Document, first.Format, first.NeedsPatterns
+	case wire.Split:
+		err = sendBatches(ctx, j.port, func(send func([]byte) error) error {
+			return engine.Split(ctx, newBlobReader(j.blob), j.Reading.Format, send)
+		})
 	case wire.FindPatterns:
 		blob := newBlobReader(j.blob)
 		err = out.attach(engine.FindPatterns(ctx, blob, func(done int64) { w.progress(done, blob.size) }))
@@ -43,6 +47,9 @@ func (w *worker) do(j *job, out *output) (err error) {
 		}
 	case wire.Add:
 		blob := newBlobReader(j.blob)
+		var closePort func()
+		e.Feed, closePort = feedFrom(ctx, j.port)
+		defer closePort()
 		out.Source, err = pointerTo(e.Add(ctx, j.Name, blob, j.Reading, func(done int64) { w.progress(done, blob.size) }))
 		out.Held = held(e)
 	case wire.Remove:

@@ -31,6 +31,7 @@ type job struct {
 	wire.Request
 	id     int
 	blob   browser.Blob
+	port   js.Value
 	ctx    context.Context
 	cancel func()
 }
@@ -85,7 +86,7 @@ func (w *worker) receive(event js.Value) {
 		}
 		return
 	}
-	j := &job{id: message.Get("id").Int(), blob: browser.Blob{Value: message.Get("blob")}}
+	j := &job{id: message.Get("id").Int(), blob: browser.Blob{Value: message.Get("blob")}, port: message.Get("port")}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	_ = json.Unmarshal([]byte(message.Get("json").String()), &j.Request) // a request with no Op is refused
 	w.queue = append(w.queue, j)

@@ -27,11 +27,21 @@ type Engine struct {
 type Call struct {
 	wire.Request
 	Blob     browser.Blob
+	Port     Port                // may be zero
 	Progress func(share float64) // may be nil
 	Done     func(wire.Reply, []browser.Blob)
 
 	id        int
 	withdrawn bool
+}
+
+// A Port is one end of a channel between two workers. It can be sent once.
+type Port struct{ value js.Value }
+
+// NewChannel returns both ends.
+func NewChannel() (Port, Port) {
+	channel := js.Global().Get("MessageChannel").New()
+	return Port{channel.Get("port1")}, Port{channel.Get("port2")}
 }
 
 // Before reports whether c was sent before other, and so will be answered before it.
@@ -52,7 +62,11 @@ func (e *Engine) Send(c *Call) *Call {
 	c.id = e.lastID
 	e.calls[c.id] = c
 	request, _ := json.Marshal(c.Request) // plain data with finite numbers
-	e.worker.Call("postMessage", map[string]any{"id": c.id, "json": string(request), "blob": c.Blob.Value})
+	var moved []any
+	if c.Port.value.Truthy() {
+		moved = append(moved, c.Port.value)
+	}
+	e.worker.Call("postMessage", map[string]any{"id": c.id, "json": string(request), "blob": c.Blob.Value, "port": c.Port.value}, moved)
 	return c
 }
 

@@ -86,7 +86,7 @@ func Start(dispatch func(func()), acted func()) *Session {
 
 // State says where the work has got to.
 func (s *Session) State() State {
-	busy := s.current != nil || s.scout.source != nil || s.chores > 0 || s.typing != nil || s.asking() != nil
+	busy := s.current != nil || s.scout.searching || s.chores > 0 || s.typing != nil || s.asking() != nil
 	switch {
 	case busy && !s.started:
 		return Loading
@@ -117,7 +117,7 @@ func (s *Session) Progress() (label string, share float64) {
 	if s.current != nil && s.current.Op != wire.Ping {
 		return s.current.label, s.current.share
 	}
-	if s.scout.source != nil {
+	if s.scout.searching {
 		return "Finding patterns", s.scout.share
 	}
 	if q := s.asking(); q != nil {
@@ -165,7 +165,7 @@ func (s *Session) advance() {
 		s.run(next)
 		return
 	}
-	if s.typing == nil && s.scout.source == nil {
+	if s.typing == nil && !s.scout.searching {
 		s.ask()
 	}
 	s.keep()

@@ -106,16 +106,19 @@ func (s *Session) reading(src *Source) *task {
 	t.Request, t.Blob = wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob
 	if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
 		t.Op = wire.Preview
+		s.wakeScout(src)
 		t.done = func(reply wire.Reply, _ []browser.Blob) {
 			src.previewed = true
 			s.questions[wire.Overview] = &question{reply: wire.Reply{Overview: reply.Overview}}
-			if reply.NeedsPatterns {
-				s.sendScout(src)
-			}
+			s.sendScout(src, reply)
 		}
 		return t
 	}
+	t.Port = s.takeLines(src)
 	t.done = func(reply wire.Reply, _ []browser.Blob) {
+		if s.scout.source == src && !s.scout.searching {
+			s.recallScout()
+		}
 		if reply.Failure != "" {
 			s.refuse(reply.Failure)
 			s.drop(src)

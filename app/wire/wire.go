@@ -1,6 +1,6 @@
 // Package wire is what the page and the engine's worker say to each other.
 //
-// A request is the JavaScript object {id, json, blob}, and {cancel: id} withdraws it. The worker
+// A request is the JavaScript object {id, json, blob, port}, and {cancel: id} withdraws it. The worker
 // answers each request once and in order, with {id, json, blobs}. Before that it may send
 // {id, progress}, from 0 to 1. It sends {died: true} if its program ends.
 package wire
@@ -21,10 +21,11 @@ const (
 	Open      Op = "open"       // a file or a paste; answers Files and their blobs, and View for a saved app
 	OpenLink  Op = "open-link"  // a link's fragment; answers as Open does
 	OpenBlock Op = "open-block" // the one-file app's own bundle; answers as Open does
-	Preview   Op = "preview"    // answers Overview and NeedsPatterns, from the start of the blob
-	Add       Op = "add"        // answers Source and Held
+	Preview   Op = "preview"    // answers Overview, Format and NeedsPatterns, from the start of the blob
+	Add       Op = "add"        // answers Source and Held; a port may bring it the lines
 	Remove    Op = "remove"     // answers Held
 
+	Split        Op = "split"         // sends the lines, of the format in Reading, through its port
 	FindPatterns Op = "find-patterns" // answers with a blob of the patterns
 	GivePatterns Op = "give-patterns" // takes that blob for the named source
 )
@@ -72,7 +73,8 @@ type Reply struct {
 	Held   *Held        `json:",omitempty"`
 	Setup  []api.Source `json:",omitempty"`
 
-	NeedsPatterns bool `json:",omitempty"`
+	Format        string `json:",omitempty"`
+	NeedsPatterns bool   `json:",omitempty"`
 
 	Overview *doc.Document      `json:",omitempty"`
 	Compare  *api.Comparison    `json:",omitempty"`

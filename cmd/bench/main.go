@@ -1,3 +1,5 @@
+//go:build !js
+
 // Bench measures the readers, the command and the page on synthetic logs, beside Miller,
 // and prints the figures as Markdown. Run it with `make bench`, on an idle machine.
 package main

@@ -42,7 +42,7 @@ func compile() ([]byte, error) {
 // notInlined are the packages where size matters more than speed: inlining makes each a quarter larger.
 var notInlined = strings.Fields(`
 	tokscope/app/... tokscope/wasm tokscope/internal/chart tokscope/internal/render tokscope/internal/report/...
-	tokscope/internal/overview tokscope/internal/findings tokscope/internal/compare tokscope/internal/explore
+	tokscope/internal/compare tokscope/internal/explore
 	tokscope/internal/digest tokscope/internal/engine tokscope/internal/redact tokscope/internal/share tokscope/internal/human
 	tokscope/parse/internal/llamacpp tokscope/parse/internal/loadtest tokscope/parse/internal/mlx tokscope/parse/internal/ollama
 	tokscope/parse/internal/sensors tokscope/parse/internal/serving

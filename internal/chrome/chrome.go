@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package chrome starts a headless Chrome or Chromium, for the browser tests and the benchmarks.
 package chrome
 

@@ -20,6 +20,8 @@ import (
 type Engine struct {
 	// Progress, if set, is called during the long passes over a source's text that follow Add.
 	Progress func(done, total int64)
+	// Feed, if set, gives the next Add the lines that Split sends from another worker.
+	Feed text.Feed
 	// Spool holds redacted copies of the sources. If it is nil they are kept in memory.
 	Spool func() (text.Spool, error)
 
@@ -49,7 +51,8 @@ func New() *Engine { return &Engine{} }
 // If it fails, the sources are as they were. Progress may be nil.
 func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading view.Reading, progress func(done int64)) (api.Source, error) {
 	s := &source{text: text.NewSource(blob), reading: reading}
-	opts := parse.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress}
+	opts := parse.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress, Feed: e.Feed}
+	e.Feed = nil
 	var err error
 	if s.table, err = parse.Read(ctx, name, s.text, opts); err != nil {
 		return api.Source{}, fmt.Errorf("%s: %w", name, err)

@@ -13,13 +13,18 @@ import (
 	"tokscope/internal/patterns"
 	"tokscope/internal/text"
 	"tokscope/internal/view"
+	"tokscope/parse"
 )
 
-const previewSize = 512 << 10
+const (
+	previewSize = 512 << 10
+	sentChunk   = 768 << 10 // larger than usual, since each message between workers costs time
+)
 
 // A Glimpse is what the start of a source shows.
 type Glimpse struct {
 	Document      doc.Document
+	Format        string
 	NeedsPatterns bool // its Overview is made of them
 }
 
@@ -43,7 +48,12 @@ func Preview(ctx context.Context, name string, blob text.Blob, reading view.Read
 	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
 	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
 		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
-	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, !overview.Suits(start.selection.rows)}, nil
+	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, start.sources[0].table.Format(), !overview.Suits(start.selection.rows)}, nil
+}
+
+// Split splits a blob of that format into lines, for the Feed of an engine in another worker.
+func Split(ctx context.Context, blob text.Blob, format string, send func(batch []byte) error) error {
+	return parse.Split(ctx, text.NewSource(blob), parse.Options{Format: format, ChunkSize: sentChunk}, send)
 }
 
 // FindPatterns returns a blob's patterns, packed for GivePatterns, so that a second worker can find them while the engine reads.

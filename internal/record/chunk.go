@@ -142,6 +142,10 @@ func packDictionary(cells []cell) *chunk {
 		size  uint16
 	)
 	for i, c := range cells {
+		if i > 0 && c == cells[i-1] {
+			codes[i] = codes[i-1]
+			continue
+		}
 		h := uint64(c^c>>32) * 0x9E3779B97F4A7C15 >> (64 - slotBits)
 		for slots[h] != 0 && dict[uint8(slots[h]-1)] != c {
 			h = (h + 1) % (1 << slotBits)

@@ -12,6 +12,7 @@ import (
 // Splitting needs nothing from other batches, so it may run in parallel.
 type batch struct {
 	offset int64
+	size   int64 // in the source
 	raw    []byte
 	piece  Piece
 	err    error
@@ -21,6 +22,7 @@ type batch struct {
 	cleaned  []byte // backs the lines that had to be rewritten
 	done     chan struct{}
 	preparer Preparer
+	fed      bool // it last came from a Feed
 }
 
 // A splitter holds what was learnt from the start of a source.

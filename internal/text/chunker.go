@@ -27,7 +27,8 @@ func (c *chunker) next(b *batch) bool {
 		c.offset = c.blob.Size()
 		return true
 	}
-	c.offset += int64(len(b.raw))
+	b.size = int64(len(b.raw))
+	c.offset += b.size
 	return true
 }
 

@@ -49,6 +49,9 @@ type Line struct {
 // It is not given the next batch until the last has been visited.
 type Preparer interface {
 	Prepare(lines []Line)
+	// AppendWork and TakeWork carry the work on a batch from a Split to the Scan that it feeds.
+	AppendWork(b []byte) []byte
+	TakeWork(b []byte)
 }
 
 // A Piece says which part of an over-long line a Line is.

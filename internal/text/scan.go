@@ -25,10 +25,16 @@ type Options struct {
 	Mark func(*Line)
 	// NewPreparer, if set, is used where there are several cores.
 	NewPreparer func() Preparer
+	// Feed, if set, gives batches that are split already.
+	Feed Feed
 	// Progress is told how many bytes are done, after each chunk.
 	Progress func(done int64)
 
 	maxLine int
+}
+
+func (o Options) chunker(blob Blob) chunker {
+	return chunker{blob: blob, size: cmp.Or(o.ChunkSize, defaultChunk), maxLine: cmp.Or(o.maxLine, MaxLine)}
 }
 
 // Scan calls visit for each line in order. Chunks are split and cleaned on all cores.
@@ -38,9 +44,10 @@ func (s *Source) Scan(ctx context.Context, opts Options, visit func(*Line)) erro
 		return err
 	}
 	p := pipeline{
-		chunker:  chunker{blob: s.blob, size: cmp.Or(opts.ChunkSize, defaultChunk), maxLine: cmp.Or(opts.maxLine, MaxLine)},
+		chunker:  opts.chunker(s.blob),
 		splitter: sp,
 		preparer: opts.NewPreparer,
+		feed:     opts.Feed,
 		parallel: min(runtime.GOMAXPROCS(0), 8),
 	}
 	defer p.wait()
@@ -60,7 +67,7 @@ func (s *Source) Scan(ctx context.Context, opts Options, visit func(*Line)) erro
 			visit(&b.lines[i])
 		}
 		if opts.Progress != nil {
-			opts.Progress(b.offset + int64(len(b.raw)))
+			opts.Progress(b.offset + b.size)
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -97,6 +104,7 @@ type pipeline struct {
 	chunker  chunker
 	splitter *splitter
 	preparer func() Preparer
+	feed     Feed
 	parallel int
 
 	splitting []*batch // begun, in order
@@ -149,6 +157,18 @@ func (p *pipeline) begin() {
 		if n := len(p.spare); n > 0 {
 			b, p.spare = p.spare[n-1], p.spare[:n-1]
 		}
+		// A preparer that has taken another's work cannot do its own.
+		if p.preparer != nil && (b.preparer == nil || b.fed && p.feed == nil) {
+			b.preparer, b.fed = p.preparer(), false
+		}
+		if p.feed != nil {
+			if b.fed = p.receive(b); b.fed {
+				p.splitting = append(p.splitting, b)
+			} else {
+				p.feed = nil
+			}
+			continue
+		}
 		if !p.chunker.next(b) {
 			return
 		}
@@ -157,9 +177,7 @@ func (p *pipeline) begin() {
 			p.splitter.split(b)
 			continue
 		}
-		if b.done = make(chan struct{}); b.preparer == nil && p.preparer != nil {
-			b.preparer = p.preparer()
-		}
+		b.done = make(chan struct{})
 		go func() {
 			defer close(b.done)
 			if p.splitter.split(b); b.preparer != nil && b.piece == Whole {

@@ -16,10 +16,8 @@ func (s span) of(b []byte) []byte { return b[s.start:s.end] }
 // A pair is a value's place in the line, and the index of its key.
 type pair = vocab.Span
 
-// parts are what a line is made of.
-type parts struct {
-	pairs  []pair
-	words  []span
+// traits are what a line shows besides its pairs and words.
+type traits struct {
 	stamp  clock.Stamp
 	zoned  bool
 	joined int  // words that were taken as the rest of a value
@@ -34,7 +32,9 @@ type splitter struct {
 	full       bool // a name found no room
 
 	padded []byte
-	parts
+	pairs  []pair
+	words  []span
+	traits
 	// open says that the last pair's value may go on after a space: "19.1 tok/s", "RTX 3090".
 	open bool
 }
@@ -52,7 +52,7 @@ const padding = "                                        "
 func (s *splitter) split(line []byte) []byte {
 	s.padded = append(append(s.padded[:0], line...), padding...)
 	b := s.padded[:len(line)]
-	s.parts, s.open = parts{pairs: s.pairs[:0], words: s.words[:0]}, false
+	s.pairs, s.words, s.traits, s.open = s.pairs[:0], s.words[:0], traits{}, false
 	var last int32
 	for i := 0; i < len(b); {
 		if c := b[i]; separators[c] {
