@@ -116,7 +116,7 @@ func (r *run) decodePoint(t *task, m *message, rest []byte, uncounted int) {
 	tokens, n := scan.Int(rest)
 	rest, ok := scan.Cut(rest[n:], ", tg =")
 	average, rounding := cutRate(rest)
-	if !ok || !(average > 0) {
+	if !ok || n == 0 || tokens < uncounted || !(average > 0) {
 		return
 	}
 	now := fromAverage(tokens, float64(tokens-uncounted), average, rounding)
