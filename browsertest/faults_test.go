@@ -14,6 +14,7 @@ const watchWorkers = `
 	window.workers = [];
 	window.Worker = class extends Worker {
 		constructor(url) { super(url); workers.push(this) }
+		terminate() { this.ended = true; super.terminate() }
 		postMessage(message, moved) {
 			if (window.holdBack && message.json?.includes(holdBack)) window.held = [message, moved];
 			else super.postMessage(message, moved);
@@ -86,6 +87,7 @@ func TestAWorkerThatIgnoresCancelIsReplaced(t *testing.T) {
 	b.run(`holdBack = "stuck.log"`)
 	b.drop("stuck.log", sweep(8))
 	b.click("#cancel", "")
+	b.until("workers[0].ended")
 	b.settle("done")
 	b.hasFigures(want)
 	b.showTab("Records")

@@ -153,8 +153,8 @@ func (b *tab) state() string { return eval[string](b, "document.documentElement.
 // settle waits until the page is idle, and fails unless it is then in that state.
 func (b *tab) settle(want string) {
 	b.t.Helper()
-	b.until(`["ready", "done", "error"].includes(document.documentElement.dataset.state)`)
-	if got := b.state(); got != want {
+	b.until(`["ready", "done", "error"].includes(window.settledAs = document.documentElement.dataset.state)`)
+	if got := eval[string](b, "window.settledAs ?? document.documentElement.dataset.state"); got != want {
 		b.t.Fatalf("the state is %s, want %s. The page shows:\n%.1500s", got, want, b.text("body"))
 	}
 }
