@@ -27,7 +27,7 @@ linters:
             - pkg: syscall/js
               desc: only app and wasm may know that they run in a browser
         readers:
-          files: ["**/parse/**", "**/internal/text/**", "**/internal/patterns/**", "!$test"]
+          files: ["**/parse/**", "**/internal/input/text/**", "**/internal/analysis/patterns/**", "!$test"]
           deny:
             - pkg: regexp
               desc: it is twenty times slower than scanning bytes, as WebAssembly

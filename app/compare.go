@@ -11,8 +11,8 @@ import (
 
 	"tokscope/app/widget"
 	"tokscope/app/wire"
-	"tokscope/internal/api"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
 )
 
 func (p *page) compare() ui.UI {
@@ -40,14 +40,14 @@ func (p *page) compare() ui.UI {
 	)
 }
 
-func (p *page) matchChooser(c *api.Comparison) ui.UI {
+func (p *page) matchChooser(c *doc.Comparison) ui.UI {
 	match := p.s.View.Compare.Match
 	if match == nil {
 		match = c.Chosen.Match
 	}
 	text := cmp.Or(strings.Join(match, ", "), "nothing")
 	return &widget.Menu{Text: text, Label: "where these match: " + text, Content: func() []ui.UI {
-		return []ui.UI{widget.Each(c.Matches, func(_ int, setting api.Choice) ui.UI {
+		return []ui.UI{widget.Each(c.Matches, func(_ int, setting doc.Choice) ui.UI {
 			return widget.Check(setting.Title, slices.Contains(match, setting.Name), func(on bool) {
 				p.s.Change(func(v *view.View) {
 					v.Compare.By, v.Compare.Match = c.Chosen.By, widget.Toggled(match, setting.Name, on)
@@ -57,7 +57,7 @@ func (p *page) matchChooser(c *api.Comparison) ui.UI {
 	}}
 }
 
-func choices(offered []api.Choice) []widget.Option {
+func choices(offered []doc.Choice) []widget.Option {
 	options := make([]widget.Option, len(offered))
 	for i, c := range offered {
 		options[i] = widget.Option{Value: c.Name, Text: c.Title}

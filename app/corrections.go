@@ -14,9 +14,9 @@ import (
 
 	"tokscope/app/session"
 	"tokscope/app/widget"
-	"tokscope/internal/human"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // maxMeanings is how many of a source's names are listed at once.

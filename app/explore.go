@@ -11,10 +11,10 @@ import (
 
 	"tokscope/app/widget"
 	"tokscope/app/wire"
-	"tokscope/internal/api"
-	"tokscope/internal/explore"
-	"tokscope/internal/human"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/explore"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 )
 
 const (
@@ -32,7 +32,7 @@ var (
 func (p *page) explore() ui.UI {
 	e, fields := p.s.Answer(wire.Explore).Explore, p.s.Answer(wire.Fields).Fields
 	if e == nil {
-		e = &api.Exploration{}
+		e = &doc.Exploration{}
 	}
 	width, wide := p.width, p.width >= sideBySide
 	if wide {
@@ -51,7 +51,7 @@ func (p *page) explore() ui.UI {
 func (p *page) ask(edit func(*view.Question)) { p.s.Change(func(v *view.View) { edit(&v.Question) }) }
 
 // questionControls shows the user's choices, and for each that is left open, what was proposed.
-func (p *page) questionControls(e *api.Exploration, fields []api.FieldProfile) ui.UI {
+func (p *page) questionControls(e *doc.Exploration, fields []doc.FieldProfile) ui.UI {
 	q, chosen := p.s.View.Question, e.Chosen
 	names := []widget.Option{{Value: explore.None, Text: "none"}}
 	for _, f := range fields[:min(len(fields), maxAxisFields)] {
@@ -98,7 +98,7 @@ func (p *page) subjectControl(templates []string) ui.UI {
 // fieldList describes the fields. A press on a value filters by it.
 type fieldList struct {
 	ui.Compo
-	Fields []api.FieldProfile
+	Fields []doc.FieldProfile
 	Page   *page
 
 	search   string
@@ -106,9 +106,9 @@ type fieldList struct {
 }
 
 func (l *fieldList) Render() ui.UI {
-	matching := slices.DeleteFunc(slices.Clone(l.Fields), func(f api.FieldProfile) bool { return !contains(f.Name+" "+f.Title, l.search) })
+	matching := slices.DeleteFunc(slices.Clone(l.Fields), func(f doc.FieldProfile) bool { return !contains(f.Name+" "+f.Title, l.search) })
 	// A field with one value tells no records apart, so it comes last.
-	slices.SortStableFunc(matching, func(a, b api.FieldProfile) int { return min(b.Distinct, 2) - min(a.Distinct, 2) })
+	slices.SortStableFunc(matching, func(a, b doc.FieldProfile) int { return min(b.Distinct, 2) - min(a.Distinct, 2) })
 	shown := matching[:min(len(matching), maxFields+l.unfolded)]
 	return ui.Elem("section").ID("fields").Class("card").Aria("label", "Fields").Body(
 		ui.Elem("h2").Text(human.Plural(len(l.Fields), "field")),
@@ -118,7 +118,7 @@ func (l *fieldList) Render() ui.UI {
 	)
 }
 
-func (l *fieldList) field(_ int, f api.FieldProfile) ui.UI {
+func (l *fieldList) field(_ int, f doc.FieldProfile) ui.UI {
 	axis := func(name string, set func(*view.Question)) ui.UI {
 		return widget.Button("axis", name, func() { l.Page.ask(set) }).Aria("label", "Put "+f.Name+" on "+name).Title("Put it on " + name)
 	}
@@ -135,7 +135,7 @@ func (l *fieldList) field(_ int, f api.FieldProfile) ui.UI {
 		ui.Elem("small").Text(about),
 		ui.Div().Body(
 			ui.If(len(f.Histogram) > 0, func() ui.UI { return widget.Bars(f.Histogram) }),
-			widget.Each(f.Top, func(_ int, top api.TopValue) ui.UI {
+			widget.Each(f.Top, func(_ int, top doc.TopValue) ui.UI {
 				return widget.Button("value", "", func() { l.Page.s.AddFilter(top.Filter) }).Title("Keep only "+top.Filter).Disabled(top.Filter == "").
 					Body(ui.Span().Text(top.Text), ui.Elem("small").Text(" "+human.Count(top.Count)))
 			}),

@@ -11,7 +11,7 @@ import (
 
 	"tokscope/app/complete"
 	"tokscope/app/widget"
-	"tokscope/internal/filter"
+	"tokscope/internal/analysis/filter"
 )
 
 // A filterBox takes a filter. It completes field names, and points at a mistake.

@@ -12,9 +12,9 @@ import (
 	"tokscope/app/widget"
 	"tokscope/app/wire"
 	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 )
 
 func (p *page) log() ui.UI {
@@ -73,7 +73,7 @@ func (p *page) logLines(w *api.LogWindow, first, n int) ui.UI {
 		}
 	}
 	return ui.Div().Class("lines").Style("--digits", strconv.Itoa(digits)).Style("--longest", strconv.Itoa(longest)).OnClick(mark, widget.Fresh()).
-		Body(widget.Each(lines, func(i int, l api.LogLine) ui.UI {
+		Body(widget.Each(lines, func(i int, l doc.LogLine) ui.UI {
 			return ui.Div().Class("line", l.Level).DataSet("row", i).Aria("current", widget.When(l.Number == place.Line, "location")).Body(
 				ui.Button().Title("Show this line among its neighbours").Text(l.Number),
 				ui.Span().Body(highlighted(l.Text, strings.TrimSpace(place.Search))...),

@@ -12,7 +12,7 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/session"
 	"tokscope/app/widget"
-	"tokscope/internal/human"
+	"tokscope/internal/model/human"
 )
 
 // Run takes over the document, and never returns.

@@ -14,9 +14,9 @@ import (
 	"tokscope/app/widget"
 	"tokscope/app/wire"
 	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 )
 
 // The heights of the lists' rows, as the stylesheet has them.

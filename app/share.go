@@ -14,8 +14,9 @@ import (
 	"tokscope/app/widget"
 	"tokscope/app/wire"
 	"tokscope/internal/api"
-	"tokscope/internal/human"
-	"tokscope/internal/share"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/share/bundle"
 )
 
 // syncDialog opens or closes the dialog, which only a call can make modal.
@@ -52,8 +53,8 @@ func (p *page) shareDialog() ui.UI {
 			widget.Button("button", "Save the app with the logs", s.SaveApp).ID("save-app"),
 		),
 		form("Markdown", "",
-			widget.Button("button", "Copy for an issue", func() { s.CopyMarkdown(api.Markdown) }).ID("copy-markdown"),
-			widget.Button("button", "Copy for a chat", func() { s.CopyMarkdown(api.Chat) }).ID("copy-chat"),
+			widget.Button("button", "Copy for an issue", func() { s.CopyMarkdown(doc.Markdown) }).ID("copy-markdown"),
+			widget.Button("button", "Copy for a chat", func() { s.CopyMarkdown(doc.Chat) }).ID("copy-chat"),
 		),
 		p.exhibitForm(),
 		p.privacy(link),
@@ -88,8 +89,8 @@ func linkText(link *wire.SharedLink, linkable bool) (address, help string) {
 	address = browser.Address() + "#" + link.Fragment
 	length := human.Plural(len(address), "character")
 	switch {
-	case len(address) > share.MaxLink:
-		return "", fmt.Sprintf("The link would have %s, and the limit is %s. Save a file instead.", length, human.Count(share.MaxLink))
+	case len(address) > bundle.MaxLink:
+		return "", fmt.Sprintf("The link would have %s, and the limit is %s. Save a file instead.", length, human.Count(bundle.MaxLink))
 	case strings.HasPrefix(address, "file:"):
 		return address, length + ". It holds this file's path. Others can open it by pasting it into their own tokscope."
 	}
@@ -117,8 +118,8 @@ func (p *page) exhibitForm() ui.UI {
 		labels [2]string
 		save   func(second bool)
 	}
-	asTable := func(save func(api.Format)) func(bool) {
-		return func(second bool) { save(map[bool]api.Format{false: api.CSV, true: api.JSONL}[second]) }
+	asTable := func(save func(doc.Format)) func(bool) {
+		return func(second bool) { save(map[bool]doc.Format{false: doc.CSV, true: doc.JSONL}[second]) }
 	}
 	tableLabels, chartLabels := [2]string{"CSV", "JSON Lines"}, [2]string{"SVG", "PNG"}
 	var all []exhibit
@@ -126,7 +127,7 @@ func (p *page) exhibitForm() ui.UI {
 		all = append(all, exhibit{"Chart: " + c.Title + widget.When(c.Y.Title != "", " ("+c.Y.Title+")"), chartLabels, func(png bool) { s.ShareChart(i, png) }})
 	}
 	for i, t := range tables {
-		all = append(all, exhibit{"Table: " + cmp.Or(t.Title, strconv.Itoa(i+1)), tableLabels, asTable(func(f api.Format) { s.ShareTable(i, f) })})
+		all = append(all, exhibit{"Table: " + cmp.Or(t.Title, strconv.Itoa(i+1)), tableLabels, asTable(func(f doc.Format) { s.ShareTable(i, f) })})
 	}
 	all = append(all, exhibit{"Every record", tableLabels, asTable(s.SaveRecords)})
 
@@ -144,7 +145,7 @@ func (p *page) exhibitForm() ui.UI {
 
 func (p *page) privacy(link *wire.SharedLink) ui.UI {
 	s, r := p.s, p.s.Sharing.Redaction
-	var replaced []api.Replaced
+	var replaced []doc.Replaced
 	help := "User and host names, addresses, keys, GPU ids, and prompt and reply text get stand-ins. Figures and line numbers stay."
 	switch {
 	case r.Off:
@@ -158,7 +159,7 @@ func (p *page) privacy(link *wire.SharedLink) ui.UI {
 	return ui.Elem("section").ID("privacy").Body(
 		widget.Check("Redact private details", !r.Off, func(on bool) { s.Redact(api.Redaction{Off: !on, Words: r.Words}) }).ID("redact"),
 		widget.Line("caption", help),
-		ui.Elem("ul").ID("replaced").Hidden(len(replaced) == 0).Body(widget.Each(replaced, func(_ int, one api.Replaced) ui.UI {
+		ui.Elem("ul").ID("replaced").Hidden(len(replaced) == 0).Body(widget.Each(replaced, func(_ int, one doc.Replaced) ui.UI {
 			return ui.Elem("li").Body(ui.Text(one.Kind+" ("+human.Count(one.Count)+") "), ui.Span().Class("muted").Text(strings.Join(one.Examples, ", ")))
 		})),
 		ui.Div().Hidden(r.Off).Body(widget.Labelled(label, &widget.Input{

@@ -9,10 +9,10 @@ import (
 
 	"tokscope/app/session"
 	"tokscope/app/widget"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/record"
-	"tokscope/internal/render"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/output/render"
 	"tokscope/parse"
 )
 

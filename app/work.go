@@ -11,10 +11,10 @@ import (
 	"tokscope/app/document"
 	"tokscope/app/widget"
 	"tokscope/app/wire"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 type tab struct {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"tokscope/internal/chrome"
+	"tokscope/internal/dev/chrome"
 )
 
 // subPath is where the site is served, as it is on GitHub Pages.

@@ -21,7 +21,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"tokscope/internal/chrome"
+	"tokscope/internal/dev/chrome"
 )
 
 // patience is how long anything may take. It guards against hangs, and tests no speed.

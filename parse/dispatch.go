@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 )
 

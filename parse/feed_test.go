@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/text"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/input/text"
 	"tokscope/parse"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 )
 
 const (

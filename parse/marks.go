@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 	"tokscope/parse/internal/format"
 )
 

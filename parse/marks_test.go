@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 )
 
 func TestEveryMarkIsFoundAtEveryOffset(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/jsondoc"
 	"tokscope/parse/internal/keyvalue"

@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 	"tokscope/parse"
 )
 

@@ -9,7 +9,7 @@ import (
 	"syscall/js"
 
 	"tokscope/app/browser"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 )
 
 // Each read is a round trip to another process. Reads in order double up to window, and then become a stream.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tokscope/app/browser"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 )
 
 // Batches of split lines go from one worker to another through a port. Each is a Uint8Array, whose buffer

@@ -9,8 +9,8 @@ import (
 
 	"tokscope/app/browser"
 	"tokscope/app/wire"
-	"tokscope/internal/share"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/share/bundle"
 )
 
 // maxAppFile is the largest page that is searched for a bundle, for which it must be in memory.
@@ -19,12 +19,12 @@ const maxAppFile = 512 << 20
 // open finds the logs in whatever the user gave: a saved app, a pasted link, an archive or text.
 func (w *worker) open(j *job, out *output) error {
 	blob := newBlobReader(j.blob)
-	bundle, ok, err := bundleIn(blob)
+	work, ok, err := bundleIn(blob)
 	if err != nil {
 		return fmt.Errorf("%s: %w", j.Name, err)
 	}
 	if ok {
-		out.unbundle(bundle)
+		out.unbundle(work)
 		return nil
 	}
 	files, err := text.Unpack(j.ctx, j.Name, blob, text.UnpackOptions{
@@ -42,37 +42,37 @@ func (w *worker) open(j *job, out *output) error {
 }
 
 // bundleIn returns the bundle in a saved app or a link, where blob is one.
-func bundleIn(blob *blobReader) (share.Bundle, bool, error) {
-	head := make([]byte, min(blob.size, 2*share.MaxLink))
+func bundleIn(blob *blobReader) (bundle.Bundle, bool, error) {
+	head := make([]byte, min(blob.size, 2*bundle.MaxLink))
 	if _, err := blob.ReadAt(head, 0); err != nil {
-		return share.Bundle{}, false, err
+		return bundle.Bundle{}, false, err
 	}
-	if share.IsPage(head) && blob.size <= maxAppFile {
+	if bundle.IsPage(head) && blob.size <= maxAppFile {
 		page, err := readAll(blob)
 		if err != nil {
-			return share.Bundle{}, false, err
+			return bundle.Bundle{}, false, err
 		}
-		return share.Extract(page)
+		return bundle.Extract(page)
 	}
 	word := strings.TrimSpace(string(head))
-	if _, fragment, _ := strings.Cut(word, "#"); share.IsLink(fragment) && !strings.ContainsAny(word, " \n") {
-		bundle, err := share.OpenLink(fragment)
-		return bundle, true, err
+	if _, fragment, _ := strings.Cut(word, "#"); bundle.IsLink(fragment) && !strings.ContainsAny(word, " \n") {
+		work, err := bundle.OpenLink(fragment)
+		return work, true, err
 	}
-	return share.Bundle{}, false, nil
+	return bundle.Bundle{}, false, nil
 }
 
-func openCode(j *job, out *output, decode func(string) (share.Bundle, error)) error {
+func openCode(j *job, out *output, decode func(string) (bundle.Bundle, error)) error {
 	code, err := readAll(newBlobReader(j.blob))
 	if err != nil {
 		return err
 	}
-	bundle, err := decode(string(code))
-	out.unbundle(bundle)
+	work, err := decode(string(code))
+	out.unbundle(work)
 	return err
 }
 
-func (o *output) unbundle(b share.Bundle) {
+func (o *output) unbundle(b bundle.Bundle) {
 	o.View = &b.View
 	for _, s := range b.Sources {
 		o.Files = append(o.Files, wire.File{Name: s.Name, Reading: s.Reading})

@@ -8,7 +8,7 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/wire"
 	"tokscope/internal/engine"
-	"tokscope/internal/share"
+	"tokscope/internal/share/bundle"
 )
 
 // output is a reply and the blobs that go with it.
@@ -26,9 +26,9 @@ func (w *worker) do(j *job, out *output) (err error) {
 	case wire.Open:
 		err = w.open(j, out)
 	case wire.OpenLink:
-		err = openCode(j, out, share.OpenLink)
+		err = openCode(j, out, bundle.OpenLink)
 	case wire.OpenBlock:
-		err = openCode(j, out, share.OpenBlock)
+		err = openCode(j, out, bundle.OpenBlock)
 	case wire.Preview:
 		var first engine.Glimpse
 		first, err = engine.Preview(ctx, j.Name, newBlobReader(j.blob), j.Reading)
@@ -116,19 +116,19 @@ func (o *output) attach(data []byte, err error) error {
 }
 
 func (w *worker) link(j *job) (wire.SharedLink, error) {
-	bundle, replaced, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
+	work, replaced, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
 	if err != nil {
 		return wire.SharedLink{}, err
 	}
 	link := wire.SharedLink{Replaced: replaced}
-	if link.Fragment, err = share.Link(bundle); err != nil {
+	if link.Fragment, err = bundle.Link(work); err != nil {
 		link.Refusal = err.Error()
 	}
 	return link, nil
 }
 
 func (w *worker) appFile(j *job) ([]byte, error) {
-	bundle, _, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
+	work, _, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
 	if err != nil {
 		return nil, err
 	}
@@ -136,5 +136,5 @@ func (w *worker) appFile(j *job) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return share.Embed(page, bundle)
+	return bundle.Embed(page, work)
 }

@@ -13,8 +13,8 @@ import (
 
 	"tokscope/app/browser"
 	"tokscope/app/wire"
+	"tokscope/internal/analysis/filter"
 	"tokscope/internal/engine"
-	"tokscope/internal/filter"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/filter"
+	"tokscope/internal/analysis/filter"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"tokscope/app/widget"
-	"tokscope/internal/chart"
-	"tokscope/internal/doc"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/chart"
 )
 
 // minDrag is how many pixels tell a drag from a click.

@@ -10,10 +10,9 @@ import (
 
 	"tokscope/app/layout"
 	"tokscope/app/widget"
-	"tokscope/internal/api"
-	"tokscope/internal/chart"
-	"tokscope/internal/doc"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/chart"
 )
 
 // Actions are what a document's links, rows, points and menus do. It should be a pointer.
@@ -23,7 +22,7 @@ type Actions interface {
 	ChartPattern(template string)
 	AddFilter(terms string)
 	SetTime(view.Span)
-	SaveTable(doc.Table, api.Format)
+	SaveTable(doc.Table, doc.Format)
 	SaveChart(c doc.Chart, o chart.Options, png bool)
 }
 

@@ -8,8 +8,8 @@ import (
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"tokscope/app/widget"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 )
 
 // foldAfter is how many findings are shown before the rest are folded, if that hides two or more.

@@ -5,7 +5,7 @@ package document
 import (
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"tokscope/internal/doc"
+	"tokscope/internal/model/doc"
 )
 
 // A large document is drawn over several frames, so that the page never freezes. Work is counted in chart points.

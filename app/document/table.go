@@ -13,10 +13,9 @@ import (
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"tokscope/app/widget"
-	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/patterns"
+	"tokscope/internal/analysis/patterns"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 )
 
 // A long table starts with firstRows, and each press of its button adds moreRows.
@@ -47,7 +46,7 @@ func (t *Table) Render() ui.UI {
 	return ui.Div().Class("card").Body(
 		ui.Div().Class("card-head").Body(
 			ui.If(table.Title != "", func() ui.UI { return ui.Elem("h2").Text(table.Title) }),
-			TableMenu(name, func(format api.Format) { t.Actions.SaveTable(*t.Table, format) }),
+			TableMenu(name, func(format doc.Format) { t.Actions.SaveTable(*t.Table, format) }),
 		),
 		ui.Div().Class("scroll").TabIndex(0).Role("group").Aria("label", name).Body(
 			ui.Elem("table").Aria("label", name).Body(
@@ -67,11 +66,11 @@ func (t *Table) Render() ui.UI {
 }
 
 // TableMenu offers a table's downloads.
-func TableMenu(name string, save func(api.Format)) ui.UI {
+func TableMenu(name string, save func(doc.Format)) ui.UI {
 	return &widget.Menu{Class: "quiet end", Text: "Save", Label: "Save " + name, Content: func() []ui.UI {
 		return []ui.UI{
-			widget.Button("item", "CSV", func() { save(api.CSV) }),
-			widget.Button("item", "JSON Lines", func() { save(api.JSONL) }),
+			widget.Button("item", "CSV", func() { save(doc.CSV) }),
+			widget.Button("item", "JSON Lines", func() { save(doc.JSONL) }),
 		}
 	}}
 }

@@ -1,7 +1,7 @@
 // Package layout shares out the page's width, so that a chart can be drawn at its size before it is in the page.
 package layout
 
-import "tokscope/internal/doc"
+import "tokscope/internal/model/doc"
 
 // Columns is how many the grid has, and FindingsSpan how many the findings take beside a chart.
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"tokscope/internal/doc"
+	"tokscope/internal/model/doc"
 )
 
 func TestSpans(t *testing.T) {

@@ -10,13 +10,12 @@ import (
 
 	"tokscope/app/browser"
 	"tokscope/app/wire"
-	"tokscope/internal/api"
-	"tokscope/internal/chart"
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/redact"
-	"tokscope/internal/render"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/chart"
+	"tokscope/internal/output/render"
+	"tokscope/internal/share/redact"
 )
 
 func (s *Session) save(name string, b browser.Blob) {
@@ -29,7 +28,7 @@ func (s *Session) saveAs(name string) delivery {
 }
 
 // SaveRecords downloads every record in view: as shared if the Share dialog is open, else as it is.
-func (s *Session) SaveRecords(format api.Format) {
+func (s *Session) SaveRecords(format doc.Format) {
 	request := wire.Request{Op: wire.AllRecords, View: s.View, Format: format}
 	if s.Sharing != nil {
 		request = s.shared(wire.AllRecords, format)
@@ -37,8 +36,8 @@ func (s *Session) SaveRecords(format api.Format) {
 	s.export("Writing the records", request, browser.Blob{}, s.saveAs("records."+string(format)))
 }
 
-// SaveTable downloads t as api.CSV or api.JSONL.
-func (s *Session) SaveTable(t doc.Table, format api.Format) {
+// SaveTable downloads t as doc.CSV or doc.JSONL.
+func (s *Session) SaveTable(t doc.Table, format doc.Format) {
 	var out bytes.Buffer
 	if err := render.Table(&out, t, format); err != nil {
 		s.refuse(sentence(err.Error()))
@@ -50,7 +49,7 @@ func (s *Session) SaveTable(t doc.Table, format api.Format) {
 // SaveChart downloads c, drawn with o, as SVG or else PNG. Its caption is redacted, since the
 // user has not seen it.
 func (s *Session) SaveChart(c doc.Chart, o chart.Options, png bool) {
-	var setup []api.Source
+	var setup []doc.Source
 	for _, src := range s.Sources {
 		if src.Info != nil {
 			setup = append(setup, *src.Info)
@@ -60,7 +59,7 @@ func (s *Session) SaveChart(c doc.Chart, o chart.Options, png bool) {
 	s.savePicture(c, o, png)
 }
 
-func caption(setup []api.Source) string {
+func caption(setup []doc.Source) string {
 	const most = 4
 	var lines []string
 	for _, src := range setup[:min(len(setup), most)] {
@@ -120,7 +119,7 @@ func exhibits(reply wire.Reply) (tables []doc.Table, charts []doc.Chart) {
 const goneWithRedaction = "Redaction leaves this view without that table or chart. Turn redaction off to save it"
 
 // ShareTable downloads the table at index i of Exhibits, worked out again from the redacted logs.
-func (s *Session) ShareTable(i int, format api.Format) {
+func (s *Session) ShareTable(i int, format doc.Format) {
 	s.export("Writing the table", s.shared(s.exhibitOp(), ""), browser.Blob{}, func(reply wire.Reply, _ []browser.Blob) {
 		if tables, _ := exhibits(reply); i < len(tables) {
 			s.SaveTable(tables[i], format)

@@ -9,9 +9,9 @@ import (
 
 	"tokscope/app/browser"
 	"tokscope/app/wire"
-	"tokscope/internal/doc"
-	"tokscope/internal/share"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
+	"tokscope/internal/share/bundle"
 )
 
 // pause is how long typing must stop before the engine is asked.
@@ -38,7 +38,7 @@ func whereAmI() (origin, *view.View) {
 	if json.Unmarshal([]byte(browser.HistoryState()), &e) != nil {
 		e = entry{}
 	}
-	if fragment := browser.Fragment(); share.IsLink(fragment) {
+	if fragment := browser.Fragment(); bundle.IsLink(fragment) {
 		return origin(fragment), e.View
 	}
 	if _, ok := browser.EmbeddedBundle(); ok && !e.Own {
@@ -51,7 +51,7 @@ func whereAmI() (origin, *view.View) {
 func (s *Session) record(write func(state, fragment string)) {
 	state, _ := json.Marshal(entry{&s.View, s.origin == ownWork}) // plain data with finite numbers
 	fragment := ""
-	if share.IsLink(string(s.origin)) {
+	if bundle.IsLink(string(s.origin)) {
 		fragment = string(s.origin)
 	}
 	write(string(state), fragment)
@@ -97,8 +97,8 @@ func (s *Session) restore() {
 	case ownWork:
 		s.load(opened)
 	case embeddedWork:
-		bundle, _ := browser.EmbeddedBundle()
-		s.queue = append(s.queue, s.opening(wire.OpenBlock, "the saved logs", bundle, opened))
+		work, _ := browser.EmbeddedBundle()
+		s.queue = append(s.queue, s.opening(wire.OpenBlock, "the saved logs", work, opened))
 	default:
 		s.queue = append(s.queue, s.opening(wire.OpenLink, "the link", browser.NewBlob([]byte(origin)), opened))
 	}

@@ -8,8 +8,8 @@ import (
 
 	"tokscope/app/browser"
 	"tokscope/app/wire"
-	"tokscope/internal/human"
-	"tokscope/internal/view"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
-	"tokscope/internal/filter"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/filter"
+	"tokscope/internal/model/view"
 )
 
 // MaxRows is the most rows that a list may show at once. Its window holds as many again either side.

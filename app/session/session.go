@@ -15,7 +15,7 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
-	"tokscope/internal/view"
+	"tokscope/internal/model/view"
 )
 
 // A State is the value of the html element's data-state.

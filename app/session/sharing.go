@@ -7,6 +7,7 @@ import (
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 	"tokscope/internal/api"
+	"tokscope/internal/model/doc"
 )
 
 // maxLinkText is the most text that a link may unpack to.
@@ -74,14 +75,14 @@ func (s *Session) export(label string, r wire.Request, blob browser.Blob, delive
 	s.advance()
 }
 
-func (s *Session) shared(op wire.Op, format api.Format) wire.Request {
+func (s *Session) shared(op wire.Op, format doc.Format) wire.Request {
 	redaction := s.Sharing.Redaction
 	return wire.Request{Op: op, View: s.View, Format: format, Redaction: &redaction}
 }
 
 // SaveReport downloads the HTML report.
 func (s *Session) SaveReport() {
-	s.export("Writing the report", s.shared(wire.Report, api.HTML), browser.Blob{}, s.saveAs("tokscope-report.html"))
+	s.export("Writing the report", s.shared(wire.Report, doc.HTML), browser.Blob{}, s.saveAs("tokscope-report.html"))
 }
 
 // SaveApp downloads the whole app with the logs inside.
@@ -99,8 +100,8 @@ func (s *Session) SaveApp() {
 	})
 }
 
-// CopyMarkdown copies the report as api.Markdown or api.Chat. With no clipboard, it is downloaded.
-func (s *Session) CopyMarkdown(format api.Format) {
+// CopyMarkdown copies the report as doc.Markdown or doc.Chat. With no clipboard, it is downloaded.
+func (s *Session) CopyMarkdown(format doc.Format) {
 	s.export("Writing Markdown", s.shared(wire.Report, format), browser.Blob{}, func(_ wire.Reply, blobs []browser.Blob) {
 		s.await(func() func() {
 			text, err := blobs[0].Text()

@@ -10,10 +10,10 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
-	"tokscope/internal/api"
-	"tokscope/internal/human"
-	"tokscope/internal/text"
-	"tokscope/internal/view"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 )
 
 // previewFrom is the size from which a source's first figures are shown while the rest is read.
@@ -25,7 +25,7 @@ type Source struct {
 	Size    int64
 	Reading view.Reading
 	Damage  string      // why only its start could be unpacked
-	Info    *api.Source // nil until it has been read
+	Info    *doc.Source // nil until it has been read
 
 	blob      browser.Blob
 	applied   view.Reading // the Reading behind Info

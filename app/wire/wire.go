@@ -6,10 +6,10 @@
 package wire
 
 import (
+	"tokscope/internal/analysis/filter"
 	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/filter"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
 )
 
 // An Op is something that the worker can do.
@@ -56,7 +56,7 @@ type Request struct {
 	Reading     view.Reading
 	View        view.View
 	From, Count int
-	Format      api.Format
+	Format      doc.Format
 	// Redaction has the request answered from the sources as others are to see them.
 	// A question's Reply then has their Setup too.
 	Redaction *api.Redaction
@@ -69,17 +69,17 @@ type Reply struct {
 
 	Files  []File       `json:",omitempty"`
 	View   *view.View   `json:",omitempty"`
-	Source *api.Source  `json:",omitempty"`
+	Source *doc.Source  `json:",omitempty"`
 	Held   *Held        `json:",omitempty"`
-	Setup  []api.Source `json:",omitempty"`
+	Setup  []doc.Source `json:",omitempty"`
 
 	Format        string `json:",omitempty"`
 	NeedsPatterns bool   `json:",omitempty"`
 
 	Overview *doc.Document      `json:",omitempty"`
-	Compare  *api.Comparison    `json:",omitempty"`
-	Explore  *api.Exploration   `json:",omitempty"`
-	Fields   []api.FieldProfile `json:",omitempty"`
+	Compare  *doc.Comparison    `json:",omitempty"`
+	Explore  *doc.Exploration   `json:",omitempty"`
+	Fields   []doc.FieldProfile `json:",omitempty"`
 	Patterns *doc.Table         `json:",omitempty"`
 	Records  *api.Listing       `json:",omitempty"`
 	Log      *api.LogWindow     `json:",omitempty"`
@@ -103,5 +103,5 @@ type File struct {
 type SharedLink struct {
 	Fragment string
 	Refusal  string
-	Replaced []api.Replaced
+	Replaced []doc.Replaced
 }

@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"time"
 
-	"tokscope/internal/synth"
+	"tokscope/internal/dev/synth"
 )
 
 // command times the common job, the median decode speed by engine, model and size, and then each kind's report.

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/chrome"
-	"tokscope/internal/synth"
+	"tokscope/internal/dev/chrome"
+	"tokscope/internal/dev/synth"
 )
 
 const workDir = "bin/bench" // keeps the logs from one run to the next

@@ -5,8 +5,8 @@ package main
 import (
 	"fmt"
 
-	"tokscope/internal/stats"
-	"tokscope/internal/synth"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/dev/synth"
 )
 
 var timingColumns = []string{"Time", "MB/s", "Miller's time", "Against Miller"}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"tokscope/internal/human"
-	"tokscope/internal/stats"
-	"tokscope/internal/synth"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/dev/synth"
+	"tokscope/internal/model/human"
 )
 
 //go:embed page.js

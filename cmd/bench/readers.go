@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tokscope/internal/text"
-	"tokscope/internal/wasmedit"
+	"tokscope/internal/dev/wasmedit"
+	"tokscope/internal/input/text"
 	"tokscope/parse"
 )
 

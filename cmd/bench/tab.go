@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"tokscope/internal/chrome"
+	"tokscope/internal/dev/chrome"
 )
 
 // A tab is a new browser on a folder that is served on loopback.

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"tokscope/internal/chart"
+	"tokscope/internal/output/chart"
 	"tokscope/static"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tokscope/internal/wasmedit"
+	"tokscope/internal/dev/wasmedit"
 )
 
 // compile returns the WebAssembly binary.
@@ -41,9 +41,9 @@ func compile() ([]byte, error) {
 
 // notInlined are the packages where size matters more than speed: inlining makes each a quarter larger.
 var notInlined = strings.Fields(`
-	tokscope/app/... tokscope/wasm tokscope/internal/chart tokscope/internal/render tokscope/internal/report/...
-	tokscope/internal/compare tokscope/internal/explore
-	tokscope/internal/digest tokscope/internal/engine tokscope/internal/redact tokscope/internal/share tokscope/internal/human
+	tokscope/app/... tokscope/wasm tokscope/internal/output/chart tokscope/internal/output/render tokscope/internal/output/report/...
+	tokscope/internal/analysis/compare tokscope/internal/analysis/explore
+	tokscope/internal/analysis/digest tokscope/internal/engine tokscope/internal/share/redact tokscope/internal/share/bundle tokscope/internal/model/human
 	tokscope/parse/internal/llamacpp tokscope/parse/internal/loadtest tokscope/parse/internal/mlx tokscope/parse/internal/ollama
 	tokscope/parse/internal/sensors tokscope/parse/internal/serving
 	github.com/maxence-charriere/... github.com/vugu/... github.com/aclements/... golang.org/x/perf/...

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/share"
+	"tokscope/internal/share/bundle"
 )
 
 const (
@@ -51,7 +51,7 @@ func (p parts) site() map[string]string {
 // shell is the one-file app less its binary. The site holds it, so that the page can write that
 // app offline without keeping the binary twice.
 func (p parts) shell() string {
-	script := p.pageScript(fill(p.static["onefile.js"], "bundle-id", share.BlockID))
+	script := p.pageScript(fill(p.static["onefile.js"], "bundle-id", bundle.BlockID))
 	script = strings.ReplaceAll(script, "\r\n", "\n") // a browser does so before it takes the hash
 	hash := sha256.Sum256([]byte(script))
 	icon := base64.StdEncoding.EncodeToString([]byte(p.static["icon.svg"]))
@@ -59,7 +59,7 @@ func (p parts) shell() string {
 		"policy", fill(oneFilePolicy, "hash", "sha256-"+base64.StdEncoding.EncodeToString(hash[:])),
 		"head", `<link rel="icon" href="data:image/svg+xml;base64,`+icon+`">
 <style>`+p.style()+`</style>`,
-		"scripts", share.EmptyBlock+`
+		"scripts", bundle.EmptyBlock+`
 <script type="text/plain" id="binary">{{binary-slot}}</script>
 <script type="text/plain" id="worker">`+p.workerScript()+`</script>
 <script>`+script+`</script>`)

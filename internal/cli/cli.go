@@ -13,8 +13,8 @@ import (
 
 	"tokscope/internal/api"
 	"tokscope/internal/engine"
-	"tokscope/internal/render"
-	"tokscope/internal/view"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/render"
 )
 
 // An Env is the command's surroundings.

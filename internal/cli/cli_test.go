@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"tokscope/internal/logtest"
+	"tokscope/internal/dev/logtest"
 )
 
 func TestMain(m *testing.M) {

@@ -7,8 +7,8 @@ import (
 	"io"
 
 	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/render"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/output/render"
 )
 
 type command struct {
@@ -75,10 +75,10 @@ func (c *call) table(context.Context) error {
 // writeRows writes JSON Lines as they are or as CSV, and calls forPeople for the other forms.
 func (c *call) writeRows(jsonl []byte, forPeople func() error) error {
 	switch c.format {
-	case api.JSONL:
+	case doc.JSONL:
 		_, err := c.Stdout.Write(jsonl)
 		return err
-	case api.CSV:
+	case doc.CSV:
 		return render.CSVFromJSONL(c.Stdout, jsonl)
 	default:
 		return forPeople()

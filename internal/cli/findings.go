@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/record"
-	"tokscope/internal/render"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/output/render"
 )
 
 func (c *call) findings(context.Context) error {

@@ -6,9 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/render"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/output/render"
 	"tokscope/parse"
 )
 
@@ -47,5 +46,5 @@ func listFormats(w io.Writer) error {
 	for _, f := range parse.Formats() {
 		t.Rows = append(t.Rows, doc.Row{Cells: []doc.Cell{doc.TextCell(f.Name), doc.TextCell(f.Title)}})
 	}
-	return render.Table(w, t, api.Text)
+	return render.Table(w, t, doc.Text)
 }

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tokscope/internal/api"
-	"tokscope/internal/human"
-	"tokscope/internal/share"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/share/bundle"
 )
 
 const stdinName = "stdin"
@@ -66,10 +66,10 @@ func (c *call) loadFile(ctx context.Context, files *scratch, path, name string) 
 	} else if err != nil {
 		return err
 	}
-	if bundle, saved, err := savedApp(blob); err != nil {
+	if work, saved, err := savedApp(blob); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	} else if saved {
-		for _, s := range bundle.Sources {
+		for _, s := range work.Sources {
 			if _, err := c.engine.Add(ctx, c.unique(s.Name), bytes.NewReader(s.Text), s.Reading, nil); err != nil {
 				return err
 			}
@@ -94,7 +94,7 @@ func (c *call) loadFile(ctx context.Context, files *scratch, path, name string) 
 func (c *call) unique(name string) string {
 	sources := c.engine.Sources()
 	free := name
-	for n := 2; slices.ContainsFunc(sources, func(s api.Source) bool { return s.Name == free }); n++ {
+	for n := 2; slices.ContainsFunc(sources, func(s doc.Source) bool { return s.Name == free }); n++ {
 		free = fmt.Sprintf("%s (%d)", name, n)
 	}
 	return free
@@ -131,15 +131,15 @@ func (c *call) open(files *scratch, path string) (text.Blob, error) {
 }
 
 // savedApp returns the bundle in a one-file app that the page saved, and whether blob is one.
-func savedApp(blob text.Blob) (share.Bundle, bool, error) {
+func savedApp(blob text.Blob) (bundle.Bundle, bool, error) {
 	const largest = 512 << 20
 	head := make([]byte, 32)
-	if n, _ := blob.ReadAt(head, 0); !share.IsPage(head[:n]) || blob.Size() > largest { // a failed read is reported by Unpack
-		return share.Bundle{}, false, nil
+	if n, _ := blob.ReadAt(head, 0); !bundle.IsPage(head[:n]) || blob.Size() > largest { // a failed read is reported by Unpack
+		return bundle.Bundle{}, false, nil
 	}
 	page, err := io.ReadAll(io.NewSectionReader(blob, 0, blob.Size()))
 	if err != nil {
-		return share.Bundle{}, false, err
+		return bundle.Bundle{}, false, err
 	}
-	return share.Extract(page)
+	return bundle.Extract(page)
 }

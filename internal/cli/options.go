@@ -9,18 +9,17 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/filter"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/filter"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 	"tokscope/parse"
 )
 
 // options is what the flags say.
 type options struct {
 	files   []string
-	format  api.Format
+	format  doc.Format
 	view    view.View
 	reading view.Reading
 	redact  bool
@@ -63,9 +62,9 @@ func takesValue(arg string) bool {
 func (o *options) flags(cmd command) *flag.FlagSet {
 	set := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	set.SetOutput(io.Discard)
-	o.format = api.Text
+	o.format = doc.Text
 	set.Func("format", "the output's `FORM`: "+strings.Join(cmd.formats, ", "), func(s string) error {
-		o.format = api.Format(s)
+		o.format = doc.Format(s)
 		return oneOf(s, cmd.formats...)
 	})
 	set.Func("where", "use only the records that pass this `FILTER`", func(s string) error {

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strconv"
 
-	"tokscope/internal/api"
-	"tokscope/internal/record"
-	"tokscope/internal/render"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/output/render"
 )
 
 func (c *call) patterns(ctx context.Context) error {
-	if c.format != api.JSONL && c.format != api.CSV {
+	if c.format != doc.JSONL && c.format != doc.CSV {
 		t, err := c.engine.Patterns(ctx, c.view)
 		if err != nil {
 			return err

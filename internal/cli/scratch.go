@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 )
 
 // memoryBudget is how much unpacked text is kept in memory before the rest goes to a temporary file.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"testing"
 
-	"tokscope/internal/synth"
-	"tokscope/internal/view"
+	"tokscope/internal/dev/synth"
+	"tokscope/internal/model/view"
 )
 
 func BenchmarkOpen(b *testing.B) {

@@ -3,8 +3,8 @@ package engine
 import (
 	"slices"
 
-	"tokscope/internal/analysis"
-	"tokscope/internal/record"
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/record"
 )
 
 const (
@@ -24,7 +24,7 @@ var (
 
 // proposeColumns chooses what tells the records apart, then their chief figures, then the source's own fields.
 func proposeColumns(rows record.Rows) []string {
-	sample := analysis.Sample(rows, columnSamples)
+	sample := dataset.Sample(rows, columnSamples)
 	names := []string{record.LineField.Name()}
 	add := func(name string) {
 		if len(names) < maxColumns && !slices.Contains(names, name) {
@@ -41,10 +41,10 @@ func proposeColumns(rows record.Rows) []string {
 			add(f.Name())
 		}
 	}
-	if results := analysis.Results(sample); len(results) > 0 {
+	if results := dataset.Results(sample); len(results) > 0 {
 		// In a log of messages, what a few of its lines hold would push the messages out of sight.
-		if runs := analysis.Measured(sample, results[0], false); runs.Len() > 0 && runs.At(0).Kind() != record.Other {
-			for _, name := range analysis.Infer(runs).Names() {
+		if runs := dataset.Measured(sample, results[0], false); runs.Len() > 0 && runs.At(0).Kind() != record.Other {
+			for _, name := range dataset.Infer(runs).Names() {
 				add(name)
 			}
 		}

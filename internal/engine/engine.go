@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"tokscope/internal/api"
-	"tokscope/internal/overview"
-	"tokscope/internal/patterns"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/overview"
+	"tokscope/internal/analysis/patterns"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 	"tokscope/parse"
 )
 
@@ -37,7 +37,7 @@ type source struct {
 	text     *text.Source
 	reading  view.Reading
 	table    *record.Table
-	info     api.Source
+	info     doc.Source
 	patterns *patterns.Set // found when first shown
 
 	numbers   *record.Table // in the lines of the pattern last explored
@@ -49,13 +49,13 @@ func New() *Engine { return &Engine{} }
 
 // Add reads a blob that text.Unpack returned, in place of any source of that name.
 // If it fails, the sources are as they were. Progress may be nil.
-func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading view.Reading, progress func(done int64)) (api.Source, error) {
+func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading view.Reading, progress func(done int64)) (doc.Source, error) {
 	s := &source{text: text.NewSource(blob), reading: reading}
 	opts := parse.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress, Feed: e.Feed}
 	e.Feed = nil
 	var err error
 	if s.table, err = parse.Read(ctx, name, s.text, opts); err != nil {
-		return api.Source{}, fmt.Errorf("%s: %w", name, err)
+		return doc.Source{}, fmt.Errorf("%s: %w", name, err)
 	}
 	s.info = describe(s)
 	if i := e.index(name); i >= 0 {
@@ -76,8 +76,8 @@ func (e *Engine) Remove(name string) {
 }
 
 // Sources describes the sources, in the order added.
-func (e *Engine) Sources() []api.Source {
-	infos := make([]api.Source, len(e.sources))
+func (e *Engine) Sources() []doc.Source {
+	infos := make([]doc.Source, len(e.sources))
 	for i, s := range e.sources {
 		infos[i] = s.info
 	}
@@ -110,9 +110,9 @@ func (e *Engine) progress(s *source) func(done int64) {
 	}
 }
 
-func describe(s *source) api.Source {
+func describe(s *source) doc.Source {
 	t := s.table
-	info := api.Source{
+	info := doc.Source{
 		Name: t.Source, Size: s.text.Blob().Size(), Lines: t.Lines, Records: t.Len(), Unknown: t.Unknown,
 		About: overview.About(t), Problems: t.Problems, Meanings: t.Meanings,
 	}

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"tokscope/internal/analysis/filter"
 	"tokscope/internal/api"
-	"tokscope/internal/filter"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
 )
 
 var (
@@ -115,16 +116,16 @@ func TestLogTextStaysText(t *testing.T) {
 		fmt.Fprintf(&log, `{"model":"%s%d\u001b[2J","%s":"=1+%d","decode_tps":%d}`+"\n", markup, i%2, markup, i%2, 50+i)
 	}
 	e := loaded(markup+"\x1b[2J", log.String())
-	for format, want := range map[api.Format]string{
-		api.HTML: "&lt;/script&gt;&lt;img src=x", api.Markdown: "\\</script\\>\\<img src=x onerror=alert(1)\\>\\|\\`", api.Text: markup,
+	for format, want := range map[doc.Format]string{
+		doc.HTML: "&lt;/script&gt;&lt;img src=x", doc.Markdown: "\\</script\\>\\<img src=x onerror=alert(1)\\>\\|\\`", doc.Text: markup,
 	} {
 		got := string(must(e.Report(ctx, view.View{Tab: view.Compare}, format, raw)))
-		if !strings.Contains(got, want) || format != api.Text && strings.Contains(strings.ReplaceAll(got, `\<`, ""), "<img") || strings.Contains(got, "\x1b") {
+		if !strings.Contains(got, want) || format != doc.Text && strings.Contains(strings.ReplaceAll(got, `\<`, ""), "<img") || strings.Contains(got, "\x1b") {
 			t.Errorf("%s:\n%.3000s", format, got)
 		}
 	}
 	var csv bytes.Buffer
-	if err := e.WriteRecords(ctx, &csv, view.View{}, api.CSV); err != nil || !strings.Contains(csv.String(), ",'=1+0") || strings.Contains(csv.String(), "\x1b") {
+	if err := e.WriteRecords(ctx, &csv, view.View{}, doc.CSV); err != nil || !strings.Contains(csv.String(), ",'=1+0") || strings.Contains(csv.String(), "\x1b") {
 		t.Errorf("csv (%v):\n%s", err, csv.String())
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 
-	"tokscope/internal/doc"
-	"tokscope/internal/human"
-	"tokscope/internal/overview"
-	"tokscope/internal/patterns"
-	"tokscope/internal/text"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/overview"
+	"tokscope/internal/analysis/patterns"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 	"tokscope/parse"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/synth"
-	"tokscope/internal/view"
+	"tokscope/internal/dev/synth"
+	"tokscope/internal/model/view"
 )
 
 func TestPreviewsAndGivenPatterns(t *testing.T) {

@@ -8,9 +8,10 @@ import (
 	"unicode/utf8"
 
 	"tokscope/internal/api"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
-	"tokscope/internal/view"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 const maxLogLine = 4000 // characters shown of a line
@@ -65,12 +66,12 @@ func (e *Engine) Log(ctx context.Context, v view.View, from, n int) (api.LogWind
 	return w, nil
 }
 
-func (s *source) line(n, limit int) (api.LogLine, error) {
+func (s *source) line(n, limit int) (doc.LogLine, error) {
 	line, err := s.text.Line(n)
 	if err != nil {
-		return api.LogLine{}, fmt.Errorf("%s: %w", s.info.Name, err)
+		return doc.LogLine{}, fmt.Errorf("%s: %w", s.info.Name, err)
 	}
-	return api.LogLine{Number: n, Text: cut(line, limit)}, nil
+	return doc.LogLine{Number: n, Text: cut(line, limit)}, nil
 }
 
 func levelAt(rows record.Rows, line int) string {

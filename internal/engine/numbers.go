@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/analysis"
-	"tokscope/internal/doc"
-	"tokscope/internal/explore"
-	"tokscope/internal/filter"
-	"tokscope/internal/patterns"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/explore"
+	"tokscope/internal/analysis/filter"
+	"tokscope/internal/analysis/patterns"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 const (
@@ -55,7 +55,7 @@ func (e *Engine) size() (total int64) {
 // progressSection charts the numbers of a common pattern that counts its steps, as "step 120 loss 0.43" does.
 // It is empty where there is none, or where the records have fields of their own to chart.
 func (e *Engine) progressSection(ctx context.Context, v view.View, rows record.Rows) (doc.Section, error) {
-	if e.size() > unaskedText || v.Filter != "" || len(analysis.Results(rows)) > 0 {
+	if e.size() > unaskedText || v.Filter != "" || len(dataset.Results(rows)) > 0 {
 		return doc.Section{}, nil
 	}
 	templates, err := e.numberedPatterns(ctx)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/view"
+	"tokscope/internal/model/view"
 )
 
 func TestATrainingLogOpensOnItsLoss(t *testing.T) {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"tokscope/internal/chart"
-	"tokscope/internal/digest"
-	"tokscope/internal/doc"
-	"tokscope/internal/findings"
-	"tokscope/internal/overview"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/digest"
+	"tokscope/internal/analysis/findings"
+	"tokscope/internal/analysis/overview"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/chart"
 )
 
 // Findings returns the findings about the records in view.

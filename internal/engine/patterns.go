@@ -6,11 +6,11 @@ import (
 	"iter"
 	"slices"
 
-	"tokscope/internal/digest"
-	"tokscope/internal/doc"
-	"tokscope/internal/patterns"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/digest"
+	"tokscope/internal/analysis/patterns"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // PatternSets returns the patterns of each source, by its name.

@@ -4,35 +4,35 @@ import (
 	"context"
 	"fmt"
 
-	"tokscope/internal/analysis"
-	"tokscope/internal/api"
-	"tokscope/internal/compare"
-	"tokscope/internal/explore"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/compare"
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/explore"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // Table summarises a field for each group of the records in view.
 // Without a field it takes the likeliest, and without groups the settings that were varied.
-func (e *Engine) Table(v view.View, by []string, value string) (analysis.Tabulation, error) {
+func (e *Engine) Table(v view.View, by []string, value string) (dataset.Tabulation, error) {
 	s, err := e.selected(v)
 	if err != nil {
-		return analysis.Tabulation{}, err
+		return dataset.Tabulation{}, err
 	}
 	if value == "" {
 		value = record.DecodeTPS.Name()
-		if results := analysis.Results(s.rows); len(results) > 0 {
+		if results := dataset.Results(s.rows); len(results) > 0 {
 			value = results[0]
 		}
 	}
-	if err := analysis.CheckNames(s.rows, append([]string{value}, by...)...); err != nil {
-		return analysis.Tabulation{}, err
+	if err := dataset.CheckNames(s.rows, append([]string{value}, by...)...); err != nil {
+		return dataset.Tabulation{}, err
 	}
-	rows := analysis.Measured(s.rows, value, s.anyKind)
+	rows := dataset.Measured(s.rows, value, s.anyKind)
 	if by == nil {
-		by = analysis.Infer(rows).Names()
+		by = dataset.Infer(rows).Names()
 	}
-	return analysis.Tabulate(rows, by, value), nil
+	return dataset.Tabulate(rows, by, value), nil
 }
 
 // Comparison returns the view's comparison in full.
@@ -45,7 +45,7 @@ func (e *Engine) Comparison(v view.View) (compare.Result, error) {
 }
 
 // Compare returns the Compare tab. Choices that no longer fit the sources give way to the proposed ones.
-func (e *Engine) Compare(_ context.Context, v view.View) (api.Comparison, error) {
+func (e *Engine) Compare(_ context.Context, v view.View) (doc.Comparison, error) {
 	result, err := e.Comparison(v)
 	if unfit := err; unfit != nil {
 		v.Compare = view.Comparison{}
@@ -58,10 +58,10 @@ func (e *Engine) Compare(_ context.Context, v view.View) (api.Comparison, error)
 }
 
 // Explore answers the view's question.
-func (e *Engine) Explore(ctx context.Context, v view.View) (api.Exploration, error) {
+func (e *Engine) Explore(ctx context.Context, v view.View) (doc.Exploration, error) {
 	rows, err := e.explored(ctx, v)
 	if err != nil {
-		return api.Exploration{}, err
+		return doc.Exploration{}, err
 	}
 	answer := explore.Ask(rows, v.Question)
 	answer.Chosen.Pattern = v.Question.Pattern
@@ -71,7 +71,7 @@ func (e *Engine) Explore(ctx context.Context, v view.View) (api.Exploration, err
 }
 
 // Fields describes the fields that the view's question can use.
-func (e *Engine) Fields(ctx context.Context, v view.View) ([]api.FieldProfile, error) {
+func (e *Engine) Fields(ctx context.Context, v view.View) ([]doc.FieldProfile, error) {
 	rows, err := e.explored(ctx, v)
 	if err != nil {
 		return nil, err

@@ -7,13 +7,13 @@ import (
 	"math"
 	"slices"
 
-	"tokscope/internal/analysis"
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
 	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/record"
-	"tokscope/internal/render"
-	"tokscope/internal/stats"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/render"
 )
 
 const maxCell = 300 // characters shown of a value
@@ -134,7 +134,7 @@ func recordCell(name string, v record.Value) doc.Cell {
 	case name == record.LineField.Name():
 		return doc.TextCell(v.String())
 	}
-	cell := analysis.Cell(name, v)
+	cell := dataset.Cell(name, v)
 	cell.Text = cut(cell.Text, maxCell)
 	return cell
 }
@@ -153,15 +153,15 @@ func isNumeric(col *record.Column, rows record.Rows) bool {
 }
 
 // WriteRecords writes every record in view. JSON Lines and CSV have every field; the others have the view's columns.
-func (e *Engine) WriteRecords(ctx context.Context, w io.Writer, v view.View, format api.Format) error {
+func (e *Engine) WriteRecords(ctx context.Context, w io.Writer, v view.View, format doc.Format) error {
 	l, err := e.listed(v)
 	if err != nil {
 		return err
 	}
 	switch format {
-	case api.JSONL:
+	case doc.JSONL:
 		return writeJSONL(ctx, w, l.rows)
-	case api.CSV:
+	case doc.CSV:
 		return writeCSV(ctx, w, l.rows)
 	default:
 		all, err := e.Records(ctx, v, 0, l.rows.Len())
@@ -192,7 +192,7 @@ func writeCSV(ctx context.Context, w io.Writer, rows record.Rows) error {
 	for i, name := range names {
 		columns[i] = record.Col(name)
 	}
-	out := render.NewRows(w, names, api.CSV)
+	out := render.NewRows(w, names, doc.CSV)
 	values := make([]record.Value, len(names))
 	for r := range rows.All() {
 		for i, col := range columns {

@@ -7,17 +7,18 @@ import (
 	"slices"
 
 	"tokscope/internal/api"
-	"tokscope/internal/record"
-	"tokscope/internal/redact"
-	"tokscope/internal/text"
-	"tokscope/internal/view"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
+	"tokscope/internal/share/redact"
 )
 
 // A Redacted is the work in hand as others are to see it.
 type Redacted struct {
 	Engine   *Engine
 	View     view.View
-	Replaced []api.Replaced
+	Replaced []doc.Replaced
 }
 
 // redacted is a copy of the sources with the same words hidden, kept since one dialog makes several forms.

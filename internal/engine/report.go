@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"tokscope/internal/api"
-	"tokscope/internal/doc"
-	"tokscope/internal/render"
-	"tokscope/internal/report"
-	"tokscope/internal/share"
-	"tokscope/internal/view"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/render"
+	"tokscope/internal/output/report"
+	"tokscope/internal/share/bundle"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // Report returns the Overview, and the comparison or the question in view, as text, Markdown, chat or HTML.
-func (e *Engine) Report(ctx context.Context, v view.View, format api.Format, redaction api.Redaction) ([]byte, error) {
+func (e *Engine) Report(ctx context.Context, v view.View, format doc.Format, redaction api.Redaction) ([]byte, error) {
 	shown, err := e.Redacted(ctx, v, redaction)
 	if err != nil {
 		return nil, err
@@ -31,26 +31,26 @@ func (e *Engine) Report(ctx context.Context, v view.View, format api.Format, red
 		return nil, err
 	}
 	switch format {
-	case api.HTML:
+	case doc.HTML:
 		if r.Excerpts, err = shown.Engine.excerpts(r.Documents[0].Findings); err != nil {
 			return nil, err
 		}
 		return report.HTML(r)
-	case api.Markdown:
+	case doc.Markdown:
 		return []byte(render.Markdown(r)), nil
-	case api.Chat:
+	case doc.Chat:
 		return []byte(render.Chat(r)), nil
 	default:
 		return []byte(render.Text(r)), nil
 	}
 }
 
-func (e *Engine) report(ctx context.Context, v view.View) (api.Report, error) {
+func (e *Engine) report(ctx context.Context, v view.View) (doc.Report, error) {
 	d, err := e.Overview(ctx, v)
 	if err != nil {
-		return api.Report{}, err
+		return doc.Report{}, err
 	}
-	r := api.Report{Sources: e.Sources(), Scope: scope(v), Documents: []doc.Document{d}}
+	r := doc.Report{Sources: e.Sources(), Scope: scope(v), Documents: []doc.Document{d}}
 	chosen := v.Compare.By != "" || v.Compare.Base != "" || v.Compare.Value != "" || v.Compare.Match != nil
 	switch {
 	case v.Tab == view.Explore:
@@ -69,14 +69,14 @@ func (e *Engine) report(ctx context.Context, v view.View) (api.Report, error) {
 	return r, nil
 }
 
-func (e *Engine) excerpts(found []doc.Finding) ([]api.Excerpt, error) {
-	var excerpts []api.Excerpt
+func (e *Engine) excerpts(found []doc.Finding) ([]doc.Excerpt, error) {
+	var excerpts []doc.Excerpt
 	for _, f := range found {
 		i := e.index(f.At.Source)
-		if i < 0 || f.At.Line == 0 || len(excerpts) == maxExcerpts || slices.ContainsFunc(excerpts, func(x api.Excerpt) bool { return x.At == f.At }) {
+		if i < 0 || f.At.Line == 0 || len(excerpts) == maxExcerpts || slices.ContainsFunc(excerpts, func(x doc.Excerpt) bool { return x.At == f.At }) {
 			continue
 		}
-		s, x := e.sources[i], api.Excerpt{At: f.At}
+		s, x := e.sources[i], doc.Excerpt{At: f.At}
 		for n := max(1, f.At.Line-excerptContext); n <= min(s.text.Len(), f.At.Line+excerptContext); n++ {
 			line, err := s.line(n, maxExcerptLine)
 			if err != nil {
@@ -93,25 +93,25 @@ func (e *Engine) excerpts(found []doc.Finding) ([]api.Excerpt, error) {
 const maxBundle = 256 << 20
 
 // Bundle returns the sources' text and the view, for a link or the one-file app, and what was hidden in them.
-func (e *Engine) Bundle(ctx context.Context, v view.View, redaction api.Redaction) (share.Bundle, []api.Replaced, error) {
+func (e *Engine) Bundle(ctx context.Context, v view.View, redaction api.Redaction) (bundle.Bundle, []doc.Replaced, error) {
 	var size int64
 	for _, s := range e.sources {
 		size += s.info.Size
 	}
 	if size > maxBundle {
-		return share.Bundle{}, nil, fmt.Errorf("a link or an app file holds at most %d MiB of logs. Share the report instead", maxBundle>>20)
+		return bundle.Bundle{}, nil, fmt.Errorf("a link or an app file holds at most %d MiB of logs. Share the report instead", maxBundle>>20)
 	}
 	shown, err := e.Redacted(ctx, v, redaction)
 	if err != nil {
-		return share.Bundle{}, nil, err
+		return bundle.Bundle{}, nil, err
 	}
-	b := share.Bundle{View: shown.View}
+	b := bundle.Bundle{View: shown.View}
 	for _, s := range shown.Engine.sources {
 		content := make([]byte, s.info.Size)
 		if _, err := io.ReadFull(s.reader(), content); err != nil {
-			return share.Bundle{}, nil, fmt.Errorf("%s can no longer be read: %w", s.info.Name, err)
+			return bundle.Bundle{}, nil, fmt.Errorf("%s can no longer be read: %w", s.info.Name, err)
 		}
-		b.Sources = append(b.Sources, share.Source{Name: s.info.Name, Text: content, Reading: s.reading})
+		b.Sources = append(b.Sources, bundle.Source{Name: s.info.Name, Text: content, Reading: s.reading})
 	}
 	return b, shown.Replaced, nil
 }

@@ -9,9 +9,10 @@ import (
 	"unicode/utf16"
 
 	"tokscope/internal/api"
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 var notANumber = regexp.MustCompile(`NaN|[+-]Inf\b|%!`)
@@ -29,14 +30,14 @@ func showEverything(t *testing.T, log string) {
 		t.Errorf("%v, for\n%s", err, log)
 	}
 	v.Tab = view.Compare
-	html := must(e.Report(ctx, v, api.HTML, raw))
+	html := must(e.Report(ctx, v, doc.HTML, raw))
 	if bad := notANumber.FindIndex(html); bad != nil && !notANumber.MatchString(log) {
 		t.Errorf("the report has %s, for\n%s", html[max(0, bad[0]-80):bad[1]], log)
 	}
 	if bytes.Contains(html, []byte("<script")) {
 		t.Errorf("the report has a script, for\n%s", log)
 	}
-	if chat := utf16.Encode(bytes.Runes(must(e.Report(ctx, v, api.Chat, raw)))); len(chat) >= 2000 {
+	if chat := utf16.Encode(bytes.Runes(must(e.Report(ctx, v, doc.Chat, raw)))); len(chat) >= 2000 {
 		t.Errorf("the chat message has %d characters, for\n%s", len(chat), log)
 	}
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"tokscope/internal/doc"
-	"tokscope/internal/filter"
-	"tokscope/internal/human"
-	"tokscope/internal/overview"
-	"tokscope/internal/record"
-	"tokscope/internal/view"
+	"tokscope/internal/analysis/filter"
+	"tokscope/internal/analysis/overview"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // A selection is the records that a view leaves, and what has been worked out from them.

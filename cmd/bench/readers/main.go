@@ -15,7 +15,7 @@ import (
 	"runtime"
 	"time"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 	"tokscope/parse"
 )
 

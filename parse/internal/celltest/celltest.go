@@ -4,7 +4,7 @@ package celltest
 import (
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // Cells writes some fields of each record, named as in "line,level", in the form "1,info; 2,error".

@@ -3,8 +3,8 @@ package dialect
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 )
 
 // Command returns the command on l, with the lines that a backslash continues it onto, and the number of the last.

@@ -3,10 +3,10 @@ package dialect
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 // Event drafts an event at l. A message that ends the line is not copied.

@@ -1,6 +1,6 @@
 package dialect
 
-import "tokscope/internal/record"
+import "tokscope/internal/model/record"
 
 // EstimatedUse marks memory that a host expects a model to need, as against what was allocated.
 const EstimatedUse = "estimated total"

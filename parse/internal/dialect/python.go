@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // Arguments yields the outermost items of a Python call or dictionary, given what follows its

@@ -6,8 +6,8 @@
 package format
 
 import (
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 )
 
 // A Format is one entry of a family's table.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // A JSON is a node of a parsed JSON value. Its methods accept nil, so look-ups chain.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 )
 
 // runs returns one object for each run, with separator between them.

@@ -3,7 +3,7 @@ package jsondoc
 import (
 	"slices"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
 )

@@ -3,8 +3,8 @@ package jsondoc
 import (
 	"slices"
 
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 // frameRows returns the rows of a data frame that was saved by column, as in {"a": {"0": 1, "1": 2},

@@ -1,7 +1,7 @@
 package jsondoc
 
 import (
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // A key is a member's name. Objects repeat their neighbours' order, so each remembers the one after it.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
 )

@@ -3,9 +3,9 @@ package jsondoc
 import (
 	"bytes"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 const (

@@ -3,7 +3,7 @@ package jsondoc
 import (
 	"bytes"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
 )
 
 // Piece streams a document that is one very long line.

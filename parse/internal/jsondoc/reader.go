@@ -3,9 +3,9 @@ package jsondoc
 import (
 	"bytes"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 // A reader finds where JSON starts and stops among the lines of a source.

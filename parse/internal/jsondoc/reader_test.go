@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/vocab/vocabtest"
 )
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strings"
 
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // startsValue reports whether b, the end of l, begins an object or an array of objects.

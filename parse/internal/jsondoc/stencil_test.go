@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
+	"tokscope/internal/dev/logtest"
 )
 
 // An event of a stream is always parsed in full, so it shows what the stencil must give.

@@ -7,8 +7,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 const (

@@ -1,7 +1,7 @@
 package jsondoc
 
 import (
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 )
 

@@ -3,9 +3,9 @@ package jsondoc
 import (
 	"strconv"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
 )

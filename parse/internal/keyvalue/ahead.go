@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"tokscope/internal/flat"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/flat"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // mostKeysAhead keeps a log of ever new names to the reader's own splitter, which enforces their limit.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 )
 
 // sweep returns a benchmark script's log: some 25 short pairs to a line, in two shapes.

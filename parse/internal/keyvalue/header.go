@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"slices"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 const (

@@ -3,8 +3,8 @@ package keyvalue
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
 

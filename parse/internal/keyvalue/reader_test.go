@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
+	"tokscope/internal/dev/logtest"
 	"tokscope/parse"
 	"tokscope/parse/internal/vocab/vocabtest"
 )

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/labels"
-	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
 

@@ -3,8 +3,8 @@ package keyvalue
 import (
 	"bytes"
 
-	"tokscope/internal/clock"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

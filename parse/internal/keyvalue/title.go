@@ -3,8 +3,8 @@ package keyvalue
 import (
 	"bytes"
 
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // A title is a short line after a blank one, which labels the runs right below it.

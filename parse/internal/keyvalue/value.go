@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // value reads the value of key k at b[start:], which may be padded, quoted or bracketed, and returns

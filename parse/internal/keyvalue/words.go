@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"sort"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

@@ -3,7 +3,7 @@ package labels
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

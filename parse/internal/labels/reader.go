@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
 

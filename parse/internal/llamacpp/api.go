@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 const (

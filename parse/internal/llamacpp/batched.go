@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 const (

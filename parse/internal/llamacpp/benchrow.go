@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )

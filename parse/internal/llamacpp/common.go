@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // commonLine reads the lines that any of the family's programs may print.

@@ -3,7 +3,7 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // A dump is a message of several lines, of which only the first has a prefix.

@@ -3,7 +3,7 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 var earlySlotTexts = []string{"is processing [", "released (", "in cache:", "kv cache rm -", "context shift -", "we have to evaluate"}

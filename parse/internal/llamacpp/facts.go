@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // describesMain reports whether the loader is still at the main model.

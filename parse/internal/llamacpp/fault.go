@@ -3,7 +3,7 @@ package llamacpp
 import (
 	"slices"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 )
 
 func sample(t testing.TB, name string) string {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 )
 

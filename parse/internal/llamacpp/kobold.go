@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"math"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 const koboldFormat = "koboldcpp"

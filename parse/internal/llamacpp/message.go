@@ -3,9 +3,9 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 )
 
 // A speaker is the part of the server that a line names as its origin.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // modelName is a model's path without its folder, its extension and the number of its first part.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A perfBlock is the library's timing block, as far as it has been read.

@@ -3,8 +3,8 @@ package llamacpp
 import (
 	"math"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 const (

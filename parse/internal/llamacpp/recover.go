@@ -3,7 +3,7 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 const (

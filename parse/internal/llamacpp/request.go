@@ -3,7 +3,7 @@ package llamacpp
 import (
 	"math"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // settlePrompt works out how much of the prompt was reused, from the surest lines that there are.

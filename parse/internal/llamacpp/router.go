@@ -1,8 +1,8 @@
 package llamacpp
 
 import (
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // routerLine reads what a router says about the servers that it starts.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // Values of Setup.Engine.

@@ -1,7 +1,7 @@
 package llamacpp
 
 import (
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // speculative reads the totals of llama-speculative and llama-lookup. Their timing blocks book

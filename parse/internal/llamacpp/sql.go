@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // sqlLine reads the schema, and "INSERT INTO llama_bench (NAMES) VALUES ('VALUES');".

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // loading is how far a run's start has come.

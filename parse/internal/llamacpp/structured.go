@@ -3,9 +3,9 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // pairs is the values of a structured line, as JSON members or as key=value.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"slices"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // Beginnings of LM Studio's lines. The first are proof of it.

@@ -3,8 +3,8 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // swapLine reads the lines of llama-swap, which passes its servers' output through with no tag.

@@ -3,8 +3,8 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A timing is the figures of a line such as

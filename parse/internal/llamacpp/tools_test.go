@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
+	"tokscope/internal/dev/logtest"
 )
 
 func TestCommandLineAndWrappers(t *testing.T) {

@@ -3,8 +3,8 @@ package llamacpp
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // troubles remembers what was last reported, since one fault is told in several lines.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 const earlyChunk = "The first chunk came long before the first token, so the prefill speed is overstated. Go by the time to first token."

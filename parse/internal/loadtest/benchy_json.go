@@ -3,7 +3,7 @@ package loadtest
 import (
 	"cmp"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )

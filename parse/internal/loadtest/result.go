@@ -3,8 +3,8 @@ package loadtest
 import (
 	"strconv"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 // preambleOpenings begin the lines that the benchmarks print before a result.

@@ -3,8 +3,8 @@ package loadtest
 import (
 	"strings"
 
-	"tokscope/internal/human"
-	"tokscope/internal/record"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 )
 

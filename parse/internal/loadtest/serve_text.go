@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 const (

@@ -3,7 +3,7 @@ package mlx_test
 import (
 	"testing"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
 	"tokscope/parse/internal/mlx"
 )

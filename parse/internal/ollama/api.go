@@ -3,7 +3,7 @@ package ollama
 import (
 	"slices"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )

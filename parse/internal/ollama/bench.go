@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 // A benchStep is one of the lines that `ollama bench` prints for a run.

@@ -3,11 +3,11 @@ package ollama
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 // oneTokenRate is a decode rate that only a reply of one token, timed at microseconds, prints.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
 	"tokscope/parse/internal/ollama"
 )

@@ -3,10 +3,10 @@ package ollama
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 const idWidth = 12

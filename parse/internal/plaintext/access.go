@@ -3,9 +3,9 @@ package plaintext
 import (
 	"bytes"
 
-	"tokscope/internal/preamble"
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/preamble"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // An access is one request to a web server. What the line does not tell is nil or -1.

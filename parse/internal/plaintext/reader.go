@@ -1,10 +1,10 @@
 package plaintext
 
 import (
-	"tokscope/internal/clock"
-	"tokscope/internal/preamble"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/preamble"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 )
 

@@ -3,9 +3,9 @@ package plaintext
 import (
 	"bytes"
 
-	"tokscope/internal/record"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A traceStyle is how a language lays out a stack trace.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 )
 
 var dmonQuantities = map[string]quantity{"pwr": watts, "gtemp": celsius, "temp": celsius, "pclk": megahertz, "sm": busy, "fb": mebibytes}

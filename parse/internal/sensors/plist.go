@@ -3,11 +3,11 @@ package sensors
 import (
 	"bytes"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 // plist is the place in a property list, which powermetrics writes with a key and its value on one line,

@@ -3,8 +3,8 @@ package sensors_test
 import (
 	"testing"
 
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
 	"tokscope/parse/internal/sensors"
 )

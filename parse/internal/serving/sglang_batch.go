@@ -3,11 +3,11 @@ package serving
 import (
 	"bytes"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 var sglangGauges = map[string]gauge{

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"strings"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 // sglangStart sums the memory that the first rank reports in parts.

@@ -3,10 +3,10 @@ package serving
 import (
 	"math"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // draftTotals are V0's counts of speculation, which run from the start.

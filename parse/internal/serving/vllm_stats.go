@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"math"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
-	"tokscope/parse/internal/scan"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // cut splits b into the open table's cells, and reports whether each column has one.

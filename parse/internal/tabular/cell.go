@@ -3,7 +3,7 @@ package tabular
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // A row is cells. They point into a line or into a splitter's scratch space.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

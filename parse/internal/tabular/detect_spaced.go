@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 var spaces = layout{sep: ' '}

@@ -3,7 +3,7 @@ package tabular
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // marks has a bit for each decimal mark.

@@ -3,9 +3,9 @@ package tabular
 import (
 	"slices"
 
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
 

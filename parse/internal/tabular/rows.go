@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/text"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/scan"
 	"tokscope/parse/internal/vocab"
 )
 

@@ -3,8 +3,8 @@ package tabular
 import (
 	"bytes"
 
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // sample sets t's shapes from the rows ahead of l. It returns how many rows there are, how many

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // A span is a stretch of a line, in bytes or in screen columns.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"tokscope/internal/clock"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 )
 
 // A spelling works out how one table writes numbers and dates, and rewrites its cells in the one

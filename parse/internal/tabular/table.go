@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

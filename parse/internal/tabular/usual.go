@@ -1,9 +1,9 @@
 package tabular
 
 import (
-	"tokscope/internal/clock"
-	"tokscope/internal/text"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/logtest"
+	"tokscope/internal/dev/logtest"
 )
 
 // A row that begins with a space is never taken for a usual one, so it shows what those must give.

@@ -3,7 +3,7 @@ package vocab
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // Notice shows the interpreter a line that is no row of its reader. One such as "Model: heron-7b"

@@ -3,7 +3,7 @@ package vocab
 import (
 	"slices"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // apply sets our fields from the row's values, now that its kind is known.

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // A Column is one of the source's names, resolved once. Keep it: looking one up costs a hash.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // A correction is the user's word on what a name means.

@@ -3,7 +3,7 @@ package vocab
 import (
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // End decides what the row is and fills in our fields. The reader then hands the draft to

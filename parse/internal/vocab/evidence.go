@@ -1,6 +1,6 @@
 package vocab
 
-import "tokscope/internal/record"
+import "tokscope/internal/model/record"
 
 // evidence is what a row's numbers say about its kind.
 type evidence struct {

@@ -3,7 +3,7 @@ package vocab
 import (
 	"cmp"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // Close reports how each name was understood. Call it once, when the source has ended.

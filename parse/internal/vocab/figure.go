@@ -3,7 +3,7 @@ package vocab
 import (
 	"bytes"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // A figure is a cell that holds a number: 118ms, 0.7 GB, 12.3 ± 0.4, 1,024, 1m30s.

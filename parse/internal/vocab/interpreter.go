@@ -16,8 +16,8 @@
 package vocab
 
 import (
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 const longestName = 120

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 func TestNames(t *testing.T) {

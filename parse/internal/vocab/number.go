@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strconv"
 
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/scan"
 )
 
 // marks is what a source has shown of its decimal mark.

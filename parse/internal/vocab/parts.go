@@ -3,7 +3,7 @@ package vocab
 import (
 	"strings"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 var levels = invert(map[string]string{

@@ -1,6 +1,6 @@
 package vocab
 
-import "tokscope/internal/record"
+import "tokscope/internal/model/record"
 
 // A plan is what End worked out for one shape of row. A log has few shapes, so later rows only
 // have their numbers converted.

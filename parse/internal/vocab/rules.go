@@ -1,6 +1,6 @@
 package vocab
 
-import "tokscope/internal/record"
+import "tokscope/internal/model/record"
 
 // A use says when a name's values become one of our fields.
 type use uint8

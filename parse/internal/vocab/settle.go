@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // settle lets a name's first value decide what its words could not. The answer holds for the

@@ -3,7 +3,7 @@ package vocab
 import (
 	"math"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // rounding is how far a printed speed may be from the printed tokens over the printed time.

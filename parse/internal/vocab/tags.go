@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strings"
 
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // tags is what the words of a row say about it.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"math"
 
-	"tokscope/internal/clock"
-	"tokscope/internal/record"
-	"tokscope/parse/internal/scan"
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 const day = 24 * 60 * 60

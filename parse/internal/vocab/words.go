@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tokscope/internal/record"
+	"tokscope/internal/model/record"
 )
 
 // An idea is a set of things that the words of a name speak of.

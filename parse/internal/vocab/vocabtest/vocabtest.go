@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/filter"
-	"tokscope/internal/logtest"
-	"tokscope/internal/record"
+	"tokscope/internal/analysis/filter"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/record"
 	"tokscope/parse"
 )
 

@@ -1,0 +1,63 @@
+package dataset
+
+import (
+	"math"
+
+	"tokscope/internal/model/doc"
+)
+
+// ArrangePanels sizes charts to fill their rows, and gives them the same axes so that the eye can compare them.
+// A single chart is left as it is.
+func ArrangePanels(charts []doc.Chart) {
+	if len(charts) < 2 {
+		return
+	}
+	x, y := newExtent(charts[0].X), newExtent(charts[0].Y)
+	y.add(0)
+	for _, c := range charts {
+		piles := map[float64]float64{}
+		for _, s := range c.Series {
+			for _, p := range s.Points {
+				x.add(p.X-s.Width/2, p.X+s.Width/2)
+				y.add(p.Y, p.Low, p.High, p.Min, p.Max)
+				if c.Stacked {
+					piles[p.X] += max(p.Y, 0)
+					y.add(piles[p.X])
+				}
+			}
+		}
+	}
+	if y.log {
+		y.least /= 1.5 // so that the lowest bar has a height
+	}
+	for i := range charts {
+		c := &charts[i]
+		x.fix(&c.X)
+		y.fix(&c.Y)
+		if c.Size = doc.Third; len(charts) == 2 || len(charts) == 4 {
+			c.Size = doc.Half
+		}
+	}
+}
+
+// An extent is the range of the values that an axis can show.
+type extent struct {
+	least, most float64
+	log         bool
+}
+
+func newExtent(a doc.Axis) extent { return extent{math.Inf(1), math.Inf(-1), a.Log} }
+
+func (e *extent) add(values ...float64) {
+	for _, v := range values {
+		if v > 0 || !e.log {
+			e.least, e.most = min(e.least, v), max(e.most, v)
+		}
+	}
+}
+
+func (e extent) fix(a *doc.Axis) {
+	if len(a.Categories) == 0 && e.most > e.least && e.most-e.least < math.MaxFloat64 {
+		a.Min, a.Max = e.least, e.most
+	}
+}

@@ -1,0 +1,159 @@
+package digest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const (
+	mostTimelines = 6
+	mostSpells    = 5 // of each kind
+
+	burstFactor = 5  // times the usual bin
+	leastBurst  = 20 // lines in a bin
+	fewestBusy  = 8  // bins with lines, for there to be a usual one
+
+	silenceFactor = 20   // times the usual wait
+	leastSilence  = 0.03 // of the log's span
+	fewestLines   = 20
+)
+
+var levelColours = [...]int{noLevel: 7, infoLevel: 0, warningLevel: 1, errorLevel: 3}
+
+// activity returns a section on when each log's lines came.
+func activity(logs []*survey) []doc.Section {
+	var sections []doc.Section
+	for _, s := range logs[:min(len(logs), mostTimelines)] {
+		if !s.timed && !s.levels.stated() {
+			continue // every bar would be the same
+		}
+		section := doc.Section{Charts: []doc.Chart{s.timeline()}}
+		if len(logs) > 1 {
+			section.Title = s.table.Source
+		}
+		if spells := slices.Concat(s.bursts(), s.silences()); len(spells) > 0 {
+			slices.SortFunc(spells, func(a, b doc.Mark) int { return cmp.Compare(a.From, b.From) })
+			section.Charts[0].Marks, section.Tables = spells, []doc.Table{spellTable(spells)}
+		}
+		sections = append(sections, section)
+	}
+	if len(logs) > mostTimelines && len(sections) > 0 {
+		sections[0].Text = fmt.Sprintf("Only the first %d logs are charted. Filter by source to see another.", mostTimelines)
+	}
+	return sections
+}
+
+func (s *survey) timeline() doc.Chart {
+	c := doc.Chart{
+		Title: "Lines over time", X: s.axis(), Stacked: true,
+		Y: doc.Axis{Title: "Lines in " + s.step(), Unit: record.Count},
+	}
+	if !s.timed {
+		c.Title, c.Y.Title = "Levels through the log", "Lines"
+		c.Note = "The log has too few timestamps for a time axis. Each bar is " + s.step() + "."
+	}
+	for _, l := range [...]level{errorLevel, warningLevel, infoLevel, noLevel} {
+		series := doc.Series{Name: levelTitles[l], Shape: doc.Bars, Colour: levelColours[l], Pale: l < warningLevel, Width: s.width}
+		if !s.levels.stated() {
+			series.Name, series.Colour, series.Pale = "Lines", 0, false
+		}
+		for i, b := range s.bins {
+			if b.levels[l] > 0 {
+				series.Points = append(series.Points, doc.Point{X: s.middle(i), Y: float64(b.levels[l]), At: s.ref(b.first[l])})
+			}
+		}
+		if len(series.Points) > 0 {
+			c.Series = append(c.Series, series)
+		}
+	}
+	return c
+}
+
+// A spell is a burst or a silence.
+type spell struct {
+	doc.Mark
+	size float64
+}
+
+func largest(spells []spell) []doc.Mark {
+	slices.SortStableFunc(spells, func(a, b spell) int { return cmp.Compare(b.size, a.size) })
+	var marks []doc.Mark
+	for _, s := range spells[:min(len(spells), mostSpells)] {
+		marks = append(marks, s.Mark)
+	}
+	return marks
+}
+
+// bursts finds the runs of bins with several times the lines of the median busy bin.
+func (s *survey) bursts() []doc.Mark {
+	var busy []float64
+	for _, b := range s.bins {
+		if n := b.levels.total(); n > 0 {
+			busy = append(busy, float64(n))
+		}
+	}
+	if !s.timed || len(busy) < fewestBusy {
+		return nil
+	}
+	usual := stats.Median(busy)
+	var spells []spell
+	for i := 0; i < len(s.bins); i++ {
+		start := i
+		var within levelCounts
+		for ; i < len(s.bins) && float64(s.bins[i].levels.total()) >= max(burstFactor*usual, leastBurst); i++ {
+			within.add(s.bins[i].levels)
+		}
+		if i == start {
+			continue
+		}
+		detail := fmt.Sprintf("%s, where %s are usual", human.Plural(within.total(), "line"), human.Count(usual*float64(i-start)))
+		if within[errorLevel] > 0 {
+			detail += "; " + human.Plural(within[errorLevel], "error")
+		}
+		from, to := s.origin+float64(start)*s.width, s.origin+float64(i)*s.width
+		spells = append(spells, spell{doc.Mark{From: from, To: to, Label: "Burst", Detail: detail, Severity: doc.Note, At: s.ref(s.bins[start].line)}, float64(within.total())})
+	}
+	return largest(spells)
+}
+
+// silences finds the stretches with no line that are far longer than the usual wait, and than chance would give.
+func (s *survey) silences() []doc.Mark {
+	busy := slices.DeleteFunc(slices.Clone(s.cells), func(c cell) bool { return c.line == 0 })
+	if len(busy) < fewestBusy || s.lines < fewestLines {
+		return nil
+	}
+	waits := make([]float64, len(busy)-1)
+	for i := range waits {
+		waits[i] = busy[i+1].first - busy[i].last
+	}
+	// A log that ticks has many equal long waits, which the higher quantile takes in.
+	usual := stats.Quantiles(slices.Clone(waits), 0.5, 0.9)
+	least := math.Max(leastSilence*(s.to-s.from), math.Max(silenceFactor*usual[0], 4*usual[1]))
+	var spells []spell
+	for i, wait := range waits {
+		if wait >= least {
+			mark := doc.Mark{From: busy[i].last, To: busy[i+1].first, Label: "Silence", Severity: doc.Note, At: s.ref(busy[i+1].line)}
+			mark.Detail = "no line until line " + human.Count(mark.At.Line)
+			spells = append(spells, spell{mark, wait})
+		}
+	}
+	return largest(spells)
+}
+
+func spellTable(spells []doc.Mark) doc.Table {
+	t := doc.Table{Title: "Bursts and silences", Columns: []doc.Column{{Title: "What"}, numeric("From"), numeric("Lasts"), {Title: "Lines"}}}
+	for _, m := range spells {
+		t.Rows = append(t.Rows, doc.Row{At: m.At, Cells: []doc.Cell{
+			doc.TextCell(m.Label), doc.NumberCell(human.Clock(m.From), m.From),
+			doc.NumberCell(human.Seconds(m.To-m.From), m.To-m.From), doc.TextCell(m.Detail),
+		}})
+	}
+	return t
+}

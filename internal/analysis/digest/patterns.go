@@ -1,0 +1,161 @@
+package digest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/patterns"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const (
+	shownPatterns = 10
+	shownTroubles = 15
+	longestText   = 240
+)
+
+// Patterns returns a row for each pattern of the lines in view, the commonest first.
+func Patterns(rows record.Rows, sets map[string]*patterns.Set) doc.Table {
+	logs := surveyAll(rows, sets)
+	return patternTable("Patterns", mergeTallies(logs), sum(logs).lines)
+}
+
+// mergeTallies adds up the templates that logs share, and returns the commonest first.
+func mergeTallies(logs []*survey) []*tally {
+	var all []*tally
+	byTemplate := map[string]*tally{}
+	for _, s := range logs {
+		for _, t := range s.tallies {
+			switch known := byTemplate[t.template]; {
+			case t.count == 0:
+			case known == nil:
+				all, byTemplate[t.template] = append(all, &t), &t
+			default:
+				known.count += t.count
+				known.levels.add(t.levels)
+				for i, n := range t.spark {
+					known.spark[i] += n
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *tally) int { return b.count - a.count })
+	return all
+}
+
+func patternTable(title string, found []*tally, lines int) doc.Table {
+	table := doc.Table{Title: title, Columns: []doc.Column{{Title: "Pattern"}, numeric("Lines"), numeric("Share"), {Title: "Level"}, {Title: "When"}}}
+	for _, t := range found {
+		if t.template == patterns.OtherLines {
+			table.Note = fmt.Sprintf("A log has at most %s patterns. The lines of rarer ones, and any line over 16 MiB, are counted as %s.",
+				human.Count(patterns.Max), patterns.OtherLines)
+		}
+		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Cells: []doc.Cell{
+			doc.TextCell(shorten(t.template)), countCell(t.count), shareCell(t.count, lines), t.levelCell(), t.sparkCell(),
+		}})
+	}
+	return table
+}
+
+// levelCell names the commonest stated level, and counts any lines that are worse.
+func (t *tally) levelCell() doc.Cell {
+	if !t.levels.stated() {
+		return doc.Cell{Text: human.Missing, Tone: doc.Muted}
+	}
+	stated := t.levels[infoLevel:]
+	commonest := infoLevel + level(slices.Index(stated, slices.Max(stated)))
+	c := doc.Cell{Text: levelNames[commonest], Tone: [...]doc.Tone{infoLevel: doc.Muted, warningLevel: doc.Strong, errorLevel: doc.Bad}[commonest]}
+	for l := commonest + 1; l <= errorLevel; l++ {
+		if t.levels[l] > 0 {
+			c.Aside = human.Plural(t.levels[l], levelNames[l])
+		}
+	}
+	return c
+}
+
+func (t *tally) sparkCell() doc.Cell {
+	c := doc.Cell{Spark: make([]float64, sparkBins)}
+	for i, n := range t.spark {
+		c.Spark[i] = float64(n)
+	}
+	return c
+}
+
+// wording returns the section on what the log mostly says, and what it hardly ever does.
+func wording(found []*tally) doc.Section {
+	lines := 0
+	for _, t := range found {
+		lines += t.count
+	}
+	found = slices.DeleteFunc(slices.Clone(found), func(t *tally) bool { return t.template == patterns.EmptyLines })
+	if len(found) == 0 {
+		return doc.Section{}
+	}
+	s := doc.Section{Title: "Patterns", Text: "Lines that differ only in their values share a pattern, in which " + patterns.Wildcard + " stands for a value."}
+	if len(found) <= shownPatterns*3/2 {
+		s.Tables = []doc.Table{patternTable("All patterns", found, lines)}
+		return s
+	}
+	rest := found[shownPatterns:]
+	// Among the equally rare, what went wrong comes first.
+	slices.SortStableFunc(rest, func(a, b *tally) int {
+		return cmp.Or(a.count-b.count, b.levels[errorLevel]-a.levels[errorLevel], b.levels[warningLevel]-a.levels[warningLevel])
+	})
+	rarest := patternTable("Rarest patterns", rest[:min(len(rest), shownPatterns)], lines)
+	if left := len(rest) - shownPatterns; left > 0 {
+		rarest.Note = fmt.Sprintf("The Log tab lists the other %s.", human.Count(left))
+	}
+	s.Tables = []doc.Table{patternTable("Commonest patterns", found[:shownPatterns], lines), rarest}
+	return s
+}
+
+// trouble returns the errors and the warnings, grouped by pattern and by any exception.
+func trouble(logs []*survey) doc.Section {
+	var s doc.Section
+	for _, l := range [...]level{errorLevel, warningLevel} {
+		var groups []*tally
+		for _, log := range logs {
+			for key, t := range log.troubles {
+				if key.level == l {
+					groups = append(groups, t)
+				}
+			}
+		}
+		if len(groups) > 0 {
+			s.Tables = append(s.Tables, troubleTable(levelTitles[l], groups))
+		}
+	}
+	return s
+}
+
+func troubleTable(title string, groups []*tally) doc.Table {
+	slices.SortFunc(groups, func(a, b *tally) int {
+		return cmp.Or(b.count-a.count, cmp.Compare(a.at.Source, b.at.Source), a.at.Line-b.at.Line)
+	})
+	table := doc.Table{Title: title, Columns: []doc.Column{{Title: "First message"}, numeric("Times"), numeric("First line"), {Title: "When"}}}
+	if left := len(groups) - shownTroubles; left > 0 {
+		groups, table.Note = groups[:shownTroubles], human.Plural(left, "rarer kind")+" left out; the Log tab has every pattern."
+	}
+	for _, t := range groups {
+		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Cells: []doc.Cell{
+			messageCell(t.example), countCell(t.count), countCell(t.at.Line), t.sparkCell(),
+		}})
+	}
+	return table
+}
+
+func messageCell(r record.Row) doc.Cell {
+	message := r.Text(record.Message)
+	if lineText := r.Table().LineText; message == "" && lineText != nil {
+		message = lineText(r.Line())
+	}
+	c := doc.TextCell(shorten(message))
+	if exception := r.Get("exception").String(); !strings.Contains(message, exception) {
+		c.Aside = shorten(exception)
+	}
+	return c
+}

@@ -1,0 +1,114 @@
+package findings
+
+import (
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+func concurrency(s *source) []doc.Finding {
+	if f := s.reportSharing(s.loadCurves(s.summaries, s.summaryDesign)); f != nil {
+		return f
+	}
+	if f := s.reportSharing(s.loadCurves(s.completed, s.design)); f != nil {
+		return f
+	}
+	if f := s.reportSharing(s.windowCurves()); f != nil {
+		return f
+	}
+	return s.neverAlone()
+}
+
+// neverAlone explains the speeds of a server whose log has no quiet time to compare them with.
+func (s *source) neverAlone() []doc.Finding {
+	if !s.design.Traffic {
+		return nil
+	}
+	runs := s.completed.Having(record.DecodeTPS)
+	busiest, most := largest(runs, record.Concurrency)
+	if most < 2 || runs.Where(alone).Len() > 0 {
+		return nil
+	}
+	f := s.report("concurrency", doc.Note, busiest)
+	f.Values["streams"] = most
+	f.title("Up to %s streams shared the server", human.Count(most))
+	f.say("No request ran alone, so each printed speed is that request's share, not what the server can do.")
+	return f.done()
+}
+
+func (s *source) loadCurves(runs record.Rows, design dataset.Design) []curve {
+	if _, most := largest(runs, record.Concurrency); most < 2 {
+		return nil
+	}
+	at := func(r record.Row) (streams, tps float64) {
+		if r.Or(record.OutputTokens, fewestTokens) < fewestTokens {
+			return 0, 0
+		}
+		return r.Or(record.Concurrency, -1), r.Or(record.DecodeTPS, 0)
+	}
+	swept, held := []record.Field{record.Concurrency}, []record.Field{record.Model}
+	if !design.Traffic {
+		return curvesOf(runs, design, swept, held, at)
+	}
+	var curves []curve
+	for _, part := range bySetup(runs) {
+		curves = append(curves, curvesOf(part, design, swept, held, at)...)
+	}
+	return curves
+}
+
+// windowCurves divides a server's throughput by its running requests, where their number held steady.
+func (s *source) windowCurves() []curve {
+	var curves []curve
+	for _, part := range bySetup(s.intervals.Having(record.Running).Having(record.OutputThroughput)) {
+		for _, g := range part.GroupBy(record.Series.Name()) {
+			var c curve
+			for i := 1; i < g.Rows.Len(); i++ {
+				r := g.Rows.At(i)
+				running, tps := r.Or(record.Running, 0), r.Or(record.OutputThroughput, 0)
+				if tps > 0 && running > 0 && running == g.Rows.At(i-1).Or(record.Running, 0) && r.Or(record.InputThroughput, 0) == 0 {
+					c.points = append(c.points, point{r, running, tps / running})
+				}
+			}
+			if len(c.points) > 1 {
+				curves = append(curves, c)
+			}
+		}
+	}
+	return curves
+}
+
+// reportSharing reports the curve that reaches the highest load.
+func (s *source) reportSharing(curves []curve) []doc.Finding {
+	const leastRatio = 1.15
+	var label string
+	var quiet, busy end
+	for _, c := range curves {
+		if low, high := c.ends(0); high.x > max(low.x, busy.x) && low.tps >= leastRatio*high.tps {
+			label, quiet, busy = c.label, low, high
+		}
+	}
+	if busy.x == 0 {
+		return nil
+	}
+	f := s.report("concurrency", doc.Note, busy.points[0].at)
+	f.Values["streams"], f.Values["shared_tps"], f.Values["quiet_tps"] = busy.x, busy.tps, quiet.tps
+	f.title("A stream is %s slower when %s share the server", wholePercent(1-busy.tps/quiet.tps), human.Count(busy.x))
+	company := "alone"
+	if quiet.x > 1 {
+		company = "with " + human.Count(quiet.x) + " streams"
+	}
+	f.say("It decodes at %s tok/s %s, and at %s with %s%s.", human.Number(quiet.tps), company, human.Number(busy.tps), human.Count(busy.x), in(label))
+	var totals []float64
+	for _, p := range busy.points {
+		totals = append(totals, p.at.Or(record.OutputThroughput, 0))
+	}
+	if total := stats.Median(totals); total > 0 {
+		f.say("The throughput over all streams is then %s tok/s.", human.Number(total))
+	} else {
+		f.say("While all of them decode, that is about %s tok/s together.", roughly(busy.x*busy.tps))
+	}
+	return f.done()
+}

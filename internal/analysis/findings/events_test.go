@@ -1,0 +1,177 @@
+package findings_test
+
+import (
+	"testing"
+
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+)
+
+// events builds a request with an event on each topic.
+func events(n nums, topics ...string) func(*log) {
+	return func(l *log) {
+		for _, topic := range topics {
+			l.event(topic, n)
+		}
+		l.serve(100, level(1, 50))
+	}
+}
+
+func started(u record.Setup) func(*log) {
+	return func(l *log) { l.start(u); l.serve(100, level(1, 50)) }
+}
+
+func cancelledAfter(lives ...float64) func(*log) {
+	return func(l *log) {
+		for i, life := range lives {
+			l.event(record.TopicCancelled, nil)
+			l.end(record.Cancelled, nums{record.StartS: 1000 * float64(i), record.TimeS: 1000*float64(i) + life})
+		}
+	}
+}
+
+func refused(l *log) {
+	l.event(record.TopicContextOverflow, nums{record.Needed: 902, record.Limit: 512})
+	l.event(record.TopicCancelled, nil)
+	l.end(record.Failed, nil)
+}
+
+func TestEvents(t *testing.T) {
+	for id, topic := range map[string]string{
+		"out-of-memory": record.TopicOutOfMemory, "crash": record.TopicCrash, "memory-tight": record.TopicMemoryTight,
+		"slow-path": record.TopicSlowPath, "context-shift": record.TopicContextShift, "context-reduced": record.TopicContextReduced,
+		"kv-full": record.TopicKVFull,
+	} {
+		check(t, id, []ruleCase{
+			{"repeats are counted", events(nil, topic, topic, topic), []want{{line: 1, values: values{"count": 3}}}},
+			{"another topic", events(nil, record.TopicWait), nil},
+		})
+	}
+	check(t, "crash", []ruleCase{{"after a failed allocation", events(nil, record.TopicOutOfMemory, record.TopicCrash), nil}})
+	check(t, "context-overflow", []ruleCase{
+		{"refused", refused, []want{{doc.Problem, 1, values{"count": 1}, "902 tokens, and the limit is 512"}}},
+		{"only cut", events(nil, record.TopicTruncated), nil},
+	})
+	check(t, "truncated", []ruleCase{
+		{"a prompt, told twice", events(nums{record.LostTokens: 300}, record.TopicTruncated, record.TopicTruncated),
+			[]want{{doc.Warning, 1, values{"count": 1, "tokens": 300}, "The option is -c"}}},
+		{"the mark of a shift", events(nil, record.TopicContextShift, record.TopicTruncated), nil},
+	})
+}
+
+func TestOutcomes(t *testing.T) {
+	check(t, "cancelled", []ruleCase{
+		{"at any time", cancelledAfter(12, 40, 200), []want{{doc.Note, 0, values{"count": 3}, ""}}},
+		{"at a constant delay", cancelledAfter(60.1, 60.3, 5, 60.2), []want{{doc.Warning, 0, values{"count": 4}, "3 of them ended 1 min after"}}},
+		{"refused", refused, nil},
+	})
+	check(t, "failed", []ruleCase{
+		{"a request", func(l *log) { l.end(record.Failed, nil) }, []want{{doc.Warning, 1, values{"count": 1}, ""}}},
+		{"listed and counted", func(l *log) {
+			l.end(record.Failed, nil)
+			l.add(record.Summary, nums{record.FailedRuns: 1}, nil)
+		}, []want{{values: values{"count": 1}}}},
+		{"refused", refused, nil},
+		{"a success by the source's count", func(l *log) {
+			l.end(record.Failed, nil)
+			l.add(record.Summary, nums{record.Runs: 1}, nil)
+		}, nil},
+	})
+	check(t, "unfinished", []ruleCase{
+		{"cut", func(l *log) { l.end(record.Unfinished, nil) }, []want{{doc.Note, 1, values{"count": 1}, "log was cut"}}},
+		{"crashed", func(l *log) { l.end(record.Unfinished, nil); l.event(record.TopicCrash, nil) }, []want{{says: "failed at line 2"}}},
+		{"cancelled", cancelledAfter(1), nil},
+	})
+}
+
+func TestSetups(t *testing.T) {
+	check(t, "partial-offload", []ruleCase{
+		{"some layers", started(record.Setup{Engine: "ollama", GPULayers: 43, Layers: 65, OffloadLine: 7}),
+			[]want{{doc.Warning, 7, values{"count": 1}, "num_ctx"}}},
+		{"a share of the bytes", events(nums{record.Needed: 20e9, record.Limit: 13e9}, record.TopicPartialOffload),
+			[]want{{severity: doc.Warning, says: "Only 65% of the model"}}},
+		{"no GPU", events(nil, record.TopicNoGPU), []want{{severity: doc.Note}}},
+		{"all layers", started(record.Setup{GPULayers: 65, Layers: 65}), nil},
+		{"not told", started(record.Setup{}), nil},
+	})
+	check(t, "too-many-threads", []ruleCase{
+		{"more than cores", started(record.Setup{Threads: 6912, Cores: 12}), []want{{says: "6,912 threads share 12 cores"}}},
+		{"cores not told", started(record.Setup{Threads: 64}), nil},
+	})
+	split := record.Setup{GPULayers: 33, Layers: 33, KeyType: "q8_0", ValueType: "q4_1", GraphSplits: 66}
+	experts := split
+	experts.Memory = []record.Allocation{{Use: "weights", OnHost: true, Bytes: 40e9}, {Use: "weights", Bytes: 10e9}}
+	check(t, "cpu-attention", []ruleCase{
+		{"split in every layer", started(split), []want{{severity: doc.Warning}}},
+		{"experts in system memory", started(experts), nil},
+	})
+	starts := func(models ...string) func(*log) {
+		return func(l *log) {
+			for _, model := range models {
+				started(record.Setup{Model: model})(l)
+			}
+		}
+	}
+	check(t, "mixed-settings", []ruleCase{
+		{"two models", starts("a", "b"), []want{{doc.Note, 3, nil, "differ in model"}}},
+		{"a plain restart", starts("a", "a"), nil},
+	})
+}
+
+func TestLoading(t *testing.T) {
+	loads := func(models ...string) func(*log) {
+		return func(l *log) {
+			for _, model := range models {
+				l.add(record.Event, nums{record.LoadS: 8}, texts{record.Topic: record.TopicLoad, record.Model: model})
+			}
+		}
+	}
+	check(t, "reloads", []ruleCase{
+		{"two models take turns", loads("a", "b", "a", "b"), []want{{doc.Warning, 3, values{"count": 2, "lost_s": 16}, ""}}},
+		{"each once", loads("a", "b", "c"), nil},
+	})
+	waits := func(seconds ...float64) func(*log) {
+		return func(l *log) {
+			l.format = "ollama"
+			for _, load := range seconds {
+				l.add(record.Request, nums{record.LoadS: load, record.PrefillS: 0.1, record.DecodeS: 1, record.TotalS: load + 1.1}, nil)
+			}
+		}
+	}
+	check(t, "load-dominates", []ruleCase{
+		{"steady overhead", waits(0.38, 0.4, 0.42), []want{{doc.Warning, 0, values{"share": 0.8}, "overhead on each request"}}},
+		{"a cold start", waits(9.7, 0.05, 0.05), []want{{doc.Note, 1, values{"share": 0.97}, "keep_alive"}}},
+		{"warm", waits(0.03, 0.05, 0.04), nil},
+	})
+}
+
+func TestWhatTheLogLeavesToInfer(t *testing.T) {
+	cut := func(output float64) func(*log) {
+		return func(l *log) {
+			l.event(record.TopicTruncated, nums{record.Limit: 2048})
+			l.request(nums{record.ContextTokens: 48, record.OutputTokens: output, record.DecodeTPS: 50})
+		}
+	}
+	check(t, "truncated", []ruleCase{
+		{"a reply that filled the context", cut(2000), []want{{says: "The reply to request 0 stopped"}}},
+		{"a short reply", cut(100), []want{{says: "Either the reply"}}},
+	})
+	placed := func(host, gpu float64) func(*log) {
+		return func(l *log) {
+			l.start(record.Setup{Engine: "llama.cpp", Layers: 49, GPULayers: 49, Memory: []record.Allocation{
+				{OnHost: true, Use: "weights", Bytes: host}, {Use: "weights", Bytes: gpu},
+			}})
+		}
+	}
+	check(t, "weights-on-host", []ruleCase{
+		{"experts", placed(40e9, 20e9), []want{{doc.Note, 1, nil, "up to 40.0 GB"}}},
+		{"a small model's embeddings", placed(2e9, 2e9), nil},
+	})
+	check(t, "no-speeds", []ruleCase{
+		{"access lines", func(l *log) {
+			l.format = "ollama-server"
+			l.request(nums{record.TotalS: 3})
+		}, []want{{doc.Note, 1, nil, "ollama run --verbose"}}},
+		{"timings", func(l *log) { l.request(nums{record.TotalS: 3, record.DecodeTPS: 50}) }, nil},
+	})
+}

@@ -1,0 +1,75 @@
+package overview
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+func (m measure) sizeScale() (doc.Axis, func(size float64) float64) {
+	var sizes []float64
+	for _, c := range m.cells {
+		if size, ok := m.size(c); ok {
+			sizes = append(sizes, size)
+		}
+	}
+	return spreadOut(m.sizeAxis(), sizes)
+}
+
+// spreadOut spaces sizes that double: on a log axis, or evenly where one of them is 0 or infinite.
+func spreadOut(a doc.Axis, sizes []float64) (doc.Axis, func(size float64) float64) {
+	slices.Sort(sizes)
+	sizes = slices.Compact(sizes)
+	same := func(size float64) float64 { return size }
+	n := len(sizes)
+	unlimited := n > 0 && math.IsInf(sizes[n-1], 1)
+	if !unlimited {
+		doubling := n >= 4 && sizes[(n-1)/2] <= sizes[n-1]/6
+		if a.Log = doubling && sizes[0] > 0; a.Log || !doubling || sizes[0] < 0 || n > 12 {
+			return a, same
+		}
+	}
+	for _, size := range sizes {
+		a.Categories = append(a.Categories, human.Bare(record.Count, size))
+	}
+	if unlimited {
+		a.Categories[n-1] = noLimit
+	}
+	return a, func(size float64) float64 { return float64(slices.Index(sizes, size)) }
+}
+
+// asPanels gives the charts one X range, and one Y range too unless that would flatten some.
+func asPanels(charts []doc.Chart) []doc.Chart {
+	if len(charts) < 2 {
+		return charts
+	}
+	var all []doc.Series
+	tops := make([]float64, len(charts))
+	for i, c := range charts {
+		if c.X.Categories == nil {
+			all = append(all, c.Series...)
+		}
+		for _, s := range c.Series {
+			for _, p := range s.Points {
+				tops[i] = max(tops[i], p.Y, p.High)
+			}
+		}
+	}
+	least, most := extent(all)
+	if !slices.ContainsFunc(charts, func(c doc.Chart) bool { return c.X.Log }) && least < most/4 {
+		least = min(least, 0)
+	}
+	for i := range charts {
+		charts[i].X.Min, charts[i].X.Max = least, most
+		if top := slices.Max(tops); slices.Min(tops) > top/5 {
+			charts[i].Y.Max = top
+		}
+		if len(charts) != 2 && len(charts) != 4 {
+			charts[i].Size = doc.Third
+		}
+	}
+	return charts
+}

@@ -1,0 +1,163 @@
+package overview
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+	"tokscope/internal/output/chart"
+)
+
+const (
+	mostPoints = 700 // in one series
+	fewDots    = 200 // need no line for their trend
+	mostSeries = 8   // in one chart: the colours that can be told apart
+)
+
+// A cloud is points as plain numbers, so that a million cost little until they are thinned.
+type cloud struct {
+	rows   record.Rows
+	at     []int32
+	xs, ys []float64
+}
+
+// gather reads the records that have both coordinates.
+func gather(rows record.Rows, x, y reading) cloud {
+	ys := y.all(rows)
+	if ys == nil {
+		return cloud{rows: rows}
+	}
+	xs, at, n := x.all(rows), make([]int32, len(ys)), 0
+	for i, vy := range ys {
+		if xs.Has(i) && !math.IsNaN(vy) {
+			at[n], xs[n], ys[n] = int32(i), xs[i], vy
+			n++
+		}
+	}
+	return cloud{rows, at[:n], xs[:n], ys[:n]}
+}
+
+func (c *cloud) add(i int, x, y float64) {
+	if c.at == nil {
+		n := c.rows.Len() - i
+		c.at, c.xs, c.ys = make([]int32, 0, n), make([]float64, 0, n), make([]float64, 0, n)
+	}
+	c.at, c.xs, c.ys = append(c.at, int32(i)), append(c.xs, x), append(c.ys, y)
+}
+
+func (c cloud) len() int { return len(c.at) }
+
+func (c cloud) row(k int32) record.Row { return c.rows.At(int(c.at[k])) }
+
+func (c cloud) points(keep []int32) []doc.Point {
+	points := make([]doc.Point, len(keep))
+	for n, k := range keep {
+		r := c.row(k)
+		points[n] = doc.Point{X: c.xs[k], Y: c.ys[k], At: doc.RefTo(r)}
+		if id := r.Text(record.RequestID); id != "" && r.Kind() == record.Request {
+			points[n].Label = requestName(id)
+		}
+	}
+	return points
+}
+
+func (c cloud) dots(name string, colour int) doc.Series {
+	return doc.Series{Name: name, Shape: doc.Dots, Colour: colour, Points: c.points(chart.Scatter(c.xs, c.ys, mostPoints))}
+}
+
+// line joins the points in order. It breaks where X steps back, or leaps by more than gap if that is above 0.
+func (c cloud) line(name string, colour int, gap float64) doc.Series {
+	keep := chart.Outline(c.ys, mostPoints)
+	points := c.points(keep)
+	for n := 1; n < len(keep); n++ {
+		for k := keep[n-1]; k < keep[n] && !points[n].Gap; k++ {
+			step := c.xs[k+1] - c.xs[k]
+			points[n].Gap = step < 0 || gap > 0 && step > gap
+		}
+	}
+	return doc.Series{Name: name, Shape: doc.Line, Colour: colour, Points: points}
+}
+
+// usualStep is the median rise of X from one point to the next, or 0.
+func (c cloud) usualStep() float64 {
+	steps := make([]float64, 0, c.len())
+	for k := 1; k < len(c.xs); k++ {
+		if step := c.xs[k] - c.xs[k-1]; step > 0 {
+			steps = append(steps, step)
+		}
+	}
+	return stats.Median(steps)
+}
+
+// trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
+func (c cloud) trend(name string, colour int) doc.Series {
+	const mostStretches, usual, fewest = 40, 25, 5 // the last two count points
+	stretches := min(c.len()/usual, mostStretches)
+	least, most := dataset.Vector(c.xs).Range()
+	s := doc.Series{Name: name, Shape: doc.Line, Colour: colour}
+	if !(most-least > 0 && most-least < 1e300) {
+		return s
+	}
+	stretchOf := func(x float64) int { return min(int((x-least)/(most-least)*float64(stretches)), stretches-1) }
+	var sizes, ends, first [mostStretches]int32
+	var sumX [mostStretches]float64
+	for k, x := range c.xs {
+		b := stretchOf(x)
+		if sizes[b], sumX[b] = sizes[b]+1, sumX[b]+x; sizes[b] == 1 {
+			first[b] = int32(k)
+		}
+	}
+	for b := 1; b < stretches; b++ {
+		ends[b] = ends[b-1] + sizes[b-1]
+	}
+	ys := make([]float64, c.len()) // by stretch
+	for k, x := range c.xs {
+		b := stretchOf(x)
+		ys[ends[b]] = c.ys[k]
+		ends[b]++
+	}
+	for b, n := range sizes[:stretches] {
+		if n >= fewest {
+			s.Points = append(s.Points, doc.Point{X: sumX[b] / float64(n), Y: stats.Median(ys[ends[b]-n : ends[b]]), Label: "median of this stretch", At: doc.RefTo(c.row(first[b]))})
+		}
+	}
+	return s
+}
+
+// scatter draws the cloud as dots, with its trend where they are many.
+func (c cloud) scatter(name string, colour int) []doc.Series {
+	dots := c.dots(name, colour)
+	if c.len() <= fewDots {
+		return []doc.Series{dots}
+	}
+	trend := c.trend(name, colour)
+	if dots.Pale = true; name == "" {
+		dots.Name, trend.Name = "each one", "median"
+	}
+	return []doc.Series{dots, trend}
+}
+
+func countPoints(series []doc.Series) int {
+	n := 0
+	for _, s := range series {
+		n += len(s.Points)
+	}
+	return n
+}
+
+// drawn returns the chart without its empty series, or nothing where it has fewer points than are worth a picture.
+func drawn(c doc.Chart, fewest int) []doc.Chart {
+	for i, s := range c.Series {
+		// Absurd figures in a log can overflow a sum or a ratio.
+		c.Series[i].Points = slices.DeleteFunc(s.Points, func(p doc.Point) bool { return !record.Num(p.X + p.Y + p.Low + p.High).Present() })
+	}
+	c.Marks = slices.DeleteFunc(c.Marks, func(m doc.Mark) bool { return !record.Num(m.From + m.To).Present() })
+	c.Series = slices.DeleteFunc(c.Series, func(s doc.Series) bool { return len(s.Points) == 0 })
+	if countPoints(c.Series) < max(fewest, 1) {
+		return nil
+	}
+	return []doc.Chart{c}
+}

@@ -1,0 +1,120 @@
+package overview
+
+import (
+	"slices"
+
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+)
+
+// fewestRequests are worth a chart of dots.
+const fewestRequests = 4
+
+func (s served) charts() []doc.Chart {
+	chosen := s.chooseTraces()
+	within, across := s.decodeWithin(chosen), s.overTime(record.DecodeTPS)
+	if len(across) == 0 && len(within) == 0 {
+		across = s.overTime(record.OverallTPS)
+	}
+	first := slices.Concat(within, across)
+	if len(within) > 0 && len(within[0].Marks) == 0 && (s.requests.Len() > 2*mostTraces || len(across) > 0 && len(across[0].Marks) > 0) {
+		first = slices.Concat(across, within)
+	}
+	prefills := s.prefillCurves(chosen)
+	if len(prefills) == 0 {
+		prefills = s.against("Prefill speed against prompt length", "prompt tokens computed", record.PromptTokens, record.PrefillTPS)
+	}
+	if len(prefills) == 0 && s.noun == "run" {
+		prefills = s.overTime(record.PrefillTPS)
+	}
+	charts := slices.Concat(first, prefills,
+		s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS),
+		s.againstLoad(), s.overTime(record.TTFTS))
+	if !s.requests.Any(record.DecodeS) {
+		charts = append(charts, s.overTime(record.TotalS)...)
+	}
+	return append(charts, s.timeSpent()...)
+}
+
+func (s served) scatter(x, y reading) []doc.Series {
+	var series []doc.Series
+	for i, st := range s.strands[:min(len(s.strands), mostSeries)] {
+		series = append(series, gather(st.rows, x, y).scatter(st.name, i)...)
+	}
+	return series
+}
+
+func (s served) strandsNote() string {
+	if len(s.strands) > mostSeries {
+		return "Only the first " + s.strandNoun() + "s are drawn."
+	}
+	return ""
+}
+
+// overTime gives each request a dot.
+func (s served) overTime(f record.Field) []doc.Chart {
+	if !s.requests.MayHave(f) {
+		return nil
+	}
+	axis := newTimeAxis(s.requests, s.noun+"s")
+	c := doc.Chart{Title: f.Title() + " of each " + s.noun, Note: s.strandsNote(), X: axis.Axis, Y: axisOf(f)}
+	x := axis.x
+	if !axis.Elapsed && len(s.strands) > len(bySource(s.requests)) {
+		x = placeAmong(s.requests)
+	}
+	c.Series = s.scatter(x, field(f))
+	c.Marks = marks(s.findings, s.requests, axis.x)
+	return drawn(c, fewestRequests)
+}
+
+// placeAmong numbers a record within its source's rows, whichever part of them it is read from.
+func placeAmong(rows record.Rows) formula {
+	sources := map[*record.Table]record.Rows{}
+	for _, source := range bySource(rows) {
+		sources[source.At(0).Table()] = source
+	}
+	return func(_ int, r record.Row) (float64, bool) {
+		return float64(firstFrom(sources[r.Table()], r.Line()) + 1), true
+	}
+}
+
+// against plots a speed against a size, where the sizes differ enough to show anything.
+func (s served) against(title, xTitle string, size, speed record.Field) []doc.Chart {
+	if !s.requests.MayHave(size) || !s.requests.MayHave(speed) {
+		return nil
+	}
+	c := doc.Chart{Title: title, Note: s.strandsNote(), X: doc.Axis{Title: xTitle, Unit: record.Tokens}, Y: axisOf(speed)}
+	c.Series = s.scatter(field(size), field(speed))
+	least, most := extent(c.Series)
+	if most < 1.3*least || most-least < 400 {
+		return nil
+	}
+	c.X.Log = size == record.PromptTokens && least > 0 && most > 100*least && s.requests.Len() <= fewDots
+	return drawn(c, fewestRequests)
+}
+
+func (s served) againstLoad() []doc.Chart {
+	if !s.shared {
+		return nil
+	}
+	c := doc.Chart{Title: "Decode speed against streams at once", X: doc.Axis{Title: "streams", Unit: record.Count}, Y: axisOf(record.DecodeTPS)}
+	c.Series = s.scatter(field(record.Concurrency), field(record.DecodeTPS))
+	if least, most := extent(c.Series); most < least+1 {
+		return nil
+	}
+	return drawn(c, fewestRequests)
+}
+
+// extent returns the least and the greatest X.
+func extent(series []doc.Series) (least, most float64) {
+	first := true
+	for _, s := range series {
+		for _, p := range s.Points {
+			if first {
+				least, most, first = p.X, p.X, false
+			}
+			least, most = min(least, p.X), max(most, p.X)
+		}
+	}
+	return least, most
+}

@@ -1,0 +1,164 @@
+package overview
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// shortID cuts an id that is a hash or a UUID.
+func shortID(id string) string {
+	if r := []rune(id); len(r) > 14 {
+		return "…" + string(r[len(r)-8:])
+	}
+	return id
+}
+
+func requestName(id string) string { return "request " + shortID(id) }
+
+// idOf is the log's id for a request, or else its place among the rows.
+func idOf(r record.Row, i int) string {
+	if id := r.Text(record.RequestID); id != "" {
+		return shortID(id)
+	}
+	return "#" + strconv.Itoa(i+1)
+}
+
+// startOf returns when a request began. Its own line is printed when it ends.
+func startOf(r record.Row) (float64, bool) {
+	if start, ok := r.Num(record.StartS); ok {
+		return start, true
+	}
+	end, ok := r.Num(record.TimeS)
+	return end - durationOf(r), ok
+}
+
+// inWholeSeconds reports whether the log's clock shows no fractions, so that a start is known only to a second.
+func inWholeSeconds(rows []record.Row) bool {
+	return !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Has(record.StartS) || math.Mod(r.Or(record.TimeS, 0), 1) != 0 })
+}
+
+func durationOf(r record.Row) float64 {
+	if total, ok := r.Num(record.TotalS); ok {
+		return total
+	}
+	return r.Or(record.LoadS, 0) + r.Or(record.PrefillS, 0) + r.Or(record.DecodeS, 0)
+}
+
+// speculativeSteps counts the passes of the large model: each gives one token beside the drafts that it accepts.
+func speculativeSteps(r record.Row) (float64, bool) {
+	accepted, ok := r.Num(record.DraftAccepted)
+	steps := r.Or(record.OutputTokens, 0) - accepted
+	return steps, ok && steps >= 1 && r.Or(record.DraftTokens, 0) > 0 && r.Has(record.DecodeTPS) && r.Has(record.DecodeS)
+}
+
+func perStep(title string, unit record.Unit, f record.Field) column[record.Row] {
+	return column[record.Row]{title, true, func(r record.Row) doc.Cell {
+		steps, ok := speculativeSteps(r)
+		if !ok {
+			return doc.Cell{}
+		}
+		v := r.Or(f, 0) / steps
+		if unit == record.Seconds {
+			return doc.NumberCell(human.Seconds(v), v)
+		}
+		return doc.NumberCell(human.Number(v), v)
+	}}
+}
+
+func (s served) requestTable() []doc.Table {
+	rows := firstRows(s.all)
+	varying := func(title string, f record.Field) column[record.Row] {
+		varies := slices.ContainsFunc(rows, func(r record.Row) bool { return r.Text(f) != rows[0].Text(f) })
+		return textColumn(title, func(r record.Row) string {
+			if !varies {
+				return ""
+			}
+			return r.Text(f)
+		})
+	}
+	outcome := column[record.Row]{"Outcome", false, outcomeCell}
+	if !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Status() != record.OK || r.Role() != record.Measured }) {
+		outcome = textColumn("", func(record.Row) string { return "" })
+	}
+	return tabulate(capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
+		textColumn(capital(s.noun), func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
+		varying("Source", record.SourceField), varying("Model", record.Model), varying("Heading", record.Heading), startColumn(rows),
+		numberColumn("Streams", record.Count, func(r record.Row) (float64, bool) {
+			return r.Or(record.Concurrency, 0), s.shared && r.Has(record.Concurrency)
+		}),
+		fieldColumn("Cached", record.CachedTokens), fieldColumn("Prompt", record.PromptTokens), fieldColumn("Prefill", record.PrefillTPS),
+		fieldColumn("Output", record.OutputTokens), fieldColumn("Decode", record.DecodeTPS), fieldColumn("Overall", record.OverallTPS),
+		fieldColumn("Draft accepted", record.DraftRate),
+		perStep("Tokens a step", record.Plain, record.OutputTokens), perStep("Step time", record.Seconds, record.DecodeS),
+		fieldColumn("Queued", record.QueueS), fieldColumn("Load", record.LoadS), fieldColumn("First token", record.TTFTS),
+		fieldColumn("Total", record.TotalS), fieldColumn("Memory", record.MemoryBytes), outcome)
+}
+
+// startColumn reads as a clock, or in seconds where a clock's would all be alike.
+func startColumn(rows []record.Row) column[record.Row] {
+	latest := 0.0
+	for _, r := range rows {
+		start, _ := startOf(r)
+		latest = max(latest, start)
+	}
+	start := func(r record.Row) (float64, bool) {
+		start, ok := startOf(r)
+		return max(start, 0), ok && start > -1 && len(rows) > 1 && latest > 0
+	}
+	if latest < 20 && !inWholeSeconds(rows) {
+		return numberColumn("Start", record.Seconds, start)
+	}
+	return clockColumn("Start", start)
+}
+
+func outcomeCell(r record.Row) doc.Cell {
+	switch {
+	case r.Role() == record.Warmup:
+		return doc.Cell{Text: "warm-up", Tone: doc.Muted}
+	case r.Role() == record.Discarded:
+		return doc.Cell{Text: "discarded", Tone: doc.Muted}
+	case r.Status() != record.OK:
+		return doc.Cell{Text: r.Status().String(), Tone: doc.Bad}
+	}
+	return doc.TextCell("completed")
+}
+
+// strandTable keeps models and sources apart, since their speeds do not average.
+func (s served) strandTable() []doc.Table {
+	if len(s.strands) < 2 || len(s.strands) == s.requests.Len() {
+		return nil
+	}
+	speed := func(ph phase) column[strand] {
+		return numberColumn(shortTitle(ph.speed), record.TokensPerSecond, func(st strand) (float64, bool) {
+			return paceOf(st.rows, ph).tps()
+		})
+	}
+	sum := func(title string, f record.Field) column[strand] {
+		return numberColumn(title, f.Unit(), func(st strand) (float64, bool) { return st.rows.Sum(f), st.rows.Any(f) })
+	}
+	noun := s.strandNoun()
+	return tabulate("By "+noun, noun, s.strands, len(s.strands), func(st strand) doc.Ref { return doc.RefTo(st.rows.At(0)) },
+		textColumn(capital(noun), func(st strand) string { return st.name }),
+		numberColumn(capital(s.noun)+"s", record.Count, func(st strand) (float64, bool) { return float64(st.rows.Len()), true }),
+		sum("Prompt", record.PromptTokens), speed(prefill), sum("Output", record.OutputTokens), speed(decode),
+		numberColumn("Median total", record.Seconds, func(st strand) (float64, bool) { return median(st.rows, record.TotalS) }))
+}
+
+func median(rows record.Rows, f record.Field) (float64, bool) {
+	values := rows.Nums(f)
+	return stats.Median(values), len(values) > 0
+}
+
+// capital is for our own words, which are ASCII.
+func capital(s string) string {
+	if s == "" || s[0] < 'a' || s[0] > 'z' {
+		return s
+	}
+	return string(s[0]-'a'+'A') + s[1:]
+}

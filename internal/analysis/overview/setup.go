@@ -1,0 +1,151 @@
+package overview
+
+import (
+	"slices"
+	"strconv"
+
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const mostCards = 6
+
+// setupCards describes each distinct setup once, however often the engine started with it.
+func setupCards(rows record.Rows) []doc.Card {
+	var cards []doc.Card
+	var starts []int
+	omitted := 0
+	for _, t := range rows.Tables() {
+		for _, s := range t.Setups {
+			facts := setupFacts(s)
+			i := slices.IndexFunc(cards, func(c doc.Card) bool {
+				return c.At.Source == t.Source && slices.Equal(lasting(c.Facts), lasting(facts))
+			})
+			switch {
+			case namesOnly(s, facts):
+			case i >= 0:
+				starts[i]++
+			case len(cards) < mostCards:
+				cards, starts = append(cards, doc.Card{At: doc.Ref{Source: t.Source, Line: s.Line}, Facts: facts}), append(starts, 1)
+			default:
+				omitted++
+			}
+		}
+	}
+	for i := range cards {
+		c := &cards[i]
+		if c.Title = "Setup"; len(cards) > 1 {
+			c.Title += " at line " + strconv.Itoa(c.At.Line)
+			if len(rows.Tables()) > 1 {
+				c.Title += " of " + c.At.Source
+			}
+		}
+		if starts[i] > 1 {
+			c.Facts = append(c.Facts, doc.Fact{Label: "Started", Value: human.Count(starts[i]) + " times"})
+		}
+	}
+	if omitted > 0 {
+		last := &cards[len(cards)-1]
+		last.Facts = append(last.Facts, doc.Fact{Label: "Not shown", Value: human.Plural(omitted, "later start") + " with other setups"})
+	}
+	return cards
+}
+
+// namesOnly reports whether a card would say no more than the source's own line and the tables do.
+func namesOnly(s *record.Setup, facts []doc.Fact) bool {
+	return len(facts) < 2 || s.Build == "" && !slices.ContainsFunc(facts, func(f doc.Fact) bool { return f.Label != "Engine" && f.Label != "Model" })
+}
+
+const loadTime = "Load time"
+
+// lasting leaves out the one fact that differs between starts of the same setup.
+func lasting(facts []doc.Fact) []doc.Fact {
+	if n := len(facts) - 1; n >= 0 && facts[n].Label == loadTime {
+		return facts[:n]
+	}
+	return facts
+}
+
+// counted writes n between two texts, or nothing where the log did not tell it.
+func counted(before string, n int, after string) string {
+	if n <= 0 {
+		return ""
+	}
+	return before + human.Count(n) + after
+}
+
+func setupFacts(s *record.Setup) []doc.Fact {
+	var facts []doc.Fact
+	add := func(label, value string) {
+		if value != "" {
+			facts = append(facts, doc.Fact{Label: label, Value: value})
+		}
+	}
+	add("Engine", phrase(" ", s.Engine, s.Build))
+	add("Device", s.Device)
+	add("Model", s.Model)
+	add("Quantisation", s.Quant)
+	add("Draft", s.DraftModel)
+	if s.Layers > 0 {
+		add("Layers on the GPU", strconv.Itoa(s.GPULayers)+" of "+strconv.Itoa(s.Layers))
+	}
+	add("Context", phrase(", ", counted("", s.Context, " tokens"), counted("trained for ", s.TrainedContext, "")))
+	add("Slots", counted("", s.Slots, ""))
+	kinds := s.KeyType
+	if s.KeyType != s.ValueType && s.ValueType != "" {
+		kinds = "K " + s.KeyType + ", V " + s.ValueType
+	}
+	add("KV cache", phrase(", ", kinds, counted("", s.KVTokens, " tokens")))
+	add("Flash attention", s.FlashAttention)
+	if s.Batch > 0 {
+		add("Batch", human.Count(s.Batch)+counted(", micro-batch ", s.MicroBatch, ""))
+	} else {
+		add("Micro-batch", counted("", s.MicroBatch, ""))
+	}
+	if s.Threads > 0 {
+		add("Threads", human.Count(s.Threads)+counted(" of ", s.Cores, ""))
+	}
+	facts = append(facts, memoryFacts(s.Memory)...)
+	if s.LoadS > 0 {
+		add(loadTime, human.Seconds(s.LoadS))
+	}
+	return facts
+}
+
+// memoryFacts says where the memory went, a line for each device.
+func memoryFacts(memory []record.Allocation) []doc.Fact {
+	var devices [][]record.Allocation
+	for _, a := range memory {
+		switch {
+		case a.Bytes <= 0:
+			continue
+		case a.OnHost:
+			a.Device = "the host"
+		case a.Device == "":
+			a.Device = "the GPU"
+		}
+		d := slices.IndexFunc(devices, func(uses []record.Allocation) bool { return uses[0].Device == a.Device })
+		if d < 0 {
+			devices = append(devices, []record.Allocation{a})
+		} else if u := slices.IndexFunc(devices[d], func(b record.Allocation) bool { return b.Use == a.Use }); u < 0 {
+			devices[d] = append(devices[d], a)
+		} else {
+			devices[d][u].Bytes += a.Bytes
+		}
+	}
+	var facts []doc.Fact
+	for _, uses := range devices {
+		var total float64
+		var parts []string
+		for _, a := range uses {
+			total, parts = total+a.Bytes, append(parts, a.Use+" "+human.Bytes(a.Bytes))
+		}
+		value := phrase(", ", parts...)
+		if len(parts) > 1 {
+			value = human.Bytes(total) + ": " + value
+		}
+		facts = append(facts, doc.Fact{Label: "Memory on " + uses[0].Device, Value: value})
+	}
+	return facts
+}

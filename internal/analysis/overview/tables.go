@@ -1,0 +1,109 @@
+package overview
+
+import (
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// A column of a table about items of some type. Its cell is empty where an item lacks the figure.
+type column[T any] struct {
+	title   string
+	numeric bool
+	cell    func(T) doc.Cell
+}
+
+func textColumn[T any](title string, text func(T) string) column[T] {
+	return column[T]{title, false, func(item T) doc.Cell { return doc.TextCell(text(item)) }}
+}
+
+func numberColumn[T any](title string, unit record.Unit, value func(T) (float64, bool)) column[T] {
+	return column[T]{phrase(" ", title, human.Symbol(unit)), true, func(item T) doc.Cell {
+		if v, ok := value(item); ok {
+			return doc.NumberCell(human.Bare(unit, v), v)
+		}
+		return doc.Cell{}
+	}}
+}
+
+func fieldColumn(title string, f record.Field) column[record.Row] {
+	return numberColumn(title, f.Unit(), func(r record.Row) (float64, bool) { return r.Num(f) })
+}
+
+func clockColumn[T any](title string, value func(T) (float64, bool)) column[T] {
+	return column[T]{title, true, func(item T) doc.Cell {
+		if v, ok := value(item); ok {
+			return doc.NumberCell(human.Clock(v), v)
+		}
+		return doc.Cell{}
+	}}
+}
+
+const mostRows = 60
+
+// tabulate makes a table of the first items, without the columns that none of them fills.
+// total is how many there are in all, and noun what one is called.
+func tabulate[T any](title, noun string, items []T, total int, at func(T) doc.Ref, columns ...column[T]) []doc.Table {
+	items = items[:min(len(items), mostRows)]
+	t := doc.Table{Title: title, Rows: make([]doc.Row, len(items))}
+	for _, c := range columns {
+		cells := make([]doc.Cell, len(items))
+		for i, item := range items {
+			cells[i] = c.cell(item)
+		}
+		if !slices.ContainsFunc(cells, func(c doc.Cell) bool { return c.Text != "" && c.Text != human.Missing }) {
+			continue
+		}
+		t.Columns = append(t.Columns, doc.Column{Title: c.title, Numeric: c.numeric})
+		for i, cell := range cells {
+			if cell.Text == "" {
+				cell.Text = human.Missing
+			}
+			t.Rows[i].Cells, t.Rows[i].At = append(t.Rows[i].Cells, cell), at(items[i])
+		}
+	}
+	if len(t.Columns) < 2 {
+		return nil
+	}
+	if total > len(items) {
+		t.Note = "The first " + human.Count(len(items)) + " of " + human.Plural(total, noun) + ". The Records tab has them all."
+	}
+	return []doc.Table{t}
+}
+
+// noted adds a sentence to the note of a table that tabulate may have made.
+func noted(tables []doc.Table, note string) []doc.Table {
+	for i := range tables {
+		tables[i].Note = phrase(" ", note, tables[i].Note)
+	}
+	return tables
+}
+
+func firstRows(rows record.Rows) []record.Row {
+	return slices.Collect(rows.Slice(0, min(rows.Len(), mostRows)).All())
+}
+
+// shortTitle is a field's name for a headline figure or a narrow column.
+func shortTitle(f record.Field) string {
+	switch f.Base() {
+	case record.DecodeTPS:
+		return "Decode"
+	case record.PrefillTPS:
+		return "Prefill"
+	case record.TTFTS:
+		return "First token"
+	case record.TPOTS:
+		return "Per token"
+	case record.TotalS:
+		return "Total"
+	case record.DraftRate:
+		return "Draft accepted"
+	default:
+		return f.Base().Title()
+	}
+}
+
+func term(f record.Field) string { return dataset.Term(f.Base().Name()) }

@@ -1,0 +1,61 @@
+package doc
+
+import "tokscope/internal/model/record"
+
+// A Table is rows of formatted cells that keep their exact values for export.
+type Table struct {
+	Title   string
+	Note    string // shown below; says so if rows were left out
+	Columns []Column
+	Rows    []Row
+}
+
+// A Column heads a table's column.
+type Column struct {
+	Title   string // with the unit
+	Numeric bool   // aligned right
+}
+
+// A Row is one cell for each column.
+type Row struct {
+	Cells  []Cell
+	At     Ref    // the line that it leads to
+	Filter string `json:",omitempty"` // the filter that selects its records, where a click should offer it
+	// Pattern is the template whose lines a click shows in the Log tab.
+	Pattern string `json:",omitempty"`
+}
+
+// A Cell is one value as shown.
+type Cell struct {
+	Text  string
+	Aside string    `json:",omitempty"` // smaller text beside it, such as "±1.6%"
+	Exact *float64  `json:",omitempty"` // the number behind Text, in the field's own unit
+	Tone  Tone      `json:",omitempty"`
+	Ratio float64   `json:",omitempty"` // drawn as a bar from 1, where above 0
+	Spark []float64 `json:",omitempty"` // drawn as a sparkline
+}
+
+// A Tone is emphasis. It never carries a meaning that the text lacks.
+type Tone string
+
+// The tones.
+const (
+	Strong Tone = "strong"
+	Good   Tone = "good"
+	Bad    Tone = "bad"
+	Muted  Tone = "muted"
+)
+
+// TextCell returns a cell of words.
+func TextCell(text string) Cell { return Cell{Text: text} }
+
+// NumberCell returns a cell that shows text and exports v.
+func NumberCell(text string, v float64) Cell {
+	if !record.Num(v).Present() {
+		return Cell{Text: "–"}
+	}
+	return Cell{Text: text, Exact: &v}
+}
+
+// RefTo points at a record's line.
+func RefTo(r record.Row) Ref { return Ref{r.Source(), r.Line()} }

@@ -1,0 +1,177 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"tokscope/internal/model/clock"
+)
+
+const (
+	// MaxNames is the limit on a source's distinct field names.
+	MaxNames = 10_000
+	// NoName stands for a name past MaxNames. Values put under it are dropped.
+	NoName Name = -1
+
+	maxProblems = 50
+)
+
+// A Builder collects the records of one source.
+type Builder struct {
+	// At is the line being read, to which a problem with no line of its own is charged.
+	At int
+
+	t        *Table
+	interned map[string]cell
+	slab     strings.Builder // holds the latest texts
+	stager   stager
+	spare    []*Draft
+	headings []heading
+	timeline clock.Timeline
+}
+
+type heading struct {
+	line int
+	text string
+}
+
+// NewBuilder starts the table of the named source.
+func NewBuilder(source string) *Builder {
+	t := &Table{Source: source, columns: make([]column, ownColumns), byName: map[string]Name{}}
+	return &Builder{t: t, interned: map[string]cell{}, stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)}}
+}
+
+// Name resolves one of the source's field names.
+func (b *Builder) Name(name string) Name {
+	if n, ok := b.t.byName[name]; ok {
+		return n
+	}
+	if len(b.t.byName) == MaxNames {
+		b.Problem(b.At, "The log has more than 10,000 different field names; further ones were dropped.")
+		return NoName
+	}
+	n := Name(len(b.t.columns))
+	name = strings.Clone(name)
+	b.t.columns = append(b.t.columns, column{name: name})
+	b.t.byName[name] = n
+	b.stager.offsets = append(b.stager.offsets, 0)
+	return n
+}
+
+// Problem reports something that could not be read. Repeats of a message are counted.
+func (b *Builder) Problem(line int, format string, args ...any) {
+	message := format
+	if len(args) > 0 {
+		message = fmt.Sprintf(format, args...)
+	}
+	i := slices.IndexFunc(b.t.Problems, func(p Problem) bool { return p.Message == message })
+	switch n := len(b.t.Problems); {
+	case i >= 0:
+		b.t.Problems[i].Count++
+	case n < maxProblems:
+		b.t.Problems = append(b.t.Problems, Problem{line, message, 1})
+	case n == maxProblems:
+		b.t.Problems = append(b.t.Problems, Problem{line, "More could not be read from here on.", 1})
+	default:
+		b.t.Problems[n-1].Count++
+	}
+}
+
+// Explain notes how one of the source's names was understood. Call it once for a name.
+func (b *Builder) Explain(m Meaning) {
+	if len(b.t.Meanings) < MaxNames {
+		b.t.Meanings = append(b.t.Meanings, m)
+	}
+}
+
+// SetHeading labels the records from line on, whenever they are added. Call it in line order.
+func (b *Builder) SetHeading(line int, text string) {
+	b.headings = append(b.headings, heading{line, text})
+}
+
+// HeadingAt returns the heading above a line, or "".
+func (b *Builder) HeadingAt(line int) string {
+	i := sort.Search(len(b.headings), func(i int) bool { return b.headings[i].line > line })
+	if i == 0 {
+		return ""
+	}
+	return b.headings[i-1].text
+}
+
+// Elapsed returns the seconds from the source's first timestamp to s. Call it in line order.
+func (b *Builder) Elapsed(s clock.Stamp) float64 { return b.timeline.Elapsed(s) }
+
+// Stamp sets a record's TimeS and, where s has a date, its Time. Call it in line order.
+func (d *Draft) Stamp(s clock.Stamp) {
+	if s.Form == clock.None {
+		return
+	}
+	d.Set(TimeS, d.b.Elapsed(s))
+	if s.Form == clock.Dated {
+		d.Set(Time, s.Seconds)
+	}
+}
+
+// Drop takes back a draft that is not wanted.
+func (b *Builder) Drop(d *Draft) { b.spare = append(b.spare, d) }
+
+// Add stores a record, after deriving what follows from it: a speed from tokens and time or a
+// time from tokens and speed, OtherS, ContextTokens and DraftRate. A rate over no time, or a
+// decode rate over one token, is removed and counted in SetAside. Records may be added in any
+// order. The draft must not be used afterwards.
+func (b *Builder) Add(d *Draft) {
+	d.derive()
+	if len(b.headings) > 0 && !d.Has(Heading) {
+		d.SetText(Heading, b.HeadingAt(d.Line))
+	}
+	t := b.t
+	row := t.rows & (chunkRows - 1)
+	if row == 0 {
+		size := min(chunkRows, max(t.rows, 64))
+		t.lines = append(t.lines, make([]int32, 0, size))
+		t.tags = append(t.tags, make([]tag, 0, size))
+	}
+	k := len(t.lines) - 1
+	t.lines[k] = append(t.lines[k], int32(max(d.Line, 0)))
+	t.tags[k] = append(t.tags[k], makeTag(d.Kind, d.Role, d.Status))
+	if d.Scope != nil {
+		d.entries = append(d.entries, entry{scopeColumn, numberCell(float64(d.Scope.index))})
+	}
+	d.entries = append(d.entries, entry{Name(FormatField), d.format})
+	b.stager.put(row, d.entries)
+	t.counts[d.Kind]++
+	t.rows++
+	if row == chunkRows-1 {
+		b.stager.seal(chunkRows)
+	}
+	b.Drop(d)
+}
+
+// Count returns the number of records of a kind added so far.
+func (b *Builder) Count(k Kind) int { return b.t.counts[k] }
+
+// Finish returns the table. The builder must not be used afterwards.
+func (b *Builder) Finish() *Table {
+	t := b.t
+	if n := t.rows % chunkRows; n != 0 {
+		b.stager.seal(n)
+	}
+	b.stager.collect()
+	t.sortByLine()
+	*b = Builder{} // the scopes still point at it
+	return t
+}
+
+func (b *Builder) cell(col Name, v Value) cell {
+	switch {
+	case v.typ == Number:
+		return numberCell(v.num)
+	case v == Flag(true):
+		return boolCell | 1
+	case v.typ == Bool:
+		return boolCell
+	}
+	return b.text(col, v.text)
+}

@@ -1,0 +1,130 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"tokscope/internal/model/doc"
+)
+
+const textWidth = 100
+
+// Text returns a report for a terminal. Charts are left out.
+func Text(r doc.Report) string {
+	var b strings.Builder
+	for _, s := range r.Sources {
+		wrap(&b, "", SourceLine(s))
+		for _, note := range SourceNotes(s) {
+			wrap(&b, "  ", note)
+		}
+	}
+	if r.Scope != "" {
+		wrap(&b, "", r.Scope)
+	}
+	for _, d := range r.Documents {
+		textDocument(&b, d, len(r.Sources) > 1)
+	}
+	return strings.TrimLeft(b.String(), "\n")
+}
+
+// Document returns one document as Markdown, or else as text.
+func Document(d doc.Document, format doc.Format, nameSources bool) string {
+	var b strings.Builder
+	if format == doc.Markdown {
+		markdownDocument(&b, d, nameSources)
+	} else {
+		textDocument(&b, d, nameSources)
+	}
+	return strings.TrimLeft(b.String(), "\n")
+}
+
+func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
+	if d.Headline != "" || d.Lead != "" {
+		b.WriteByte('\n')
+		wrap(b, "", d.Headline)
+		wrap(b, "", d.Lead)
+	}
+	if len(d.Figures) > 0 {
+		b.WriteByte('\n')
+		var facts []doc.Fact
+		for _, f := range d.Figures {
+			facts = append(facts, doc.Fact{Label: f.Label, Value: figureText(f)})
+		}
+		textFacts(b, facts)
+	}
+	if len(d.Findings) > 0 || d.Healthy != "" {
+		textHeading(b, "Findings")
+		wrap(b, "", d.Healthy)
+		for _, f := range d.Findings {
+			wrap(b, "", fmt.Sprintf("[%s] %s %s", f.Severity, f.Title, bracketed(Place(f, nameSources))))
+			wrap(b, "    ", f.Detail)
+			wrap(b, "    ", f.Advice)
+		}
+	}
+	for _, note := range d.Notes {
+		b.WriteByte('\n')
+		wrap(b, "", note)
+	}
+	for _, s := range d.Sections {
+		if s.Text == "" && len(s.Tables) == 0 {
+			continue
+		}
+		textHeading(b, s.Title)
+		wrap(b, "", s.Text)
+		for i, t := range s.Tables {
+			if i > 0 || s.Text != "" {
+				b.WriteByte('\n')
+			}
+			if t.Title != s.Title {
+				wrap(b, "", t.Title)
+			}
+			textTable(b, t)
+		}
+	}
+	for _, c := range d.Cards {
+		textHeading(b, c.Title)
+		textFacts(b, c.Facts)
+	}
+}
+
+func textHeading(b *strings.Builder, title string) {
+	b.WriteByte('\n')
+	if title = Printable(title); title != "" {
+		fmt.Fprintf(b, "%s\n%s\n", title, strings.Repeat("-", min(textWidth, utf8.RuneCountInString(title))))
+	}
+}
+
+func textFacts(b *strings.Builder, facts []doc.Fact) {
+	width := 0
+	for _, f := range facts {
+		width = max(width, utf8.RuneCountInString(f.Label))
+	}
+	for _, f := range facts {
+		fmt.Fprintf(b, "%-*s  %s\n", width, Printable(f.Label), Printable(f.Value))
+	}
+}
+
+// wrap writes s as indented lines, or nothing if it is empty.
+func wrap(b *strings.Builder, indent, s string) {
+	width := 0
+	for word := range strings.FieldsSeq(Printable(s)) {
+		n := utf8.RuneCountInString(word)
+		switch {
+		case width == 0:
+			b.WriteString(indent)
+			width = len(indent)
+		case width+1+n > textWidth:
+			b.WriteString("\n" + indent)
+			width = len(indent)
+		default:
+			b.WriteByte(' ')
+			width++
+		}
+		b.WriteString(word)
+		width += n
+	}
+	if width > 0 {
+		b.WriteByte('\n')
+	}
+}
