@@ -3,10 +3,40 @@ package cli
 import (
 	"context"
 	"errors"
+	"flag"
 	"strings"
 )
 
-func (c *call) compare(context.Context) error {
+func compareCommand() command {
+	var failBelow float64
+	return command{
+		name: "compare", prints: "whether one side really beats another", formats: rowFormats,
+		flags: func(o *options, set *flag.FlagSet) {
+			o.comparisonFlags(set)
+			set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the base", func(s string) (err error) {
+				failBelow, err = finite(s)
+				if err == nil && failBelow <= 0 {
+					return errors.New("it must be above 0")
+				}
+				return err
+			})
+		},
+		run: func(c *call, _ context.Context) error { return c.compare(failBelow) },
+	}
+}
+
+func (o *options) comparisonFlags(set *flag.FlagSet) {
+	c := &o.view.Compare
+	set.StringVar(&c.By, "by", "", "compare the values of this `FIELD`, such as model or source")
+	set.StringVar(&c.Base, "base", "", "the `VALUE` to compare the others with")
+	set.StringVar(&c.Value, "value", "", "the `FIELD` to compare (default: the chief speed)")
+	set.Func("match", "compare only runs that agree on these `FIELDS` (default: every setting that varies)", func(s string) error {
+		c.Match = list(s)
+		return nil
+	})
+}
+
+func (c *call) compare(failBelow float64) error {
 	result, err := c.engine.Comparison(c.view)
 	if err != nil {
 		return err
@@ -16,8 +46,8 @@ func (c *call) compare(context.Context) error {
 	} else if err := c.writeRows(result.AppendJSONL(nil), func() error { return c.writeDocument(result.Document) }); err != nil {
 		return err
 	}
-	if c.failBelow > 0 {
-		if failures := result.Below(c.failBelow); len(failures) > 0 {
+	if failBelow > 0 {
+		if failures := result.Below(failBelow); len(failures) > 0 {
 			return gateError{errors.New(strings.Join(failures, "\n"))}
 		}
 	}

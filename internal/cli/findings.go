@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +13,21 @@ import (
 	"tokscope/internal/output/render"
 )
 
-func (c *call) findings(context.Context) error {
+func findingsCommand() command {
+	var failOn doc.Severity
+	return command{
+		name: "findings", prints: "what went wrong, and what to try", formats: rowFormats,
+		flags: func(_ *options, set *flag.FlagSet) {
+			set.Func("fail-on", "exit with 1 if a finding has this `SEVERITY` or a worse one: problem, warning", func(s string) error {
+				failOn = doc.Severity(s)
+				return oneOf(s, string(doc.Problem), string(doc.Warning))
+			})
+		},
+		run: func(c *call, _ context.Context) error { return c.findings(failOn) },
+	}
+}
+
+func (c *call) findings(failOn doc.Severity) error {
 	found, err := c.engine.Findings(c.view)
 	if err != nil {
 		return err
@@ -21,7 +36,7 @@ func (c *call) findings(context.Context) error {
 	failing := 0
 	for _, f := range found {
 		jsonl = append(jsonl, findingLine(f)...)
-		if c.failOn != "" && (f.Severity == doc.Problem || f.Severity == c.failOn) {
+		if failOn != "" && (f.Severity == doc.Problem || f.Severity == failOn) {
 			failing++
 		}
 	}
@@ -33,7 +48,7 @@ func (c *call) findings(context.Context) error {
 		return err
 	}
 	if failing > 0 {
-		return gateError{fmt.Errorf("-fail-on %s: %s", c.failOn, human.Plural(failing, "finding"))}
+		return gateError{fmt.Errorf("-fail-on %s: %s", failOn, human.Plural(failing, "finding"))}
 	}
 	return nil
 }

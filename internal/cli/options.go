@@ -24,10 +24,6 @@ type options struct {
 	reading view.Reading
 	redact  bool
 	hide    []string
-
-	by        []string
-	failOn    doc.Severity
-	failBelow float64
 }
 
 func parseOptions(cmd command, args []string) (options, error) {
@@ -98,48 +94,11 @@ func (o *options) addMeaning(s string) error {
 	return nil
 }
 
-func (o *options) reportFlags(set *flag.FlagSet) {
-	o.comparisonFlags(set)
-	set.Func("offset", "add these `SECONDS` to a sensor log's clock to match the engine's (default: proposed)", func(s string) error {
-		v, err := finite(s)
-		o.view.SensorOffset = &v
-		return err
-	})
-}
-
-func (o *options) findingsFlags(set *flag.FlagSet) {
-	set.Func("fail-on", "exit with 1 if a finding has this `SEVERITY` or a worse one: problem, warning", func(s string) error {
-		o.failOn = doc.Severity(s)
-		return oneOf(s, string(doc.Problem), string(doc.Warning))
-	})
-}
-
-func (o *options) tableFlags(set *flag.FlagSet) {
-	set.Func("by", "group by these `FIELDS`, separated by commas (default: the settings that vary)", func(s string) error {
-		o.by = list(s)
+// inputFlag adds a flag that sets one of the view's inputs.
+func (o *options) inputFlag(set *flag.FlagSet, input view.Input, usage string) {
+	set.Func(string(input), usage, func(s string) error {
+		o.view.Set(input, s)
 		return nil
-	})
-	set.StringVar(&o.view.Compare.Value, "value", "", "the `FIELD` to summarise (default: the chief speed)")
-}
-
-func (o *options) comparisonFlags(set *flag.FlagSet) {
-	c := &o.view.Compare
-	set.StringVar(&c.By, "by", "", "compare the values of this `FIELD`, such as model or source")
-	set.StringVar(&c.Base, "base", "", "the `VALUE` to compare the others with")
-	set.StringVar(&c.Value, "value", "", "the `FIELD` to compare (default: the chief speed)")
-	set.Func("match", "compare only runs that agree on these `FIELDS` (default: every setting that varies)", func(s string) error {
-		c.Match = list(s)
-		return nil
-	})
-}
-
-func (o *options) compareFlags(set *flag.FlagSet) {
-	o.comparisonFlags(set)
-	set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the base", func(s string) (err error) {
-		if o.failBelow, err = finite(s); err == nil && o.failBelow <= 0 {
-			err = errors.New("it must be above 0")
-		}
-		return err
 	})
 }
 

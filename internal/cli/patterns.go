@@ -10,6 +10,10 @@ import (
 	"tokscope/internal/output/render"
 )
 
+func patternsCommand() command {
+	return command{name: "patterns", prints: "the templates that the lines follow", formats: rowFormats, run: (*call).patterns}
+}
+
 func (c *call) patterns(ctx context.Context) error {
 	if c.format != doc.JSONL && c.format != doc.CSV {
 		t, err := c.engine.Patterns(ctx, c.view)

@@ -5,25 +5,12 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/digest"
-	"tokscope/internal/analysis/findings"
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 	"tokscope/internal/output/chart"
 )
-
-// Findings returns the findings about the records in view.
-func (e *Engine) Findings(v view.View) ([]doc.Finding, error) {
-	s, err := e.selected(v)
-	if err != nil {
-		return nil, err
-	}
-	if !s.hasFindings {
-		s.findings, s.hasFindings = findings.All(s.rows), true
-	}
-	return s.findings, nil
-}
 
 // Overview returns the Overview that suits the records in view.
 func (e *Engine) Overview(ctx context.Context, v view.View) (doc.Document, error) {

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"slices"
 
 	"tokscope/internal/api"
@@ -11,7 +9,6 @@ import (
 	"tokscope/internal/model/view"
 	"tokscope/internal/output/render"
 	"tokscope/internal/output/report"
-	"tokscope/internal/share/bundle"
 )
 
 const (
@@ -88,32 +85,3 @@ func (e *Engine) excerpts(found []doc.Finding) ([]doc.Excerpt, error) {
 	}
 	return excerpts, nil
 }
-
-// maxBundle keeps a bundle, its redacted copy and their encodings within a browser's memory.
-const maxBundle = 256 << 20
-
-// Bundle returns the sources' text and the view, for a link or the one-file app, and what was hidden in them.
-func (e *Engine) Bundle(ctx context.Context, v view.View, redaction api.Redaction) (bundle.Bundle, []doc.Replaced, error) {
-	var size int64
-	for _, s := range e.sources {
-		size += s.info.Size
-	}
-	if size > maxBundle {
-		return bundle.Bundle{}, nil, fmt.Errorf("a link or an app file holds at most %d MiB of logs. Share the report instead", maxBundle>>20)
-	}
-	shown, err := e.Redacted(ctx, v, redaction)
-	if err != nil {
-		return bundle.Bundle{}, nil, err
-	}
-	b := bundle.Bundle{View: shown.View}
-	for _, s := range shown.Engine.sources {
-		content := make([]byte, s.info.Size)
-		if _, err := io.ReadFull(s.reader(), content); err != nil {
-			return bundle.Bundle{}, nil, fmt.Errorf("%s can no longer be read: %w", s.info.Name, err)
-		}
-		b.Sources = append(b.Sources, bundle.Source{Name: s.info.Name, Text: content, Reading: s.reading})
-	}
-	return b, shown.Replaced, nil
-}
-
-func (s *source) reader() io.Reader { return io.NewSectionReader(s.text.Blob(), 0, s.info.Size) }

@@ -6,6 +6,7 @@ package doc
 
 // A Document is an Overview, a comparison or the answer to a question.
 type Document struct {
+	Answer   *Answer   `json:",omitempty"`
 	Headline string    // the answer in a sentence, where there is one
 	Lead     string    // what qualifies the headline
 	Figures  []Figure  // five or so
@@ -32,10 +33,14 @@ type Figure struct {
 
 // A Section is words, then pictures, then tables, on one subject.
 type Section struct {
-	Title  string // may be empty
-	Text   string
-	Charts []Chart
-	Tables []Table
+	Title    string // may be empty
+	Text     string
+	Controls []Control `json:",omitempty"`
+	Charts   []Chart
+	Tables   []Table
+	Lines    []Excerpt `json:",omitempty"` // the engine fills in the text of lines that have only a Number
+	// Folded leaves only the title in view until it is pressed.
+	Folded bool `json:",omitempty"`
 }
 
 // A Card lists facts, such as those of a setup.
@@ -47,27 +52,3 @@ type Card struct {
 
 // A Fact is one line of a Card.
 type Fact struct{ Label, Value string }
-
-// A Severity says how much a finding matters.
-type Severity string
-
-// The severities.
-const (
-	Problem Severity = "problem"
-	Warning Severity = "warning"
-	Note    Severity = "note"
-)
-
-// A Finding is something that the log shows, with its evidence.
-type Finding struct {
-	ID       string // the rule, such as "decode-drop"
-	Severity Severity
-	At       Ref
-	EndLine  int    // the last line of the evidence, where it is a stretch
-	Request  string // the request that it lies in, where there is one
-	Title    string
-	Detail   string // what the log proves
-	Advice   string // usual causes, and what to try
-	Values   map[string]float64
-	CostS    float64 // seconds lost, where known; ranks the findings
-}

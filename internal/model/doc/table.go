@@ -23,6 +23,8 @@ type Row struct {
 	Filter string `json:",omitempty"` // the filter that selects its records, where a click should offer it
 	// Pattern is the template whose lines a click shows in the Log tab.
 	Pattern string `json:",omitempty"`
+	// Opens is what a click chooses, where the row has a view of its own.
+	Opens *Assignment `json:",omitempty"`
 }
 
 // A Cell is one value as shown.

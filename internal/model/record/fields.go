@@ -19,6 +19,8 @@ var (
 	// Time is the wall clock, where the log has a date. A clock with no zone is taken as UTC.
 	Time  = define("time", "Clock", Instant, Neutral)
 	Model = define("model", "Model", Words, Neutral)
+	// Instance is the pod, container or host that printed the record, with the data-parallel rank if there is one.
+	Instance = define("instance", "Instance", Words, Neutral)
 	// RequestID is shared by a request, its progress points and its events. It is text, and is
 	// unique only within one Setup: ids start again when a server does.
 	RequestID = define("request", "Request", Words, Neutral)

@@ -27,6 +27,8 @@ type View struct {
 	// SensorOffset is added to a sensor log's time_s to put it on the engine log's clock.
 	// Nil means the proposed one.
 	SensorOffset *float64 `json:"sensorOffset,omitempty"`
+	// Inputs are the values of the controls in documents. Whatever is missing is proposed from the data.
+	Inputs map[Input]string `json:"inputs,omitempty"`
 
 	Records  Listing    `json:"records,omitzero"`
 	Compare  Comparison `json:"compare,omitzero"`
@@ -68,20 +70,4 @@ type Question struct {
 	LogY    bool   `json:"logY,omitempty"`
 	// Pattern is a template. The question is then about its lines, whose numbers are the fields.
 	Pattern string `json:"pattern,omitempty"`
-}
-
-// A Place is the state of the Log tab.
-type Place struct {
-	Source  string `json:"source,omitempty"` // empty means the first
-	Line    int    `json:"line,omitempty"`   // the line to show and mark
-	Search  string `json:"search,omitempty"`
-	Pattern string `json:"pattern,omitempty"` // a template; only its lines are shown
-}
-
-// A Reading is the user's corrections to how one source is read.
-type Reading struct {
-	Format string `json:"format,omitempty"` // empty means told by content
-	// Meanings maps a source's field name to "FIELD", "FIELD:UNIT", ":UNIT" or "none",
-	// as in "tps" to "decode_tps" or "ttft" to "ttft_s:ms".
-	Meanings map[string]string `json:"meanings,omitempty"`
 }

@@ -1,0 +1,63 @@
+package doc
+
+// A Severity says how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Problem Severity = "problem"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// A FindingID names a kind of finding, such as "decode-drop".
+type FindingID = string
+
+// A Failure says how far the work got before it failed. The zero Failure means that it went on.
+type Failure string
+
+// The failures, as the answer labels them.
+const (
+	DidNotStart    Failure = "Did not start"
+	Died           Failure = "Crashed"
+	Hangs          Failure = "Hangs"
+	RequestsFailed Failure = "Requests failed"
+	Errored        Failure = "Failed" // the log does not show how far it got
+)
+
+// A Finding is something that the log shows, with its evidence.
+type Finding struct {
+	ID       FindingID
+	Severity Severity
+	Failure  Failure `json:",omitempty"`
+	At       Ref
+	EndLine  int    // the last line of the evidence, where it is a stretch
+	Request  string // the request that it lies in, where there is one
+	Title    string
+	Detail   string   // what the log proves
+	Advice   string   // what to do, with options in backticks
+	Options  []Option `json:",omitempty"` // those that Advice names
+	// Cited lists further lines of At's source that show it, in any order.
+	Cited []int `json:",omitempty"`
+	// Evidence is the text of At's line, the cited ones and their neighbours. The engine fills it in.
+	Evidence []LogLine `json:",omitempty"`
+	Values   map[string]float64
+	CostS    float64 // seconds lost, where known; ranks the findings
+}
+
+// An Option is an engine's flag or variable that advice changes.
+type Option struct {
+	Name string // "--max-model-len"
+	Turn Turn
+	Copy string // what to type, such as "--max-model-len 8736"; empty where no value can be given
+}
+
+// A Turn is the way in which to change an Option.
+type Turn string
+
+// The turns.
+const (
+	Set   Turn = ""
+	Raise Turn = "raise"
+	Lower Turn = "lower"
+)
