@@ -67,19 +67,21 @@ const (
 	TopicContextReduced  = "context-reduced"    // the engine chose Limit tokens in place of Needed
 	TopicCancelled       = "cancelled"          // the client left
 	TopicOutOfMemory     = "out-of-memory"      // Needed and Limit, in bytes
-	TopicMemoryTight     = "memory-tight"       // the model nearly fills the memory
+	TopicMemoryTight     = "memory-tight"       // the model nearly fills the memory, or more: Needed and Limit, in bytes
 	TopicNoGPU           = "no-gpu"             // no usable GPU was found
 	TopicKVFull          = "kv-full"            // no room in the KV cache, preemption, retraction
 	TopicOverloaded      = "overloaded"         // a request was deferred or turned away
 	TopicPartialOffload  = "partial-offload"    // only Limit of a model's Needed bytes are on the GPU; for want of a count of layers
 	TopicDoubtful        = "doubtful-benchmark" // a benchmark's figures may not be what they seem; Message says why
 	TopicCacheMiss       = "cache-miss"         // the engine says that it reprocesses a prompt
-	TopicCacheEvicted    = "cache-evicted"      // a saved prompt or checkpoint was dropped for room
+	TopicCacheEvicted    = "cache-evicted"      // a saved prompt or checkpoint was dropped, or not saved, for want of room
 	TopicCacheUpdate     = "cache-update"       // saving or restoring a prompt took TotalS
 	TopicLoad            = "load"               // a model finished loading, in LoadS; once for each load
 	TopicUnload          = "unload"             // a model was evicted or timed out
 	TopicCrash           = "crash"              // the process ended unexpectedly
 	TopicSlowPath        = "slow-path"          // decode ran without a graph or a fused kernel
+	TopicStatePoolFull   = "state-pool-full"    // a hybrid model's pool of recurrent states is full, whatever room its KV cache has
+	TopicStatsOff        = "stats-off"          // the server says that it prints no statistics; Message says why
 	TopicWait            = "wait"               // a harness paused between runs
 )
 
