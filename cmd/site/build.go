@@ -104,13 +104,9 @@ func write(dir string, files map[string]string) error {
 	return writeFiles(dir, files)
 }
 
-func writeFiles[T string | []byte](dir string, files map[string]T) error {
+func writeFiles(dir string, files map[string]string) error {
 	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
 			return err
 		}
 	}

@@ -17,12 +17,12 @@ func compile() ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	modFile, err := withoutGoAppServer(dir)
+	overlay, err := withoutGoAppServer(dir)
 	if err != nil {
 		return nil, err
 	}
 	out := filepath.Join(dir, "tokscope.wasm")
-	args := []string{"build", "-modfile", modFile, "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", out}
+	args := []string{"build", "-overlay", overlay, "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", out}
 	for _, pattern := range notInlined {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,10 +20,14 @@ type Handler struct{}
 func clientResourceResolver(string) func(string) string { return func(s string) string { return s } }
 `
 
-// withoutGoAppServer returns a go.mod, in dir, that is ours but takes go-app from a copy without the
+// goAppCopy is where the compiler sees the copy of go-app. The binary records this path, so it is
+// relative and the same in every build. Only the overlay has it.
+const goAppCopy = "./bin/go-app"
+
+// withoutGoAppServer writes, in dir, an overlay for `go build` that takes go-app from a copy without the
 // files that import net/http. go-app keeps its server in the package of its components, and the
 // linker cannot drop the start-up code of HTTP and TLS, which is a tenth of the site.
-func withoutGoAppServer(dir string) (modFile string, err error) {
+func withoutGoAppServer(dir string) (overlayFile string, err error) {
 	if _, err := goOutput("mod", "download", goApp); err != nil {
 		return "", err
 	}
@@ -30,11 +35,19 @@ func withoutGoAppServer(dir string) (modFile string, err error) {
 	if err != nil {
 		return "", err
 	}
-	ours, err := goOutput("env", "GOMOD")
+	goMod, err := goOutput("env", "GOMOD")
 	if err != nil {
 		return "", err
 	}
-	files := map[string][]byte{"go-app/pkg/app/standin.go": []byte(goAppStandIn)}
+	requirements, err := os.ReadFile(goMod)
+	if err != nil {
+		return "", err
+	}
+	copied := filepath.Join(filepath.Dir(goMod), goAppCopy)
+	replace := map[string]string{
+		goMod: filepath.Join(dir, "go.mod"),
+		filepath.Join(copied, "pkg", "app", "standin.go"): filepath.Join(dir, "standin.go"),
+	}
 	for _, pattern := range []string{"go.mod", "pkg/app/*.go", "pkg/errors/*.go"} {
 		paths, _ := filepath.Glob(filepath.Join(original, pattern)) // the patterns are well formed
 		for _, path := range paths {
@@ -43,15 +56,17 @@ func withoutGoAppServer(dir string) (modFile string, err error) {
 				return "", err
 			}
 			if !bytes.Contains(source, []byte("\t\"net/http\"\n")) {
-				files["go-app"+strings.TrimPrefix(path, original)] = source
+				replace[copied+strings.TrimPrefix(path, original)] = path
 			}
 		}
 	}
-	for _, name := range []string{"go.mod", "go.sum"} {
-		if files[name], err = os.ReadFile(filepath.Join(filepath.Dir(ours), name)); err != nil {
-			return "", err
-		}
+	overlay, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
 	}
-	files["go.mod"] = fmt.Appendf(files["go.mod"], "\nreplace %s => %q\n", goApp, filepath.Join(dir, "go-app"))
-	return filepath.Join(dir, "go.mod"), writeFiles(dir, files)
+	return filepath.Join(dir, "overlay.json"), writeFiles(dir, map[string]string{
+		"go.mod":       fmt.Sprintf("%s\nreplace %s => %s\n", requirements, goApp, goAppCopy),
+		"standin.go":   goAppStandIn,
+		"overlay.json": string(overlay),
+	})
 }

@@ -19,7 +19,8 @@ func (f function) withDirectJumps() []byte {
 	// label[i] counts the labels up to and including piece i's.
 	label, labels := make([]int, n), 0
 	for i := range n {
-		if labelled[i] = labelled[i] || dispatched[i]; labelled[i] {
+		labelled[i] = labelled[i] || dispatched[i]
+		if labelled[i] {
 			labels++
 		}
 		label[i] = labels

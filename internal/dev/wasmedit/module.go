@@ -5,6 +5,9 @@ package wasmedit
 import (
 	"encoding/binary"
 	"errors"
+	"go/version"
+	"os"
+	"runtime"
 	"slices"
 )
 
@@ -16,8 +19,23 @@ const (
 
 var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linker is known to")
 
-// Optimise returns the module with direct jumps, with its memory in one segment, and without line numbers.
+// testedReleases are the Go releases whose edited binary has passed the browser tests.
+var testedReleases = []string{"go1.26"}
+
+// Optimise returns the module with direct jumps and with its memory in one segment. It returns the
+// module unchanged if this Go release is untested, or if $TOKSCOPE_WASMEDIT is "off".
 func Optimise(module []byte) ([]byte, error) {
+	if !enabled(runtime.Version(), os.Getenv("TOKSCOPE_WASMEDIT")) {
+		return module, nil
+	}
+	return edit(module)
+}
+
+func enabled(goVersion, setting string) bool {
+	return setting != "off" && slices.Contains(testedReleases, version.Lang(goVersion))
+}
+
+func edit(module []byte) ([]byte, error) {
 	in := reader{rest: module}
 	out := slices.Clone(in.take(headerSize))
 	for len(in.rest) > 0 {
@@ -27,7 +45,7 @@ func Optimise(module []byte) ([]byte, error) {
 		case ok && id[0] == codeSection:
 			section, ok = rewriteCode(section)
 		case ok && id[0] == dataSection:
-			section, ok = rewriteMemory(section, dropLineNumbers)
+			section, ok = joinSegments(section)
 		}
 		if !ok {
 			return nil, errLayout
@@ -65,7 +83,8 @@ type reader struct {
 }
 
 func (r *reader) take(n int) (taken []byte) {
-	if r.failed = r.failed || n < 0 || n > len(r.rest); !r.failed {
+	r.failed = r.failed || n < 0 || n > len(r.rest)
+	if !r.failed {
 		taken, r.rest = r.rest[:n], r.rest[n:]
 	}
 	return taken
