@@ -2,8 +2,10 @@ package engine
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/filter"
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/model/doc"
@@ -12,11 +14,21 @@ import (
 	"tokscope/internal/model/view"
 )
 
-// A selection is the records that a view leaves, and what has been worked out from them.
+// A wholeLog is the records as the user has marked them, and what is judged on all of them.
+// It outlasts changes of the filter and the zoom.
+type wholeLog struct {
+	view    view.View // only the parts that wholeLogView keeps
+	dataset *dataset.Dataset
+
+	findings    []doc.Finding
+	hasFindings bool
+}
+
+// A selection is what a view shows of the whole log.
 type selection struct {
-	key  selectionKey
-	rows record.Rows
-	// anyKind says that the filter chose a kind or a role, so no further choice is made for the user.
+	log     *wholeLog
+	dataset *dataset.Dataset
+	rows    record.Rows
 	anyKind bool
 
 	findings    []doc.Finding
@@ -24,56 +36,64 @@ type selection struct {
 	overview    *doc.Document
 }
 
-// A selectionKey is the parts of a view that choose records.
-type selectionKey struct {
-	filter, warmup, discard string
-	timed, hasOffset        bool
-	time                    view.Span
-	offset                  float64
+func wholeLogView(v view.View) view.View {
+	return view.View{Warmup: v.Warmup, Discard: v.Discard, SensorOffset: v.SensorOffset, Inputs: v.Inputs}
 }
 
-func keyOf(v view.View) selectionKey {
-	key := selectionKey{filter: v.Filter, warmup: v.Warmup, discard: v.Discard}
-	if key.timed = v.Time != nil; key.timed {
-		key.time = *v.Time
-	}
-	if key.hasOffset = v.SensorOffset != nil; key.hasOffset {
-		key.offset = *v.SensorOffset
-	}
-	return key
-}
-
-// Rows returns the records that a view selects. A mistake in a filter is a *filter.Error.
-func (e *Engine) Rows(v view.View) (record.Rows, error) {
+// Dataset returns the dataset of a view. A mistake in a filter is a *filter.Error.
+func (e *Engine) Dataset(v view.View) (*dataset.Dataset, error) {
 	s, err := e.selected(v)
+	if err != nil {
+		return nil, err
+	}
+	return s.dataset, nil
+}
+
+// Rows returns the records that pass a view's filter and zoom.
+func (e *Engine) Rows(v view.View) (record.Rows, error) {
+	d, err := e.Dataset(v)
 	if err != nil {
 		return record.Rows{}, err
 	}
-	return s.rows, nil
+	return d.Matched, nil
 }
 
 func (e *Engine) selected(v view.View) (*selection, error) {
-	key := keyOf(v)
-	if e.selection != nil && e.selection.key == key {
-		return e.selection, nil
+	log, err := e.wholeLog(v)
+	if err != nil {
+		return nil, err
 	}
-	e.selection, e.listing = nil, nil
+	if s := e.selection; s != nil && s.log == log && s.dataset.View.Filter == v.Filter && reflect.DeepEqual(s.dataset.View.Time, v.Time) {
+		return s, nil
+	}
 	f, err := filter.Parse(v.Filter)
 	if err != nil {
 		return nil, err
 	}
+	matched, err := f.Apply(log.dataset.Within(log.dataset.All, v.Time))
+	if err != nil {
+		return nil, err
+	}
+	named := dataset.Named{
+		Kind: f.Names(record.KindField.Name()), Role: f.Names(record.RoleField.Name()), Status: f.Names(record.StatusField.Name()),
+	}
+	d := log.dataset.Select(matched, named)
+	d.View.Filter, d.View.Time = v.Filter, v.Time
+	e.selection, e.listing = &selection{log: log, dataset: d, rows: matched, anyKind: named.Kind}, nil
+	return e.selection, nil
+}
+
+func (e *Engine) wholeLog(v view.View) (*wholeLog, error) {
+	v = wholeLogView(v)
+	if e.selection != nil && reflect.DeepEqual(e.selection.log.view, v) {
+		return e.selection.log, nil
+	}
+	e.selection = nil
 	rows := record.All(e.tables()...)
 	if err := assignRoles(rows, v); err != nil {
 		return nil, err
 	}
-	if key.timed {
-		rows = within(rows, key)
-	}
-	if rows, err = f.Apply(rows); err != nil {
-		return nil, err
-	}
-	e.selection = &selection{key: key, rows: rows, anyKind: f.Names(record.KindField.Name()) || f.Names(record.RoleField.Name())}
-	return e.selection, nil
+	return &wholeLog{view: v, dataset: dataset.New(rows, v)}, nil
 }
 
 // assignRoles makes warm-ups and discarded runs of the runs that the user has marked so.
@@ -112,21 +132,6 @@ func assignRoles(rows record.Rows, v view.View) error {
 	return nil
 }
 
-// within keeps the records in the view's stretch of time. A sensor log beside an engine's is on the engine's clock.
-func within(rows record.Rows, key selectionKey) record.Rows {
-	offset, joined := overview.ProposedOffset(rows)
-	if joined && key.hasOffset {
-		offset = key.offset
-	}
-	return rows.Where(func(r record.Row) bool {
-		t, ok := r.Num(record.TimeS)
-		if joined && r.Kind() == record.Sample {
-			t += offset
-		}
-		return ok && t >= key.time.From && t <= key.time.To
-	})
-}
-
 // scope says in words which records a view selects, or "" for all as they are.
 func scope(v view.View) string {
 	var parts []string
@@ -143,4 +148,38 @@ func scope(v view.View) string {
 		parts = append(parts, fmt.Sprintf("Marked as discarded: %s.", f))
 	}
 	return strings.Join(parts, " ")
+}
+
+// A selectionKey is the parts of a view that choose records.
+type selectionKey struct {
+	filter, warmup, discard string
+	timed, hasOffset        bool
+	time                    view.Span
+	offset                  float64
+}
+
+func keyOf(v view.View) selectionKey {
+	key := selectionKey{filter: v.Filter, warmup: v.Warmup, discard: v.Discard}
+	if key.timed = v.Time != nil; key.timed {
+		key.time = *v.Time
+	}
+	if key.hasOffset = v.SensorOffset != nil; key.hasOffset {
+		key.offset = *v.SensorOffset
+	}
+	return key
+}
+
+// within keeps the records in the view's stretch of time. A sensor log beside an engine's is on the engine's clock.
+func within(rows record.Rows, key selectionKey) record.Rows {
+	offset, joined := overview.ProposedOffset(rows)
+	if joined && key.hasOffset {
+		offset = key.offset
+	}
+	return rows.Where(func(r record.Row) bool {
+		t, ok := r.Num(record.TimeS)
+		if joined && r.Kind() == record.Sample {
+			t += offset
+		}
+		return ok && t >= key.time.From && t <= key.time.To
+	})
 }

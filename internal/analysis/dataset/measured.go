@@ -1,5 +1,3 @@
-// Package dataset chooses the records that measure something, groups them, and works out from
-// the data how a benchmark was laid out.
 package dataset
 
 import (
@@ -12,26 +10,28 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// Measured returns the records of one kind that hold a number under the name value: measured
-// requests, else summaries, else the commonest other kind. So a summary is never pooled with the
-// runs that it covers. With anyKind, for a user whose filter named a kind or a role, it returns
-// every record that holds one.
+// Measured is Dataset.Measured for callers that have no dataset yet.
 func Measured(rows record.Rows, value string, anyKind bool) record.Rows {
-	col := record.Col(value)
-	if !slices.ContainsFunc(rows.Tables(), col.In) {
+	return holding(rows, value, Named{Kind: anyKind})
+}
+
+// holding returns the records that count and hold a number under the name value, all of the chief kind.
+func holding(rows record.Rows, value string, named Named) record.Rows {
+	if !slices.ContainsFunc(rows.Tables(), record.Col(value).In) {
 		return rows.Slice(0, 0)
 	}
 	var counts [record.Event + 1]int
 	xs, i := Vector(Column(rows, value)), -1
 	held := rows.Where(func(r record.Row) bool {
-		if i++; !xs.Has(i) || !anyKind && r.Role() != record.Measured {
+		i++
+		if !xs.Has(i) || !named.counts(r) {
 			return false
 		}
 		counts[r.Kind()]++
 		return true
 	})
 	kind := ChiefKind(counts)
-	if anyKind || counts[kind] == held.Len() {
+	if named.Kind || counts[kind] == held.Len() {
 		return held
 	}
 	return held.OfKind(kind)

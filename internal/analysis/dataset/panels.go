@@ -12,17 +12,17 @@ func ArrangePanels(charts []doc.Chart) {
 	if len(charts) < 2 {
 		return
 	}
-	x, y := newExtent(charts[0].X), newExtent(charts[0].Y)
+	x, y := newValueRange(charts[0].X), newValueRange(charts[0].Y)
 	y.add(0)
 	for _, c := range charts {
-		piles := map[float64]float64{}
+		stacks := map[float64]float64{}
 		for _, s := range c.Series {
 			for _, p := range s.Points {
 				x.add(p.X-s.Width/2, p.X+s.Width/2)
 				y.add(p.Y, p.Low, p.High, p.Min, p.Max)
 				if c.Stacked {
-					piles[p.X] += max(p.Y, 0)
-					y.add(piles[p.X])
+					stacks[p.X] += max(p.Y, 0)
+					y.add(stacks[p.X])
 				}
 			}
 		}
@@ -40,15 +40,15 @@ func ArrangePanels(charts []doc.Chart) {
 	}
 }
 
-// An extent is the range of the values that an axis can show.
-type extent struct {
+// A valueRange is the range of the values that an axis can show.
+type valueRange struct {
 	least, most float64
 	log         bool
 }
 
-func newExtent(a doc.Axis) extent { return extent{math.Inf(1), math.Inf(-1), a.Log} }
+func newValueRange(a doc.Axis) valueRange { return valueRange{math.Inf(1), math.Inf(-1), a.Log} }
 
-func (e *extent) add(values ...float64) {
+func (e *valueRange) add(values ...float64) {
 	for _, v := range values {
 		if v > 0 || !e.log {
 			e.least, e.most = min(e.least, v), max(e.most, v)
@@ -56,7 +56,7 @@ func (e *extent) add(values ...float64) {
 	}
 }
 
-func (e extent) fix(a *doc.Axis) {
+func (e valueRange) fix(a *doc.Axis) {
 	if len(a.Categories) == 0 && e.most > e.least && e.most-e.least < math.MaxFloat64 {
 		a.Min, a.Max = e.least, e.most
 	}

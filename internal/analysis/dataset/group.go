@@ -1,0 +1,123 @@
+package dataset
+
+import (
+	"sync"
+
+	"tokscope/internal/model/record"
+)
+
+// A Kind says what sort of work a Group is.
+type Kind uint8
+
+// The kinds of group, in the order of the Overview.
+const (
+	LoadTest  Kind = iota // a load generator's results, with their requests where it lists them
+	Report                // a few named sections that each measure something of their own
+	Benchmark             // runs that follow a plan, or a table of their results
+	Windows               // a server's own statistics, printed at intervals
+	Traffic               // requests that follow no plan, with their progress points
+	Readings              // a sensor's samples
+)
+
+// A Group is records of like work.
+type Group struct {
+	Kind Kind
+	Records
+	// Runs are the records that figures come from. They are all of one record.Kind, unless a filter named several.
+	Runs record.Rows
+
+	design  func() Design
+	repeats func() []record.Group
+}
+
+// newGroup returns a group whose kind follows from its runs.
+func newGroup(records Records, runs record.Rows) *Group {
+	g := &Group{Kind: kindOf(runs), Records: records, Runs: runs}
+	g.design = sync.OnceValue(func() Design { return Infer(runs) })
+	g.repeats = sync.OnceValue(func() []record.Group { return g.Design().Repeats(runs) })
+	return g
+}
+
+func kindOf(runs record.Rows) Kind {
+	const looked = 64
+	switch {
+	case runs.Len() == 0:
+		return Traffic
+	case runs.At(0).Kind() == record.Interval:
+		return Windows
+	case runs.At(0).Kind() == record.Sample:
+		return Readings
+	case isLoadTest(runs.At(0)):
+		return LoadTest
+	case isTraffic(Sample(runs, looked)):
+		return Traffic
+	}
+	return Benchmark
+}
+
+// Design returns the settings that were varied among the runs.
+func (g *Group) Design() Design { return g.design() }
+
+// Repeats returns the runs at each combination of the settings, keyed and sorted by the design's Names.
+// The caller must not change the list.
+func (g *Group) Repeats() []record.Group { return g.repeats() }
+
+// Where returns the group of the runs that keep accepts. It has a design of its own.
+func (g *Group) Where(keep func(record.Row) bool) *Group {
+	runs := g.Runs.Where(keep)
+	if runs.Len() == g.Runs.Len() {
+		return g
+	}
+	part := newGroup(g.Records, runs)
+	part.Kind = g.Kind
+	return part
+}
+
+type measuredKey struct {
+	value  string
+	kind   record.Kind
+	chosen bool // else the kind is proposed
+}
+
+// Measured returns the matched records that a table or a comparison of one value rests on: the
+// completed requests that hold it, else the summaries, else the commonest other kind. So a summary is
+// never pooled with the runs that it covers. A filter that names a kind, a role or a status makes
+// that choice itself. The group's Records also have the requests that were left out.
+func (d *Dataset) Measured(value string) *Group { return d.measure(measuredKey{value: value}) }
+
+// MeasuredOfKind is Measured for a caller that chooses the kind.
+func (d *Dataset) MeasuredOfKind(value string, kind record.Kind) *Group {
+	return d.measure(measuredKey{value, kind, true})
+}
+
+func (d *Dataset) measure(key measuredKey) *Group {
+	if d.measured[key] == nil {
+		rows := d.Matched
+		if key.chosen {
+			rows = rows.OfKind(key.kind)
+		}
+		runs := holding(rows, key.value, d.named)
+		d.measured[key] = newGroup(d.named.leftOut(rows, runs), runs)
+	}
+	return d.measured[key]
+}
+
+// counts reports whether r's role and status let it give figures.
+func (n Named) counts(r record.Row) bool {
+	return (n.Role || r.Role() == record.Measured) && (n.Status || r.Status() == record.OK)
+}
+
+// leftOut returns the Records of the rows that are of the runs' kind. What the filter asked for is not left out.
+func (n Named) leftOut(rows, runs record.Rows) Records {
+	if runs.Len() > 0 {
+		rows = rows.OfKind(runs.At(0).Kind())
+	}
+	rs := newRecords(rows)
+	if n.Role {
+		rs.Warmups, rs.Discarded = record.Rows{}, record.Rows{}
+	}
+	if n.Status {
+		rs.Cancelled, rs.Failed, rs.Unfinished = record.Rows{}, record.Rows{}, record.Rows{}
+	}
+	return rs
+}

@@ -1,0 +1,108 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// An Aspect is something in which two setups can differ.
+type Aspect struct {
+	Title string
+	// Text returns "" where the log does not tell.
+	Text func(*record.Setup) string
+	// Follows says that it results from the other aspects, so it alone makes no other setup.
+	Follows bool
+}
+
+// Aspects lists what a setup is compared by.
+var Aspects = []Aspect{
+	{Title: "Engine", Text: func(s *record.Setup) string { return s.Engine }},
+	{Title: "Build", Text: func(s *record.Setup) string { return s.Build }},
+	{Title: "Device", Text: func(s *record.Setup) string { return s.Device }},
+	{Title: "Model", Text: func(s *record.Setup) string { return s.Model }},
+	{Title: "Quantisation", Text: func(s *record.Setup) string { return s.Quant }},
+	{Title: "Draft model", Text: func(s *record.Setup) string {
+		if s.DraftModel == "" && s.Model != "" && s.Context > 0 { // the start-up lines are there, and name none
+			return "none"
+		}
+		return s.DraftModel
+	}},
+	{Title: "Layers on the GPU", Text: func(s *record.Setup) string {
+		if s.Layers == 0 {
+			return countIfKnown(s.GPULayers)
+		}
+		if s.GPULayers == s.Layers {
+			return "all"
+		}
+		return fmt.Sprintf("%d of %d", s.GPULayers, s.Layers)
+	}},
+	{Title: "Context", Text: func(s *record.Setup) string { return countIfKnown(s.Context) }},
+	{Title: "Slots", Text: func(s *record.Setup) string { return countIfKnown(s.Slots) }},
+	{Title: "Batch", Text: func(s *record.Setup) string { return countIfKnown(s.Batch) }},
+	{Title: "Micro-batch", Text: func(s *record.Setup) string { return countIfKnown(s.MicroBatch) }},
+	{Title: "Threads", Text: func(s *record.Setup) string { return countIfKnown(s.Threads) }},
+	{Title: "KV cache types", Text: func(s *record.Setup) string { return strings.Trim(s.KeyType+"/"+s.ValueType, "/") }},
+	{Title: "Flash attention", Text: func(s *record.Setup) string { return s.FlashAttention }},
+	{Title: "KV cache tokens", Follows: true, Text: func(s *record.Setup) string { return countIfKnown(s.KVTokens) }},
+	{Title: "Graph splits", Follows: true, Text: func(s *record.Setup) string { return countIfKnown(s.GraphSplits) }},
+	{Title: "GPU memory", Follows: true, Text: func(s *record.Setup) string { return allocated(s, false) }},
+	{Title: "System memory", Follows: true, Text: func(s *record.Setup) string { return allocated(s, true) }},
+}
+
+func countIfKnown(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return human.Count(n)
+}
+
+func allocated(s *record.Setup, onHost bool) string {
+	var bytes float64
+	for _, a := range s.Memory {
+		if a.OnHost == onHost {
+			bytes += a.Bytes
+		}
+	}
+	if bytes == 0 {
+		return ""
+	}
+	return human.Bytes(bytes)
+}
+
+// SetupKey returns a text that is equal for the starts of an engine that have the same setup. It takes nil.
+func SetupKey(s *record.Setup) string {
+	if s == nil {
+		return ""
+	}
+	var b strings.Builder
+	for _, a := range Aspects {
+		if !a.Follows {
+			b.WriteString(a.Text(s) + "\n")
+		}
+	}
+	return b.String()
+}
+
+// SameSetup reports whether two starts of an engine have the same setup.
+func SameSetup(a, b *record.Setup) bool { return a == b || SetupKey(a) == SetupKey(b) }
+
+// SetupsOf returns the setups that runs belong to, in order.
+func SetupsOf(runs record.Rows) []*record.Setup {
+	if !slices.ContainsFunc(runs.Tables(), func(t *record.Table) bool { return len(t.Setups) > 0 }) {
+		return nil
+	}
+	var setups []*record.Setup
+	var last *record.Setup
+	seen := map[*record.Setup]bool{nil: true}
+	for r := range runs.All() {
+		if s := r.Setup(); s != last && !seen[s] {
+			setups = append(setups, s)
+			seen[s], last = true, s
+		}
+	}
+	return setups
+}
