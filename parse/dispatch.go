@@ -11,12 +11,15 @@ import (
 
 // A dispatcher offers each line, object and table of one source to the readers in turn.
 type dispatcher struct {
-	sink     *format.Sink
-	engines  []*slot // by bit of Line.Marks; nil where the user chose another format
-	general  []*slot
-	fallback []*slot
+	sink      *format.Sink
+	engines   []*slot // by bit of Line.Marks; nil where the user chose another format
+	general   []*slot
+	fallback  []*slot
+	observers []format.Observer
+	claimant  *slot // of the line being read
 
 	marks    uint32
+	seen     uint32 // the marks of the lines read so far
 	awake    []*slot
 	objects  []*slot
 	previous *slot // the general reader of the last line, which may be within a block
@@ -28,6 +31,7 @@ type dispatcher struct {
 // A slot is one format's reader, and the number of lines that it knew.
 type slot struct {
 	name    string
+	traits  record.Traits
 	reader  format.Reader
 	lines   format.LineReader
 	objects format.ObjectReader
@@ -38,7 +42,8 @@ func newDispatcher(sink *format.Sink, only string) *dispatcher {
 	d := &dispatcher{sink: sink, headings: headings{b: sink.Builder, afterBreak: true}}
 	sink.OfferObject, sink.OfferTable = d.object, d.table
 	open := func(f format.Format) *slot {
-		s := &slot{name: f.Name, reader: f.New(sink)}
+		s := &slot{name: f.Name, traits: f.Traits, reader: f.New(sink)}
+		sink.Declare(f.Name, f.Traits)
 		s.lines, _ = s.reader.(format.LineReader)
 		s.objects, _ = s.reader.(format.ObjectReader)
 		return s
@@ -63,6 +68,9 @@ func newDispatcher(sink *format.Sink, only string) *dispatcher {
 	}
 	for _, f := range fallbackFormats {
 		d.fallback = append(d.fallback, open(f))
+	}
+	for _, observe := range observers {
+		d.observers = append(d.observers, observe(sink))
 	}
 	d.wake(chosen)
 	return d
@@ -89,8 +97,24 @@ func (d *dispatcher) wake(marks uint32) {
 }
 
 func (d *dispatcher) line(l *text.Line) {
-	d.sink.At = l.Number
-	d.wake(l.Marks)
+	d.sink.At, d.claimant = l.Number, nil
+	if l.Marks&^d.seen != 0 {
+		d.seen |= l.Marks
+		d.sink.Use(l.Number)
+		d.wake(l.Marks)
+	}
+	d.offer(l)
+	var by *record.Traits
+	if d.claimant != nil {
+		by = &d.claimant.traits
+		d.sink.Use(l.Number)
+	}
+	for _, o := range d.observers {
+		o.Observe(l, by)
+	}
+}
+
+func (d *dispatcher) offer(l *text.Line) {
 	switch {
 	case l.Piece != text.Whole:
 		d.piece(l)
@@ -112,15 +136,17 @@ func (d *dispatcher) line(l *text.Line) {
 func (d *dispatcher) claim(l *text.Line) bool {
 	for _, s := range d.awake {
 		if s.offer(l) {
+			d.claimant = s
 			return true
 		}
 	}
 	if d.current = d.previous; d.current != nil && d.current.offer(l) {
+		d.claimant = d.current
 		return true
 	}
 	for _, d.current = range d.general {
 		if d.current != d.previous && d.current.offer(l) {
-			d.previous = d.current
+			d.previous, d.claimant = d.current, d.current
 			return true
 		}
 	}
@@ -139,6 +165,7 @@ func (s *slot) offer(l *text.Line) bool {
 func (d *dispatcher) piece(l *text.Line) {
 	for _, d.current = range d.general {
 		if r, ok := d.current.reader.(format.PieceReader); ok && r.Piece(l) {
+			d.claimant = d.current
 			if l.Piece == text.First {
 				d.current.claimed++
 			}
@@ -152,6 +179,9 @@ func (d *dispatcher) piece(l *text.Line) {
 }
 
 func (d *dispatcher) object(o *format.JSON) bool {
+	at := d.sink.At
+	d.sink.From, d.sink.At = o.Line, o.EndLine
+	defer func() { d.sink.From, d.sink.At = 0, at }()
 	for _, s := range d.objects {
 		if s.objects.Object(o) {
 			d.takeOver(s, o.EndLine-o.Line+1)
@@ -190,8 +220,12 @@ func (d *dispatcher) takeOver(s *slot, lines int) {
 func (d *dispatcher) finish() *record.Table {
 	// The general readers close first, since they may still hand something to an engine.
 	slots := slices.DeleteFunc(slices.Concat(d.general, d.engines, d.fallback), func(s *slot) bool { return s == nil })
+	d.sink.At = 0
 	for _, d.current = range slots {
 		d.current.reader.Close()
+	}
+	for _, o := range d.observers {
+		o.Close()
 	}
 	t := d.sink.Finish()
 	t.Unknown = d.unknown
@@ -207,7 +241,7 @@ func rankClaims(t *record.Table, slots []*slot) []record.Claim {
 		if i := slices.IndexFunc(claims, func(c record.Claim) bool { return c.Format == s.name }); i >= 0 {
 			claims[i].Lines += max(s.claimed, 0)
 		} else if s.claimed > 0 {
-			claims = append(claims, record.Claim{Format: s.name, Lines: s.claimed})
+			claims = append(claims, record.Claim{Format: s.name, Lines: s.claimed, Traits: s.traits})
 		}
 	}
 	if len(claims) < 2 {

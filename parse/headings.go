@@ -56,6 +56,7 @@ func (h *headings) unclaimed(l *text.Line) bool {
 		h.tentative, h.before = true, h.b.HeadingAt(l.Number)
 	}
 	h.count++
+	h.b.Use(l.Number)
 	h.b.SetHeading(l.Number+1, label)
 	return marked
 }

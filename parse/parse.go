@@ -36,6 +36,9 @@ var (
 	fallbackFormats = plaintext.Formats
 )
 
+// observers see every line.
+var observers = []func(*format.Sink) format.Observer{}
+
 // A Format describes one kind of input. Its sentences put commands in backticks.
 type Format struct {
 	Name  string // for Options.Format, and in each record

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync/atomic"
 
 	"tokscope/internal/model/clock"
 )
@@ -18,15 +19,23 @@ const (
 	maxProblems = 50
 )
 
+var lastSourceID atomic.Int64
+
 // A Builder collects the records of one source.
 type Builder struct {
-	// At is the line being read, to which a problem with no line of its own is charged.
+	// At is the line being read, or 0. A value that is set cites it. A reader that
+	// goes back over lines that it held sets At to each in turn.
 	At int
+	// From, unless it is 0, says that all the lines from it to At are being read as one.
+	From int
+	// Instance names the pod, container or host whose line is being read, or is "". Drafts begun now get it.
+	Instance string
 
 	t        *Table
 	interned map[string]cell
 	slab     strings.Builder // holds the latest texts
 	stager   stager
+	scratch  []byte
 	spare    []*Draft
 	headings []heading
 	timeline clock.Timeline
@@ -39,7 +48,7 @@ type heading struct {
 
 // NewBuilder starts the table of the named source.
 func NewBuilder(source string) *Builder {
-	t := &Table{Source: source, columns: make([]column, ownColumns), byName: map[string]Name{}}
+	t := &Table{ID: SourceID(lastSourceID.Add(1)), Source: source, traits: map[string]Traits{}, columns: make([]column, ownColumns), byName: map[string]Name{}}
 	return &Builder{t: t, interned: map[string]cell{}, stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)}}
 }
 
@@ -100,6 +109,9 @@ func (b *Builder) HeadingAt(line int) string {
 	return b.headings[i-1].text
 }
 
+// InstanceWith returns the value of Instance for a data-parallel rank, such as "DP1", of the instance being read.
+func (b *Builder) InstanceWith(rank string) string { return strings.TrimSpace(b.Instance + " " + rank) }
+
 // Elapsed returns the seconds from the source's first timestamp to s. Call it in line order.
 func (b *Builder) Elapsed(s clock.Stamp) float64 { return b.timeline.Elapsed(s) }
 
@@ -122,7 +134,12 @@ func (b *Builder) Drop(d *Draft) { b.spare = append(b.spare, d) }
 // decode rate over one token, is removed and counted in SetAside. Records may be added in any
 // order. The draft must not be used afterwards.
 func (b *Builder) Add(d *Draft) {
+	d.citedAt = b.At // what is derived comes from no line
+	d.storeCitations()
 	d.derive()
+	if d.instance != "" && !d.Has(Instance) && d.Scope.cell(Name(Instance)) == absent {
+		d.SetText(Instance, d.instance)
+	}
 	if len(b.headings) > 0 && !d.Has(Heading) {
 		d.SetText(Heading, b.HeadingAt(d.Line))
 	}
@@ -166,6 +183,8 @@ func (b *Builder) Finish() *Table {
 
 func (b *Builder) cell(col Name, v Value) cell {
 	switch {
+	case v.typ == Number && v.text != "":
+		return longCell | cell(b.text(col, v.text).payload())
 	case v.typ == Number:
 		return numberCell(v.num)
 	case v == Flag(true):

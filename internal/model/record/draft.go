@@ -9,10 +9,13 @@ type Draft struct {
 	Line   int    // from 1
 	Scope  *Scope // what it inherits; may be nil
 
-	b       *Builder
-	format  cell
-	entries []entry
-	where   [maxBaseFields]uint16 // 1 + the index in entries of each plain field
+	b        *Builder
+	format   cell
+	instance string
+	entries  []entry
+	cited    citations
+	citedAt  int                   // the line being read when a value was last set
+	where    [maxBaseFields]uint16 // 1 + the index in entries of each plain field
 }
 
 // Draft returns an empty record of a format. Builder.Add takes it back for reuse.
@@ -20,11 +23,12 @@ func (b *Builder) Draft(format string, kind Kind, line int) *Draft {
 	var d *Draft
 	if n := len(b.spare); n > 0 {
 		d, b.spare = b.spare[n-1], b.spare[:n-1]
-		*d = Draft{entries: d.entries[:0]}
+		*d = Draft{entries: d.entries[:0], cited: d.cited[:0]}
 	} else {
 		d = &Draft{}
 	}
 	d.b, d.Kind, d.Line, d.format = b, kind, line, b.text(Name(FormatField), format)
+	d.instance = b.Instance
 	return d
 }
 
@@ -72,6 +76,7 @@ func (d *Draft) Put(name string, v Value) { d.PutValue(d.b.Name(name), v) }
 // PutValue is Put for a name resolved by Builder.Name, which hot paths keep.
 func (d *Draft) PutValue(n Name, v Value) {
 	if n != NoName && v.Present() {
+		d.citeCurrent()
 		d.entries = append(d.entries, entry{n, d.b.cell(n, v)})
 	}
 }
@@ -79,6 +84,7 @@ func (d *Draft) PutValue(n Name, v Value) {
 // PutNum is PutValue for a number.
 func (d *Draft) PutNum(n Name, v float64) {
 	if n != NoName {
+		d.citeCurrent()
 		d.entries = append(d.entries, entry{n, numberCell(v)})
 	}
 }
@@ -86,6 +92,7 @@ func (d *Draft) PutNum(n Name, v float64) {
 // PutBytes is PutValue for a text, whose bytes it does not keep.
 func (d *Draft) PutBytes(n Name, s []byte) {
 	if n != NoName {
+		d.citeCurrent()
 		d.entries = append(d.entries, entry{n, d.b.bytes(n, s)})
 	}
 }
@@ -106,6 +113,7 @@ func (d *Draft) set(f Field, c cell) {
 	if c == absent {
 		return
 	}
+	d.citeCurrent()
 	if i := d.find(f); i >= 0 {
 		d.entries[i].cell = c
 		return

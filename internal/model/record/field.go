@@ -63,8 +63,9 @@ type fieldInfo struct {
 const (
 	maxBaseFields = 128
 	ownColumns    = maxBaseFields * statSlots
-	// scopeColumn holds the index of each record's scope, in a slot that no statistic uses.
-	scopeColumn = ownColumns - 1
+	// These columns lie in slots that no field uses.
+	scopeColumn = ownColumns - 1 // the index of the record's scope
+	linesColumn = ownColumns - 2 // the lines that it cites
 )
 
 var (

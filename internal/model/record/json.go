@@ -53,6 +53,9 @@ func (f Field) Printed(v Value) Value {
 func (v Value) AppendJSON(b []byte) []byte {
 	switch v.typ {
 	case Number:
+		if v.text != "" {
+			return append(b, v.text...)
+		}
 		return appendNumber(b, v.num)
 	case Text:
 		return appendString(b, v.text)

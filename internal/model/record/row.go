@@ -162,8 +162,11 @@ func (c *Column) Num(r Row) (float64, bool) {
 	if c.virtual() {
 		return r.Value(c.field).Num()
 	}
-	if v := c.cell(r); v.isNumber() {
+	switch v := c.cell(r); {
+	case v.isNumber():
 		return v.number(), true
+	case v.isLong():
+		return r.t.value(v, r.i).Num()
 	}
 	return 0, false
 }

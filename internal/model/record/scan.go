@@ -187,7 +187,12 @@ func (rs Rows) Floats(name string) (floats []float64, onlyNumbers bool) {
 		b.readColumn(col)
 		part := floats[b.at:][:len(b.cells)]
 		for i, c := range b.cells {
-			if part[i] = c.number(); !c.isNumber() {
+			switch {
+			case c.isNumber():
+				part[i] = c.number()
+			case c.isLong():
+				part[i] = b.t.value(c, b.rows[i]).num
+			default:
 				part[i], others = math.NaN(), others|c
 			}
 		}

@@ -9,6 +9,7 @@ type Scope struct {
 	index  int
 	values []entry
 	setup  *Setup
+	cited  citations
 }
 
 type entry struct {
@@ -44,6 +45,7 @@ func (s *Scope) put(col Name, v Value) {
 	if col == NoName || !v.Present() {
 		return
 	}
+	s.cited.add(s.b.reading())
 	c := s.b.cell(col, v)
 	s.b.t.columns[col].inherited = true
 	for i := range s.values {

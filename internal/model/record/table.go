@@ -8,11 +8,15 @@
 // the source's, under the source's own names. Either may be inherited from a Scope.
 package record
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
-// A Table holds the records of one source. It does not change once it is built,
-// except through SetRoles.
+// A Table holds the records of one source. It does not change once it is built.
 type Table struct {
+	// ID is the source's identity. Tables with one ID are snapshots of one reading, or differ in their roles.
+	ID       SourceID
 	Source   string    // the source's name, unique among those loaded
 	Lines    int       // lines in the source
 	Unknown  int       // lines, other than blank ones, that no format knew
@@ -34,12 +38,18 @@ type Table struct {
 	order   []int32 // the rows by line; nil where they were added in that order
 	counts  [kinds]int
 	rows    int
+	traits  map[string]Traits // by format
+	used    LineSet
 }
+
+// A SourceID identifies one reading of a source.
+type SourceID int64
 
 // A Claim says how many lines a format knew.
 type Claim struct {
 	Format string
 	Lines  int
+	Traits Traits
 }
 
 // A Problem is a part of a source that could not be read, or that is ambiguous.
@@ -127,6 +137,22 @@ func (t *Table) OwnFields() []Field {
 	return fields
 }
 
+// WithRoles returns a table that shares t's records and ID, and in which each record for which
+// role returns true has that role. It does not change t.
+func (t *Table) WithRoles(role func(Row) (Role, bool)) *Table {
+	overlaid := *t
+	overlaid.roles = maps.Clone(t.roles)
+	for i := range int32(t.rows) {
+		if r, ok := role(Row{t, i}); ok {
+			if overlaid.roles == nil {
+				overlaid.roles = map[int32]Role{}
+			}
+			overlaid.roles[i] = r
+		}
+	}
+	return &overlaid
+}
+
 // SetRoles overrides the role of each record for which role returns true, and
 // undoes earlier overrides. A nil function only undoes them.
 func (t *Table) SetRoles(role func(Row) (Role, bool)) {
@@ -175,6 +201,8 @@ func (t *Table) value(c cell, row int32) Value {
 		return Value{num: c.number(), typ: Number}
 	case c.isText():
 		return Value{text: t.strings[c.payload()], typ: Text}
+	case c.isLong():
+		return Integer(t.strings[c.payload()])
 	case c&^payloadMask == boolCell:
 		return Flag(c.payload() == 1)
 	case t.LineText == nil:

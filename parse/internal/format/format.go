@@ -18,6 +18,8 @@ type Format struct {
 	// mean, each in a sentence or two with commands in backticks. The start screen shows the
 	// first, and docs/formats.md all three.
 	How, Reads, Means string
+	// Traits are all that later stages may know of the format.
+	Traits record.Traits
 	// Marks wake an engine's LineReader, which sleeps so that other logs do not pay for it. It
 	// gets every line if a mark is in the first 256 KiB, else every line from the first mark on.
 	// Each has at least MinMark bytes and no two spaces together.
@@ -42,6 +44,14 @@ type LineReader interface {
 	// Line reports whether l is the format's. A reader is not shown the lines that an earlier one
 	// claimed. An empty line is shown to every reader, and belongs to none.
 	Line(l *text.Line) bool
+}
+
+// An Observer sees every line of a source, whichever reader claims it.
+type Observer interface {
+	Reader
+	// Observe is called after l has been offered to the readers. by is the traits of the
+	// structured format that claimed it, or nil where it is empty, plain text or unknown.
+	Observe(l *text.Line, by *record.Traits)
 }
 
 // A PieceReader can stream a line over text.MaxLine.
