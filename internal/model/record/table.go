@@ -23,6 +23,7 @@ type Table struct {
 	Formats  []Claim   // the formats that knew some line, the one with most lines first
 	Setups   []*Setup  // in order of appearance
 	Problems []Problem // what could not be read
+	Faults   []Fault   // the failures that its lines tell of, in line order
 	Meanings []Meaning // how the general readers understood the source's names
 
 	// LineText returns a line without its colour codes. It resolves values stored by Draft.SetTail.

@@ -21,7 +21,7 @@ const (
 	General   Class = iota // any program: JSON, tables, key=value, labels and plain text
 	Server                 // its requests are traffic, which nobody planned
 	Benchmark              // its runs are planned, load tests included
-	Client                 // a command or an API's reply, with the figures of its own requests
+	ClientApp              // a command or an API's reply, with the figures of its own requests
 	Sensor                 // a meter of the hardware
 )
 
