@@ -9,12 +9,28 @@ type Chart struct {
 	X, Y   Axis
 	Series []Series
 	Marks  []Mark
+	Limits []Limit `json:",omitempty"`
+	// Tracks, where there are some, take the place of Y and Series: they stand above one another on the one X.
+	Tracks []Track `json:",omitempty"`
 	// Sideways puts X down the side and Y along the bottom, as a timeline or bars with long labels need.
 	Sideways bool
 	// Stacked piles up the Bars series that share an X.
 	Stacked bool
 	// Size says how much of a row the chart takes.
 	Size Size
+}
+
+// A Track is one strip of a timeline. One whose Y has no unit is drawn low, and without ticks.
+type Track struct {
+	Y      Axis
+	Series []Series
+}
+
+// A Limit is a labelled rule across Y, such as a ceiling or the most that a user allows.
+type Limit struct {
+	Y          float64
+	Label      string
+	ShadeAbove bool `json:",omitempty"`
 }
 
 // A Size is a chart's share of the page's width.
@@ -36,6 +52,9 @@ type Axis struct {
 	Log        bool
 	// Elapsed says that the axis is the records' time_s: ticks read 1:30, and a drag can filter by time.
 	Elapsed bool
+	// Origin is the clock time at zero on an Elapsed axis, whose ticks then read 14:18. It is Unix time,
+	// as if the log's zone were UTC.
+	Origin *float64 `json:",omitempty"`
 	// Min and Max fix the range where Max is above Min, so that panels share it.
 	// Otherwise it fits the data, and a linear Y includes zero.
 	Min, Max float64
@@ -49,9 +68,12 @@ const (
 	Line   Shape = "line"
 	Dashed Shape = "dashed" // a muted line for reference
 	Dots   Shape = "dots"
-	Bars   Shape = "bars"  // from zero to Y; Width wide on a continuous X
-	Spans  Shape = "spans" // bars from Low to High
-	Boxes  Shape = "boxes" // Y is the median, Low and High the quartiles, Min and Max the whiskers
+	Bars   Shape = "bars"   // from zero to Y; Width wide on a continuous X
+	Spans  Shape = "spans"  // bars from Low to High
+	Boxes  Shape = "boxes"  // Y is the median, Low and High the quartiles, Min and Max the whiskers
+	Band   Shape = "band"   // a pale area from Low to High, along X
+	Blocks Shape = "blocks" // rectangles from X to To, and from Low to High
+	Levels Shape = "levels" // flat lines at Y, from X to To
 )
 
 // A Series is points that share a legend entry. Series with one name share that entry.
@@ -70,6 +92,9 @@ type Point struct {
 	X, Y      float64
 	Low, High float64 `json:",omitempty"`
 	Min, Max  float64 `json:",omitempty"`
+	To        float64 `json:",omitempty"` // where a block or a level ends on X
+	Text      string  `json:",omitempty"` // written beside it, where there is room
+	Tone      Tone    `json:",omitempty"` // Good or Bad colours a dot
 	Gap       bool    `json:",omitempty"` // no line joins it to the point before
 	Label     string  `json:",omitempty"` // added to its tooltip
 	At        Ref     `json:",omitzero"`

@@ -1,6 +1,10 @@
 package doc
 
-import "tokscope/internal/model/record"
+import (
+	"slices"
+
+	"tokscope/internal/model/record"
+)
 
 // A Table is rows of formatted cells that keep their exact values for export.
 type Table struct {
@@ -14,6 +18,8 @@ type Table struct {
 type Column struct {
 	Title   string // with the unit
 	Numeric bool   // aligned right
+	// Unit is that of the cells' exact values. An export names it in the heading.
+	Unit record.Unit `json:",omitempty"`
 }
 
 // A Row is one cell for each column.
@@ -35,6 +41,25 @@ type Cell struct {
 	Tone  Tone      `json:",omitempty"`
 	Ratio float64   `json:",omitempty"` // drawn as a bar from 1, where above 0
 	Spark []float64 `json:",omitempty"` // drawn as a sparkline
+	Heat  float64   `json:",omitempty"` // drawn as a tint, from 0 for none to 1
+	// Shares are drawn as one bar, each in the palette's colour of its index. Together they are at most 1.
+	Shares []float64 `json:",omitempty"`
+	// More holds the other numbers that the cell shows. An export gives each a column of its own.
+	More []Number `json:",omitempty"`
+}
+
+// A Number is a named part of a cell, such as "sd", "low" or "max", in its column's unit.
+type Number struct {
+	Name  string
+	Value float64
+}
+
+// With returns c with one more number to export, unless v is NaN or infinite.
+func (c Cell) With(name string, v float64) Cell {
+	if record.Num(v).Present() {
+		c.More = append(slices.Clip(c.More), Number{name, v})
+	}
+	return c
 }
 
 // A Tone is emphasis. It never carries a meaning that the text lacks.

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"time"
 
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -133,6 +134,8 @@ func (a *axis) say(v float64) string {
 	switch {
 	case a.discrete():
 		return a.Categories[min(max(int(math.Round(v)), 0), len(a.Categories)-1)]
+	case a.Elapsed && a.Origin != nil:
+		return instant(v + *a.Origin).Format(time.TimeOnly)
 	case a.Elapsed:
 		return human.Clock(v)
 	}

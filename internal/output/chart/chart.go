@@ -49,14 +49,18 @@ func SVG(c doc.Chart, o Options) string {
 	if o.Width == 0 {
 		p.width = usualWidth(c.Size)
 	}
-	p.chart.Series = shown(c, o.Hidden)
 	if o.Standalone {
 		p.inset = 16
-		p.heading()
+		p.heading(o.Hidden)
 	}
-	p.layOut(o.Zoom)
-	p.axes()
-	p.plot()
+	if len(c.Tracks) > 0 {
+		p.tracks(o)
+	} else {
+		p.chart.Series = shown(c, o.Hidden)
+		p.layOut(o.Zoom)
+		p.axes()
+		p.plot()
+	}
 	if o.Standalone {
 		p.footing(o.Caption)
 	}
@@ -76,13 +80,13 @@ func usualWidth(s doc.Size) float64 {
 
 // shown returns the series that are not hidden, without the points that the axes cannot place.
 func shown(c doc.Chart, hidden []string) []doc.Series {
-	unplaceable := func(p doc.Point) bool { return !places(c.X, p.X) || !finite(p.Y+p.Low+p.High+p.Min+p.Max) }
+	unplaceable := func(p doc.Point) bool { return !places(c.X, p.X) || !finite(p.To+p.Y+p.Low+p.High+p.Min+p.Max) }
 	var out []doc.Series
 	for _, s := range c.Series {
 		if slices.Contains(hidden, s.Name) {
 			continue
 		}
-		skip := func(p doc.Point) bool { return unplaceable(p) || s.Shape != doc.Spans && !places(c.Y, p.Y) }
+		skip := func(p doc.Point) bool { return unplaceable(p) || !isRange(s.Shape) && !places(c.Y, p.Y) }
 		if slices.ContainsFunc(s.Points, skip) {
 			s.Points = slices.DeleteFunc(slices.Clone(s.Points), skip)
 		}
@@ -94,20 +98,23 @@ func shown(c doc.Chart, hidden []string) []doc.Series {
 	return out
 }
 
-// stack gives each bar the Low and High of its place in the pile.
+// isRange reports whether a shape's points are Low and High alone, with no Y.
+func isRange(s doc.Shape) bool { return s == doc.Spans || s == doc.Band || s == doc.Blocks }
+
+// stack gives each bar the Low and High of its place in the stack.
 func stack(series []doc.Series) {
-	type pile struct {
+	type column struct {
 		x     float64
 		below bool
 	}
-	heights := map[pile]float64{}
+	heights := map[column]float64{}
 	for i, s := range series {
 		if s.Shape != doc.Bars {
 			continue
 		}
 		series[i].Points = slices.Clone(s.Points)
 		for j, p := range s.Points {
-			at := pile{p.X, p.Y < 0}
+			at := column{p.X, p.Y < 0}
 			from := heights[at]
 			heights[at] += p.Y
 			series[i].Points[j].Low, series[i].Points[j].High = min(from, heights[at]), max(from, heights[at])
@@ -122,6 +129,8 @@ type picture struct {
 	static        bool
 	width, height float64 // height grows as parts are added
 	inset         float64 // clear space at either side
+
+	track trackPlace
 
 	x, y                     *axis
 	bottom, side             *axis // x and y, in the order that the picture has them

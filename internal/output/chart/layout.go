@@ -28,6 +28,7 @@ func (p *picture) layOut(zoom Range) {
 		p.top += lineHeight + 4
 	}
 	if p.side.discrete() {
+		p.top += p.roomForLabels()
 		p.layOutRows()
 	} else {
 		p.layOutSide()
@@ -69,7 +70,7 @@ func (p *picture) fit(zoom Range) {
 		}
 		for _, pt := range s.Points {
 			p.x.cover(pt.X - half)
-			p.x.cover(pt.X + half)
+			p.x.cover(max(pt.X+half, endOf(s, pt)))
 		}
 	}
 	for _, m := range p.chart.Marks {
@@ -77,7 +78,7 @@ func (p *picture) fit(zoom Range) {
 		p.x.cover(max(m.From, m.To))
 	}
 	p.x.settle(zoomX, false)
-	if !slices.ContainsFunc(p.chart.Series, solid) {
+	if !slices.ContainsFunc(p.chart.Series, solid) && !p.track.inTimeline {
 		p.x.pad()
 	}
 	for _, s := range p.chart.Series {
@@ -87,6 +88,9 @@ func (p *picture) fit(zoom Range) {
 			}
 		}
 	}
+	for _, l := range p.chart.Limits {
+		p.y.cover(l.Y)
+	}
 	if p.y.Log && slices.ContainsFunc(p.chart.Series, func(s doc.Series) bool { return s.Shape == doc.Bars }) {
 		p.y.lo /= 2 // or the least bar would have no length
 	}
@@ -95,19 +99,27 @@ func (p *picture) fit(zoom Range) {
 
 // inView reports whether a point, or a line or bar that it has a part in, reaches into the range of X.
 func (p *picture) inView(s doc.Series, i int) bool {
-	lo, hi := s.Points[i].X-s.Width/2, s.Points[i].X+s.Width/2
-	if isLine(s) {
+	lo, hi := s.Points[i].X-s.Width/2, max(s.Points[i].X+s.Width/2, endOf(s, s.Points[i]))
+	if isLine(s) || s.Shape == doc.Band {
 		before, after := s.Points[max(i-1, 0)].X, s.Points[min(i+1, len(s.Points)-1)].X
 		lo, hi = min(lo, before, after), max(hi, before, after)
 	}
 	return hi >= p.x.lo && lo <= p.x.hi
 }
 
+// endOf returns where a point ends on X.
+func endOf(s doc.Series, pt doc.Point) float64 {
+	if s.Shape == doc.Blocks || s.Shape == doc.Levels {
+		return max(pt.X, pt.To)
+	}
+	return pt.X
+}
+
 func coverPoint(y *axis, shape doc.Shape, pt doc.Point) {
-	if shape != doc.Spans {
+	if !isRange(shape) {
 		y.cover(pt.Y)
 	}
-	if pt.High > pt.Low || shape == doc.Spans {
+	if pt.High > pt.Low || isRange(shape) {
 		y.cover(pt.Low)
 		y.cover(pt.High)
 	}
@@ -119,26 +131,31 @@ func coverPoint(y *axis, shape doc.Shape, pt doc.Point) {
 
 func (p *picture) layOutSide() {
 	height := math.Round(min(max(p.width*0.33, 160), 230))
-	if p.chart.Size == doc.Full && p.bottom.Elapsed && p.bottom.Max > p.bottom.Min {
-		height = 140 // one of a stack on one clock, which should be seen together
+	switch {
+	case p.isStrip():
+		height = stripHeight
+	case p.track.inTimeline:
+		height = trackHeight
 	}
 	p.ground = p.top + height
 	p.side.from, p.side.to = p.ground, p.top
-	p.side.choose(int(height/28)+1, true)
+	if !p.isStrip() {
+		p.side.choose(max(int(height/28)+1, 4), true)
+	}
 	w := 20.0
 	for _, t := range p.side.ticks {
 		w = max(w, measure(t.label))
 	}
 	p.left = math.Ceil(p.inset + w + labelGap)
-	if p.bottom.Elapsed {
-		p.left = max(p.left, p.inset+54) // charts of one clock line up
+	if p.track.inTimeline {
+		p.left = p.inset + trackMargin
 	}
 }
 
 func (p *picture) layOutRows() {
 	a := p.side
 	n := float64(len(a.Categories))
-	row := max(min(220/n, 56), 20, float64(p.mostAbreast())*11+10)
+	row := max(min(220/n, 44), 20, float64(p.mostAbreast())*11+10)
 	w := widest(a.Categories)
 	if room := p.width * 0.38; w > room {
 		a.labelUp = n*(row+lineHeight) <= tallest
@@ -189,7 +206,11 @@ func (p *picture) centred(x float64, label string) float64 {
 func (p *picture) axes() {
 	var grid, base canvas
 	room := p.width - 2*p.inset
-	p.text("", p.inset, p.height+fontSize, shorten(p.side.Title, room))
+	titleClass := ""
+	if p.track.inTimeline {
+		titleClass = "t-bold"
+	}
+	p.text(titleClass, p.inset, p.height+fontSize, shorten(p.side.Title, room))
 	if !p.side.discrete() {
 		base.segment(p.left, p.ground+0.5, p.right, p.ground+0.5)
 	}
@@ -202,20 +223,27 @@ func (p *picture) axes() {
 		p.text("t-end", p.left-labelGap, y+4, t.label)
 	}
 	p.height = p.ground + lineHeight + 4
+	aboveAnother := p.track.inTimeline && !p.track.last
 	if p.bottom.discrete() {
 		p.nameColumns()
 	}
 	for _, t := range p.bottom.ticks {
 		x := math.Round(p.bottom.pixel(t.at)) + 0.5
-		if p.side.discrete() || p.side == p.x {
+		if p.side.discrete() || p.side == p.x || p.track.inTimeline {
 			grid.segment(x, p.top, x, p.ground)
 		} else {
 			base.segment(x, p.ground, x, p.ground+4)
 		}
-		p.text("t-mid", p.centred(x, t.label), p.height, t.label)
+		if !aboveAnother {
+			p.text("t-mid", p.centred(x, t.label), p.height, t.label)
+		}
 	}
 	p.path("t-grid", grid)
 	p.path("t-axis", base)
+	if aboveAnother {
+		p.height = p.ground + labelGap
+		return
+	}
 	if p.side.discrete() {
 		p.nameRows()
 	}

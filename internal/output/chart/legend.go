@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"tokscope/internal/model/doc"
 )
 
@@ -16,7 +18,11 @@ type Entry struct {
 func Legend(c doc.Chart) []Entry {
 	var entries []Entry
 	index := map[string]int{}
-	for _, s := range c.Series {
+	series := slices.Clip(c.Series)
+	for _, t := range c.Tracks {
+		series = append(series, t.Series...)
+	}
+	for _, s := range series {
 		if s.Name == "" || len(s.Points) == 0 {
 			continue
 		}
@@ -32,7 +38,7 @@ func Legend(c doc.Chart) []Entry {
 }
 
 // heading draws the title and the legend of a standalone picture.
-func (p *picture) heading() {
+func (p *picture) heading(hidden []string) {
 	room := p.width - 2*p.inset
 	p.height = p.inset - 4
 	for _, line := range wrap(p.chart.Title, room/(bold*15/fontSize)) {
@@ -41,6 +47,9 @@ func (p *picture) heading() {
 	}
 	x := p.width
 	for _, e := range Legend(p.chart) {
+		if slices.Contains(hidden, e.Name) {
+			continue
+		}
 		name := shorten(e.Name, room-19)
 		if x+19+measure(name) > p.width-p.inset {
 			x = p.inset
@@ -57,7 +66,7 @@ func (p *picture) key(e Entry, x, y float64) {
 	p.raw(`<g class="` + e.Class + `">`)
 	var d canvas
 	switch e.shape {
-	case doc.Bars, doc.Spans, doc.Boxes:
+	case doc.Bars, doc.Spans, doc.Boxes, doc.Band, doc.Blocks:
 		p.openRect(x+2, y-5, x+12, y+5)
 		p.raw("/>")
 	case doc.Dots:

@@ -33,7 +33,7 @@ func (p *picture) marks() {
 			p.path("t-rule", d)
 			from, to = from-3, from+3
 		}
-		if !narrow || !p.static {
+		if !narrow || !p.static && !p.track.inTimeline {
 			x1, y1 := p.at(from, p.y.from)
 			x2, y2 := p.at(to, p.y.to)
 			p.openRect(x1, y1, x2, y2)

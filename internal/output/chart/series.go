@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,9 +11,10 @@ import (
 )
 
 const (
-	fewPoints = 16  // a line of no more points shows each as a dot
-	manyDots  = 150 // more dots than this are drawn small and see-through
-	overhang  = 5   // how far a dot may reach out of the plot area
+	fewPoints   = 16  // a line of no more points shows each as a dot
+	manyDots    = 150 // more dots than this are drawn small and see-through
+	tonedRadius = 4.5
+	overhang    = 5 // how far a dot may reach out of the plot area
 )
 
 // plot draws the marks and the series. An inner <svg> clips them, as a clipPath would need an id.
@@ -26,16 +28,20 @@ func (p *picture) plot() {
 	p.nums("viewBox", x, y, w, h)
 	p.raw(">")
 	p.marks()
+	p.limits()
 	l := p.lanes()
 	for _, behind := range []bool{true, false} {
 		for _, s := range p.chart.Series {
-			if len(s.Points) > 0 && behind == (s.Shape == doc.Dashed || s.Pale) {
+			if len(s.Points) > 0 && behind == (s.Shape == doc.Dashed || s.Shape == doc.Band || s.Pale) {
 				pen{p, s, p.placer(s, l)}.draw()
 			}
 		}
 	}
 	p.raw("</svg>")
-	p.flags()
+	if !p.track.inTimeline {
+		p.flags()
+	}
+	p.labels()
 }
 
 // A pen draws one series.
@@ -52,6 +58,10 @@ func (p pen) draw() {
 	}
 	p.raw(">")
 	switch {
+	case p.s.Shape == doc.Band:
+		p.band()
+	case p.s.Shape == doc.Blocks, p.s.Shape == doc.Levels:
+		p.stretches()
 	case solid(p.s):
 		p.blocks()
 		p.spreads()
@@ -120,7 +130,8 @@ func (p pen) dots(seen bool) {
 		}
 		centre, width := p.place(pt.X)
 		x, y := p.at(centre+p.jitter(i)*width, p.y.pixel(pt.Y))
-		if p.static {
+		toned := pt.Tone == doc.Good || pt.Tone == doc.Bad
+		if p.static && !toned {
 			d.step("M", math.Round(x*2)/2, math.Round(y*2)/2)
 			d.raw("h0")
 			continue
@@ -128,7 +139,12 @@ func (p pen) dots(seen bool) {
 		p.raw("<circle")
 		p.nums("cx", x)
 		p.nums("cy", y)
-		p.nums("r", radius)
+		if toned {
+			p.attr("class", "t-"+string(pt.Tone))
+			p.nums("r", tonedRadius)
+		} else {
+			p.nums("r", radius)
+		}
 		p.closePoint(pt)
 	}
 	p.path(stroke, d)
@@ -162,6 +178,41 @@ func (p pen) blocks() {
 		centre, width := p.place(pt.X)
 		x1, y1 := p.at(centre-width/2, p.y.pixel(max(from, p.y.lo)))
 		x2, y2 := p.at(centre+width/2, p.y.pixel(min(to, p.y.hi)))
+		p.openRect(x1, y1, x2, y2)
+		p.closePoint(pt)
+	}
+}
+
+// band fills the area between the points' lows and highs.
+func (p pen) band() {
+	p.raw(`<polygon points="`)
+	corner := func(x, y float64) {
+		left, top := p.at(p.x.pixel(x), p.y.pixel(y))
+		p.pixels(left, top)
+		p.raw(" ")
+	}
+	for _, pt := range p.s.Points {
+		corner(pt.X, pt.High)
+	}
+	for _, pt := range slices.Backward(p.s.Points) {
+		corner(pt.X, pt.Low)
+	}
+	p.raw(`"/>`)
+}
+
+// stretches draws blocks and levels, which have an end on X.
+func (p pen) stretches() {
+	const levelThickness = 2.4
+	for i, pt := range p.s.Points {
+		if !p.inView(p.s, i) {
+			continue
+		}
+		low, high := p.y.pixel(pt.Low), p.y.pixel(pt.High)
+		if p.s.Shape == doc.Levels {
+			low, high = p.y.pixel(pt.Y)-levelThickness/2, p.y.pixel(pt.Y)+levelThickness/2
+		}
+		x1, y1 := p.at(p.x.pixel(max(pt.X, p.x.lo)), low)
+		x2, y2 := p.at(p.x.pixel(min(endOf(p.s, pt), p.x.hi)), high)
 		p.openRect(x1, y1, x2, y2)
 		p.closePoint(pt)
 	}
@@ -230,6 +281,8 @@ func (p pen) tip(pt doc.Point) string {
 	between := func(lo, hi float64) string { return p.y.say(lo) + " to " + p.y.say(hi) }
 	value := p.y.tell(p.y.say(pt.Y))
 	switch {
+	case p.s.Shape == doc.Blocks || p.isStrip():
+		return lines(p.x.say(pt.X), pt.Label)
 	case p.s.Shape == doc.Spans && p.y.Elapsed:
 		value = between(pt.Low, pt.High) + " (" + human.Seconds(pt.High-pt.Low) + ")"
 	case p.s.Shape == doc.Spans:

@@ -27,11 +27,13 @@ const lightCSS = `.tsc,.tsc-key{--t-ink:#1a2233;--t-text:#596579;--t-grid:#e9ecf
 .tsc circle{stroke:transparent;stroke-width:8}.t-dense circle{fill-opacity:.65;stroke-width:4}.t-unseen circle{fill-opacity:0}
 .tsc circle:hover{fill-opacity:1;stroke:var(--t);stroke-opacity:.3}.tsc rect[data-tip]:hover{opacity:.75}.tsc [data-line]{cursor:pointer}
 .t-spread{stroke-width:1.2}.tsc .t-bars .t-spread{stroke:var(--t-ink)}.t-boxes rect{fill-opacity:.25;stroke:var(--t)}
+.t-band polygon{fill-opacity:.18;pointer-events:none}.tsc .t-good{fill:var(--t2);fill-opacity:1}.tsc .t-bad{fill:var(--t-problem);fill-opacity:1}
+.t-limit{--t:var(--t-text)}.t-limit rect{fill:var(--t-problem);fill-opacity:.06}.t-limit path{stroke-dasharray:3 3}
 .t-mark rect{fill-opacity:.09}.t-mark .t-pin{fill-opacity:0}.t-mark path{stroke-dasharray:3 3;stroke-opacity:.7}
 .tsc .t-flag text{fill:var(--t);stroke:var(--t-back);stroke-opacity:.8;stroke-width:3;stroke-linejoin:round;paint-order:stroke}.t-flag.t-note{--t:var(--t-text)}.t-bold{font-weight:600}
 .tsc-key{display:inline-block;flex:none;width:13px;height:3px;border-radius:2px;vertical-align:middle;background:var(--t);print-color-adjust:exact;-webkit-print-color-adjust:exact}
-.tsc-key.t-dots{width:8px;height:8px;border-radius:50%}.tsc-key.t-bars,.tsc-key.t-spans,.tsc-key.t-boxes{width:10px;height:10px}
-.tsc-key.t-dashed,.tsc-key.t-line.t-again{height:2px;background:linear-gradient(90deg,var(--t) 38%,transparent 38% 62%,var(--t) 62%)}`
+.tsc-key.t-dots{width:8px;height:8px;border-radius:50%}.tsc-key.t-bars,.tsc-key.t-spans,.tsc-key.t-boxes,.tsc-key.t-blocks,.tsc-key.t-band{width:10px;height:10px}
+.tsc-key.t-band{opacity:.3}.tsc-key.t-dashed,.tsc-key.t-line.t-again{height:2px;background:linear-gradient(90deg,var(--t) 38%,transparent 38% 62%,var(--t) 62%)}`
 
 const paletteSize = 8
 
@@ -39,7 +41,7 @@ const paletteSize = 8
 func classOf(s doc.Series) string {
 	class := "t-c" + strconv.Itoa(max(s.Colour, 0)%paletteSize)
 	switch s.Shape {
-	case doc.Dashed, doc.Dots, doc.Bars, doc.Spans, doc.Boxes:
+	case doc.Dashed, doc.Dots, doc.Bars, doc.Spans, doc.Boxes, doc.Band, doc.Blocks:
 		class += " t-" + string(s.Shape)
 	default:
 		class += " t-line"

@@ -71,7 +71,8 @@ func (a *axis) choose(limit int, outward bool) {
 		a.chooseLog(limit, outward)
 		return
 	}
-	r := ruler{a.lo, a.hi, a.clock() || a.Unit == record.Seconds && a.hi > longSeconds, outward && !a.Log}
+	origin := a.origin()
+	r := ruler{a.lo + origin, a.hi + origin, a.clock() || a.Unit == record.Seconds && a.hi > longSeconds, outward && !a.Log}
 	options := scale.TickOptions{Max: limit, MinLevel: -900, MaxLevel: 910}
 	if a.whole && a.hi-a.lo >= 1 && a.Unit != record.Fraction {
 		options.MinLevel = 0
@@ -83,11 +84,19 @@ func (a *axis) choose(limit int, outward bool) {
 	}
 	values := r.ticks(level)
 	if r.outward && len(values) > 1 {
-		a.lo, a.hi = values[0], values[len(values)-1]
+		a.lo, a.hi = values[0]-origin, values[len(values)-1]-origin
 	}
 	for _, v := range values {
-		a.ticks = append(a.ticks, tick{v, a.label(v, r.step(level), max(-a.lo, a.hi))})
+		a.ticks = append(a.ticks, tick{v - origin, a.label(v, r.step(level), max(-a.lo, a.hi))})
 	}
+}
+
+// origin is what turns a value into the clock time that its tick shows, or 0.
+func (a *axis) origin() float64 {
+	if a.Elapsed && a.Origin != nil {
+		return *a.Origin
+	}
+	return 0
 }
 
 func (a *axis) chooseLog(limit int, outward bool) {
@@ -141,7 +150,7 @@ func (a *axis) label(v, step, largest float64) string {
 	switch {
 	case largest >= 1e15 || largest < 1e-6:
 		return strconv.FormatFloat(v+0, 'g', 4, 64)
-	case a.Unit == record.Instant && !a.Elapsed:
+	case a.Unit == record.Instant && !a.Elapsed, a.Elapsed && a.Origin != nil:
 		return instantLabel(v, step)
 	case a.Elapsed:
 		return elapsedLabel(v, step)
@@ -212,5 +221,7 @@ func instantLabel(v, step float64) string {
 	case step >= 1:
 		layout = "15:04:05"
 	}
-	return time.UnixMilli(int64(math.Round(v * 1000))).UTC().Format(layout)
+	return instant(v).Format(layout)
 }
+
+func instant(v float64) time.Time { return time.UnixMilli(int64(math.Round(v * 1000))).UTC() }
