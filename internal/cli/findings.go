@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"flag"
 	"fmt"
@@ -55,18 +56,36 @@ func (c *call) findings(failOn doc.Severity) error {
 
 func findingLine(f doc.Finding) []byte {
 	var o, values render.Object
-	o.Add("id", record.Str(f.ID))
+	o.Add("id", record.Str(string(f.ID)))
 	o.Add("severity", record.Str(string(f.Severity)))
-	o.Add("source", record.Str(f.At.Source))
-	if f.At.Line > 0 {
-		o.Add("line", record.Num(float64(f.At.Line)))
-	}
+	addPlace(&o, f.At)
 	o.Add("title", record.Str(f.Title))
 	o.Add("detail", record.Str(f.Detail))
 	o.Add("advice", record.Str(f.Advice))
+	addTurns(&o, f.Options)
 	for _, name := range slices.Sorted(maps.Keys(f.Values)) {
-		values.Add(name, record.Num(f.Values[name]))
+		values.Add(string(name), record.Num(f.Values[name]))
 	}
 	o.Raw("values", values.JSON())
 	return o.Line()
+}
+
+func addTurns(o *render.Object, options []doc.Option) {
+	o.Raw("raise", jsonList(doc.Turned(options, doc.Raise)))
+	o.Raw("lower", jsonList(doc.Turned(options, doc.Lower)))
+}
+
+func jsonList(items []string) []byte {
+	quoted := make([][]byte, len(items))
+	for i, item := range items {
+		quoted[i] = render.Quote(item)
+	}
+	return fmt.Appendf(nil, "[%s]", bytes.Join(quoted, []byte(",")))
+}
+
+func addPlace(o *render.Object, at doc.Ref) {
+	o.Add("source", record.Str(at.Source))
+	if at.Line > 0 {
+		o.Add("line", record.Num(float64(at.Line)))
+	}
 }

@@ -38,8 +38,8 @@ func engineOfFormat(format string) string {
 }
 
 func adviceFor(subject, engine string) string {
-	general := advice[subject][anyEngine]
-	if option := advice[subject][engine]; option != general {
+	general := fixedAdvice[subject][anyEngine]
+	if option := fixedAdvice[subject][engine]; option != general {
 		return strings.TrimSpace(general + " " + option)
 	}
 	return general
@@ -96,7 +96,7 @@ func (options byEngine) after(general string) byEngine {
 }
 
 // advice holds usual causes and what to try, by finding or by a case of one.
-var advice = map[string]byEngine{
+var fixedAdvice = map[string]byEngine{
 	"decode-drop": lessMemory("The log does not show the cause. Usual ones are GPU memory spilling into system memory, " +
 		"another program taking the GPU or CPU, and heat or a power limit. Watch memory and clocks while it happens; if memory is full, free some."),
 	"more-drops":    {anyEngine: "Filter the log by time or request to see them."},

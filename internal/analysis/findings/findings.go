@@ -5,13 +5,11 @@ package findings
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"sort"
 	"strconv"
-	"strings"
 
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -19,7 +17,7 @@ import (
 )
 
 // rules are in the order in which findings of equal severity and cost appear.
-var rules = []func(*source) []doc.Finding{
+var checks = []func(*source) []doc.Finding{
 	decodeDrops, outOfMemory, crashes, contextOverflow, failed, partialOffload, tooManyThreads, cpuAttention,
 	kvFull, queueing, slowPath, throttling, memoryTight, truncated, contextShift, contextReduced,
 	cacheMiss, cacheUnused, cacheSwaps, reloads, loadDominates, cancelled, unfinished, noMeasurements,
@@ -47,10 +45,17 @@ func All(rows record.Rows) []doc.Finding {
 
 func (s *source) findings() []doc.Finding {
 	var all []doc.Finding
-	for _, rule := range rules {
-		for _, f := range rule(s) {
+	every := slices.Clone(checks)
+	for _, r := range rules {
+		if r.check != nil {
+			every = append(every, r.check)
+		}
+	}
+	for _, check := range every {
+		for _, f := range check(s) {
+			f.Mark = markOf(f)
 			// Sums of absurd figures can overflow.
-			maps.DeleteFunc(f.Values, func(_ string, v float64) bool { return !finite(v) })
+			maps.DeleteFunc(f.Values, func(_ doc.ValueName, v float64) bool { return !finite(v) })
 			if !finite(f.CostS) {
 				f.CostS = 0
 			}
@@ -61,32 +66,6 @@ func (s *source) findings() []doc.Finding {
 }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
-// A report is a finding being written.
-type report struct{ doc.Finding }
-
-// report starts a finding at a record, with the rule's advice for that record's engine.
-func (s *source) report(id string, severity doc.Severity, at record.Row) *report {
-	f := s.reportLine(id, severity, at.Line(), s.engineOf(at))
-	f.Request, f.Advice = at.Text(record.RequestID), cmp.Or(toolAdvice[id][at.Format()], f.Advice)
-	return f
-}
-
-func (s *source) reportLine(id string, severity doc.Severity, line int, engine string) *report {
-	return &report{doc.Finding{
-		ID: id, Severity: severity, At: doc.Ref{Source: s.table.Source, Line: line},
-		Advice: adviceFor(id, engine), Values: map[string]float64{},
-	}}
-}
-
-func (f *report) title(format string, args ...any) { f.Title = fmt.Sprintf(format, args...) }
-
-// say adds a sentence to the detail.
-func (f *report) say(format string, args ...any) {
-	f.Detail = strings.TrimSpace(f.Detail + " " + fmt.Sprintf(format, args...))
-}
-
-func (f *report) done() []doc.Finding { return []doc.Finding{f.Finding} }
 
 // times writes "once" or "3 times".
 func times(n int) string {

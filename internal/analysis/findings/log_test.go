@@ -14,7 +14,7 @@ import (
 type (
 	nums   = map[record.Field]float64
 	texts  = map[record.Field]string
-	values = map[string]float64
+	values = map[doc.ValueName]float64
 )
 
 // A log builds records, one to a line.

@@ -10,9 +10,6 @@ const (
 	Note    Severity = "note"
 )
 
-// A FindingID names a kind of finding, such as "decode-drop".
-type FindingID = string
-
 // A Failure says how far the work got before it failed. The zero Failure means that it went on.
 type Failure string
 
@@ -41,8 +38,16 @@ type Finding struct {
 	Cited []int `json:",omitempty"`
 	// Evidence is the text of At's line, the cited ones and their neighbours. The engine fills it in.
 	Evidence []LogLine `json:",omitempty"`
-	Values   map[string]float64
+	Values   map[ValueName]float64
 	CostS    float64 // seconds lost, where known; ranks the findings
+	// Mark is how a chart points it out. It is zero for a finding about a whole source.
+	Mark FindingMark `json:",omitzero"`
+}
+
+// A FindingMark is the wording of a finding on a chart.
+type FindingMark struct {
+	Label, Detail string
+	Stretch       bool // it lasts from At to EndLine, and is no count of events between them
 }
 
 // An Option is an engine's flag or variable that advice changes.
@@ -61,3 +66,14 @@ const (
 	Raise Turn = "raise"
 	Lower Turn = "lower"
 )
+
+// Turned returns the names of the options that are turned in one way.
+func Turned(options []Option, turn Turn) []string {
+	var names []string
+	for _, o := range options {
+		if o.Turn == turn {
+			names = append(names, o.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,181 @@
+package advice
+
+import "strings"
+
+// An option is how an engine spells a setting.
+type option struct {
+	name string
+	on   string // the value that turns it on; empty for a flag that takes none
+}
+
+// typed writes the option with a value, as it is given to the engine.
+func (o option) typed(value string) string {
+	switch {
+	case value == "":
+		return o.name
+	case strings.HasPrefix(o.name, "-") && !strings.HasPrefix(o.name, "-D"):
+		return o.name + " " + value
+	case o.name == strings.ToUpper(o.name) || strings.Contains(o.name, "."):
+		return o.name + "=" + value // a variable of the environment, the build or the kernel
+	}
+	return `"` + o.name + `": ` + value // a field of a request, or of a YAML file
+}
+
+// An engine's options, with the version of its source in which they were looked up.
+type engine struct {
+	checked string
+	options map[Setting]option
+}
+
+func lookUp(engine string, s Setting) (option, bool) {
+	if o, ok := engines[engine].options[s]; ok {
+		return o, true
+	}
+	o, ok := libraries[s]
+	return o, ok
+}
+
+// libraries holds what the libraries under the engines read, and the fields of an OpenAI-style request.
+var libraries = map[Setting]option{
+	Allocator:      {name: "PYTORCH_CUDA_ALLOC_CONF", on: "expandable_segments:True"},
+	GFXVersion:     {name: "HSA_OVERRIDE_GFX_VERSION"},
+	VisibleDevices: {name: "CUDA_VISIBLE_DEVICES"},
+	LaunchBlocking: {name: "CUDA_LAUNCH_BLOCKING", on: "1"},
+	HubOffline:     {name: "HF_HUB_OFFLINE"},
+	HubToken:       {name: "HF_TOKEN"},
+	NCCLDebug:      {name: "NCCL_DEBUG", on: "INFO"},
+	RayTimeout:     {name: "RAY_CGRAPH_get_timeout"},
+	WiredLimit:     {name: "iogpu.wired_limit_mb"},
+	MaxTokens:      {name: "max_tokens"},
+}
+
+var engines = map[string]engine{
+	LlamaCpp: {options: map[Setting]option{
+		Context:               {name: "-c"},
+		KVCacheType:           {name: "-ctk", on: "q8_0"},
+		ValueCacheType:        {name: "-ctv", on: "q8_0"},
+		UnifiedKV:             {name: "-kvu"},
+		GPULayers:             {name: "-ngl", on: "99"},
+		Fit:                   {name: "--fit", on: "on"},
+		FitMargin:             {name: "--fit-target"},
+		ExpertsOnCPU:          {name: "--n-cpu-moe"},
+		TensorOverride:        {name: "-ot"},
+		TensorSplit:           {name: "-ts"},
+		SplitMode:             {name: "-sm"},
+		PipelineCopies:        {name: "-DGGML_SCHED_MAX_COPIES"},
+		NoMmap:                {name: "--no-mmap"},
+		Parallel:              {name: "-np"},
+		Batch:                 {name: "-b"},
+		MicroBatch:            {name: "-ub"},
+		Threads:               {name: "-t"},
+		FlashAttention:        {name: "-fa", on: "on"},
+		FlashAttentionKernels: {name: "-DGGML_CUDA_FA_QUANTS", on: "all"},
+		CUDAArchitectures:     {name: "-DCMAKE_CUDA_ARCHITECTURES"},
+		PromptCacheRAM:        {name: "--cache-ram"},
+		CachePrompt:           {name: "cache_prompt", on: "true"},
+		Checkpoints:           {name: "--ctx-checkpoints"},
+		CheckpointStep:        {name: "--checkpoint-min-step"},
+		FullSWA:               {name: "--swa-full"},
+		DraftLength:           {name: "--spec-draft-n-max"},
+		LoadedModels:          {name: "--models-max"},
+		ChatTemplate:          {name: "--chat-template"},
+		Projector:             {name: "--mmproj"},
+		Timeout:               {name: "--timeout"},
+		Port:                  {name: "--port"},
+		Verbosity:             {name: "-lv", on: "4"},
+		Repetitions:           {name: "-r"},
+	}},
+	Ollama: {options: map[Setting]option{
+		Context:        {name: "num_ctx"},
+		ServerContext:  {name: "OLLAMA_CONTEXT_LENGTH"},
+		KVCacheType:    {name: "OLLAMA_KV_CACHE_TYPE", on: "q8_0"},
+		GPULayers:      {name: "num_gpu"},
+		GPUOverhead:    {name: "OLLAMA_GPU_OVERHEAD"},
+		Parallel:       {name: "OLLAMA_NUM_PARALLEL"},
+		Queue:          {name: "OLLAMA_MAX_QUEUE"},
+		MicroBatch:     {name: "num_batch"},
+		Threads:        {name: "num_thread"},
+		FlashAttention: {name: "OLLAMA_FLASH_ATTENTION", on: "1"},
+		KeepAlive:      {name: "OLLAMA_KEEP_ALIVE"},
+		LoadedModels:   {name: "OLLAMA_MAX_LOADED_MODELS"},
+		MaxTokens:      {name: "num_predict"},
+		LoadTimeout:    {name: "OLLAMA_LOAD_TIMEOUT"},
+		Port:           {name: "OLLAMA_HOST"},
+		Verbosity:      {name: "OLLAMA_DEBUG", on: "1"},
+	}},
+	VLLM: {options: map[Setting]option{
+		Context:          {name: "--max-model-len"},
+		MemoryFraction:   {name: "--gpu-memory-utilization"},
+		KVCacheType:      {name: "--kv-cache-dtype", on: "fp8"},
+		CPUOffload:       {name: "--cpu-offload-gb"},
+		Parallel:         {name: "--max-num-seqs"},
+		MicroBatch:       {name: "--max-num-batched-tokens"},
+		AttentionBackend: {name: "--attention-backend"},
+		Eager:            {name: "--enforce-eager"},
+		DataType:         {name: "--dtype"},
+		Quantization:     {name: "--quantization"},
+		PrefixCaching:    {name: "--enable-prefix-caching"},
+		DraftLength:      {name: "num_speculative_tokens"},
+		TrustRemoteCode:  {name: "--trust-remote-code"},
+		ChatTemplate:     {name: "--chat-template"},
+		Port:             {name: "--port"},
+		TensorParallel:   {name: "--tensor-parallel-size"},
+		WorkerStart:      {name: "VLLM_WORKER_MULTIPROC_METHOD", on: "spawn"},
+		Verbosity:        {name: "VLLM_LOGGING_LEVEL", on: "DEBUG"},
+		NoStatistics:     {name: "--disable-log-stats"},
+		APIServers:       {name: "--api-server-count"},
+	}},
+	SGLang: {options: map[Setting]option{
+		Context:           {name: "--context-length"},
+		MemoryFraction:    {name: "--mem-fraction-static"},
+		KVCacheTokens:     {name: "--max-total-tokens"},
+		KVCacheType:       {name: "--kv-cache-dtype", on: "fp8_e4m3"},
+		StateCache:        {name: "--max-mamba-cache-size"},
+		CPUOffload:        {name: "--cpu-offload-gb"},
+		Parallel:          {name: "--max-running-requests"},
+		Queue:             {name: "--max-queued-requests"},
+		MicroBatch:        {name: "--chunked-prefill-size"},
+		Conservativeness:  {name: "--schedule-conservativeness"},
+		AttentionBackend:  {name: "--attention-backend"},
+		Eager:             {name: "--disable-cuda-graph"},
+		GraphBatch:        {name: "--cuda-graph-max-bs-decode"},
+		DataType:          {name: "--dtype"},
+		Quantization:      {name: "--quantization"},
+		DraftLength:       {name: "--speculative-num-steps"},
+		TrustRemoteCode:   {name: "--trust-remote-code"},
+		ChatTemplate:      {name: "--chat-template"},
+		AutoTruncate:      {name: "--allow-auto-truncate"},
+		Watchdog:          {name: "--watchdog-timeout"},
+		Port:              {name: "--port"},
+		TensorParallel:    {name: "--tp-size"},
+		Verbosity:         {name: "--log-level", on: "debug"},
+		DecodeLogInterval: {name: "--decode-log-interval"},
+	}},
+	MLX: {options: map[Setting]option{
+		Context:         {name: "--max-kv-size"},
+		KVCacheType:     {name: "--kv-bits", on: "8"},
+		MicroBatch:      {name: "--prefill-step-size"},
+		DraftLength:     {name: "--num-draft-tokens"},
+		TrustRemoteCode: {name: "--trust-remote-code"},
+		MaxTokens:       {name: "--max-tokens"},
+		Port:            {name: "--port"},
+		Verbosity:       {name: "--verbose", on: "True"},
+		Repetitions:     {name: "--num-trials"},
+	}},
+	Kobold: {options: map[Setting]option{
+		Context:     {name: "--contextsize"},
+		KVCacheType: {name: "--quantkv"},
+		GPULayers:   {name: "--gpulayers", on: "99"},
+		MicroBatch:  {name: "--batchsize"},
+		Threads:     {name: "--threads"},
+		DraftLength: {name: "--draftamount"},
+		Port:        {name: "--port"},
+	}},
+	Tabby: {options: map[Setting]option{
+		Context:       {name: "max_seq_len"},
+		KVCacheTokens: {name: "cache_size"},
+		KVCacheType:   {name: "cache_mode"},
+		Parallel:      {name: "max_batch_size"},
+		MicroBatch:    {name: "chunk_size"},
+	}},
+}

@@ -1,0 +1,77 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/model/doc"
+)
+
+// A rule is all that is known about one kind of finding.
+type rule struct {
+	id      doc.FindingID
+	section Section
+	// check returns a source's findings. It is nil where another rule's check reports this id too.
+	check func(*source) []doc.Finding
+	// advice is what to try, unless the check knows better and calls report.advise.
+	advice []advice.Tip
+	// label stands above an answer that leads with the finding, such as "Slow". A failure has its own.
+	label string
+	// mark is the label on a chart. A finding about a whole source has none.
+	mark string
+	// stretch says that the finding lasts from its first line to its last.
+	stretch bool
+	manual  manual
+}
+
+// A manual is a rule's paragraph in docs/findings.md, in Markdown.
+type manual struct {
+	sentence   string // what the finding means
+	example    string // a title and detail as the user might see them
+	thresholds []string
+	values     []doc.ValueName
+	blindSpots string
+}
+
+// A Section is a family of rules. Among findings of equal severity and cost, earlier sections come first.
+type Section int
+
+// The sections.
+const (
+	Failures    Section = iota // work that did not get done
+	Setup                      // how the engine was started, and the limits that it met
+	Speed                      // slowdowns
+	Waste                      // work that need not have been done
+	Measurement                // doubts about the figures, which never lead an answer
+)
+
+// rules are in the order of their sections. Each file registers its own.
+var rules []rule
+
+func register(more ...rule) {
+	rules = append(rules, more...)
+	slices.SortStableFunc(rules, func(a, b rule) int { return cmp.Compare(a.section, b.section) })
+}
+
+func ruleOf(id doc.FindingID) rule {
+	if i := slices.IndexFunc(rules, func(r rule) bool { return r.id == id }); i >= 0 {
+		return rules[i]
+	}
+	return rule{id: id}
+}
+
+// SectionOf returns the section of a finding's rule.
+func SectionOf(id doc.FindingID) Section { return ruleOf(id).section }
+
+// LabelOf returns the words above an answer that leads with a finding.
+func LabelOf(f doc.Finding) string { return cmp.Or(string(f.Failure), ruleOf(f.ID).label, "Trouble") }
+
+// markOf returns the mark that a finding's check gave it, else its rule's.
+func markOf(f doc.Finding) doc.FindingMark {
+	r := ruleOf(f.ID)
+	if f.Mark.Label != "" || r.mark == "" {
+		return f.Mark
+	}
+	return doc.FindingMark{Label: r.mark, Detail: f.Title, Stretch: r.stretch}
+}
