@@ -5,6 +5,7 @@ import (
 	"flag"
 
 	"tokscope/internal/api"
+	"tokscope/internal/model/view"
 )
 
 func reportCommand() command {
@@ -24,10 +25,11 @@ func reportCommand() command {
 
 func (c *call) report(ctx context.Context) error {
 	// The page falls back on a proposal where a choice does not fit; a script must hear of it.
-	if q := c.view.Compare; q.By != "" || q.Base != "" || q.Value != "" {
+	if q := c.view.Compare; q.By != "" || q.Base != "" || q.Value != "" || q.Match != nil {
 		if _, err := c.engine.Comparison(c.view); err != nil {
 			return err
 		}
+		c.view.Tab = view.Compare
 	}
 	out, err := c.engine.Report(ctx, c.view, c.format, api.Redaction{Off: true}) // the sources are redacted already
 	if err != nil {

@@ -17,12 +17,11 @@ const (
 type Report struct {
 	Sources []Source
 	Scope   string // the filter in force, as a sentence; empty where there is none
-	// Documents is the Overview, then the comparison or the Explore answer in view.
+	// Documents is the comparison or the Explore answer in view, if any, and then the Overview.
 	Documents []Document
-	Excerpts  []Excerpt
 }
 
-// An Excerpt is a line that a finding cites, with its neighbours.
+// An Excerpt is some lines of a source, of which that of At is marked.
 type Excerpt struct {
 	At    Ref
 	Lines []LogLine

@@ -2,47 +2,43 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"tokscope/internal/model/doc"
 )
 
-// chatLimit is what a chat message may hold, in UTF-16 units.
-const chatLimit = 2000
+// ChatLimit is what a chat message may hold, in UTF-16 units.
+const ChatLimit = 2000
 
-// Chat returns Markdown that fits in a chat message: the setup, the verdict, the caveats and a small table.
-// It is about the last document, which is the comparison where there is one.
+// Chat returns Markdown that fits in a chat message: the answer, the setup, the caveats and a small table.
+// It is about the first document, which is that of the tab in view.
 func Chat(r doc.Report) string {
 	if len(r.Documents) == 0 {
 		return ""
 	}
-	m := message{room: chatLimit - 1}
-	d := r.Documents[len(r.Documents)-1]
+	m := message{room: ChatLimit - 1}
+	d := r.Documents[0]
+	if d.Answer != nil {
+		m.answer(*d.Answer)
+	}
+	for _, s := range []string{d.Headline, d.Lead, r.Scope} {
+		m.sentence(s)
+	}
 	for _, s := range r.Sources[:min(len(r.Sources), 3)] {
-		m.add("**" + markdown(clip(SourceLine(s), 160)) + "**\n")
+		m.add("*" + markdown(clip(SourceLine(s), 160)) + "*\n")
 	}
-	if cards := r.Documents[0].Cards; len(cards) == 1 {
-		var facts []string
-		for _, f := range cards[0].Facts {
-			facts = append(facts, f.Label+": "+f.Value)
-		}
-		m.add(markdown(clip(strings.Join(facts, "; "), 260)) + "\n")
-	}
-	for _, s := range []string{r.Scope, d.Headline, d.Lead, d.Healthy} {
-		if s != "" {
-			m.add(markdown(clip(s, 360)) + "\n")
-		}
-	}
+	m.setup(r)
 	for _, f := range d.Figures {
 		m.add(markdownFact(f.Label, figureText(f)))
 	}
 	table := smallTable(d)
 	m.room -= min(length(table), m.room/2) // set aside
 	m.caveats(d, len(r.Sources) > 1)
-	m.room = chatLimit - 1 - length(m.text.String())
-	m.add(table)
+	m.room = ChatLimit - 1 - length(m.text.String())
+	if !m.add(table) {
+		m.add("The table is in the full report.\n")
+	}
 	return m.text.String()
 }
 
@@ -60,6 +56,41 @@ func (m *message) add(s string) bool {
 	m.text.WriteString(s)
 	return true
 }
+
+func (m *message) sentence(s string) {
+	if s != "" {
+		m.add(markdownProse(clip(s, 360)) + "\n")
+	}
+}
+
+func (m *message) answer(a doc.Answer) {
+	m.add("**" + markdownProse(clip(a.Text, 360)) + "**\n")
+	m.sentence(a.Detail)
+	for _, l := range a.Evidence {
+		if l.Number == a.At.Line {
+			m.add(codeBlock(clip(Printable(l.Text), 240) + "\n"))
+		}
+	}
+	m.sentence(a.Advice)
+}
+
+// setup adds the facts beside a failure, or else those of the only setup.
+func (m *message) setup(r doc.Report) {
+	var facts []doc.Fact
+	if overview := r.Documents[len(r.Documents)-1]; overview.Answer != nil && len(overview.Answer.Facts) > 0 {
+		facts = overview.Answer.Facts
+	} else if len(overview.Cards) == 1 {
+		facts = overview.Cards[0].Facts
+	}
+	var phrases []string
+	for _, f := range facts {
+		phrases = append(phrases, f.Label+": "+f.Value)
+	}
+	m.sentence(clip(strings.Join(phrases, "; "), 260))
+}
+
+// codeBlock fences lines. A chat ends the block at three backticks wherever they stand.
+func codeBlock(lines string) string { return "```\n" + strings.ReplaceAll(lines, "`", "'") + "```\n" }
 
 func (m *message) caveats(d doc.Document, nameSources bool) {
 	var lines []string
@@ -82,30 +113,6 @@ func (m *message) caveats(d doc.Document, nameSources bool) {
 			return
 		}
 	}
-}
-
-// smallTable returns the top left of the first table in a code block, since chats draw no Markdown tables.
-func smallTable(d doc.Document) string {
-	const rows, columns = 5, 6
-	i := slices.IndexFunc(d.Sections, func(s doc.Section) bool { return len(s.Tables) > 0 })
-	if i < 0 {
-		return ""
-	}
-	whole := d.Sections[i].Tables[0]
-	t := doc.Table{Columns: whole.Columns[:min(len(whole.Columns), columns)]}
-	for _, row := range whole.Rows[:min(len(whole.Rows), rows)] {
-		var cells []doc.Cell
-		for _, c := range row.Cells {
-			cells = append(cells, doc.TextCell(clip(c.Text, 24)))
-		}
-		t.Rows = append(t.Rows, doc.Row{Cells: cells})
-	}
-	if len(whole.Rows) > rows {
-		t.Note = fmt.Sprintf("(first %d rows)", rows)
-	}
-	var b strings.Builder
-	textTable(&b, t)
-	return "```\n" + strings.ReplaceAll(b.String(), "`", "'") + "```\n"
 }
 
 func length(s string) int { return len(utf16.Encode([]rune(s))) }

@@ -44,6 +44,29 @@ func markdown(s string) string {
 	return b.String()
 }
 
+// SplitCode cuts a sentence at its backticks: the parts at odd places are code, such as an option.
+// Where the backticks do not pair up, as in text from a log, it is one part.
+func SplitCode(s string) []string {
+	parts := strings.Split(s, "`")
+	if len(parts)%2 == 0 || strings.Contains(s, "``") {
+		return []string{s}
+	}
+	return parts
+}
+
+// markdownProse escapes a sentence, but keeps its code as code.
+func markdownProse(s string) string {
+	parts := SplitCode(s)
+	for i, part := range parts {
+		if i%2 == 0 {
+			parts[i] = markdown(part)
+		} else {
+			parts[i] = Printable(part)
+		}
+	}
+	return strings.Join(parts, "`")
+}
+
 func isAlphanumeric(c byte) bool { return c-'0' < 10 || (c|0x20)-'a' < 26 }
 
 // spreadsheet keeps a spreadsheet from running s as a formula.

@@ -25,6 +25,9 @@ func Markdown(r doc.Report) string {
 }
 
 func markdownDocument(b *strings.Builder, d doc.Document, nameSources bool) {
+	if d.Answer != nil {
+		markdownAnswer(b, *d.Answer, nameSources)
+	}
 	paragraph(b, "### ", d.Headline)
 	paragraph(b, "", d.Lead)
 	if len(d.Figures) > 0 {
@@ -39,19 +42,20 @@ func markdownDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 	}
 	for _, f := range d.Findings {
 		b.WriteString("\n" + markdownFinding(f, nameSources))
-		for _, text := range []string{f.Detail, f.Advice} {
-			paragraph(b, "  ", text)
-		}
+		paragraph(b, "  ", f.Detail)
+		markdownLines(b, "  ", f.Evidence, f.At)
+		paragraph(b, "  ", f.Advice)
 	}
 	for _, note := range d.Notes {
 		paragraph(b, "", note)
 	}
 	for _, s := range d.Sections {
-		if s.Text == "" && len(s.Tables) == 0 {
+		if !hasText(s) {
 			continue
 		}
 		paragraph(b, "### ", s.Title)
 		paragraph(b, "", s.Text)
+		paragraph(b, "", Settings(s.Controls))
 		for _, t := range s.Tables {
 			if t.Title != s.Title {
 				paragraph(b, "#### ", t.Title)
@@ -59,19 +63,49 @@ func markdownDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 			b.WriteByte('\n')
 			markdownTable(b, t)
 		}
+		for _, x := range s.Lines {
+			paragraph(b, "", evidenceSource(x.Lines, x.At, nameSources))
+			markdownLines(b, "", x.Lines, x.At)
+		}
 	}
 	for _, c := range d.Cards {
 		paragraph(b, "### ", c.Title)
+		markdownFacts(b, c.Facts)
+	}
+}
+
+func markdownAnswer(b *strings.Builder, a doc.Answer, nameSources bool) {
+	paragraph(b, "### ", a.Text)
+	paragraph(b, "", a.Detail)
+	paragraph(b, "", evidenceSource(a.Evidence, a.At, nameSources))
+	markdownLines(b, "", a.Evidence, a.At)
+	for _, s := range []string{a.Advice, Settings(a.Controls), Coverage(a)} {
+		paragraph(b, "", s)
+	}
+	markdownFacts(b, a.Facts)
+}
+
+// markdownLines writes a code block. Each line in it begins with its number, so none can end the block.
+func markdownLines(b *strings.Builder, indent string, lines []doc.LogLine, at doc.Ref) {
+	if len(lines) > 0 {
+		b.WriteString("\n" + indent + "```text\n")
+		textLines(b, indent, lines, at)
+		b.WriteString(indent + "```\n")
+	}
+}
+
+func markdownFacts(b *strings.Builder, facts []doc.Fact) {
+	if len(facts) > 0 {
 		b.WriteByte('\n')
-		for _, f := range c.Facts {
-			b.WriteString(markdownFact(f.Label, f.Value))
-		}
+	}
+	for _, f := range facts {
+		b.WriteString(markdownFact(f.Label, f.Value))
 	}
 }
 
 func paragraph(b *strings.Builder, prefix, s string) {
 	if s != "" {
-		b.WriteString("\n" + prefix + markdown(s) + "\n")
+		b.WriteString("\n" + prefix + markdownProse(s) + "\n")
 	}
 }
 

@@ -101,7 +101,8 @@ func CSVFromJSONL(w io.Writer, jsonl []byte) error {
 	for line := range bytes.Lines(jsonl) {
 		row := map[string]record.Value{}
 		err := eachMember(line, "", func(name string, v record.Value) {
-			if row[name] = v; !slices.Contains(names, name) {
+			row[name] = v
+			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		})

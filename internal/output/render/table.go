@@ -1,20 +1,18 @@
 package render
 
 import (
-	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
-	"tokscope/internal/model/record"
 )
 
 // Table writes t as text, Markdown, CSV or JSON Lines. The last two have the exact values.
 func Table(w io.Writer, t doc.Table, format doc.Format) error {
 	if format == doc.CSV || format == doc.JSONL {
-		return exact(w, t, format)
+		return export(w, t, format)
 	}
 	var b strings.Builder
 	if format == doc.Text {
@@ -24,33 +22,6 @@ func Table(w io.Writer, t doc.Table, format doc.Format) error {
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-func exact(w io.Writer, t doc.Table, format doc.Format) error {
-	names := make([]string, len(t.Columns))
-	seen := map[string]int{}
-	for i, c := range t.Columns {
-		if names[i] = c.Title; c.Title == "" {
-			names[i] = fmt.Sprintf("column%d", i+1)
-		}
-		if seen[names[i]]++; seen[names[i]] > 1 {
-			names[i] = fmt.Sprintf("%s %d", names[i], seen[names[i]])
-		}
-	}
-	out := NewRows(w, names, format)
-	values := make([]record.Value, len(names))
-	for _, row := range t.Rows {
-		clear(values)
-		for i, c := range row.Cells[:min(len(row.Cells), len(values))] {
-			if c.Exact != nil {
-				values[i] = record.Num(*c.Exact)
-			} else if c.Text != human.Missing {
-				values[i] = record.Str(c.Text)
-			}
-		}
-		out.Write(values)
-	}
-	return out.Flush()
 }
 
 // CellText returns all that a cell shows, as text.
@@ -69,11 +40,17 @@ func sparkline(values []float64) string {
 	}
 	line := make([]rune, len(values))
 	for i, v := range values {
-		if line[i] = '·'; v > 0 {
+		line[i] = '·'
+		if v > 0 {
 			line[i] = blocks[1+int(v/top*float64(len(blocks)-2))]
 		}
 	}
 	return string(line)
+}
+
+// onlyDrawn reports whether a column is bars, which text cannot show.
+func onlyDrawn(t doc.Table, column int) bool {
+	return slices.ContainsFunc(t.Rows, func(row doc.Row) bool { return len(cellAt(row, column).Shares) > 0 })
 }
 
 // grid returns the header and the rows as escaped text, without the columns that have none.
@@ -81,13 +58,11 @@ func grid(t doc.Table, escape func(string) string) (columns []doc.Column, cells 
 	cells = make([][]string, len(t.Rows)+1)
 	for i, c := range t.Columns {
 		column := []string{escape(c.Title)}
-		used := c.Title != ""
+		used := c.Title != "" && !onlyDrawn(t, i)
 		for _, row := range t.Rows {
-			text := ""
-			if i < len(row.Cells) {
-				text = escape(CellText(row.Cells[i]))
-			}
-			column, used = append(column, text), used || text != ""
+			text := escape(CellText(cellAt(row, i)))
+			column = append(column, text)
+			used = used || text != ""
 		}
 		if used {
 			columns = append(columns, c)

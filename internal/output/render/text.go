@@ -40,6 +40,9 @@ func Document(d doc.Document, format doc.Format, nameSources bool) string {
 }
 
 func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
+	if d.Answer != nil {
+		textAnswer(b, *d.Answer, nameSources)
+	}
 	if d.Headline != "" || d.Lead != "" {
 		b.WriteByte('\n')
 		wrap(b, "", d.Headline)
@@ -59,6 +62,7 @@ func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 		for _, f := range d.Findings {
 			wrap(b, "", fmt.Sprintf("[%s] %s %s", f.Severity, f.Title, bracketed(Place(f, nameSources))))
 			wrap(b, "    ", f.Detail)
+			textLines(b, "    ", f.Evidence, f.At)
 			wrap(b, "    ", f.Advice)
 		}
 	}
@@ -67,11 +71,12 @@ func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 		wrap(b, "", note)
 	}
 	for _, s := range d.Sections {
-		if s.Text == "" && len(s.Tables) == 0 {
+		if !hasText(s) {
 			continue
 		}
 		textHeading(b, s.Title)
 		wrap(b, "", s.Text)
+		wrap(b, "", Settings(s.Controls))
 		for i, t := range s.Tables {
 			if i > 0 || s.Text != "" {
 				b.WriteByte('\n')
@@ -81,10 +86,43 @@ func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 			}
 			textTable(b, t)
 		}
+		for _, x := range s.Lines {
+			b.WriteByte('\n')
+			wrap(b, "", evidenceSource(x.Lines, x.At, nameSources))
+			textLines(b, "", x.Lines, x.At)
+		}
 	}
 	for _, c := range d.Cards {
 		textHeading(b, c.Title)
 		textFacts(b, c.Facts)
+	}
+}
+
+func textAnswer(b *strings.Builder, a doc.Answer, nameSources bool) {
+	b.WriteByte('\n')
+	wrap(b, "", strings.ToUpper(a.Label))
+	wrap(b, "", a.Text)
+	wrap(b, "", a.Detail)
+	if len(a.Evidence) > 0 {
+		b.WriteByte('\n')
+		wrap(b, "", evidenceSource(a.Evidence, a.At, nameSources))
+		textLines(b, "", a.Evidence, a.At)
+	}
+	for _, s := range []string{a.Advice, Settings(a.Controls), Coverage(a)} {
+		if s != "" {
+			b.WriteByte('\n')
+			wrap(b, "", s)
+		}
+	}
+	if len(a.Facts) > 0 {
+		b.WriteByte('\n')
+		textFacts(b, a.Facts)
+	}
+}
+
+func textLines(b *strings.Builder, indent string, lines []doc.LogLine, at doc.Ref) {
+	for _, line := range numbered(lines, at.Line) {
+		b.WriteString(indent + line + "\n")
 	}
 }
 

@@ -3,17 +3,12 @@
 
 package parts
 
-import (
-	"fmt"
-	"reflect"
-
-	"github.com/vugu/vjson"
-	"github.com/vugu/vugu"
-
-	"log"
-
-	js "github.com/vugu/vugu/js"
-)
+import "fmt"
+import "reflect"
+import "github.com/vugu/vjson"
+import "github.com/vugu/vugu"
+import js "github.com/vugu/vugu/js"
+import "log"
 
 func (c *Grid) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 
@@ -94,7 +89,7 @@ func (c *Grid) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "td", Attr: []vugu.VGAttribute(nil)}
 							vgparent.AppendChild(vgn)
 							vgn.AddAttrInterface("class", c.class(i, cell))
-							vgn.SetInnerHTML(c.text(cell))
+							vgn.SetInnerHTML(c.content(cell))
 						}
 					}
 				}

@@ -7,6 +7,7 @@ package parts
 
 import (
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 
@@ -29,33 +30,51 @@ func (c *Page) title() string {
 
 func (c *Page) sourceLine(s doc.Source) string    { return render.SourceLine(s) }
 func (c *Page) sourceNotes(s doc.Source) []string { return render.SourceNotes(s) }
-func (c *Page) place(f doc.Finding) string        { return render.Place(f, len(c.Report.Sources) > 1) }
 
-// anchor returns the id of the excerpt at a line, or "". It holds no log text.
-func (c *Page) anchor(at doc.Ref) string {
-	i := slices.IndexFunc(c.Report.Excerpts, func(e doc.Excerpt) bool { return e.At == at })
-	if i < 0 {
-		return ""
+// prose escapes a sentence, and sets what it has in backticks as code.
+func prose(s string) vugu.HTML {
+	parts := render.SplitCode(s)
+	for i, part := range parts {
+		parts[i] = html.EscapeString(part)
+		if i%2 == 1 {
+			parts[i] = "<code>" + parts[i] + "</code>"
+		}
 	}
-	return fmt.Sprintf("cited-%d", i+1)
+	return vugu.HTML(strings.Join(parts, ""))
 }
 
-func (c *Page) excerptTitle(e doc.Excerpt) string {
-	return fmt.Sprintf("%s, line %d", e.At.Source, e.At.Line)
+// Answer is what a document opens on.
+type Answer struct {
+	Answer      doc.Answer
+	NameSources bool
 }
 
-func (c *Page) lineClass(e doc.Excerpt, l doc.LogLine) string {
-	if l.Number == e.At.Line {
+func (c *Answer) remarks() string {
+	return strings.TrimSpace(render.Settings(c.Answer.Controls) + " " + render.Coverage(c.Answer))
+}
+
+// Lines is an excerpt of a log, with the line of At marked.
+type Lines struct {
+	Lines []doc.LogLine
+	At    doc.Ref
+	Named bool // by its source
+}
+
+func (c *Lines) class(l doc.LogLine) string {
+	if l.Number == c.At.Line {
 		return "line cited"
 	}
 	return "line"
 }
 
-// Document is an Overview, a comparison or an answer.
+// Document is an Overview, a comparison or a chart of Explore.
 type Document struct {
-	Doc  doc.Document
-	Page *Page
+	Doc         doc.Document
+	NameSources bool
 }
+
+func (c *Document) place(f doc.Finding) string    { return render.Place(f, c.NameSources) }
+func (c *Document) settings(s doc.Section) string { return render.Settings(s.Controls) }
 
 // alone reports whether chart i is the odd one that would leave half a row empty. A panel keeps the others' scale.
 func (c *Document) alone(charts []doc.Chart, i int) bool {
@@ -73,6 +92,9 @@ type Picture struct {
 // The widths of a chart in the report's column, which is as wide as fits a printed page.
 const halfWidth, fullWidth = 450, 950
 
+// phoneWidth is that of a second drawing of each chart, since text that shrinks with its picture cannot be read.
+const phoneWidth = 309
+
 func (c *Picture) wide() bool { return c.Alone || c.Chart.Size == doc.Full }
 
 func (c *Picture) class() string {
@@ -84,11 +106,14 @@ func (c *Picture) class() string {
 
 func (c *Picture) legend() []chart.Entry { return chart.Legend(c.Chart) }
 
-func (c *Picture) svg() vugu.HTML {
-	width := halfWidth
+func (c *Picture) deskWidth() int {
 	if c.wide() {
-		width = fullWidth
+		return fullWidth
 	}
+	return halfWidth
+}
+
+func (c *Picture) svg(width int) vugu.HTML {
 	return vugu.HTML(chart.SVG(c.Chart, chart.Options{Width: width, Static: true}))
 }
 
@@ -106,4 +131,16 @@ func (c *Grid) class(column int, cell doc.Cell) string {
 	return strings.TrimSpace(c.align(column) + " " + string(cell.Tone))
 }
 
-func (c *Grid) text(cell doc.Cell) string { return render.CellText(cell) }
+func (c *Grid) content(cell doc.Cell) vugu.HTML {
+	content := html.EscapeString(render.CellText(cell))
+	if cell.Heat > 0 {
+		content = fmt.Sprintf(`<span class="heat" style="--heat:%.2f">%s</span>`, cell.Heat, content)
+	}
+	for colour, share := range cell.Shares {
+		content += fmt.Sprintf(`<span class="tsc-key t-bars t-c%d" style="width:%.0fpx;border-radius:0"></span>`, colour, share*barWidth)
+	}
+	return vugu.HTML(content)
+}
+
+// barWidth is the pixels of a bar whose shares come to 1.
+const barWidth = 140
