@@ -23,6 +23,7 @@ var rowFormats = []string{"text", "markdown", "csv", "jsonl"}
 func commands() []command {
 	return []command{
 		reportCommand(),
+		answerCommand(),
 		findingsCommand(),
 		compareCommand(),
 		tableCommand(),
