@@ -55,11 +55,7 @@ func hasExtension(word []byte) bool {
 
 // isUnit knows the units that change with the size of the number before them.
 func isUnit(word []byte) bool {
-	switch string(word) {
-	case "B", "bytes", "KB", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB", "ns", "us", "µs", "ms", "s", "sec", "secs", "min", "mins", "AM", "PM":
-		return true
-	}
-	return false
+	return scaledUnit(word) != nil || string(word) == "AM" || string(word) == "PM"
 }
 
 func isCalendarWord(word []byte) bool {

@@ -2,7 +2,8 @@ package patterns
 
 import (
 	"bytes"
-	"strconv"
+
+	"tokscope/internal/model/scan"
 )
 
 // A number is a figure in a message: 0.43, 1,024, 12ms or 3/10.
@@ -38,53 +39,30 @@ func readNumber(b []byte, from, to int) (number, bool) {
 	return n, len(n.unit) == 0 || string(n.unit) == "%" || isUnit(n.unit) || bytes.HasSuffix(n.unit, []byte("/s")) || string(n.unit) == "s/it"
 }
 
-// readFloat reads the number at b[from:], with any thousands separators, and returns where it ends.
+// readFloat reads the number at b[from:], with any commas between its thousands, and returns where it ends.
 func readFloat(b []byte, from int) (float64, int) {
-	isDigit := func(i int) bool { return i < len(b) && traits[b[i]] == hasDigit }
-	var buffer [32]byte
-	digits, i, whole := buffer[:0], from, true
-	for ; i < len(b) && len(digits) < len(buffer); i++ {
-		switch c := b[i]; {
-		case isDigit(i), (c == '-' || c == '+') && (i == from || b[i-1]|0x20 == 'e'):
-		case c == '.' && isDigit(i+1), c|0x20 == 'e' && i > from && (isDigit(i+1) || isDigit(i+2) && traits[b[i+1]] == hasJoiner):
-			whole = false
-		case c == ',' && whole && i > from && i-from <= 11 && (i-from <= 3 || b[i-4] == ',') && isDigit(i+1) && isDigit(i+2) && isDigit(i+3) && !isDigit(i+4):
-			continue
-		default:
-			return parseFloat(digits, from, i)
+	if n := scan.NumeralAt(b[from:]); n.Marks&scan.Point != 0 && !bytes.Contains(b[from:from+n.Len], []byte(" ")) {
+		if v, ok := scan.ValueWith(b[from:from+n.Len], scan.Point); ok {
+			return v, from + n.Len
 		}
-		digits = append(digits, b[i])
 	}
-	return parseFloat(digits, from, i)
+	v, n := scan.Float(b[from:])
+	return v, from + n
 }
 
-func parseFloat(digits []byte, from, end int) (float64, int) {
-	if len(digits) == 0 {
-		return 0, from
+// scaledUnit returns the unit of time or memory that a word spells, or nil. A program may choose
+// those by the size of the number before them.
+func scaledUnit(word []byte) *scan.Unit {
+	if u := scan.UnitSpelled(word); u != nil && (!u.Vague || string(word) == "B") && (u.Dimension == scan.Time || u.Dimension == scan.Memory) {
+		return u
 	}
-	v, err := strconv.ParseFloat(string(digits), 64)
-	if err != nil {
-		return 0, from
-	}
-	return v, end
+	return nil
 }
-
-var baseUnits = map[string]struct {
-	factor float64
-	unit   []byte
-}{
-	"ns": {1e-9, seconds}, "us": {1e-6, seconds}, "µs": {1e-6, seconds}, "ms": {1e-3, seconds}, "sec": {1, seconds}, "secs": {1, seconds},
-	"min": {60, seconds}, "mins": {60, seconds},
-	"B": {1, inBytes}, "KB": {1e3, inBytes}, "kB": {1e3, inBytes}, "MB": {1e6, inBytes}, "GB": {1e9, inBytes}, "TB": {1e12, inBytes},
-	"KiB": {1 << 10, inBytes}, "MiB": {1 << 20, inBytes}, "GiB": {1 << 30, inBytes}, "TiB": {1 << 40, inBytes},
-}
-
-var seconds, inBytes = []byte("s"), []byte("bytes")
 
 // inBaseUnit returns n in seconds or bytes, if it is a time or a size.
 func (n number) inBaseUnit() number {
-	if base, ok := baseUnits[string(n.unit)]; ok {
-		n.value, n.total, n.unit = n.value*base.factor, n.total*base.factor, base.unit
+	if u := scaledUnit(n.unit); u != nil {
+		n.value, n.total, n.unit = u.Convert(n.value), u.Convert(n.total), []byte(u.Dimension.Units()[0].Name)
 	}
 	return n
 }

@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/input/preamble"
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // A groupID is a group's place in miner.groups. Ids are never used again, so lines need no renumbering.
@@ -33,7 +34,7 @@ type group struct {
 	steady  uint64 // a bit for each label that has been the same in every line
 	count   int
 	first   int
-	levels  [preamble.Error + 1]int
+	levels  [scan.Error + 1]int
 	into    groupID // the group that it was merged into, or itself
 	general bool    // some of its wildcards stand for words
 }
@@ -61,7 +62,7 @@ func (m *miner) line(l *text.Line) {
 	if l.Redrawn || l.Number <= len(m.lines) {
 		return
 	}
-	id, level := otherGroup, preamble.None
+	id, level := otherGroup, scan.NoLevel
 	if l.Piece == text.Whole {
 		p := preamble.Read(l)
 		id, level = m.place(message(l, p)), p.Level

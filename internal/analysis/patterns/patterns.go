@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/input/preamble"
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 const (
@@ -71,7 +71,7 @@ func (s *Set) Index(template string) int {
 // A draft is a pattern whose groups are still being added up.
 type draft struct {
 	Pattern
-	levels [preamble.Error + 1]int
+	levels [scan.Error + 1]int
 	ids    []groupID
 }
 
@@ -101,7 +101,7 @@ func (m *miner) set() *Set {
 	slices.SortFunc(drafts, func(a, b *draft) int { return cmp.Or(b.Count-a.Count, a.First-b.First) })
 	s, index := &Set{lines: m.lines}, make([]uint16, len(m.groups))
 	for k, d := range drafts {
-		d.Level = preamble.Level(slices.Index(d.levels[:], slices.Max(d.levels[:]))).String()
+		d.Level = scan.Level(slices.Index(d.levels[:], slices.Max(d.levels[:]))).String()
 		s.Patterns = append(s.Patterns, d.Pattern)
 		for _, id := range d.ids {
 			index[id] = uint16(k)

@@ -3,68 +3,19 @@ package preamble
 import (
 	"bytes"
 
-	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
-
-// A Level is how serious a line says that it is. Debug and trace lines count as Info.
-type Level uint8
-
-// The levels, in rising order.
-const (
-	None Level = iota
-	Info
-	Warning
-	Error
-)
-
-// String returns the value for record.Level, or "".
-func (l Level) String() string { return [...]string{"", record.Info, record.Warning, record.Error}[l] }
-
-// levelNamed returns the level that a word names, in any case.
-func levelNamed(word []byte) Level {
-	var lower [len("information")]byte
-	if len(word) < 3 || len(word) > len(lower) {
-		return None
-	}
-	for i, c := range word {
-		lower[i] = c | 0x20
-	}
-	switch string(lower[:len(word)]) {
-	case "info", "inf", "information", "notice", "debug", "dbg", "debu", "trace", "trc", "verbose", "fine", "finer", "finest", "success":
-		return Info
-	case "warn", "warning", "wrn":
-		return Warning
-	case "error", "err", "erro", "fatal", "ftl", "fata", "critical", "crit", "severe", "panic", "alert", "emerg":
-		return Error
-	}
-	return None
-}
-
-// levelInitials spares most words a closer look.
-var levelInitials = [256]bool{'a': true, 'c': true, 'd': true, 'e': true, 'f': true, 'i': true, 'n': true, 'p': true, 's': true, 't': true, 'v': true, 'w': true}
-
-func levelOfLetter(c byte) Level {
-	switch c {
-	case 'V', 'D', 'I':
-		return Info
-	case 'W':
-		return Warning
-	case 'E', 'F':
-		return Error
-	}
-	return None
-}
 
 // letter takes "E" or "E/Tag" for the level, where it leads the message or follows two numbers.
 func (s *scanner) letter(start int, word []byte) bool {
 	alone := len(word) == 1
 	pronoun := word[0] == 'I' && start == 0
 	if alone && (s.numbers == 2 || s.leads && s.Time.Present() && !pronoun) || !alone && s.leads && isLower(word[len(word)-1]) {
-		if s.Level = levelOfLetter(word[0]); s.Level != None {
+		if s.Level = scan.LevelOfLetter(word[0]); s.Level != scan.NoLevel {
 			s.End = start + min(len(word), 2)
 		}
 	}
-	return s.Level != None
+	return s.Level != scan.NoLevel
 }
 
 // level takes the word b[start:end] for the level, if it is set apart as one: in capitals, in
@@ -78,7 +29,7 @@ func (s *scanner) level(start, end int) bool {
 	bracketed := start > 0 && (b[start-1] == '[' || b[start-1] == '<' || b[start-1] == '|')
 	colon := bytes.IndexByte(word, ':')
 	if colon >= 0 {
-		if named := levelNamed(word[colon+1:]); bracketed && named != None { // [core:error]
+		if named := scan.LevelNamed(word[colon+1:]); bracketed && named != scan.NoLevel { // [core:error]
 			s.Level, s.End = named, end
 			return true
 		}
@@ -89,8 +40,8 @@ func (s *scanner) level(start, end int) bool {
 	} else if slash := bytes.IndexByte(word, '/'); slash > 0 && isUpper(word[slash-1]) { // WARNING/MainProcess
 		word = word[:slash]
 	}
-	level := levelNamed(word)
-	if level == None || inSentence(b[:start]) {
+	level := scan.LevelNamed(word)
+	if level == scan.NoLevel || inSentence(b[:start]) {
 		return false
 	}
 	if colon >= 0 && !s.leads && !isUpper(word[len(word)-1]) && bytes.HasSuffix(b[:start], []byte(": ")) {

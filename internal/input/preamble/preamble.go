@@ -8,13 +8,14 @@ import (
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 )
 
 // A Preamble is the start of one line.
 type Preamble struct {
 	Time  clock.Written
 	Spelt []byte // Time as written, unless it was peeled as a prefix
-	Level Level
+	Level scan.Level
 	End   int // where the message begins in Line.Text
 }
 
@@ -29,7 +30,7 @@ func Read(l *text.Line) Preamble {
 	if len(s.b) == 0 || s.b[0] == '{' {
 		return s.Preamble
 	}
-	if start := len(l.Full) - len(l.Text); start > 0 && l.Time.Form != clock.None && isDigit(l.Full[max(start-2, 0)]) {
+	if start := len(l.Full) - len(l.Text); start > 0 && l.Time.Form != clock.None && scan.IsDigit(l.Full[max(start-2, 0)]) {
 		if stamp, n := clock.Amend(l.Time, l.Full[start-1:]); n > 0 {
 			s.Time, s.End = clock.Known(stamp), n-1
 		}
@@ -76,7 +77,7 @@ var classes = func() (t [256]uint8) {
 		switch c := byte(i); {
 		case isLower(c):
 			t[i] = lowerByte
-		case isDigit(c):
+		case scan.IsDigit(c):
 			t[i] = digitByte
 		case isUpper(c):
 			t[i] = upperByte
@@ -89,7 +90,6 @@ var classes = func() (t [256]uint8) {
 	return t
 }()
 
-func isDigit(c byte) bool { return c-'0' < 10 }
 func isLower(c byte) bool { return c-'a' < 26 }
 func isUpper(c byte) bool { return c-'A' < 26 }
 
@@ -107,8 +107,8 @@ func (s *scanner) words() {
 		for ; i < len(b) && classes[b[i]] != 0; i++ {
 			seen |= classes[b[i]]
 		}
-		mayBeLevel := s.Level == None && seen&(lowerByte|upperByte) != 0 &&
-			(seen&colonByte != 0 || seen&digitByte == 0 && levelInitials[b[start]|0x20])
+		mayBeLevel := s.Level == scan.NoLevel && seen&(lowerByte|upperByte) != 0 &&
+			(seen&colonByte != 0 || seen&digitByte == 0 && scan.MayBeginLevel(b[start]))
 		switch {
 		case !mayBeLevel || !s.level(start, i):
 			s.pass(i, seen)
@@ -168,7 +168,7 @@ func inSentence(before []byte) bool {
 // trailer passes over the punctuation, and any thread in brackets, between the preamble and the message.
 func (s *scanner) trailer() {
 	b, i := s.b, s.End
-	for thread := s.Level != None; i < len(b); i++ {
+	for thread := s.Level != scan.NoLevel; i < len(b); i++ {
 		switch c := b[i]; {
 		case c == '[' && thread:
 			end := bytes.Index(b[i:min(len(b), i+160)], []byte("] "))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 )
 
 // stamp reads any timestamp at b[i:], and returns where it ends. The first in the text is the
@@ -11,7 +12,7 @@ import (
 func (s *scanner) stamp(i int) int {
 	b := s.b[i:]
 	if !s.wantsStamp || s.Time.Present() && (s.sinceStamp > 2 || s.plain > 1) ||
-		!isDigit(b[0]) && (len(b) < len("Jan 1 0:00") || !isUpper(b[0]) || b[3] != ' ' && b[3] != ',') {
+		!scan.IsDigit(b[0]) && (len(b) < len("Jan 1 0:00") || !isUpper(b[0]) || b[3] != ' ' && b[3] != ',') {
 		return i
 	}
 	w, n := clock.Read(b)
@@ -28,7 +29,7 @@ func (s *scanner) stamp(i int) int {
 	if s.Spelt == nil && (w.Form() == clock.Dated || !s.Time.Present()) {
 		s.Time, s.Spelt = w, b[:n]
 	}
-	s.End, s.wantsStamp, s.syslog = i+n, !complete, w.Form() == clock.Yearless && !isDigit(b[0])
+	s.End, s.wantsStamp, s.syslog = i+n, !complete, w.Form() == clock.Yearless && !scan.IsDigit(b[0])
 	s.leads, s.sinceStamp, s.numbers = true, 0, 0
 	return s.End
 }
@@ -38,7 +39,7 @@ func (s *scanner) bareSeconds(i int) (clock.Written, int) {
 	stamp, n := clock.Unix(s.b[i:])
 	if n == 0 {
 		stamp, n = uptime(s.b[:i], s.b[i:])
-	} else if (isLower(s.b[0]) || isLower(s.b[1])) && s.Level == None {
+	} else if (isLower(s.b[0]) || isLower(s.b[1])) && s.Level == scan.NoLevel {
 		n = 0 // after a word, ten digits are likelier a size or an id
 	}
 	return clock.Known(stamp), n
@@ -56,7 +57,7 @@ func uptime(before, b []byte) (clock.Stamp, int) {
 	}
 	micros := 0.0
 	for i, c := range b[:end] {
-		if isDigit(c) {
+		if scan.IsDigit(c) {
 			micros = micros*10 + float64(c-'0')
 		} else if i != end-decimals-1 {
 			return clock.Stamp{}, 0
@@ -68,7 +69,7 @@ func uptime(before, b []byte) (clock.Stamp, int) {
 // glog reads "I0102 15:04:05.123456 1234 file.go:56] ".
 func (s *scanner) glog() bool {
 	b := s.b
-	if len(b) < len("I0102 15:04:05") || !isDigit(b[1]) || levelOfLetter(b[0]) == None {
+	if len(b) < len("I0102 15:04:05") || !scan.IsDigit(b[1]) || scan.LevelOfLetter(b[0]) == scan.NoLevel {
 		return false
 	}
 	var w clock.Written
@@ -84,7 +85,7 @@ func (s *scanner) glog() bool {
 	if n <= 0 {
 		return false
 	}
-	s.Time, s.Spelt, s.Level, s.End = w, b[1:1+n], levelOfLetter(b[0]), 1+n
+	s.Time, s.Spelt, s.Level, s.End = w, b[1:1+n], scan.LevelOfLetter(b[0]), 1+n
 	if i := bytes.IndexByte(b[:min(len(b), 120)], ']'); i > s.End {
 		s.End = i + 1
 	}

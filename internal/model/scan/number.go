@@ -1,5 +1,5 @@
-// Package scan reads numbers, durations and phrases from bytes. It allocates nothing and uses no
-// regexp, which runs twenty times slower as WebAssembly.
+// Package scan reads numbers, units, log levels and phrases from bytes, for every other package.
+// It allocates nothing and uses no regexp, which runs twenty times slower as WebAssembly.
 package scan
 
 import "strconv"
@@ -13,8 +13,10 @@ func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 // Chars is text in either form.
 type Chars interface{ ~string | ~[]byte }
 
-// mostDigits always fit in 64 bits.
-const mostDigits = 19
+const (
+	mostDigits  = 19 // always fit in 64 bits
+	exactDigits = 15 // always fit in a float64
+)
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
@@ -101,39 +103,64 @@ func Int[T Chars](b T) (int, int) {
 	return v, i
 }
 
-// Duration reads a duration as Go prints it, such as 11m39.03s or 52.9ms, at the start of b.
-// It returns the seconds and its length, or 0.
-func Duration[T Chars](b T) (float64, int) {
-	total, i := 0.0, 0
-	for i < len(b) && IsDigit(b[i]) {
-		v, n := Measure(b[i:])
-		perSecond, width := durationUnit(b[i+n:])
-		if n == 0 || width == 0 {
+// Number returns the Measure that is the whole of s.
+func Number[T Chars](s T) (float64, bool) {
+	v, n := Measure(s)
+	return v, n > 0 && n == len(s)
+}
+
+// Count reads a whole number at the start of b, whose thousands may be set off by commas.
+// It returns the number and its length, or 0.
+func Count[T Chars](b T) (int, int) {
+	v, n := Int(b)
+	for n > 0 && n < exactDigits && n < len(b) && b[n] == ',' && isGroup(b[n+1:]) {
+		group, _ := Int(b[n+1:])
+		v, n = v*1000+group, n+len(",000")
+	}
+	return v, n
+}
+
+// Short reads what most cells are: up to 15 digits with one point at most, and no leading zero
+// that would make it an identifier. It returns the length read, or 0.
+func Short(b []byte) (v float64, n int, hasPoint bool) {
+	var mantissa int64
+	point := 0
+	for ; n < len(b); n++ {
+		if d := b[n] - '0'; d < 10 {
+			mantissa = mantissa*10 + int64(d)
+		} else if b[n] == '.' && point == 0 && n > 0 {
+			point = n
+		} else {
 			break
 		}
-		if perSecond < 0 {
-			total += v * -perSecond
-		} else {
-			total += v / perSecond
-		}
-		i += n + width
 	}
-	return total, i
+	switch {
+	case n == 0 || n > exactDigits || n > 1 && b[0] == '0' && point != 1 || point == n-1 && point > 0:
+		return 0, 0, false
+	case point == 0:
+		return float64(mantissa), n, false
+	}
+	return float64(mantissa) / powersOfTen[n-1-point], n, true
 }
 
-// durationUnit returns how many of the unit make a second or, negated, how many seconds make it.
-// Dividing by a power of ten keeps 52.9ms at exactly 0.0529.
-func durationUnit[T Chars](b T) (perSecond float64, width int) {
-	for _, u := range durationUnits {
-		n := len(u.name)
-		if HasPrefix(b, u.name) && (n == len(b) || !IsLetter(b[n])) {
-			return u.perSecond, n
+// PowerOfTen returns 10 to the nth, for n up to 19.
+func PowerOfTen(n int) float64 { return powersOfTen[n] }
+
+// IsPadded reports whether b begins like 007, and so would lose something as a number.
+func IsPadded[T Chars](b T) bool { return len(b) > 1 && b[0] == '0' && IsDigit(b[1]) }
+
+// IsLongInteger reports whether b is a whole number with more digits than a float64 is sure to hold.
+func IsLongInteger[T Chars](b T) bool {
+	if len(b) > 0 && b[0] == '-' {
+		b = b[1:]
+	}
+	if len(b) <= exactDigits {
+		return false
+	}
+	for i := range len(b) {
+		if !IsDigit(b[i]) {
+			return false
 		}
 	}
-	return 0, 0
+	return true
 }
-
-var durationUnits = []struct {
-	name      string
-	perSecond float64
-}{{"s", 1}, {"ms", 1e3}, {"m", -60}, {"h", -3600}, {"µs", 1e6}, {"μs", 1e6}, {"us", 1e6}, {"ns", 1e9}}

@@ -64,3 +64,26 @@ func IntAfter(b []byte, phrase string) (int, bool) {
 	v, n := Int(rest)
 	return v, ok && n > 0
 }
+
+// Trim returns b without the spaces and tabs at its ends.
+func Trim(b []byte) []byte {
+	for len(b) > 0 && (b[len(b)-1] == ' ' || b[len(b)-1] == '\t') {
+		b = b[:len(b)-1]
+	}
+	return SkipSpace(b)
+}
+
+// Lower copies text into buffer in lower case. It returns nothing if text does not fit.
+func Lower[T Chars](buffer []byte, text T) []byte {
+	if len(text) > len(buffer) {
+		return nil
+	}
+	for i := range len(text) {
+		c := text[i]
+		if c-'A' < 26 {
+			c += 'a' - 'A'
+		}
+		buffer[i] = c
+	}
+	return buffer[:len(text)]
+}

@@ -103,6 +103,7 @@ func (w *walker) figures(own *format.JSON, at place, l layout, scope *record.Sco
 		w.in.Drop(d)
 	}
 	w.eachValue(own, root, func(m *member, j *format.JSON) {
+		w.sink.At = j.Line
 		c := w.column(m)
 		f, isQuantity := c.Quantity()
 		isResult := isQuantity && f.Unit() != record.Tokens && f.Unit() != record.Count

@@ -88,13 +88,18 @@ func (w *walker) eachValue(j *format.JSON, m *member, visit func(*member, *forma
 }
 
 // put gives the interpreter's row one value.
-func (w *walker) put(m *member, j *format.JSON) { w.putValue(m, valueOf(j)) }
+func (w *walker) put(m *member, j *format.JSON) {
+	w.sink.At = j.Line
+	w.putValue(m, valueOf(j))
+}
+
+// resumeAt makes a line the one being read again, after put has cited those of a value's members.
+func (w *walker) resumeAt(line int) { w.sink.At = line }
 
 func (w *walker) putValue(m *member, v record.Value) {
 	switch v.Type() {
 	case record.Number:
-		n, _ := v.Num()
-		w.in.Number(w.column(m), n)
+		w.in.Exact(w.column(m), v)
 	case record.Text:
 		w.buffer = append(w.buffer[:0], v.String()...)
 		w.in.Cell(w.column(m), w.buffer)

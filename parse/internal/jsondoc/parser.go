@@ -174,7 +174,11 @@ func (p *parser) quoted(b []byte) (int, outcome) {
 func (p *parser) word(b []byte, whole bool) (int, outcome) {
 	f := p.top()
 	if v, n := scan.Float(b); n > 0 && n < len(b) && endsWord(b[n]) && !f.wantsName() {
-		p.scalar(f, record.Num(v))
+		if scan.IsLongInteger(b[:n]) {
+			p.scalar(f, record.Integer(p.arena.text(b[:n])))
+		} else {
+			p.scalar(f, record.Num(v))
+		}
 		return n, usedUp
 	}
 	n := 0

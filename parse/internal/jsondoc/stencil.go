@@ -120,6 +120,9 @@ func (h *hole) read(b []byte) bool {
 	}
 	v, n := scan.Float(b[i:])
 	h.end, h.kind, h.number = int32(i+n), numberHole, v
+	if scan.IsLongInteger(b[i : i+n]) {
+		h.kind = wordHole
+	}
 	return n > 0
 }
 

@@ -99,6 +99,9 @@ func wordValue(word []byte) (record.Value, bool) {
 	if _, inner, ok := bytes.Cut(word, []byte("(")); ok && scan.HasPrefix(word, "np.") { // np.float64(1.5)
 		word = bytes.TrimSuffix(inner, []byte(")"))
 	}
+	if scan.IsLongInteger(word) {
+		return record.Integer(string(word)), true
+	}
 	v, err := strconv.ParseFloat(string(word), 64)
 	return record.Num(v), err == nil || !record.Num(v).Present()
 }

@@ -53,6 +53,7 @@ func newWalker(sink *format.Sink) *walker {
 // top reads an outermost object, or one in an outermost array. It has a scope already if rows
 // within it were streamed.
 func (w *walker) top(o *format.JSON, scope *record.Scope, inArray bool) {
+	defer w.resumeAt(w.sink.At)
 	partial := w.partial
 	w.partial = false
 	switch {
@@ -80,6 +81,7 @@ func (w *walker) nestedRows(j *format.JSON) {
 
 // streamed reads a row of an array too large to hold or, given its scope, an object around one.
 func (w *walker) streamed(o *format.JSON, at place, scope *record.Scope) {
+	defer w.resumeAt(w.sink.At)
 	switch {
 	case scope != nil:
 		w.enclosure(o, at, w.layOut(o, at), scope, true)
@@ -110,9 +112,7 @@ func (w *walker) object(o *format.JSON, at place) {
 	for i := range o.Items {
 		item := &o.Items[i]
 		m = w.child(root, m, item.Key)
-		if n, ok := item.Value.Num(); ok {
-			w.in.Number(w.column(m), n)
-		} else if item.Shape == format.Scalar {
+		if item.Shape == format.Scalar {
 			w.put(m, item)
 		} else {
 			w.eachValue(item, m, w.put)

@@ -80,6 +80,8 @@ func (r *reader) endBlock() {
 	if len(k.pairs) == 0 {
 		return
 	}
+	reading := r.sink.At
+	r.sink.From, r.sink.At = k.line, k.last
 	d := r.in.Begin(k.line)
 	r.in.Stamp(k.stamp)
 	r.cells(k.text, k.pairs)
@@ -93,5 +95,6 @@ func (r *reader) endBlock() {
 	}
 	d.Scope = r.scope()
 	r.sink.Add(d)
+	r.sink.From, r.sink.At = 0, reading
 	k.pairs, k.text = k.pairs[:0], k.text[:0]
 }

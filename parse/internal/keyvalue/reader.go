@@ -187,7 +187,7 @@ func (r *reader) column(k int32) *vocab.Column {
 // learnDecimalMark shows the interpreter the figures of the first lines, in case one is 1,234.
 // It returns the line, split again if need be.
 func (r *reader) learnDecimalMark(l *text.Line, b []byte) []byte {
-	if !slices.ContainsFunc(r.pairs, func(p pair) bool { return bytes.IndexByte(p.Of(b), ',') > 0 && vocab.IsFigure(p.Of(b)) }) {
+	if !slices.ContainsFunc(r.pairs, func(p pair) bool { return bytes.IndexByte(p.Of(b), ',') > 0 && scan.IsFigure(p.Of(b)) }) {
 		return b
 	}
 	for next := range l.Ahead() {

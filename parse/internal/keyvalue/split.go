@@ -157,11 +157,11 @@ func (s *splitter) word(b []byte, w span) {
 		value, word := p.Of(b), bytes.TrimRight(w.of(b), ")]:.")
 		switch {
 		case len(word) == 0:
-		case !scan.IsLetter(value[0]) && continuesFigure(value, word):
+		case !scan.IsLetter(value[0]) && scan.ContinuesFigure(value, word):
 			p.End = w.start + int32(len(word))
 			return
 		case scan.IsLetter(value[0]) && w.start == p.End+1 && (scan.IsLetter(word[0]) || scan.IsDigit(word[0])) &&
-			len(word) == len(w.of(b)) && !vocab.IsTag(word) && !s.isQuantity(word) && !vocab.IsFigure(word) || scan.IsLetter(value[0]) && isPartOfName(word):
+			len(word) == len(w.of(b)) && !vocab.IsTag(word) && !s.isQuantity(word) && !scan.IsFigure(word) || scan.IsLetter(value[0]) && isPartOfName(word):
 			p.End = w.end
 			s.joined++
 			return
@@ -175,13 +175,4 @@ func (s *splitter) word(b []byte, w span) {
 func isPartOfName(word []byte) bool {
 	_, n := scan.Float(word)
 	return n > 0 && scan.IsDigit(word[0]) && (n == len(word) || n == len(word)-1 && word[n]|0x20 == 'b')
-}
-
-func continuesFigure(value, word []byte) bool {
-	for _, sign := range [...]string{"±", "+/-", "+-"} {
-		if scan.HasPrefix(word, sign) || bytes.HasSuffix(value, []byte(sign)) {
-			return true
-		}
-	}
-	return scan.IsDigit(value[len(value)-1]) && vocab.IsUnit(word)
 }

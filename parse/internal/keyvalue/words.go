@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"sort"
 
-	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
@@ -24,14 +23,16 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 			}
 		case !hasLevel && len(word) > 3 && r.figures == 0 && (len(r.pairs) == 0 || w.start < r.pairs[0].Start):
 			level, rest := levelIn(word, i)
-			if level == "" {
+			if level == scan.NoLevel {
 				break
 			}
 			r.in.SetLevel(level)
-			if hasLevel = true; i >= 2 {
+			hasLevel = true
+			if i >= 2 {
 				r.loose = r.loose[:0] // the logger's name
 			}
-			if w.start = w.end - int32(rest); rest == 0 {
+			w.start = w.end - int32(rest)
+			if rest == 0 {
 				continue
 			}
 		}
@@ -52,16 +53,16 @@ func (r *reader) bareWords(b []byte) (hasLevel bool) {
 
 // levelIn returns the level that the ith word of a line names, and the length of any word of the
 // message that it runs into, as "INFO:bench:median" does.
-func levelIn(word []byte, i int) (level string, rest int) {
+func levelIn(word []byte, i int) (level scan.Level, rest int) {
 	const mostBefore = 6
 	name, after, joined := bytes.Cut(word, []byte(":"))
 	if capitals := len(name) > 0 && name[len(name)-1] <= 'Z'; i >= mostBefore || !capitals && (i >= 2 || joined) {
-		return "", 0
+		return scan.NoLevel, 0
 	}
-	if string(name) == "SUCCESS" && i == 0 {
-		return record.Info, 0
+	if bytes.EqualFold(name, []byte("success")) && (i > 0 || name[1] > 'Z') {
+		return scan.NoLevel, 0 // a run's outcome
 	}
-	return vocab.Level(name), len(after) - 1 - bytes.LastIndexByte(after, ':')
+	return scan.LevelNamed(name), len(after) - 1 - bytes.LastIndexByte(after, ':')
 }
 
 // isLocation reports whether a word is a place in a program, such as "bench:run:88" or "bench.py:12".
@@ -109,12 +110,12 @@ func (r *reader) number(b []byte, w span, following []span) int {
 	const longest = len([...]string{"ms", "±", "4", "ms"})
 	for ; used < min(len(following), longest) && following[used].start == figure.end+1; used++ {
 		next := trimmed(b, following[used])
-		if next.start == next.end || !continuesFigure(figure.of(b), next.of(b)) {
+		if next.start == next.end || !scan.ContinuesFigure(figure.of(b), next.of(b)) {
 			break
 		}
 		figure.end = next.end
 	}
-	if !vocab.IsFigure(figure.of(b)) {
+	if !scan.IsFigure(figure.of(b)) {
 		return -1
 	}
 	name, after := r.nameFor(b, figure, following[used:], afterWord)

@@ -2,6 +2,7 @@
 package labels
 
 import (
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
 )
@@ -10,6 +11,7 @@ const formatName = "key-value"
 
 // Formats is the family's table. The format shares its name, and so its description, with key=value lines.
 var Formats = []format.Format{{
-	Name: formatName,
-	New:  func(s *format.Sink) format.Reader { return &reader{sink: s, in: vocab.New(s, formatName)} },
+	Name:   formatName,
+	Traits: record.Traits{Conversation: record.Labelled},
+	New:    func(s *format.Sink) format.Reader { return &reader{sink: s, in: vocab.New(s, formatName)} },
 }}

@@ -42,7 +42,7 @@ func cutPair(line []byte) (p pair, ok bool) {
 	}
 	p.label, p.value = bytes.TrimRight(label, " \t.*`"), scan.SkipSpace(value)
 	return p, len(p.label) > 0 && scan.IsLetter(p.label[0]) && bytes.Count(p.label, []byte(" ")) < mostWords &&
-		!bytes.ContainsAny(p.label, `=|;{"`) && vocab.Level(p.label) == "" && (len(p.value) == 0 || !isRunTitle(p.label))
+		!bytes.ContainsAny(p.label, `=|;{"`) && !isLevel(p.label) && (len(p.value) == 0 || !isRunTitle(p.label))
 }
 
 // isRunTitle reports whether a label is "Run 3" or "Trial 3/5", whose line is a record of its own.
@@ -56,11 +56,16 @@ func (p pair) figure() ([]byte, bool) {
 	if len(p.value) == 0 || scan.IsLetter(p.value[0]) {
 		return p.value, false
 	}
-	if vocab.IsFigure(p.value) {
+	if scan.IsFigure(p.value) {
 		return p.value, true
 	}
-	if before, _, ok := bytes.Cut(p.value, []byte(" (")); ok && vocab.IsFigure(before) {
+	if before, _, ok := bytes.Cut(p.value, []byte(" (")); ok && scan.IsFigure(before) {
 		return before, true
 	}
 	return p.value, false
+}
+
+// isLevel reports whether a label is a logger's level. "Success: true" is a run's outcome.
+func isLevel(label []byte) bool {
+	return scan.LevelNamed(label) != scan.NoLevel && !isOneOf(label, "success")
 }

@@ -34,12 +34,12 @@ func (p pair) several() []pair {
 			continue
 		}
 		if i+1 < len(words) && len(word) == len(words[i]) {
-			if unit := bytes.TrimRight(words[i+1], ",;"); vocab.IsUnit(unit) && string(unit) != "min" {
+			if unit := bytes.TrimRight(words[i+1], ",;"); scan.IsUnit(unit) && string(unit) != "min" {
 				word, i = bytes.Join([][]byte{word, unit}, []byte(" ")), i+1
 			}
 		}
 		label := p.labelOf(bytes.Join(name, []byte(" ")), word, len(all) == 0)
-		if label == nil || !vocab.IsFigure(word) {
+		if label == nil || !scan.IsFigure(word) {
 			return nil
 		}
 		all, name = append(all, pair{p.indent, label, word}), nil

@@ -32,8 +32,6 @@ var aiperfMetrics = map[string]record.Field{
 	"benchmark duration":               record.WindowS,
 }
 
-var perSecond = map[string]float64{"s": 1, "sec": 1, "seconds": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
-
 var aiperfOptions = []struct {
 	name  string
 	flags []string
@@ -198,14 +196,11 @@ func (r *aiperfResult) endRow() {
 	r.name, r.values = "", r.values[:0]
 }
 
-// groupedNumber reads 1,234.56 and 1,234,567. The tools print two decimals or none,
-// so a comma before two last digits is a decimal comma.
-func groupedNumber(s string) (float64, bool) {
-	s = strings.ReplaceAll(s, " ", "")
-	if i := strings.LastIndexByte(s, ','); i >= 0 && !strings.Contains(s[i:], ".") && len(s)-i-1 != 3 {
-		return dialect.Number(strings.ReplaceAll(s, ".", ""))
-	}
-	return dialect.Number(strings.ReplaceAll(s, ",", ""))
+// groupedNumber reads a cell such as 1,234.56 or 1234,56. The tools print two decimals or none.
+func groupedNumber(cell string) (float64, bool) {
+	var notation scan.Notation
+	v, n := notation.Number([]byte(cell), false)
+	return v, n > 0 && n == len(cell)
 }
 
 func (r *aiperfResult) metric(name, unit, statName string, v float64) {
@@ -219,7 +214,7 @@ func (r *aiperfResult) metric(name, unit, statName string, v float64) {
 	case !known || !isStat && statName != "value":
 	case f.Unit() != record.Seconds:
 		r.draft.Set(f.With(stat), v)
-	case perSecond[unit] > 0:
-		r.draft.Set(f.With(stat), convert(v, perSecond[unit]))
+	case scan.IsUnit(unit):
+		r.draft.Set(f.With(stat), scan.UnitSpelled(unit).Convert(v))
 	}
 }

@@ -109,24 +109,25 @@ func (t *benchyTable) row(cells []string, l *text.Line) {
 	}
 	var firstChunk float64
 	for i, cell := range cells[:min(len(cells), len(t.header))] {
-		meanText, sdText := dialect.MeanAndSpread(cell)
-		mean, ok := dialect.Number(meanText)
+		meanText, sdText := scan.MeanAndSpread(cell)
+		mean, ok := scan.Number(meanText)
 		if !ok || i == t.model || meanText == cell && i == len(cells)-1 && l.Unended {
 			d.Put(t.header[i], record.Str(cell))
 			continue
 		}
-		sd, hasSD := dialect.Number(sdText)
+		sd, hasSD := scan.Number(sdText)
 		hasSD = hasSD && dialect.Intact(l, sdText, 2)
 		d.Put(t.header[i], record.Num(mean))
 		if hasSD {
 			d.Put(t.header[i]+".sd", record.Num(sd))
 		}
 		if t.header[i] == "ttfr (ms)" {
-			firstChunk = mean / millisecond
+			firstChunk = scan.Milliseconds.Convert(mean)
 		}
-		if f, perUnit := benchyColumn(t.header[i], test.prefill); f != 0 {
-			if d.Set(f, convert(mean, perUnit)); hasSD {
-				d.Set(f.With(record.SD), convert(sd, perUnit))
+		if f, unit := benchyColumn(t.header[i], test.prefill); f != 0 {
+			d.Set(f, unit.Convert(mean))
+			if hasSD {
+				d.Set(f.With(record.SD), unit.Convert(sd))
 			}
 		}
 	}
@@ -155,23 +156,23 @@ func (t *benchyTable) describe(d *record.Draft, test benchyTest) {
 	}
 }
 
-// benchyColumn returns a column's field, or 0, and how many of its unit make one of the field's.
-func benchyColumn(name string, prefill bool) (record.Field, float64) {
+// benchyColumn returns a column's field, or 0, and the unit of its numbers.
+func benchyColumn(name string, prefill bool) (record.Field, *scan.Unit) {
 	one, all := record.DecodeTPS, record.OutputThroughput
 	if prefill {
 		one, all = record.PrefillTPS, record.InputThroughput
 	}
 	switch name {
 	case "t/s", "t/s (req)":
-		return one, 1
+		return one, nil
 	case "t/s (total)":
-		return all, 1
+		return all, nil
 	case "est_ppt (ms)":
-		return record.PrefillS, millisecond
+		return record.PrefillS, scan.Milliseconds
 	case "e2e_ttft (ms)":
-		return record.TTFTS, millisecond
+		return record.TTFTS, scan.Milliseconds
 	}
-	return 0, 0
+	return 0, nil
 }
 
 // add stores a summary, given the mean seconds to its first chunk of any kind.

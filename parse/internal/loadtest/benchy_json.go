@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
@@ -28,9 +29,9 @@ func (b *benchy) Object(o *format.JSON) bool {
 
 // A benchyMetric is {mean, std, values} for one of our fields.
 type benchyMetric struct {
-	node    *format.JSON
-	field   record.Field
-	perUnit float64
+	node  *format.JSON
+	field record.Field
+	unit  *scan.Unit
 }
 
 func (b *benchy) test(test *format.JSON, file *record.Scope) {
@@ -40,10 +41,10 @@ func (b *benchy) test(test *format.JSON, file *record.Scope) {
 		prefill, decode = cmp.Or(prefill, test.Get("pp_throughput")), cmp.Or(decode, test.Get("tg_throughput"))
 	}
 	perRequest := []benchyMetric{
-		{decode, record.DecodeTPS, 1}, {prefill, record.PrefillTPS, 1},
-		{test.Get("est_ppt"), record.PrefillS, millisecond}, {test.Get("e2e_ttft"), record.TTFTS, millisecond},
+		{decode, record.DecodeTPS, nil}, {prefill, record.PrefillTPS, nil},
+		{test.Get("est_ppt"), record.PrefillS, scan.Milliseconds}, {test.Get("e2e_ttft"), record.TTFTS, scan.Milliseconds},
 	}
-	overAll := []benchyMetric{{test.Get("pp_throughput"), record.InputThroughput, 1}, {test.Get("tg_throughput"), record.OutputThroughput, 1}}
+	overAll := []benchyMetric{{test.Get("pp_throughput"), record.InputThroughput, nil}, {test.Get("tg_throughput"), record.OutputThroughput, nil}}
 
 	d := b.sink.Draft(benchyName, record.Summary, test.Line)
 	d.Scope = scope
@@ -51,14 +52,14 @@ func (b *benchy) test(test *format.JSON, file *record.Scope) {
 		test.Items[i].EachScalar(test.Items[i].Key+".", d.Put)
 	}
 	for _, m := range append(overAll, perRequest...) {
-		set(d, m.field, m.node.Get("mean"), m.perUnit)
-		set(d, m.field.With(record.SD), m.node.Get("std"), m.perUnit)
+		set(d, m.field, m.node.Get("mean"), m.unit)
+		set(d, m.field.With(record.SD), m.node.Get("std"), m.unit)
 	}
 	if runs := b.requests(scope, perRequest); runs > 0 {
 		d.Set(record.Runs, float64(runs))
 		b.sections.add(scope)
 	}
-	b.add(d, number(test.Get("ttfr").Get("mean"))/millisecond)
+	b.add(d, scan.Milliseconds.Convert(number(test.Get("ttfr").Get("mean"))))
 }
 
 func (b *benchy) testScope(test *format.JSON, file *record.Scope) *record.Scope {
@@ -96,7 +97,7 @@ func (b *benchy) requests(scope *record.Scope, metrics []benchyMetric) int {
 		d.Scope = scope
 		for _, m := range metrics {
 			if values := m.node.Get("values").List(); len(values) == len(longest) {
-				set(d, m.field, &values[i], m.perUnit)
+				set(d, m.field, &values[i], m.unit)
 				d.Put(m.node.Key, values[i].Value)
 			}
 		}

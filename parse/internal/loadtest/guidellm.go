@@ -4,25 +4,26 @@ import (
 	"cmp"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
 // guideMetrics are GuideLLM's metrics. Its inter-token latency is what others call time per output
 // token; its own metric of that name includes the first token, and keeps only its name.
 var guideMetrics = []struct {
-	name    string
-	field   record.Field
-	perUnit float64
-	meanOf  bool // a rate over time, whose other statistics describe moments and not requests
+	name   string
+	field  record.Field
+	unit   *scan.Unit
+	meanOf bool // a rate over time, whose other statistics describe moments and not requests
 }{
-	{"time_to_first_token_ms", record.TTFTS, millisecond, false},
-	{"inter_token_latency_ms", record.TPOTS, millisecond, false},
-	{"request_latency", record.TotalS, 1, false},
-	{"prompt_token_count", record.PromptTokens, 1, false},
-	{"output_token_count", record.OutputTokens, 1, false},
-	{"output_tokens_per_second", record.OutputThroughput, 1, true},
-	{"prompt_tokens_per_second", record.InputThroughput, 1, true},
-	{"requests_per_second", record.RequestRate, 1, true},
+	{"time_to_first_token_ms", record.TTFTS, scan.Milliseconds, false},
+	{"inter_token_latency_ms", record.TPOTS, scan.Milliseconds, false},
+	{"request_latency", record.TotalS, nil, false},
+	{"prompt_token_count", record.PromptTokens, nil, false},
+	{"output_token_count", record.OutputTokens, nil, false},
+	{"output_tokens_per_second", record.OutputThroughput, nil, true},
+	{"prompt_tokens_per_second", record.InputThroughput, nil, true},
+	{"requests_per_second", record.RequestRate, nil, true},
 }
 
 // guideLLM reads a report of GuideLLM. Its lists of requests are samples, so they are not read.
@@ -36,11 +37,11 @@ func (s *serve) guideLLM(o *format.JSON) bool {
 		d := s.sink.Draft(serveName, record.Summary, test.Line)
 		d.Scope = s.guideSettings(test)
 		d.Stamp(unixStamp(number(test.Get("end_time"))))
-		set(d, record.WindowS, test.Get("duration"), 1)
+		set(d, record.WindowS, test.Get("duration"), nil)
 		counts := cmp.Or(test.Get("metrics").Get("request_totals"), test.Get("request_totals"))
 		counts.EachScalar("request_totals.", d.Put)
-		set(d, record.Runs, counts.Get("successful"), 1)
-		set(d, record.FailedRuns, counts.Get("errored"), 1)
+		set(d, record.Runs, counts.Get("successful"), nil)
+		set(d, record.FailedRuns, counts.Get("errored"), nil)
 		guideStatistics(d, test.Get("metrics"))
 		addSummary(s.sink, d, totals{})
 	}
@@ -76,12 +77,12 @@ func guideStatistics(d *record.Draft, metrics *format.JSON) {
 	}
 	for _, m := range guideMetrics {
 		values := metrics.Get(m.name).Get("successful")
-		set(d, m.field, values.Get("mean"), m.perUnit)
+		set(d, m.field, values.Get("mean"), m.unit)
 		if m.meanOf {
 			continue
 		}
 		for _, name := range [...]string{"median", "std_dev", "min", "max", "p95", "p99"} {
-			set(d, m.field.With(statNamed[name]), cmp.Or(values.Get(name), values.Get("percentiles").Get(name)), m.perUnit)
+			set(d, m.field.With(statNamed[name]), cmp.Or(values.Get(name), values.Get("percentiles").Get(name)), m.unit)
 		}
 	}
 }

@@ -5,11 +5,10 @@ import (
 
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
-
-const millisecond = 1e3 // how many make a second
 
 // statNamed knows the statistics by the names that load generators give them, in lower case.
 var statNamed = map[string]record.Stat{
@@ -93,25 +92,16 @@ func (s *sections) add(scope *record.Scope) {
 	scope.Set(record.Section, name(s.count))
 }
 
-// convert divides by a power of ten so that 800.46 ms is 0.80046 s, with no stray last digit.
-func convert(v, perUnit float64) float64 {
-	if perUnit == 1 {
-		return v
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v/perUnit, 'g', 15, 64), 64) // what was just formatted parses
-	return rounded
-}
-
 // number returns a node's number, or 0.
 func number(j *format.JSON) float64 {
 	v, _ := j.Num()
 	return v
 }
 
-// set stores a node's number, if it has one, of which perUnit make one of f's unit.
-func set(d *record.Draft, f record.Field, j *format.JSON, perUnit float64) {
+// set stores a node's number, if it has one, which is in the unit u; nil stands for f's own.
+func set(d *record.Draft, f record.Field, j *format.JSON, u *scan.Unit) {
 	if v, ok := j.Num(); ok {
-		d.Set(f, convert(v, perUnit))
+		d.Set(f, u.Convert(v))
 	}
 }
 

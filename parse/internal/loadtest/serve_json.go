@@ -91,10 +91,10 @@ func (s *serve) requests(o *format.JSON, scope *record.Scope, began float64) {
 				d.Put(array.Key, v.Value)
 			}
 		}
-		set(d, record.PromptTokens, item(inputs, i), 1)
-		set(d, record.ContextTokens, item(inputs, i), 1)
+		set(d, record.PromptTokens, item(inputs, i), nil)
+		set(d, record.ContextTokens, item(inputs, i), nil)
 		if ttft := number(item(ttfts, i)); item(errors, i).Text() == "" && (ttft > 0 || number(item(outputs, i)) > 0) {
-			set(d, record.OutputTokens, item(outputs, i), 1)
+			set(d, record.OutputTokens, item(outputs, i), nil)
 			latencies(d, ttft, item(gaps, i))
 		} else {
 			d.Status = record.Failed

@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 )
 
@@ -65,7 +66,7 @@ func (r *serveResult) read(name, key string, v record.Value) {
 	}
 	if statName, f, ok := latencyKey(key); ok {
 		if stat, ok := statNamed[statName]; ok {
-			d.Set(f.With(stat), convert(n, millisecond))
+			d.Set(f.With(stat), scan.Milliseconds.Convert(n))
 		}
 	} else if f, ok := serveFigures[key]; ok {
 		d.Set(f, n)
@@ -78,7 +79,7 @@ func (r *serveResult) read(name, key string, v record.Value) {
 	case "total_output_tokens_retokenized":
 		r.retokenized = v
 	case "spec_decode_acceptance_rate":
-		d.Set(record.DraftRate, convert(n, 100))
+		d.Set(record.DraftRate, scan.Percent.Convert(n))
 	}
 }
 

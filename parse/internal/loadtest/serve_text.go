@@ -118,7 +118,7 @@ func (s *serve) row(l *text.Line, b []byte) bool {
 	}
 	label, value := string(b[:colon]), scan.SkipSpace(b[colon+1:])
 	key := serveKey(label)
-	v, isNumber := dialect.Number(value)
+	v, isNumber := scan.Number(value)
 	if !isNumber && key == "" && len(value) > 0 {
 		return false
 	}

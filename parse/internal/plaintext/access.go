@@ -3,7 +3,6 @@ package plaintext
 import (
 	"bytes"
 
-	"tokscope/internal/input/preamble"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
@@ -16,11 +15,11 @@ type access struct {
 	guessedUnit                 bool
 }
 
-func (a *access) level() preamble.Level {
+func (a *access) level() scan.Level {
 	if a.status >= 500 {
-		return preamble.Error
+		return scan.Error
 	}
-	return preamble.Info
+	return scan.Info
 }
 
 // readAccess reads a line in the common or combined log format, or one whose message is like

@@ -5,6 +5,7 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -50,12 +51,12 @@ func (r *reader) Line(l *text.Line) bool {
 	}
 	r.finish()
 	if style != noTrace {
-		if p.Level != preamble.Warning {
-			p.Level = preamble.Error
+		if p.Level != scan.Warning {
+			p.Level = scan.Error
 		}
 		r.trace.begin(style, l, message)
 	}
-	if r.sink.Engine && p.Level < preamble.Warning {
+	if r.sink.Engine && p.Level < scan.Warning {
 		return false
 	}
 	r.begin(l, p)
@@ -73,11 +74,11 @@ func (r *reader) begin(l *text.Line, p preamble.Preamble) {
 	message := l.Text[p.End:]
 	if a, ok := readAccess(l.Text, p.End); ok {
 		r.putAccess(d, a)
-		if p.Level == preamble.None {
+		if p.Level == scan.NoLevel {
 			p.Level = a.level()
 		}
 	}
-	if p.Level >= preamble.Warning {
+	if p.Level >= scan.Warning {
 		d.Kind = record.Event
 	}
 	d.SetText(record.Level, p.Level.String())

@@ -115,7 +115,7 @@ func (n *nvidia) dmonSample(l *text.Line, columns []dmonColumn) {
 	stamp, reason := l.Time, ""
 	for i, cell := range cells {
 		c := &columns[i]
-		v, isNumber := dialect.Number(cell)
+		v, isNumber := scan.Number(cell)
 		switch {
 		case c.key == "date":
 			date = cell

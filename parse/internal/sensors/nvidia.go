@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -62,15 +63,15 @@ func (g *gpu) place(d *record.Draft, stamp clock.Stamp) {
 	g.at, g.timed = at, timed
 }
 
-// A quantity is a column's meaning: a field, and the factor or divisor that gives its unit.
+// A quantity is a column's meaning: a field, and the unit of the column's numbers.
 type quantity struct {
-	field       record.Field
-	times, over float64
+	field record.Field
+	unit  *scan.Unit
 }
 
 func (q quantity) set(d *record.Draft, v float64) {
 	if q.field != 0 && !d.Has(q.field) {
-		d.Set(q.field, v*q.times/q.over)
+		d.Set(q.field, q.unit.Convert(v))
 	}
 }
 

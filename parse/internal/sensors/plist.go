@@ -57,7 +57,7 @@ func (p *powermetrics) plistLine(l *text.Line, b []byte) bool {
 
 func (p *powermetrics) plistValue(key, value []byte) {
 	s := p.open
-	v, isNumber := dialect.Number(value)
+	v, isNumber := scan.Number(value)
 	inGPU := p.plist.depth == p.plist.gpuDepth
 	switch {
 	case string(key) == "timestamp":

@@ -17,11 +17,11 @@ import (
 const sameTick = 0.015
 
 var (
-	watts      = quantity{record.PowerW, 1, 1}
-	celsius    = quantity{record.TempC, 1, 1}
-	megahertz  = quantity{record.ClockMHz, 1, 1}
-	busy       = quantity{record.GPUUtil, 1, 100}
-	mebibytes  = quantity{record.MemoryBytes, dialect.MiB, 1}
+	watts      = quantity{record.PowerW, scan.Watts}
+	celsius    = quantity{record.TempC, scan.Celsius}
+	megahertz  = quantity{record.ClockMHz, scan.Megahertz}
+	busy       = quantity{record.GPUUtil, scan.Percent}
+	mebibytes  = quantity{record.MemoryBytes, scan.Mebibytes}
 	quantities = map[string]quantity{
 		"power.draw": watts, "power.draw.average": watts, "power.draw.instant": watts, "temperature.gpu": celsius,
 		"clocks.sm": megahertz, "clocks.current.sm": megahertz, "clocks.gr": megahertz, "clocks.current.graphics": megahertz,
@@ -120,13 +120,13 @@ func isWhole(cell string, l *text.Line) bool {
 	if strings.HasPrefix(cell, "0x") {
 		return len(cell) == maskWidth
 	}
-	_, isNumber := dialect.Number(strings.TrimSuffix(cell, "."))
+	_, isNumber := scan.Number(strings.TrimSuffix(cell, "."))
 	return !isNumber || dialect.Intact(l, cell, 2)
 }
 
 func isUnit(s string) bool {
 	s = strings.TrimLeft(s, " ")
-	return s == "" || s == "%" || s == "W" || s == "MiB" || s == "MHz"
+	return s == "" || scan.IsUnit(s)
 }
 
 func (c *queryColumn) reasonIn(cell string) string {

@@ -22,9 +22,12 @@ const (
 const longestUnit = 14
 
 func shapeOf(c []byte) shape {
-	digits := numeral(c)
+	if len(c) > 1 && (c[0] == '~' || c[0] == '$') {
+		c = c[1:]
+	}
+	digits := scan.NumeralLen(c)
 	if digits == 0 {
-		if isBlank(c) {
+		if scan.IsBlank(c) {
 			return blank
 		}
 		return word
@@ -40,7 +43,7 @@ func shapeOf(c []byte) shape {
 	}
 	rest = scan.SkipSpace(rest)
 	for i, b := range rest {
-		if b == '(' || startsSpread(rest[i:]) {
+		if b == '(' || scan.StartsSpread(rest[i:]) {
 			return number
 		}
 		if i == longestUnit || scan.IsDigit(b) || b == '=' || b == ':' || b == ',' {
@@ -51,43 +54,6 @@ func shapeOf(c []byte) shape {
 		return word
 	}
 	return number
-}
-
-// numeral returns the length of the number that c begins with, however it is grouped, or 0.
-func numeral(c []byte) int {
-	i := 0
-	if len(c) > 1 && (c[0] == '-' || c[0] == '+' || c[0] == '~' || c[0] == '$') {
-		i++
-	}
-	end := 0
-	for ; i < len(c); i++ {
-		switch b := c[i]; {
-		case scan.IsDigit(b):
-			end = i + 1
-		case i+1 == len(c):
-			return end
-		case (b == '.' || end > 0 && (b == ',' || b == '\'')) && scan.IsDigit(c[i+1]):
-		case end > 0 && b == ' ' && isGroup(c[i+1:]):
-		case end > 0 && b|0x20 == 'e':
-			if _, n := scan.Float(c[i-1:]); n > 1 {
-				return i - 1 + n
-			}
-			return end
-		default:
-			return end
-		}
-	}
-	return end
-}
-
-// isGroup reports whether b begins with exactly three digits.
-func isGroup(b []byte) bool {
-	_, n := scan.Int(b)
-	return n == 3
-}
-
-func startsSpread(b []byte) bool {
-	return scan.HasPrefix(b, "±") || scan.HasPrefix(b, "+/-") || scan.HasPrefix(b, "+-")
 }
 
 // isMoment reports whether c is digits in three or more parts, as dates and times are.
@@ -102,24 +68,6 @@ func isMoment(c []byte) bool {
 		}
 	}
 	return parts >= 3 && letters <= len("JanPM") && len(c) <= 40
-}
-
-func isBlank(c []byte) bool {
-	if len(c) > len("[Not Supported]") {
-		return false
-	}
-	switch string(c) {
-	case "", "-", "--", "---", "–", "—", "?", "NA", "N/A", "n/a", "[N/A]", "#N/A", "nan", "NaN", "null", "NULL", "[Not Supported]":
-		return true
-	}
-	return false
-}
-
-func trim(b []byte) []byte {
-	for len(b) > 0 && (b[len(b)-1] == ' ' || b[len(b)-1] == '\t') {
-		b = b[:len(b)-1]
-	}
-	return scan.SkipSpace(b)
 }
 
 // unmark drops Markdown's emphasis, and the quotes that a console puts around a cell.
@@ -167,7 +115,7 @@ func areNames(cells row) bool {
 			bytes.IndexByte(c, '|') >= 0, bytes.Count(c, []byte("[")) != bytes.Count(c, []byte("]")), string(c) == "INFO", string(c) == "DEBUG":
 			return false
 		}
-		if s := shapeOf(c); s == moment || s == number && numeral(c) == len(c) {
+		if s := shapeOf(c); s == moment || s == number && scan.NumeralLen(c) == len(c) {
 			return false
 		}
 		named++

@@ -7,7 +7,6 @@ import (
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/scan"
-	"tokscope/parse/internal/vocab"
 )
 
 const (
@@ -79,7 +78,7 @@ func uncomment(b []byte) (names []byte, declared bool) {
 		return b, false
 	}
 	label, rest, ok := bytes.Cut(b[1:], []byte(":"))
-	label = trim(label)
+	label = scan.Trim(label)
 	if ok && (bytes.EqualFold(label, []byte("columns")) || bytes.EqualFold(label, []byte("fields"))) {
 		return rest, true
 	}
@@ -142,8 +141,8 @@ func (d *detector) takeUnitRow(t *table, next *text.Line) {
 	}
 	units := make([]string, len(t.names))
 	for i, c := range cells {
-		if c = bytes.Trim(c, "()[]"); !isBlank(c) {
-			if !vocab.IsUnit(c) {
+		if c = bytes.Trim(c, "()[]"); !scan.IsBlank(c) {
+			if !scan.IsUnit(c) {
 				return
 			}
 			units[i] = string(c)
@@ -209,7 +208,7 @@ func (d *detector) ruled(l *text.Line, header row, lay layout) *table {
 			continue
 		}
 		for i, c := range cells {
-			t.names[i] = string(trim([]byte(t.names[i] + " " + string(c))))
+			t.names[i] = string(scan.Trim([]byte(t.names[i] + " " + string(c))))
 		}
 	}
 	t.body, t.ruled = rule.Number+1, true
@@ -237,5 +236,5 @@ func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
 
 // isLogText reports whether c has the marks of a message or a progress bar.
 func isLogText(c []byte) bool {
-	return isPair(c) || bytes.Contains(c, []byte(": ")) || bytes.ContainsAny(c, `[{"`) && !isBlank(c)
+	return isPair(c) || bytes.Contains(c, []byte(": ")) || bytes.ContainsAny(c, `[{"`) && !scan.IsBlank(c)
 }

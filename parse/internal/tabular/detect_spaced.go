@@ -34,7 +34,7 @@ func (d *detector) anySpaced(l *text.Line) *table {
 		return nil
 	}
 	var t *table
-	if numeral(scan.SkipSpace(l.Text)) > 0 {
+	if scan.NumeralLen(scan.SkipSpace(l.Text)) > 0 {
 		t = d.bareNumbers(l)
 	}
 	if t == nil {
@@ -73,7 +73,7 @@ func (d *detector) spaced(l *text.Line, b []byte) *table {
 		}
 		t := newTable(spaces, header, l.Number)
 		t.ruled = ruled
-		if i == 0 || bytes.Contains(trim(b), []byte("  ")) {
+		if i == 0 || bytes.Contains(scan.Trim(b), []byte("  ")) {
 			t.places = onScreen(b, slices.Clone(d.spacer.spans))
 			d.addIndex(t, next)
 		}
@@ -118,7 +118,7 @@ func mayHead(b []byte) bool {
 func (d *detector) mayAlign(header, first []byte) bool {
 	words, figures := len(d.spacer.words(first, 1)), 0
 	for _, w := range d.spacer.spans {
-		if numeral(first[w.from:w.to]) > 0 {
+		if scan.NumeralLen(first[w.from:w.to]) > 0 {
 			figures++
 		}
 	}

@@ -6,6 +6,7 @@
 package tabular
 
 import (
+	"tokscope/internal/model/record"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
 )
@@ -14,10 +15,11 @@ const formatName = "table"
 
 // Formats is the family's table.
 var Formats = []format.Format{{
-	Name:  formatName,
-	Title: "Table",
-	How:   "Paste or save any CSV, TSV, Markdown, aligned or box-drawn table, with its header.",
-	Reads: "Each row, under the names in the header, or `column1`, `column2` and so on where there is none. A heading above a table labels its rows.",
-	Means: "Columns are understood by their names, with units from the header or the cell. A number or date that can be read in two ways is reported.",
-	New:   func(s *format.Sink) format.Reader { return &reader{sink: s, in: vocab.New(s, formatName)} },
+	Name:   formatName,
+	Title:  "Table",
+	How:    "Paste or save any CSV, TSV, Markdown, aligned or box-drawn table, with its header.",
+	Reads:  "Each row, under the names in the header, or `column1`, `column2` and so on where there is none. A heading above a table labels its rows.",
+	Means:  "Columns are understood by their names, with units from the header or the cell. A number or date that can be read in two ways is reported.",
+	Traits: record.Traits{Tabular: true, Conversation: record.Labelled},
+	New:    func(s *format.Sink) format.Reader { return &reader{sink: s, in: vocab.New(s, formatName)} },
 }}

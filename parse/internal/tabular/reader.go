@@ -67,7 +67,7 @@ func (r *reader) Line(l *text.Line) bool {
 		return false
 	}
 	if next := l.Next(); next != nil && len(l.Text) <= longestTitle && isRule(next.Text) {
-		r.underlined, r.underlinedAt = append(r.underlined[:0], trim(l.Text)...), l.Number
+		r.underlined, r.underlinedAt = append(r.underlined[:0], scan.Trim(l.Text)...), l.Number
 	}
 	r.in.Notice(l.Text)
 	if r.strays++; r.table != nil && r.table.sep == ' ' && (r.strays > mostStrays || r.mayHeadAnother(l)) {

@@ -95,9 +95,12 @@ func (g *generalRows) row(cells row, l *text.Line) {
 }
 
 func (g *generalRows) release() {
+	reading := g.sink.At
 	for _, r := range g.held {
+		g.sink.At = r.line
 		g.add(r)
 	}
+	g.sink.At = reading
 	g.held, g.sideways = nil, false
 }
 
@@ -109,7 +112,8 @@ func isSummary(title string) bool {
 }
 
 func (g *generalRows) begin(line int) {
-	if g.in.Begin(line); g.summary {
+	g.in.Begin(line)
+	if g.summary {
 		g.in.Words([]byte("summary"))
 	}
 }
@@ -146,7 +150,7 @@ func (g *generalRows) end(first []byte, time clock.Stamp) {
 // checkFigure reports the first word in a column of numbers, since its row has no figure there.
 func (g *generalRows) checkFigure(i int, c []byte, line int) {
 	const longestShown = 40
-	if i < len(g.numeric) && g.numeric[i] && shapeOf(c) == word && !vocab.IsFigure(c) && !vocab.IsFailure(c) {
+	if i < len(g.numeric) && g.numeric[i] && shapeOf(c) == word && !scan.IsFigure(c) && !vocab.IsFailure(c) {
 		g.numeric[i] = false
 		g.sink.Problem(line, "In the column %q, \"%.*s\" is not a number. Such cells are kept as text.", g.names[i], longestShown, c)
 	}
@@ -162,6 +166,7 @@ func leadingWord(c []byte) []byte {
 }
 
 func (g *generalRows) close() {
+	reading := g.sink.At
 	switch {
 	case g.sideways && g.namesStatistics():
 		g.addStatistics()
@@ -170,6 +175,7 @@ func (g *generalRows) close() {
 	default:
 		g.release()
 	}
+	g.sink.At = reading
 	for i, name := range g.names {
 		if doubt, line := g.spelling.doubt(i, name); doubt != "" {
 			g.sink.Problem(line, "%s", doubt)

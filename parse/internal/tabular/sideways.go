@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/vocab"
 )
 
@@ -23,7 +24,8 @@ func (g *generalRows) namesQuantities() bool {
 		if seen[name] || shapeOf(r.cells[0]) != word {
 			return false
 		}
-		if seen[name] = true; vocab.Knows(name) {
+		seen[name] = true
+		if vocab.Knows(name) {
 			known++
 		}
 	}
@@ -51,6 +53,7 @@ func (g *generalRows) namesStatistics() bool {
 func (g *generalRows) addStatistics() {
 	g.begin(g.held[0].line)
 	for _, r := range g.held {
+		g.sink.At = r.line
 		stat := statistic(r.cells[0])
 		for i := 1; i < len(r.cells); i++ {
 			c, _ := g.spelling.rewrite(i, r.cells[i])
@@ -109,6 +112,7 @@ func (g *generalRows) addSideways() {
 		switch columnRole(g.names[i]) {
 		case aCase:
 			g.begin(g.held[0].line)
+			g.sink.At = g.held[0].line
 			g.in.CellText(g.in.Column("column"), g.names[i])
 			g.addColumn(i, unit)
 			g.sink.Add(g.in.End())
@@ -130,11 +134,12 @@ func (g *generalRows) addColumn(i, unit int) {
 		if i >= len(r.cells) {
 			continue
 		}
+		g.sink.At = r.line
 		name := string(r.cells[0])
 		if columnRole(g.names[i]) == aStatistic {
 			name = g.names[i] + " " + name
 		}
-		if unit > 0 && unit < len(r.cells) && !isBlank(r.cells[unit]) {
+		if unit > 0 && unit < len(r.cells) && !scan.IsBlank(r.cells[unit]) {
 			name += " (" + string(r.cells[unit]) + ")"
 		}
 		c, _ := g.spelling.rewrite(i, r.cells[i])

@@ -65,8 +65,7 @@ func (s *spacer) values(b []byte) row {
 		if !scan.IsDigit(before[0]) {
 			return false
 		}
-		return startsSpread(next) || bytes.HasSuffix(before, []byte("±")) || bytes.HasSuffix(before, []byte("+/-")) ||
-			isUnit(next) || next[0] == '(' ||
+		return !scan.IsUnit(next) && scan.ContinuesFigure(before, next) || isUnit(next) || next[0] == '(' ||
 			len(before) <= len("2026-01-02") && len(next) > 3 && (next[1] == ':' || next[2] == ':') && shapeOf(before) == moment
 	})
 	return s.cut(b)
@@ -74,9 +73,10 @@ func (s *spacer) values(b []byte) row {
 
 // isUnit knows the units that stand as a word of their own after a number or a name.
 func isUnit(w []byte) bool {
-	switch string(w) {
-	case "s", "ms", "us", "µs", "ns", "sec", "%", "W", "mW", "J", "MHz", "°C", "AM", "PM",
-		"KB", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB":
+	if u := scan.UnitSpelled(w); u != nil && (string(w) == u.Name || string(w) == "sec" || string(w) == "us" || string(w) == "KB") {
+		return u != scan.Minutes && u.Dimension != scan.TokenCount // "min" and "tokens" head columns of their own
+	}
+	if string(w) == "AM" || string(w) == "PM" {
 		return true
 	}
 	return scan.IsLetter(w[0]) && (bytes.HasSuffix(w, []byte("/s")) || bytes.HasSuffix(w, []byte("/sec")))

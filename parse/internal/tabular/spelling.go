@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -15,17 +16,17 @@ import (
 // way that the vocabulary cannot mistake.
 type spelling struct {
 	columns []columnSpelling
-	usual   marks // what the separator suggests
-	sure    bool  // the separator settles that 1.234 has a decimal point
-	seen    marks // in any column
+	usual   scan.Marks // what the separator suggests
+	sure    bool       // the separator settles that 1.234 has a decimal point
+	seen    scan.Marks // in any column
 	scratch []byte
 }
 
 type columnSpelling struct {
-	seen     marks  // that its numbers have proved
-	doubtful string // its first number that either mark fits
-	line     int    // of that, or of its first date
-	guessed  marks  // what such numbers were read with
+	seen     scan.Marks // that its numbers have proved
+	doubtful string     // its first number that either mark fits
+	line     int        // of that, or of its first date
+	guessed  scan.Marks // what such numbers were read with
 
 	probed, dates            bool
 	mayCountDays, countsDays bool // as a spreadsheet writes a date that has lost its format
@@ -34,13 +35,13 @@ type columnSpelling struct {
 }
 
 func newSpelling(t *table) spelling {
-	s := spelling{columns: make([]columnSpelling, len(t.names)), usual: point, sure: t.sep == ','}
+	s := spelling{columns: make([]columnSpelling, len(t.names)), usual: scan.Point, sure: t.sep == ','}
 	for i, name := range t.names {
 		name = strings.ToLower(name)
 		s.columns[i].mayCountDays = strings.HasPrefix(name, "date") || name == "timestamp"
 	}
 	if t.sep == ';' {
-		s.usual = comma
+		s.usual = scan.Comma
 	}
 	return s
 }
@@ -52,7 +53,7 @@ func (s *spelling) observe(cells row, line int) bool {
 		if len(c) == 0 {
 			continue
 		}
-		if !col.probed && !isBlank(c) {
+		if !col.probed && !scan.IsBlank(c) {
 			_, n := clock.Read(c)
 			_, isSerial := serialDate(c)
 			col.probed, col.dates, col.countsDays = true, n == len(c), col.mayCountDays && isSerial
@@ -78,30 +79,30 @@ func (s *spelling) observe(cells row, line int) bool {
 }
 
 func (s *spelling) observeNumber(col *columnSpelling, c []byte, line int) {
-	f := formOf(c)
+	f := scan.NumeralAt(c)
 	switch {
-	case f.plain || f.decimal == 0 || shapeOf(c) != number:
-	case f.decimal != eitherMark:
-		col.seen, s.seen = f.decimal, s.seen|f.decimal
-	case bytes.ContainsAny(c[:f.length], ".,"):
-		if s.sure && bytes.IndexByte(c[:f.length], '.') >= 0 {
-			col.seen, s.seen = point, s.seen|point
+	case !f.Punctuated || f.Marks == 0 || shapeOf(c) != number:
+	case f.Marks != scan.EitherMark:
+		col.seen, s.seen = f.Marks, s.seen|f.Marks
+	default:
+		if s.sure && bytes.IndexByte(c[:f.Len], '.') >= 0 {
+			col.seen, s.seen = scan.Point, s.seen|scan.Point
 		} else if col.doubtful == "" {
-			col.doubtful, col.line = string(c[:f.length]), line
+			col.doubtful, col.line = string(c[:f.Len]), line
 		}
 	}
 }
 
 func (s *spelling) inDoubt(col *columnSpelling) bool {
-	return col.doubtful != "" && col.seen == 0 && (s.seen == 0 || s.seen == eitherMark)
+	return col.doubtful != "" && col.seen == 0 && (s.seen == 0 || s.seen == scan.EitherMark)
 }
 
 // mark returns the decimal mark for a number of a column that either would fit.
-func (s *spelling) mark(col *columnSpelling) marks {
+func (s *spelling) mark(col *columnSpelling) scan.Marks {
 	switch {
 	case col.seen != 0:
 		return col.seen
-	case s.seen == point || s.seen == comma:
+	case s.seen == scan.Point || s.seen == scan.Comma:
 		return s.seen
 	}
 	return s.usual
@@ -119,24 +120,22 @@ func (s *spelling) rewrite(i int, c []byte) ([]byte, clock.Stamp) {
 			return s.write(stamp, time.DateTime), stamp
 		}
 	}
-	if rest, ok := bytes.CutPrefix(c, []byte("−")); ok {
-		c = append([]byte{'-'}, rest...)
-	}
-	if len(c) == 0 || scan.IsLetter(c[0]) || isPlain(c) && (s.sure || s.seen == point) || shapeOf(c) != number {
+	if len(c) == 0 || scan.IsLetter(c[0]) || isPlain(c) && (s.sure || s.seen == scan.Point) || shapeOf(c) != number {
 		return c, clock.Stamp{}
 	}
 	s.scratch = s.scratch[:0]
 	for rest := c; len(rest) > 0; { // a spread is a second number
-		f := formOf(rest)
+		f := scan.NumeralAt(rest)
 		switch {
-		case f.length == 0:
-			f.length, f.decimal = 1, 0
-		case f.decimal == eitherMark && !f.plain:
-			if f.decimal = s.mark(col); col.guessed == 0 {
-				col.guessed = f.decimal
-			}
+		case f.Len == 0 || f.Marks == 0:
+			n := max(f.Len, 1)
+			s.scratch, rest = append(s.scratch, rest[:n]...), rest[n:]
+			continue
+		case f.Marks == scan.EitherMark && f.Punctuated:
+			f.Marks = s.mark(col)
+			col.guessed = cmp.Or(col.guessed, f.Marks)
 		}
-		s.scratch, rest = appendNumeral(s.scratch, rest[:f.length], f.decimal), rest[f.length:]
+		s.scratch, rest = scan.AppendPlain(s.scratch, rest[:f.Len], f.Marks), rest[f.Len:]
 	}
 	return s.scratch, clock.Stamp{}
 }
@@ -190,8 +189,8 @@ func (s *spelling) doubt(i int, name string) (string, int) {
 	if col.doubtful == "" || col.guessed == 0 {
 		return "", 0
 	}
-	readAs := func(decimal marks) []byte { return appendNumeral(nil, []byte(col.doubtful), decimal) }
-	taken, other := readAs(col.guessed), readAs(eitherMark&^col.guessed)
+	readAs := func(decimal scan.Marks) []byte { return scan.AppendPlain(nil, []byte(col.doubtful), decimal) }
+	taken, other := readAs(col.guessed), readAs(scan.EitherMark&^col.guessed)
 	switch {
 	case s.inDoubt(col):
 		return fmt.Sprintf("In the column %q, %s is ambiguous: it was read as %s, but may be %s. Numbers with no thousands separator and other than three decimals leave no doubt.",
@@ -201,4 +200,14 @@ func (s *spelling) doubt(i int, name string) (string, int) {
 			name, col.doubtful, taken, other), col.line
 	}
 	return "", 0
+}
+
+// isPlain reports whether c has only digits and points.
+func isPlain(c []byte) bool {
+	for _, b := range c {
+		if !scan.IsDigit(b) && b != '.' {
+			return false
+		}
+	}
+	return true
 }

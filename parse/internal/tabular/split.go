@@ -63,7 +63,7 @@ func (s *splitter) delimited(b []byte, sep byte) (row, ending) {
 		if !quoted {
 			cell = b[:i]
 		}
-		s.cells = append(s.cells, trim(cell))
+		s.cells = append(s.cells, scan.Trim(cell))
 		if i == len(b) {
 			if quoted {
 				return s.cells, closedEnd
@@ -106,14 +106,14 @@ func (s *splitter) bars(b []byte, framed bool) (row, ending) {
 			continue
 		}
 		if w := barWidth(b[i:]); w > 0 && (i == 0 || b[i-1] != '\\') {
-			s.cells = append(s.cells, unmark(trim(b[start:i])))
+			s.cells = append(s.cells, unmark(scan.Trim(b[start:i])))
 			start = i + w
 		}
 	}
 	if framed && start == len(b) {
 		return s.cells, closedEnd
 	}
-	last := unmark(trim(b[start:]))
+	last := unmark(scan.Trim(b[start:]))
 	if len(last) > 1 && last[0] == '"' && last[len(last)-1] == '"' {
 		last = last[1 : len(last)-1]
 	}

@@ -57,7 +57,7 @@ func (r *reader) usualRow(l *text.Line) bool {
 			if stamp.Form == clock.None {
 				stamp = s
 			}
-		case seen == digitByte || seen == digitByte|pointByte && col.seen == point && (g.spelling.sure || g.spelling.seen == point):
+		case seen == digitByte || seen == digitByte|pointByte && col.seen == scan.Point && (g.spelling.sure || g.spelling.seen == scan.Point):
 			if t.shapes[k] == number {
 				figures++
 			}

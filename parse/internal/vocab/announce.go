@@ -30,14 +30,14 @@ var announcing = [256]bool{'m': true, 'b': true, 't': true, 'r': true, 'l': true
 func announcedModel(b []byte) []byte {
 	var lower [len("benchmarking")]byte
 	_, end := nextWord(b, 0)
-	switch string(fold(lower[:], b[:end])) {
+	switch string(scan.Lower(lower[:], b[:end])) {
 	case "model":
 		end = 0
 	case "benchmarking", "benchmark", "testing", "running", "loading", "using", "evaluating":
 	default:
 		return nil
 	}
-	verb := fold(lower[:], b[:end])
+	verb := scan.Lower(lower[:], b[:end])
 	rest := scan.SkipSpace(b[end:])
 	named := len(rest) > len("model") && bytes.EqualFold(rest[:len("model")], []byte("model")) && !scan.IsLetter(rest[len("model")])
 	if named {

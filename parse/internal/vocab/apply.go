@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // apply sets our fields from the row's values, now that its kind is known.
@@ -52,7 +53,7 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 	switch {
 	case kind == record.Sample && f == record.TotalS && s.use == inRun && s.ideas&^(elapsed|timing|wall) == 0:
 		if s.unit == nil {
-			s.unit, s.why = seconds, "no unit is given; a sensor's clock is taken to be in seconds"
+			s.unit, s.why = scan.Seconds, "no unit is given; a sensor's clock is taken to be in seconds"
 		}
 		return record.TimeS, true
 	case s.use == ordinary || s.use == unclear || s.unit == nil && f.Unit() == record.Seconds && !s.byUser:
@@ -135,15 +136,15 @@ func (in *Interpreter) choose(f record.Field, v *value) {
 func (in *Interpreter) set(f record.Field, v *value) {
 	s := v.sense
 	u := s.unit
-	if u == nil && f.Unit() == record.Fraction || u == fraction && v.number > 1 && !s.byUser {
+	if u == nil && f.Unit() == record.Fraction || u == scan.Fraction && v.number > 1 && !s.byUser {
 		u = s.settleShare(v.number)
 	}
 	if v.number < 0 && f.Base() != record.TempC {
 		return // -1 is how scripts write "not measured"
 	}
-	in.draft.Set(f, u.convert(v.number))
-	if v.hasSpread {
-		in.draft.Set(f.With(record.SD), u.convert(v.spread))
+	in.draft.Set(f, u.Convert(v.number))
+	if v.form == scan.WithSpread {
+		in.draft.Set(f.With(record.SD), u.Convert(v.other))
 	}
 	s.applied, s.appliedAs = true, f
 }

@@ -1,9 +1,11 @@
 package vocab
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
 
@@ -39,7 +41,7 @@ func (in *Interpreter) Cell(c *Column, text []byte) {
 		first := digits >> shift
 		// One point at most, between digits; and no leading zero but that of "0" or "0.5".
 		if others&(others-1)|(w^'.'*ones)&point|others>>63|others>>shift&0x80 != 0 || first&0xFF == 0 && n > 1 && others>>shift != 0x8000 ||
-			c.verbatim || in.marks.comma {
+			c.verbatim || in.notation.Seen&scan.Comma != 0 {
 			in.longCell(c, text)
 			return
 		}
@@ -47,8 +49,8 @@ func (in *Interpreter) Cell(c *Column, text []byte) {
 		digits = (digits*10 + digits>>8) & 0x00FF00FF00FF00FF
 		digits = (digits*100 + digits>>16) & 0x0000FFFF0000FFFF
 		digits = (digits*10000 + digits>>32) & 0xFFFFFFFF
-		c.lastWord, c.lastNumber = w, float64(int64(digits))/powersOfTen[bits.LeadingZeros64(others)>>3&7]
-		in.marks.point = in.marks.point || others != 0
+		c.lastWord, c.lastNumber = w, float64(int64(digits))/scan.PowerOfTen(bits.LeadingZeros64(others)>>3&7)
+		in.notation.Seen |= scan.Point * scan.Marks(min(others, 1))
 	}
 	switch {
 	case c.used && c.quiet:
@@ -103,19 +105,19 @@ func (in *Interpreter) longCell(c *Column, text []byte) {
 		in.text(c, text)
 		return
 	}
-	v, n, hasPoint := plainNumber(text)
+	v, n, hasPoint := scan.Short(text)
 	switch {
-	case n == 0 || hasPoint && in.marks.comma || c.verbatim:
+	case n == 0 || hasPoint && in.notation.Seen&scan.Comma != 0 || c.verbatim:
 		in.otherCell(c, text)
 	case n == len(text):
-		in.marks.point = in.marks.point || hasPoint
+		in.notePoint(hasPoint)
 		in.Number(c, v)
 	case c.name.part == stampPart && n <= len("2026") && (text[n] == '-' || text[n] == ':' || text[n] == '/'):
 		in.text(c, text)
 	default:
 		if u := c.unitOf(text[n:]); u != nil && c.accepts(u) {
-			in.marks.point = in.marks.point || hasPoint
-			in.figure(c, figure{value: v, unit: u})
+			in.notePoint(hasPoint)
+			in.figure(c, scan.Figure{Value: v, Unit: u})
 		} else {
 			in.otherCell(c, text)
 		}
@@ -123,8 +125,12 @@ func (in *Interpreter) longCell(c *Column, text []byte) {
 }
 
 func (in *Interpreter) otherCell(c *Column, text []byte) {
-	text = trimCell(text)
+	text = scan.TrimCell(text)
 	if len(text) == 0 {
+		return
+	}
+	if scan.IsLongInteger(text) && !scan.IsPadded(text) && !c.verbatim {
+		in.Exact(c, record.Integer(string(text)))
 		return
 	}
 	if f, ok := in.readFigure(c, text); ok {
@@ -132,42 +138,42 @@ func (in *Interpreter) otherCell(c *Column, text []byte) {
 		return
 	}
 	var lower [len("false")]byte
-	switch word := fold(lower[:], text); {
+	switch word := scan.Lower(lower[:], text); {
 	case string(word) == "true" || string(word) == "false":
 		in.Flag(c, len(word) == len("true"))
-	case isBlank(text) && (string(word) != "none" || !c.quiet):
+	case scan.IsBlank(text) && (string(word) != "none" || !c.quiet):
 	default:
 		in.text(c, text)
 	}
 }
 
-func (in *Interpreter) readFigure(c *Column, text []byte) (figure, bool) {
-	if scan.IsLetter(text[0]) || c.verbatim || isIdentifier(text) && c.bare.use == ordinary {
-		return figure{}, false
+func (in *Interpreter) readFigure(c *Column, text []byte) (scan.Figure, bool) {
+	if scan.IsLetter(text[0]) || c.verbatim || scan.IsPadded(text) && c.bare.use == ordinary {
+		return scan.Figure{}, false
 	}
 	if !c.quiet {
 		text = undecorated(text)
 	}
-	f, ok := in.marks.figure(text, c.isCount())
-	if in.marks.guessed && in.guessLine == 0 {
+	f, ok := in.notation.Figure(text, c.isCount())
+	if in.notation.Guessed && in.guessLine == 0 {
 		in.guessLine = in.sink.At
 	}
-	return f, ok && c.accepts(f.unit)
+	return f, ok && c.accepts(f.Unit) && f.Form != scan.Range
 }
 
-func (in *Interpreter) figure(c *Column, f figure) {
-	if f.unit == nil && !f.hasSpread {
-		in.Number(c, f.value)
+func (in *Interpreter) figure(c *Column, f scan.Figure) {
+	if f.Unit == nil && f.Form == scan.Single {
+		in.Number(c, f.Value)
 		return
 	}
 	in.use(c)
-	if f.unit == nil {
-		in.draft.PutNum(c.stored, f.value)
+	if f.Unit == nil {
+		in.draft.PutNum(c.stored, f.Value)
 	} else {
 		in.draft.PutNum(c.stored, c.inShownUnit(f))
 	}
-	if s := c.sense(f.unit); s.use != ordinary {
-		in.values = append(in.values, value{s, f.value, f.spread, f.hasSpread})
+	if s := c.sense(f.Unit); s.use != ordinary {
+		in.values = append(in.values, value{s, f.Value, f.Other, f.Form})
 	}
 }
 
@@ -178,8 +184,21 @@ func (in *Interpreter) text(c *Column, text []byte) {
 	in.use(c)
 	in.draft.PutBytes(c.stored, text)
 	if c.name.part != noPart || c.fix != nil {
-		in.playText(c, text)
+		in.applyTextRole(c, text)
 	} else if !c.quiet && IsFailure(text) {
 		in.row.tags |= failedTag
 	}
+}
+
+func (in *Interpreter) notePoint(hasPoint bool) {
+	if hasPoint {
+		in.notation.Seen |= scan.Point
+	}
+}
+
+// undecorated drops a footnote's mark or a medal from the end of a figure.
+func undecorated(b []byte) []byte {
+	return bytes.TrimRightFunc(b, func(r rune) bool {
+		return r == '*' || r == ' ' || r == '†' || r >= '←' && r <= '⯿' || r >= '\U0001F000' || r == '\uFE0F'
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A Column is one of the source's names, resolved once. Keep it: looking one up costs a hash.
@@ -14,29 +15,27 @@ type Column struct {
 	name   name
 	fix    *correction // the user's, or nil
 
-	bare   sense // for cells with no unit
-	dimmed []*unitSense
+	bare      sense // for cells with no unit
+	withUnits []*unitSense
 	// quiet says that a number with no unit means nothing to us, which is the commonest case.
 	quiet bool
 	// verbatim says that cells are text even where they look like numbers.
 	verbatim bool
 	// shown is the unit of the first cell that had one. Later cells are stored in it too.
-	shown *unit
+	shown *scan.Unit
 
 	lastSuffix string
-	lastUnit   *unit
+	lastUnit   *scan.Unit
 	lastWord   uint64 // the last short number as printed
 	repeats    uint64 // lastWord, where storing lastNumber is all there is to do
 	lastNumber float64
 	words      tagCache
-	levelText  []byte // the last that was read as a level
-	level      string
 	used       bool
-	played     bool // its part gave a record something
+	roleUsed   bool // its part gave a record something
 }
 
 type unitSense struct {
-	inCell *unit
+	inCell *scan.Unit
 	sense
 }
 
@@ -97,31 +96,31 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 
 type columnKey struct{ label, text string }
 
-func (c *Column) newSense(inCell *unit) sense {
+func (c *Column) newSense(inCell *scan.Unit) sense {
 	if c.fix != nil {
 		return c.fix.sense(c.name, inCell)
 	}
 	return c.name.sense(inCell)
 }
 
-func (c *Column) sense(inCell *unit) *sense {
+func (c *Column) sense(inCell *scan.Unit) *sense {
 	if inCell == nil {
 		return &c.bare
 	}
-	for _, s := range c.dimmed {
+	for _, s := range c.withUnits {
 		if s.inCell == inCell {
 			return &s.sense
 		}
 	}
 	s := &unitSense{inCell, c.newSense(inCell)}
-	c.dimmed = append(c.dimmed, s)
+	c.withUnits = append(c.withUnits, s)
 	return &s.sense
 }
 
 // unitOf returns the unit that follows a number, remembering the last.
-func (c *Column) unitOf(suffix []byte) *unit {
+func (c *Column) unitOf(suffix []byte) *scan.Unit {
 	if string(suffix) != c.lastSuffix {
-		u := unitSpelled(trimCell(suffix))
+		u := scan.UnitSpelled(scan.TrimCell(suffix))
 		if u == nil {
 			return nil
 		}
@@ -131,21 +130,21 @@ func (c *Column) unitOf(suffix []byte) *unit {
 }
 
 // accepts reports whether a vague unit is one that the name leads us to expect.
-func (c *Column) accepts(u *unit) bool {
-	return u == nil || !u.vague || c.name.dimension() == u.dim
+func (c *Column) accepts(u *scan.Unit) bool {
+	return u == nil || !u.Vague || c.name.dimension() == u.Dimension
 }
 
 // inShownUnit converts a figure so that 118ms and 1.2s in one column can be compared.
-func (c *Column) inShownUnit(f figure) float64 {
+func (c *Column) inShownUnit(f scan.Figure) float64 {
 	if c.shown == nil {
-		if c.shown = c.name.unit; c.shown == nil || c.shown.dim != f.unit.dim {
-			c.shown = f.unit
+		if c.shown = c.name.unit; c.shown == nil || c.shown.Dimension != f.Unit.Dimension {
+			c.shown = f.Unit
 		}
 	}
-	if c.shown == f.unit || c.shown.dim != f.unit.dim {
-		return f.value
+	if c.shown == f.Unit || c.shown.Dimension != f.Unit.Dimension {
+		return f.Value
 	}
-	return f.unit.convert(f.value) * c.shown.per / c.shown.times
+	return c.shown.Express(f.Unit.Convert(f.Value))
 }
 
 func (c *Column) isCount() bool {

@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A correction is the user's word on what a name means.
 type correction struct {
 	field    record.Field
-	unit     *unit
+	unit     *scan.Unit
 	none     bool
 	unitOnly bool
 }
 
 // dimensions gives the units that each unit of ours can be converted from.
-var dimensions = map[record.Unit]dimension{
-	record.Seconds: duration, record.Instant: duration, record.Tokens: tokenCount, record.TokensPerSecond: tokenRate,
-	record.PerSecond: eventRate, record.Fraction: share, record.Bytes: size, record.Watts: wattage,
-	record.Joules: work, record.Celsius: heat, record.Megahertz: frequency,
+var dimensions = map[record.Unit]scan.Dimension{
+	record.Seconds: scan.Time, record.Instant: scan.Time, record.Tokens: scan.TokenCount, record.TokensPerSecond: scan.TokenRate,
+	record.PerSecond: scan.EventRate, record.Fraction: scan.Share, record.Bytes: scan.Memory, record.Watts: scan.Power,
+	record.Joules: scan.Energy, record.Celsius: scan.Heat, record.Megahertz: scan.Frequency,
 }
 
 // CheckMeaning says what is wrong with a correction, which is "FIELD", "FIELD:UNIT", ":UNIT" or "none".
@@ -32,7 +33,7 @@ func CheckMeaning(s string) error {
 func parseCorrection(s string) (*correction, error) {
 	fieldName, unitName, _ := strings.Cut(s, ":")
 	fieldName, unitName = strings.TrimSpace(fieldName), strings.TrimSpace(unitName)
-	c := &correction{unit: unitSpelled([]byte(unitName)), unitOnly: fieldName == "", none: fieldName == "none"}
+	c := &correction{unit: scan.UnitSpelled(unitName), unitOnly: fieldName == "", none: fieldName == "none"}
 	switch {
 	case fieldName == "" && unitName == "":
 		return nil, errors.New(`a meaning is FIELD, FIELD:UNIT, :UNIT or none, such as "decode_tps" or ":ms"`)
@@ -47,7 +48,7 @@ func parseCorrection(s string) (*correction, error) {
 		return nil, fmt.Errorf("there is no field %q; the usual ones are decode_tps, prefill_tps, ttft_s, total_s, prompt_tokens, output_tokens, memory_bytes, power_w, model and time", fieldName)
 	case c.field.Base() <= record.StatusField:
 		return nil, fmt.Errorf("the field %q cannot be taken from a column", fieldName)
-	case c.unit != nil && c.unit.dim != dimensions[c.field.Unit()]:
+	case c.unit != nil && c.unit.Dimension != dimensions[c.field.Unit()]:
 		return nil, fmt.Errorf("%s is not measured in %s", fieldName, unitName)
 	}
 	return c, nil
@@ -84,7 +85,7 @@ func (c *correction) part() part {
 }
 
 // sense is name.sense as corrected. A unit in the cell still wins: it is printed, not assumed.
-func (c *correction) sense(n name, inCell *unit) sense {
+func (c *correction) sense(n name, inCell *scan.Unit) sense {
 	u := c.unit
 	if inCell != nil {
 		u = inCell
@@ -98,8 +99,8 @@ func (c *correction) sense(n name, inCell *unit) sense {
 		return sense{byUser: true}
 	}
 	dim := dimensions[c.field.Unit()]
-	if u == nil || u.dim != dim {
-		if u = n.unit; u != nil && u.dim != dim {
+	if u == nil || u.Dimension != dim {
+		if u = n.unit; u != nil && u.Dimension != dim {
 			u = nil
 		}
 	}

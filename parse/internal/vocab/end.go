@@ -4,12 +4,14 @@ import (
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // End decides what the row is and fills in our fields. The reader then hands the draft to
 // Sink.Add, or to Drop if it does not want it. A row that is nothing we know has kind Other.
 func (in *Interpreter) End() *record.Draft {
-	d := in.draft
+	d, reading := in.draft, in.sink.At
+	in.sink.At = d.Line // what follows from the row's cells cites no further line
 	in.readHeading()
 	if t := in.traits(); !in.follow(t) {
 		e := in.evidence()
@@ -33,14 +35,15 @@ func (in *Interpreter) End() *record.Draft {
 	case record.Sample:
 		d.SetBytes(record.Series, in.series)
 	case record.Event:
-		if in.row.level == "" || in.row.level == record.Info {
-			in.row.level = record.Info
+		if in.row.level <= scan.Info {
+			in.row.level = scan.Info
 			d.SetText(record.Topic, record.TopicWait)
 		}
 	}
-	if in.row.level != "" {
-		d.SetText(record.Level, in.row.level)
+	if in.row.level != scan.NoLevel {
+		d.SetText(record.Level, in.row.level.String())
 	}
+	in.sink.At = reading
 	return d
 }
 
@@ -77,13 +80,13 @@ func (in *Interpreter) kind(e evidence) record.Kind {
 		return record.Summary
 	case e.inference:
 		return record.Request
-	case r.level == record.Warning || r.level == record.Error, r.tags&waitTag != 0 && r.level == "" && in.sawRun:
+	case r.level >= scan.Warning, r.tags&waitTag != 0 && r.level == scan.NoLevel && in.sawRun:
 		return record.Event
 	case r.foreign:
 		return record.Other
 	case e.totals && !timed, r.covers && e.power:
 		return record.Summary
-	case (e.sensors > 1 || e.sensors == 1 && (e.power || r.level == "")) && !in.draft.Has(record.Model), e.byUser:
+	case (e.sensors > 1 || e.sensors == 1 && (e.power || r.level == scan.NoLevel)) && !in.draft.Has(record.Model), e.byUser:
 		return record.Sample
 	}
 	return record.Other

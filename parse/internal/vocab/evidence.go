@@ -1,6 +1,9 @@
 package vocab
 
-import "tokscope/internal/model/record"
+import (
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+)
 
 // evidence is what a row's numbers say about its kind.
 type evidence struct {
@@ -60,7 +63,7 @@ func (in *Interpreter) evidence() evidence {
 	e.aggregated = e.aggregated || e.streams > 1 && c.throughputs > 0
 	in.sawUnclear = in.sawUnclear || c.unclearTokens && !r.foreign
 	// A run that failed has few figures or none, so the runs before it vouch for it.
-	if in.sawRun && r.tags&(failedTag|cancelledTag) != 0 && (r.isRun() || named && r.level == "") {
+	if in.sawRun && r.tags&(failedTag|cancelledTag) != 0 && (r.isRun() || named && r.level == scan.NoLevel) {
 		e.inference = true
 	}
 	if r.covers {
@@ -131,7 +134,7 @@ func isAggregate(v *value) bool {
 	case record.OutputThroughput, record.InputThroughput, record.RequestRate:
 		return true
 	case record.DecodeTPS, record.PrefillTPS, record.OverallTPS, record.TTFTS, record.TotalS:
-		return v.sense.hasStat && v.sense.stat != record.Max && v.sense.stat != record.Min || v.hasSpread
+		return v.sense.hasStat && v.sense.stat != record.Max && v.sense.stat != record.Min || v.form == scan.WithSpread
 	}
 	return false
 }

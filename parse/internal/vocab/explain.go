@@ -4,11 +4,12 @@ import (
 	"cmp"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // Close reports how each name was understood. Call it once, when the source has ended.
 func (in *Interpreter) Close() {
-	if in.marks.guessed && !in.marks.point {
+	if in.notation.Guessed && in.notation.Seen&scan.Point == 0 {
 		in.sink.Problem(in.guessLine, "A number such as 1,234 could have a decimal comma or a thousands separator. It was read as thousands.")
 	}
 	if doubt := in.dateOrder.Doubt(in.firstDate); doubt != "" {
@@ -62,7 +63,7 @@ func (c *Column) meaning() record.Meaning {
 	s := c.mainSense()
 	m := record.Meaning{Name: c.text, Reason: s.why, ByUser: c.fix != nil}
 	if u := cmp.Or(c.shown, s.unit); u != nil {
-		m.Unit = u.name
+		m.Unit = u.Name
 	}
 	played, hasPart := partMeanings[c.name.part]
 	switch {
@@ -72,7 +73,7 @@ func (c *Column) meaning() record.Meaning {
 		m.Field, m.Reason = s.appliedAs.Name(), cmp.Or(s.why, "by its name")
 	case c.fix != nil && c.fix.part() != noPart && !c.fix.unitOnly:
 		m.Field = c.fix.field.Name()
-	case c.played && hasPart:
+	case c.roleUsed && hasPart:
 		m.Field, m.Reason = played.field.Name(), played.why
 	case s.seen && s.use != ordinary && (s.why == "" || s.unit != nil):
 		m.Reason = s.whyUnused()
@@ -92,7 +93,7 @@ func (c *Column) meaning() record.Meaning {
 // mainSense returns the sense that gave a field, or else the one with most to say.
 func (c *Column) mainSense() *sense {
 	main := &c.bare
-	for _, s := range c.dimmed {
+	for _, s := range c.withUnits {
 		if !main.applied && (s.applied || s.seen || !main.seen) {
 			main = &s.sense
 		}

@@ -18,6 +18,7 @@ package vocab
 import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -29,7 +30,7 @@ type Interpreter struct {
 	order   []*Column
 	dropped Column // for the names past the limit
 
-	marks       marks
+	notation    scan.Notation
 	guessLine   int
 	anchor      anchor
 	dateOrder   clock.Calendar
@@ -56,7 +57,7 @@ type Interpreter struct {
 // A row is what has been learnt of the record in hand.
 type row struct {
 	tags     tags
-	level    string
+	level    scan.Level
 	stamp    clock.Stamp
 	stamped  bool        // by one of its cells
 	day      clock.Stamp // a date that stands apart from its time
@@ -70,10 +71,10 @@ type row struct {
 
 // A value is a number of the row, not yet in the unit of its field.
 type value struct {
-	sense     *sense
-	number    float64
-	spread    float64
-	hasSpread bool
+	sense  *sense
+	number float64
+	other  float64 // its spread, or the upper end of its range
+	form   scan.Form
 }
 
 // New returns an interpreter whose records have the given format.
@@ -115,10 +116,27 @@ func (in *Interpreter) CellText(c *Column, text string) {
 func (in *Interpreter) Number(c *Column, v float64) {
 	in.use(c)
 	in.draft.PutNum(c.stored, v)
-	if c.quiet {
-		return
+	if !c.quiet {
+		in.interpretNumber(c, v)
 	}
-	if c.name.part != noPart && in.playNumber(c, v) {
+}
+
+// Exact is Number for a value that may have more digits than a float64 holds, as an id does.
+func (in *Interpreter) Exact(c *Column, v record.Value) {
+	in.use(c)
+	in.draft.PutValue(c.stored, v)
+	switch n, _ := v.Num(); {
+	case c.quiet:
+	case c.name.part == requestPart:
+		in.draft.SetText(record.RequestID, v.String())
+		c.roleUsed = true
+	default:
+		in.interpretNumber(c, n)
+	}
+}
+
+func (in *Interpreter) interpretNumber(c *Column, v float64) {
+	if c.name.part != noPart && in.applyNumberRole(c, v) {
 		return
 	}
 	if c.bare.use != ordinary {
@@ -130,7 +148,7 @@ func (in *Interpreter) Number(c *Column, v float64) {
 func (in *Interpreter) Flag(c *Column, v bool) {
 	in.use(c)
 	in.draft.PutValue(c.stored, record.Flag(v))
-	in.playFlag(c, v)
+	in.applyFlagRole(c, v)
 }
 
 // Stamp gives the row the time that its line began with. A time among its cells wins.
@@ -143,19 +161,22 @@ func (in *Interpreter) Stamp(s clock.Stamp) {
 // Observe shows the interpreter a cell ahead of its row, so that it knows the decimal mark by the
 // time it meets a number such as 1,234.
 func (in *Interpreter) Observe(cell []byte) {
-	guessed := in.marks.guessed
-	in.marks.figure(trimCell(cell), false)
-	in.marks.guessed = guessed
+	guessed := in.notation.Guessed
+	in.notation.Figure(scan.TrimCell(cell), false)
+	in.notation.Guessed = guessed
 }
 
 // Inherit gives a scope a value from a header or from what encloses its rows. Of our fields only
 // settings are inherited: the model, the sizes, the concurrency and the number of runs planned.
 func (in *Interpreter) Inherit(scope *record.Scope, c *Column, text []byte) {
-	if text = trimCell(text); isBlank(text) {
+	text = scan.TrimCell(text)
+	if scan.IsBlank(text) {
 		return
 	}
-	if f, ok := in.readFigure(c, text); ok && f.unit == nil && !f.hasSpread {
-		in.InheritValue(scope, c, record.Num(f.value))
+	if scan.IsLongInteger(text) && !scan.IsPadded(text) {
+		in.InheritValue(scope, c, record.Integer(string(text)))
+	} else if f, ok := in.readFigure(c, text); ok && f.Unit == nil && f.Form == scan.Single {
+		in.InheritValue(scope, c, record.Num(f.Value))
 	} else {
 		in.InheritValue(scope, c, record.Str(string(text)))
 	}
@@ -173,13 +194,13 @@ func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Val
 	switch {
 	case c.name.part == modelPart:
 		scope.Set(record.Model, record.Str(v.String()))
-		c.played, in.announced = true, ""
+		c.roleUsed, in.announced = true, ""
 	case !isNumber || s.use == ordinary || s.hasStat || s.ideas&abbreviated != 0:
 	case s.field == record.Runs && s.ideas&runs != 0, s.field == record.PlannedRuns:
 		scope.Set(record.PlannedRuns, v)
 		s.applied, s.appliedAs = true, record.PlannedRuns
 	case s.field == record.Concurrency, s.field == record.ContextTokens, s.field == record.PromptTokens:
-		scope.Set(s.field, record.Num(s.unit.convert(n)))
+		scope.Set(s.field, record.Num(s.unit.Convert(n)))
 		s.applied, s.appliedAs = true, s.field
 	}
 }

@@ -1,10 +1,12 @@
 package vocab
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 const longestName = 120
@@ -12,7 +14,7 @@ const longestName = 120
 // A name is what the words of a field's name say.
 type name struct {
 	ideas     idea
-	unit      *unit
+	unit      *scan.Unit
 	stat      record.Stat
 	hasStat   bool
 	otherStat bool // a percentile that no field holds
@@ -42,7 +44,7 @@ func parseName(text string) name {
 
 func (n *name) add(word string, oneLetter bool) {
 	stat, isStat := statWords[word]
-	switch u := units[word]; {
+	switch u := scan.UnitSpelled(word); {
 	case isStat:
 		if !n.hasStat || n.stat == record.Mean {
 			n.stat, n.hasStat = stat, true
@@ -53,7 +55,7 @@ func (n *name) add(word string, oneLetter bool) {
 		n.ideas |= ideas[word]
 	case word == "c" && oneLetter:
 		n.ideas |= concurrency | abbreviated
-	case u != nil && !u.vague && !oneLetter:
+	case u != nil && !u.Vague && !oneLetter:
 		n.unit = u
 	case strings.Trim(word, "0123456789") != "" && word != "k":
 		n.strange++
@@ -167,4 +169,9 @@ func IsGeneric(text string) bool {
 func Knows(text string) bool {
 	n := parseName(text)
 	return n.part != noPart && n.part != foreignPart || n.strange == 0 && (n.ideas != 0 || n.unit != nil || n.hasStat) || n.sense(nil).use != ordinary
+}
+
+// IsTokenRate reports whether word spells tokens a second, as "tps" does not.
+func IsTokenRate(word []byte) bool {
+	return scan.UnitSpelled(word) == scan.TokensPerSecond && !bytes.EqualFold(word, []byte("tps"))
 }

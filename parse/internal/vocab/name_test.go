@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 func TestNames(t *testing.T) {
@@ -66,15 +67,15 @@ func describe(s sense) string {
 	case s.unit == nil:
 		return s.field.With(s.stat).Name() + " "
 	}
-	return s.field.With(s.stat).Name() + " " + s.unit.name
+	return s.field.With(s.stat).Name() + " " + s.unit.Name
 }
 
 func TestTheCellsUnitDecides(t *testing.T) {
 	n := parseName("prefill")
-	if s := n.sense(milliseconds); s.field != record.PrefillS {
+	if s := n.sense(scan.Milliseconds); s.field != record.PrefillS {
 		t.Errorf("prefill=632ms is %s", s.field.Name())
 	}
-	if s := n.sense(tokensPerSecond); s.field != record.PrefillTPS {
+	if s := n.sense(scan.TokensPerSecond); s.field != record.PrefillTPS {
 		t.Errorf("prefill=632tok/s is %s", s.field.Name())
 	}
 	if s := n.sense(nil); s.use != ordinary || s.why == "" {

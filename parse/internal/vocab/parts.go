@@ -4,25 +4,14 @@ import (
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
-var levels = invert(map[string]string{
-	record.Info:    "info information informational debug dbg trace notice inf verbose",
-	record.Warning: "warn warning wrn",
-	record.Error:   "error err fatal critical crit panic severe alert emerg dpanic",
-})
+// SetLevel gives the row the level that its line states outside its cells.
+func (in *Interpreter) SetLevel(level scan.Level) { in.row.level = level }
 
-// Level returns record.Info, Warning or Error for the name of a log level, else "".
-func Level(word []byte) string {
-	var lower [len("informational")]byte
-	return levels[string(fold(lower[:], word))]
-}
-
-// SetLevel gives the row one of the levels that Level returns.
-func (in *Interpreter) SetLevel(level string) { in.row.level = level }
-
-// playText lets a text cell play the part that its name gives it.
-func (in *Interpreter) playText(c *Column, text []byte) {
+// applyTextRole sets the model, level, time or status from a text column.
+func (in *Interpreter) applyTextRole(c *Column, text []byte) {
 	switch c.name.part {
 	case modelPart:
 		in.draft.SetBytes(record.Model, text)
@@ -34,10 +23,8 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 	case requestPart:
 		in.draft.SetBytes(record.RequestID, text)
 	case levelPart:
-		if string(text) != string(c.levelText) {
-			c.levelText, c.level = append(c.levelText[:0], text...), Level(text)
-		}
-		if in.row.level = c.level; in.row.level == "" {
+		in.row.level = scan.LevelNamed(text)
+		if in.row.level == scan.NoLevel {
 			return
 		}
 	case statusPart:
@@ -51,9 +38,9 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 		in.row.tags |= t
 		in.row.numbered = in.row.numbered || c.name.part == runPart && t&(summaryTag|otherStatTag) == 0
 	case warmupPart, discardPart, keepPart, successPart, errorPart:
-		in.playWord(c, text)
+		in.applyWordRole(c, text)
 	case stampPart:
-		if !in.playStamp(text) {
+		if !in.applyStamp(text) {
 			return
 		}
 	case seriesPart:
@@ -65,7 +52,7 @@ func (in *Interpreter) playText(c *Column, text []byte) {
 		}
 		return
 	}
-	c.played = true
+	c.roleUsed = true
 }
 
 // mayWarm spares most messages a look at their words.
@@ -78,13 +65,13 @@ func mayWarm(text []byte) bool {
 	return false
 }
 
-func (in *Interpreter) playWord(c *Column, text []byte) {
+func (in *Interpreter) applyWordRole(c *Column, text []byte) {
 	var lower [len("none")]byte
-	switch string(fold(lower[:], text)) {
+	switch string(scan.Lower(lower[:], text)) {
 	case "yes", "y", "ok", "✓", "✅":
-		in.playFlag(c, c.name.part != errorPart || !strings.EqualFold(string(text), "ok"))
+		in.applyFlagRole(c, c.name.part != errorPart || !strings.EqualFold(string(text), "ok"))
 	case "no", "n", "none", "✗", "❌":
-		in.playFlag(c, false)
+		in.applyFlagRole(c, false)
 	default:
 		if c.name.part == errorPart {
 			in.row.tags |= failedTag
@@ -92,7 +79,7 @@ func (in *Interpreter) playWord(c *Column, text []byte) {
 	}
 }
 
-func (in *Interpreter) playFlag(c *Column, v bool) {
+func (in *Interpreter) applyFlagRole(c *Column, v bool) {
 	switch p := c.name.part; {
 	case p == warmupPart && v:
 		in.row.tags |= warmupTag
@@ -103,32 +90,32 @@ func (in *Interpreter) playFlag(c *Column, v bool) {
 	case p < warmupPart || p > errorPart:
 		return
 	}
-	c.played = true
+	c.roleUsed = true
 }
 
-// playNumber lets a number play the part that its name gives it, and reports whether that used it up.
-func (in *Interpreter) playNumber(c *Column, v float64) bool {
+// applyNumberRole sets the status, level or time from a number, and reports whether it is no quantity besides.
+func (in *Interpreter) applyNumberRole(c *Column, v float64) bool {
 	switch c.name.part {
 	case runPart:
 		in.row.numbered = true
 	case warmupPart, discardPart, keepPart, successPart, errorPart:
 		if v == 0 || v == 1 {
-			in.playFlag(c, v == 1)
+			in.applyFlagRole(c, v == 1)
 		}
 	case exitPart, statusPart:
 		if c.name.part == exitPart && v != 0 || v >= 400 && v < 600 {
 			in.row.tags |= failedTag
 		}
-		c.played = true
+		c.roleUsed = true
 	case levelPart:
-		in.row.level = numberedLevel(v)
-		c.played = c.played || in.row.level != ""
+		in.row.level = scan.LevelOfNumber(v)
+		c.roleUsed = c.roleUsed || in.row.level != scan.NoLevel
 	case stampPart:
-		return in.playClock(c, v)
+		return in.applyClock(c, v)
 	case seriesPart:
 		in.series = record.Num(v).AppendJSON(in.series[:0])
 	case foreignPart:
-		in.row.foreign = in.row.foreign || !in.playClock(c, v) // an epoch may be a Unix time
+		in.row.foreign = in.row.foreign || !in.applyClock(c, v) // an epoch may be a Unix time
 	case batchPart:
 		in.row.batch = v
 	case modelPart:
@@ -139,17 +126,4 @@ func (in *Interpreter) playNumber(c *Column, v float64) bool {
 		}
 	}
 	return false
-}
-
-// numberedLevel reads the levels of pino and Bunyan.
-func numberedLevel(v float64) string {
-	switch v {
-	case 10, 20, 30:
-		return record.Info
-	case 40:
-		return record.Warning
-	case 50, 60:
-		return record.Error
-	}
-	return ""
 }

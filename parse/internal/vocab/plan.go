@@ -1,6 +1,9 @@
 package vocab
 
-import "tokscope/internal/model/record"
+import (
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+)
 
 // A plan is what End worked out for one shape of row. A log has few shapes, so later rows only
 // have their numbers converted.
@@ -17,14 +20,14 @@ type traits uint64
 type step struct {
 	value int
 	field record.Field
-	unit  *unit
+	unit  *scan.Unit
 }
 
 const maxPlans = 8
 
 func (in *Interpreter) traits() traits {
 	r := &in.row
-	t := traits(r.tags) | traits(len(r.level))<<32 // the levels differ in length
+	t := traits(r.tags) | traits(r.level)<<32
 	t |= bit(r.numbered)<<40 | bit(r.foreign)<<41 | bit(r.covers)<<42 | bit(r.stamp.Form != 0)<<43 | bit(r.hasClock)<<44
 	return t | bit(in.sawRun)<<45 | bit(in.draft.Has(record.Model))<<46
 }
@@ -42,7 +45,7 @@ func (in *Interpreter) follow(t traits) bool {
 		if p := &in.plans[i]; p.traits == t && len(p.senses) == len(in.values) && p.fits(in.values) {
 			in.draft.Kind = p.kind
 			for _, s := range p.steps {
-				in.draft.Set(s.field, s.unit.convert(in.values[s.value].number))
+				in.draft.Set(s.field, s.unit.Convert(in.values[s.value].number))
 			}
 			return true
 		}
@@ -61,7 +64,7 @@ func (p *plan) fits(values []value) bool {
 
 // isTypical reports whether the value is one that a plan may assume: above zero, with no spread,
 // and a count of streams or runs only if that is several.
-func (v *value) isTypical() bool { return v.number > v.sense.least && !v.hasSpread }
+func (v *value) isTypical() bool { return v.number > v.sense.least && v.form == scan.Single }
 
 // remember makes a plan of the row just read, unless its numbers had a say in how it was read.
 func (in *Interpreter) remember(t traits) {
@@ -75,7 +78,7 @@ func (in *Interpreter) remember(t traits) {
 			s.least = 1
 		}
 		isRun := in.draft.Kind == record.Request
-		if !v.isTypical() || !s.settled && isRun || s.use == stepCount || s.use == unclear && isRun || s.field.Unit() == record.Fraction && s.unit != percent {
+		if !v.isTypical() || !s.settled && isRun || s.use == stepCount || s.use == unclear && isRun || s.field.Unit() == record.Fraction && s.unit != scan.Percent {
 			return
 		}
 	}

@@ -1,6 +1,9 @@
 package vocab
 
-import "tokscope/internal/model/record"
+import (
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+)
 
 // A use says when a name's values become one of our fields.
 type use uint8
@@ -21,8 +24,8 @@ type sense struct {
 	field   record.Field // without its statistic
 	stat    record.Stat
 	hasStat bool
-	unit    *unit // nil for a count, and for a unit that is yet to be settled
-	rank    int   // of two names for one field in a row, the lower wins
+	unit    *scan.Unit // nil for a count, and for a unit that is yet to be settled
+	rank    int        // of two names for one field in a row, the lower wins
 	ideas   idea
 	byUser  bool
 	// namesTokens says that the name or the cell spells out tokens.
@@ -57,8 +60,8 @@ const (
 )
 
 // rules are tried in order, and an earlier one outranks a later one for the same field.
-var rules = map[dimension][]rule{
-	tokenRate: {
+var rules = map[scan.Dimension][]rule{
+	scan.TokenRate: {
 		{record.InputThroughput, always, reading, allStreams | total, anySpeed},
 		{record.InputThroughput, always, input, throughput, anySpeed},
 		{record.PrefillTPS, always, reading, 0, anySpeed | eachStream | eval},
@@ -71,8 +74,8 @@ var rules = map[dimension][]rule{
 		{record.OverallTPS, always, total, 0, anySpeed &^ throughput},
 		{record.DecodeTPS, unclear, 0, 0, anySpeed | output | total},
 	},
-	eventRate: {{record.RequestRate, inRun, 0, 0, requests | throughput | rate | perSecond}},
-	duration: {
+	scan.EventRate: {{record.RequestRate, inRun, 0, 0, requests | throughput | rate | perSecond}},
+	scan.Time: {
 		{record.TTFTS, always, firstToken, 0, anyTime | endToEnd | wall},
 		{record.TPOTS, always, perToken, 0, anyTime | writing},
 		{record.ITLS, always, betweenTokens, 0, anyTime | decode},
@@ -86,7 +89,7 @@ var rules = map[dimension][]rule{
 		{record.TotalS, inRun, latency, 0, anyTime | requests | output},
 		{record.TotalS, inRun, 0, 0, anyTime | requests | output},
 	},
-	tokenCount: {
+	scan.TokenCount: {
 		{record.DraftAccepted, inRun, accepted, 0, tokens | count | draft},
 		{record.DraftTokens, inRun, draft, tokens | count, 0},
 		{record.CachedTokens, inRun, cached, tokens | count, reading | hit | used},
@@ -99,33 +102,33 @@ var rules = map[dimension][]rule{
 		{record.ContextTokens, inRun, context, 0, tokens | used},
 		{record.OutputTokens, inRun, tokens, 0, count},
 	},
-	share: {
+	scan.Share: {
 		{record.DraftRate, inRun, accepted, 0, draft | rate},
 		{record.CacheHitRate, inRun, cached, hit, rate},
 		{record.KVUsage, inRun, kvCache, used | utilisation, cached | gpu},
 		{record.GPUUtil, hardware, gpu, 0, utilisation | used | load},
 		{record.GPUUtil, hardware, utilisation, 0, 0},
 	},
-	size: {
+	scan.Memory: {
 		{record.MemoryBytes, hardware, memory, used, gpu},
 		{record.MemoryBytes, hardware, memory, 0, gpu},
 	},
-	wattage: {
+	scan.Power: {
 		{record.PowerW, hardware, 0, 0, power | used | total | allStreams | wall},
 		{record.PowerW, hardware, gpu, 0, power | used | total},
 		{record.PowerW, hardware, cpu, 0, power | used},
 	},
-	work: {
+	scan.Energy: {
 		{record.EnergyJ, hardware, 0, 0, energy | used | total | allStreams | wall},
 		{record.EnergyJ, hardware, gpu, 0, energy | used | total},
 		{record.EnergyJ, hardware, cpu, 0, energy | used},
 	},
-	heat: {
+	scan.Heat: {
 		{record.TempC, hardware, 0, 0, temperature | gpu},
 		{record.TempC, hardware, cpu, 0, temperature},
 	},
-	frequency: {{record.ClockMHz, hardware, 0, 0, clockSpeed | gpu | used}},
-	noDimension: {
+	scan.Frequency: {{record.ClockMHz, hardware, 0, 0, clockSpeed | gpu | used}},
+	scan.NoDimension: {
 		{record.DecodeTPS, stepCount, decode, steps, count},
 		{record.Concurrency, inRun, concurrency, 0, count | requests | abbreviated},
 		{record.Running, inRun, running, 0, count | requests},
@@ -143,47 +146,47 @@ func (r rule) matches(have idea) bool {
 }
 
 // dimension guesses what a name with no unit measures.
-func (n name) dimension() dimension {
+func (n name) dimension() scan.Dimension {
 	has := func(i idea) bool { return n.ideas&i != 0 }
 	switch {
 	case has(requests) && has(perSecond|throughput) && !has(tokens):
-		return eventRate
+		return scan.EventRate
 	case has(accepted|hit) && has(rate), has(utilisation), has(kvCache) && has(used):
-		return share
+		return scan.Share
 	case has(speed|throughput) && !has(clockSpeed), has(rate|perSecond) && has(reading|writing|tokens):
-		return tokenRate
+		return scan.TokenRate
 	case has(firstToken | perToken | betweenTokens | timing | latency | elapsed | wall | endToEnd):
-		return duration
+		return scan.Time
 	case has(tokens | context), has(count|length) && has(reading|writing|cached|draft) && !has(steps):
-		return tokenCount
+		return scan.TokenCount
 	case has(temperature):
-		return heat
+		return scan.Heat
 	case has(memory):
-		return size
+		return scan.Memory
 	case has(power):
-		return wattage
+		return scan.Power
 	case has(energy):
-		return work
+		return scan.Energy
 	}
-	return noDimension
+	return scan.NoDimension
 }
 
 // sense works out what the name means where its cells are in the given unit, which may be nil.
-func (n name) sense(inCell *unit) sense {
+func (n name) sense(inCell *scan.Unit) sense {
 	s := sense{stat: n.stat, hasStat: n.hasStat, unit: n.unit, ideas: n.ideas, namesTokens: n.inTokens}
 	if inCell != nil {
-		s.unit, s.namesTokens = inCell, n.inTokens || inCell.dim == tokenCount || inCell.dim == tokenRate
+		s.unit, s.namesTokens = inCell, n.inTokens || inCell.Dimension == scan.TokenCount || inCell.Dimension == scan.TokenRate
 	}
 	dim := n.dimension()
 	if s.unit != nil {
-		dim = s.unit.dim
+		dim = s.unit.Dimension
 	}
 	switch {
-	case dim == noDimension && n.shorthand:
-		dim, s.sizeOrSpeed = tokenRate, !n.numbered
-	case dim == tokenCount && s.unit != nil:
+	case dim == scan.NoDimension && n.shorthand:
+		dim, s.sizeOrSpeed = scan.TokenRate, !n.numbered
+	case dim == scan.TokenCount && s.unit != nil:
 		n.ideas |= tokens
-	case dim == size && n.hasStat && n.stat == record.Max:
+	case dim == scan.Memory && n.hasStat && n.stat == record.Max:
 		n.ideas |= memory | used // the peak is the usual figure for memory
 		s.stat, s.hasStat, s.ideas = record.Mean, false, n.ideas
 	}
@@ -201,14 +204,14 @@ func (n name) sense(inCell *unit) sense {
 }
 
 // falseFriend says why a name that holds one of our words is not one of our fields.
-func (n name) falseFriend(dim dimension) string {
+func (n name) falseFriend(dim scan.Dimension) string {
 	switch {
-	case dim == noDimension && n.ideas&(reading|writing|load) == n.ideas && n.ideas != 0 && n.strange == 0:
+	case dim == scan.NoDimension && n.ideas&(reading|writing|load) == n.ideas && n.ideas != 0 && n.strange == 0:
 		return "no unit: it could be a count, a time or a speed"
-	case dim == noDimension:
+	case dim == scan.NoDimension:
 		return ""
-	case n.ideas&setting != 0, dim == tokenCount && (n.hasStat && n.stat == record.Max || n.ideas&context != 0 && n.ideas&tokens == 0 && n.ideas&(length|count) != 0),
-		dim == share && n.ideas&memory != 0:
+	case n.ideas&setting != 0, dim == scan.TokenCount && (n.hasStat && n.stat == record.Max || n.ideas&context != 0 && n.ideas&tokens == 0 && n.ideas&(length|count) != 0),
+		dim == scan.Share && n.ideas&memory != 0:
 		return "a limit or a setting, not a measurement"
 	case n.ideas&derived != 0:
 		return "a score, ratio or difference, not the quantity itself"
@@ -218,21 +221,21 @@ func (n name) falseFriend(dim dimension) string {
 	return ""
 }
 
-func (s *sense) adopt(r rule, n name, dim dimension) {
+func (s *sense) adopt(r rule, n name, dim scan.Dimension) {
 	// Few programs but an inference harness say "ttft" or "prefill", so other words beside those
 	// only say whose it is. Beside a common word they make it something else: db_latency_ms.
-	distinct := r.use == always && dim != tokenCount && (s.unit != nil || n.ideas&(firstToken|perToken|prefill) != 0) || r.use == unclear && s.unit != nil
+	distinct := r.use == always && dim != scan.TokenCount && (s.unit != nil || n.ideas&(firstToken|perToken|prefill) != 0) || r.use == unclear && s.unit != nil
 	switch {
 	case n.strange > 0 && !distinct:
 		if n.ideas != 0 {
 			s.why = "its other words may change what it measures"
 		}
-	case s.unit == nil && (dim == size || dim == wattage || dim == work):
+	case s.unit == nil && (dim == scan.Memory || dim == scan.Power || dim == scan.Energy):
 		s.why = "no unit is given"
 	default:
 		s.use, s.field = r.use, r.field
-		if s.unit == nil && dim == tokenRate {
-			s.unit = tokensPerSecond
+		if s.unit == nil && dim == scan.TokenRate {
+			s.unit = scan.TokensPerSecond
 			if n.ideas&(prefill|decode|eval|tokens) == 0 && r.use == always {
 				s.use = inRun // "input rate" could as well count bytes
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // settle lets a name's first value decide what its words could not. The answer holds for the
@@ -21,12 +22,12 @@ func (in *Interpreter) settle(s *sense, v float64) {
 		if s.ideas&wall == 0 {
 			return // settleTimes needs the whole row
 		}
-		s.unit, s.why = seconds, "a bare wall time is in seconds"
+		s.unit, s.why = scan.Seconds, "a bare wall time is in seconds"
 	case s.field == record.TempC && s.unit == nil:
-		if s.unit = celsius; s.ideas&(gpu|cpu) == 0 && (v < 10 || v > 125) {
+		if s.unit = scan.Celsius; s.ideas&(gpu|cpu) == 0 && (v < 10 || v > 125) {
 			s.use, s.why = ordinary, "with no unit and this value, it is the sampling temperature"
 		}
-	case s.field == record.MemoryBytes && s.ideas == memory && !s.hasStat && s.unit.convert(1) >= gigabytes.convert(1):
+	case s.field == record.MemoryBytes && s.ideas == memory && !s.hasStat && s.unit.Convert(1) >= scan.Gigabytes.Convert(1):
 		if v >= 8 && math.Mod(v, 2) == 0 {
 			s.use, s.why = ordinary, "a round number of gigabytes is likely the machine's memory, not what was used"
 		}
@@ -35,14 +36,14 @@ func (in *Interpreter) settle(s *sense, v float64) {
 }
 
 // settleShare tells percentages from fractions where no unit does.
-func (s *sense) settleShare(v float64) *unit {
+func (s *sense) settleShare(v float64) *scan.Unit {
 	switch {
 	case v > 1:
-		s.unit, s.why = percent, "values above 1 are percentages"
+		s.unit, s.why = scan.Percent, "values above 1 are percentages"
 	case v > 0 && v < 1:
-		s.unit, s.why = fraction, "values below 1 are fractions"
+		s.unit, s.why = scan.Fraction, "values below 1 are fractions"
 	case s.field == record.GPUUtil:
-		return percent
+		return scan.Percent
 	}
 	return s.unit
 }
@@ -70,16 +71,16 @@ func (in *Interpreter) settleTimes() {
 func (in *Interpreter) known(f record.Field) float64 {
 	for _, v := range in.values {
 		if s := v.sense; s.field == f && s.use != ordinary && s.use != stepCount && (s.unit != nil || f.Unit() != record.Seconds) {
-			return s.unit.convert(v.number)
+			return s.unit.Convert(v.number)
 		}
 	}
 	return 0
 }
 
-func (in *Interpreter) timeUnit(v *value) (*unit, string) {
+func (in *Interpreter) timeUnit(v *value) (*scan.Unit, string) {
 	if low, high := in.plausible(v.sense.field); low > 0 && high < low*1000 {
-		for _, u := range [...]*unit{seconds, milliseconds, microseconds, nanoseconds} {
-			if t := u.convert(v.number); t >= low && t <= high {
+		for _, u := range [...]*scan.Unit{scan.Seconds, scan.Milliseconds, scan.Microseconds, scan.Nanoseconds} {
+			if t := u.Convert(v.number); t >= low && t <= high {
 				return u, "no unit is given; this one fits the row's other figures"
 			}
 		}
@@ -87,9 +88,9 @@ func (in *Interpreter) timeUnit(v *value) (*unit, string) {
 	f := v.sense.field
 	switch {
 	case v.number >= 1e6 && v.number == math.Trunc(v.number) && v.sense.ideas&latency != 0 && in.hasIdea(eval):
-		return nanoseconds, "no unit is given; Ollama's durations are in nanoseconds"
+		return scan.Nanoseconds, "no unit is given; Ollama's durations are in nanoseconds"
 	case f == record.TTFTS && v.number < 2, f == record.TotalS && v.number < 10 && v.number != math.Trunc(v.number):
-		return seconds, "no unit is given; as milliseconds it would be too short"
+		return scan.Seconds, "no unit is given; as milliseconds it would be too short"
 	}
 	return nil, "no unit is given: it could be seconds or milliseconds"
 }

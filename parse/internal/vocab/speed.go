@@ -9,7 +9,7 @@ import (
 // rounding is how far a printed speed may be from the printed tokens over the printed time.
 const rounding = 0.01
 
-func miss(speed, tokens, seconds float64) float64 { return math.Abs(speed*seconds/tokens - 1) }
+func miss(speed, tokens, took float64) float64 { return math.Abs(speed*took/tokens - 1) }
 
 // deriveSpeed works out the decode speed from a count of steps, and what an unclear speed is from
 // the tokens and times beside it.
@@ -73,8 +73,8 @@ func (in *Interpreter) decodeSeconds(totalS float64) float64 {
 	}
 	for _, v := range in.values {
 		// A "response time" that is less than the total is the reply's alone.
-		if s := v.sense; s.field == record.TotalS && s.ideas&output != 0 && s.unit != nil && s.unit.convert(v.number) < totalS {
-			return s.unit.convert(v.number)
+		if s := v.sense; s.field == record.TotalS && s.ideas&output != 0 && s.unit != nil && s.unit.Convert(v.number) < totalS {
+			return s.unit.Convert(v.number)
 		}
 	}
 	return 0
@@ -93,14 +93,14 @@ func (in *Interpreter) separateStreams() {
 	if streams <= 1 {
 		return
 	}
-	for _, phase := range [...]struct{ speed, tokens, seconds, all record.Field }{
+	for _, phase := range [...]struct{ speed, tokens, took, all record.Field }{
 		{record.DecodeTPS, record.OutputTokens, record.DecodeS, record.OutputThroughput},
 		{record.PrefillTPS, record.PromptTokens, record.PrefillS, record.InputThroughput},
 	} {
 		speed, _ := d.Num(phase.speed)
 		n, _ := d.Num(phase.tokens)
-		seconds, _ := d.Num(phase.seconds)
-		if min(miss(speed, n*streams, seconds), miss(speed, (n-1)*streams, seconds)) < rounding && !d.Has(phase.all) {
+		took, _ := d.Num(phase.took)
+		if min(miss(speed, n*streams, took), miss(speed, (n-1)*streams, took)) < rounding && !d.Has(phase.all) {
 			d.Unset(phase.speed)
 			d.Set(phase.all, speed)
 			d.Set(record.Concurrency, streams)

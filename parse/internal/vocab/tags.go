@@ -126,13 +126,13 @@ var (
 
 func tagsIn(text []byte) tags {
 	var lower [len("interrupted")]byte
-	if t := phaseWords[string(fold(lower[:], bytes.TrimRight(text, "0123456789 ")))]; t != 0 {
+	if t := phaseWords[string(scan.Lower(lower[:], bytes.TrimRight(text, "0123456789 ")))]; t != 0 {
 		return t
 	}
 	var sure, doubtful, previous tags
 	others := 0
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
-		word := fold(lower[:], text[start:end])
+		word := scan.Lower(lower[:], text[start:end])
 		t := tagWords[string(word)]
 		joined := end < len(text) && (text[end] == '_' || text[end] == '-') || start > 0 && (text[start-1] == '_' || text[start-1] == '-')
 		switch {

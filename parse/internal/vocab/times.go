@@ -37,7 +37,7 @@ func (in *Interpreter) StartAt(s clock.Stamp) {
 	}
 }
 
-func (in *Interpreter) playStamp(text []byte) bool {
+func (in *Interpreter) applyStamp(text []byte) bool {
 	w, n := clock.Read(text)
 	if n == 0 {
 		v, n := scan.Float(text)
@@ -61,16 +61,16 @@ func (in *Interpreter) playStamp(text []byte) bool {
 	return true
 }
 
-// playClock takes a number under a name such as "ts", and reports whether it is a Unix time.
-func (in *Interpreter) playClock(c *Column, v float64) bool {
+// applyClock takes a number under a name such as "ts", and reports whether it is a Unix time.
+func (in *Interpreter) applyClock(c *Column, v float64) bool {
 	if s := unixStamp(v); s.Form != clock.None {
 		if !in.row.stamped {
-			in.row.stamp, in.row.stamped, c.played = s, true, true
+			in.row.stamp, in.row.stamped, c.roleUsed = s, true, true
 		}
 		return true
 	}
 	if c.fix != nil {
-		in.row.clock, in.row.hasClock, c.played = c.fix.unit.convert(v), true, true
+		in.row.clock, in.row.hasClock, c.roleUsed = c.fix.unit.Convert(v), true, true
 	}
 	return false
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // An idea is a set of things that the words of a name speak of.
@@ -177,10 +178,10 @@ func split(name string) []string {
 		words = appendWords(words, run)
 	}
 	for i, w := range words {
-		switch u := units[w]; {
-		case u == tokenUnit || w == "tk":
+		switch u := scan.UnitSpelled(w); {
+		case u == scan.Tokens || w == "tk":
 			words[i] = "tokens"
-		case u == seconds:
+		case u == scan.Seconds:
 			words[i] = "s"
 		}
 	}
@@ -235,7 +236,7 @@ func compound(text string, n int) []string {
 
 func isWord(w string) bool {
 	_, isStat := statWords[w]
-	return isStat || ideas[w] != 0 || units[w] != nil || isPercentile(w)
+	return isStat || ideas[w] != 0 || scan.UnitSpelled(w) != nil || isPercentile(w)
 }
 
 func isPercentile(w string) bool {
