@@ -41,6 +41,12 @@ type slot struct {
 func newDispatcher(sink *format.Sink, only string) *dispatcher {
 	d := &dispatcher{sink: sink, headings: headings{b: sink.Builder, afterBreak: true}}
 	sink.OfferObject, sink.OfferTable = d.object, d.table
+	sink.OfferHeader = func(h format.Header) format.RowReader {
+		if read := d.table(h); read != nil {
+			return read
+		}
+		return nil
+	}
 	open := func(f format.Format) *slot {
 		s := &slot{name: f.Name, traits: f.Traits, reader: f.New(sink)}
 		sink.Declare(f.Name, f.Traits)
@@ -195,6 +201,15 @@ func (d *dispatcher) table(h format.Header) format.RowFunc {
 	for _, s := range d.engines {
 		if s == nil {
 			continue
+		}
+		if r, ok := s.reader.(format.HeaderReader); ok {
+			if rows := r.Header(h); rows != nil {
+				d.takeOver(s, 2)
+				return func(cells []string, l *text.Line) {
+					d.takeOver(s, 1)
+					rows.Row(cells, l)
+				}
+			}
 		}
 		if r, ok := s.reader.(format.TableReader); ok {
 			if read := r.Table(h); read != nil {

@@ -24,7 +24,11 @@ func TestMain(m *testing.M) {
 
 // snapshot writes all that was read from a source.
 func snapshot(t *record.Table) []byte {
-	b := fmt.Appendf(nil, "lines %d, unknown %d, formats %v\n", t.Lines, t.Unknown, t.Formats)
+	var claims []string
+	for _, c := range t.Formats {
+		claims = append(claims, fmt.Sprintf("{%s %d}", c.Format, c.Lines))
+	}
+	b := fmt.Appendf(nil, "lines %d, unknown %d, formats %v\n", t.Lines, t.Unknown, claims)
 	for _, s := range t.Setups {
 		b = fmt.Appendf(b, "setup %+v\n", *s)
 	}

@@ -81,6 +81,23 @@ type TableReader interface {
 	Table(h Header) RowFunc
 }
 
+// A HeaderReader reads tables, whatever their separators.
+type HeaderReader interface {
+	Reader
+	// Header returns a reader for the table's rows, or nil if the header is not the format's.
+	Header(h Header) RowReader
+}
+
+// A RowReader reads the rows of one table.
+type RowReader interface {
+	// Row reads a row, which may have fewer or more cells than the header.
+	// The slice is valid only during the call.
+	Row(cells []string, l *text.Line)
+}
+
+// Row calls f.
+func (f RowFunc) Row(cells []string, l *text.Line) { f(cells, l) }
+
 // A Header is a table's first row. Cells, here and in rows, have no quotes and no outer spaces.
 type Header struct {
 	Cells []string
@@ -102,9 +119,15 @@ type Sink struct {
 	// They ask each engine in turn.
 	OfferObject func(o *JSON) bool
 	OfferTable  func(h Header) RowFunc
+	OfferHeader func(h Header) RowReader
+	// Credited is the format that CreditTo named for the line being read.
+	Credited string
 
 	shared []any
 }
+
+// CreditTo counts the line being claimed as another format's, as where one engine runs inside another.
+func (s *Sink) CreditTo(format string) { s.Credited = format }
 
 // Shared returns the source's one value of type T, in which readers that work together keep their state.
 // It begins as the zero T.
