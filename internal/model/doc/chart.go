@@ -16,6 +16,8 @@ type Chart struct {
 	Sideways bool
 	// Stacked piles up the Bars series that share an X.
 	Stacked bool
+	// Explains lists the findings whose note becomes this chart's caption.
+	Explains []FindingID `json:"-"`
 	// Size says how much of a row the chart takes.
 	Size Size
 }

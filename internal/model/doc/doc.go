@@ -6,6 +6,8 @@ package doc
 
 // A Document is an Overview, a comparison or the answer to a question.
 type Document struct {
+	// Relation says how several logs were taken to relate, with controls to change that. It stands beside the sources.
+	Relation *Section  `json:",omitempty"`
 	Answer   *Answer   `json:",omitempty"`
 	Headline string    // the answer in a sentence, where there is one
 	Lead     string    // what qualifies the headline

@@ -17,6 +17,7 @@ func Markdown(r doc.Report) string {
 			fmt.Fprintf(&b, "  - %s\n", markdown(note))
 		}
 	}
+	paragraph(&b, "", Relation(r))
 	paragraph(&b, "", r.Scope)
 	for _, d := range r.Documents {
 		markdownDocument(&b, d, len(r.Sources) > 1)

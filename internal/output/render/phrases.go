@@ -28,6 +28,16 @@ func SourceNotes(s doc.Source) []string {
 	return notes
 }
 
+// Relation says how the logs of a report were taken to relate, or "".
+func Relation(r doc.Report) string {
+	for _, d := range r.Documents {
+		if d.Relation != nil {
+			return d.Relation.Text
+		}
+	}
+	return ""
+}
+
 // Problem writes a problem with its line.
 func Problem(p record.Problem) string {
 	message := p.Message

@@ -19,9 +19,8 @@ func Text(r doc.Report) string {
 			wrap(&b, "  ", note)
 		}
 	}
-	if r.Scope != "" {
-		wrap(&b, "", r.Scope)
-	}
+	wrap(&b, "", Relation(r))
+	wrap(&b, "", r.Scope)
 	for _, d := range r.Documents {
 		textDocument(&b, d, len(r.Sources) > 1)
 	}

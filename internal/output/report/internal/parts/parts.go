@@ -28,6 +28,7 @@ func (c *Page) title() string {
 	return c.Report.Sources[0].Name + " · tokscope report"
 }
 
+func (c *Page) relation() string                  { return render.Relation(c.Report) }
 func (c *Page) sourceLine(s doc.Source) string    { return render.SourceLine(s) }
 func (c *Page) sourceNotes(s doc.Source) []string { return render.SourceNotes(s) }
 
