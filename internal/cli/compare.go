@@ -13,7 +13,7 @@ func compareCommand() command {
 		name: "compare", prints: "whether one side really beats another", formats: rowFormats,
 		flags: func(o *options, set *flag.FlagSet) {
 			o.comparisonFlags(set)
-			set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the base", func(s string) (err error) {
+			set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the baseline, failed, or lacks settings", func(s string) (err error) {
 				failBelow, err = finite(s)
 				if err == nil && failBelow <= 0 {
 					return errors.New("it must be above 0")
@@ -29,7 +29,7 @@ func (o *options) comparisonFlags(set *flag.FlagSet) {
 	c := &o.view.Compare
 	set.StringVar(&c.By, "by", "", "compare the values of this `FIELD`, such as model or source")
 	set.StringVar(&c.Base, "base", "", "the `VALUE` to compare the others with")
-	set.StringVar(&c.Value, "value", "", "the `FIELD` to compare (default: the chief speed)")
+	set.StringVar(&c.Value, "value", "", "the `FIELD` to compare (default: the main speed)")
 	set.Func("match", "compare only runs that agree on these `FIELDS` (default: every setting that varies)", func(s string) error {
 		c.Match = list(s)
 		return nil
@@ -46,10 +46,15 @@ func (c *call) compare(failBelow float64) error {
 	} else if err := c.writeRows(result.AppendJSONL(nil), func() error { return c.writeDocument(result.Document) }); err != nil {
 		return err
 	}
-	if failBelow > 0 {
-		if failures := result.Below(failBelow); len(failures) > 0 {
-			return gateError{errors.New(strings.Join(failures, "\n"))}
-		}
+	if failBelow == 0 {
+		return nil
+	}
+	findings, err := c.engine.Findings(c.view)
+	if err != nil {
+		return err
+	}
+	if reasons := result.Below(failBelow, findings); len(reasons) > 0 {
+		return gateError{errors.New(strings.Join(reasons, "\n"))}
 	}
 	return nil
 }

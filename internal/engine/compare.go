@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"tokscope/internal/analysis/compare"
@@ -9,24 +10,27 @@ import (
 	"tokscope/internal/model/view"
 )
 
-// Comparison returns the view's comparison in full.
+// Comparison returns the view's comparison in full. A choice that does not fit the sources is an error.
 func (e *Engine) Comparison(v view.View) (compare.Result, error) {
-	s, err := e.selected(v)
+	ds, err := e.Dataset(v)
 	if err != nil {
 		return compare.Result{}, err
 	}
-	return compare.Run(s.rows, v.Compare, s.anyKind)
+	result := compare.Run(ds, v.Compare)
+	return result, errors.Join(result.Unfit...)
 }
 
-// Compare returns the Compare tab. Choices that no longer fit the sources give way to the proposed ones.
+// Compare returns the Compare tab. A choice that no longer fits the sources gives way to the proposed one, with a note.
 func (e *Engine) Compare(_ context.Context, v view.View) (doc.Comparison, error) {
 	result, err := e.Comparison(v)
-	if unfit := err; unfit != nil {
-		v.Compare = view.Comparison{}
-		if result, err = e.Comparison(v); err == nil {
-			result.Document.Notes = append(result.Document.Notes, fmt.Sprintf("This is the proposed comparison, since %v.", unfit))
-		}
+	if len(result.Unfit) == 0 && err != nil {
+		return doc.Comparison{}, err
 	}
+	var notes []string
+	for _, unfit := range result.Unfit {
+		notes = append(notes, fmt.Sprintf("A choice was reset: %v.", unfit))
+	}
+	result.Document.Notes = append(notes, result.Document.Notes...)
 	thin(&result.Document)
-	return result.Comparison, err
+	return result.Comparison, nil
 }

@@ -13,30 +13,64 @@ import (
 )
 
 // caveats says what else could explain a difference, and what the figures leave out.
-func (s *study) caveats(duels []duel) []string {
-	var notes []string
-	named := duels
-	if ranked := s.ranked(duels); len(duels) > namedSides && len(ranked) > 1 {
-		named = []duel{ranked[0], ranked[len(ranked)-1]}
+func (s *comparison) caveats() []string {
+	notes := []string{s.failedRuns(), s.alsoDiffer(), s.setupsDiffer()}
+	for _, d := range s.named() {
+		notes = append(notes, s.equalised(d), s.differentWork(d), s.differentTools(d), s.outsideTime(d), s.lacks(d.index, s.base), s.lacks(s.base, d.index))
 	}
-	notes = append(notes, s.alsoDiffer(duels), s.setupsDiffer())
-	for _, d := range named {
-		notes = append(notes, s.differentWork(d), s.differentTools(d), s.outsideTime(d))
-		notes = append(notes, s.lacks(d.index, s.base), s.lacks(s.base, d.index))
-	}
-	notes = append(notes, s.leftOut(duels), s.short(duels), s.pooled(), s.dependence(), s.method(duels), s.fewRuns(duels), s.direction())
-	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	notes = append(notes, s.unusedSides(), s.unusedSources(), s.short(), s.pooled(), s.dependence(), s.method(), s.fewRuns(), s.direction())
+	return withoutEmpty(notes)
 }
 
-// outsideTime gives both ratios where time outside prefill and decode makes a quarter or more of the difference in total time.
+// failedRuns says how many runs of each side failed.
+func (s *comparison) failedRuns() string {
+	var parts []string
+	for i, d := range s.sides {
+		if failed, _ := s.failures(i); failed > 0 {
+			parts = append(parts, fmt.Sprintf("%s of %s for %s", human.Count(failed), human.Count(failed+d.runs.Len()), d.label))
+		}
+	}
+	sentences := s.whollyFailed()
+	if len(parts) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Failed %ss are left out: %s.", s.noun(), dataset.Some(parts, 5)))
+	}
+	return strings.Join(sentences, " ")
+}
+
+// conditionNames words what a server's requests are compared at.
+var conditionNames = map[record.Field]string{
+	record.ContextTokens: "depth", record.Concurrency: "load", record.Running: "load", record.DraftRate: "draft acceptance",
+	record.PromptTokens: "prompt length", record.OutputTokens: "reply length",
+}
+
+func (b settingResult) atEqual() string {
+	return "at equal " + human.List(slices.Compact(mapped(b.equalised, func(f record.Field) string { return conditionNames[f] })))
+}
+
+func (s *comparison) equalised(d sideResult) string {
+	b, unit := d.settings[0], dataset.UnitOf(s.value)
+	if len(b.equalised) == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("The %ss are compared %s, where both logs cover them.", s.noun(), b.atEqual())
+	if len(d.settings) > 1 {
+		return text
+	}
+	return text + fmt.Sprintf(" Under its own traffic, the median of %s was %s.", d.side.label, human.In(unit, b.side.Median))
+}
+
+// Time outside prefill and decode is worth a note where it changes the ratio by outsideRatio, and makes outsideShare of the difference.
+const outsideRatio, outsideShare = 1.1, 0.25
+
+// outsideTime gives both ratios where time outside prefill and decode makes much of the difference in total time.
 // Where it only waters the difference down, it explains none.
-func (s *study) outsideTime(d duel) string {
-	total := d.related[record.TotalS]
-	if total.settings == 0 || d.working.settings != total.settings {
+func (s *comparison) outsideTime(d sideResult) string {
+	total := d.companions[record.TotalS]
+	if total.count == 0 || d.working.count != total.count {
 		return ""
 	}
 	whole, working := math.Log(total.ratio), math.Log(d.working.ratio)
-	if gap := math.Abs(whole - working); gap < math.Log(1.1) || gap < math.Abs(whole)/4 || whole*working > whole*whole {
+	if gap := math.Abs(whole - working); gap < math.Log(outsideRatio) || gap < outsideShare*math.Abs(whole) || whole*working > whole*whole {
 		return ""
 	}
 	stance := func(logRatio float64) string {
@@ -50,83 +84,88 @@ func (s *study) outsideTime(d duel) string {
 		_, second, _ = strings.Cut(second, " ")
 	}
 	return fmt.Sprintf("Against %s, %s %s on total time but %s on prefill and decode alone. The rest is time outside those two, which is often start-up and loading.",
-		s.sides[s.base].label, d.side.label, stance(whole), second)
+		s.baseline().label, d.side.label, stance(whole), second)
 }
 
 // differentTools warns where each side was timed by its own program.
-func (s *study) differentTools(d duel) string {
-	base := s.sides[s.base]
+func (s *comparison) differentTools(d sideResult) string {
+	base := s.baseline()
 	ours, theirs := d.side.runs.At(0).Format(), base.runs.At(0).Format()
 	format := record.FormatField.Name()
-	if ours == theirs || dataset.IsGeneralFormat(ours) && dataset.IsGeneralFormat(theirs) || varies(d.side.runs, format) || varies(base.runs, format) {
+	general := d.side.runs.At(0).Traits().Class == record.General && base.runs.At(0).Traits().Class == record.General
+	if ours == theirs || general || varies(d.side.runs, format) || varies(base.runs, format) {
 		return ""
 	}
 	return fmt.Sprintf("The sides were timed by different tools (%s against %s). Those differ in what they count, such as sampling, the first token and a cached prompt.", ours, theirs)
 }
 
-func (s *study) lacks(side, other int) string {
-	cells := s.cellsOnlyOf(other, side)
-	if len(cells) == 0 {
+func (s *comparison) lacks(side, other int) string {
+	settings := s.settingsOnlyOf(other, side)
+	if len(settings) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%s lacks %s that %s has, which the ratio leaves out: %s.",
-		s.sides[side].label, human.Plural(len(cells), "setting"), s.sides[other].label, s.someSettings(cells))
+		s.sides[side].label, human.Plural(len(settings), "setting"), s.sides[other].label, s.someSettings(settings))
 }
 
-// leftOut names the sides that meet the baseline nowhere, and the sources that have no part.
-func (s *study) leftOut(duels []duel) string {
-	var sides, sources, sentences []string
+func (s *comparison) unusedSides() string {
+	var labels []string
 	for i, d := range s.sides {
-		if i != s.base && !slices.ContainsFunc(duels, func(d duel) bool { return d.index == i }) {
-			sides = append(sides, d.label)
+		if i != s.base && !slices.ContainsFunc(s.results, func(d sideResult) bool { return d.index == i }) {
+			labels = append(labels, d.label)
 		}
 	}
-	if len(sides) > 0 {
-		sentences = append(sentences, "Left out for sharing no setting with the baseline: "+dataset.Some(sides, 5)+".")
+	if len(labels) == 0 {
+		return ""
 	}
-	_, used := s.sample.Codes(source)
-	_, loaded := dataset.Sample(s.all, 64).Codes(source)
-	for _, name := range loaded {
-		if !slices.Contains(used, name) {
-			sources = append(sources, name.String())
+	return "Left out for sharing no setting with the baseline: " + dataset.Some(labels, 5) + "."
+}
+
+func (s *comparison) unusedSources() string {
+	used := mapped(dataset.BySource(s.runs), func(rows record.Rows) string { return rows.At(0).Source() })
+	var names []string
+	for _, rows := range dataset.BySource(s.ds.Matched) {
+		if name := rows.At(0).Source(); !slices.Contains(used, name) && rows.OfKind(record.Sample).Len() == 0 {
+			names = append(names, name)
 		}
 	}
-	if len(sources) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Left out for having no %ss with %s: %s.", s.noun(), dataset.Term(s.value), dataset.Some(sources, 5)))
+	if len(names) == 0 {
+		return ""
 	}
-	return strings.Join(sentences, " ")
+	return fmt.Sprintf("Left out for having no %ss with %s: %s.", s.noun(), dataset.Term(s.value), dataset.Some(names, 5))
 }
 
 // short names the settings that have under half the usual runs, and count in the mean like the rest.
-func (s *study) short(duels []duel) string {
+func (s *comparison) short() string {
 	var counts []float64
-	for _, d := range duels {
-		counts = append(counts, mapped(d.bouts, func(b bout) float64 { return float64(min(b.N, b.BaseN)) })...)
+	for _, d := range s.results {
+		counts = append(counts, mapped(d.settings, func(b settingResult) float64 { return float64(min(b.N, b.BaseN)) })...)
 	}
 	usual := stats.Median(counts)
-	var cells []cell
+	var settings []setting
 	most, seen := 0, map[string]bool{}
-	for _, d := range duels {
-		for _, b := range d.bouts {
-			if n := min(b.N, b.BaseN); len(d.bouts) > 1 && n < stats.IntervalRuns && float64(2*n) < usual && !seen[keyText(b.Key)] {
-				cells, most, seen[keyText(b.Key)] = append(cells, b.cell), max(most, n), true
+	for _, d := range s.results {
+		for _, b := range d.settings {
+			if n := min(b.N, b.BaseN); len(d.settings) > 1 && n < stats.IntervalRuns && float64(2*n) < usual && !seen[keyText(b.Key)] {
+				settings, most = append(settings, b.setting), max(most, n)
+				seen[keyText(b.Key)] = true
 			}
 		}
 	}
-	if len(cells) == 0 {
+	if len(settings) == 0 {
 		return ""
 	}
 	runs := human.Plural(most, s.noun())
-	if len(cells) > 1 {
+	if len(settings) > 1 {
 		runs += " or fewer"
 	}
-	return fmt.Sprintf("Most settings have %s a side, but a side has only %s at %s.", human.Plural(math.Round(usual), s.noun()), runs, s.someSettings(cells))
+	return fmt.Sprintf("Most settings have %s a side, but a side has only %s at %s.", human.Plural(math.Round(usual), s.noun()), runs, s.someSettings(settings))
 }
 
 // pooled names the settings that vary among runs that are treated as repeats.
-func (s *study) pooled() string {
+func (s *comparison) pooled() string {
 	mixed := slices.DeleteFunc(s.design.Names(), func(name string) bool {
-		return s.matches(name) || !slices.ContainsFunc(s.cells, func(c cell) bool {
+		return s.matches(name) || !slices.ContainsFunc(s.settings, func(c setting) bool {
 			return slices.ContainsFunc(c.runs, func(runs record.Rows) bool { return varies(dataset.Sample(runs, 200), name) })
 		})
 	})
@@ -136,41 +175,37 @@ func (s *study) pooled() string {
 	return fmt.Sprintf("Runs that differ in %s are pooled as if they were repeats, which blurs the medians.", human.List(mapped(mixed, dataset.Term)))
 }
 
-func (s *study) dependence() string {
-	switch s.runs.At(0).Kind() {
-	case record.Progress:
-		return "Points within one request are not repeats, so each request counts once, with the median of its points."
-	case record.Interval, record.Sample:
-		return fmt.Sprintf("Successive %ss are not independent repeats, so the intervals and p-values look surer than they are.", s.noun())
-	default:
+func (s *comparison) dependence() string {
+	if s.runs.At(0).Kind() != record.Progress {
 		return ""
 	}
+	return "Points within one request are not repeats, so each request counts once, with the median of its points."
 }
 
-func (s *study) method(duels []duel) string {
+func (s *comparison) method() string {
 	var printed, assumed bool
-	for _, d := range duels {
-		for _, b := range d.bouts {
-			printed = printed || b.side.sd > 0 || b.base.sd > 0
-			assumed = assumed || b.side.assumed || b.base.assumed
+	for _, d := range s.results {
+		for _, b := range d.settings {
+			printed = printed || b.side.Printed.N > 0 || b.base.Printed.N > 0
+			assumed = assumed || b.side.Assumed || b.base.Assumed
 		}
 	}
 	if !printed {
 		return ""
 	}
 	text := "The log gives mean ± sd in place of its runs, so these are means, compared by Welch's test."
-	if format := s.runs.At(0).Format(); assumed && usualRuns[format] > 0 {
-		text += fmt.Sprintf(" It does not say how many runs; %s's default of %g is assumed.", format, usualRuns[format])
+	if assumed {
+		text += " It does not say how many runs, so the tool's default is assumed."
 	}
 	return text + " Runs made back to back agree better than runs on another day, so repeat both sides before trusting a few percent."
 }
 
 // fewRuns says what would settle the unsure verdicts, where the lead has not.
-func (s *study) fewRuns(duels []duel) string {
+func (s *comparison) fewRuns() string {
 	var needed []float64
-	for _, d := range duels {
-		for _, b := range d.bouts {
-			if b.Verdict == Unsure && (len(d.bouts) > 1 || len(duels) > namedSides) {
+	for _, d := range s.results {
+		for _, b := range d.settings {
+			if b.Verdict == Unsure && d.closing.Verdict == Unsure && (len(d.settings) > 1 || len(s.results) > namedSides) {
 				needed = append(needed, float64(b.RunsNeeded))
 			}
 		}
@@ -189,13 +224,12 @@ func (s *study) fewRuns(duels []duel) string {
 	return fmt.Sprintf("%s verdicts are unsure; %s a side would settle %s.", human.Count(len(needed)), runs, share)
 }
 
-func (s *study) direction() string {
-	direction, known := dataset.Better(s.value)
-	if known {
+func (s *comparison) direction() string {
+	if _, known := dataset.Better(s.value); known {
 		return ""
 	}
 	word := "more"
-	if direction == record.LessIsBetter {
+	if s.better == record.LessIsBetter {
 		word = "less"
 	}
 	return fmt.Sprintf("The verdicts take %s of %s to be better, which is a guess from its name.", word, dataset.Term(s.value))

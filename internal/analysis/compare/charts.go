@@ -18,14 +18,14 @@ const (
 	maxDots   = 6000
 )
 
-// A panel is the cells that differ only in the swept size.
+// A panel is the settings that differ only in the swept size.
 type panel struct {
-	title string
-	cells []cell
+	title    string
+	settings []setting
 }
 
-// pictures draws each side against the swept size, or the sides next to each other where there is none.
-func (s *study) pictures() doc.Section {
+// charts draws each side against the swept size, or the sides next to each other where there is none.
+func (s *comparison) charts() doc.Section {
 	size := s.sizeIndex()
 	panels := s.panels(size)
 	var section doc.Section
@@ -48,18 +48,18 @@ func (s *study) pictures() doc.Section {
 	for _, p := range panels {
 		var c doc.Chart
 		switch {
-		case size >= 0 && len(p.cells) > 1:
+		case size >= 0 && len(p.settings) > 1:
 			c = s.sweepChart(p, size)
 		case size >= 0:
-			c, p.title = s.sidesChart(p.cells[0]), s.settingLabel(p.cells[0].key)
+			c, p.title = s.sidesChart(p.settings[0]), s.settingLabel(p.settings[0].key)
 		default:
-			c = s.sidesChart(p.cells[0])
+			c = s.sidesChart(p.settings[0])
 		}
 		c.Title, c.Y = p.title, dataset.Axis(s.value)
 		section.Charts = append(section.Charts, c)
 	}
 	dataset.ArrangePanels(section.Charts)
-	if s.design.Traffic && len(panels) == 1 && len(s.cells) == 1 && s.depthsDiffer() {
+	if s.design.Traffic && len(panels) == 1 && len(s.settings) == 1 && s.depthsDiffer() {
 		section.Charts = append(section.Charts, s.depthChart())
 	}
 	if len(section.Charts) == 1 && (size >= 0 || len(s.sides) > maxLines) {
@@ -69,15 +69,15 @@ func (s *study) pictures() doc.Section {
 }
 
 // sizeIndex returns the place in match of the setting for the x axis, or -1.
-func (s *study) sizeIndex() int {
+func (s *comparison) sizeIndex() int {
 	swept, _ := s.design.Setting(s.design.Size)
 	best, most := -1, 1
 	for i, name := range s.match {
 		levels := map[record.Value]bool{}
-		for _, c := range s.cells {
+		for _, c := range s.settings {
 			levels[c.key[i]] = true
 		}
-		if slices.ContainsFunc(s.cells, func(c cell) bool { return c.key[i].Type() != record.Number }) {
+		if slices.ContainsFunc(s.settings, func(c setting) bool { return c.key[i].Type() != record.Number }) {
 			continue
 		}
 		if swept.Is(name) && len(levels) > 1 {
@@ -91,10 +91,10 @@ func (s *study) sizeIndex() int {
 }
 
 // panels leaves out those in which the baseline meets no other side.
-func (s *study) panels(size int) []panel {
+func (s *comparison) panels(size int) []panel {
 	var panels []panel
 	place := map[string]int{}
-	for _, c := range s.cells {
+	for _, c := range s.settings {
 		key := slices.Clone(c.key)
 		if size >= 0 {
 			key[size] = record.Value{}
@@ -107,15 +107,15 @@ func (s *study) panels(size int) []panel {
 			}
 			place[text], panels = len(panels), append(panels, panel{title: title})
 		}
-		panels[place[text]].cells = append(panels[place[text]].cells, c)
+		panels[place[text]].settings = append(panels[place[text]].settings, c)
 	}
 	return slices.DeleteFunc(panels, func(p panel) bool {
-		return !slices.ContainsFunc(p.cells, func(c cell) bool { return c.rivals(s.base) > 0 })
+		return !slices.ContainsFunc(p.settings, func(c setting) bool { return c.pairs(s.base) > 0 })
 	})
 }
 
 // drawn returns the first sides up to a limit, the baseline among them.
-func (s *study) drawn(limit int) []int {
+func (s *comparison) drawn(limit int) []int {
 	var sides []int
 	for i := range min(len(s.sides), limit) {
 		sides = append(sides, i)
@@ -126,19 +126,19 @@ func (s *study) drawn(limit int) []int {
 	return sides
 }
 
-func (s *study) sweepChart(p panel, size int) doc.Chart {
+func (s *comparison) sweepChart(p panel, size int) doc.Chart {
 	c := doc.Chart{X: dataset.Axis(s.match[size])}
 	if setting, ok := s.design.Setting(s.match[size]); ok && setting.Name == s.match[size] {
 		c.X.Title = setting.Title
 	}
-	cells := slices.SortedFunc(slices.Values(p.cells), func(a, b cell) int { return a.key[size].Compare(b.key[size]) })
+	settings := slices.SortedFunc(slices.Values(p.settings), func(a, b setting) int { return a.key[size].Compare(b.key[size]) })
 	for colour, i := range s.drawn(maxLines) {
 		line := doc.Series{Name: s.sides[i].label, Shape: doc.Line, Colour: colour}
 		dots := doc.Series{Name: line.Name, Shape: doc.Dots, Colour: colour, Pale: true}
-		for _, cell := range cells {
-			if x, _ := cell.key[size].Num(); cell.has(i) {
-				line.Points = append(line.Points, s.centrePoint(cell, i, x))
-				dots.Points = append(dots.Points, s.dots(cell.runs[i], x)...)
+		for _, at := range settings {
+			if x, _ := at.key[size].Num(); at.has(i) {
+				line.Points = append(line.Points, s.centrePoint(at, i, x))
+				dots.Points = append(dots.Points, s.dots(at.runs[i], x)...)
 			}
 		}
 		c.Series = appendDrawn(c.Series, line, dots)
@@ -146,10 +146,10 @@ func (s *study) sweepChart(p panel, size int) doc.Chart {
 	return c
 }
 
-func (s *study) sidesChart(cell cell) doc.Chart {
+func (s *comparison) sidesChart(at setting) doc.Chart {
 	c := doc.Chart{Sideways: true}
 	for colour, i := range s.drawn(maxBars) {
-		if !cell.has(i) {
+		if !at.has(i) {
 			continue
 		}
 		if len(s.sides) > maxLines {
@@ -160,23 +160,23 @@ func (s *study) sidesChart(cell cell) doc.Chart {
 		}
 		x := float64(len(c.X.Categories))
 		c.X.Categories = append(c.X.Categories, s.sides[i].label)
-		dots := s.dots(cell.runs[i], x)
+		dots := s.dots(at.runs[i], x)
 		c.Series = appendDrawn(c.Series,
-			doc.Series{Shape: doc.Bars, Colour: colour, Pale: len(dots) > 0, Points: []doc.Point{s.centrePoint(cell, i, x)}},
+			doc.Series{Shape: doc.Bars, Colour: colour, Pale: len(dots) > 0, Points: []doc.Point{s.centrePoint(at, i, x)}},
 			doc.Series{Shape: doc.Dots, Colour: colour, Points: dots})
 	}
 	return c
 }
 
 // depthsDiffer reports whether there are enough requests, far enough apart in depth, for a depthChart.
-func (s *study) depthsDiffer() bool {
+func (s *comparison) depthsDiffer() bool {
 	const fewest, leastTokens = 4, 256
 	depths := s.sample.Nums(record.ContextTokens)
 	return len(depths) >= fewest && slices.Max(depths)-slices.Min(depths) >= leastTokens
 }
 
-// depthChart lets the eye compare servers at equal depths, which their medians cannot.
-func (s *study) depthChart() doc.Chart {
+// depthChart lets the eye compare servers at equal depths.
+func (s *comparison) depthChart() doc.Chart {
 	c := doc.Chart{Title: "Each " + s.noun() + " by its depth", X: dataset.Axis(record.ContextTokens.Name()), Y: dataset.Axis(s.value)}
 	col := record.Col(s.value)
 	for colour, i := range s.drawn(maxLines) {
@@ -194,11 +194,12 @@ func appendDrawn(list []doc.Series, more ...doc.Series) []doc.Series {
 	return append(list, slices.DeleteFunc(more, func(s doc.Series) bool { return len(s.Points) == 0 })...)
 }
 
-func (s *study) centrePoint(c cell, side int, x float64) doc.Point {
+func (s *comparison) centrePoint(c setting, side int, x float64) doc.Point {
 	e := c.estimates[side]
-	p := doc.Point{X: x, Y: e.Median, Low: e.Low, High: e.High, At: doc.RefTo(c.runs[side].At(0))}
-	if e.sd > 0 && record.Num(e.Median+e.sd).Present() {
-		p.Low, p.High, p.Label = max(e.Median-e.sd, 0), e.Median+e.sd, "mean of "+human.Plural(e.N, "run")
+	p := doc.Point{X: x, Y: e.Median, Low: e.Low, High: e.High, At: e.At}
+	if printed := e.Printed; printed.N > 0 && record.Num(e.Median+printed.SD).Present() {
+		p.Low, p.High = max(e.Median-printed.SD, 0), e.Median+printed.SD
+		p.Label = "mean of " + human.Plural(printed.N, "run")
 	} else if e.N > 1 {
 		p.Label = "median of " + human.Plural(e.N, s.noun())
 	}
@@ -206,7 +207,7 @@ func (s *study) centrePoint(c cell, side int, x float64) doc.Point {
 }
 
 // dots returns a point for each run, unless the only one is already drawn as the centre.
-func (s *study) dots(runs record.Rows, x float64) []doc.Point {
+func (s *comparison) dots(runs record.Rows, x float64) []doc.Point {
 	if runs.Len() < 2 {
 		return nil
 	}
@@ -221,6 +222,6 @@ func (s *study) dots(runs record.Rows, x float64) []doc.Point {
 }
 
 // thinned returns a part's share of the dots that a comparison may draw.
-func (s *study) thinned(runs record.Rows) record.Rows {
+func (s *comparison) thinned(runs record.Rows) record.Rows {
 	return dataset.Sample(runs, max(1, int(float64(runs.Len())*maxDots/float64(s.runs.Len()))))
 }

@@ -4,16 +4,13 @@
 package compare
 
 import (
-	"fmt"
-	"slices"
-
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
 
-// A Verdict says how a side stands to the baseline at one setting.
+// A Verdict says how a side stands to the baseline.
 type Verdict string
 
 // The verdicts.
@@ -29,17 +26,20 @@ type Result struct {
 	doc.Comparison
 	// Rows has a row for each side at each matched setting, then a closing row for each side.
 	Rows []Row
+	// Unfit has an error for each choice that names no field or side. The proposed one took its place.
+	Unfit []error
+
+	comparison *comparison // nil if Empty
 }
 
 // A Row sets a side against the baseline at one setting or, if Geomean, over all of them.
-// A closing row has only Side, Ratio and Settings.
 type Row struct {
-	Key                []record.Value // one for each of Chosen.Match
+	Key                []record.Value // one for each of Chosen.Match; nil in a closing row
 	Side               record.Value
 	N, BaseN           int
-	Median, BaseMedian float64      // means, where the source gives only those
+	Median, BaseMedian float64      // a server's Median is put at the baseline's depth, load and acceptance
 	Ratio              record.Value // absent unless both medians are above 0
-	Low, High          record.Value // the ratio's 95% interval, where the runs allow one
+	Low, High          record.Value // the ratio's interval, which excludes 1 exactly where the verdict is better or worse
 	P                  record.Value // not corrected for the number of settings; absent where there is no test
 	Verdict            Verdict
 	RunsNeeded         int // on each side, to settle an unsure verdict
@@ -47,57 +47,41 @@ type Row struct {
 	Settings           int
 }
 
-// Run compares the records of rows as q asks, proposing whatever it leaves empty. anyKind is as for
-// dataset.Measured. A field or baseline that does not exist is an error, which lists those that do;
-// the Result then still holds the choices on offer. Records that allow no comparison are no error:
-// Result.Empty says why.
-func Run(rows record.Rows, q view.Comparison, anyKind bool) (Result, error) {
-	p, err := propose(rows, q, anyKind)
-	result := Result{Comparison: p.offer}
-	if err != nil || result.Empty != "" {
-		return result, err
-	}
-	duels := p.study.duels()
-	result.Document = p.study.document(duels)
-	for _, d := range duels {
-		for _, b := range d.bouts {
-			result.Rows = append(result.Rows, b.Row)
-		}
-	}
-	for _, d := range duels {
-		if d.overall.settings > 0 {
-			result.Rows = append(result.Rows, Row{Side: d.side.name(), Ratio: record.Num(d.overall.ratio), Geomean: true, Settings: d.overall.settings})
-		}
-	}
-	return result, nil
+// A comparison is the runs laid out by side and by setting, and then each side's result.
+type comparison struct {
+	*runSet
+	by            string
+	sides         []side
+	base          int // an index into sides
+	match         []string
+	proposedMatch bool
+	settings      []setting
+
+	results          []sideResult // one for each side that shares a setting with the baseline
+	setupDifferences []setupDifference
 }
 
-// Below is a gate for CI. It returns a sentence for each side whose geometric mean falls below
-// limit, and none if the gate passes. The limit is always on goodness: where less is better it
-// applies to baseline ÷ side, so 0.95 means "at most about 5% worse" for speeds and times alike.
-// A comparison with no ratio fails, since a benchmark that broke must not pass for one that held.
-func (r Result) Below(limit float64) []string {
-	if !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Geomean }) {
-		return []string{"Nothing could be compared, so the gate fails."}
+// Run compares the dataset's runs as q asks, proposing whatever it leaves empty.
+// Where they allow no comparison, Result.Empty says why.
+func Run(ds *dataset.Dataset, q view.Comparison) Result {
+	r := propose(ds, q)
+	s := r.comparison
+	if s == nil {
+		return r
 	}
-	direction, _ := dataset.Better(r.Chosen.Value)
-	var failures []string
-	for _, row := range r.Rows {
-		ratio, _ := row.Ratio.Num()
-		if gain := gainOf(ratio, direction); row.Geomean && gain < limit {
-			failures = append(failures, fmt.Sprintf("%s is %.3f× as good as %s in %s, below the limit of %g.",
-				row.Side, gain, r.Chosen.Base, dataset.Term(r.Chosen.Value), limit))
+	s.compareSides()
+	r.Document = s.document()
+	for _, d := range s.results {
+		for _, b := range d.settings {
+			r.Rows = append(r.Rows, b.Row)
 		}
 	}
-	return failures
-}
-
-// gainOf turns a ratio so that above 1 is better.
-func gainOf(ratio float64, direction record.Direction) float64 {
-	if direction == record.LessIsBetter {
-		return 1 / ratio
+	for _, d := range s.results {
+		if d.overall.count > 0 {
+			r.Rows = append(r.Rows, d.closing)
+		}
 	}
-	return ratio
+	return r
 }
 
 // members returns the row's values under their names in output.
@@ -134,11 +118,10 @@ func (r Result) AppendJSONL(b []byte) []byte {
 	return b
 }
 
-func (s *study) document(duels []duel) doc.Document {
-	s.contrasts = s.findContrasts()
+func (s *comparison) document() doc.Document {
 	d := doc.Document{
-		Headline: s.headline(duels), Lead: s.lead(duels), Figures: s.figures(duels), Notes: s.caveats(duels),
-		Sections: []doc.Section{s.pictures(), {Tables: s.tables(duels)}},
+		Headline: s.headline(), Lead: s.lead(), Figures: s.figures(), Notes: s.caveats(),
+		Sections: []doc.Section{s.charts(), {Tables: s.tables()}},
 	}
 	if setups, ok := s.setupTable(); ok {
 		d.Sections = append(d.Sections, doc.Section{Tables: []doc.Table{setups}})

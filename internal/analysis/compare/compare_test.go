@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tokscope/internal/analysis/compare"
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/dev/sweeptest"
 	"tokscope/internal/model/doc"
@@ -18,9 +19,9 @@ import (
 
 func run(t *testing.T, rows record.Rows, q view.Comparison) compare.Result {
 	t.Helper()
-	result, err := compare.Run(rows, q, false)
-	if err != nil {
-		t.Fatal(err)
+	result := compare.Run(dataset.Of(rows), q)
+	if len(result.Unfit) > 0 {
+		t.Fatal(result.Unfit)
 	}
 	if _, err := json.Marshal(result.Comparison); err != nil {
 		t.Fatalf("the result holds NaN or infinity: %v", err)
@@ -81,7 +82,7 @@ func TestRowsForPrograms(t *testing.T) {
 	if want := `{"key":{"N":512},"side":"b","n":1,"median":20,"base_n":1,"base_median":10,"ratio":2,"verdict":"unsure","runs_needed":6}`; lines[0] != want {
 		t.Errorf("got %s, want %s", lines[0], want)
 	}
-	if want := `{"key":{},"side":"b","ratio":4,"geomean":true,"settings":2}`; lines[2] != want {
+	if want := `{"key":{},"side":"b","ratio":4,"verdict":"unsure","geomean":true,"settings":2}`; lines[2] != want {
 		t.Errorf("got %s, want %s", lines[2], want)
 	}
 	says(t, r, "from single runs", "a guess from its name")
@@ -112,11 +113,11 @@ func TestTheGateTurnsRoundWhereLessIsBetter(t *testing.T) {
 	rows := sweeptest.Rows("eng=a decode_tps=100 total_s=10", "eng=b decode_tps=80 total_s=12.5")
 	for _, value := range []string{"decode_tps", "total_s"} {
 		r := run(t, rows, view.Comparison{Value: value})
-		if failures := r.Below(0.81); len(failures) != 1 || !strings.Contains(failures[0], "b is 0.800× as good as a") || len(r.Below(0.79)) > 0 {
+		if failures := r.Below(0.81, nil); len(failures) != 1 || !strings.Contains(failures[0], "b is 0.800× as good as eng a") || len(r.Below(0.79, nil)) > 0 {
 			t.Errorf("%s: got %v", value, failures)
 		}
 	}
-	if len(run(t, sweeptest.Rows("decode_tps=1"), view.Comparison{}).Below(0.5)) == 0 {
+	if len(run(t, sweeptest.Rows("decode_tps=1"), view.Comparison{}).Below(0.5, nil)) == 0 {
 		t.Error("the gate passes with nothing to compare")
 	}
 }
@@ -146,6 +147,7 @@ func serverLog(name string, setup record.Setup, depth, speed float64) *record.Ta
 }
 
 func addStart(b *record.Builder, setup record.Setup, depth, speed float64) {
+	b.Declare("llama-server", record.Traits{Class: record.Server})
 	scope := b.NewSetup("llama.cpp", 1)
 	*scope.Setup() = setup
 	for i := range 8 {
@@ -249,8 +251,9 @@ func TestAWrongChoiceListsTheRightOnes(t *testing.T) {
 		`"M"; the fields are`:                             {Match: []string{"M"}},
 		`"older"; the baselines on offer are old and new`: {By: "eng", Base: "older"},
 	} {
-		if _, err := compare.Run(sweeptest.Sweep(120), q, false); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%+v: got %v", q, err)
+		r := compare.Run(dataset.Of(sweeptest.Sweep(120)), q)
+		if len(r.Unfit) != 1 || !strings.Contains(r.Unfit[0].Error(), want) || fmt.Sprint(r.Chosen) != "{decode_tps eng old [model N]}" {
+			t.Errorf("%+v: got %v, and %v", q, r.Unfit, r.Chosen)
 		}
 	}
 }
@@ -272,7 +275,7 @@ func TestOddNumbersStayFinite(t *testing.T) {
 		for _, b := range values {
 			for _, line := range []string{"total_s=%g", "kind=summary runs=5 total_s_sd=1e300 total_s=%g"} {
 				r := run(t, rowsOf(repeats(7, "eng=a "+line, a/2), repeats(7, "eng=b "+line, b/2)), view.Comparison{By: "eng"})
-				if text := fmt.Sprint(r.Document, r.Below(1)); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+				if text := fmt.Sprint(r.Document, r.Below(1, nil)); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 					t.Errorf("%v against %v: %s", b, a, text)
 				}
 			}
@@ -293,9 +296,7 @@ func TestEverySampleComparesAcrossAllThatIsOffered(t *testing.T) {
 
 func BenchmarkRun(b *testing.B) {
 	for rows := sweeptest.Sweep(1e6); b.Loop(); {
-		if _, err := compare.Run(rows, view.Comparison{}, false); err != nil {
-			b.Fatal(err)
-		}
+		compare.Run(dataset.Of(rows), view.Comparison{})
 	}
 }
 
@@ -314,10 +315,120 @@ func TestSidesTimedByDifferentTools(t *testing.T) {
 	var tables []*record.Table
 	for _, format := range []string{"llama-cli", "llama-server"} {
 		b := record.NewBuilder(format + ".log")
+		b.Declare(format, record.Traits{Class: record.ClientApp})
 		d := b.Draft(format, record.Request, 1)
 		d.Set(record.DecodeTPS, 50)
 		b.Add(d)
 		tables = append(tables, b.Finish())
 	}
 	says(t, run(t, record.All(tables...), view.Comparison{}), "different tools (llama-server against llama-cli)")
+}
+
+func TestAChoiceThatNoLongerFitsResetsOnlyItself(t *testing.T) {
+	rows := sweeptest.Rows("eng=vz decode_tps=9", "eng=a decode_tps=1 memory_bytes=4", "eng=b decode_tps=2 memory_bytes=8")
+	r := compare.Run(dataset.Of(rows), view.Comparison{Value: "memory_bytes", By: "eng", Base: "vz"})
+	if len(r.Unfit) != 1 || fmt.Sprint(r.Chosen) != "{memory_bytes eng a []}" || r.Rows[0].Median != 8 {
+		t.Errorf("chose %v, after %v", r.Chosen, r.Unfit)
+	}
+}
+
+func TestOffMarksABaselineExceptInAFileName(t *testing.T) {
+	files := record.All(sweeptest.Table("monday.log", "decode_tps=1"), sweeptest.Table("day-off.log", "decode_tps=2"))
+	if got := run(t, files, view.Comparison{}).Chosen.Base; got != "monday.log" {
+		t.Errorf("the baseline is %s", got)
+	}
+	if got := run(t, sweeptest.Rows("fa=on decode_tps=2", "fa=off decode_tps=1"), view.Comparison{}).Chosen.Base; got != "off" {
+		t.Errorf("the baseline is %s", got)
+	}
+}
+
+func closing(r compare.Result) compare.Row { return r.Rows[len(r.Rows)-1] }
+
+func TestSingleRunsAreTestedAsPairs(t *testing.T) {
+	for _, c := range []struct {
+		ratios []float64
+		want   compare.Verdict
+	}{
+		{[]float64{2, 2.02}, compare.Unsure},
+		{[]float64{2, 2.02, 1.97}, compare.Better},
+		{[]float64{0.9, 0.91, 0.88, 0.9}, compare.Worse},
+		{[]float64{2, 0.6, 1.5, 0.9}, compare.Unsure},
+		{[]float64{1.005, 1.005, 1.005, 1.005}, compare.Same},
+	} {
+		var lines []string
+		for i, ratio := range c.ratios {
+			lines = append(lines, fmt.Sprintf("eng=a N=%d decode_tps=%d", 512<<i, 90-10*i), fmt.Sprintf("eng=b N=%d decode_tps=%g", 512<<i, ratio*float64(90-10*i)))
+		}
+		if got := closing(run(t, sweeptest.Rows(lines...), view.Comparison{By: "eng", Match: []string{"N"}})); got.Verdict != c.want {
+			t.Errorf("%v: got %+v", c.ratios, got)
+		}
+	}
+}
+
+func TestSameMeansWithinThreePercent(t *testing.T) {
+	for reach, want := range map[float64]compare.Verdict{2.9: compare.Same, 3.1: compare.Unsure} {
+		// Five runs a side reach 2.306 × sd × √(2/5).
+		summary := fmt.Sprintf("kind=summary runs=5 decode_tps=100 decode_tps_sd=%g eng=", reach/1.4585)
+		if got := closing(run(t, sweeptest.Rows(summary+"a", summary+"b"), view.Comparison{By: "eng"})); got.Verdict != want {
+			t.Errorf("±%g%%: got %+v", reach, got)
+		}
+	}
+}
+
+func TestWorkDiffersFromAQuarterApart(t *testing.T) {
+	for tokens, differs := range map[int]bool{1250: false, 1251: true} {
+		rows := sweeptest.Rows("eng=a output_tokens=1000 total_s=1", fmt.Sprintf("eng=b output_tokens=%d total_s=2", tokens))
+		if got := run(t, rows, view.Comparison{By: "eng"}).Document.Headline; strings.Contains(got, "different work") != differs {
+			t.Errorf("%d tokens: %s", tokens, got)
+		}
+	}
+}
+
+func TestFailedRunsAreLeftOutAndFailTheGate(t *testing.T) {
+	log := func(good, failed int) string {
+		return strings.Repeat("eng=a decode_tps=9 total_s=5 status=ok\n", 8) + strings.Repeat("eng=b decode_tps=9 total_s=5 status=ok\n", good) + strings.Repeat("eng=b decode_tps=0 total_s=0.3 status=failed\n", failed)
+	}
+	q := view.Comparison{By: "eng", Value: "total_s"}
+	r := run(t, logtest.Rows(t, log(3, 5)), q)
+	says(t, r, "Failed runs are left out: 5 of 8 for eng b.")
+	if row := r.Rows[0]; row.N != 3 || row.Median != 5 || len(r.Below(0.9, nil)) != 1 {
+		t.Errorf("got %+v, and the gate says %v", row, r.Below(0.9, nil))
+	}
+	for good, fails := range map[int]bool{48: true, 49: false} {
+		if reasons := run(t, logtest.Rows(t, log(good, 1)), q).Below(0.9, nil); len(reasons) > 0 != fails {
+			t.Errorf("1 of %d failed: the gate says %v", good+1, reasons)
+		}
+	}
+}
+
+func TestTheGateFailsASideThatBrokeOrLacksSettings(t *testing.T) {
+	before := sweeptest.Table("before.log", "N=512 decode_tps=9", "N=1024 decode_tps=8")
+	after := sweeptest.Table("after.log", "N=512 decode_tps=9", "N=1024 decode_tps=8")
+	crash := func(source string) []doc.Finding {
+		return []doc.Finding{{Failure: doc.Died, Title: "Out of memory", At: doc.Ref{Source: source, Line: 3}}}
+	}
+	for _, c := range []struct {
+		rows     record.Rows
+		findings []doc.Finding
+		want     string
+	}{
+		{record.All(before, after), crash("before.log"), ""},
+		{record.All(before, after), crash("after.log"), "after.log failed at line 3: Out of memory."},
+		{record.All(before, sweeptest.Table("after.log", "N=512 decode_tps=9")), nil, "after.log lacks 1 setting that before.log has, which the ratio leaves out: N 1,024."},
+		{record.All(before, after, sweeptest.Table("third.log", "kind=event")), nil, "Left out for having no runs with decode speed: third.log."},
+	} {
+		if got := strings.Join(run(t, c.rows, view.Comparison{By: "source", Match: []string{"N"}}).Below(0.9, c.findings), " "); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestTheAnswer(t *testing.T) {
+	a := compare.Answer(dataset.Of(sweeptest.Sweep(120)), view.Comparison{})
+	if want := "new decodes 1.20× as fast as old, and wins at all 6 settings."; a == nil || a.Text != want {
+		t.Errorf("got %+v, want %s", a, want)
+	}
+	if a := compare.Answer(dataset.Of(sweeptest.Rows("context_tokens=512 decode_tps=9", "context_tokens=1024 decode_tps=8")), view.Comparison{}); a != nil {
+		t.Errorf("a sweep of depths is answered with %+v", a)
+	}
 }

@@ -20,9 +20,9 @@ type confound struct {
 }
 
 // alsoDiffer names the confounds. Where one log merely tells more than the other, it is brief.
-func (s *study) alsoDiffer(duels []duel) string {
+func (s *comparison) alsoDiffer() string {
 	var certain, oneSided []confound
-	for _, c := range s.confounds(duels) {
+	for _, c := range s.confounds() {
 		if c.ours.Present() && c.their.Present() {
 			certain = append(certain, c)
 		} else {
@@ -33,7 +33,7 @@ func (s *study) alsoDiffer(duels []duel) string {
 		certain, oneSided = append(certain, oneSided...), nil
 	}
 	var sentences []string
-	if parts := dataset.Some(mapped(certain, s.confoundText), 5); parts != "" && (dataset.IsContainer(s.by) || s.dividers[s.by] != nil) {
+	if parts := dataset.Some(mapped(certain, s.confoundText), 5); parts != "" && (dataset.IsContainer(s.by) || s.splitters[s.by] != nil) {
 		sentences = append(sentences, "The sides differ in "+parts+".")
 	} else if parts != "" {
 		sentences = append(sentences, "The sides also differ in "+parts+", so "+dataset.Term(s.by)+" may not be the cause.")
@@ -45,8 +45,8 @@ func (s *study) alsoDiffer(duels []duel) string {
 	return strings.Join(sentences, " ")
 }
 
-func (s *study) confoundText(c confound) string {
-	term, base := dataset.Term(c.name), s.sides[s.base].label
+func (s *comparison) confoundText(c confound) string {
+	term, base := dataset.Term(c.name), s.baseline().label
 	ours, theirs := dataset.Clip(human.Value(c.name, c.ours)), dataset.Clip(human.Value(c.name, c.their))
 	switch {
 	case !c.ours.Present():
@@ -60,16 +60,16 @@ func (s *study) confoundText(c confound) string {
 }
 
 // confounds leaves out what another note says, and the fields that repeat one already named.
-func (s *study) confounds(duels []duel) []confound {
+func (s *comparison) confounds() []confound {
 	var all []confound
 	modelNamed := s.by == record.Model.Name()
-	buildNamed := dataset.IsVersion(s.by) || slices.ContainsFunc(s.contrasts, func(c contrast) bool { return c.title == build })
+	buildNamed := dataset.IsVersion(s.by) || slices.ContainsFunc(s.setupDifferences, func(c setupDifference) bool { return c.Title == build })
 	for _, name := range s.describing() {
 		if name == s.by || s.matches(name) || dataset.IsContainer(name) || s.isWork(name) ||
 			modelNamed && dataset.DescribesModel(name) || buildNamed && dataset.IsVersion(name) {
 			continue
 		}
-		c, ok := s.confoundIn(name, duels)
+		c, ok := s.confoundIn(name)
 		if ok && !slices.ContainsFunc(all, func(d confound) bool { return d.ours == c.ours && d.their == c.their && c.ours.Type() == record.Text }) {
 			all = append(all, c)
 			modelNamed, buildNamed = modelNamed || name == record.Model.Name(), buildNamed || dataset.IsVersion(name)
@@ -79,13 +79,13 @@ func (s *study) confounds(duels []duel) []confound {
 }
 
 // confoundIn finds the first setting at which the sides each hold one value of a field, and not the same.
-func (s *study) confoundIn(name string, duels []duel) (confound, bool) {
+func (s *comparison) confoundIn(name string) (confound, bool) {
 	col := record.Col(name)
-	for _, d := range duels {
-		for _, b := range d.bouts {
-			ours, theirs := b.cell.runs[d.index], b.cell.runs[s.base]
+	for _, d := range s.results {
+		for _, b := range d.settings {
+			ours, theirs := b.setting.runs[d.index], b.setting.runs[s.base]
 			v, w := col.Of(ours.At(0)), col.Of(theirs.At(0))
-			restated := !dataset.IsContainer(s.by) && restates(v, d.side) && restates(w, s.sides[s.base])
+			restated := !dataset.IsContainer(s.by) && restates(v, d.side) && restates(w, s.baseline())
 			if v != w && !restated && !varies(ours, name) && !varies(theirs, name) {
 				return confound{name, d.side, v, w}, true
 			}
@@ -101,7 +101,7 @@ func restates(v record.Value, d side) bool {
 }
 
 // isWork reports whether a field is one of the workFields, under any name.
-func (s *study) isWork(name string) bool {
+func (s *comparison) isWork(name string) bool {
 	setting, isSetting := s.design.Setting(name)
 	return slices.ContainsFunc(workFields, func(f record.Field) bool {
 		return f.Name() == name || isSetting && setting.Numeric && setting.Title == f.Title()
@@ -113,19 +113,22 @@ var workFields = []record.Field{record.ContextTokens, record.PromptTokens, recor
 // workGap is the factor between two sides' typical sizes from which they did different work.
 const workGap = 1.25
 
+// slightDepth is the difference in tokens of depth that changes no decode speed.
+const slightDepth = 128
+
 // workGaps words the sizes in which a side's work differed from the baseline's.
-func (s *study) workGaps(d duel) []string {
+func (s *comparison) workGaps(d sideResult) []string {
 	var gaps, told []string
-	if s.isWork(s.by) {
-		return nil // the work is what is being compared
+	if s.isWork(s.by) || len(d.settings[0].equalised) > 0 {
+		return nil // the work is what is being compared, or was held equal
 	}
 	for _, f := range workFields {
 		if f.Name() == s.value || !s.runs.MayHave(f) || s.fixes(f) {
 			continue
 		}
 		var ours, theirs []float64
-		for _, b := range d.bouts {
-			x, y := dataset.Numbers(b.cell.runs[d.index], f.Name()), dataset.Numbers(b.cell.runs[s.base], f.Name())
+		for _, b := range d.settings {
+			x, y := dataset.Numbers(b.setting.runs[d.index], f.Name()), dataset.Numbers(b.setting.runs[s.base], f.Name())
 			if len(x) > 0 && len(y) > 0 {
 				ours, theirs = append(ours, dataset.Vector(x).Median()), append(theirs, dataset.Vector(y).Median())
 			}
@@ -134,8 +137,7 @@ func (s *study) workGaps(d duel) []string {
 		if f != record.OfferedRate {
 			x, y = math.Round(x), math.Round(y)
 		}
-		// A few dozen tokens of depth change no decode speed.
-		slight := s.value == record.DecodeTPS.Name() && f.Unit() == record.Tokens && f != record.OutputTokens && math.Abs(x-y) < 128
+		slight := s.value == record.DecodeTPS.Name() && f.Unit() == record.Tokens && f != record.OutputTokens && math.Abs(x-y) < slightDepth
 		figures := human.Bare(f.Unit(), x) + " against " + human.Bare(f.Unit(), y)
 		if max(x, y) > workGap*min(x, y) && !slight && !slices.Contains(told, figures) {
 			gaps, told = append(gaps, dataset.Term(f.Name())+" "+figures), append(told, figures)
@@ -145,14 +147,14 @@ func (s *study) workGaps(d duel) []string {
 }
 
 // fixes reports whether f follows from the matched settings, which spares reading it from every run.
-func (s *study) fixes(f record.Field) bool {
+func (s *comparison) fixes(f record.Field) bool {
 	return len(s.sample.GroupBy(withNames(s.match, f.Name())...)) == len(s.sample.GroupBy(s.match...))
 }
 
-func (s *study) differentWork(d duel) string {
+func (s *comparison) differentWork(d sideResult) string {
 	if len(d.workGaps) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%s and %s did different work: at the median, %s. That alone changes speeds and times. Give both the same work, or filter to work that is alike.",
-		d.side.label, s.sides[s.base].label, human.List(d.workGaps))
+		d.side.label, s.baseline().label, human.List(d.workGaps))
 }

@@ -16,47 +16,67 @@ import (
 // namedSides is how many sides a sentence names.
 const namedSides = 3
 
-// ranked returns the duels that have a ratio, the best side first.
-func (s *study) ranked(duels []duel) []duel {
-	direction, _ := dataset.Better(s.value)
-	duels = slices.DeleteFunc(slices.Clone(duels), func(d duel) bool { return d.overall.settings == 0 })
-	order := stats.Order(mapped(duels, func(d duel) float64 { return -gainOf(d.overall.ratio, direction) }))
-	return mapped(order, func(i int32) duel { return duels[i] })
+// ranked returns the results that have a ratio, the best side first.
+func (s *comparison) ranked() []sideResult {
+	results := slices.DeleteFunc(slices.Clone(s.results), func(d sideResult) bool { return d.overall.count == 0 })
+	order := stats.Order(mapped(results, func(d sideResult) float64 { return -s.gain(d.overall.ratio) }))
+	return mapped(order, func(i int32) sideResult { return results[i] })
 }
 
-func (s *study) headline(duels []duel) string {
-	ranked := s.ranked(duels)
-	if len(ranked) == 0 {
+// named returns the results that sentences name: all of a few, else the best and the worst.
+func (s *comparison) named() []sideResult {
+	ranked := s.ranked()
+	if len(ranked) > namedSides {
+		return []sideResult{ranked[0], ranked[len(ranked)-1]}
+	}
+	return ranked
+}
+
+func (s *comparison) headline() string {
+	named := s.named()
+	if len(named) == 0 {
 		return fmt.Sprintf("There is no ratio, since %s is not above zero on both sides", dataset.Term(s.value))
 	}
-	first := ranked[0]
-	if len(ranked) == 1 && first.count(Same) == len(first.bouts) {
-		return s.claim(first.side.label, "")
-	}
-	text := s.claim(first.side.label, human.Ratio(first.overall.ratio))
-	rest := ranked[1:]
-	if len(ranked) > namedSides {
-		rest = ranked[len(ranked)-1:]
-	}
-	for _, d := range rest {
+	text := s.outcome(named[0])
+	for _, d := range named[1:] {
 		text += "; " + d.side.label + ", " + human.Ratio(d.overall.ratio)
 	}
-	switch settled := func(d duel) bool { return d.count(Unsure) < len(d.bouts) }; {
-	case len(first.workGaps) > 0:
-		text += ", but on different work"
-	case !slices.ContainsFunc(first.bouts, func(b bout) bool { return b.N > 1 || b.BaseN > 1 }):
-		text += ", from single " + s.noun() + "s"
-	case !slices.ContainsFunc(ranked, settled):
-		text += ", but the runs cannot rule out chance"
-	}
 	return text
+}
+
+// outcome words one side's ratio, with the chief reason to doubt it.
+func (s *comparison) outcome(d sideResult) string {
+	text := s.claim(d.side.label, human.Ratio(d.overall.ratio))
+	switch {
+	case len(d.workGaps) > 0:
+		return text + ", but on different work"
+	case d.closing.Verdict == Same:
+		return s.claim(d.side.label, "")
+	case d.closing.Verdict != Unsure:
+		return text
+	case d.count(Better) > 0 && d.count(Worse) > 0:
+		return text + " on average, but the winner depends on the setting"
+	case d.count(Better) > 0 || d.count(Worse) > 0:
+		return text + " on average, but not at every setting"
+	case !slices.ContainsFunc(d.settings, func(b settingResult) bool { return b.N > 1 || b.BaseN > 1 }):
+		return text + ", from single " + s.noun() + "s"
+	}
+	return text + ", but the " + s.repeatNoun(d.settings[0]) + "s cannot rule out chance"
+}
+
+// repeatNoun is the word for what a row's counts count.
+func (s *comparison) repeatNoun(b settingResult) string {
+	if b.side.Printed.N > 0 {
+		return "run"
+	}
+	return s.noun()
 }
 
 var verbs = map[string]string{record.DecodeTPS.Name(): "decodes", record.PrefillTPS.Name(): "prefills"}
 
 // claim sets a side against the baseline in a sentence. With no ratio it says that they are equal.
-func (s *study) claim(label, ratio string) string {
-	base, term := s.sides[s.base].label, dataset.Term(s.value)
+func (s *comparison) claim(label, ratio string) string {
+	base, term := s.baseline().label, dataset.Term(s.value)
 	switch verb := verbs[s.value]; {
 	case verb != "":
 		return strings.Join(slices.DeleteFunc([]string{label, verb, ratio, "as fast as", base}, func(w string) bool { return w == "" }), " ")
@@ -68,52 +88,57 @@ func (s *study) claim(label, ratio string) string {
 	return fmt.Sprintf("%s has %s the %s of %s", label, ratio, term, base)
 }
 
-func (s *study) lead(duels []duel) string {
-	ranked := s.ranked(duels)
+func (s *comparison) lead() string {
 	var sentences []string
-	if n := len(ranked); n > namedSides {
-		sentences = append(sentences, fmt.Sprintf("Those are the best and the worst of %d sides against the baseline.", n))
-		ranked = []duel{ranked[0], ranked[n-1]}
+	if n := len(s.ranked()); n > namedSides {
+		sentences = append(sentences, fmt.Sprintf("Those are the best and the worst of the %d that are compared with %s.", n, s.baseline().label))
 	}
-	if slices.ContainsFunc(ranked, func(d duel) bool { return d.overall.settings > 1 }) {
-		sentences = append(sentences, "Ratios are geometric means over the matched settings.")
-	}
-	for _, d := range ranked {
-		if len(d.bouts) == 1 {
+	for _, d := range s.named() {
+		if len(d.settings) == 1 {
 			sentences = append(sentences, s.single(d))
 		} else {
-			sentences = append(append(sentences, s.tally(d)), s.reversals(d)...)
+			sentences = append(sentences, s.tally(d), s.exceptions(d))
 		}
 	}
-	return strings.Join(sentences, " ")
+	return strings.Join(withoutEmpty(sentences), " ")
 }
 
-// single words a duel that has one setting.
-func (s *study) single(d duel) string {
-	b, unit := d.bouts[0], dataset.UnitOf(s.value)
+// single words a result that has one setting.
+func (s *comparison) single(d sideResult) string {
+	b, unit := d.settings[0], dataset.UnitOf(s.value)
 	text := fmt.Sprintf("%s has %s against %s", d.side.label, human.In(unit, b.Median), human.In(unit, b.BaseMedian))
 	if label := dataset.KeyLabel(s.match, b.Key); label != "" {
 		text += " at " + label
 	}
-	noun := s.noun()
-	if b.side.sd > 0 {
-		noun = "run"
+	if len(b.equalised) > 0 {
+		text += " " + b.atEqual()
 	}
+	noun := s.repeatNoun(b)
 	if b.N == b.BaseN {
 		text += fmt.Sprintf(", from %s each", human.Plural(b.N, noun))
 	} else {
 		text += fmt.Sprintf(", from %s and %s %ss", human.Count(b.N), human.Count(b.BaseN), noun)
 	}
-	if b.Low.Present() {
-		text += " (95% interval " + interval(b.Row) + ")"
+	text += conclusion(b.Row)
+	if b.Verdict == Unsure && len(d.workGaps) == 0 {
+		text += "; " + runsToTell(b.RunsNeeded, noun) + " a side would tell"
 	}
-	switch b.Verdict {
+	return text + "."
+}
+
+// conclusion words a row's interval and verdict, to end a sentence.
+func conclusion(r Row) string {
+	var text string
+	if r.Low.Present() {
+		text = " (95% interval " + interval(r) + ")"
+	}
+	switch r.Verdict {
 	case Unsure:
-		return text + ": unsure; " + runsToTell(b.RunsNeeded, noun) + " a side would tell."
+		return text + ": unsure"
 	case Same:
-		return text + ": the same, within " + human.Percent(sameWithin-1) + "."
+		return text + ": the same, within " + human.Percent(sameWithin-1)
 	default:
-		return text + ": " + string(b.Verdict) + ", beyond chance."
+		return text + ": " + string(r.Verdict) + ", beyond chance"
 	}
 }
 
@@ -124,55 +149,62 @@ func runsToTell(n int, noun string) string {
 	return "about " + human.Plural(n, noun)
 }
 
-func (s *study) tally(d duel) string {
+func (s *comparison) tally(d sideResult) string {
+	text := fmt.Sprintf("Over %s, %s has a geometric mean of %s%s. Its ratios run from %s to %s", human.Plural(len(d.settings), "setting"),
+		d.side.label, human.Ratio(d.overall.ratio), conclusion(d.closing), human.Ratio(d.overall.least), human.Ratio(d.overall.most))
+	if d.count(Unsure) == len(d.settings) {
+		return text + "."
+	}
 	var counts []string
 	for _, v := range []Verdict{Better, Worse, Same, Unsure} {
-		word := strings.Replace(string(v), string(Same), "the same", 1)
-		if n := d.count(v); n == len(d.bouts) {
+		word := string(v)
+		if v == Same {
+			word = "the same"
+		}
+		if n := d.count(v); n == len(d.settings) {
 			counts = append(counts, word+" at every one")
 		} else if n > 0 {
 			counts = append(counts, word+" at "+human.Count(n))
 		}
 	}
-	return fmt.Sprintf("Over %s %s ranges from %s to %s: %s.", human.Plural(len(d.bouts), "setting"), d.side.label,
-		human.Ratio(d.overall.least), human.Ratio(d.overall.most), human.List(counts))
+	return text + ": " + human.List(counts) + "."
 }
 
-// reversals names the settings where the side that is behind overall comes out ahead.
-func (s *study) reversals(d duel) []string {
-	direction, _ := dataset.Better(s.value)
-	var cells []cell
+// exceptions names the settings whose ratio lies on the other side of 1 from the geometric mean.
+func (s *comparison) exceptions(d sideResult) string {
+	var settings []setting
 	proven := false
-	for _, b := range d.bouts {
+	for _, b := range d.settings {
 		if ratio, ok := b.Ratio.Num(); ok && b.Verdict != Same && math.Log(ratio)*math.Log(d.overall.ratio) < 0 {
-			cells, proven = append(cells, b.cell), proven || b.Verdict != Unsure
+			settings = append(settings, b.setting)
+			proven = proven || b.Verdict != Unsure
 		}
 	}
-	// Where nothing is settled there is no winner to change.
-	if len(cells) == 0 || d.count(Better)+d.count(Worse) == 0 {
-		return nil
+	// Where nothing is settled there is no winner to make an exception to.
+	if len(settings) == 0 || d.count(Better)+d.count(Worse) == 0 {
+		return ""
 	}
 	stance := "It is ahead"
-	if gainOf(d.overall.ratio, direction) > 1 {
+	if s.gain(d.overall.ratio) > 1 {
 		stance = "It is behind"
 	}
-	if 3*len(cells) <= len(d.bouts) {
+	if 3*len(settings) <= len(d.settings) {
 		stance += " only"
 	}
 	if !proven {
-		return []string{fmt.Sprintf("%s at %s, where the runs cannot tell.", stance, s.someSettings(cells))}
+		return fmt.Sprintf("%s at %s, where the runs cannot tell.", stance, s.someSettings(settings))
 	}
-	return []string{fmt.Sprintf("%s at %s.", stance, s.someSettings(cells))}
+	return fmt.Sprintf("%s at %s.", stance, s.someSettings(settings))
 }
 
-// figures puts prefill, decode and total side by side for a single duel. Several get a table.
-func (s *study) figures(duels []duel) []doc.Figure {
-	if len(duels) > 1 || len(duels[0].related) < 2 {
+// figures puts prefill, decode and total side by side for a single side. Several get a table.
+func (s *comparison) figures() []doc.Figure {
+	if len(s.results) > 1 || len(s.results[0].companions) < 2 {
 		return nil
 	}
 	var figures []doc.Figure
 	for _, f := range companions {
-		o, ok := duels[0].related[f]
+		o, ok := s.results[0].companions[f]
 		if !ok {
 			continue
 		}
@@ -180,7 +212,7 @@ func (s *study) figures(duels []duel) []doc.Figure {
 		if f.Better() == record.LessIsBetter {
 			note = "less is better"
 		}
-		if o.settings > 1 {
+		if o.count > 1 {
 			note = fmt.Sprintf("%s to %s; %s", human.Ratio(o.least), human.Ratio(o.most), note)
 		}
 		figures = append(figures, doc.Figure{Label: f.Title(), Value: human.Ratio(o.ratio), Note: note})

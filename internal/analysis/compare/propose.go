@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,139 +11,143 @@ import (
 	"tokscope/internal/model/view"
 )
 
-// A proposal is a question with its gaps filled. It has a study unless offer.Empty says why not.
-type proposal struct {
-	offer doc.Comparison
-	study *study
-}
-
-func propose(rows record.Rows, q view.Comparison, anyKind bool) (proposal, error) {
-	values := dataset.Results(rows)
-	if q.Value != "" && !slices.Contains(values, q.Value) {
-		if err := dataset.CheckNames(rows, q.Value); err != nil {
-			return proposal{offer: doc.Comparison{Values: choices(values)}}, err
-		}
-		values = append(values, q.Value)
-	}
+// propose fills the gaps in q, and lays out the runs. A choice that does not fit is proposed afresh, and the others stay.
+func propose(ds *dataset.Dataset, q view.Comparison) Result {
+	q, unfit := withKnownFields(ds.Matched, q)
+	values := withNames(dataset.Results(ds.Matched), q.Value)
 	if len(values) == 0 {
-		return proposal{offer: doc.Comparison{Empty: "There are no measurements to compare. Add a log that has speeds or times, or loosen the filter."}}, nil
+		empty := "There are no measurements to compare. Add a log that has speeds or times, or loosen the filter."
+		return Result{Comparison: doc.Comparison{Empty: empty}, Unfit: unfit}
 	}
-	p := choosePool(rows, q.Value, values, anyKind)
-	if q.Value == "" && q.By == "" && p.incidental() {
-		_, bys := p.bys()
-		return proposal{offer: doc.Comparison{
-			Chosen: view.Comparison{Value: p.value}, Values: choices(values), Bys: choices(bys),
-			Empty: "There are no speeds or times to compare. To compare another number, choose it and the field to compare it across.",
-		}}, nil
-	}
-	q.Value = p.value
-	result, err := p.propose(q)
-	result.offer.Values = choices(values)
-	return result, err
+	p := chooseRuns(ds, q.Value, values)
+	r := p.propose(q)
+	r.Values, r.Unfit = choices(values), append(unfit, r.Unfit...)
+	return r
 }
 
-// choosePool proposes the likeliest value that two sources share, if there are two.
-func choosePool(rows record.Rows, asked string, values []string, anyKind bool) *pool {
-	first := newPool(rows, cmp.Or(asked, values[0]), anyKind)
+// withKnownFields takes out of q the fields that no record has.
+func withKnownFields(rows record.Rows, q view.Comparison) (known view.Comparison, unfit []error) {
+	unknown := func(name string) bool {
+		err := dataset.CheckNames(rows, name)
+		if err != nil {
+			unfit = append(unfit, err)
+		}
+		return err != nil
+	}
+	if q.Value != "" && unknown(q.Value) {
+		q.Value = ""
+	}
+	if q.By != "" && q.By != setupField && q.By != tableField && unknown(q.By) {
+		q.By = ""
+	}
+	if len(q.Match) > 0 {
+		q.Match = slices.DeleteFunc(slices.Clone(q.Match), unknown)
+		if len(q.Match) == 0 {
+			q.Match = nil
+		}
+	}
+	return q, unfit
+}
+
+// chooseRuns proposes the likeliest value that two sources share, if there are two.
+func chooseRuns(ds *dataset.Dataset, asked string, values []string) *runSet {
+	const tried = 8
 	if asked != "" {
-		return first
+		return newRunSet(ds, asked)
 	}
-	wanted := min(len(rows.Tables()), 2)
-	for _, value := range values[:min(len(values), 8)] {
-		p := first
-		if value != first.value {
-			p = newPool(rows, value, anyKind)
-		}
-		if countSources(p.runs) >= wanted {
-			return p
-		}
-	}
-	return first
+	wanted := min(len(ds.Matched.Tables()), 2)
+	i := slices.IndexFunc(values[:min(len(values), tried)], func(value string) bool { return countSources(comparableGroup(ds, value).Runs) >= wanted })
+	return newRunSet(ds, values[max(i, 0)])
 }
 
-func (p *pool) propose(q view.Comparison) (proposal, error) {
-	proposed, offered := p.bys()
-	offer := doc.Comparison{Chosen: q, Bys: choices(withNames(offered, q.By))}
-	names := slices.DeleteFunc(append(slices.Clone(q.Match), q.By), func(name string) bool { return name == "" || name == q.By && p.dividers[name] != nil })
-	if err := dataset.CheckNames(p.all, names...); err != nil {
-		return proposal{offer: offer}, err
+func (p *runSet) propose(q view.Comparison) Result {
+	var r Result
+	if (q.By == setupField || q.By == tableField) && p.splitters[q.By] == nil && dataset.CheckNames(p.ds.Matched, q.By) != nil {
+		r.Unfit = []error{fmt.Errorf("the runs all have the same %s", q.By)}
+		q.By = ""
 	}
+	proposed, offered := p.bys()
+	r.Chosen, r.Bys = q, choices(withNames(offered, q.By))
+	r.Chosen.Value = p.value
 	if q.By != "" {
 		proposed = []string{q.By}
 	} else if q.Base != "" {
 		proposed = p.holding(q.Base, offered, proposed)
 	}
-	if p.runs.Len() == 0 || len(proposed) == 0 {
-		offer.Empty = p.whyNoSides()
-		return proposal{offer: offer}, nil
+	switch {
+	case q.Value == "" && q.By == "" && p.incidental():
+		r.Empty = "There are no speeds or times to compare. To compare another number, choose it and the field to compare it across."
+		return r
+	case p.runs.Len() == 0 || len(proposed) == 0:
+		r.Empty = p.whyNoSides()
+		return r
 	}
-	var first proposal
-	for i, by := range proposed {
-		q.By = by
-		result, err := p.attempt(q, offer)
-		if err != nil || result.offer.Empty == "" || by == source {
-			return result, err
-		}
-		if i == 0 {
-			first = result
+	for _, by := range proposed {
+		if result := p.layOut(r, by); result.Empty == "" || by == source {
+			return result
 		}
 	}
-	return first, nil
+	return p.layOut(r, proposed[0])
 }
 
 // holding narrows the proposals to the field that has the baseline among its values.
-func (p *pool) holding(base string, offered, proposed []string) []string {
+func (p *runSet) holding(base string, offered, proposed []string) []string {
 	for _, by := range offered {
-		if _, values := p.divide(by, p.sample); slices.ContainsFunc(values, func(v record.Value) bool { return side{value: v}.is(base) }) {
+		if _, values := p.split(by, p.sample); slices.ContainsFunc(values, func(v record.Value) bool { return side{value: v}.is(base) }) {
 			return []string{by}
 		}
 	}
 	return proposed
 }
 
-// attempt lays out the comparison by q.By.
-func (p *pool) attempt(q view.Comparison, offer doc.Comparison) (proposal, error) {
-	offer.Chosen = q
-	s := &study{pool: p, by: q.By}
-	if offer.Empty = s.findSides(); offer.Empty != "" {
-		return proposal{offer: offer}, nil
+// layOut completes r with the comparison across one field.
+func (p *runSet) layOut(r Result, by string) Result {
+	q := r.Chosen
+	s := &comparison{runSet: p, by: by, proposedMatch: q.Match == nil}
+	r.Chosen.By, r.Chosen.Base = by, ""
+	r.Empty = s.findSides()
+	if r.Empty != "" {
+		return r
 	}
-	for _, side := range s.sides {
-		offer.Bases = append(offer.Bases, side.name().String())
-	}
+	r.Bases = mapped(s.sides, func(d side) string { return d.name().String() })
 	varying := s.varyingSettings()
-	offer.Matches = choices(withNames(varying, q.Match...))
-	if s.proposedMatch = q.Match == nil; s.proposedMatch {
-		s.arrangeProposed(varying)
+	if s.proposedMatch {
+		s.matchProposed(varying)
 	} else {
-		s.arrange(slices.DeleteFunc(slices.Clone(q.Match), func(name string) bool { return name == q.By }))
+		s.matchOn(slices.DeleteFunc(slices.Clone(q.Match), func(name string) bool { return name == by }))
 	}
-	if offer.Chosen.Match = s.match; len(s.cells) > maxSettings {
-		offer.Empty = fmt.Sprintf("Matching on %s makes %s settings, and at most %s can be compared. Match on fewer fields, or filter some out.",
-			human.List(s.match), human.Count(len(s.cells)), human.Count(maxSettings))
-		return proposal{offer: offer}, nil
+	r.Chosen.Match, r.Matches = s.match, choices(withNames(varying, s.match...))
+	if len(s.settings) > maxSettings {
+		r.Empty = fmt.Sprintf("Matching on %s makes %s settings, and at most %s can be compared. Match on fewer fields, or filter some out.",
+			human.List(s.match), human.Count(len(s.settings)), human.Count(maxSettings))
+		return r
 	}
-	if q.Base == "" {
+	s.base = slices.IndexFunc(s.sides, func(d side) bool { return q.Base != "" && d.is(q.Base) })
+	if s.base < 0 && q.Base != "" {
+		r.Unfit = append(slices.Clip(r.Unfit), fmt.Errorf("no run with %s has %s %q; the baselines on offer are %s",
+			dataset.Term(p.value), by, q.Base, dataset.Some(r.Bases, 40)))
+	}
+	if s.base < 0 {
 		s.base = s.proposeBase()
-	} else if s.base = slices.IndexFunc(s.sides, func(d side) bool { return d.is(q.Base) }); s.base < 0 {
-		return proposal{offer: offer}, fmt.Errorf("no run has %s %q; the baselines on offer are %s", q.By, q.Base, dataset.Some(offer.Bases, 40))
 	}
-	offer.Chosen.Base = offer.Bases[s.base]
+	r.Chosen.Base = r.Bases[s.base]
 	if s.shared(s.base) == 0 {
-		offer.Empty = s.whyNoMatch()
+		r.Empty = s.whyNoMatch()
+		return r
 	}
-	return proposal{offer, s}, nil
+	r.comparison = s
+	return r
 }
 
 // bys returns the fields worth proposing for the sides, the likeliest first, and all those on offer.
-func (p *pool) bys() (proposed, offered []string) {
+func (p *runSet) bys() (proposed, offered []string) {
 	d := p.design
 	series, _ := d.Setting(d.Series)
 	// Many files are more often one experiment's parts than its sides.
 	if n := countSources(p.sample); n == 2 || n > 2 && (d.Series == "" || series.Is(source) || series.Levels == n) {
 		proposed = append(proposed, source)
 	}
-	if p.dividers[tableField] != nil {
+	if p.splitters[tableField] != nil {
 		proposed = append(proposed, tableField)
 	}
 	// A few tables that nothing else tells apart were pasted to be compared.
@@ -157,19 +160,19 @@ func (p *pool) bys() (proposed, offered []string) {
 	}
 	proposed = withNames(proposed, d.Series)
 	proposed = withNames(proposed, d.Names(d.Size)...)
-	if p.dividers[setupField] != nil {
+	if p.splitters[setupField] != nil {
 		proposed = append(proposed, setupField)
 	}
 	proposed = withNames(proposed, d.Size)
 	return proposed, withNames(proposed, p.describing()...)
 }
 
-func (p *pool) whyNoSides() string {
+func (p *runSet) whyNoSides() string {
 	term := dataset.Term(p.value)
 	switch {
 	case p.runs.Len() == 0:
 		return fmt.Sprintf("No measured record has a number for %s. Choose another value, or loosen the filter.", term)
-	case len(p.all.Tables()) > 1:
+	case len(p.ds.Matched.Tables()) > 1:
 		return fmt.Sprintf("Only %s has %s with %s, so there is no second side. Logs compare only with their like: "+
 			"requests with requests, and benchmark tables with tables.", p.runs.At(0).Source(), p.noun()+"s", term)
 	}

@@ -17,55 +17,57 @@ const (
 	maxOwnTables = 4
 )
 
-func (s *study) tables(duels []duel) []doc.Table {
+func (s *comparison) tables() []doc.Table {
+	results := s.results
 	var tables []doc.Table
-	several := slices.ContainsFunc(duels, func(d duel) bool { return len(d.bouts) > 1 })
-	if len(duels) > 1 && several {
-		tables = append(tables, s.overallTable(duels))
+	several := slices.ContainsFunc(results, func(d sideResult) bool { return len(d.settings) > 1 })
+	if len(results) > 1 && several {
+		tables = append(tables, s.overallTable(results))
 	}
-	if !several || len(duels) > maxOwnTables {
-		return append(tables, s.boutTable(duels))
+	if !several || len(results) > maxOwnTables {
+		return append(tables, s.settingTable(results))
 	}
-	for i := range duels {
-		tables = append(tables, s.boutTable(duels[i:i+1]))
+	for i := range results {
+		tables = append(tables, s.settingTable(results[i:i+1]))
 	}
 	return tables
 }
 
 // overallTable puts prefill, decode and total side by side for each side.
-func (s *study) overallTable(duels []duel) doc.Table {
+func (s *comparison) overallTable(results []sideResult) doc.Table {
 	t := doc.Table{
-		Title:   "Each side ÷ " + s.sides[s.base].label + ", over all matched settings",
+		Title:   "Each side ÷ " + s.baseline().label + ", over all matched settings",
 		Note:    "Geometric means, with the range beside them. For a time, below 1 is faster.",
-		Columns: []doc.Column{{Title: dataset.Title(s.by)}, {Title: "settings", Numeric: true}, {Title: dataset.Title(s.value), Numeric: true}},
+		Columns: []doc.Column{{Title: dataset.Title(s.by)}, {Title: "settings", Numeric: true}, {Title: dataset.Title(s.value), Numeric: true}, {Title: "verdict"}},
 	}
-	fields := s.companionsOf(duels, func(o overall) bool { return o.settings > 0 })
+	fields := s.companionsOf(results, func(o ratioRange) bool { return o.count > 0 })
 	for _, f := range fields {
 		t.Columns = append(t.Columns, doc.Column{Title: f.Title(), Numeric: true})
 	}
-	for _, d := range duels {
-		chief := overallCell(d.overall)
-		chief.Tone = doc.Strong
-		cells := []doc.Cell{doc.TextCell(d.side.label), countCell(len(d.bouts)), chief}
+	for _, d := range results {
+		mean := overallCell(d.overall)
+		mean.Tone = doc.Strong
+		cells := []doc.Cell{doc.TextCell(d.side.label), countCell(len(d.settings)), mean, verdictCell(d.closing)}
 		for _, f := range fields {
-			cells = append(cells, overallCell(d.related[f]))
+			cells = append(cells, overallCell(d.companions[f]))
 		}
 		t.Rows = append(t.Rows, doc.Row{Cells: cells, At: doc.RefTo(d.side.runs.At(0))})
 	}
 	return t
 }
 
-// companionsOf returns the fields, other than the one compared, that some duel has in the form wanted.
-func (s *study) companionsOf(duels []duel, wanted func(overall) bool) []record.Field {
+// companionsOf returns the fields, other than the one compared, that some side has in the form wanted.
+func (s *comparison) companionsOf(results []sideResult, wanted func(ratioRange) bool) []record.Field {
 	return slices.DeleteFunc(slices.Clone(companions), func(f record.Field) bool {
-		return f.Name() == s.value || !slices.ContainsFunc(duels, func(d duel) bool { return wanted(d.related[f]) })
+		return f.Name() == s.value || !slices.ContainsFunc(results, func(d sideResult) bool { return wanted(d.companions[f]) })
 	})
 }
 
-func overallCell(o overall) doc.Cell {
+func overallCell(o ratioRange) doc.Cell {
 	c := ratioCell(o.ratio)
-	if o.settings > 1 {
+	if o.count > 1 {
 		c.Aside = human.Ratio(o.least) + " to " + human.Ratio(o.most)
+		c = c.With("min", o.least).With("max", o.most)
 	}
 	return c
 }
@@ -80,56 +82,63 @@ func ratioCell(ratio float64) doc.Cell {
 
 func countCell(n int) doc.Cell { return doc.NumberCell(human.Count(n), float64(n)) }
 
-// boutTable has a row for each setting of each of the duels.
-func (s *study) boutTable(duels []duel) doc.Table {
-	base, rival, unit := s.sides[s.base].label, duels[0].side.label, dataset.UnitOf(s.value)
+// settingTable has a row for each setting of each of the results.
+func (s *comparison) settingTable(results []sideResult) doc.Table {
+	base, other, unit := s.baseline().label, results[0].side.label, dataset.UnitOf(s.value)
 	var t doc.Table
-	if len(duels) > 1 {
-		rival = "each side"
+	if len(results) > 1 {
+		other = "each side"
 		t.Columns = append(t.Columns, doc.Column{Title: dataset.Title(s.by)})
 	}
-	t.Title = fmt.Sprintf("%s: %s against %s", dataset.WithUnit(dataset.Title(s.value), unit), rival, base)
+	t.Title = fmt.Sprintf("%s: %s against %s", dataset.WithUnit(dataset.Title(s.value), unit), other, base)
 	for i, name := range s.match {
-		t.Columns = append(t.Columns, doc.Column{Title: dataset.Term(name), Numeric: duels[0].bouts[0].Key[i].Type() == record.Number})
+		t.Columns = append(t.Columns, doc.Column{Title: dataset.Term(name), Numeric: results[0].settings[0].Key[i].Type() == record.Number})
 	}
-	for _, title := range []string{dataset.Clip(base), dataset.Clip(rival), "ratio", "95% interval", "p", "runs"} {
+	for _, side := range []string{base, other} {
+		t.Columns = append(t.Columns, doc.Column{Title: dataset.Clip(side), Numeric: true, Unit: unit})
+	}
+	for _, title := range []string{"ratio", "95% interval", "p", "runs"} {
 		t.Columns = append(t.Columns, doc.Column{Title: title, Numeric: true})
 	}
 	t.Columns = append(t.Columns, doc.Column{Title: "verdict"})
-	fields := s.companionsOf(duels, func(o overall) bool { return len(o.bySetting) > 0 })
+	fields := s.companionsOf(results, func(o ratioRange) bool { return len(o.bySetting) > 0 })
 	fields = fields[:min(len(fields), 2)]
 	for _, f := range fields {
 		t.Columns = append(t.Columns, doc.Column{Title: dataset.Term(f.Name()), Numeric: true})
 	}
 	total := 0
-	for _, d := range duels {
-		total += len(d.bouts)
-		for _, b := range d.bouts[:min(len(d.bouts), maxTableRows-len(t.Rows))] {
-			row := doc.Row{At: doc.RefTo(b.cell.runs[d.index].At(0))}
-			if len(duels) > 1 {
+	for _, d := range results {
+		total += len(d.settings)
+		for _, b := range d.settings[:min(len(d.settings), maxTableRows-len(t.Rows))] {
+			row := doc.Row{At: doc.RefTo(b.setting.runs[d.index].At(0))}
+			if len(results) > 1 {
 				row.Cells = append(row.Cells, doc.TextCell(d.side.label))
 			}
-			row.Cells = append(row.Cells, s.boutCells(b)...)
+			row.Cells = append(row.Cells, s.settingCells(b)...)
 			for _, f := range fields {
-				row.Cells = append(row.Cells, ratioCell(d.related[f].bySetting[keyText(b.Key)]))
+				row.Cells = append(row.Cells, ratioCell(d.companions[f].bySetting[keyText(b.Key)]))
 			}
 			t.Rows = append(t.Rows, row)
 		}
 	}
-	t.Note = tableNote(duels[0], len(fields) > 0, total)
+	t.Note = s.tableNote(results[0], len(fields) > 0, total)
 	return t
 }
 
-func tableNote(d duel, hasCompanions bool, rows int) string {
+func (s *comparison) tableNote(d sideResult, hasCompanions bool, rows int) string {
 	var note string
-	switch first := d.bouts[0]; {
-	case first.side.sd > 0:
+	switch first := d.settings[0]; {
+	case len(first.equalised) > 0:
+		note = "The baseline's median, and what the other side would give " + first.atEqual() + ". "
+	case s.isSerial():
+		note = "Medians. "
+	case first.side.Printed.N > 0:
 		note = "Means ± their standard deviation. "
 	case first.N > 1 || first.BaseN > 1:
 		note = "Medians ± their 95% interval, or with their range under 6 runs. "
 	}
-	if len(d.bouts) > 1 {
-		note += "Verdicts allow for the number of settings; p does not. "
+	if len(d.settings) > 1 {
+		note += "Intervals and verdicts allow for the number of settings; p does not. "
 	}
 	if hasCompanions {
 		note += "The columns after the verdict are ratios too. "
@@ -142,7 +151,15 @@ func tableNote(d duel, hasCompanions bool, rows int) string {
 
 var tones = map[Verdict]doc.Tone{Better: doc.Good, Worse: doc.Bad, Unsure: doc.Muted}
 
-func (s *study) boutCells(b bout) []doc.Cell {
+func verdictCell(r Row) doc.Cell {
+	c := doc.Cell{Text: string(r.Verdict), Tone: tones[r.Verdict]}
+	if r.RunsNeeded > 0 {
+		c.Aside = "needs " + runsToTell(r.RunsNeeded, "run")
+	}
+	return c
+}
+
+func (s *comparison) settingCells(b settingResult) []doc.Cell {
 	var cells []doc.Cell
 	for i, name := range s.match {
 		c := dataset.Cell(name, b.Key[i])
@@ -152,25 +169,32 @@ func (s *study) boutCells(b bout) []doc.Cell {
 	value, _ := b.Ratio.Num()
 	ratio := ratioCell(value)
 	ratio.Tone, ratio.Ratio = doc.Strong, value
+	if low, ok := b.Low.Num(); ok {
+		high, _ := b.High.Num()
+		ratio = ratio.With("low", low).With("high", high)
+	}
 	runs := countCell(b.N)
 	if b.N != b.BaseN {
 		runs = doc.TextCell(human.Count(b.BaseN) + " / " + human.Count(b.N))
 	}
-	verdict := doc.Cell{Text: string(b.Verdict), Tone: tones[b.Verdict]}
-	if b.Verdict == Unsure {
-		verdict.Aside = "needs " + runsToTell(b.RunsNeeded, "run")
+	base, side := s.estimateCell(b.base), s.estimateCell(b.side)
+	if s.isSerial() { // a median's own interval assumes independent runs
+		base, side = dataset.Cell(s.value, record.Num(b.BaseMedian)), dataset.Cell(s.value, record.Num(b.Median))
 	}
-	return append(cells, s.estimateCell(b.base), s.estimateCell(b.side), ratio, doc.TextCell(interval(b.Row)), pCell(b.P), runs, verdict)
+	return append(cells, base, side, ratio, doc.TextCell(interval(b.Row)), pCell(b.P), runs, verdictCell(b.Row))
 }
 
-func (s *study) estimateCell(e estimate) doc.Cell {
+func (s *comparison) estimateCell(e dataset.Estimate) doc.Cell {
 	c, unit := dataset.Cell(s.value, record.Num(e.Median)), dataset.UnitOf(s.value)
-	if spread, ok := e.Spread(); ok {
+	if e.Printed.N > 0 {
+		c.Aside = "±" + human.Deviation(unit, e.Printed.SD)
+		c = c.With("sd", e.Printed.SD)
+	} else if spread, ok := e.Spread(); ok {
 		c.Aside = "±" + human.Percent(spread)
-	} else if e.sd > 0 {
-		c.Aside = "±" + human.Deviation(unit, e.sd)
+		c = c.With("low", e.Low).With("high", e.High)
 	} else if e.N > 1 {
 		c.Aside = "(" + human.Bare(unit, e.Min) + " to " + human.Bare(unit, e.Max) + ")"
+		c = c.With("min", e.Min).With("max", e.Max)
 	}
 	return c
 }

@@ -65,12 +65,12 @@ func ConditionsOf(f record.Field) []Condition {
 	switch f.Base() {
 	case record.DecodeTPS, record.TPOTS, record.ITLS, record.OutputThroughput:
 		return append(shared, draftCondition)
-	case record.PrefillTPS, record.PrefillS, record.TTFTS:
+	case record.PrefillTPS:
 		return append(shared, promptCondition)
-	case record.DecodeS:
+	case record.PrefillS, record.TTFTS:
+		return shared // how much of the prompt had to be computed is the server's doing
+	case record.DecodeS, record.TotalS, record.OverallTPS:
 		return append(shared, draftCondition, replyCondition)
-	case record.TotalS, record.OverallTPS:
-		return append(shared, draftCondition, replyCondition, promptCondition)
 	}
 	return []Condition{streamsCondition, runningCondition}
 }

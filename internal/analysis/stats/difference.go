@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 	"slices"
+	"sort"
 
 	moremath "github.com/aclements/go-moremath/stats"
 	"golang.org/x/perf/benchmath"
@@ -53,22 +54,28 @@ func approximateRankTest(a, b []float64) float64 {
 	return math.Erfc(excess / math.Sqrt(2*variance))
 }
 
-// RatioInterval bounds a's median over b's with 95% confidence. It adds the distances to the ends of
-// the two medians' intervals in quadrature, on a log scale, so it always holds the ratio itself.
-func RatioInterval(a, b Summary) (low, high float64, ok bool) {
-	if !a.HasInterval || !b.HasInterval || a.Low <= 0 || b.Low <= 0 {
+// ShiftBounds returns Hodges and Lehmann's interval for how far a lies above b: the shifts that the rank
+// test does not reject at alpha. It fails where the runs are too few for the test to reach alpha.
+// Its cost grows with len(a) × len(b).
+func ShiftBounds(a, b []float64, alpha float64) (low, high float64, ok bool) {
+	pairs := len(a) * len(b)
+	tail := moremath.UDist{N1: len(a), N2: len(b)}.CDF
+	if len(a)+len(b) > exactRuns {
+		sd := math.Sqrt(float64(pairs) * float64(len(a)+len(b)+1) / 12)
+		tail = moremath.NormalDist{Mu: float64(pairs-1) / 2, Sigma: sd}.CDF
+	}
+	rejected := sort.Search(pairs/2, func(u int) bool { return 2*tail(float64(u)) > alpha })
+	if rejected == 0 {
 		return 0, 0, false
 	}
-	down := math.Hypot(math.Log(a.Median/a.Low), math.Log(b.High/b.Median))
-	up := math.Hypot(math.Log(a.High/a.Median), math.Log(b.Median/b.Low))
-	return around(a.Median/b.Median, down, up)
-}
-
-func around(ratio, down, up float64) (low, high float64, ok bool) {
-	if low, high = ratio*math.Exp(-down), ratio*math.Exp(up); !finite(low) || !finite(high) {
-		return 0, 0, false
+	shifts := make([]float64, 0, pairs)
+	for _, x := range a {
+		for _, y := range b {
+			shifts = append(shifts, x-y)
+		}
 	}
-	return low, high, true
+	shifts = withRanks(shifts, []int{rejected - 1, pairs - rejected})
+	return shifts[rejected-1], shifts[pairs-rejected], true
 }
 
 // Moments are what a source prints for runs that it does not list: their number, and mean ± sd.
@@ -97,33 +104,21 @@ func Pool(parts []Moments) Moments {
 	return all
 }
 
-// Welch returns the p-value of Welch's two-sided t-test that two means are equal, and the 95%
-// interval of a's over b's. It takes two runs on each side, positive means and some spread.
-func Welch(a, b Moments) (p, low, high float64, ok bool) {
-	if a.N < 2 || b.N < 2 || a.Mean <= 0 || b.Mean <= 0 {
-		return 0, 0, 0, false
-	}
-	va, vb := a.SD*a.SD/a.N, b.SD*b.SD/b.N
-	t := math.Abs(a.Mean-b.Mean) / math.Sqrt(va+vb)
-	freedom := (va + vb) * (va + vb) / (va*va/(a.N-1) + vb*vb/(b.N-1))
-	if !finite(t*t) || !finite(freedom) || freedom <= 0 {
-		return 0, 0, 0, false
-	}
-	// By a thousand degrees the curve is normal, and far past them its series stops converging.
-	dist := moremath.TDist{V: min(freedom, 1000)}
-	reach := moremath.InvCDF(dist)((1+confidence)/2) * math.Sqrt(va/a.Mean/a.Mean+vb/b.Mean/b.Mean)
-	low, high, ok = around(a.Mean/b.Mean, reach, reach)
-	return 2 * dist.CDF(-t), low, high, ok
+// LogMean estimates the logarithm of the mean, which must be above 0, from two runs or more.
+func (m Moments) LogMean() Estimate {
+	return Estimate{math.Log(m.Mean), m.SD / m.Mean / math.Sqrt(m.N), m.N - 1}
 }
 
-// Holm reports which of the p-values stay significant when the chance of any false alarm among them is held to alpha.
-func Holm(ps []float64, alpha float64) []bool {
-	significant := make([]bool, len(ps))
-	for rank, i := range Order(ps) {
-		if ps[i] > alpha/float64(len(ps)-rank) {
-			break
+// HolmLevels returns the level at which to test each p-value, so that the chance of any false alarm among
+// them is at most alpha. From the first that misses its level on, all share that level.
+func HolmLevels(ps []float64, alpha float64) []float64 {
+	levels := make([]float64, len(ps))
+	open := len(ps)
+	for _, i := range Order(ps) {
+		levels[i] = alpha / float64(open)
+		if ps[i] <= levels[i] {
+			open--
 		}
-		significant[i] = true
 	}
-	return significant
+	return levels
 }

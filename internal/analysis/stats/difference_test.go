@@ -45,14 +45,30 @@ func TestRankTestAgreesWithBenchmathOnManyRuns(t *testing.T) {
 
 func TestWelch(t *testing.T) {
 	// Each mean has a variance of 0.5, so t is 2.306 on 8 degrees of freedom: the 5% point of the tables.
-	p, low, high, ok := Welch(Moments{5, 102.306, math.Sqrt(2.5)}, Moments{5, 100, math.Sqrt(2.5)})
-	if !ok || !near(p, 0.05) || !near(low, 1) || !near(high, 1.0467) {
-		t.Errorf("got p %v, %v to %v, %v", p, low, high, ok)
+	one := Estimate{Value: 2.306, SE: math.Sqrt(0.5), Freedom: 4}
+	difference := one.Minus(Estimate{SE: math.Sqrt(0.5), Freedom: 4})
+	if low, high := difference.Bounds(0.05); !near(difference.P(), 0.05) || math.Abs(low) > 1e-3 || !near(high, 4.612) {
+		t.Errorf("got p %v, %v to %v", difference.P(), low, high)
 	}
-	for _, m := range []Moments{{1, 10, 1}, {5, 0, 1}, {5, 10, 0}, {5, 1e308, 1e308}} {
-		if p, _, _, ok := Welch(m, m); ok {
-			t.Errorf("%v gives p %v", m, p)
+}
+
+func TestShiftBoundsExcludeZeroExactlyWhereTheRankTestRejects(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		a, b := make([]float64, 4+rng.IntN(20)), make([]float64, 4+rng.IntN(20))
+		for i := range a {
+			a[i] = 0.7 + rng.NormFloat64()
 		}
+		for i := range b {
+			b[i] = rng.NormFloat64()
+		}
+		low, high, ok := ShiftBounds(a, b, 0.05)
+		if p := RankTest(a, b); !ok || (low > 0 || high < 0) != (p <= 0.05) {
+			t.Fatalf("%d and %d runs: p is %v, and the interval %v to %v", len(a), len(b), p, low, high)
+		}
+	}
+	if _, _, ok := ShiftBounds([]float64{7, 8, 9}, []float64{1, 2, 3}, 0.05); ok {
+		t.Error("three runs a side give an interval")
 	}
 }
 
@@ -65,8 +81,8 @@ func TestPoolEqualsTheMomentsOfAllRuns(t *testing.T) {
 }
 
 func TestHolmStopsAtTheFirstMiss(t *testing.T) {
-	// The limits are 0.0125, 0.0167, 0.025 and 0.05.
-	if got, want := Holm([]float64{0.04, 0.012, 0.03, 0.016}, 0.05), []bool{false, true, false, true}; !slices.Equal(got, want) {
+	got, want := HolmLevels([]float64{0.04, 0.012, 0.03, 0.016}, 0.05), []float64{0.025, 0.0125, 0.025, 0.01667}
+	if !slices.EqualFunc(got, want, near) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -12,6 +12,8 @@ const (
 	ridge        = 0.0025
 	reweightings = 8
 	madToSD      = 1.4826
+	// longCorrelation widens a jackknife's error for the correlation that outlasts a block, as a long chat's does.
+	longCorrelation = 1.35
 )
 
 // A Regression is a linear fit that a few wild points do not move: Huber's, with a slight ridge.
@@ -123,7 +125,7 @@ func SerialShift(terms [][]float64, y []float64, split int) Estimate {
 			shifts[b] = c[1] - c[0]
 		}
 		blocks := float64(len(shifts))
-		sides = append(sides, Estimate{SE: SD(shifts) * (blocks - 1) / math.Sqrt(blocks), Freedom: blocks - 1})
+		sides = append(sides, Estimate{SE: longCorrelation * SD(shifts) * (blocks - 1) / math.Sqrt(blocks), Freedom: blocks - 1})
 	}
 	shift := sides[1].Minus(sides[0])
 	shift.Value = r.Coefficients[1] - r.Coefficients[0]

@@ -56,6 +56,12 @@ func (s Summary) Spread() (share float64, ok bool) {
 	return share, true
 }
 
+// LogMedian estimates the logarithm of the median of many runs, whose interval must lie above 0.
+func (s Summary) LogMedian() Estimate {
+	const deviations = 2 * 1.96 // across a 95% interval
+	return Estimate{math.Log(s.Median), math.Log(s.High/s.Low) / deviations, float64(s.N - 1)}
+}
+
 // Sum returns the sum of xs.
 func Sum(xs []float64) float64 {
 	var sum float64

@@ -15,22 +15,22 @@ const (
 	tableField = "table" // the first or the second of two pasted tables
 )
 
-// A divider numbers a record's side from 1, or gives 0 for none.
-type divider func(record.Row) int
+// A splitter numbers a record's side from 1, or gives 0 for none.
+type splitter func(record.Row) int
 
-func (p *pool) findDividers() map[string]divider {
-	dividers := map[string]divider{}
-	for name, find := range map[string]func() divider{setupField: p.setupDivider, tableField: p.tableDivider} {
-		if dataset.CheckNames(p.all, name) != nil { // a real field of that name wins
-			dividers[name] = find()
+func (p *runSet) findSplitters() map[string]splitter {
+	splitters := map[string]splitter{}
+	for name, find := range map[string]func() splitter{setupField: p.setupSplitter, tableField: p.tableSplitter} {
+		if dataset.CheckNames(p.ds.Matched, name) != nil { // a real field of that name wins
+			splitters[name] = find()
 		}
 	}
-	return dividers
+	return splitters
 }
 
-// divide is Rows.Codes for a field or a divider.
-func (p *pool) divide(by string, rows record.Rows) (codes []int32, values []record.Value) {
-	number := p.dividers[by]
+// split is Rows.Codes for a field or a splitter.
+func (p *runSet) split(by string, rows record.Rows) (codes []int32, values []record.Value) {
+	number := p.splitters[by]
 	if number == nil {
 		return rows.Codes(by)
 	}
@@ -51,12 +51,12 @@ func (p *pool) divide(by string, rows record.Rows) (codes []int32, values []reco
 	return codes, values
 }
 
-// setupDivider numbers the distinct setups. Starts with equal settings count as one, unless there are only two.
-func (p *pool) setupDivider() divider {
-	setups := setupsOf(p.runs)
+// setupSplitter numbers the distinct setups. Starts with equal settings count as one, unless there are only two.
+func (p *runSet) setupSplitter() splitter {
+	setups := dataset.SetupsOf(p.runs)
 	numbers, distinct := map[*record.Setup]int{}, map[string]int{}
 	for _, s := range setups {
-		key := fingerprint(s)
+		key := dataset.SetupKey(s)
 		if len(setups) == 2 {
 			key += strconv.Itoa(len(numbers))
 		}
@@ -73,9 +73,9 @@ func (p *pool) setupDivider() divider {
 
 const maxPastedTables = 12
 
-// tableDivider numbers the tables of one source that nothing but their place tells apart.
+// tableSplitter numbers the tables of one source that nothing but their place tells apart.
 // A table starts where a summary repeats the settings of an earlier one, with other lines between.
-func (p *pool) tableDivider() divider {
+func (p *runSet) tableSplitter() splitter {
 	if countSources(p.sample) != 1 || p.design.Traffic {
 		return nil
 	}
@@ -84,10 +84,10 @@ func (p *pool) tableDivider() divider {
 		return nil
 	}
 	// Other lines between a harness's own runs do not part them, as they do the rows of a table.
-	summaries := p.all.Where(func(r record.Row) bool {
-		return r.Table() == t && (r.Kind() == record.Summary || r.Format() == "table")
+	summaries := p.ds.Matched.Where(func(r record.Row) bool {
+		return r.Table() == t && (r.Kind() == record.Summary || r.Traits().Tabular)
 	})
-	starts, sizes := tableStarts(summaries, p.value)
+	starts, sizes := tableStarts(summaries, mapped(p.design.Names(), record.Col), p.value)
 	if len(starts) == 0 || len(starts) >= maxPastedTables || 4*slices.Min(sizes) < slices.Max(sizes) {
 		return nil
 	}
@@ -95,8 +95,8 @@ func (p *pool) tableDivider() divider {
 }
 
 // tableStarts returns the first line of each table after the first, and how many rows of each hold the value.
-func tableStarts(rows record.Rows, value string) (starts, sizes []int) {
-	settings, held := columns(dataset.Infer(rows).Names()), record.Col(value)
+func tableStarts(rows record.Rows, settings []*record.Column, value string) (starts, sizes []int) {
+	held := record.Col(value)
 	seen := map[string]bool{}
 	sizes = []int{0}
 	for i, opening := 0, 0; i < rows.Len(); i++ {
@@ -107,7 +107,7 @@ func tableStarts(rows record.Rows, value string) (starts, sizes []int) {
 		if _, ok := held.Num(r); !ok {
 			continue
 		}
-		key := keyText(keyOf(settings, r))
+		key := keyText(mapped(settings, func(c *record.Column) record.Value { return c.Of(r) }))
 		if seen[key] && opening > 0 {
 			starts, sizes = append(starts, opening), append(sizes, 0)
 			clear(seen)
@@ -116,22 +116,6 @@ func tableStarts(rows record.Rows, value string) (starts, sizes []int) {
 		sizes[len(starts)]++
 	}
 	return starts, sizes
-}
-
-func columns(names []string) []*record.Column {
-	cols := make([]*record.Column, len(names))
-	for i, name := range names {
-		cols[i] = record.Col(name)
-	}
-	return cols
-}
-
-func keyOf(cols []*record.Column, r record.Row) []record.Value {
-	key := make([]record.Value, len(cols))
-	for i, c := range cols {
-		key[i] = c.Of(r)
-	}
-	return key
 }
 
 // keyText makes a key fit for a map.
