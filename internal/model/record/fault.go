@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // A Fault is a line that tells of a failure, or that bears on one.
 type Fault struct {
 	Line     int
@@ -127,8 +129,18 @@ const (
 	InComputeBuffer
 	InGraphCapture
 	InSamplerWarmUp
-	Fragmented // PyTorch holds more unused memory than it asked for
 )
 
 // Has reports whether any of some clues is present.
 func (c Clues) Has(some Clues) bool { return c&some != 0 }
+
+// enginesOutward lists each engine after those that it may be built on.
+var enginesOutward = []string{"", EngineLlamaCpp, EngineMLX, EngineVLLM, EngineSGLang, EngineTGI, EngineTabby, EngineOllama, EngineKobold, EngineLMStudio}
+
+// OuterEngine returns the one of two engines that the user runs, where a log shows both: Ollama, and not llama.cpp within it.
+func OuterEngine(a, b string) string {
+	if slices.Index(enginesOutward, b) > slices.Index(enginesOutward, a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,253 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+
+	"tokscope/internal/model/record"
+)
+
+// A faultLog is what one file shows of an engine's failures, and of the work between them.
+type faultLog struct {
+	table  *record.Table
+	rows   record.Rows
+	faults []record.Fault
+	setups []*record.Setup
+	work   []int // the lines that show work done, in order
+}
+
+func newFaultLog(table *record.Table, rows record.Rows, faults []record.Fault, setups []*record.Setup) *faultLog {
+	log := &faultLog{table: table, rows: rows, faults: faults, setups: setups}
+	for _, kind := range []record.Kind{record.Request, record.Progress, record.Summary, record.Interval} {
+		for r := range rows.OfKind(kind).All() {
+			if showsWork(r) {
+				log.work = append(log.work, r.Line())
+			}
+		}
+	}
+	slices.Sort(log.work)
+	return log
+}
+
+func showsWork(r record.Row) bool {
+	if r.Kind() == record.Interval {
+		return r.Or(record.OutputThroughput, 0) > 0 || r.Or(record.InputThroughput, 0) > 0
+	}
+	return r.Status() == record.OK
+}
+
+// workBetween returns the lines after one line and before another that show work done.
+func (log *faultLog) workBetween(after, before int) []int {
+	first, _ := slices.BinarySearch(log.work, after+1)
+	end, _ := slices.BinarySearch(log.work, before)
+	return log.work[first:max(first, end)]
+}
+
+func (log *faultLog) workAfter(line int) []int { return log.workBetween(line, log.table.Lines+1) }
+
+// setupAt returns the start that a line belongs to, or nil.
+func (log *faultLog) setupAt(line int) *record.Setup {
+	var latest *record.Setup
+	for _, u := range log.setups {
+		if u.Line <= line {
+			latest = u
+		}
+	}
+	return latest
+}
+
+func (log *faultLog) startsBetween(after, before int) bool {
+	u := log.setupAt(before - 1)
+	return u != nil && u.Line > after && u.Step != record.NoStep
+}
+
+// engine returns the engine whose formats the log has, or "".
+func (log *faultLog) engine() string {
+	engine := ""
+	for _, claim := range log.table.Formats {
+		engine = record.OuterEngine(engine, claim.Traits.Engine)
+	}
+	return engine
+}
+
+// An episode is the faults that one failure printed.
+type episode []record.Fault
+
+// lateWork is how many lines of work another process may print between an error and its consequences.
+const lateWork = 3
+
+// episodes divides the faults wherever the engine did work or started again.
+func (log *faultLog) episodes() []episode {
+	var all []episode
+	for _, f := range log.faults {
+		if f.Rank == record.Fallback || f.Rank == record.Ignored {
+			continue
+		}
+		if len(all) == 0 || log.parts(all[len(all)-1], f) {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], f)
+	}
+	return all
+}
+
+// parts reports whether a fault begins another episode than e.
+func (log *faultLog) parts(e episode, f record.Fault) bool {
+	work := len(log.workBetween(e.lastLine(), f.Line))
+	if f.Rank <= record.Symptom {
+		return work > lateWork || work > 0 && log.startsBetween(e.lastLine(), f.Line)
+	}
+	return work > 0 || e.isFatal() && log.startsBetween(e.lastLine(), f.Line)
+}
+
+func (e episode) lastLine() int { return e[len(e)-1].Line }
+
+func (e episode) isFatal() bool {
+	return slices.ContainsFunc(e, func(f record.Fault) bool { return f.Fatal })
+}
+
+// root returns the first of the faults that tell most, if any is a failure. An error that the engine
+// retried after counts only where nothing later explains the failure.
+func (e episode) root() (record.Fault, bool) {
+	candidates := e
+	if i := e.lastOf(record.Retry); i >= 0 && e[i:].most().Rank >= record.Unexplained {
+		candidates = e[i:]
+	}
+	root := candidates.most()
+	return root, root.Rank >= record.Consequence
+}
+
+func (e episode) most() record.Fault {
+	return slices.MaxFunc(e, func(a, b record.Fault) int { return cmp.Compare(a.Rank, b.Rank) })
+}
+
+// lastOf returns the index of the last fault of a rank, or -1.
+func (e episode) lastOf(rank record.FaultRank) int {
+	for i, f := range slices.Backward(e) {
+		if f.Rank == rank {
+			return i
+		}
+	}
+	return -1
+}
+
+// before returns the faults above a line.
+func (e episode) before(line int) episode {
+	n, _ := slices.BinarySearchFunc(e, line, func(f record.Fault, line int) int { return cmp.Compare(f.Line, line) })
+	return e[:n]
+}
+
+// stage returns what the engine was doing, as the root shows it or else as any other fault does.
+func (e episode) stage(root record.Fault) record.Stage {
+	if root.Stage > record.InRequest {
+		return root.Stage
+	}
+	stage := root.Stage
+	for _, f := range e {
+		stage = max(stage, f.Stage)
+	}
+	return stage
+}
+
+func (e episode) clues() (all record.Clues) {
+	for _, f := range e {
+		all |= f.Clues
+	}
+	return all
+}
+
+// engine returns the engine that the faults' wording shows, or "".
+func (e episode) engine() (engine string) {
+	for _, f := range e {
+		engine = record.OuterEngine(engine, f.Engine)
+	}
+	return engine
+}
+
+// timesPrinted counts the faults that say what the root does.
+func (e episode) timesPrinted(root record.Fault) (n int) {
+	for _, f := range e {
+		if sameError(f, root) {
+			n += 1 + f.Repeats
+		}
+	}
+	return n
+}
+
+// sameError reports whether two faults have one meaning, or where that is unknown, one place or wording.
+func sameError(a, b record.Fault) bool {
+	if a.Cause != b.Cause || a.Summary != b.Summary || a.Rank != b.Rank {
+		return false
+	}
+	return a.Summary != "" || a.Message == b.Message || a.Place != "" && a.Place == b.Place
+}
+
+// An outcome is what came of an episode.
+type outcome uint8
+
+const (
+	ended          outcome = iota // the work stopped, and the log does not show how far it had come
+	didNotStart                   // and no later start worked
+	startedLater                  // the start failed, and a later one worked
+	died                          // while it served or ran
+	requestFailed                 // and the server stayed up
+	wentOn                        // the engine logged an error and did more work
+	recovered                     // it tried another way, which worked
+	afterInterrupt                // it aborted while the user was stopping it
+)
+
+func (log *faultLog) outcomeOf(e episode, root record.Fault) outcome {
+	stage, setup := e.stage(root), log.setupAt(root.Line)
+	retry := e.lastOf(record.Retry)
+	hasWorked := len(log.workBetween(0, root.Line)) > 0 || setup != nil && setup.Step == record.Ready
+	worksLater := len(log.workAfter(e.lastLine())) > 0
+	switch {
+	case root.Cause == record.Crash && e.before(root.Line).lastOf(record.Interrupt) >= 0:
+		return afterInterrupt
+	case retry >= 0 && e[retry:].most().Rank < record.Consequence:
+		return recovered
+	case stage == record.InStartUp && worksLater && e.isFatal():
+		return startedLater
+	case stage == record.InStartUp && !worksLater:
+		return didNotStart
+	case stage == record.InRequest && !e.isFatal():
+		return requestFailed
+	case !e.isFatal() && (worksLater || log.entriesAfter(e.lastLine()) >= manyEntries):
+		return wentOn
+	case stage == record.InInference, hasWorked && (e.isFatal() || root.Cause == record.OutOfMemory):
+		return died
+	case hasWorked && log.hasServer():
+		return requestFailed
+	case setup != nil && setup.Step != record.NoStep && !hasWorked:
+		return didNotStart
+	}
+	return ended
+}
+
+func (log *faultLog) hasServer() bool {
+	return slices.ContainsFunc(log.table.Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server })
+}
+
+const (
+	// fewEntries is how many of its own entries make a log with no engine in it more than a pasted error.
+	fewEntries = 3
+	// manyEntries is how many entries after an error show that a program outlived it.
+	manyEntries = 20
+)
+
+// entriesAfter counts the rows after a line that have a time or a level and are no error, up to manyEntries.
+func (log *faultLog) entriesAfter(line int) int {
+	n, rows := 0, log.rows.OfKind(record.Other)
+	for i := rows.Len() - 1; i >= 0 && n < manyEntries && rows.At(i).Line() > line; i-- {
+		if _, timed := rows.At(i).Num(record.TimeS); timed || rows.At(i).Text(record.Level) == record.Info {
+			n++
+		}
+	}
+	return n
+}
+
+// concernsEngine tells an engine's failure, or a pasted error, from an error in an ordinary log.
+func (log *faultLog) concernsEngine(e episode) bool {
+	isEngines := func(f record.Fault) bool { return !f.Common || f.Engine != "" }
+	return log.engine() != "" || len(log.work) > 0 || slices.ContainsFunc(e, isEngines) || log.entriesAfter(0) < fewEntries
+}

@@ -1,0 +1,270 @@
+// Package failure finds the lines of a log that tell of a failure, whichever engine wrote them and
+// whichever reader takes them. It says what each one means, from the table of signatures in
+// table_*.go. Which of them is the root cause is for the findings to choose.
+package failure
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/format"
+)
+
+const (
+	// followLines is how many lines after an error or a frame are read closely, since they may continue it.
+	followLines = 8
+	// messageLines is how many lines after an exception may be the rest of its message.
+	messageLines = 4
+	// mostInReply bounds the faults that wait for the end of a reply.
+	mostInReply    = 200
+	longestMessage = 600
+)
+
+var indexes = sync.OnceValue(func() *struct{ signatures, hints phraseIndex } {
+	x := new(struct{ signatures, hints phraseIndex })
+	for i := range signatures {
+		x.signatures.add(i, signatures[i].phrases)
+	}
+	for i := range hints {
+		x.hints.add(i, hints[i].phrases)
+	}
+	return x
+})
+
+// Marks returns strings of which every line that can begin a fault holds one, unless its start gives it away.
+func Marks() []string {
+	marks := slices.Concat(phrases{"Traceback (most", `.py", line`, "Exception: ", "AssertionError", "NotImplementedError", " error=\""}, replyStarts)
+	for letter := 'a'; letter <= 'z'; letter++ {
+		marks = append(marks, string(letter)+"Error: ", strings.ToUpper(string(letter))+"Error: ")
+	}
+	marks = append(marks, " Error: ", " error: ")
+	for _, s := range signatures {
+		if s.rank == 0 || s.vague {
+			continue
+		}
+		for _, phrase := range s.phrases {
+			marks = append(marks, markOf(phrase))
+		}
+	}
+	return marks
+}
+
+// markOf leaves out the first letter of a phrase where that may be in either case.
+func markOf(phrase string) string {
+	if scan.IsLetter(phrase[0]) && !isUpper(phrase[0]) {
+		return phrase[1:]
+	}
+	return phrase
+}
+
+// marked is the bit of Line.Marks for a line that holds one of Marks.
+const marked = 1 << 31
+
+// New returns the observer of one source.
+func New(*format.Sink) format.Observer { return new(observer) }
+
+type observer struct {
+	kept store
+	// open holds the latest fault, to which a backtrace may add. Within a reply it holds all since
+	// the reply began: if the reply ends well, they were the model's words.
+	open    []record.Fault
+	inReply bool
+
+	readUntil      int // the last line to read closely
+	exceptionUntil int // the last line that may continue an exception's message
+	trace          traceback
+}
+
+// A traceback is a Python stack trace whose exception is still to come.
+type traceback struct {
+	context
+	first, lastFrame int
+	place            string
+}
+
+func (o *observer) Observe(l *text.Line, by *record.Traits) {
+	if len(l.Text) == 0 || l.Piece != text.Whole || by != nil && by.Tabular {
+		return
+	}
+	if l.Marks&marked != 0 || l.Number <= o.readUntil || o.inReply || mayBeginFault(l.Text) {
+		o.read(l)
+	}
+}
+
+// mayBeginFault knows the lines whose telling words are too short to be marks.
+func mayBeginFault(b []byte) bool {
+	switch b[0] {
+	case 'E', 'e', 'p', 'K', 'A', 'z', '^', '>', '=':
+		return beginsWithAny(b, "Error", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule)
+	}
+	return false
+}
+
+func (*observer) Close() {}
+
+// Faults returns those found so far, in the order of their lines.
+func (o *observer) Faults() []record.Fault { return o.kept.with(o.open) }
+
+func (o *observer) read(l *text.Line) {
+	if o.followChat(l) {
+		return
+	}
+	if scan.HasPrefix(l.Text, "^C") {
+		o.add(record.Fault{Line: l.Number, Rank: record.Interrupt, Common: true, Extent: 1})
+		return
+	}
+	m := readMessage(l)
+	if o.followStack(l, m) {
+		return
+	}
+	if f, ok := o.faultAt(l, m); ok {
+		o.add(f)
+		o.readUntil = l.Number + followLines
+	}
+}
+
+// followChat reports whether the line is a prompt, or the start or the end of a reply.
+func (o *observer) followChat(l *text.Line) bool {
+	turn := turnAt(l.Text, o.inReply)
+	if bytes.HasPrefix(l.Full, []byte(ollamaPrompt)) {
+		turn = userTyped
+	}
+	if turn == sameTurn {
+		return false
+	}
+	if o.inReply && turn != replyBegins {
+		o.open = o.open[:0]
+	}
+	o.flush()
+	o.inReply = turn != replyEnded
+	return true
+}
+
+// followStack reports whether the line is a part of a stack trace, and learns from it.
+func (o *observer) followStack(l *text.Line, m message) bool {
+	if place, ok := pythonFrame(m.line); ok {
+		if !o.trace.isOpen(l) {
+			o.trace = traceback{first: l.Number}
+		}
+		o.trace.learn(m.line, l.Number)
+		o.trace.lastFrame, o.trace.place = l.Number, place
+		o.readUntil = l.Number + followLines
+		return true
+	}
+	if isNativeFrame(m.body) && len(o.open) > 0 && l.Number <= o.readUntil {
+		f := &o.open[len(o.open)-1]
+		c := context{engine: f.Engine, stage: f.Stage, clues: f.Clues}
+		c.learn(m.line, l.Number)
+		c.applyTo(f)
+		f.Extent = l.Number - f.Line + 1
+		o.readUntil = l.Number + followLines
+		return true
+	}
+	return isCode(m.body) && !holdsAny(m.body, phrases{"GGML_ASSERT("})
+}
+
+func (t *traceback) isOpen(l *text.Line) bool {
+	// A notebook prints this many lines of source under a frame.
+	const longestFrame = 2 * followLines
+	return t.lastFrame > 0 && l.Number-t.lastFrame <= longestFrame
+}
+
+// faultAt returns what a line says, if it is an error or bears on one.
+func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
+	inTrace := o.trace.isOpen(l)
+	exception := exceptionAt(m.body)
+	if exception < 0 && inTrace && l.Number > o.trace.lastFrame+1 && endsTraceback(m.body) {
+		exception = 0
+	}
+	// What a program logs as a warning, it has handled.
+	handled := m.level == scan.Warning || m.level == scan.Info && !inTrace
+	opens := !handled && (exception >= 0 || beginsWithAny(m.body, "Error: ", "error: ", "panic: "))
+	isError := opens || !handled && (m.level == scan.Error || l.Number <= o.exceptionUntil || holdsAny(m.body, errorWords))
+
+	c := context{}
+	if inTrace && exception >= 0 {
+		c = o.trace.context
+	}
+	c.learn(m.line, l.Number)
+	row, at := match(m.line, isError, c.clues)
+	if row == nil {
+		row = shellReport(m.body)
+	}
+	switch {
+	case row == nil && !opens, row != nil && row.rank == 0:
+		return record.Fault{}, false
+	case row != nil && handled && row.common && row.rank >= record.Consequence && c.engine == "":
+		return record.Fault{}, false
+	case row != nil && (quotesPrompt(m.line[:at.start]) || o.inReply && isSentence(m.line, at.start)):
+		return record.Fault{}, false
+	case row == nil && quotesPrompt(m.body[:max(exception, 0)]):
+		return record.Fault{}, false
+	}
+
+	f := record.Fault{Line: l.Number, Rank: record.Unexplained, Cause: record.Crash, Common: true, Extent: 1, Message: wording(m.body[max(exception, 0):])}
+	if row != nil {
+		row.describe(&f, m.line, at.end)
+	}
+	f.Fatal = f.Fatal || scan.HasPrefix(m.body, "panic: ")
+	if exception >= 0 {
+		o.exceptionUntil = l.Number + messageLines
+	}
+	if inTrace && exception >= 0 {
+		f.Place, f.Extent = o.trace.place, l.Number-o.trace.first+1
+		c.lines = append(slices.Clip(c.lines), o.trace.lastFrame)
+		o.trace = traceback{}
+	}
+	c.applyTo(&f)
+	return f, true
+}
+
+// errorWords make a line an error, though not one that is a fault in itself.
+var errorWords = phrases{"error: ", "Error: ", `error="`, "what():", "error loading model", "GGML_ASSERT", "uncaught exception", "Value error, "}
+
+// match returns the first row of the table that fits a line, and where.
+func match(line []byte, isError bool, clues record.Clues) (*signature, hit) {
+	best := hit{row: len(signatures)}
+	for h := range indexes().signatures.hits(line) {
+		if h.row < best.row && signatures[h.row].allows(line, isError, clues) {
+			best = h
+		}
+	}
+	if best.row == len(signatures) {
+		return nil, hit{}
+	}
+	return &signatures[best.row], best
+}
+
+// wording returns the error in a message, without the fields or the source path before it.
+func wording(b []byte) string {
+	for _, key := range (phrases{` error="`, ` err="`, "what():"}) {
+		if _, value, found := bytes.Cut(b, []byte(key)); found {
+			b = bytes.TrimSuffix(value, []byte(`"`))
+			break
+		}
+	}
+	b = scan.SkipSpace(b)
+	if path, _, found := bytes.Cut(b, []byte(": ")); found && bytes.IndexByte(path, ' ') < 0 {
+		b = b[bytes.LastIndexAny(path, `/\`)+1:]
+	}
+	return strings.ToValidUTF8(string(b[:min(len(b), longestMessage)]), "")
+}
+
+func (o *observer) add(f record.Fault) {
+	if !o.inReply || len(o.open) == mostInReply {
+		o.flush()
+	}
+	o.open = append(o.open, f)
+}
+
+func (o *observer) flush() {
+	for _, f := range o.open {
+		o.kept.add(f)
+	}
+	o.open = o.open[:0]
+}
