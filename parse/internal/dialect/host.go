@@ -1,15 +1,23 @@
 package dialect
 
-import "tokscope/internal/model/record"
-
-// EstimatedUse marks memory that a host expects a model to need, as against what was allocated.
-const EstimatedUse = "estimated total"
+import (
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+)
 
 // A Host is what llama.cpp's reader shares with that of a program that runs llama.cpp and passes its
 // output through, so that a load or a reply that both tell of counts once. Get it from format.Shared.
 type Host struct {
 	// Loading is the setup of the load that the host has under way, or nil. The loader's lines add to it.
 	Loading *record.Scope
+	// Active says that the log has shown lines that only Ollama prints.
+	Active bool
+	// Answer offers the request that the host's access line l made. It reports whether llama.cpp's
+	// lines tell of the same request, in which case it completes and adds the draft. It may be nil.
+	Answer func(d *record.Draft, l *text.Line) bool
 	// TimedLine and TimedTokens are the line and the output tokens of llama.cpp's last timing of a reply.
 	TimedLine, TimedTokens int
 }
+
+// OllamaServerFormat names the format of Ollama's log, to which the lines of its runners belong too.
+const OllamaServerFormat = "ollama-server"

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -64,4 +65,27 @@ func (ns Names) Of(sink *format.Sink, label []byte) record.Name {
 		}
 	}
 	return n
+}
+
+// Reach notes that a line tells of a step of the start-up. A start that is ready stays so.
+func Reach(s *record.Setup, step record.Step, line int) {
+	if s.Step != record.Ready && (step != record.Starting || s.Step <= record.Starting) {
+		s.Step, s.StepLine = step, line
+	}
+}
+
+// A Milestone is the beginning of a message that tells of a step of the start-up.
+type Milestone struct {
+	Opening string
+	Step    record.Step
+}
+
+// StepOf returns the step that a message tells of, or record.NoStep.
+func StepOf(milestones []Milestone, message []byte) record.Step {
+	for _, m := range milestones {
+		if scan.HasPrefix(message, m.Opening) {
+			return m.Step
+		}
+	}
+	return record.NoStep
 }

@@ -36,6 +36,15 @@ func Size(b []byte) (float64, bool) {
 	return 0, false
 }
 
+// SizeAfter returns the Size that follows a phrase, or 0.
+func SizeAfter(b []byte, phrase string) float64 {
+	rest, found := scan.After(b, phrase)
+	if size, ok := Size(rest); found && ok {
+		return size
+	}
+	return 0
+}
+
 // Count reads a whole number at the start of b, whose thousands may be set off by commas.
 // It returns the number and its length, or 0.
 func Count(b []byte) (int, int) {

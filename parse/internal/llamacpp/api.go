@@ -174,7 +174,7 @@ func (a *api) setup(o *format.JSON) *record.Scope {
 		if len(a.setups) == maxSetups {
 			clear(a.setups)
 		}
-		scope = a.sink.NewSetup(engineLlama, o.Line)
+		scope = a.sink.NewSetup(record.EngineLlamaCpp, o.Line)
 		setup := scope.Setup()
 		setup.Build, setup.Model, setup.Quant = build, model, quantInName(model)
 		scope.Set(record.Model, record.Str(model))

@@ -182,7 +182,11 @@ func (t *steps) add(row result, line int) {
 		if !t.sharesPrompt(row) {
 			prefill /= sequences
 		}
-		decode /= sequences
+		if t.setting(row, "is_tg_separate") == 1 { // the sequences take turns, each alone
+			d.Set(record.Concurrency, 1)
+		} else {
+			decode /= sequences
+		}
 	} else {
 		d.Set(record.ContextTokens, row.num("N_KV", "n_kv"))
 	}
@@ -195,13 +199,19 @@ func (t *steps) add(row result, line int) {
 	t.s.expectRepeat(line, 3)
 }
 
+// setting returns a value that a row of JSON has itself, and a table in the line above it.
+func (t *steps) setting(row result, name string) float64 {
+	if v := row.num(name); given(v) {
+		return v
+	}
+	return result(t.run.facts).num(name)
+}
+
 // sharesPrompt reports whether the sequences had one prompt among them. A table that was copied
 // without the line above it tells by how many tokens its speed and time amount to.
 func (t *steps) sharesPrompt(row result) bool {
-	for _, facts := range [...]result{row, t.run.facts} {
-		if shared := facts.num("is_pp_shared"); given(shared) {
-			return shared != 0
-		}
+	if shared := t.setting(row, "is_pp_shared"); given(shared) {
+		return shared != 0
 	}
 	prompt := row.num("PP", "pp")
 	return math.Abs(row.num("S_PP t/s", "speed_pp")*row.num("T_PP s", "t_pp")-prompt) < prompt/3

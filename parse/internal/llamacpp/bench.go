@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tokscope/internal/input/text"
@@ -153,12 +154,15 @@ func (b *bench) begin(line int) {
 	b.tables = append(b.tables, b.table)
 }
 
-// takeDevice gives the table the devices named above a line, unless an earlier program has used them.
+// takeDevice gives the table the devices and the command above a line, unless an earlier program has used them.
 // Some backends name theirs only below the header.
 func (b *bench) takeDevice(line int) {
 	r := b.s.latest(line)
 	if !r.started {
-		b.table.device = cmp.Or(b.table.device, r.deviceNames())
+		b.s.pasted.GiveTo(&r.setup)
+		if len(b.table.start.Devices) == 0 {
+			b.table.start = r.finalSetup()
+		}
 	}
 	r.started = true
 }
@@ -188,8 +192,16 @@ func (b *bench) setup(row result, line int) *record.Scope {
 	scope := b.models[key]
 	if scope == nil {
 		b.takeDevice(line)
-		now.Line, now.Device = line, cmp.Or(now.Device, b.table.device)
-		scope = b.s.NewSetup(engineLlama, line)
+		now.Line, now.Shape.Line, now.Step, now.StepLine = line, line, record.Ready, line
+		now.Options = slices.Clone(b.table.start.Options)
+		if len(b.table.start.Devices) > 0 {
+			now.Devices = b.table.start.Devices
+		}
+		for i := range now.Devices {
+			now.Devices[i].Line = cmp.Or(now.Devices[i].Line, line)
+		}
+		now.Device = cmp.Or(now.Device, b.table.start.Device)
+		scope = b.s.NewSetup(record.EngineLlamaCpp, line)
 		*scope.Setup() = now
 		scope.Set(record.Model, record.Str(now.Model))
 		b.models[key], b.table.scopes = scope, append(b.table.scopes, scope)
@@ -213,7 +225,7 @@ func keepIfSame[T comparable](kept *T, v T) {
 
 func setupOf(row result) record.Setup {
 	s := record.Setup{
-		Engine: engineLlama, Model: modelName(row.text("model_filename")), Device: row.text("gpu_info", "cpu_info"),
+		Engine: record.EngineLlamaCpp, Model: modelName(row.text("model_filename")), Device: row.text("gpu_info", "cpu_info"),
 		Batch: row.count("n_batch"), MicroBatch: row.count("n_ubatch"), Threads: row.count("n_threads", "threads"),
 		KeyType: row.text("type_k"), ValueType: row.text("type_v"),
 	}
@@ -231,5 +243,39 @@ func setupOf(row result) record.Setup {
 		s.Build = "b" + number
 	}
 	setFlashAttention(&s, row.text("fa", "flash_attn"))
+	s.Shape, s.Devices = shapeOf(row), devicesOf(row)
 	return s
+}
+
+// shapeOf reads the model's size from the columns of the Markdown table, or of the other forms.
+func shapeOf(row result) record.ModelShape {
+	shape := record.ModelShape{Parameters: parameters(row.text("params"))}
+	shape.FileBytes, _ = dialect.Size([]byte(row.text("size")))
+	if size, count := row.num("model_size"), row.num("model_n_params"); size > 0 && count > 0 {
+		shape.FileBytes, shape.Parameters = size, count
+	}
+	if words := strings.Fields(row.text("model", "model_type")); len(words) > 2 {
+		shape.Architecture = words[0]
+		shape.SizeLabel = strings.TrimPrefix(words[1], "?B")
+	}
+	return shape
+}
+
+// devicesOf returns the devices that a row names. The Markdown table names only their backends.
+func devicesOf(row result) (devices []record.Device) {
+	var backend string
+	for name := range strings.SplitSeq(row.text("backend", "backends"), ",") {
+		if b := dialect.BackendOf(name); b != record.BackendRPC && b != record.BackendCPU {
+			backend = cmp.Or(backend, b)
+		}
+	}
+	if names := row.text("gpu_info"); names != "" || backend != "" {
+		for i, name := range strings.Split(names, ", ") {
+			devices = append(devices, record.Device{ID: cmp.Or(backend, "GPU") + strconv.Itoa(i), Name: name, Backend: backend})
+		}
+	}
+	if name := row.text("cpu_info"); name != "" {
+		devices = append(devices, record.Device{ID: record.BackendCPU, Name: name, Backend: record.BackendCPU})
+	}
+	return devices
 }

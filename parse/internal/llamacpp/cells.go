@@ -127,7 +127,7 @@ func hasAll(names []string, wanted ...string) bool {
 // A benchTable is one run of a benchmark: its setups, one for each model.
 type benchTable struct {
 	line   int
-	device string // as the lines above it name it
+	start  record.Setup // what the lines above it say of the devices and the command
 	scopes []*record.Scope
 }
 

@@ -18,10 +18,13 @@ func (s *source) commonLine(m *message) bool {
 
 // libraryLine reads a line that belongs to no request, for facts and for trouble.
 func (r *run) libraryLine(m *message) {
-	if !scan.HasPrefix(m.body, "- kv ") { // the model's metadata, which may quote anything
+	switch {
+	case !scan.HasPrefix(m.body, "- kv "): // the model's metadata may quote anything
 		r.startup(m)
 		r = r.p.run
 		r.trouble(m, noTask)
+	case r.readMetadata(m):
+		r.cite()
 	}
 	r.beginDump(m)
 }
@@ -35,7 +38,7 @@ var (
 		"print_info", "load_tensors", "load_backend", "load_hparams", "load_all_data", "create_tensor", "done_getting_tensors", "init_tokenizer",
 		"sched_reserve", "graph_reserve", "alloc_compute_meta", "alloc_tensor_range", "set_abort_callback", "set_embeddings", "set_warmup",
 		"set_adapters_lora", "adapters_lora", "clear_adapter_lora", "curl_perform", "reasoning-budget", "register_backend", "register_device",
-		"log_info", "device_info", "update_slots", "cmd_child_to_router",
+		"log_info", "device_info", "update_slots", "cmd_child_to_router", "resolve_fused_ops",
 	}
 	ownTexts = []string{
 		"system_info: n_threads", "system info: n_threads", "build_info: b", "main: build =", "main: llama", "main: loading model",

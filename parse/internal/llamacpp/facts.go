@@ -7,12 +7,13 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // describesMain reports whether the loader is still at the main model.
 func (r *run) describesMain() bool { return !r.secondary && !r.started }
 
-func textFact(name string, set func(*record.Setup, string)) func(*run, *message, []byte) {
+func textFact(name string, set func(*run, string)) func(*run, *message, []byte) {
 	return func(r *run, m *message, rest []byte) {
 		if !r.describesMain() || m.line.Unended {
 			return
@@ -24,7 +25,7 @@ func textFact(name string, set func(*record.Setup, string)) func(*run, *message,
 			r.note(name, record.Str(value))
 		}
 		if set != nil {
-			set(&r.setup, value)
+			set(r, value)
 		}
 	}
 }
@@ -44,7 +45,9 @@ func (r *run) setCount(name string, member *int, n int) {
 	}
 }
 
-func setQuant(s *record.Setup, printed string) { s.Quant = quantName(printed) }
+func setQuant(r *run, printed string) { r.setup.Quant = quantName(printed) }
+
+func readFlashAttention(r *run, printed string) { setFlashAttention(&r.setup, printed) }
 
 func setFlashAttention(s *record.Setup, printed string) {
 	switch printed {
@@ -62,6 +65,7 @@ func readVerbosity(r *run, m *message, _ []byte) {
 		r = r.restart(m)
 	}
 	r.greeted = true
+	r.noteOption("verbosity", record.Num(figure(m.count("="))))
 }
 
 // readBuild reads "5285 (hash) with", "b9010-hash" and "0.3.0-dev (build 10791, commit hash)".
@@ -83,6 +87,7 @@ func (r *run) setBuild(number string) {
 	if number != "" {
 		r.built, r.setup.Build = true, "b"+number
 		r.note("build", record.Str(r.setup.Build))
+		r.reach(record.Starting)
 	}
 }
 
@@ -99,13 +104,14 @@ func readAnnouncement(r *run, m *message, _ []byte) {
 		r = r.restart(m)
 	}
 	r.announced, r.loadStart = true, r.now.seconds
+	r.reach(record.LoadingWeights)
 	r.setModel(between(m.body, "'", "'"))
 }
 
 func (r *run) setModel(path string) {
 	// Ollama names its files by their hashes; general.name follows.
 	if name := modelName(path); strings.HasPrefix(name, "sha256") {
-		r.setup.Engine = engineOllama
+		r.setup.Engine = record.EngineOllama
 	} else if name != "" {
 		r.setup.Model = name
 	}
@@ -119,7 +125,8 @@ func readModelFile(r *run, m *message, rest []byte) {
 	if r.secondary {
 		return
 	}
-	r.hasContext, r.setup.Memory = false, nil
+	r.hasContext, r.setup.Memory, r.setup.KVCaches, r.setup.Shape = false, nil, nil, record.ModelShape{}
+	r.reach(record.LoadingWeights)
 	if path := between(rest, "tensors from", "(version"); path != "" {
 		r.setModel(path)
 	} else if m.starts("loading model from") && !m.line.Unended {
@@ -130,6 +137,7 @@ func readModelFile(r *run, m *message, rest []byte) {
 // forgetModel undoes a block that loaded only a tokenizer, as Ollama does beside each runner.
 func forgetModel(r *run, _ *message, _ []byte) {
 	r.setup.Model, r.setup.Quant, r.setup.TrainedContext, r.facts = "", "", 0, nil
+	r.setup.Shape, r.setup.Step = record.ModelShape{}, record.NoStep
 }
 
 func readGeneralName(r *run, m *message, rest []byte) {
@@ -176,6 +184,7 @@ func readContextNote(r *run, m *message, rest []byte) {
 func readSharedKV(r *run, m *message, _ []byte) {
 	if rest, ok := scan.After(m.body, "kv_unified ="); ok && !r.secondary {
 		r.sharedKV = scan.HasPrefix(bytes.TrimLeft(rest, "'"), "true")
+		r.noteOption("kv_unified", record.Flag(r.sharedKV))
 	}
 }
 
@@ -184,22 +193,9 @@ func readGraphSplits(r *run, m *message, rest []byte) {
 	if r.describesMain() && !r.hasContext {
 		r.setCount("graph_splits", &r.setup.GraphSplits, toCount(m.number(rest)))
 		r.hasContext = true
-	}
-}
-
-func readKVTypes(r *run, _ *message, rest []byte) {
-	typeOf := func(phrase string) string {
-		from, found := scan.After(rest, phrase)
-		name, _, closed := bytes.Cut(from, []byte(")"))
-		if !found || !closed {
-			return ""
+		if !r.announced { // only a server has more to do
+			r.reach(record.Ready)
 		}
-		return string(name)
-	}
-	if key := cmp.Or(typeOf(", K ("), typeOf("c^KV (")); key != "" && r.describesMain() {
-		r.setup.KeyType, r.setup.ValueType = key, typeOf(", V (")
-		r.note("type_k", record.Str(key))
-		r.note("type_v", record.Str(r.setup.ValueType))
 	}
 }
 
@@ -209,6 +205,9 @@ func readSlots(r *run, m *message, _ []byte) {
 	r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
 	readSharedKV(r, m, nil)
 	r.secondary = true // a server gives each slot a context for its draft model
+	if r.p.waking {    // a server that wakes does not say again that it is ready
+		readReady(r, m, nil)
+	}
 }
 
 // readListedSlot reads the first server's "-> Slot 1 - max context: 2048".
@@ -223,7 +222,21 @@ func readReady(r *run, m *message, _ []byte) {
 	if !r.loadTold && (r.announced || m.starts("model loaded")) {
 		r.loaded(m.body, micro(r.now.seconds-r.loadStart))
 	}
-	r.started = true
+	r.started, r.p.waking = true, false
+	r.reach(record.Ready)
+}
+
+// reach notes a step of the start-up. The loads of a fit are only trials.
+func (r *run) reach(step record.Step) {
+	if r.fitting && !r.started {
+		step = record.Fitting
+	}
+	dialect.Reach(&r.setup, step, r.now.line)
+}
+
+// readSleep reads that an idle server has freed its model.
+func readSleep(r *run, m *message, _ []byte) {
+	r.s.Add(r.event(record.Info, record.TopicUnload, m.body, noTask))
 }
 
 // loaded tells of the run's one load, unless Ollama's own lines do.
@@ -232,7 +245,7 @@ func (r *run) loaded(message []byte, seconds float64) {
 	if seconds > 0 {
 		r.setup.LoadS = seconds
 	}
-	if r.setup.Engine != engineOllama {
+	if r.setup.Engine != record.EngineOllama {
 		d := r.event(record.Info, record.TopicLoad, message, noTask)
 		d.Set(record.LoadS, orMissing(seconds, seconds > 0))
 		r.s.Add(d)

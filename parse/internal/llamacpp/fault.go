@@ -40,10 +40,12 @@ func (r *run) processTrouble(m *message) bool {
 		}
 		r.s.Add(r.event(record.Warning, record.TopicSlowPath, m.body, noTask))
 	case has(b, "buffer type overrid"):
-		if !r.overridden {
+		if r.setup.OverrideLine == 0 {
+			r.setup.OverrideLine = r.now.line
 			r.s.Add(r.event(record.Info, "", b, noTask))
 		}
-		r.overridden = true
+	case has(b, "kernel compiled for") && has(b, "(slow)"):
+		r.s.Add(r.event(record.Warning, record.TopicSlowPath, m.body, noTask))
 	case m.starts("n_ctx_") && has(b, ") > n_ctx_train"):
 		r.s.Add(r.event(record.Warning, "", m.body, noTask))
 	default:

@@ -1,16 +1,20 @@
 // Package llamacpp reads the llama.cpp family: its server, command line, benchmarks and wrappers.
 package llamacpp
 
-import "tokscope/parse/internal/format"
+import (
+	"tokscope/internal/model/record"
+	"tokscope/parse/internal/format"
+)
 
 // Formats is the family's table. The start-up lines that all its programs print are credited to
 // the first format whose marks are in the source, so the server, which has the widest marks, is last.
 var Formats = []format.Format{
 	{
-		Name:  benchFormat,
-		Title: "llama-bench",
-		How:   "Run `llama-bench -m MODEL.gguf` and copy the table. With `-o json` or `-o jsonl` the output also has every repetition.",
-		Reads: "Markdown, CSV, JSON, JSON Lines and SQL. Each test is a summary with its settings, and each listed repetition a request.",
+		Name:   benchFormat,
+		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.Benchmark, Repeats: defaultRepetitions},
+		Title:  "llama-bench",
+		How:    "Run `llama-bench -m MODEL.gguf` and copy the table. With `-o json` or `-o jsonl` the output also has every repetition.",
+		Reads:  "Markdown, CSV, JSON, JSON Lines and SQL. Each test is a summary with its settings, and each listed repetition a request.",
 		Means: "`pp` is prefill and `tg` decode, as the mean and standard deviation of the repetitions' speeds; `@ dN` is the depth. " +
 			"`pp+tg` is all tokens over all time, kept as `overall_tps`. Tokenising and sampling are left out, so a server is somewhat slower.",
 		Marks: []string{
@@ -20,36 +24,40 @@ var Formats = []format.Format{
 		New: newBench,
 	},
 	{
-		Name:  batchedFormat,
-		Title: "llama-batched-bench",
-		How:   "Run `llama-batched-bench -m MODEL.gguf -npp 512 -ntg 128 -npl 1,2,4,8` and copy the table.",
-		Reads: "The Markdown table and `--output-format jsonl`. Each row is a summary.",
-		Means: "`B` is the concurrency. The printed speeds are totals over all sequences and become throughputs; `decode_tps` and `prefill_tps` are one sequence's share.",
-		Marks: []string{"| S_TG t/s | T s", "is_pp_shared"},
-		New:   newBatched,
+		Name:   batchedFormat,
+		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.Benchmark},
+		Title:  "llama-batched-bench",
+		How:    "Run `llama-batched-bench -m MODEL.gguf -npp 512 -ntg 128 -npl 1,2,4,8` and copy the table.",
+		Reads:  "The Markdown table and `--output-format jsonl`. Each row is a summary.",
+		Means:  "`B` is the concurrency. The printed speeds are totals over all sequences and become throughputs; `decode_tps` and `prefill_tps` are one sequence's share.",
+		Marks:  []string{"| S_TG t/s | T s", "is_pp_shared"},
+		New:    newBatched,
 	},
 	{
-		Name:  sweepFormat,
-		Title: "llama-sweep-bench",
-		How:   "Run ik_llama.cpp's `llama-sweep-bench -m MODEL.gguf -c 32768` and copy the table.",
-		Reads: "The Markdown table and `--output-format jsonl`. Each row is a summary.",
-		Means: "`N_KV` is the depth before the step, and the speeds are those of that step alone.",
-		Marks: []string{"n_kv_max", "S_PP t/s"},
-		New:   newSweep,
+		Name:   sweepFormat,
+		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.Benchmark},
+		Title:  "llama-sweep-bench",
+		How:    "Run ik_llama.cpp's `llama-sweep-bench -m MODEL.gguf -c 32768` and copy the table.",
+		Reads:  "The Markdown table and `--output-format jsonl`. Each row is a summary.",
+		Means:  "`N_KV` is the depth before the step, and the speeds are those of that step alone.",
+		Marks:  []string{"n_kv_max", "S_PP t/s"},
+		New:    newSweep,
 	},
 	{
-		Name:  koboldFormat,
-		Title: "koboldcpp",
-		How:   "Copy koboldcpp's console. It prints one `CtxLimit` line after each reply.",
-		Reads: "Each request's tokens, times and speeds, context shifts, and the start-up lines.",
-		Means: "Prompt tokens are those computed; where no line counts them they are time × speed. The speed after `Total` includes prefill, and is kept as `overall_tps`.",
-		Marks: []string{"CtxLimit:", "ContextLimit:", "Time Taken - Processing", "Welcome to KoboldCpp", "Processing Prompt", "Generating (", "[Context Shifting", "Benchmark Completed - v"},
-		New:   newKobold,
+		Name:   koboldFormat,
+		Traits: record.Traits{Engine: record.EngineKobold, Class: record.Server, Conversation: record.Transcript},
+		Title:  "koboldcpp",
+		How:    "Copy koboldcpp's console. It prints one `CtxLimit` line after each reply.",
+		Reads:  "Each request's tokens, times and speeds, context shifts, and the start-up lines.",
+		Means:  "Prompt tokens are those computed; where no line counts them they are time × speed. The speed after `Total` includes prefill, and is kept as `overall_tps`.",
+		Marks:  []string{"CtxLimit:", "ContextLimit:", "Time Taken - Processing", "Welcome to KoboldCpp", "Processing Prompt", "Generating (", "[Context Shifting", "Benchmark Completed - v"},
+		New:    newKobold,
 	},
 	{
-		Name:  cliFormat,
-		Title: "llama-cli",
-		How:   "Run `llama-cli` or `llama-completion` and copy the timings at the end. llama-cpp-python prints the same block with `verbose=True`.",
+		Name:   cliFormat,
+		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.ClientApp, Conversation: record.Transcript},
+		Title:  "llama-cli",
+		How:    "Run `llama-cli` or `llama-completion` and copy the timings at the end. llama-cpp-python prints the same block with `verbose=True`.",
 		Reads: "Each timing block and each `[ Prompt: … | Generation: … ]` line is a request, as are the totals of `llama-speculative`. " +
 			"The start-up lines give the setup and the load time.",
 		Means: "Times are compute times, without sampling. Output tokens are the `runs` as printed, normally one fewer than were generated. " +
@@ -61,16 +69,18 @@ var Formats = []format.Format{
 		New: newCLI,
 	},
 	{
-		Name:  apiFormat,
-		Title: "llama-server API",
-		How:   "Save a reply of llama-server, as in `curl localhost:8080/v1/chat/completions -d @request.json`. A stream works too.",
-		Reads: "The `timings` of each reply, whole, streamed or inside a larger document, with the model and the build.",
-		Means: "The figures are those of the server's log. The whole prompt is `cache_n` + `prompt_n`.",
-		New:   newAPI,
+		Name:   apiFormat,
+		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.ClientApp, Conversation: record.Labelled},
+		Title:  "llama-server API",
+		How:    "Save a reply of llama-server, as in `curl localhost:8080/v1/chat/completions -d @request.json`. A stream works too.",
+		Reads:  "The `timings` of each reply, whole, streamed or inside a larger document, with the model and the build.",
+		Means:  "The figures are those of the server's log. The whole prompt is `cache_n` + `prompt_n`.",
+		New:    newAPI,
 	},
 	{
-		Name:  serverFormat,
-		Title: "llama-server",
+		Name:   serverFormat,
+		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.Server, Conversation: record.Labelled},
+		Title:  "llama-server",
 		How: "Run `llama-server` with `--log-file server.log`, or copy its terminal, `docker logs` or `journalctl`. " +
 			"Add `-lv 4` for the layers, buffers and cache decisions that recent builds leave out.",
 		Reads: "Start-up facts; each request's cached, computed and generated tokens, times, speculation and outcome; progress points; warnings. " +
@@ -82,7 +92,7 @@ var Formats = []format.Format{
 			"is processing [task", "tokens in cache)", "kv cache rm", "] build info |", "\"msg\":\"build info\"", "proxy_reques", "spawning server instance",
 			"send_error: ", "cancel task, id_task", "[INFO] Request ", "[llama-swap] ", "> Health check passed", "> Unloading model",
 			"llama_model_load", "llama_context: ", "llama_new_context", "llama_kv_cache", "llm_load_", "load_tensors: ", "print_info: ", "load_backend: ",
-			"ggml_cuda_", "ggml_metal_", "ggml_vulkan: ", "ggml_backend_", "ggml-cuda", "GGML_ASSERT", "common_init_", "system_info: n_threads", "verbosity = ",
+			"ggml_cuda_", "ggml_metal_", "ggml_vulkan: ", "ggml_backend_", "ggml-cuda", "GGML_ASSERT", "common_init_", "system_info: n_threads", "verbosity = ", `{"type":"log","time":`,
 			"failed to find a memory slot", "[LM STUDIO SERVER]", "Generate: n_ctx", "Cache reuse summary", "llama_perf stats", "Received request: ", "Prompt processing progress: ",
 		},
 		New: newServer,

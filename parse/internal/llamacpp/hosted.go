@@ -2,7 +2,6 @@ package llamacpp
 
 import (
 	"cmp"
-	"slices"
 
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
@@ -18,7 +17,7 @@ func (r *run) joinHost(m *message) *run {
 	if r.hosted != nil || r.scope != nil {
 		r = r.restart(m)
 	}
-	r.hosted, r.setup.Engine = load, engineOllama
+	r.hosted, r.setup.Engine = load, record.EngineOllama
 	return r
 }
 
@@ -27,6 +26,20 @@ func (r *run) joinHost(m *message) *run {
 func complete(host *record.Setup, loader record.Setup) {
 	host.Model = cmp.Or(loader.Model, host.Model)
 	host.Device = cmp.Or(host.Device, loader.Device)
+	for _, d := range loader.Devices {
+		dialect.AddDevice(host, d)
+	}
+	for _, o := range loader.Options {
+		dialect.SetOption(host, o)
+	}
+	if loader.Shape.Line > 0 {
+		host.Shape = loader.Shape
+	}
+	if loader.Step == record.Ready || host.Step != record.Ready && loader.StepLine > host.StepLine {
+		dialect.Reach(host, loader.Step, loader.StepLine)
+	}
+	host.KVCaches, host.KVTokens, host.Fit = loader.KVCaches, loader.KVTokens, loader.Fit
+	host.PipelineCopies, host.CopiesLine, host.OverrideLine = loader.PipelineCopies, loader.CopiesLine, loader.OverrideLine
 	host.Quant = cmp.Or(host.Quant, loader.Quant)
 	host.KeyType, host.ValueType = cmp.Or(loader.KeyType, host.KeyType), cmp.Or(loader.ValueType, host.ValueType)
 	host.FlashAttention = cmp.Or(loader.FlashAttention, host.FlashAttention)
@@ -37,8 +50,7 @@ func complete(host *record.Setup, loader record.Setup) {
 	if loader.Layers > 0 {
 		host.GPULayers, host.Layers, host.OffloadLine = loader.GPULayers, loader.Layers, loader.OffloadLine
 	}
-	measured := func(a record.Allocation) bool { return a.Use != dialect.EstimatedUse }
-	if len(loader.Memory) > 0 && !slices.ContainsFunc(host.Memory, measured) {
+	if len(loader.Memory) > 0 {
 		host.Memory = loader.Memory
 	}
 }

@@ -98,7 +98,7 @@ func (k *kobold) run(m *message) *run {
 	if r == k.reported {
 		r = r.restart(m)
 	}
-	k.seen, r.setup.Engine = true, engineKobold
+	k.seen, r.setup.Engine = true, record.EngineKobold
 	return r
 }
 

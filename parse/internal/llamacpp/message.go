@@ -47,7 +47,7 @@ func (m *message) parse(l *text.Line, b []byte) {
 	if len(b) > 0 && b[0] == '[' {
 		b = m.brackets(b)
 	}
-	if seconds, n := elapsed(b); n > 0 {
+	if seconds, n := elapsed(b, precedesStudioHeader(l)); n > 0 {
 		m.clock, m.clocked, b = seconds, !clockIsCut(l, seconds), scan.SkipSpace(b[n:])
 	}
 	if hasLevel(b) {
@@ -95,8 +95,8 @@ func hasLevel(b []byte) bool {
 	return len(b) > 0 && (b[0] == 'I' || b[0] == 'W' || b[0] == 'E' || b[0] == 'D') && (len(b) == 1 || b[1] == ' ')
 }
 
-// elapsed reads the logger's clock, M.SS.mmm.uuu or MM:SS.cc, which a level always follows.
-func elapsed(b []byte) (seconds float64, width int) {
+// elapsed reads the logger's clock, M.SS.mmm.uuu or MM:SS.cc, which a level follows unless it may stand alone.
+func elapsed(b []byte, alone bool) (seconds float64, width int) {
 	minutes, n := scan.Int(b)
 	if n == 0 || n > 9 || len(b) < n+len(":SS.cc I") {
 		return 0, 0
@@ -119,10 +119,16 @@ func elapsed(b []byte) (seconds float64, width int) {
 	default:
 		return 0, 0
 	}
-	if !hasLevel(scan.SkipSpace(b[width:])) {
+	// LM Studio gives the clock a line of its own when it reads the server's output between the two.
+	if rest := scan.SkipSpace(b[width:]); !hasLevel(rest) && (len(rest) > 0 || decimals != 3 || !alone) {
 		return 0, 0
 	}
 	return float64((minutes*60+whole)*1e6+micros) / 1e6, width
+}
+
+// precedesStudioHeader reports whether the next line is a header of LM Studio's with no message.
+func precedesStudioHeader(l *text.Line) bool {
+	return l.Next() != nil && bytes.HasSuffix(l.Next().Text, []byte("[DEBUG]"))
 }
 
 // clockIsCut reports whether a log's first line seems to have lost the first digits of its minutes.
@@ -130,7 +136,7 @@ func clockIsCut(l *text.Line, seconds float64) bool {
 	if l.Number > 1 || l.Next() == nil {
 		return false
 	}
-	next, _ := elapsed(l.Next().Text)
+	next, _ := elapsed(l.Next().Text, false)
 	return next-seconds >= 10*60
 }
 

@@ -147,14 +147,17 @@ func (r *run) decodePoint(t *task, m *message, rest []byte, uncounted int) {
 func (r *run) addPoint(t *task, p point) {
 	p.at, p.concurrency = r.now, max(t.recentPeak, 1)
 	t.recentPeak, t.pointed = len(r.busy), true
-	if t.points = append(t.points, p); len(t.points) == maxPoints {
+	t.points = append(t.points, p)
+	if len(t.points) == maxPoints {
 		r.addPoints(t)
 	}
 }
 
 func (r *run) addPoints(t *task) {
+	defer r.s.goBackTo(t.last.line)()
 	for i := range t.points {
 		p := &t.points[i]
+		r.s.At = p.at.line
 		d := r.draft(serverFormat, record.Progress, p.at)
 		r.identify(d, t)
 		phase, tokens, seconds, speed, before := record.Prefill, record.PromptTokens, record.PrefillS, record.PrefillTPS, t.reused

@@ -70,13 +70,42 @@ func (t *task) outcome() record.Status {
 	return record.Unfinished
 }
 
-func (r *run) addRequest(t *task) {
-	d := r.draft(serverFormat, record.Request, t.last)
-	if d.Status = t.outcome(); d.Status == record.Unfinished && r.crashed {
+// requestOf returns the draft of a task's request, which its access line may have begun.
+func (r *run) requestOf(t *task) *record.Draft {
+	d := t.access
+	if d == nil {
+		d = r.s.Draft(r.formatOf(serverFormat), record.Request, t.last.line)
+	}
+	// A stream that fails or is cancelled has been answered with 200, and one that its client left, with 500.
+	if status := t.outcome(); status == record.Cancelled || d.Status == record.OK && (status != record.Unfinished || !t.accessTimed) {
+		d.Status = status
+	}
+	if d.Status == record.Unfinished && r.crashed {
 		d.Status = record.Failed
 	}
-	r.identify(d, t)
+	d.Line = t.last.line
+	for _, line := range t.lines {
+		d.Cite(line)
+	}
+	if t.accessTimed && d.Has(record.TimeS) {
+		d.Scope = r.commit()
+	} else {
+		r.place(d, t.last)
+	}
+	return d
+}
+
+// setTimes gives a request its phases. Its total is the time that the client waited, where a proxy tells that.
+func (r *run) setTimes(d *record.Draft, t *task) {
+	waited, _ := d.Num(record.TotalS)
 	t.timings.fill(d)
+	if t.accessTimed {
+		d.Set(record.TotalS, waited)
+		if at, timed := d.Num(record.TimeS); timed {
+			d.Set(record.StartS, micro(at-waited))
+		}
+		return
+	}
 	if total, ok := d.Num(record.TotalS); ok && !t.launched && r.clocked && t.last.seconds >= total {
 		t.start = micro(t.last.seconds - total)
 	}
@@ -84,6 +113,14 @@ func (r *run) addRequest(t *task) {
 	if d.Has(record.PrefillS) && d.Has(record.DecodeS) && d.Has(record.TotalS) {
 		d.Set(record.OtherS, 0) // the total is their sum, but for rounding
 	}
+}
+
+func (r *run) addRequest(t *task) {
+	d := r.requestOf(t)
+	r.identify(d, t)
+	r.setTimes(d, t)
+	d.SetText(record.OldText, t.oldText)
+	d.SetText(record.NewText, t.newText)
 	if t.slot != noSlot && (t.launched || t.peak > 1) {
 		d.Set(record.Concurrency, float64(t.peak))
 	}

@@ -17,6 +17,8 @@ func (r *run) routerLine(m *message) bool {
 	default:
 		return false
 	}
+	r.routes = true
+	r.reach(record.Ready)
 	return true
 }
 

@@ -1,6 +1,7 @@
 package llamacpp
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -9,13 +10,7 @@ import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
-)
-
-// Values of Setup.Engine.
-const (
-	engineLlama  = "llama.cpp"
-	engineOllama = "ollama"
-	engineKobold = "koboldcpp"
+	"tokscope/parse/internal/dialect"
 )
 
 // A moment is a line and its time. A time that the log does not give is NaN, which no record stores.
@@ -54,6 +49,7 @@ type run struct {
 
 	setup record.Setup
 	facts []fact
+	lines []int         // that describe the setup
 	scope *record.Scope // nil until something needs it, so that a stray line makes no setup
 
 	loading
@@ -69,10 +65,12 @@ type fact struct {
 
 func (s *source) newRun(p *process, line int) *run {
 	r := &run{s: s, p: p, now: moment{line, missing, missing}}
-	r.setup = record.Setup{Line: line, Engine: engineLlama}
+	r.setup = record.Setup{Line: line, Engine: record.EngineLlamaCpp}
 	r.loadStart = missing
 	if scan.HasPrefix(p.stream, "ollama") {
-		r.setup.Engine = engineOllama
+		r.setup.Engine = record.EngineOllama
+	} else if s.studio {
+		r.setup.Engine = record.EngineLMStudio
 	}
 	return r
 }
@@ -108,6 +106,8 @@ func (r *run) advance(m *message) {
 }
 
 func (r *run) note(name string, v record.Value) {
+	r.noteOption(name, v)
+	r.cite()
 	if i := slices.IndexFunc(r.facts, func(f fact) bool { return f.name == name }); i >= 0 {
 		r.facts[i].value = v
 	} else {
@@ -129,17 +129,34 @@ func (r *run) commit() *record.Scope {
 
 // isOllamas reports whether the run is so far only a loader block in Ollama's log that belongs to no load.
 func (r *run) isOllamas() bool {
-	return r.setup.Engine == engineOllama && r.hosted == nil && !r.announced && len(r.slots) == 0
+	return r.setup.Engine == record.EngineOllama && r.hosted == nil && !r.announced && len(r.slots) == 0
+}
+
+// formatOf returns the format of the run's records, given the one that would read them outside Ollama's log.
+func (r *run) formatOf(format string) string {
+	if r.setup.Engine == record.EngineOllama && r.s.host.Active {
+		return dialect.OllamaServerFormat
+	}
+	return format
 }
 
 func (r *run) draft(format string, kind record.Kind, at moment) *record.Draft {
-	d := r.s.Draft(format, kind, at.line)
-	if d.Scope = r.scope; kind != record.Event || !r.isOllamas() {
+	d := r.s.Draft(r.formatOf(format), kind, at.line)
+	r.place(d, at)
+	return d
+}
+
+// place gives a record its setup and its time.
+func (r *run) place(d *record.Draft, at moment) {
+	d.Scope = r.scope
+	if d.Kind != record.Event || !r.isOllamas() {
 		d.Scope = r.commit()
+	}
+	if d.Kind != record.Event && d.Status != record.Failed {
+		dialect.Reach(&r.setup, record.Ready, at.line)
 	}
 	d.Set(record.TimeS, at.seconds)
 	d.Set(record.Time, at.wall)
-	return d
 }
 
 // event returns an event at the current line, for the caller to add. The topic may be "".
@@ -165,7 +182,11 @@ func (r *run) close() {
 	if r.scope == nil && !r.worthASetup() {
 		return
 	}
+	defer r.s.goBackTo(r.setup.Line)()
 	scope := r.commit()
+	for _, line := range r.lines {
+		cmp.Or(r.hosted, scope).Cite(line)
+	}
 	if r.hosted != nil {
 		complete(scope.Setup(), r.finalSetup())
 	} else {
@@ -182,15 +203,15 @@ func (r *run) close() {
 
 // worthASetup reports whether a run with no records says enough to be shown.
 func (r *run) worthASetup() bool {
-	return r.setup.Model != "" || r.setup.Layers > 0 || r.setup.Context > 0
+	return r.setup.Model != "" || r.setup.Layers > 0 || r.setup.Context > 0 || len(r.setup.Memory) > 0 ||
+		!r.started && r.setup.Engine != record.EngineOllama && r.setup.Step > record.Starting || r.crashed && (r.built || len(r.setup.Devices) > 0)
 }
 
 // finalSetup fills the setup's gaps from the lines that say the same less directly.
 func (r *run) finalSetup() record.Setup {
 	s := r.setup
-	if s.Model == "" {
-		s.Model = r.alias
-	}
+	given, _ := s.Option("model", "hf_repo")
+	s.Model = cmp.Or(s.Model, r.alias, modelName(given.Value))
 	// The loader knows no mixes of types: a file named Q4_K_XL is "Q4_K - Medium" there.
 	if named := quantInName(s.Model); s.Quant == "" || strings.HasSuffix(named, "L") {
 		s.Quant = named
@@ -206,6 +227,7 @@ func (r *run) finalSetup() record.Setup {
 	} else if s.KVTokens == 0 {
 		s.KVTokens = s.Context
 	}
-	s.Device = r.deviceNames()
+	s.Devices = r.devicesInUse(s.Memory)
+	s.Device = dialect.DeviceNames(s.Devices)
 	return s
 }

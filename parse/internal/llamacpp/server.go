@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"bytes"
+	"strings"
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
@@ -17,6 +18,9 @@ func newServer(sink *format.Sink) format.Reader {
 }
 
 func (s *source) serverLine(m *message) bool {
+	if m.speaker == plain && m.line.Number <= s.quotedThrough {
+		return true
+	}
 	if m.speaker == plain {
 		return s.bareTiming(m) || s.structuredLine(m) || s.earlySlotLine(m) || s.swapLine(m) || s.studioLine(m)
 	}
@@ -56,17 +60,12 @@ var routine = []string{
 func (r *run) serviceLine(m *message) {
 	switch {
 	case m.starts("request:"), m.starts("done request:"):
-		r.noteAccess(m.body)
+		r.accessLine(m)
 	case m.starts("- looking for better prompt"), m.starts("- found better prompt"):
 		r.choice.similarity = orMissing(m.after("sim ="))
 	case m.starts("- prompt state size"), !beginsWithAny(m.body, routine) && !r.routerLine(m):
 		r.libraryLine(m)
 	}
-}
-
-// noteAccess reads the path of an access line, for the kinds of request that print no timings.
-func (r *run) noteAccess(path []byte) {
-	r.embeds = r.embeds || has(path, "/embedding") || has(path, "/rerank")
 }
 
 // idleSlotLine reads a line of a slot that has no task yet.
@@ -88,11 +87,11 @@ func (r *run) taskLine(m *message) {
 		return
 	}
 	if rest, ok := scan.Cut(b, "n_gen ="); ok {
-		r.decodePoint(r.task(m.slot, m.task), m, rest, 1)
+		r.decodePoint(r.taskInProgress(m.slot, m.task), m, rest, 1)
 		return
 	}
 	if rest, ok := scan.Cut(b, "n_decoded ="); ok {
-		r.decodePoint(r.task(m.slot, m.task), m, rest, 0)
+		r.decodePoint(r.taskInProgress(m.slot, m.task), m, rest, 0)
 		return
 	}
 	switch {
@@ -100,7 +99,7 @@ func (r *run) taskLine(m *message) {
 		r.timed = r.task(m.slot, m.task)
 		r.timed.header = r.now.line
 	case m.starts("prompt processing,"), m.starts("PP,"):
-		r.prefillPoint(r.task(m.slot, m.task), m)
+		r.prefillPoint(r.taskInProgress(m.slot, m.task), m)
 	case m.starts("processing task"):
 		r.launch(m.slot, m.task)
 	case m.starts("stop processing"):
@@ -121,15 +120,41 @@ func (r *run) promptLine(m *message) bool {
 		r.task(m.slot, m.task).whole = m.count("n_prompt_tokens =", "task.n_tokens =")
 		r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
 	case m.starts("kv cache rm ["), m.starts("n_tokens ="), m.starts("cached n_tokens ="):
-		r.task(m.slot, m.task).resumeAt(m.count("rm ["))
+		if t := r.taskInProgress(m.slot, m.task); !t.reuseTold {
+			t.cite(r.now.line)
+			t.resumeAt(m.count("rm ["))
+		}
+	case m.starts("old: ..."):
+		r.task(m.slot, m.task).oldText = r.quotedTokens(m)
+	case m.starts("new: ..."):
+		r.task(m.slot, m.task).newText = r.quotedTokens(m)
+	case len(bytes.Trim(m.body, "0123456789 ")) == 0: // the same tokens, by number
 	case m.starts("prompt processing progress"):
-		r.queuedBatch(r.task(m.slot, m.task), m)
+		r.queuedBatch(r.taskInProgress(m.slot, m.task), m)
 	case m.starts("n_past =") && has(m.body, "pos_min"):
 		r.task(m.slot, m.task).matched = m.count("n_past =")
 	default:
 		return false
 	}
 	return true
+}
+
+// quotedTokens returns the ten tokens that LLAMA_SERVER_SLOTS_DEBUG prints around a change, which may hold newlines.
+func (r *run) quotedTokens(m *message) string {
+	const mostLines = 10
+	_, first, _ := bytes.Cut(m.body, []byte("..."))
+	parts := []string{string(scan.SkipSpace(first))}
+	for l := range m.line.Ahead() {
+		if has(l.Text, "| task ") {
+			r.s.quotedThrough = l.Number - 1
+			return strings.Join(parts, "\n")
+		}
+		if len(parts) == mostLines {
+			break
+		}
+		parts = append(parts, string(l.Text))
+	}
+	return parts[0]
 }
 
 // resumeAt notes where a batch of the prompt begins. Only a task's first batch begins at the end of what is reused.
@@ -156,6 +181,7 @@ func (s *source) bareTiming(m *message) bool {
 	}
 	if m.starts("draft acceptance rate =") && has(m.body, "accepted /") {
 		if t := s.runOf(m).timed; t != nil {
+			t.cite(m.line.Number)
 			readAcceptance(t, m)
 		}
 		return true

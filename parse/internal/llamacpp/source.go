@@ -17,14 +17,16 @@ const maxProcesses = 64
 // and which tool it is shows only afterwards, so each line is read once for them all.
 type source struct {
 	*format.Sink
-	tools     []*tool
-	server    *tool  // nil if the user chose another format
-	format    string // of the tool that is reading
-	names     sourceNames
-	studio    bool // the log is LM Studio's
-	host      *dialect.Host
-	perf      perfBlock
-	repeatsBy int // see expectRepeat
+	tools         []*tool
+	server        *tool  // nil if the user chose another format
+	format        string // of the tool that is reading
+	names         sourceNames
+	studio        bool // the log is LM Studio's
+	host          *dialect.Host
+	pasted        dialect.Pasted
+	perf          perfBlock
+	repeatsBy     int // see expectRepeat
+	quotedThrough int // the last line of some prompt text that the server quotes
 
 	m         message
 	processes []*process // the one that wrote last comes first
@@ -54,6 +56,7 @@ type tool struct {
 func sourceOf(sink *format.Sink) *source {
 	s := format.Shared[source](sink)
 	s.Sink, s.host = sink, format.Shared[dialect.Host](sink)
+	s.host.Answer = s.answer
 	return s
 }
 
@@ -86,6 +89,9 @@ func (t *tool) Close() {
 	}
 	if t.index == len(t.s.tools)-1 {
 		t.s.flushPerf()
+		if len(t.s.processes) > 0 { // a command below the log
+			t.s.pasted.GiveTo(&t.s.processes[0].run.setup)
+		}
 		for _, p := range slices.Backward(t.s.processes) {
 			p.run.close()
 		}
@@ -95,6 +101,9 @@ func (t *tool) Close() {
 // read works out whose line l is. first is the tool that was asked first.
 func (s *source) read(l *text.Line, first *tool) {
 	s.known = false
+	if s.readJSONL(l, first) {
+		return
+	}
 	for rest := l.Text; len(rest) > 0; {
 		b := rest
 		if rest = nil; len(b) >= shortestPair || len(b) < len(l.Text) {
@@ -106,10 +115,21 @@ func (s *source) read(l *text.Line, first *tool) {
 		if owner == nil && (l.Marks != 0 || s.adjacent) && m.unwrap(b) {
 			owner = s.readMessage(m, first)
 		}
-		if s.adjacent = owner != nil; s.adjacent {
+		s.adjacent = owner != nil
+		if s.adjacent {
 			s.owner, s.known = owner, true
 		}
 	}
+	if !s.known {
+		s.pasted.Read(l, &dialect.LlamaCpp)
+	}
+}
+
+// goBackTo makes the values that are set cite an earlier line, until the function that it returns is called.
+func (s *source) goBackTo(line int) (restore func()) {
+	from, at := s.From, s.At
+	s.From, s.At = 0, line
+	return func() { s.From, s.At = from, at }
 }
 
 // readMessage returns the tool that knew m, or nil.
@@ -143,6 +163,7 @@ type process struct {
 	stream []byte
 	port   int
 	run    *run
+	waking bool // it is loading its model again after a sleep
 }
 
 // find returns the process that wrote under a prefix and a port, or nil.

@@ -6,6 +6,7 @@ import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // pairs is the values of a structured line, as JSON members or as key=value.
@@ -147,7 +148,7 @@ func (r *run) structuredServiceLine(m *message, p pairs) {
 	case m.starts("new slot"):
 		r.setCount("n_ctx_slot", &r.setup.Context, p.count("n_ctx_slot"))
 	case m.starts("request"):
-		r.noteAccess(p.words("path"))
+		r.access(m, dialect.Access{Client: p.words("remote_addr"), Method: p.words("method"), Path: p.words("path"), Status: p.count("status")}, missing)
 	case m.starts("model loaded"):
 		readReady(r, m, nil)
 	case m.starts("task error"):

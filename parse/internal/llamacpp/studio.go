@@ -27,6 +27,7 @@ func (s *source) studioLine(m *message) bool {
 	s.studio = s.studio || isModels || beginsWithAny(b, studioSigns) || scan.HasPrefix(b, "Generate: n_ctx")
 	switch {
 	case isHeader && len(b) == 0:
+		s.studio = s.studio || m.tag == 'D'
 	case !s.studio:
 		return false
 	case has(b, "raft model llama_perf stats"):
@@ -39,6 +40,9 @@ func (s *source) studioLine(m *message) bool {
 		return false
 	}
 	r := s.runOf(m)
+	if s.studio {
+		r.setup.Engine = record.EngineLMStudio
+	}
 	switch {
 	case isModels:
 		r = r.serveModel(m, model)

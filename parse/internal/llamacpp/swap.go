@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // swapLine reads the lines of llama-swap, which passes its servers' output through with no tag.
@@ -31,6 +32,7 @@ func (r *run) swapNotice(m *message) {
 			r.loaded(m.text, missing)
 		}
 		r.started = true
+		r.reach(record.Ready)
 		return
 	case scan.HasPrefix(notice, "Unloading model"):
 		level, topic = record.Info, record.TopicUnload
@@ -48,28 +50,12 @@ func (r *run) swapNotice(m *message) {
 }
 
 // swapAccess reads `Request IP "POST /v1/chat/completions HTTP/1.1" 200 781 "AGENT" 17.09s`.
-// It is a request only where the server's own lines are not in the log.
 func (r *run) swapAccess(m *message) {
-	b := m.text
-	generates := has(b, `"POST `) && (has(b, "completion") || has(b, "/v1/messages") || has(b, "/v1/responses") || has(b, "/infill"))
-	_, rest, _ := bytes.Cut(b, []byte(" HTTP/"))
-	status, hasStatus := scan.IntAfter(rest, `"`)
+	b := bytes.TrimPrefix(bytes.TrimPrefix(m.text, []byte("Request ")), []byte("[llama-swap] "))
+	a, ok := dialect.ReadAccess(b)
 	last := b[bytes.LastIndexByte(b, ' ')+1:]
-	seconds, n := scan.Duration(last)
-	if !generates || !hasStatus || n == 0 || !bytes.HasSuffix(last, []byte("s")) {
-		return
+	seconds, n := dialect.Duration(last)
+	if ok && n > 0 && bytes.HasSuffix(last, []byte("s")) {
+		r.access(m, a, seconds)
 	}
-	if len(r.slots) > 0 || r.loose != nil {
-		if status >= 500 {
-			r.s.Add(r.event(record.Error, "", b, noTask))
-		}
-		return
-	}
-	d := r.draft(serverFormat, record.Request, r.now)
-	if status >= 400 {
-		d.Status = record.Failed
-	}
-	d.Set(record.TotalS, seconds)
-	d.Put("http_status", record.Num(float64(status)))
-	r.s.Add(d)
 }

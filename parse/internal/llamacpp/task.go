@@ -18,8 +18,10 @@ const (
 type serving struct {
 	slots     []*task // each slot's latest; it stays until the next, since lines follow its release
 	busy      []*task
-	timed     *task // whom timing lines with no id belong to
-	loose     *task // a block that named no slot
+	awaiting  []*task // they have left their slots, and their access lines may follow
+	routes    bool    // it is a router, whose requests are in its children's lines
+	timed     *task   // whom timing lines with no id belong to
+	loose     *task   // a block that named no slot
 	choice    choice
 	ended     [32]int // 1 + the ids of the last tasks that completed or failed
 	endedAt   int
@@ -42,7 +44,12 @@ type task struct {
 	start    float64
 	last     moment // its first timing line, else the latest
 	status   record.Status
-	header   int // the line of the last header of its timing block, or 0
+	header   int   // the line of the last header of its timing block, or 0
+	lines    []int // that gave it values
+
+	access           *record.Draft // the request as its access line tells of it, or nil
+	accessTimed      bool          // that line is a proxy's, and has the time that the client waited
+	oldText, newText string        // around the place where its prompt changed
 
 	whole     int // tokens of the prompt, reused or not
 	reused    int
@@ -74,14 +81,32 @@ func (r *run) newTask(slot, id int) *task {
 	*t = task{
 		id: id, slot: slot, start: missing, last: r.now, status: record.Unfinished,
 		whole: unknown, reused: unknown, matched: unknown, held: unknown, drafted: unknown, draftLength: missing,
-		progress: progress{points: t.points[:0]},
+		progress: progress{points: t.points[:0]}, lines: t.lines[:0],
 	}
 	r.started = true
+	r.reach(record.Ready)
 	return t
 }
 
-// task returns the slot's task with that id, ending the one before it.
+// task returns the slot's task with that id, ending the one before it. The current line gives it a value.
 func (r *run) task(slot, id int) *task {
+	t := r.taskInProgress(slot, id)
+	t.cite(r.now.line)
+	return t
+}
+
+func (t *task) cite(line int) {
+	const mostLines = 64
+	switch n := len(t.lines); {
+	case n > 0 && (n == mostLines || t.lines[n-1] == line):
+		t.lines[n-1] = line
+	default:
+		t.lines = append(t.lines, line)
+	}
+}
+
+// taskInProgress is task for a line that is a record of its own.
+func (r *run) taskInProgress(slot, id int) *task {
 	slot = min(slot, maxSlots-1)
 	for len(r.slots) <= slot {
 		r.slots = append(r.slots, nil)
@@ -100,7 +125,7 @@ func (r *run) replace(slot, id int) *task {
 	if last := r.slots[slot]; last != nil {
 		// Older servers print nothing else when a client leaves. Embeddings have no timings either.
 		last.abandoned = last.header == 0 && (r.generates && !r.embeds || last.whole != unknown && last.held > last.whole)
-		r.flush(last)
+		r.retire(last)
 	}
 	t := r.newTask(slot, id)
 	r.slots[slot], r.busy = t, append(r.busy, t)
@@ -155,15 +180,16 @@ func (r *run) addTiming(t *task, s stage, figures timing) {
 		r.markEnded(t.id)
 	}
 	t.timings[s], r.generates = figures, true
+	t.cite(r.now.line)
 	r.s.noteTiming(r.now.line, s, figures)
 }
 
 func (r *run) closeTasks() {
-	for _, t := range r.slots {
+	for _, t := range slices.Concat(r.awaiting, r.slots) {
 		r.flush(t)
 	}
 	r.flush(r.loose)
-	r.slots = nil
+	r.awaiting, r.slots = nil, nil
 }
 
 // flush adds a task's records. t may be nil.
@@ -178,10 +204,11 @@ func (r *run) flush(t *task) {
 	if r.loose == t {
 		r.loose = nil
 	}
+	defer r.s.goBackTo(t.last.line)()
 	t.settlePrompt()
 	r.addPoints(t)
 	// The last lines of a request that ended before the log began say nothing about it.
-	if t.launched || t.timings.any() || t.status != record.Unfinished || !t.released && (t.pointed || t.whole != unknown) {
+	if t.launched || t.accessTimed || t.timings.any() || t.status != record.Unfinished || !t.released && (t.pointed || t.whole != unknown) {
 		r.addRequest(t)
 	}
 	r.s.spare = append(r.s.spare, t)

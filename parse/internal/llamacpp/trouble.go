@@ -12,7 +12,6 @@ type troubles struct {
 	outOfMemoryLine int
 	kvFullLine      int
 	crashed         bool
-	overridden      bool
 	noGPU           bool
 }
 
@@ -28,6 +27,8 @@ var symptoms = []symptom{
 	{"- cache token limit", record.Info, record.TopicCacheEvicted},
 	{"- making room for prompt cache entry", record.Info, record.TopicCacheEvicted},
 	{"- prompt state size", record.Warning, record.TopicCacheEvicted},
+	{"failed to allocate memory for prompt cache", record.Warning, record.TopicCacheEvicted},
+	{"- cache size limit reduced", record.Info, ""},
 	{"restored context checkpoint", record.Info, ""},
 	{"Common part does not match", record.Info, ""},
 	{"no slot is available", record.Info, record.TopicOverloaded},
@@ -117,6 +118,7 @@ func (r *run) cancel(m *message, id int) {
 	r.markEnded(id)
 	if t != nil {
 		t.status, t.last = record.Cancelled, r.now
+		t.cite(r.now.line)
 	}
 	r.s.Add(r.event(record.Warning, record.TopicCancelled, m.body, id))
 }
@@ -127,6 +129,7 @@ func (r *run) fail(m *message, id int) {
 	whole := unknown
 	if t := r.withID(id); t != nil {
 		t.status, whole = record.Failed, t.whole
+		t.cite(r.now.line)
 	}
 	d := r.event(record.Error, "", m.body, id)
 	switch {

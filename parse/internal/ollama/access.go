@@ -10,10 +10,8 @@ import (
 	"tokscope/parse/internal/dialect"
 )
 
-const (
-	statusClientLeft = 499
-	statusBusy       = 503
-)
+// leavingLines is how far above its access line the server says that a client has left.
+const leavingLines = 12
 
 // access reads `[GIN] 2025/02/25 - 02:15:20 | 200 | 19.3s | 127.0.0.1 | POST "/api/chat"`, printed as a request ends.
 func (s *server) access(l *text.Line, b []byte) {
@@ -32,53 +30,57 @@ func (s *server) access(l *text.Line, b []byte) {
 	}
 	stamp.Seconds -= s.localZone(l)
 	s.tick(l, stamp)
-	if string(method) != "POST" {
-		return
-	}
-	if path = bytes.TrimPrefix(path, []byte(`"`)); bytes.ContainsAny(path, `"?`) {
-		path = path[:bytes.IndexAny(path, `"?`)]
-	}
-	switch string(path) {
-	case "/api/embed", "/api/embeddings", "/v1/embeddings":
-		if s.load.unused() {
-			s.load.used = true
-		}
-	case "/api/chat", "/api/generate", "/v1/chat/completions", "/v1/completions", "/v1/responses", "/v1/messages":
-		d := s.request(l, stamp, status, seconds)
-		d.PutBytes(s.sink.Name("path"), path)
-		s.sink.Add(d)
+	a := dialect.Access{Client: cells[3], Method: method, Path: bytes.Trim(path, "\"`"), Status: status}
+	switch {
+	case a.Generates():
+		s.request(l, stamp, a, seconds)
+	case a.Embeds() && s.load.unused():
+		s.load.used = true
 	}
 }
 
-func (s *server) request(l *text.Line, stamp clock.Stamp, status int, seconds float64) *record.Draft {
+// request adds the request of an access line, as one with what its runner said of it.
+func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seconds float64) {
+	d := s.takeRun(seconds)
+	if d == nil {
+		d = s.sink.Draft(serverName, record.Request, l.Number)
+	}
 	// The line names no model. The likeliest is the last one loaded for a reply, so its setup is
 	// used; but several can be loaded at once, so the request is not given that model's name.
 	if s.load.unused() {
 		s.load.used, s.serving = true, s.load.scope
+		if load := s.serving.Setup().LoadS; load > 0 && load <= seconds {
+			d.Set(record.LoadS, load)
+		}
 	}
-	d := s.sink.Draft(serverName, record.Request, l.Number)
-	if d.Scope = s.serving; d.Scope == nil {
-		d.Scope = s.current(l)
+	scope := s.serving
+	if scope == nil {
+		scope = s.current(l)
 	}
+	d.Scope = scope
 	s.stamp(d, stamp)
 	at, _ := d.Num(record.TimeS)
 	d.Set(record.StartS, at-seconds)
 	d.Set(record.TotalS, seconds)
-	d.PutNum(s.sink.Name("status"), float64(status))
-	switch {
-	case status == statusClientLeft:
-		d.Status = record.Cancelled
-	case status >= 400:
-		d.Status = record.Failed
+	a.Fill(d)
+	d.PutBytes(s.sink.Name("path"), a.Path)
+	if d.Status == record.OK {
+		dialect.Reach(scope.Setup(), record.Ready, l.Number)
 	}
-	if status == statusBusy {
+	if s.clientLeft > 0 && l.Number-s.clientLeft <= leavingLines && !a.Overloaded() {
+		d.Cite(s.clientLeft)
+		d.Status, s.clientLeft = record.Cancelled, 0
+	}
+	if s.host.Answer == nil || !s.host.Answer(d, l) {
+		s.sink.Add(d)
+	}
+	if a.Overloaded() {
 		busy := dialect.Event(s.sink, serverName, l, record.Warning, l.Text)
-		busy.Scope = d.Scope
+		busy.Scope = scope
 		s.stamp(busy, stamp)
 		busy.SetText(record.Topic, record.TopicOverloaded)
 		s.sink.Add(busy)
 	}
-	return d
 }
 
 // localZone returns the server's offset from UTC, from the entries before l or else those soon after it.

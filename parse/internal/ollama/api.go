@@ -11,12 +11,13 @@ import (
 const maxStreams = 64
 
 var replyFigures = map[string]record.Field{
-	"total_duration":       record.TotalS,
-	"load_duration":        record.LoadS,
-	"prompt_eval_count":    record.PromptTokens,
-	"prompt_eval_duration": record.PrefillS,
-	"eval_count":           record.OutputTokens,
-	"eval_duration":        record.DecodeS,
+	"total_duration":           record.TotalS,
+	"load_duration":            record.LoadS,
+	"prompt_eval_count":        record.PromptTokens,
+	"prompt_eval_cached_count": record.CachedTokens,
+	"prompt_eval_duration":     record.PrefillS,
+	"eval_count":               record.OutputTokens,
+	"eval_duration":            record.DecodeS,
 }
 
 var (
@@ -36,7 +37,7 @@ func (c *client) Object(o *format.JSON) bool {
 	switch {
 	case done == nil:
 		if !c.streamFailed(o) && !c.isBareReply(o) {
-			return false
+			return c.within(o, nil)
 		}
 	case (o.Get("created_at") == nil || o.Get("model") == nil) && o.Get("total_duration") == nil:
 		return false
@@ -44,7 +45,7 @@ func (c *client) Object(o *format.JSON) bool {
 		c.chunk(o)
 		return true
 	}
-	c.reply(o)
+	c.reply(o, nil)
 	return true
 }
 
@@ -86,7 +87,8 @@ func (c *client) chunk(o *format.JSON) {
 	}
 }
 
-func (c *client) reply(o *format.JSON) {
+// reply reads the last object of a reply. around is the objects that enclose it.
+func (c *client) reply(o *format.JSON, around []*format.JSON) {
 	model := o.Get("model").Text()
 	if c.streamFailed(o) {
 		model = c.streams[len(c.streams)-1].model
@@ -96,6 +98,7 @@ func (c *client) reply(o *format.JSON) {
 	}
 	d := c.request(model, o.Line)
 	d.Stamp(dialect.Stamp(o.Get("created_at").Text()))
+	inherit(d, o, around)
 	for i := range o.Items {
 		item := &o.Items[i]
 		if !slices.Contains(replyTexts, item.Key) {

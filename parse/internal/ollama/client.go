@@ -44,14 +44,17 @@ func (c *client) flush() {
 
 func (c *client) request(model string, line int) *record.Draft {
 	d := c.sink.Draft(clientName, record.Request, line)
-	d.Scope = c.models.Scope(c.sink, engine, model, line)
+	d.Scope = c.models.Scope(c.sink, record.EngineOllama, model, line)
 	return d
 }
 
-// add stores a request. Ollama counts the whole prompt, so that is also the depth.
+// add stores a request. Ollama counts the whole prompt, cached or not, so that is also the depth.
 func (c *client) add(d *record.Draft) {
 	if n, ok := d.Num(record.PromptTokens); ok {
 		d.Set(record.ContextTokens, n)
+		if cached, ok := d.Num(record.CachedTokens); ok && cached <= n {
+			d.Set(record.PromptTokens, n-cached)
+		}
 	}
 	if rate, _ := d.Num(record.DecodeTPS); rate >= oneTokenRate && !d.Has(record.OutputTokens) {
 		d.Unset(record.DecodeTPS)

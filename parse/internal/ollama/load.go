@@ -7,123 +7,43 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 )
 
 const (
-	maxDevices    = 16
 	maxModelNames = 1000
 	// echoSeconds is how soon after a load its other waiters repeat that it has finished.
 	echoSeconds = 2
 )
 
-// keptSettings are the server's environment variables that bear on speed.
-var keptSettings = []string{
-	"OLLAMA_CONTEXT_LENGTH", "OLLAMA_FLASH_ATTENTION", "OLLAMA_KEEP_ALIVE", "OLLAMA_KV_CACHE_TYPE",
-	"OLLAMA_MAX_LOADED_MODELS", "OLLAMA_MAX_QUEUE", "OLLAMA_NUM_PARALLEL", "OLLAMA_SCHED_SPREAD",
-}
-
-// A process is one start of the server, whose facts hold for each of its loads.
-type process struct {
-	scope     *record.Scope // its setup, which its first load takes over
-	version   string
-	devices   []string
-	settings  map[string]record.Value
-	toldNoGPU bool
-}
-
 // A load is one start of a runner with one model.
 type load struct {
-	scope    *record.Scope
-	blob     string
-	launched bool    // its command line has been seen
-	over     bool    // it finished or failed
-	used     bool    // a request has ended since it began
-	endedAt  float64 // Unix time
-	failure  string  // the topic reported for it
+	scope            *record.Scope
+	blob             string
+	launched         bool    // its command line has been seen
+	over             bool    // it finished or failed
+	used             bool    // a request has ended since it began
+	beganAt, endedAt float64 // Unix times
+	failure          string  // the topic reported for it
 }
 
 func (ld *load) unused() bool { return ld != nil && !ld.used }
 
-// current returns the scope of the latest load, or before any the server's.
-func (s *server) current(l *text.Line) *record.Scope {
-	if s.load != nil {
-		return s.load.scope
-	}
-	if s.process.scope == nil {
-		s.process.scope = s.sink.NewSetup(engine, l.Number)
-	}
-	return s.process.scope
-}
-
-// processFact reads an entry about the server's start, and reports whether it was one.
-func (s *server) processFact(e *entry) bool {
-	p := &s.process
-	switch {
-	case string(e.message) == "server config":
-		s.restart()
-		for name, value := range members(e.text("env")) {
-			if slices.Contains(keptSettings, name) {
-				p.settings[name] = dialect.Scalar(value)
-			}
-		}
-	case scan.HasPrefix(e.message, "Listening on"):
-		if p.version != "" || s.load != nil {
-			s.restart()
-		}
-		if rest, ok := scan.After(e.message, "(version"); ok && bytes.HasSuffix(rest, []byte(")")) {
-			p.version = string(rest[:len(rest)-1])
-		}
-	case string(e.message) == "inference compute":
-		s.device(e)
-	default:
-		return false
-	}
-	p.describe(s.current(e.line))
-	return true
-}
-
-func (s *server) restart() {
-	s.process, s.load, s.serving = process{settings: map[string]record.Value{}}, nil, nil
-}
-
-func (s *server) device(e *entry) {
-	name := cmp.Or(string(e.text("description")), string(e.text("name")), string(e.text("library")))
-	if string(e.text("library")) == "cpu" {
-		name = "CPU"
-		if !s.process.toldNoGPU {
-			e.message = []byte("inference compute: no GPU was found, only the CPU")
-			s.trouble(e, &dialect.Trouble{Topic: record.TopicNoGPU, Level: record.Warning})
-		}
-	}
-	if name != "" && len(s.process.devices) < maxDevices {
-		s.process.devices = append(s.process.devices, name)
-	}
-}
-
-func (p *process) describe(scope *record.Scope) {
-	setup := scope.Setup()
-	setup.Build, setup.Device = p.version, strings.Join(p.devices, ", ")
-	scope.Put("version", record.Str(p.version))
-	for _, name := range keptSettings {
-		scope.Put(name, p.settings[name])
-	}
-}
-
 // loading returns the load under way. Versions differ in which line comes first, so any may begin one.
 func (s *server) loading(e *entry) *load {
 	if s.load != nil && !s.load.over {
+		s.load.scope.Cite(e.line.Number)
 		return s.load
 	}
 	scope := s.current(e.line)
 	if s.load != nil {
-		scope = s.sink.NewSetup(engine, e.line.Number)
+		scope = s.sink.NewSetup(record.EngineOllama, e.line.Number)
 		s.process.describe(scope)
 	}
-	s.load = &load{scope: scope}
+	s.load = &load{scope: scope, beganAt: e.stamp.Seconds}
+	dialect.Reach(scope.Setup(), record.LoadingWeights, e.line.Number)
 	return s.load
 }
 
@@ -132,6 +52,16 @@ func (s *server) loadFact(e *entry) {
 	switch m := e.message; {
 	case string(m) == "starting llama runner", s.load == nil && scan.HasPrefix(m, "waiting for server to become"):
 		s.loading(e)
+	case string(m) == "starting mlx runner subprocess":
+		s.launchMLX(e)
+	case string(m) == "mlx runner is ready" && s.load != nil && !s.load.over:
+		s.finishLoad(e, e.stamp.Seconds-s.load.beganAt)
+	case scan.HasPrefix(m, "model architecture does not currently support parallel"):
+		s.loading(e).scope.Setup().SlotsLine = e.line.Number
+	case string(m) == "system memory" && s.load != nil && !s.load.over:
+		freeMemory(s.loading(e).scope.Setup(), record.Device{ID: record.BackendCPU, TotalBytes: e.size("total"), FreeBytes: e.size("free"), Line: e.line.Number})
+	case string(m) == "gpu memory":
+		freeMemory(s.loading(e).scope.Setup(), record.Device{ID: s.process.deviceIDs[string(e.text("id"))], FreeBytes: e.size("free"), Line: e.line.Number})
 	case scan.HasPrefix(m, "starting "):
 		s.launch(e)
 	case string(m) == "offload", scan.HasPrefix(m, "offload to "):
@@ -143,15 +73,17 @@ func (s *server) loadFact(e *entry) {
 	case scan.HasPrefix(m, "offloaded "):
 		offloaded(s.loading(e).scope.Setup(), e)
 	case string(m) == "model weights":
-		allocation(s.loading(e).scope.Setup(), e, "weights")
+		allocation(s.loading(e).scope.Setup(), e, record.UseWeights)
 	case string(m) == "kv cache":
-		allocation(s.loading(e).scope.Setup(), e, "KV cache")
+		allocation(s.loading(e).scope.Setup(), e, record.UseKVCache)
 	case string(m) == "compute graph":
-		allocation(s.loading(e).scope.Setup(), e, "compute")
+		allocation(s.loading(e).scope.Setup(), e, record.UseCompute)
 	case scan.HasPrefix(m, "requested context size too large"):
 		s.loading(e).scope.Setup().TrainedContext = e.count("n_ctx_train")
 	case len(m) == 0 && e.text("architecture") != nil:
-		s.loading(e).scope.Setup().Quant = string(e.text("file_type"))
+		setup := s.loading(e).scope.Setup()
+		setup.Quant = string(e.text("file_type"))
+		setup.Shape.Architecture, setup.Shape.Line = string(e.text("architecture")), e.line.Number
 		s.nameModel(cmp.Or(string(e.text("name")), string(e.text("architecture"))))
 	case scan.HasPrefix(m, "llama runner started in"), scan.HasPrefix(m, "llama-server started in"):
 		s.loaded(e)
@@ -176,6 +108,12 @@ func (s *server) launch(e *entry) {
 	ld.launched, ld.blob = true, blobName(command, model.String())
 	setup := ld.scope.Setup()
 	setup.Model = cmp.Or(s.models[ld.blob], ld.blob)
+	for _, o := range dialect.LlamaCpp.Arguments(command[bytes.Index(command, []byte(" -"))+1:], e.line.Number) {
+		if o.Name != "port" && o.Name != "model" {
+			o.Given = false // Ollama chose it
+			dialect.SetOption(setup, o)
+		}
+	}
 	setup.Batch = dialect.Whole(dialect.Option(command, "--batch-size", "-b"))
 	setup.Threads = dialect.Whole(dialect.Option(command, "--threads", "-t"))
 	share(ld.scope, dialect.Whole(dialect.Option(command, "--ctx-size", "-c")), dialect.Whole(dialect.Option(command, "--parallel", "-np")))
@@ -187,6 +125,15 @@ func (s *server) launch(e *entry) {
 			setup.FlashAttention = mode
 		}
 	}
+}
+
+func (s *server) launchMLX(e *entry) {
+	if s.load != nil && s.load.launched {
+		s.load.over = true
+	}
+	ld := s.loading(e)
+	ld.launched = true
+	dialect.SetModel(ld.scope, string(e.text("model")))
 }
 
 // blobName returns the start of a model's hash, as `ollama list` shortens one. Its path may hold spaces.
@@ -216,11 +163,14 @@ func estimate(scope *record.Scope, e *entry) {
 		scope.Put("layers.model", record.Num(float64(layers)))
 		scope.Put("layers.offload", record.Num(float64(setup.GPULayers)))
 	}
+	if free, ok := dialect.Size(bytes.TrimPrefix(e.text("memory.available"), []byte("["))); ok && len(setup.Devices) == 1 {
+		freeMemory(setup, record.Device{ID: setup.Devices[0].ID, FreeBytes: free, Line: e.line.Number})
+	}
 	// Its parts overlap in some versions, so only the totals are taken.
 	if full, onGPU := e.size("memory.required.full"), e.size("memory.required.partial"); e.text("memory.required.partial") != nil {
 		setup.Memory = nil
-		dialect.Allocate(setup, record.Allocation{Device: "GPU", Use: dialect.EstimatedUse, Bytes: onGPU})
-		dialect.Allocate(setup, record.Allocation{Device: "CPU", OnHost: true, Use: dialect.EstimatedUse, Bytes: full - onGPU})
+		dialect.Allocate(setup, record.Allocation{Device: "GPU", Use: record.UseEstimate, Bytes: onGPU, Line: e.line.Number})
+		dialect.Allocate(setup, record.Allocation{Device: "CPU", OnHost: true, Use: record.UseEstimate, Bytes: full - onGPU, Line: e.line.Number})
 	}
 }
 
@@ -256,8 +206,8 @@ func offloaded(setup *record.Setup, e *entry) {
 
 func allocation(setup *record.Setup, e *entry, use string) {
 	device := cmp.Or(string(e.text("device")), string(e.text("buffer")), string(e.text("backend")))
-	setup.Memory = slices.DeleteFunc(setup.Memory, func(a record.Allocation) bool { return a.Use == dialect.EstimatedUse })
-	dialect.Allocate(setup, record.Allocation{Device: device, OnHost: strings.HasPrefix(device, "CPU"), Use: use, Bytes: e.size("size")})
+	setup.Memory = slices.DeleteFunc(setup.Memory, func(a record.Allocation) bool { return a.Use == record.UseEstimate })
+	dialect.Allocate(setup, record.Allocation{Device: device, OnHost: strings.HasPrefix(device, "CPU"), Use: use, Bytes: e.size("size"), Line: e.line.Number})
 }
 
 // overhear takes the model's name from llama.cpp's loader, since Ollama logs only a hash.
@@ -288,8 +238,13 @@ func (s *server) loaded(e *entry) {
 	if ld := s.load; ld != nil && ld.over && math.Abs(e.stamp.Seconds-ld.endedAt) < echoSeconds && math.Abs(seconds-ld.scope.Setup().LoadS) < echoSeconds {
 		return
 	}
+	s.finishLoad(e, seconds)
+}
+
+func (s *server) finishLoad(e *entry, seconds float64) {
 	ld := s.loading(e)
 	ld.over, ld.endedAt = true, e.stamp.Seconds
+	dialect.Reach(ld.scope.Setup(), record.Ready, e.line.Number)
 	ld.scope.Setup().LoadS = seconds
 	d := s.event(e, record.Info, ld.scope)
 	d.SetText(record.Topic, record.TopicLoad)

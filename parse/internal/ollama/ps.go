@@ -51,11 +51,11 @@ func (s *server) ps(l *text.Line) bool {
 
 // psSetup describes a loaded model. Newer versions print its context before the time that it stays.
 func (s *server) psSetup(l *text.Line, model string, size, onCPU float64, rest []byte) *record.Scope {
-	scope := s.resident.Scope(s.sink, engine, model, l.Number)
+	scope := s.resident.Scope(s.sink, record.EngineOllama, model, l.Number)
 	setup := scope.Setup()
 	setup.Memory = nil
-	dialect.Allocate(setup, record.Allocation{Device: "GPU", Use: "model", Bytes: size * (1 - onCPU)})
-	dialect.Allocate(setup, record.Allocation{Device: "CPU", OnHost: true, Use: "model", Bytes: size * onCPU})
+	dialect.Allocate(setup, record.Allocation{Device: "GPU", Use: record.UseWhole, Bytes: size * (1 - onCPU), Line: l.Number})
+	dialect.Allocate(setup, record.Allocation{Device: "CPU", OnHost: true, Use: record.UseWhole, Bytes: size * onCPU, Line: l.Number})
 	context, until := dialect.Word(rest)
 	if len(until) > 0 && (until[0] < 'a' || until[0] > 'z') {
 		setup.Context = dialect.Whole(dialect.Scalar(context))

@@ -19,8 +19,12 @@ var troubles = dialect.Troubles{
 	{Phrase: "reducing automatic context", Topic: record.TopicContextReduced, Level: record.Warning},
 	{Phrase: "evicting a model", Topic: record.TopicUnload, Level: record.Info},
 	{Phrase: "timer expired, expiring to unload", Topic: record.TopicUnload, Level: record.Info},
-	{Phrase: "aborting completion request", Topic: record.TopicCancelled, Level: record.Info},
+	{Phrase: "available memory, evicting", Topic: record.TopicUnload, Level: record.Info},
+	{Phrase: "request due to client closing", Topic: record.TopicCancelled, Level: record.Info},
+	{Phrase: "exceeds the recommended working set", Topic: record.TopicMemoryTight, Level: record.Warning},
+	{Phrase: "custom GPU kernel backend disabled", Topic: record.TopicSlowPath, Level: record.Warning},
 	{Phrase: "client connection closed before", Topic: record.TopicCancelled, Level: record.Warning},
+	{Phrase: `": context canceled`, Topic: record.TopicCancelled, Level: record.Info},
 	{Phrase: "server busy", Topic: record.TopicOverloaded, Level: record.Warning},
 	{Phrase: "no compatible GPUs", Topic: record.TopicNoGPU, Level: record.Warning},
 	{Phrase: "no GPU detected", Topic: record.TopicNoGPU, Level: record.Warning},
@@ -51,13 +55,17 @@ type server struct {
 	serving  *record.Scope     // of the last load that was not an embedding model's
 	models   map[string]string // by blob
 	resident dialect.Models    // from `ollama ps`
+
+	runs       []mlxRun
+	runCount   int
+	clientLeft int // the last line that said that a client has left, until an access line uses it
 }
 
 func newServer(sink *format.Sink) format.Reader {
 	return &server{sink: sink, names: dialect.Names{}, host: format.Shared[dialect.Host](sink), models: map[string]string{}}
 }
 
-func (*server) Close() {}
+func (s *server) Close() { s.flushRuns(0) }
 
 func (s *server) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
@@ -70,7 +78,8 @@ func (s *server) Line(l *text.Line) bool {
 	}
 	if e, ok := readEntry(l); ok {
 		s.entry(&e)
-		if s.host.Loading = nil; s.load != nil && !s.load.over {
+		s.host.Active, s.host.Loading = true, nil
+		if s.load != nil && !s.load.over {
 			s.host.Loading = s.load.scope
 		}
 		return true
@@ -105,7 +114,7 @@ func (s *server) entry(e *entry) {
 		e.stamp = e.line.Time
 	}
 	s.tick(e.line, e.stamp)
-	if s.processFact(e) {
+	if s.processFact(e) || s.mlxEntry(e) {
 		return
 	}
 	s.loadFact(e)
@@ -170,6 +179,9 @@ func (s *server) trouble(e *entry, t *dialect.Trouble) {
 	if t != nil && (t.Topic == record.TopicTruncated || t.Topic == record.TopicContextShift) && s.serving != nil && !s.load.unused() {
 		scope = s.serving
 	}
+	if t != nil && t.Topic == record.TopicCancelled {
+		s.clientLeft = e.line.Number
+	}
 	d := s.event(e, level, scope)
 	if t != nil && s.isNews(t) {
 		t.Describe(d, e.tail)
@@ -216,6 +228,9 @@ func figures(d *record.Draft, e *entry, topic string) {
 	case record.TopicContextReduced:
 		set(record.Needed, float64(cmp.Or(e.count("num_ctx"), e.count("old_num_ctx"))))
 		set(record.Limit, float64(cmp.Or(e.count("n_ctx_train"), e.count("new_num_ctx"))))
+	case record.TopicMemoryTight:
+		set(record.Needed, e.size("active"))
+		set(record.Limit, e.size("recommended"))
 	case record.TopicOutOfMemory:
 		set(record.Needed, e.size("requested"))
 		if available, ok := dialect.Number(e.text("available")); ok {

@@ -103,8 +103,15 @@ func (c *client) inBlock(l *text.Line) bool {
 	return c.open != nil && c.bench.steps == 0 && l.Number-c.open.Line <= blockLines
 }
 
-// otherFigure knows the lines that only some versions print within a block, such as "sample count: 9 token(s)".
+// otherFigure reads the lines that only some versions print within a block, such as "sample count: 9 token(s)".
 func (c *client) otherFigure(l *text.Line) bool {
 	b := bytes.TrimLeft(l.Text, markup)
+	if value, ok := scan.Cut(b, "prompt eval cached"); ok && c.inBlock(l) {
+		value = bytes.TrimLeft(value, markup+":")
+		if cached, n := scan.Int(value); n > 0 && scan.HasPrefix(value[n:], " t") {
+			c.open.Set(record.CachedTokens, float64(cached))
+			c.open.Put("prompt eval cached", record.Num(float64(cached)))
+		}
+	}
 	return c.inBlock(l) && c.lastLabel < firstEvalLabel && (scan.HasPrefix(b, "sample ") || scan.HasPrefix(b, "prompt eval ")) && dialect.Has(b, ":")
 }

@@ -2,7 +2,10 @@
 // text-generation-webui.
 package serving
 
-import "tokscope/parse/internal/format"
+import (
+	"tokscope/internal/model/record"
+	"tokscope/parse/internal/format"
+)
 
 const (
 	vllmName   = "vllm"
@@ -13,37 +16,40 @@ const (
 // Formats is the family's table.
 var Formats = []format.Format{
 	{
-		Name:  vllmName,
-		Title: "vLLM",
-		How:   "Run `vllm serve MODEL 2>&1 | tee vllm.log` and send it some requests, without `--disable-log-stats`.",
-		Reads: "Start-up facts and memory; each throughput line with its running and waiting requests, KV usage and speculation; warnings and errors.",
-		Means: "Throughput is the whole server's over a window, idle time included. A prompt is booked in the window where its prefill ends, so input throughput is not prefill speed.",
+		Name:   vllmName,
+		Traits: record.Traits{Engine: record.EngineVLLM, Class: record.Server, Conversation: record.Labelled},
+		Title:  "vLLM",
+		How:    "Run `vllm serve MODEL 2>&1 | tee vllm.log` and send it some requests, without `--disable-log-stats`.",
+		Reads:  "Start-up facts and memory; each throughput line with its running and waiting requests, KV usage and speculation, from the Python or the Rust frontend; each access line; the progress bar of an offline run; warnings and errors.",
+		Means:  "Throughput is the whole server's over a window, idle time included. A prompt is booked in the window where its prefill ends, so input throughput is not prefill speed.",
 		Marks: []string{
 			"Avg prompt throughput", "Avg generation throughput", "vLLM API server", "LLM engine (v", "non-default args",
 			"SpecDecoding metrics", "Speculative metrics", "PreemptionMode", "GPU KV cache usage:", "GPU KV cache size:", "Available KV cache memory",
-			"GiB memory and", "EngineCore", "site-packages/vllm/", "dist-packages/vllm/",
+			"GiB memory and", "EngineCore", "site-packages/vllm/", "dist-packages/vllm/", "Avg prompt tput", "Processed prompts:", "(APIServer pid=", "Starting to load model",
 		},
 		New: newVLLM,
 	},
 	{
-		Name:  sglangName,
-		Title: "SGLang",
-		How:   "Run `python -m sglang.launch_server --model-path MODEL 2>&1 | tee sglang.log` and send it some requests.",
-		Reads: "Start-up facts and memory; each prefill and decode batch line with its queue, KV usage and speculation; retractions and errors.",
-		Means: "Throughput is the whole server's since the last line of its kind, so the first line after a pause is near zero. A prefill line is one chunk, not one request.",
+		Name:   sglangName,
+		Traits: record.Traits{Engine: record.EngineSGLang, Class: record.Server, Conversation: record.Labelled},
+		Title:  "SGLang",
+		How:    "Run `python -m sglang.launch_server --model-path MODEL 2>&1 | tee sglang.log` and send it some requests.",
+		Reads:  "Start-up facts and memory; each prefill and decode batch line with its queue, KV usage and speculation; each access line, or with `--log-requests` each request's tokens and times; retractions and errors.",
+		Means:  "Throughput is the whole server's since the last line of its kind, so the first line after a pause is near zero. A prefill line is one chunk, not one request.",
 		Marks: []string{
 			"#running-req", "#new-token", "server_args=ServerArgs", "max_total_num_tokens", "#retracted_reqs", "Load weight begin",
-			"Load weight end", "Scheduler hit an exception",
+			"Load weight end", "Scheduler hit an exception", "obj=GenerateReqInput", "Init torch distributed",
 		},
 		New: newSGLang,
 	},
 	{
-		Name:  tabbyName,
-		Title: "TabbyAPI and text-generation-webui",
-		How:   "Copy the console after a few replies: TabbyAPI prints a `Metrics` line for each, and text-generation-webui `Output generated in`.",
-		Reads: "Each request with its queue time, cached and new tokens, speeds, context and draft tokens, even where the line is wrapped.",
-		Means: "TabbyAPI's total time is queue, prefill and decode together. text-generation-webui prints one rate with prefill included, which is kept as overall speed and not as decode speed; where llama.cpp's timings of the same reply stand above it, they are the request.",
-		Marks: []string{"seconds (Queue", "Metrics (ID:", "T/s, Generate", "T/s, Context", "new tokens at", "Output generated in"},
-		New:   newTabby,
+		Name:   tabbyName,
+		Traits: record.Traits{Engine: record.EngineTabby, Class: record.Server, Conversation: record.Labelled},
+		Title:  "TabbyAPI and text-generation-webui",
+		How:    "Copy the console after a few replies: TabbyAPI prints a `Metrics` line for each, and text-generation-webui `Output generated in`.",
+		Reads:  "Each request with its queue time, cached and new tokens, speeds, context and draft tokens, even where the line is wrapped.",
+		Means:  "TabbyAPI's total time is queue, prefill and decode together. text-generation-webui prints one rate with prefill included, which is kept as overall speed and not as decode speed; where llama.cpp's timings of the same reply stand above it, they are the request.",
+		Marks:  []string{"seconds (Queue", "Metrics (ID:", "T/s, Generate", "T/s, Context", "new tokens at", "Output generated in"},
+		New:    newTabby,
 	},
 }

@@ -2,6 +2,7 @@ package serving
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -24,14 +25,19 @@ const (
 // A server is what the readers of this family share: the current start of the engine, its
 // events, and the lines that Python, tqdm and Uvicorn print around it.
 type server struct {
-	sink     *format.Sink
-	name     string
-	troubles dialect.Troubles
+	sink         *format.Sink
+	name         string
+	troubles     dialect.Troubles
+	program      *dialect.Program
+	pasted       dialect.Pasted
+	warmsItself  bool // it sends itself a request once it listens
+	warmingUp    bool // and that request is the next
+	logsRequests bool // it prints a line of its own for each request that it serves
 
 	scope     *record.Scope
 	settled   bool     // this start has served or died, so start-up lines begin another
 	reported  []string // the topics that this start has had, of those reported once
-	gpus      int
+	lastStamp clock.Stamp
 	lastOwn   int  // the last line that could only be this engine's
 	ownClock  bool // the engine prints the time, so a prefix's is not used
 	traceback int  // the line at which an unfinished traceback began
@@ -41,8 +47,48 @@ type server struct {
 func (s *server) start(l *text.Line) *record.Scope {
 	if s.scope == nil {
 		s.scope = s.sink.NewSetup(s.name, l.Number)
+		s.takePasted()
 	}
 	return s.scope
+}
+
+// takePasted gives the current start what was pasted beside its log.
+func (s *server) takePasted() {
+	if s.scope == nil {
+		return
+	}
+	setup := s.scope.Setup()
+	s.pasted.GiveTo(setup)
+	setup.Device = dialect.DeviceNames(setup.Devices)
+	if model, ok := setup.Option("model", "model_path"); ok && setup.Model == "" {
+		setup.Model = dialect.ModelName(model.Value)
+	}
+	if version, ok := setup.Option(s.name); ok {
+		setup.Build = cmp.Or(setup.Build, version.Value)
+	}
+}
+
+// describe returns the setup of the current start, of which l tells.
+func (s *server) describe(l *text.Line) *record.Setup {
+	s.start(l).Cite(l.Number)
+	return s.scope.Setup()
+}
+
+func (s *server) reach(l *text.Line, step record.Step) {
+	if s.start(l).Setup().Step != record.Ready {
+		dialect.Reach(s.describe(l), step, l.Number)
+	}
+}
+
+// serves notes that the engine is at work, so that start-up lines begin another start.
+func (s *server) serves(l *text.Line) {
+	s.settled = true
+	dialect.Reach(s.start(l).Setup(), record.Ready, l.Number)
+}
+
+// freeMemory notes what a rank's GPU had free before the model was loaded. The ranks are taken to be alike.
+func (s *server) freeMemory(l *text.Line, free, total float64) {
+	dialect.AddDevice(s.describe(l), record.Device{ID: "GPU0", FreeBytes: free, TotalBytes: total, Line: l.Number})
 }
 
 // restart ends the current start, unless it is still starting. It reports whether it did.
@@ -50,7 +96,7 @@ func (s *server) restart() bool {
 	if !s.settled {
 		return false
 	}
-	s.scope, s.settled, s.reported, s.gpus = nil, false, nil, 0
+	s.scope, s.settled, s.reported = nil, false, nil
 	return true
 }
 
@@ -63,13 +109,16 @@ func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
 	}
 	if stamp.Form != clock.None {
 		s.sink.Elapsed(stamp)
+		s.lastStamp = stamp
 	}
 	return stamp
 }
 
 func (s *server) near(l *text.Line) bool { return s.lastOwn > 0 && l.Number-s.lastOwn <= maxAside }
 
+// draft begins a record of the engine's work.
 func (s *server) draft(kind record.Kind, l *text.Line, stamp clock.Stamp) *record.Draft {
+	s.serves(l)
 	d := s.sink.Draft(s.name, kind, l.Number)
 	d.Scope = s.start(l)
 	d.Stamp(stamp)
@@ -116,10 +165,11 @@ func (s *server) loaded(l *text.Line, stamp clock.Stamp, seconds float64, messag
 // allocate notes the memory that one GPU gives to a use.
 func (s *server) allocate(l *text.Line, use string, size float64) {
 	device := "GPU"
-	if s.gpus > 1 {
-		device = "each of " + strconv.Itoa(s.gpus) + " GPUs"
+	setup := s.describe(l)
+	if gpus := max(setup.TensorParallel, 1) * max(setup.PipelineParallel, 1); gpus > 1 {
+		device = "each of " + strconv.Itoa(gpus) + " GPUs"
 	}
-	dialect.Allocate(s.start(l).Setup(), record.Allocation{Device: device, Use: use, Bytes: size})
+	dialect.Allocate(setup, record.Allocation{Device: device, Use: use, Bytes: size, Line: l.Number})
 }
 
 // message turns a logged message into an event if it is a warning, an error or known trouble.
@@ -128,7 +178,8 @@ func (s *server) message(l *text.Line, stamp clock.Stamp, level string, message 
 	message = scan.SkipSpace(message)
 	switch {
 	case dialect.Has(message, "Traceback (most recent"):
-		if s.traceback = l.Number; scan.HasPrefix(message, "Traceback") {
+		s.traceback = l.Number
+		if scan.HasPrefix(message, "Traceback") {
 			return
 		}
 		level = record.Error
@@ -148,9 +199,27 @@ func (s *server) message(l *text.Line, stamp clock.Stamp, level string, message 
 	d := s.event(l, stamp, level, message)
 	if t != nil && (!t.Fatal() && t.Topic != record.TopicSlowPath || s.first(t.Topic)) {
 		t.Describe(d, message)
+		if t.Topic == record.TopicContextOverflow {
+			requestedOutput(d, message)
+		}
 		s.settled = s.settled || t.Fatal()
 	}
 	s.sink.Add(d)
+}
+
+// requestedOutput gives a refusal the length of reply that was asked for, where that counted towards the limit.
+func requestedOutput(d *record.Draft, message []byte) {
+	if tokens, ok := scan.IntAfter(message, "is too large:"); ok {
+		prompt, _ := d.Num(record.Needed)
+		d.Set(record.Needed, prompt+float64(tokens))
+		d.Set(record.OutputTokens, float64(tokens))
+	}
+	for _, label := range [...]string{" output tokens and", " in the completion", " tokens for the completion"} {
+		before, _, found := bytes.Cut(message, []byte(label))
+		if tokens, n := scan.Int(before[bytes.LastIndexByte(before, ' ')+1:]); found && n > 0 && tokens > 0 {
+			d.Set(record.OutputTokens, float64(tokens))
+		}
+	}
 }
 
 func (s *server) inTraceback(l *text.Line) bool {
@@ -167,9 +236,16 @@ func isException(b []byte) bool {
 	return bytes.HasSuffix(name, []byte("Error")) || bytes.HasSuffix(name, []byte("Exception")) || string(name) == "KeyboardInterrupt"
 }
 
+var progressBars = []dialect.Milestone{
+	{Opening: "Loading safetensors", Step: record.LoadingWeights},
+	{Opening: "Loading pt checkpoint", Step: record.LoadingWeights},
+	{Opening: "Capturing ", Step: record.CapturingGraphs},
+}
+
 // aside claims the lines that Uvicorn, tqdm and Python print among the engine's own.
 func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
-	if !s.near(l) && !dialect.Has(b, "OutOfMemoryError") {
+	opensLog := s.lastOwn == 0 && s.name != tabbyName && dialect.Has(b, `"POST /`) && (dialect.Has(l.Stream, " pid=") || markAhead(l))
+	if !s.near(l) && !opensLog && !dialect.Has(b, "OutOfMemoryError") {
 		return false
 	}
 	if level, message, ok := uvicornLevel(b); ok {
@@ -182,6 +258,9 @@ func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	switch {
 	case isException(b), scan.HasPrefix(b, "Traceback (most recent"):
 		s.message(l, s.own(l, stamp), record.Error, b)
+	case s.scope != nil && dialect.StepOf(progressBars, scan.SkipSpace(b)) != record.NoStep:
+		s.reach(l, dialect.StepOf(progressBars, scan.SkipSpace(b)))
+		s.lastOwn = l.Number
 	case s.inTraceback(l) && (scan.HasPrefix(b, " ") || scan.HasPrefix(b, `File "`)),
 		dialect.Has(b, "%|"), dialect.Has(b, "% Completed |"), scan.HasPrefix(b, "[transformers] "):
 		s.lastOwn = l.Number
@@ -202,44 +281,6 @@ func levelOf(word []byte) (string, bool) {
 		return record.Error, true
 	}
 	return "", false
-}
-
-// uvicornLevel reads the "INFO:     " that Uvicorn and TabbyAPI put before a message.
-func uvicornLevel(b []byte) (level string, message []byte, ok bool) {
-	word, message := dialect.Word(b)
-	if word, ok = bytes.CutSuffix(word, []byte(":")); ok {
-		level, ok = levelOf(word)
-	}
-	return level, message, ok
-}
-
-// uvicorn reads a line of the web server. An access line has no time or size, so only
-// a request for a reply that failed is worth a record.
-func (s *server) uvicorn(l *text.Line, stamp clock.Stamp, level string, message []byte) {
-	request, answer, isAccess := bytes.Cut(message, []byte(" HTTP/1."))
-	if !isAccess {
-		s.message(l, stamp, level, message)
-		return
-	}
-	_, answer = dialect.Word(answer)
-	status, _ := scan.Int(answer)
-	if status < 400 || !asksForReply(request) {
-		return
-	}
-	if level = record.Warning; status >= 500 {
-		level = record.Error
-	}
-	d := s.event(l, stamp, level, message)
-	d.Put("status", record.Num(float64(status)))
-	if status == 429 || status == 503 {
-		d.SetText(record.Topic, record.TopicOverloaded)
-	}
-	s.sink.Add(d)
-}
-
-func asksForReply(request []byte) bool {
-	return dialect.Has(request, `"POST /`) && slices.ContainsFunc([]string{"/completions", "/generate", "/responses", "/messages"},
-		func(path string) bool { return dialect.Has(request, path) })
 }
 
 // torchOutOfMemory is how PyTorch fails under any of these servers.

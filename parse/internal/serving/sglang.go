@@ -28,6 +28,15 @@ var sglangTroubles = dialect.Troubles{
 	{Phrase: "atchdog timeout", Topic: record.TopicCrash, Level: record.Error},
 }
 
+var sglangProgram = dialect.Program{
+	Names:      []string{"sglang.launch_server", "sglang serve"},
+	Positional: "model_path",
+	Aliases: map[string]string{
+		"--model": "model_path", "--tp": "tp_size", "--tensor-parallel-size": "tp_size", "--dp": "dp_size", "--data-parallel-size": "dp_size",
+		"--pipeline-parallel-size": "pp_size", "--ep": "ep_size", "--expert-parallel-size": "ep_size",
+	},
+}
+
 // sglang reads SGLang's server log.
 type sglang struct {
 	server
@@ -40,13 +49,13 @@ type sglang struct {
 
 func newSGLang(sink *format.Sink) format.Reader {
 	return &sglang{
-		server: server{sink: sink, name: sglangName, troubles: sglangTroubles},
+		server: server{sink: sink, name: sglangName, troubles: sglangTroubles, program: &sglangProgram, warmsItself: true},
 		gauges: newGauges(sink, sglangGauges),
 		ranks:  map[string]*sglangRank{},
 	}
 }
 
-func (*sglang) Close() {}
+func (r *sglang) Close() { r.takePasted() }
 
 func (r *sglang) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
@@ -54,7 +63,7 @@ func (r *sglang) Line(l *text.Line) bool {
 	}
 	h := readSGLangHeader(l)
 	brackets := bytes.Count(l.Full[:len(l.Full)-len(h.message)], []byte("["))
-	if r.batch(l, h) || r.starting(l, h) {
+	if r.request(l, h) || r.batch(l, h) || r.starting(l, h) {
 		r.brackets = brackets
 		return true
 	}
@@ -65,11 +74,13 @@ func (r *sglang) Line(l *text.Line) bool {
 		return true
 	}
 	if !h.found && (l.Marks == 0 || r.troubles.In(h.message) == nil) || h.ranks == nil && r.lastOwn == 0 && !markAhead(l) {
+		r.pasted.Read(l, r.program)
 		return false
 	}
 	stamp := r.own(l, h.stamp)
 	// On its way out the server reports its own children as crashed.
-	if r.stopping = r.stopping || scan.HasPrefix(h.message, "SIGTERM received"); !r.stopping && !scan.HasPrefix(h.message, "Receive: ") && !scan.HasPrefix(h.message, "Finish: ") {
+	r.stopping = r.stopping || scan.HasPrefix(h.message, "SIGTERM received")
+	if !r.stopping {
 		r.message(l, stamp, sglangLevel(h.message), h.message)
 	}
 	return true

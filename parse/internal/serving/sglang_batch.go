@@ -2,6 +2,8 @@ package serving
 
 import (
 	"bytes"
+	"cmp"
+	"math"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -20,16 +22,21 @@ var sglangGauges = map[string]gauge{
 	"token usage":                {field: record.KVUsage, decimals: 2},
 	"full token usage":           {field: record.KVUsage, decimals: 2},
 	"swa token usage":            {field: record.KVUsage, decimals: 2},
+	"mamba usage":                {field: record.KVUsage, decimals: 2},
 	"cache hit rate":             {field: record.CacheHitRate, decimals: percentSign},
 	"accept len":                 {field: record.DraftLength, decimals: 2},
 	"accept rate":                {field: record.DraftRate, decimals: 2},
 }
 
+// fullPool is the usage from which a pool has no room for another request.
+const fullPool = 0.95
+
 // A sglangRank is one of the data-parallel schedulers, which report in turn.
 type sglangRank struct {
-	name            string
-	prefill, decode lastLine
-	eager           bool
+	name              string
+	prefill, decode   lastLine
+	stage             string // the pipeline stage whose lines count; the others repeat its batches
+	eager, statesFull bool
 }
 
 type lastLine struct {
@@ -59,29 +66,72 @@ func (r *sglang) batch(l *text.Line, h sglangHeader) bool {
 
 func (r *sglang) interval(l *text.Line, h sglangHeader, phase string, figures []byte) {
 	stamp := r.own(l, h.stamp)
+	rank := r.rank(h.ranks)
+	if rank.stage != string(rankNamed(h.ranks, "PP")) {
+		return
+	}
 	d := r.draft(record.Interval, l, stamp)
 	if r.gauges.read(d, l, figures) == 0 {
 		r.sink.Drop(d)
+		r.sink.Problem(l.Number, "A batch line of SGLang has no figure that is known. Its wording may have changed.")
 		return
 	}
 	if l.Unended && !dialect.Has(figures, "#queue-req") {
 		d.Unset(record.KVUsage) // a fuller pool may have followed
 	}
-	r.settled = true
-	rank := r.rank(h.ranks)
 	d.SetText(record.Phase, phase)
 	d.SetText(record.Series, rank.name)
+	if rank.name != "" {
+		d.SetText(record.Instance, r.sink.InstanceWith(rank.name))
+	}
 	if phase == record.Prefill {
 		rank.prefill.window(d)
 	} else {
 		rank.decode.window(d)
+		r.refineWindow(d)
 		eager := dialect.Has(figures, "cuda graph: False")
 		if eager && !rank.eager {
-			r.report(l, stamp, record.TopicSlowPath, h.message)
+			r.reportBatch(l, d, record.TopicSlowPath, h.message)
 		}
 		rank.eager = eager
 	}
+	states, _ := scan.MeasureAfter(figures, "mamba usage:")
+	fullest, _ := d.Num(record.KVUsage)
+	statesFull := states >= fullPool && states >= fullest
+	if statesFull && !rank.statesFull {
+		r.reportBatch(l, d, record.TopicStatePoolFull, h.message)
+	}
+	rank.statesFull = statesFull
 	r.sink.Add(d)
+}
+
+// reportBatch adds an event about a batch, with the requests that it ran.
+func (r *sglang) reportBatch(l *text.Line, batch *record.Draft, topic string, message []byte) {
+	d := r.event(l, r.lastStamp, record.Warning, message)
+	d.SetText(record.Topic, topic)
+	if running, ok := batch.Num(record.Running); ok {
+		d.Set(record.Needed, running)
+	}
+	r.sink.Add(d)
+}
+
+// refineWindow works out a decode line's window where the clock, with its whole seconds, is too coarse
+// to tell it: the line covers a fixed number of steps, in each of which every request gains a token.
+func (r *sglang) refineWindow(d *record.Draft) {
+	const usualSteps, coarseBelow, tick = 40, 5, 1
+	gap, _ := d.Num(record.WindowS)
+	running, _ := d.Num(record.Running)
+	throughput, _ := d.Num(record.OutputThroughput)
+	if gap >= coarseBelow || gap != math.Trunc(gap) || running == 0 || throughput == 0 {
+		return
+	}
+	interval, _ := r.scope.Setup().Option("decode_log_interval")
+	steps, _ := scan.Int(interval.Value)
+	gained, _ := d.Num(record.DraftLength)
+	seconds := float64(cmp.Or(steps, usualSteps)) * running * max(gained, 1) / throughput
+	if math.Abs(seconds-gap) < tick {
+		d.Set(record.WindowS, seconds)
+	}
 }
 
 // batchPhase returns a batch line's phase and its figures. Only a marked line is searched past its start.
@@ -109,17 +159,23 @@ func (last *lastLine) window(d *record.Draft) {
 
 // rank returns the scheduler that a header such as "DP1 TP4 EP4" names.
 func (r *sglang) rank(ranks []byte) *sglangRank {
-	var name []byte
-	for word, rest := dialect.Word(ranks); len(word) > 0; word, rest = dialect.Word(rest) {
-		if name == nil && (scan.HasPrefix(word, "DP") || scan.HasPrefix(word, "PP")) {
-			name = word
-		}
-	}
+	name := rankNamed(ranks, "DP")
 	rank := r.ranks[string(name)]
 	if rank == nil {
-		if rank = (&sglangRank{name: string(name)}); len(r.ranks) < maxSeries {
+		rank = &sglangRank{name: string(name), stage: string(rankNamed(ranks, "PP"))}
+		if len(r.ranks) < maxSeries {
 			r.ranks[rank.name] = rank
 		}
 	}
 	return rank
+}
+
+// rankNamed returns the word of a header that begins with a kind of rank, or nothing.
+func rankNamed(ranks []byte, kind string) []byte {
+	for word, rest := dialect.Word(ranks); len(word) > 0; word, rest = dialect.Word(rest) {
+		if scan.HasPrefix(word, kind) {
+			return word
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 )
@@ -28,11 +29,20 @@ func (r *sglang) starting(l *text.Line, h sglangHeader) bool {
 			r.startUp, r.stopping = sglangStart{}, false
 		}
 		r.own(l, h.stamp)
-		r.start(l)
-		for name, raw := range dialect.Arguments(rest[bytes.IndexAny(rest, "({")+1:]) {
+		r.reach(l, record.Starting)
+		r.takePasted()
+		list := rest[bytes.IndexAny(rest, "({")+1:]
+		dialect.SetArguments(r.describe(l), list, record.Option{Line: l.Number})
+		for name, raw := range dialect.Arguments(list) {
 			r.argument(name, dialect.Literal(raw))
 		}
 		return true
+	}
+	step := dialect.StepOf(sglangMilestones, h.message)
+	if step != record.NoStep && (h.found || l.Marks != 0) {
+		r.own(l, h.stamp)
+		r.reach(l, step)
+		r.warmingUp = r.warmingUp && step != record.Ready
 	}
 	for _, s := range sglangStartLines {
 		if scan.HasPrefix(h.message, s.opening) {
@@ -40,13 +50,28 @@ func (r *sglang) starting(l *text.Line, h sglangHeader) bool {
 			if !r.startUp.named {
 				r.startUp.rank, r.startUp.named = string(h.ranks), true
 			}
-			if r.start(l); string(h.ranks) == r.startUp.rank || s.anyRank {
+			r.describe(l)
+			if string(h.ranks) == r.startUp.rank || s.anyRank {
 				s.read(r, l, h)
 			}
 			return true
 		}
 	}
 	return false
+}
+
+var sglangMilestones = []dialect.Milestone{
+	{Opening: "Init torch distributed", Step: record.ConnectingRanks},
+	{Opening: "Init nccl begin", Step: record.ConnectingRanks},
+	{Opening: "sglang is using nccl", Step: record.ConnectingRanks},
+	{Opening: "Load weight begin", Step: record.LoadingWeights},
+	{Opening: "Load weight end", Step: record.AllocatingCache},
+	{Opening: "KV Cache is allocated", Step: record.AllocatingCache},
+	{Opening: "Memory pool end", Step: record.AllocatingCache},
+	{Opening: "Entering DeepGEMM JIT", Step: record.Compiling},
+	{Opening: "Capture ", Step: record.CapturingGraphs},
+	{Opening: "max_total_num_tokens=", Step: record.WarmingUp},
+	{Opening: "The server is fired up", Step: record.Ready},
 }
 
 var sglangStartLines = []struct {
@@ -61,12 +86,17 @@ var sglangStartLines = []struct {
 	{"max_total_num_tokens=", (*sglang).limits, true},
 }
 
-func (r *sglang) loadBegins(_ *text.Line, h sglangHeader) { r.startUp.loadBegan = h.stamp.Seconds }
+func (r *sglang) loadBegins(l *text.Line, h sglangHeader) {
+	r.startUp.loadBegan = h.stamp.Seconds
+	if free, ok := gibibytesAfter(h.message, "avail mem="); ok {
+		r.freeMemory(l, free, 0)
+	}
+}
 
 func (r *sglang) loadEnds(l *text.Line, h sglangHeader) {
-	use := "weights"
+	use := record.UseWeights
 	if r.startUp.loads++; r.startUp.loads > 1 {
-		use = "draft model"
+		use = record.UseDraftModel
 	}
 	if size, ok := gibibytesAfter(h.message, "mem usage="); ok {
 		r.allocate(l, use, size)
@@ -77,9 +107,12 @@ func (r *sglang) loadEnds(l *text.Line, h sglangHeader) {
 	}
 	_, facts, _ := bytes.Cut(h.message, []byte("."))
 	for name, raw := range dialect.Arguments(facts) {
-		if setup := r.scope.Setup(); name == "quant" && use == "weights" {
+		switch setup := r.scope.Setup(); {
+		case name == "quant" && use == record.UseWeights:
 			setup.Quant = cmp.Or(setup.Quant, string(raw))
-		} else if name == "elapsed" {
+		case name == "type" && use == record.UseWeights:
+			setup.Shape.Architecture, setup.Shape.Line = string(raw), l.Number
+		case name == "elapsed":
 			seconds, _ = scan.Measure(raw)
 		}
 	}
@@ -93,7 +126,7 @@ func (r *sglang) kvCache(l *text.Line, h sglangHeader) {
 			r.startUp.kv += size
 		}
 	}
-	r.allocate(l, "KV cache", r.startUp.kv)
+	r.allocate(l, record.UseKVCache, r.startUp.kv)
 	if rest, ok := scan.After(h.message, "dtype:"); ok && r.scope.Setup().KeyType == "" {
 		if name, _, whole := strings.Cut(string(rest), ","); whole {
 			setup := r.scope.Setup()
@@ -106,7 +139,7 @@ func (r *sglang) kvCache(l *text.Line, h sglangHeader) {
 func (r *sglang) graphs(l *text.Line, h sglangHeader) {
 	if size, ok := gibibytesAfter(h.message, "mem usage="); ok && dialect.Has(h.message, "graph end") {
 		r.startUp.graphs += size
-		r.allocate(l, "CUDA graphs", r.startUp.graphs)
+		r.allocate(l, record.UseGraphs, r.startUp.graphs)
 	}
 }
 

@@ -33,7 +33,7 @@ type tabby struct {
 }
 
 func newTabby(sink *format.Sink) format.Reader {
-	return &tabby{server: server{sink: sink, name: tabbyName, troubles: tabbyTroubles}}
+	return &tabby{server: server{sink: sink, name: tabbyName, troubles: tabbyTroubles, logsRequests: true}}
 }
 
 func (*tabby) Close() {}
@@ -69,7 +69,7 @@ func (r *tabby) starting(l *text.Line, message []byte) bool {
 	if scan.HasPrefix(message, "Model successfully loaded") {
 		r.restart()
 		r.loaded(l, r.own(l, l.Time), 0, message)
-		r.settled = true
+		r.serves(l)
 		return true
 	}
 	return false
@@ -123,7 +123,7 @@ func (r *tabby) metrics(l *text.Line) bool {
 		r.report(l, stamp, record.TopicTruncated, b[len(lead):])
 	}
 	r.sink.Add(d)
-	r.through, r.lastOwn, r.settled = last, last, true
+	r.through, r.lastOwn = last, last
 	return true
 }
 

@@ -14,6 +14,8 @@ import (
 var vllmTroubles = dialect.Troubles{
 	{Phrase: "is preempted by", Topic: record.TopicKVFull, Level: record.Warning},
 	{Phrase: "Aborted request", Topic: record.TopicCancelled, Level: record.Info},
+	{Phrase: "disabling stats logging", Topic: record.TopicStatsOff, Level: record.Info},
+	{Phrase: "for a total of at least", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "for a total of at least", Limit: "context length is"},
 	{Phrase: "However, you requested", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "However, you requested", Limit: "context length is"},
 	{Phrase: "maximum context length is", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "your request has", Limit: "context length is"},
 	{Phrase: "is too long and exceeds limit", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "prompt (", Limit: "exceeds limit of"},
@@ -31,6 +33,15 @@ var vllmTroubles = dialect.Troubles{
 	{Phrase: "Enforce eager set", Topic: record.TopicSlowPath, Level: record.Warning},
 }
 
+var vllmProgram = dialect.Program{
+	Names:      []string{"vllm serve", "vllm.entrypoints.openai.api_server", "vllm.entrypoints.api_server"},
+	Positional: "model",
+	Aliases: map[string]string{
+		"-tp": "tensor_parallel_size", "-pp": "pipeline_parallel_size", "-dp": "data_parallel_size", "-q": "quantization",
+		"-asc": "api_server_count", "-ep": "enable_expert_parallel",
+	},
+}
+
 // vllm reads vLLM's server log, of the V0 and the V1 engine.
 type vllm struct {
 	server
@@ -44,11 +55,12 @@ type vllm struct {
 	engines   map[string]*vllmEngine
 	totals    draftTotals
 	leading   *leadingTotals
+	bar       *record.Draft // the last state of an offline progress bar
 }
 
 func newVLLM(sink *format.Sink) format.Reader {
 	return &vllm{
-		server:  server{sink: sink, name: vllmName, troubles: vllmTroubles},
+		server:  server{sink: sink, name: vllmName, troubles: vllmTroubles, program: &vllmProgram},
 		gauges:  newGauges(sink, vllmGauges),
 		engines: map[string]*vllmEngine{},
 	}
@@ -56,6 +68,8 @@ func newVLLM(sink *format.Sink) format.Reader {
 
 func (r *vllm) Close() {
 	r.flush()
+	r.flushBar()
+	r.takePasted()
 	if r.leading != nil {
 		r.sink.Add(r.leading.draft)
 	}
@@ -64,6 +78,9 @@ func (r *vllm) Close() {
 func (r *vllm) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
 		return false
+	}
+	if l.Marks != 0 && r.progressBar(l) && !dialect.Has(l.Text, ".py:") {
+		return true
 	}
 	level, stamp, message, ok := vllmHeader(l.Text)
 	if !ok {
@@ -74,6 +91,7 @@ func (r *vllm) Line(l *text.Line) bool {
 		if i := statsStart(l); i >= 0 {
 			return r.stats(l, r.own(l, clock.Stamp{}), l.Text[i:])
 		}
+		r.pasted.Read(l, r.program)
 		return r.aside(l, clock.Stamp{}, l.Text) || dialect.Has(l.Stream, " pid=")
 	}
 	stamp = r.own(l, stamp)
@@ -81,6 +99,7 @@ func (r *vllm) Line(l *text.Line) bool {
 	case r.stats(l, stamp, message):
 	case scan.HasPrefix(message, "Received request"), scan.HasPrefix(message, "Added request"), scan.HasPrefix(message, "Finished request"):
 		// These may quote a prompt, in which no phrase is the engine's.
+	case r.access(l, stamp, message):
 	case level == record.Info && r.startUp(l, stamp, message):
 	default:
 		r.message(l, stamp, level, message)
@@ -91,12 +110,13 @@ func (r *vllm) Line(l *text.Line) bool {
 // vllmHeader reads "INFO 05-19 10:13:11 [loggers.py:271] ". Older versions lack the opening bracket.
 func vllmHeader(b []byte) (level string, stamp clock.Stamp, message []byte, ok bool) {
 	word, rest := dialect.Word(b)
-	if level, ok = levelOf(word); !ok {
+	level, ok = levelOf(word)
+	if !ok {
 		return "", stamp, nil, false
 	}
 	stamp, n := clock.Parse(rest)
 	source, message := dialect.Word(rest[n:])
-	return level, stamp, message, n > 0 && bytes.HasSuffix(source, []byte("]")) && dialect.Has(source, ".py:")
+	return level, stamp, message, n > 0 && bytes.HasSuffix(source, []byte("]")) && (dialect.Has(source, ".py:") || dialect.Has(source, ".rs:"))
 }
 
 // innerHeader finds a header behind a prefix that nothing peeled, or behind a progress bar or an
@@ -118,7 +138,7 @@ func statsStart(l *text.Line) int {
 	if l.Marks == 0 || scan.HasPrefix(l.Text, "{") && !bytes.HasSuffix(l.Text, []byte("}")) {
 		return -1
 	}
-	for _, opening := range [...]string{"Engine 0", "Avg prompt throughput:", "Avg generation throughput:", "SpecDecoding metrics:", "Speculative metrics:"} {
+	for _, opening := range [...]string{"Engine 0", "Avg prompt throughput:", "Avg prompt tput:", "Avg generation throughput:", "SpecDecoding metrics:", "Speculative metrics:"} {
 		if i := bytes.Index(l.Text, []byte(opening)); i >= 0 {
 			return i
 		}

@@ -24,7 +24,7 @@ type leadingTotals struct {
 func (r *vllm) speculation(l *text.Line, stamp clock.Stamp, b []byte) {
 	if r.open == nil || r.open.Has(record.DraftTokens) || math.Abs(stamp.Seconds-r.openStamp.Seconds) > 1 {
 		r.flush()
-		r.open, r.openStamp, r.settled = r.draft(record.Interval, l, stamp), stamp, true
+		r.open, r.openStamp = r.draft(record.Interval, l, stamp), stamp
 	}
 	r.gauges.read(r.open, l, b)
 }
@@ -34,7 +34,6 @@ func (r *vllm) speculationSoFar(l *text.Line, stamp clock.Stamp, b []byte) {
 	r.flush()
 	d := r.draft(record.Interval, l, stamp)
 	r.gauges.read(d, l, b)
-	r.settled = true
 	now := draftTotals{total(b, "Number of draft tokens"), total(b, "Number of accepted tokens"), total(b, "Number of emitted tokens")}
 	if now.drafted >= 0 && now.accepted >= 0 {
 		if now.drafted < r.totals.drafted || now.accepted < r.totals.accepted {

@@ -14,25 +14,56 @@ import (
 
 const defaultBlockSize = 16
 
+var vllmMilestones = []dialect.Milestone{
+	{Opening: "world_size=", Step: record.ConnectingRanks},
+	{Opening: "vLLM is using nccl", Step: record.ConnectingRanks},
+	{Opening: "Found nccl from library", Step: record.ConnectingRanks},
+	{Opening: "generating GPU P2P access cache", Step: record.ConnectingRanks},
+	{Opening: "Waiting for creating a placement group", Step: record.ConnectingRanks},
+	{Opening: "Starting to load model", Step: record.LoadingWeights},
+	{Opening: "Using model weights format", Step: record.LoadingWeights},
+	{Opening: "Loading weights took", Step: record.LoadingWeights},
+	{Opening: "Model loading took", Step: record.AllocatingCache},
+	{Opening: "Loading model weights took", Step: record.AllocatingCache},
+	{Opening: "Using cache directory", Step: record.Compiling},
+	{Opening: "Dynamo bytecode transform", Step: record.Compiling},
+	{Opening: "Compiling a graph", Step: record.Compiling},
+	{Opening: "torch.compile t", Step: record.AllocatingCache},
+	{Opening: "Available KV cache memory", Step: record.AllocatingCache},
+	{Opening: "GPU KV cache size", Step: record.AllocatingCache},
+	{Opening: "# GPU blocks", Step: record.AllocatingCache},
+	{Opening: "# cuda blocks", Step: record.AllocatingCache},
+	{Opening: "Capturing ", Step: record.CapturingGraphs},
+	{Opening: "Warming up", Step: record.WarmingUp},
+	// An offline engine prints nothing more, and a server that has come this far listens within seconds.
+	{Opening: "Graph capturing finished", Step: record.Ready},
+	{Opening: "init engine (", Step: record.Ready},
+	{Opening: "Supported tasks", Step: record.Ready},
+	{Opening: "Route: ", Step: record.Ready},
+}
+
 // startUp reads a message about the engine's start, and reports whether it was one.
 func (r *vllm) startUp(l *text.Line, stamp clock.Stamp, b []byte) bool {
+	if step := dialect.StepOf(vllmMilestones, b); step != record.NoStep {
+		r.reach(l, step)
+	}
 	if rest, ok := scan.Cut(b, "vLLM API server version"); ok {
 		r.begin(l, rest)
 	} else if rest, ok := scan.After(b, "█ version"); ok {
 		r.begin(l, rest)
 	} else if rest, ok := scan.Cut(b, "non-default args: {"); ok {
-		r.arguments(l, rest)
+		r.arguments(l, rest, true)
 	} else if rest, ok := scan.Cut(b, "args: Namespace("); ok {
-		r.arguments(l, rest)
+		r.arguments(l, rest, false)
 	} else if rest, ok := scan.After(b, "LLM engine ("); ok {
 		version, config, _ := bytes.Cut(rest, []byte(")"))
 		r.begin(l, bytes.TrimPrefix(version, []byte("v")))
 		config, _ = scan.Cut(config, "with config:")
-		r.arguments(l, config)
+		r.arguments(l, config, false)
 	} else if rest, ok := scan.Cut(b, "Initializing an LLM engine with config:"); ok {
-		r.arguments(l, rest)
+		r.arguments(l, rest, false)
 	} else {
-		return r.milestone(stamp, b) || r.sizes(l, b) || r.memory(l, stamp, b)
+		return r.milestone(stamp, b) || r.identity(l, b) || r.sizes(l, b) || r.memory(l, stamp, b)
 	}
 	return true
 }
@@ -49,6 +80,24 @@ func (r *vllm) milestone(stamp clock.Stamp, b []byte) bool {
 	return true
 }
 
+// identity reads the model's architecture, the platform and the library that joins the ranks.
+func (r *vllm) identity(l *text.Line, b []byte) bool {
+	if l.Unended {
+		return false
+	}
+	if name, ok := scan.Cut(b, "Resolved architecture:"); ok {
+		if shape := &r.describe(l).Shape; shape.Architecture == "" { // a second is the draft model's
+			shape.Architecture, shape.Line = string(name), l.Number
+		}
+		return true
+	}
+	if version, ok := scan.Cut(b, "vLLM is using nccl=="); ok {
+		dialect.SetOption(r.describe(l), record.Option{Name: "nccl", Value: string(version), Kind: record.Version, Line: l.Number})
+		return true
+	}
+	return false
+}
+
 // begin notes a line that only a starting engine prints. The version may be empty.
 func (r *vllm) begin(l *text.Line, version []byte) {
 	if r.restart() {
@@ -56,14 +105,18 @@ func (r *vllm) begin(l *text.Line, version []byte) {
 		clear(r.engines)
 		r.totals, r.blockSize, r.builtAt = draftTotals{}, 0, 0
 	}
+	r.reach(l, record.Starting)
+	r.takePasted()
 	if s := r.start(l); len(version) > 0 && !l.Unended {
 		s.Setup().Build = string(version)
 		s.Put("version", record.Str(string(version)))
 	}
 }
 
-func (r *vllm) arguments(l *text.Line, b []byte) {
+// arguments reads a list of settings. given says that they are those which the user set.
+func (r *vllm) arguments(l *text.Line, b []byte, given bool) {
 	r.begin(l, nil)
+	dialect.SetArguments(r.describe(l), b, record.Option{Line: l.Number, Given: given})
 	for name, raw := range dialect.Arguments(b) {
 		v := dialect.Literal(raw)
 		switch {
@@ -102,7 +155,11 @@ func (s *server) argument(name string, v record.Value) {
 	case "max_num_batched_tokens", "chunked_prefill_size":
 		setup.Batch = dialect.Whole(v)
 	case "tensor_parallel_size", "tp_size":
-		s.gpus = dialect.Whole(v)
+		setup.TensorParallel = dialect.Whole(v)
+	case "pipeline_parallel_size", "pp_size":
+		setup.PipelineParallel = dialect.Whole(v)
+	case "data_parallel_size", "dp_size":
+		setup.DataParallel = dialect.Whole(v)
 	case "speculative_draft_model_path", "speculative_model":
 		setup.DraftModel = dialect.ModelName(v.String())
 	case "speculative_algorithm":
@@ -137,16 +194,16 @@ func (r *vllm) sizes(l *text.Line, b []byte) bool {
 		return v, ok && n > 0 && v < 1<<31 && !l.Unended
 	}
 	if n, ok := count("Using max model len"); ok {
-		setup := r.start(l).Setup()
+		setup := r.describe(l)
 		setup.Context = cmp.Or(setup.Context, n) // a second line is the draft model's
 	} else if n, ok := count("GPU KV cache size:"); ok {
-		r.start(l).Setup().KVTokens = n
+		r.describe(l).KVTokens = n
 	} else if n, ok := count("Chunked prefill is enabled with max_num_batched_tokens="); ok {
-		r.start(l).Setup().Batch = n
+		r.describe(l).Batch = n
 	} else if n, ok := count("# GPU blocks:"); ok {
-		r.start(l).Setup().KVTokens = n * cmp.Or(r.blockSize, defaultBlockSize)
+		r.describe(l).KVTokens = n * cmp.Or(r.blockSize, defaultBlockSize)
 	} else if n, ok := count("# cuda blocks:"); ok {
-		r.start(l).Setup().KVTokens = n * cmp.Or(r.blockSize, defaultBlockSize)
+		r.describe(l).KVTokens = n * cmp.Or(r.blockSize, defaultBlockSize)
 	} else if rest, ok := scan.Cut(b, "Using "); ok && dialect.Has(rest, " backend") && !dialect.Has(rest, " for ") {
 		r.attention(l, rest)
 	} else {
@@ -176,13 +233,24 @@ func (r *vllm) memory(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		}
 	}
 	found := false
+	if rest, ok := scan.Cut(b, "Free memory on device ("); ok {
+		free, _ := scan.Measure(rest)
+		if total, ok := gibibytesAfter(rest, "/"); ok && free >= 0 && free*dialect.GiB <= total {
+			r.freeMemory(l, free*dialect.GiB, total)
+		}
+	}
+	for _, phrase := range [...]string{"total_gpu_memory=", "total_gpu_memory ("} {
+		if total, ok := gibibytesAfter(b, phrase); ok {
+			r.freeMemory(l, 0, total)
+		}
+	}
 	for _, m := range [...]struct{ opening, before, use string }{
-		{"Available KV cache memory:", "memory:", "KV cache"},
-		{"Memory profiling results:", "kv_cache_size=", "KV cache"},
-		{"model weights take", "reserved for KV Cache is", "KV cache"},
-		{"model weights take", "peak memory takes", "compute"},
-		{"Free memory on device", "for weight,", "compute"},
-		{"Graph capturing finished", "took", "CUDA graphs"},
+		{"Available KV cache memory:", "memory:", record.UseKVCache},
+		{"Memory profiling results:", "kv_cache_size=", record.UseKVCache},
+		{"model weights take", "reserved for KV Cache is", record.UseKVCache},
+		{"model weights take", "peak memory takes", record.UseCompute},
+		{"Free memory on device", "for weight,", record.UseCompute},
+		{"Graph capturing finished", "took", record.UseGraphs},
 	} {
 		if !scan.HasPrefix(b, m.opening) {
 			continue
@@ -197,8 +265,8 @@ func (r *vllm) memory(l *text.Line, stamp clock.Stamp, b []byte) bool {
 
 // weights reads the line that each worker prints once it holds the model. V0 prints a second for a draft model.
 func (r *vllm) weights(l *text.Line, stamp clock.Stamp, size float64, b []byte) {
-	if len(r.start(l).Setup().Memory) == 0 {
-		r.allocate(l, "weights", size)
+	if len(r.describe(l).Memory) == 0 {
+		r.allocate(l, record.UseWeights, size)
 	}
 	seconds := 0.0
 	if bytes.HasSuffix(b, []byte("seconds")) {

@@ -3,6 +3,9 @@ package serving
 import (
 	"bytes"
 	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -19,6 +22,10 @@ const (
 var vllmGauges = map[string]gauge{
 	"Avg prompt throughput":     {field: record.InputThroughput, decimals: 1},
 	"Avg generation throughput": {field: record.OutputThroughput, decimals: 1},
+	"Avg prompt tput":           {field: record.InputThroughput, decimals: 1}, // these four are the Rust frontend's
+	"Avg generation tput":       {field: record.OutputThroughput, decimals: 1},
+	"Reqs Running":              {field: record.Running},
+	"GPU KV cache used":         {field: record.KVUsage, decimals: percentSign},
 	"Running":                   {field: record.Running},
 	"Waiting":                   {field: record.Waiting},
 	"Pending":                   {field: record.Waiting},
@@ -35,6 +42,7 @@ const percentSign = math.MaxInt16
 // A vllmEngine is one of the data-parallel engines, which report in turn.
 type vllmEngine struct {
 	name            string
+	scope           *record.Scope
 	at, gap, period float64
 	timed, busy     bool
 	swapped         bool
@@ -47,11 +55,12 @@ func (r *vllm) stats(l *text.Line, stamp clock.Stamp, message []byte) bool {
 		if !r.statsPart(l, stamp, part) && !known {
 			return false
 		}
-		var ok bool
 		if len(next) == 0 {
 			return true
 		}
-		if _, stamp, message, ok = vllmHeader(message[len(part):]); !ok {
+		var ok bool
+		_, stamp, message, ok = vllmHeader(message[len(part):])
+		if !ok {
 			return true
 		}
 	}
@@ -63,7 +72,7 @@ func (r *vllm) statsPart(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		engine, b, _ = bytes.Cut(b, []byte(": "))
 	}
 	switch {
-	case scan.HasPrefix(b, "Avg prompt throughput:"), scan.HasPrefix(b, "Avg generation throughput:"):
+	case scan.HasPrefix(b, "Avg prompt throughput:"), scan.HasPrefix(b, "Avg prompt tput:"), scan.HasPrefix(b, "Avg generation throughput:"):
 		r.window(l, stamp, engine, b)
 	case scan.HasPrefix(b, "SpecDecoding metrics:"):
 		r.speculation(l, stamp, b[len("SpecDecoding metrics:"):])
@@ -94,13 +103,9 @@ func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
 		r.sink.Drop(d)
 		return
 	}
-	r.open, r.openStamp, r.settled = d, stamp, true
-	e := r.engines[string(engine)]
-	if e == nil {
-		if e = (&vllmEngine{name: string(engine), period: vllmPeriod}); len(r.engines) < maxSeries {
-			r.engines[e.name] = e
-		}
-	}
+	r.open, r.openStamp = d, stamp
+	e := r.engine(engine)
+	d.Scope = e.scope
 	d.SetText(record.Series, e.name)
 	swapped, isV0 := scan.IntAfter(b, "Swapped:")
 	seconds := e.window(d, isV0)
@@ -114,6 +119,33 @@ func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
 		r.report(l, stamp, record.TopicKVFull, b)
 	}
 	e.swapped = swapped > 0
+}
+
+// engine returns the engine that a line names. Even a lone one is "Engine 000", so each gets its rank only once there are two.
+func (r *vllm) engine(name []byte) *vllmEngine {
+	if e := r.engines[string(name)]; e != nil {
+		return e
+	}
+	e := &vllmEngine{name: string(name), scope: r.scope, period: vllmPeriod}
+	if len(r.engines) == maxSeries {
+		return e
+	}
+	e.scope = r.sink.NewScope(r.scope)
+	r.engines[e.name] = e
+	var ranked []*vllmEngine
+	for _, other := range r.engines {
+		if scan.HasPrefix(other.name, "Engine ") {
+			ranked = append(ranked, other)
+		}
+	}
+	if len(ranked) > 1 {
+		slices.SortFunc(ranked, func(a, b *vllmEngine) int { return strings.Compare(a.name, b.name) })
+		for _, other := range ranked {
+			rank, _ := scan.Int(other.name[len("Engine "):])
+			other.scope.Set(record.Instance, record.Str(r.sink.InstanceWith("DP"+strconv.Itoa(rank))))
+		}
+	}
+	return e
 }
 
 // window returns the seconds that a line covers, or 0. V0 prints every window. V1 falls silent
