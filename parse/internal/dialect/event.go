@@ -60,10 +60,10 @@ func (t *Trouble) figure(d *record.Draft, f record.Field, message []byte, phrase
 		return
 	}
 	if t.Topic == record.TopicOutOfMemory {
-		if size, ok := Size(rest); ok {
+		if size, ok := scan.Size(rest); ok {
 			d.Set(f, size)
 		}
-	} else if v, n := Count(rest); n > 0 && n < len(rest) {
+	} else if v, n := scan.Count(rest); n > 0 && n < len(rest) {
 		d.Set(f, float64(v))
 	}
 }

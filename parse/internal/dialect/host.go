@@ -12,11 +12,17 @@ type Host struct {
 	Loading *record.Scope
 	// Active says that the log has shown lines that only Ollama prints.
 	Active bool
-	// Answer offers the request that the host's access line l made. It reports whether llama.cpp's
-	// lines tell of the same request, in which case it completes and adds the draft. It may be nil.
-	Answer func(d *record.Draft, l *text.Line) bool
+	// Runner is llama.cpp's reader, or nil.
+	Runner Runner
 	// TimedLine and TimedTokens are the line and the output tokens of llama.cpp's last timing of a reply.
 	TimedLine, TimedTokens int
+}
+
+// A Runner reads the lines of the engine that a host runs.
+type Runner interface {
+	// Answer offers the request that the host's access line l made. It reports whether the runner's
+	// lines tell of the same request, in which case the runner completes and adds the draft.
+	Answer(d *record.Draft, l *text.Line) bool
 }
 
 // OllamaServerFormat names the format of Ollama's log, to which the lines of its runners belong too.

@@ -61,7 +61,7 @@ func Literal(b []byte) record.Value {
 	if len(b) >= 2 && (b[0] == '\'' || b[0] == '"') {
 		return record.Str(string(b[1 : len(b)-1]))
 	}
-	if v, ok := Number(b); ok {
+	if v, ok := scan.Number(b); ok {
 		return record.Num(v)
 	}
 	if string(b) == "None" || bytes.ContainsAny(b, "([{<") {

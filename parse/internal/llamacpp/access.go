@@ -42,7 +42,7 @@ func (r *run) access(m *message, a dialect.Access, seconds float64) {
 	d.Set(record.TotalS, seconds)
 	isProxy := given(seconds)
 	switch {
-	case isProxy && r.s.answer(d, m.line), !isProxy && r.answerOwn(d):
+	case isProxy && r.s.Answer(d, m.line), !isProxy && r.answerOwn(d):
 	case d.Status == record.OK && (len(r.slots) > 0 || r.loose != nil || r.routes || !isProxy && r.launchFollows(m)):
 		r.s.Drop(d)
 	default:
@@ -78,8 +78,8 @@ func (r *run) answerOwn(d *record.Draft) bool {
 	return true
 }
 
-// answer matches the access line of a program in front of the server, and reports whether it found a task.
-func (s *source) answer(d *record.Draft, l *text.Line) bool {
+// Answer matches the access line of a program in front of the server, and reports whether it found a task.
+func (s *source) Answer(d *record.Draft, l *text.Line) bool {
 	for _, p := range s.processes {
 		r := p.run
 		t := r.lastEnded(d)

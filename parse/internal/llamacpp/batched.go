@@ -8,7 +8,6 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
-	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -29,7 +28,7 @@ type steps struct {
 
 func newSteps(sink *format.Sink, name string) format.Reader {
 	t := &steps{}
-	t.tool = sourceOf(sink).newTool(name, t.line, t.finish)
+	t.tool = sourceOf(sink).newTool(name, t)
 	return t
 }
 
@@ -62,7 +61,7 @@ func (t *steps) pipedRow(m *message) bool {
 	}
 	t.row = t.row[:0]
 	for i, cell := range t.s.pipedCells(m.text) {
-		v, ok := dialect.Number(cell)
+		v, ok := scan.Number(cell)
 		if !ok {
 			return false
 		}
@@ -126,14 +125,16 @@ func (r *run) applyBenchSettings(settings result) {
 	}
 }
 
-func (t *steps) Table(h format.Header) format.RowFunc {
+func (t *steps) Header(h format.Header) format.RowReader {
 	names := columnNames(h)
 	if !hasAll(names, "PP", "TG", "N_KV", "S_PP t/s", "S_TG t/s") || slices.Contains(names, "B") != (t.format == batchedFormat) {
 		return nil
 	}
 	t.begin(h.Line, names)
-	return func(cells []string, l *text.Line) { t.add(resultOfRow(names, cells, l), l.Number) }
+	return t
 }
+
+func (t *steps) Row(cells []string, l *text.Line) { t.add(resultOfRow(t.header, cells, l), l.Number) }
 
 func (t *steps) Object(o *format.JSON) bool {
 	if o.Get("speed_tg") == nil || o.Get("n_kv") == nil || (o.Get("pl") != nil) != (t.format == batchedFormat) {
@@ -153,7 +154,8 @@ func (t *steps) Object(o *format.JSON) bool {
 
 // begin gives a table the start-up lines above it, unless something else has used them.
 func (t *steps) begin(line int, header []string) {
-	if t.run = t.s.latest(line); t.run.started {
+	t.run = t.s.latest(line)
+	if t.run.started {
 		t.run = t.run.end(line)
 	}
 	t.run.started, t.run.alias, t.model, t.header = true, t.model, "", header

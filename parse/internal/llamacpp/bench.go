@@ -34,7 +34,7 @@ type bench struct {
 
 func newBench(sink *format.Sink) format.Reader {
 	b := &bench{models: map[[3]string]*record.Scope{}}
-	b.tool = sourceOf(sink).newTool(benchFormat, b.line, b.finish)
+	b.tool = sourceOf(sink).newTool(benchFormat, b)
 	return b
 }
 
@@ -98,7 +98,7 @@ func (b *bench) pipedRow(m *message) bool {
 		return false
 	}
 	_, isTest := parseTest(cells[n-2])
-	if _, sd := dialect.MeanAndSpread(cells[n-1]); !isTest || sd == "" {
+	if _, sd := scan.MeanAndSpread(cells[n-1]); !isTest || sd == "" {
 		return false
 	}
 	if n == len(b.header) && b.header[n-2] == "test" {
@@ -116,22 +116,39 @@ func (b *bench) pipedRow(m *message) bool {
 	return true
 }
 
-func (b *bench) Table(h format.Header) format.RowFunc {
+func (b *bench) Header(h format.Header) format.RowReader {
 	names := columnNames(h)
 	keys := make([]string, len(names))
 	for i, name := range names {
 		keys[i] = strings.ReplaceAll(strings.ToLower(name), " ", "_") // as they were before a spreadsheet
 	}
-	add := b.markdownRow
+	rows := benchRows{bench: b}
 	switch {
 	case hasAll(keys, "avg_ts", "n_prompt", "n_gen"):
-		names, add = keys, b.csvRow
+		names, rows.isCSV = keys, true
 	case !hasAll(names, "test", "t/s") || !slices.Contains(names, "backend") && !slices.Contains(names, "params") && slices.ContainsFunc(names, isBenchyColumn):
 		return nil
 	}
 	b.begin(h.Line)
 	b.header = names
-	return func(cells []string, l *text.Line) { add(resultOfRow(names, cells, l), l.Number) }
+	rows.names = names
+	return rows
+}
+
+// benchRows reads the rows under one header.
+type benchRows struct {
+	bench *bench
+	names []string
+	isCSV bool
+}
+
+func (r benchRows) Row(cells []string, l *text.Line) {
+	row := resultOfRow(r.names, cells, l)
+	if r.isCSV {
+		r.bench.csvRow(row, l.Number)
+	} else {
+		r.bench.markdownRow(row, l.Number)
+	}
 }
 
 // isBenchyColumn knows the columns of llama-benchy, whose table imitates this one.
@@ -250,7 +267,7 @@ func setupOf(row result) record.Setup {
 // shapeOf reads the model's size from the columns of the Markdown table, or of the other forms.
 func shapeOf(row result) record.ModelShape {
 	shape := record.ModelShape{Parameters: parameters(row.text("params"))}
-	shape.FileBytes, _ = dialect.Size([]byte(row.text("size")))
+	shape.FileBytes, _ = scan.Size([]byte(row.text("size")))
 	if size, count := row.num("model_size"), row.num("model_n_params"); size > 0 && count > 0 {
 		shape.FileBytes, shape.Parameters = size, count
 	}

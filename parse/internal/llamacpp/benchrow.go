@@ -7,7 +7,7 @@ import (
 
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
-	"tokscope/parse/internal/dialect"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -94,8 +94,8 @@ func setSpread(d *record.Draft, f record.Field, sd float64) {
 
 func (b *bench) markdownRow(row result, line int) {
 	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
-	meanText, sdText := dialect.MeanAndSpread(strings.Trim(row.text("t/s"), "*`"))
-	mean, ok := dialect.Number(ungrouped(meanText, false))
+	meanText, sdText := scan.MeanAndSpread(strings.Trim(row.text("t/s"), "*`"))
+	mean, ok := cellNumber(meanText, false)
 	if !ok {
 		b.s.Problem(line, "A row of llama-bench has no speed.")
 		return
@@ -112,7 +112,7 @@ func (b *bench) markdownRow(row result, line int) {
 	d := b.summary(row, t, line)
 	speed, _ := t.fields()
 	d.Set(speed, mean)
-	if sd, ok := dialect.Number(ungrouped(sdText, false)); ok {
+	if sd, ok := cellNumber(sdText, false); ok {
 		setSpread(d, speed, sd)
 	}
 	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))

@@ -9,7 +9,6 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
-	"tokscope/parse/internal/dialect"
 )
 
 const maxAllocations = 256
@@ -80,7 +79,7 @@ func (r *run) allocate(list *[]record.Allocation, device, use string, mebibytes 
 	if !onHost(device) {
 		device = strings.TrimSuffix(device, "_Mapped") // a GPU that shares the file's pages
 	}
-	size := math.Round(mebibytes * dialect.MiB)
+	size := math.Round(mebibytes * scan.MiB)
 	if size <= 0 || size > 1e18 {
 		return
 	}
@@ -106,7 +105,7 @@ func readKVCache(r *run, m *message, rest []byte) {
 		return string(name)
 	}
 	key := cmp.Or(typeOf(", K ("), typeOf("c^KV ("))
-	size, sized := dialect.Size(rest)
+	size, sized := scan.Size(rest)
 	switch {
 	case !r.describesMain():
 		return

@@ -53,8 +53,8 @@ func cellValue(name, cell string) record.Value {
 	if v, n := scan.Int(cell); n > 0 && n == len(cell) && !slices.Contains(textColumns, name) {
 		return record.Num(float64(v))
 	}
-	digits := ungrouped(cell, strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name))
-	if v, n := scan.Measure(digits); n > 0 && n == len(digits) && !slices.Contains(textColumns, name) {
+	isCount := strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name)
+	if v, ok := cellNumber(cell, isCount); ok && !slices.Contains(textColumns, name) {
 		return record.Num(v)
 	}
 	return record.Str(strings.Join(strings.Fields(cell), " "))
@@ -64,25 +64,11 @@ var textColumns = []string{"build_commit", "tensor_split", "ts"}
 
 var countColumns = []string{"model_size", "model_n_params", "build_number", "PP", "TG", "N_KV"}
 
-// ungrouped drops the marks that a spreadsheet puts between thousands. In a count every mark is
-// one; elsewhere the last is the decimal mark.
-func ungrouped(cell string, isCount bool) string {
-	const marks = ",. '"
-	if len(cell) < len("1,000") || strings.Trim(cell, "0123456789"+marks) != "" {
-		return cell
-	}
-	end := strings.LastIndexAny(cell, ",.")
-	if end < 0 || isCount && len(cell)-end == len(",000") {
-		end = len(cell)
-	}
-	if !strings.ContainsAny(cell[:end], marks) {
-		return cell
-	}
-	groups := strings.FieldsFunc(cell[:end], func(c rune) bool { return strings.ContainsRune(marks, c) })
-	if len(groups) < 2 || slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 }) {
-		return cell
-	}
-	return strings.Join(groups, "") + cell[end:]
+// cellNumber reads a cell that is one number, in whatever notation a spreadsheet has left it.
+func cellNumber(cell string, isCount bool) (float64, bool) {
+	var notation scan.Notation
+	v, n := notation.Number([]byte(cell), isCount)
+	return v, n > 0 && n == len(cell)
 }
 
 // value returns the value under the first of some names that has one.

@@ -20,8 +20,10 @@ type cli struct {
 
 func newCLI(sink *format.Sink) format.Reader {
 	c := &cli{s: sourceOf(sink)}
-	return c.s.newTool(cliFormat, c.line, func() { c.speculative.flush(c.s) })
+	return c.s.newTool(cliFormat, c)
 }
+
+func (c *cli) finish() { c.speculative.flush(c.s) }
 
 var bannerLines = []string{"modalities :", "modalities:", "available commands:", "/exit or", "/regen ", "/clear ", "/read ", "/glob ", "/image ", "/audio ", "Exiting..."}
 

@@ -101,7 +101,7 @@ func readMetalName(r *run, m *message, rest []byte) {
 }
 
 func readWorkingSet(r *run, _ *message, rest []byte) {
-	if size, ok := dialect.Size(rest); ok {
+	if size, ok := scan.Size(rest); ok {
 		r.addDevice(record.Device{ID: metalID, TotalBytes: size})
 	}
 }
@@ -117,7 +117,7 @@ func readUsedDevice(r *run, _ *message, rest []byte) {
 	if strings.Count(name, "(") > strings.Count(name, ")") {
 		name += ")"
 	}
-	free, _ := dialect.Size(memory)
+	free, _ := scan.Size(memory)
 	r.useDevice(record.Device{ID: string(firstWord(rest)), Name: name, FreeBytes: free})
 }
 

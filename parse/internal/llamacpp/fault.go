@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
-	"tokscope/parse/internal/dialect"
+	"tokscope/internal/model/scan"
 )
 
 var outOfMemoryPhrases = []string{"out of memory", "OutOfDeviceMemory", "OutOfHostMemory", "OutOfMemory", "failed to allocate", "unable to allocate", "Device memory allocation of size"}
@@ -65,7 +65,7 @@ func (r *run) outOfMemory(m *message) {
 	}
 	d := r.event(record.Error, record.TopicOutOfMemory, m.text, id)
 	if size, ok := m.after("allocating", "size ="); ok && has(m.body, "MiB") {
-		d.Set(record.Needed, size*dialect.MiB)
+		d.Set(record.Needed, size*scan.MiB)
 	} else {
 		d.Set(record.Needed, figure(m.count("of size")))
 	}

@@ -27,8 +27,10 @@ type kobold struct {
 
 func newKobold(sink *format.Sink) format.Reader {
 	k := &kobold{s: sourceOf(sink), prompt: unknown, generated: unknown}
-	return k.s.newTool(koboldFormat, k.line, nil)
+	return k.s.newTool(koboldFormat, k)
 }
+
+func (*kobold) finish() {}
 
 var (
 	koboldTexts = []string{

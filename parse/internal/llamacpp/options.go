@@ -41,7 +41,7 @@ func readTensorLoading(r *run, m *message, rest []byte) {
 func readProjection(r *run, _ *message, rest []byte) {
 	r.setup.Fit.Line = r.now.line
 	if has(rest, "of device memory") {
-		r.setup.Fit.ProjectedBytes, _ = dialect.Size(rest)
+		r.setup.Fit.ProjectedBytes, _ = scan.Size(rest)
 		r.setup.Fit.FreeBytes = dialect.SizeAfter(rest, "vs.")
 	}
 }

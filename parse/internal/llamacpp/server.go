@@ -13,9 +13,16 @@ const serverFormat = "llama-server"
 
 func newServer(sink *format.Sink) format.Reader {
 	s := sourceOf(sink)
-	s.server = s.newTool(serverFormat, s.serverLine, nil)
+	s.server = s.newTool(serverFormat, serverProgram{s})
 	return s.server
 }
+
+// serverProgram keeps no state of its own, since a server's is that of its run.
+type serverProgram struct{ s *source }
+
+func (p serverProgram) line(m *message) bool { return p.s.serverLine(m) }
+
+func (serverProgram) finish() {}
 
 func (s *source) serverLine(m *message) bool {
 	if m.speaker == plain && m.line.Number <= s.quotedThrough {

@@ -104,7 +104,7 @@ func setSizeLabel(r *run, printed string) {
 	}
 }
 
-func setFileSize(r *run, printed string) { r.setup.Shape.FileBytes, _ = dialect.Size([]byte(printed)) }
+func setFileSize(r *run, printed string) { r.setup.Shape.FileBytes, _ = scan.Size([]byte(printed)) }
 
 func setParameters(r *run, printed string) {
 	r.setup.Shape.Parameters, r.setup.Shape.Line = parameters(printed), r.now.line

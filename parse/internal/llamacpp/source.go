@@ -45,24 +45,31 @@ type sourceNames struct{ slot, progress, similarity, kept record.Name }
 
 // A tool is one format's reader.
 type tool struct {
-	s      *source
-	index  int
-	format string
-	awake  bool // its marks are in the source, so it is offered lines and can claim them
-	read   func(m *message) bool
-	close  func()
+	s       *source
+	index   int
+	format  string
+	awake   bool // its marks are in the source, so it is offered lines and can claim them
+	program program
+}
+
+// A program reads what one of the family's programs prints, beside the lines that they share.
+type program interface {
+	// line reports whether m is the program's.
+	line(m *message) bool
+	// finish adds what it still holds.
+	finish()
 }
 
 func sourceOf(sink *format.Sink) *source {
 	s := format.Shared[source](sink)
 	s.Sink, s.host = sink, format.Shared[dialect.Host](sink)
-	s.host.Answer = s.answer
+	s.host.Runner = s
 	return s
 }
 
-// newTool adds a format whose own lines read knows. closing may be nil.
-func (s *source) newTool(name string, read func(*message) bool, closing func()) *tool {
-	t := &tool{s: s, index: len(s.tools), format: name, read: read, close: closing}
+// newTool adds a format whose own lines p knows.
+func (s *source) newTool(name string, p program) *tool {
+	t := &tool{s: s, index: len(s.tools), format: name, program: p}
 	s.tools, s.asked = append(s.tools, t), t.index
 	return t
 }
@@ -79,14 +86,18 @@ func (t *tool) Line(l *text.Line) bool {
 		s.read(l, t)
 	}
 	s.asked = t.index
-	return s.known && s.owner == t
+	if !s.known || s.owner != t {
+		return false
+	}
+	if len(s.processes) > 0 && s.processes[0].run.formatOf(t.format) != t.format {
+		s.CreditTo(dialect.OllamaServerFormat)
+	}
+	return true
 }
 
 // Close adds what the tool still holds. The last tool also ends every process.
 func (t *tool) Close() {
-	if t.close != nil {
-		t.close()
-	}
+	t.program.finish()
 	if t.index == len(t.s.tools)-1 {
 		t.s.flushPerf()
 		if len(t.s.processes) > 0 { // a command below the log
@@ -106,7 +117,8 @@ func (s *source) read(l *text.Line, first *tool) {
 	}
 	for rest := l.Text; len(rest) > 0; {
 		b := rest
-		if rest = nil; len(b) >= shortestPair || len(b) < len(l.Text) {
+		rest = nil
+		if len(b) >= shortestPair || len(b) < len(l.Text) {
 			b, rest = cutTiming(b)
 		}
 		m := &s.m
@@ -139,12 +151,14 @@ func (s *source) readMessage(m *message, first *tool) *tool {
 	}
 	// The server is the last tool, and writes by far the most lines.
 	for _, t := range slices.Backward(s.tools) {
-		if s.format = t.format; t.read(m) {
+		s.format = t.format
+		if t.program.line(m) {
 			return t
 		}
 	}
 	owner := s.ownerOfCommon(first)
-	if s.format = owner.format; !s.commonLine(m) {
+	s.format = owner.format
+	if !s.commonLine(m) {
 		return nil
 	}
 	return owner

@@ -54,7 +54,7 @@ func (r *run) swapAccess(m *message) {
 	b := bytes.TrimPrefix(bytes.TrimPrefix(m.text, []byte("Request ")), []byte("[llama-swap] "))
 	a, ok := dialect.ReadAccess(b)
 	last := b[bytes.LastIndexByte(b, ' ')+1:]
-	seconds, n := dialect.Duration(last)
+	seconds, n := scan.Duration(last)
 	if ok && n > 0 && bytes.HasSuffix(last, []byte("s")) {
 		r.access(m, a, seconds)
 	}

@@ -51,7 +51,7 @@ func (r *reader) benchmarkLine(l *text.Line, b []byte) bool {
 func (r *reader) settings(l *text.Line, b []byte) {
 	r.benchmark = benchmark{scope: r.sink.NewScope(r.scope(l))}
 	for key, value := range pairs(bytes.TrimSuffix(b, []byte("."))) {
-		v, ok := dialect.Number(value)
+		v, ok := scan.Number(value)
 		if !ok {
 			continue
 		}
@@ -83,7 +83,7 @@ func (r *reader) result(l *text.Line, kind record.Kind, figures []byte) *record.
 		d.Set(record.Concurrency, bench.batch)
 	}
 	for key, value := range pairs(figures) {
-		if v, ok := dialect.Number(value); ok && dialect.Intact(l, value, decimals) {
+		if v, ok := scan.Number(value); ok && dialect.Intact(l, value, decimals) {
 			d.PutNum(r.names.Of(r.sink, key), v)
 			bench.set(d, key, v)
 		}

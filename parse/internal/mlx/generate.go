@@ -126,7 +126,7 @@ func (r *reader) figure(l *text.Line, b []byte) (rest []byte, ok bool) {
 	}
 	b = bytes.TrimLeft(b, "=-*` ")
 	if rest, ok := scan.Cut(b, "Peak memory:"); ok && r.open != nil {
-		if size, ok := dialect.Size(rest); ok {
+		if size, ok := scan.Size(rest); ok {
 			r.open.Set(record.MemoryBytes, size)
 			r.open.Put("Peak memory", record.Num(size/gigabyte))
 		}
@@ -192,7 +192,7 @@ func (r *reader) warning(l *text.Line, b []byte) bool {
 	}{{"requires", record.Needed}, {"size of", record.Limit}} {
 		rest, _ := scan.After(b, f.phrase)
 		if v, n := scan.Int(rest); n > 0 && scan.HasPrefix(rest[n:], " MB") {
-			d.Set(f.field, float64(v)*dialect.MiB) // its MB here is 2^20, though its GB is 10^9
+			d.Set(f.field, float64(v)*scan.MiB) // its MB here is 2^20, though its GB is 10^9
 		}
 	}
 	r.sink.Add(d)

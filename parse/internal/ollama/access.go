@@ -23,7 +23,7 @@ func (s *server) access(l *text.Line, b []byte) {
 	}
 	stamp, _ := clock.Parse(cells[0])
 	status, _ := scan.Int(cells[1])
-	seconds, n := dialect.Duration(cells[2])
+	seconds, n := scan.Duration(cells[2])
 	method, path := dialect.Word(cells[4])
 	if stamp.Form == clock.None || status == 0 || n == 0 {
 		return
@@ -71,7 +71,7 @@ func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seco
 		d.Cite(s.clientLeft)
 		d.Status, s.clientLeft = record.Cancelled, 0
 	}
-	if s.host.Answer == nil || !s.host.Answer(d, l) {
+	if s.host.Runner == nil || !s.host.Runner.Answer(d, l) {
 		s.sink.Add(d)
 	}
 	if a.Overloaded() {

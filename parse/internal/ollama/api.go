@@ -37,7 +37,7 @@ func (c *client) Object(o *format.JSON) bool {
 	switch {
 	case done == nil:
 		if !c.streamFailed(o) && !c.isBareReply(o) {
-			return c.within(o, nil)
+			return false
 		}
 	case (o.Get("created_at") == nil || o.Get("model") == nil) && o.Get("total_duration") == nil:
 		return false
@@ -45,7 +45,7 @@ func (c *client) Object(o *format.JSON) bool {
 		c.chunk(o)
 		return true
 	}
-	c.reply(o, nil)
+	c.reply(o)
 	return true
 }
 
@@ -87,8 +87,7 @@ func (c *client) chunk(o *format.JSON) {
 	}
 }
 
-// reply reads the last object of a reply. around is the objects that enclose it.
-func (c *client) reply(o *format.JSON, around []*format.JSON) {
+func (c *client) reply(o *format.JSON) {
 	model := o.Get("model").Text()
 	if c.streamFailed(o) {
 		model = c.streams[len(c.streams)-1].model
@@ -98,7 +97,6 @@ func (c *client) reply(o *format.JSON, around []*format.JSON) {
 	}
 	d := c.request(model, o.Line)
 	d.Stamp(dialect.Stamp(o.Get("created_at").Text()))
-	inherit(d, o, around)
 	for i := range o.Items {
 		item := &o.Items[i]
 		if !slices.Contains(replyTexts, item.Key) {

@@ -50,28 +50,38 @@ func (c *client) benchLine(l *text.Line) bool {
 }
 
 // Table reads the benchmark's CSV.
-func (c *client) Table(h format.Header) format.RowFunc {
-	var at [5]int
+func (c *client) Header(h format.Header) format.RowReader {
+	t := &benchTable{client: c}
 	for i, name := range [...]string{"NAME", "STEP", "COUNT", "NS_PER_COUNT", "TOKEN_PER_SEC"} {
-		if at[i] = slices.IndexFunc(h.Cells, func(cell string) bool { return strings.EqualFold(cell, name) }); at[i] < 0 {
+		t.columns[i] = slices.IndexFunc(h.Cells, func(cell string) bool { return strings.EqualFold(cell, name) })
+		if t.columns[i] < 0 {
 			return nil
 		}
 	}
-	return func(cells []string, l *text.Line) {
-		if len(cells) <= slices.Max(at[:]) {
-			return
-		}
-		rate := cells[at[4]]
-		if !dialect.Intact(l, rate, 2) {
-			rate = ""
-		}
-		c.benchStep(l, cells[at[0]], cells[at[1]], cells[at[2]], cells[at[3]], rate)
+	return t
+}
+
+// A benchTable reads the rows of `ollama bench` as CSV.
+type benchTable struct {
+	client  *client
+	columns [5]int
+}
+
+func (t *benchTable) Row(cells []string, l *text.Line) {
+	at := t.columns
+	if len(cells) <= slices.Max(at[:]) {
+		return
 	}
+	rate := cells[at[4]]
+	if !dialect.Intact(l, rate, 2) {
+		rate = ""
+	}
+	t.client.benchStep(l, cells[at[0]], cells[at[1]], cells[at[2]], cells[at[3]], rate)
 }
 
 func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate string) {
 	i := slices.IndexFunc(benchSteps, func(s benchStep) bool { return s.name == name })
-	ns, ok := dialect.Number(nanoseconds)
+	ns, ok := scan.Number(nanoseconds)
 	if i < 0 || !ok {
 		return
 	}
@@ -87,7 +97,7 @@ func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate s
 		c.open.Put(name+".ns", record.Num(ns))
 		return
 	}
-	perSecond, printed := dialect.Number(rate)
+	perSecond, printed := scan.Number(rate)
 	if !printed {
 		perSecond = 1e9 / ns
 	}
@@ -95,7 +105,7 @@ func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate s
 	c.open.Put(name+".ns/token", record.Num(ns))
 	c.open.Put(name+".token/sec", record.Num(perSecond))
 	// Later versions print 1 here, as Go's benchmarks count iterations.
-	if n, _ := dialect.Number(count); n > 1 {
+	if n, _ := scan.Number(count); n > 1 {
 		c.open.Set(step.tokens, n)
 	}
 }

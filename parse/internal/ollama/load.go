@@ -163,7 +163,7 @@ func estimate(scope *record.Scope, e *entry) {
 		scope.Put("layers.model", record.Num(float64(layers)))
 		scope.Put("layers.offload", record.Num(float64(setup.GPULayers)))
 	}
-	if free, ok := dialect.Size(bytes.TrimPrefix(e.text("memory.available"), []byte("["))); ok && len(setup.Devices) == 1 {
+	if free, ok := scan.Size(bytes.TrimPrefix(e.text("memory.available"), []byte("["))); ok && len(setup.Devices) == 1 {
 		freeMemory(setup, record.Device{ID: setup.Devices[0].ID, FreeBytes: free, Line: e.line.Number})
 	}
 	// Its parts overlap in some versions, so only the totals are taken.

@@ -21,7 +21,7 @@ func (s *server) ps(l *text.Line) bool {
 	if len(id) != idWidth || len(bytes.Trim(id, "0123456789abcdef")) > 0 {
 		return false
 	}
-	size, sized := dialect.Size(rest)
+	size, sized := scan.Size(rest)
 	_, rest = dialect.Word(rest)
 	_, rest = dialect.Word(rest)
 	shares, rest := dialect.Word(rest)

@@ -160,7 +160,7 @@ func (s *server) event(e *entry, level string, scope *record.Scope) *record.Draf
 		d.SetBytes(record.Message, e.message)
 	}
 	for key, value := range e.attributes() {
-		if v, ok := dialect.Number(value); ok {
+		if v, ok := scan.Number(value); ok {
 			d.PutNum(s.names.Of(s.sink, key), v)
 		} else if string(key) != "prompt" && string(key) != "content" {
 			d.PutBytes(s.names.Of(s.sink, key), value)
@@ -233,7 +233,7 @@ func figures(d *record.Draft, e *entry, topic string) {
 		set(record.Limit, e.size("recommended"))
 	case record.TopicOutOfMemory:
 		set(record.Needed, e.size("requested"))
-		if available, ok := dialect.Number(e.text("available")); ok {
+		if available, ok := scan.Number(e.text("available")); ok {
 			set(record.Limit, available)
 		}
 		set(record.Limit, e.size("available"))

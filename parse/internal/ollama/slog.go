@@ -61,15 +61,7 @@ func readOldEntry(e entry) (entry, bool) {
 	return e, true
 }
 
-func levelOf(word []byte) string {
-	switch string(word) {
-	case "WARN":
-		return record.Warning
-	case "ERROR":
-		return record.Error
-	}
-	return record.Info
-}
+func levelOf(word []byte) string { return max(scan.LevelNamed(word), scan.Info).String() }
 
 func zonedStamp(b []byte) (clock.Stamp, float64) {
 	const zoneWidth = len("+05:30")
@@ -126,7 +118,7 @@ func (e *entry) count(key string) int { return dialect.Whole(dialect.Scalar(e.te
 
 // size returns an attribute's bytes, or 0.
 func (e *entry) size(key string) float64 {
-	if v, ok := dialect.Size(e.text(key)); ok {
+	if v, ok := scan.Size(e.text(key)); ok {
 		return v
 	}
 	return 0

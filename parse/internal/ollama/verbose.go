@@ -82,7 +82,7 @@ func (c *client) figure(l *text.Line, label int, b []byte) (rest []byte, ok bool
 	unit, rest := dialect.Word(b[n:])
 	whole := scan.HasPrefix(unit, "t")
 	if verboseLabels[label].field.Unit() == record.Seconds {
-		v, n = dialect.Duration(b)
+		v, n = scan.Duration(b)
 		rest, whole = b[n:], n > 0 && b[n-1] == 's'
 	}
 	if n == 0 || !whole {

@@ -28,7 +28,6 @@ type server struct {
 	sink         *format.Sink
 	name         string
 	troubles     dialect.Troubles
-	program      *dialect.Program
 	pasted       dialect.Pasted
 	warmsItself  bool // it sends itself a request once it listens
 	warmingUp    bool // and that request is the next
@@ -270,17 +269,10 @@ func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	return true
 }
 
-// levelOf returns our level for one of Python's.
+// levelOf returns the level that a logger prints in capitals.
 func levelOf(word []byte) (string, bool) {
-	switch string(word) {
-	case "INFO", "DEBUG":
-		return record.Info, true
-	case "WARNING":
-		return record.Warning, true
-	case "ERROR", "CRITICAL":
-		return record.Error, true
-	}
-	return "", false
+	level := scan.LevelNamed(word)
+	return level.String(), level != scan.NoLevel && word[len(word)-1] <= 'Z'
 }
 
 // torchOutOfMemory is how PyTorch fails under any of these servers.

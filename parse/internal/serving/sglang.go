@@ -49,7 +49,7 @@ type sglang struct {
 
 func newSGLang(sink *format.Sink) format.Reader {
 	return &sglang{
-		server: server{sink: sink, name: sglangName, troubles: sglangTroubles, program: &sglangProgram, warmsItself: true},
+		server: server{sink: sink, name: sglangName, troubles: sglangTroubles, warmsItself: true},
 		gauges: newGauges(sink, sglangGauges),
 		ranks:  map[string]*sglangRank{},
 	}
@@ -74,7 +74,7 @@ func (r *sglang) Line(l *text.Line) bool {
 		return true
 	}
 	if !h.found && (l.Marks == 0 || r.troubles.In(h.message) == nil) || h.ranks == nil && r.lastOwn == 0 && !markAhead(l) {
-		r.pasted.Read(l, r.program)
+		r.pasted.Read(l, &sglangProgram)
 		return false
 	}
 	stamp := r.own(l, h.stamp)
@@ -99,13 +99,10 @@ func markAhead(l *text.Line) bool {
 // sglangLevel guesses from its first word, since SGLang prints no level.
 func sglangLevel(message []byte) string {
 	word, _ := dialect.Word(message)
-	switch string(bytes.TrimSuffix(word, []byte(":"))) {
-	case "Warning", "WARNING":
-		return record.Warning
-	case "Error", "ERROR":
-		return record.Error
+	if len(word) < len("Error") || word[0] > 'Z' {
+		return record.Info
 	}
-	return record.Info
+	return max(scan.LevelNamed(bytes.TrimSuffix(word, []byte(":"))), scan.Info).String()
 }
 
 type sglangHeader struct {

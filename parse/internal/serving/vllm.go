@@ -60,7 +60,7 @@ type vllm struct {
 
 func newVLLM(sink *format.Sink) format.Reader {
 	return &vllm{
-		server:  server{sink: sink, name: vllmName, troubles: vllmTroubles, program: &vllmProgram},
+		server:  server{sink: sink, name: vllmName, troubles: vllmTroubles},
 		gauges:  newGauges(sink, vllmGauges),
 		engines: map[string]*vllmEngine{},
 	}
@@ -91,7 +91,7 @@ func (r *vllm) Line(l *text.Line) bool {
 		if i := statsStart(l); i >= 0 {
 			return r.stats(l, r.own(l, clock.Stamp{}), l.Text[i:])
 		}
-		r.pasted.Read(l, r.program)
+		r.pasted.Read(l, &vllmProgram)
 		return r.aside(l, clock.Stamp{}, l.Text) || dialect.Has(l.Stream, " pid=")
 	}
 	stamp = r.own(l, stamp)

@@ -190,7 +190,7 @@ func (r *vllm) speculativeConfig(raw []byte) {
 func (r *vllm) sizes(l *text.Line, b []byte) bool {
 	count := func(phrase string) (int, bool) {
 		rest, ok := scan.Cut(b, phrase)
-		v, n := dialect.Count(rest)
+		v, n := scan.Count(rest)
 		return v, ok && n > 0 && v < 1<<31 && !l.Unended
 	}
 	if n, ok := count("Using max model len"); ok {
@@ -235,8 +235,8 @@ func (r *vllm) memory(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	found := false
 	if rest, ok := scan.Cut(b, "Free memory on device ("); ok {
 		free, _ := scan.Measure(rest)
-		if total, ok := gibibytesAfter(rest, "/"); ok && free >= 0 && free*dialect.GiB <= total {
-			r.freeMemory(l, free*dialect.GiB, total)
+		if total, ok := gibibytesAfter(rest, "/"); ok && free >= 0 && free*scan.GiB <= total {
+			r.freeMemory(l, free*scan.GiB, total)
 		}
 	}
 	for _, phrase := range [...]string{"total_gpu_memory=", "total_gpu_memory ("} {
@@ -279,5 +279,5 @@ func (r *vllm) weights(l *text.Line, stamp clock.Stamp, size float64, b []byte) 
 func gibibytesAfter(b []byte, phrase string) (float64, bool) {
 	rest, found := scan.After(b, phrase)
 	v, n := scan.Measure(rest)
-	return v * dialect.GiB, found && n > 0 && v >= 0 && v < 1e6 && scan.HasPrefix(scan.SkipSpace(rest[n:]), "G")
+	return v * scan.GiB, found && n > 0 && v >= 0 && v < 1e6 && scan.HasPrefix(scan.SkipSpace(rest[n:]), "G")
 }
