@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
@@ -21,7 +22,7 @@ func describe(s *source) doc.Source {
 	switch chosen := s.reading.Format; {
 	case chosen != "" && !slices.Contains(info.Formats, chosen):
 		info.Notice = fmt.Sprintf("No line of this log is in the format %s.", chosen)
-	case !overview.Suits(record.All(t)):
+	case !dataset.IsInference(record.All(t)):
 		info.Notice = noTimings(t)
 	}
 	return info

@@ -2,50 +2,70 @@ package engine
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/digest"
 	"tokscope/internal/analysis/overview"
+	thinning "tokscope/internal/analysis/thin"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
-	"tokscope/internal/output/chart"
 )
 
 // Overview returns the Overview that suits the records in view.
 func (e *Engine) Overview(ctx context.Context, v view.View) (doc.Document, error) {
+	s, err := e.selected(v)
+	if err != nil {
+		return doc.Document{}, err
+	}
+	if s.overview == nil || !reflect.DeepEqual(s.compared, v.Compare) {
+		d, err := e.buildOverview(ctx, v, s.dataset)
+		if err != nil {
+			return doc.Document{}, err
+		}
+		s.overview, s.compared = &d, v.Compare
+	}
+	return *s.overview, nil
+}
+
+func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.Dataset) (doc.Document, error) {
 	found, err := e.Findings(v)
 	if err != nil {
 		return doc.Document{}, err
 	}
-	s := e.selection
-	if s.overview != nil {
-		return *s.overview, nil
-	}
 	var d doc.Document
 	switch {
-	case s.rows.Len() == 0 && scope(v) != "":
+	case data.Matched.Len() == 0 && scope(v) != "":
 		d.Notes = []string{"No record is left. " + scope(v)}
-	case overview.Suits(s.rows):
-		d = overview.Build(overview.Input{Rows: s.rows, Findings: found, SensorOffset: v.SensorOffset})
+	case dataset.IsInference(data.Shown()):
+		d = overview.Build(data, found)
 	default:
-		sets, err := e.PatternSets(ctx)
-		if err != nil {
-			return d, err
-		}
-		d = digest.Build(s.rows, sets)
+		d, err = e.plainOverview(ctx, v, data.Matched)
 		d.Findings = slices.Concat(found, d.Findings)
-		progress, err := e.progressSection(ctx, v, s.rows)
-		if err != nil {
-			return d, err
-		}
-		if len(progress.Charts) > 0 {
-			d.Sections = slices.Insert(d.Sections, 0, progress)
-		}
 	}
+	if err != nil {
+		return d, err
+	}
+	overview.AddNamedFields(&d, data)
 	thin(&d)
-	s.overview = &d
-	return d, nil
+	err = e.addAnswer(ctx, v, &d)
+	return d, err
+}
+
+// plainOverview is for a log with no inference in it.
+func (e *Engine) plainOverview(ctx context.Context, v view.View, rows record.Rows) (doc.Document, error) {
+	sets, err := e.PatternSets(ctx)
+	if err != nil {
+		return doc.Document{}, err
+	}
+	d := digest.Build(rows, sets)
+	progress, err := e.progressSection(ctx, v, rows)
+	if len(progress.Charts) > 0 {
+		d.Sections = slices.Insert(d.Sections, 0, progress)
+	}
+	return d, err
 }
 
 // SensorOffset returns the offset proposed for a sensor log that is loaded beside an engine's.
@@ -56,7 +76,7 @@ func (e *Engine) SensorOffset() (seconds float64, ok bool) {
 func thin(d *doc.Document) {
 	for _, s := range d.Sections {
 		for i, c := range s.Charts {
-			s.Charts[i] = chart.Thin(c)
+			s.Charts[i] = thinning.Chart(c)
 		}
 	}
 }

@@ -29,11 +29,11 @@ type selection struct {
 	log     *wholeLog
 	dataset *dataset.Dataset
 	rows    record.Rows
-	anyKind bool
 
 	findings    []doc.Finding
 	hasFindings bool
 	overview    *doc.Document
+	compared    view.Comparison // the choices that the overview's answer follows
 }
 
 func wholeLogView(v view.View) view.View {
@@ -79,7 +79,7 @@ func (e *Engine) selected(v view.View) (*selection, error) {
 	}
 	d := log.dataset.Select(matched, named)
 	d.View.Filter, d.View.Time = v.Filter, v.Time
-	e.selection, e.listing = &selection{log: log, dataset: d, rows: matched, anyKind: named.Kind}, nil
+	e.selection, e.listing = &selection{log: log, dataset: d, rows: matched}, nil
 	return e.selection, nil
 }
 
@@ -89,47 +89,39 @@ func (e *Engine) wholeLog(v view.View) (*wholeLog, error) {
 		return e.selection.log, nil
 	}
 	e.selection = nil
-	rows := record.All(e.tables()...)
-	if err := assignRoles(rows, v); err != nil {
-		return nil, err
+	tables := e.tables()
+	for role, text := range [...]string{record.Warmup: v.Warmup, record.Discarded: v.Discard} {
+		var err error
+		tables, err = withRole(tables, record.Role(role), text)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return &wholeLog{view: v, dataset: dataset.New(rows, v)}, nil
+	return &wholeLog{view: v, dataset: dataset.New(record.All(tables...), v)}, nil
 }
 
-// assignRoles makes warm-ups and discarded runs of the runs that the user has marked so.
-func assignRoles(rows record.Rows, v view.View) error {
-	for _, t := range rows.Tables() {
-		t.SetRoles(nil)
+// withRole returns copies of the tables in which the records that pass a filter, other than events, have a role.
+func withRole(tables []*record.Table, role record.Role, filterText string) ([]*record.Table, error) {
+	if strings.TrimSpace(filterText) == "" {
+		return tables, nil
 	}
-	roles := map[record.Row]record.Role{}
-	for role, text := range [...]string{record.Warmup: v.Warmup, record.Discarded: v.Discard} {
-		if strings.TrimSpace(text) == "" {
-			continue
-		}
-		f, err := filter.Parse(text)
-		if err != nil {
-			return err
-		}
-		marked, err := f.Apply(rows)
-		if err != nil {
-			return err
-		}
-		for r := range marked.All() {
-			if r.Kind() != record.Event {
-				roles[r] = record.Role(role)
-			}
-		}
+	f, err := filter.Parse(filterText)
+	if err != nil {
+		return nil, err
 	}
-	if len(roles) == 0 {
-		return nil
+	passed, err := f.Apply(record.All(tables...))
+	if err != nil {
+		return nil, err
 	}
-	for _, t := range rows.Tables() {
-		t.SetRoles(func(r record.Row) (record.Role, bool) {
-			role, ok := roles[r]
-			return role, ok
-		})
+	marked := map[record.Row]bool{}
+	for r := range passed.All() {
+		marked[r] = r.Kind() != record.Event
 	}
-	return nil
+	copies := make([]*record.Table, len(tables))
+	for i, t := range tables {
+		copies[i] = t.WithRoles(func(r record.Row) (record.Role, bool) { return role, marked[r] })
+	}
+	return copies, nil
 }
 
 // scope says in words which records a view selects, or "" for all as they are.

@@ -9,22 +9,22 @@ import (
 // Table summarises a field for each group of the records in view.
 // Without a field it takes the likeliest, and without groups the settings that were varied.
 func (e *Engine) Table(v view.View, by []string, value string) (dataset.Tabulation, error) {
-	s, err := e.selected(v)
+	data, err := e.Dataset(v)
 	if err != nil {
 		return dataset.Tabulation{}, err
 	}
 	if value == "" {
 		value = record.DecodeTPS.Name()
-		if results := dataset.Results(s.rows); len(results) > 0 {
+		if results := dataset.Results(data.Matched); len(results) > 0 {
 			value = results[0]
 		}
 	}
-	if err := dataset.CheckNames(s.rows, append([]string{value}, by...)...); err != nil {
+	if err := dataset.CheckNames(data.Matched, append([]string{value}, by...)...); err != nil {
 		return dataset.Tabulation{}, err
 	}
-	rows := dataset.Measured(s.rows, value, s.anyKind)
+	g := data.Measured(value)
 	if by == nil {
-		by = dataset.Infer(rows).Names()
+		by = g.Design().Names()
 	}
-	return dataset.Tabulate(rows, by, value), nil
+	return dataset.Tabulate(g, by, value), nil
 }

@@ -15,6 +15,7 @@ func TestMeasuredTakesOneKind(t *testing.T) {
 	rows := sweeptest.Rows(
 		"role=warmup decode_tps=1 load_s=1",
 		"decode_tps=2",
+		"status=failed decode_tps=99",
 		"kind=summary decode_tps=3 prefill_tps=3",
 		"kind=progress decode_tps=4 prefill_tps=4 power_w=4",
 		"kind=interval power_w=5",
@@ -30,9 +31,9 @@ func TestMeasuredTakesOneKind(t *testing.T) {
 		{"power_w", false, []float64{5, 6}},
 		{"load_s", false, nil},
 		{"unheard", false, nil},
-		{"decode_tps", true, []float64{1, 2, 3, 4}},
+		{"decode_tps", true, []float64{2, 3, 4}},
 	} {
-		if got := dataset.Numbers(dataset.Measured(rows, c.value, c.anyKind), c.value); !slices.Equal(got, c.want) {
+		if got := dataset.Numbers(dataset.Of(rows).Select(rows, dataset.Named{Kind: c.anyKind}).Measured(c.value).Runs, c.value); !slices.Equal(got, c.want) {
 			t.Errorf("%s, any kind %v: got %v, want %v", c.value, c.anyKind, got, c.want)
 		}
 	}
@@ -43,7 +44,7 @@ func TestTabulate(t *testing.T) {
 	for x := 1; x <= 6; x++ {
 		lines = append(lines, fmt.Sprintf("eng=z N=64 x=%d", 10*x))
 	}
-	table := dataset.Tabulate(sweeptest.Rows(append(lines, "eng=a N=8 x=2")...), []string{"eng", "N"}, "x")
+	table := dataset.Tabulate(dataset.Of(sweeptest.Rows(append(lines, "eng=a N=8 x=2")...)).Measured("x"), []string{"eng", "N"}, "x")
 	want := `{"key":{"eng":"z","N":64},"n":6,"median":35,"mean":35,"min":10,"max":60,"p95":57.5,"low":10,"high":60}
 {"key":{"eng":"z","N":512},"n":1,"median":7,"mean":7,"min":7,"max":7,"p95":7}
 {"key":{"eng":"a","N":8},"n":1,"median":2,"mean":2,"min":2,"max":2,"p95":2}
@@ -58,6 +59,10 @@ func TestTabulate(t *testing.T) {
 	}
 }
 
+func designOf(runs record.Rows) dataset.Design {
+	return dataset.Of(runs).Measured(dataset.Results(runs)[0]).Design()
+}
+
 func layout(d dataset.Design) string {
 	return fmt.Sprintf("%v size=%s series=%s panel=%s", d.Names(), d.Size, d.Series, d.Panel)
 }
@@ -65,7 +70,7 @@ func layout(d dataset.Design) string {
 func TestInferFindsASweepAmongItsBookkeeping(t *testing.T) {
 	for _, n := range []int{120, 60_000} {
 		runs := sweeptest.Sweep(n)
-		d := dataset.Infer(runs)
+		d := designOf(runs)
 		if got, want := layout(d), "[model eng N] size=N series=eng panel=model"; got != want {
 			t.Fatalf("%d runs: got %s, want %s", n, got, want)
 		}
@@ -122,11 +127,23 @@ func TestInfer(t *testing.T) {
 		"an option that is logged only when on": {grid(2, 4, func(i, j int) string {
 			return fmt.Sprintf("%s decode_tps=%d", []string{"", "spec=ngram"}[i], 50+j)
 		}), "[spec] size= series=spec panel="},
+		"a version with decimals": {grid(2, 6, func(i, j int) string {
+			return fmt.Sprintf("cuda=%s run=%d decode_tps=%d", []string{"12.4", "12.81"}[i], j, 40+j)
+		}), "[cuda] size= series=cuda panel="},
+		"a coarse reading with decimals": {grid(1, 12, func(_, j int) string {
+			return fmt.Sprintf("volts=1.%c decode_tps=%d", "121122212112"[j], 40+j)
+		}), "[] size= series= panel="},
+		"rows that differ by far more than their spread": {
+			[]string{"kind=summary decode_tps=20 decode_tps_sd=0.2", "kind=summary decode_tps=30.1 decode_tps_sd=0.2"}, "[line] size= series=line panel="},
+		"rows that differ by half": {
+			[]string{"kind=summary decode_tps=20 decode_tps_sd=0.2", "kind=summary decode_tps=30 decode_tps_sd=0.2"}, "[] size= series= panel="},
+		"noisy rows": {
+			[]string{"kind=summary decode_tps=20 decode_tps_sd=3", "kind=summary decode_tps=45 decode_tps_sd=3"}, "[] size= series= panel="},
 		"hashes and clocks under unknown names": {grid(2, 4, func(i, j int) string {
 			return fmt.Sprintf("out=deadbeef0%d wann=10:2%d:00 decode_tps=%d", i, j, 50+j)
 		}), "[] size= series= panel="},
 	} {
-		if got := layout(dataset.Infer(sweeptest.Rows(c.lines...))); got != c.want {
+		if got := layout(designOf(sweeptest.Rows(c.lines...))); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -136,7 +153,7 @@ func TestAServersWorkIsNoSetting(t *testing.T) {
 	lines := grid(2, 6, func(i, j int) string {
 		return fmt.Sprintf("format=llama-server request=%d model=m%d prompt_tokens=%d n_batch=%d decode_tps=40", j, i, 512<<(j%2), j%2)
 	})
-	if d := dataset.Infer(sweeptest.Rows(lines...)); !d.Traffic || !slices.Equal(d.Names(), []string{"model"}) {
+	if d := designOf(sweeptest.Rows(lines...)); !d.Traffic || !slices.Equal(d.Names(), []string{"model"}) {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -168,12 +185,35 @@ func TestResultsAndTheirDirections(t *testing.T) {
 
 func BenchmarkInfer(b *testing.B) {
 	for runs := sweeptest.Sweep(1e6); b.Loop(); {
-		dataset.Infer(runs)
+		designOf(runs)
 	}
 }
 
 func BenchmarkTabulate(b *testing.B) {
 	for runs := sweeptest.Sweep(1e6); b.Loop(); {
-		dataset.Tabulate(dataset.Measured(runs, "decode_tps", false), []string{"eng", "model", "N"}, "decode_tps")
+		dataset.Tabulate(dataset.Of(runs).Measured("decode_tps"), []string{"eng", "model", "N"}, "decode_tps")
+	}
+}
+
+func TestARareSettingIsFoundAmongVeryManyRuns(t *testing.T) {
+	b := record.NewBuilder("a.csv")
+	for i := range 300_000 {
+		d := b.Draft("table", record.Request, i+1)
+		d.Set(record.DecodeTPS, float64(100+i%3))
+		d.Put("engine", record.Str(map[bool]string{false: "old", true: "new"}[i/6 == 25_001]))
+		b.Add(d)
+	}
+	if got := designOf(record.All(b.Finish())).Names(); !slices.Equal(got, []string{"engine"}) {
+		t.Errorf("the settings are %v", got)
+	}
+}
+
+func TestASettingHasOneEstimate(t *testing.T) {
+	rows := sweeptest.Rows(grid(1, 3, func(_, j int) string {
+		return fmt.Sprintf("format=llama-bench kind=summary decode_tps=%d decode_tps_sd=1", []int{100, 101, 130}[j])
+	})...)
+	e := dataset.EstimateOf(rows, "decode_tps")
+	if m := e.Moments(); e.Median != 101 || m.Mean != 101 || m.N != 15 || m.SD < 14 || !e.Assumed {
+		t.Errorf("got %+v", e)
 	}
 }

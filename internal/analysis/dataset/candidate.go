@@ -14,8 +14,14 @@ var (
 	// sizes are our fields that a benchmark may sweep, and that a server's clients merely cause.
 	sizes = []record.Field{record.Concurrency, record.OfferedRate, record.PromptTokens, record.ContextTokens, record.OutputTokens}
 	// identities are our fields that say what was measured.
-	identities = []record.Field{record.Model, record.Series, record.Meter, record.Phase}
+	identities = []record.Field{record.Model, record.Instance, record.Series, record.Meter, record.Phase}
 	containers = []record.Field{record.SourceField, record.Heading, record.Section, record.FormatField}
+)
+
+const (
+	maxDecimalLevels = 8  // values of a setting such as a version, 12.4
+	maxNamedLevels   = 16 // values that are not round, of a field that is named like a setting
+	maxLabels        = 64 // names of cases that each label a single run
 )
 
 // A tier ranks the fields that may be settings. Of two that tell the same runs apart, the earlier is the setting.
@@ -28,7 +34,7 @@ const (
 	words
 	roundNumber
 	container
-	remark // one text that only some runs carry: an option, unless it just comes with their section
+	sparseText // one text that only some runs carry: an option, unless it just comes with their section
 	oddSize
 	oddNumber
 )
@@ -54,7 +60,8 @@ func (p partition) cross(q partition) partition {
 			k = pieces[k].next
 		}
 		if k == 0 {
-			k, pieces = int32(len(pieces)), append(pieces, piece{q.codes[i], first[own]})
+			k = int32(len(pieces))
+			pieces = append(pieces, piece{q.codes[i], first[own]})
 			first[own] = k
 		}
 		codes[i] = k - 1
@@ -75,27 +82,35 @@ type candidate struct {
 
 func (c *candidate) complete() bool { return every(c.values, record.Value.Present) }
 
-// lateness puts the engine before its build and its options, which change with it.
-func (c *candidate) lateness() int {
+// rankInTier puts the engine before its build and its options, which change with it.
+func (c *candidate) rankInTier() int {
 	if hasWord(wordsOf(c.name), engineWords) {
 		return 0
 	}
 	return 1
 }
 
-// candidates returns the fields of runs that may be settings, by tier and then by their count of values.
-func candidates(runs record.Rows, traffic bool) []*candidate {
+// candidateNames names the fields that may be settings, whether or not they vary.
+func candidateNames(runs record.Rows, traffic bool) []string {
 	var names []string
 	for _, f := range slices.Concat(identities, containers, sizes) {
 		if runs.MayHave(f) && (!traffic || !slices.Contains(sizes, f)) {
 			names = append(names, f.Name())
 		}
 	}
-	if !traffic {
-		names = append(names, unmapped(runs)...)
+	if traffic {
+		return names
 	}
+	return append(names, slices.DeleteFunc(unmapped(runs), func(name string) bool {
+		h := hintOf(name)
+		return h == result || h == bookkeeping
+	})...)
+}
+
+// candidates returns the fields of runs that may be settings, by tier and then by their count of values.
+func candidates(runs record.Rows, traffic bool) []*candidate {
 	var all []*candidate
-	for _, name := range names {
+	for _, name := range candidateNames(runs, traffic) {
 		c := newCandidate(runs, name)
 		// A server's log may be cut above its start-up lines, and a sensor's headings are parts of one reading.
 		if c == nil || traffic && c.parts == 2 && !c.complete() || name == record.Heading.Name() && runs.At(0).Kind() == record.Sample {
@@ -107,7 +122,7 @@ func candidates(runs record.Rows, traffic bool) []*candidate {
 		if a.tier != b.tier || a.tier == identity || a.tier == container {
 			return int(a.tier) - int(b.tier)
 		}
-		return cmp.Or(cmp.Compare(a.lateness(), b.lateness()), a.parts-b.parts)
+		return cmp.Or(cmp.Compare(a.rankInTier(), b.rankInTier()), a.parts-b.parts)
 	})
 	return all
 }
@@ -115,9 +130,6 @@ func candidates(runs record.Rows, traffic bool) []*candidate {
 func newCandidate(runs record.Rows, name string) *candidate {
 	f, own := record.FieldNamed(name)
 	h := hintOf(name)
-	if !own && (h == result || h == bookkeeping) {
-		return nil
-	}
 	codes, values := runs.Codes(name)
 	if len(values) < 2 || name != record.SourceField.Name() && numbersRuns(values) {
 		return nil
@@ -138,14 +150,14 @@ func newCandidate(runs record.Rows, name string) *candidate {
 		if round || c.trusted && f != record.ContextTokens {
 			c.tier = roundSize
 		}
-	case !every(c.numbers, isShort) || h != setting && looksGenerated(values):
+	case len(values) > maxDecimalLevels && !every(c.numbers, isShort) || h != setting && looksGenerated(values):
 		return nil
-	case h == setting && (c.numbers == nil || round || len(values) <= 16):
+	case h == setting && (c.numbers == nil || round || len(values) <= maxNamedLevels):
 		c.tier, c.trusted = named, true
 	case c.numbers == nil && len(values) == 2 && !c.complete():
-		c.tier = remark
+		c.tier = sparseText
 	case c.numbers == nil:
-		c.tier, c.trusted = words, h == label && len(values) <= max(runs.Len()/2, 64)
+		c.tier, c.trusted = words, h == label && len(values) <= max(runs.Len()/2, maxLabels)
 	case round && len(c.numbers) > 1:
 		c.tier = roundNumber
 	default:

@@ -38,43 +38,74 @@ type Setting struct {
 const inferenceRuns = 6000
 
 // Infer works out the design of runs, which are records of one kind such as Measured returns.
-// Its cost does not grow with their number.
 func Infer(runs record.Rows) Design {
 	if runs.Len() == 0 {
 		return Design{}
 	}
-	runs = Sample(runs, inferenceRuns)
 	d := Design{Traffic: isTraffic(runs)}
+	runs = sampleWithRareSettings(runs, d.Traffic)
 	var families [][]*candidate // a setting, then its aliases
-	cells := partition{make([]int32, runs.Len()), 1}
+	groups := partition{make([]int32, runs.Len()), 1}
 	for _, c := range candidates(runs, d.Traffic) {
 		// Codes number values as they first appear, so aliases have equal codes.
 		twin := slices.IndexFunc(families, func(f []*candidate) bool { return slices.Equal(f[0].codes, c.codes) })
-		finer := cells.cross(c.partition)
-		follows := finer.parts == cells.parts
+		finer := groups.cross(c.partition)
+		follows := finer.parts == groups.parts
 		switch {
-		case follows && !c.describes(cells):
+		case follows && !c.describes(groups):
 		case twin >= 0:
 			families[twin] = append(families[twin], c)
 		case follows:
 			d.Linked = append(d.Linked, c.name)
-		case split{c, cells, finer}.designed(runs):
-			families, cells = append(families, []*candidate{c}), finer
+		case split{c, groups, finer}.designed(runs):
+			families = append(families, []*candidate{c})
+			groups = finer
 		}
 	}
 	for _, family := range families {
 		d.Settings = append(d.Settings, newSetting(family))
 	}
+	d.separateUnlikeRuns(runs)
 	d.assignParts()
 	return d
 }
 
-// isTraffic reports whether most runs are a server's: requests that the engine numbered, or its windows.
+// sampleWithRareSettings samples the runs. Where a field has one value throughout the sample, it adds
+// some runs that have another, so that a dozen runs of a second engine among a million are not missed.
+func sampleWithRareSettings(runs record.Rows, traffic bool) record.Rows {
+	const maxAdded = 64
+	if runs.Len() <= inferenceRuns {
+		return runs
+	}
+	positions := samplePositions(runs, inferenceRuns)
+	sample := runs.Pick(positions)
+	for _, name := range candidateNames(runs, traffic) {
+		_, seen := sample.Codes(name)
+		if len(seen) > 1 || name == record.SourceField.Name() || runs.Matching(name, func(v record.Value) bool { return v != seen[0] }).Len() == 0 {
+			continue
+		}
+		codes, values := runs.Codes(name)
+		limit := len(positions) + maxAdded
+		for i := 0; i < len(codes) && len(positions) < limit; i++ {
+			if values[codes[i]] != seen[0] {
+				positions = append(positions, int32(i))
+			}
+		}
+	}
+	slices.Sort(positions)
+	return runs.Pick(slices.Compact(positions))
+}
+
+// isTraffic reports whether most runs are a server's: its requests, requests that an engine numbered, or its windows.
+// In a general format, request ids may number the runs of a sweep.
 func isTraffic(runs record.Rows) bool {
+	const looked = 256
+	runs = Sample(runs, looked)
 	served := runs.Where(func(r record.Row) bool {
 		switch r.Kind() {
 		case record.Request:
-			return r.Format() == "ollama-server" || r.Has(record.RequestID) && !IsGeneralFormat(r.Format())
+			class := r.Traits().Class
+			return class == record.Server || class != record.General && r.Has(record.RequestID)
 		case record.Progress, record.Interval, record.Sample:
 			return true
 		default:
@@ -89,10 +120,10 @@ var generalFormats = wordSet("key-value json table text")
 // IsGeneralFormat reports whether a format says nothing of the program that wrote it. Its request ids may number the runs of a sweep.
 func IsGeneralFormat(format string) bool { return generalFormats[format] }
 
-// describes reports whether it means anything that c follows from the cells.
-// Where a cell is a single run, every number does.
-func (c *candidate) describes(cells partition) bool {
-	return c.trusted || c.numbers == nil || len(c.numbers) == 1 || len(c.codes) >= 2*cells.parts
+// describes reports whether it means anything that c follows from the groups.
+// Where a group is a single run, every number does.
+func (c *candidate) describes(groups partition) bool {
+	return c.trusted || c.numbers == nil || len(c.numbers) == 1 || len(c.codes) >= 2*groups.parts
 }
 
 // newSetting names a family of aliases.

@@ -28,7 +28,8 @@ func EstimateOf(runs record.Rows, name string) Estimate {
 	var e Estimate
 	for i, x := range values {
 		if values.Has(i) {
-			held, e.Values = append(held, int32(i)), append(e.Values, x)
+			held = append(held, int32(i))
+			e.Values = append(e.Values, x)
 		}
 	}
 	if len(held) == 0 {
@@ -79,9 +80,6 @@ func medianOfEachRequest(points record.Rows, values []float64) []float64 {
 	return medians
 }
 
-// usualRuns is how many runs lie behind a format's mean ± sd unless its user chose otherwise.
-var usualRuns = map[string]float64{"llama-bench": 5, "llama-benchy": 3}
-
 // unprintableSD stands, as a share of the mean, for a deviation that was too small to print.
 const unprintableSD = 0.001
 
@@ -91,7 +89,7 @@ func (e *Estimate) readSpread(summaries record.Rows, f record.Field) {
 	for i, mean := range e.Values {
 		r := summaries.At(i)
 		sd, hasSD := r.Num(f.With(record.SD))
-		n := r.Or(record.Runs, usualRuns[r.Format()])
+		n := r.Or(record.Runs, float64(r.Traits().Repeats))
 		ranOnce := n < 2 || sd <= 0 && !r.Has(record.Runs) // such a tool prints ± 0
 		if !hasSD || ranOnce || n > math.MaxInt32 {
 			return

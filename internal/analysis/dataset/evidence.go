@@ -8,30 +8,39 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// A split is what a candidate does to the cells, the groups of runs that agree on the settings found so far.
+// A split is what a candidate does to the groups of runs that agree on the settings found so far.
 type split struct {
 	*candidate
-	cells, finer partition
+	groups, finer partition
 }
 
+const (
+	minEvenness    = 0.8  // the share of a split's pieces that must be of about the same size
+	minCrossing    = 0.75 // the share of the possible combinations that a crossed design has
+	minChosenSize  = 128  // tokens; two smaller round sizes may be chance
+	maxLabelLength = 40   // bytes
+	maxUnevenWords = 12   // values of a text that splits the runs unevenly, and moves the result
+	minEffect      = 1.1  // the ratio by which a field moves the result
+	minDecimalRuns = 3    // repeats at each value of a decimal setting
+)
+
 // designed reports whether the split looks planned. A sweep gives each value of a setting about as
-// many runs as the next, and either repeats them or tries the same values in every cell.
+// many runs as the next, and either repeats them or tries the same values in every group.
 // A reading, such as a load average, scatters the runs unevenly.
 func (s split) designed(runs record.Rows) bool {
 	if s.trusted {
 		return true
 	}
 	repeated := len(s.codes) >= 2*s.finer.parts
-	crossed := s.cells.parts > 1 && 4*s.finer.parts >= 3*s.cells.parts*s.parts
-	even := s.evenness() >= 0.8
+	crossed := s.groups.parts > 1 && float64(s.finer.parts) >= minCrossing*float64(s.groups.parts*s.parts)
+	even := s.evenness() >= minEvenness
 	switch s.tier {
 	case roundSize:
-		// A few requests of 20 and 40 tokens may be chance; 512 and 1,024 are not.
-		return repeated || even && (crossed || s.parts > 2 || runs.At(0).Kind() == record.Summary || slices.Min(s.numbers) >= 128)
-	case words, remark:
-		labelsRows := s.cells.parts == 1 && s.parts == len(s.codes) && s.parts <= 64 &&
-			every(s.values, func(v record.Value) bool { return len(v.String()) <= 40 })
-		return even && (repeated || crossed) || labelsRows || repeated && s.parts <= 12 && s.moves(runs)
+		return repeated || even && (crossed || s.parts > 2 || runs.At(0).Kind() == record.Summary || slices.Min(s.numbers) >= minChosenSize)
+	case words, sparseText:
+		labelsRows := s.groups.parts == 1 && s.parts == len(s.codes) && s.parts <= maxLabels &&
+			every(s.values, func(v record.Value) bool { return len(v.String()) <= maxLabelLength })
+		return even && (repeated || crossed) || labelsRows || repeated && s.parts <= maxUnevenWords && s.moves(runs)
 	case oddSize:
 		return even && (repeated || crossed)
 	default:
@@ -41,27 +50,46 @@ func (s split) designed(runs record.Rows) bool {
 		if s.counts() {
 			return even && (repeated || crossed) && s.moves(runs)
 		}
-		return even && (repeated && every(s.numbers, isWhole) || crossed || s.tier == roundNumber && s.parts >= 3)
+		if !every(s.numbers, isWhole) {
+			return even && (crossed && every(s.numbers, isShort) || s.isScheduled())
+		}
+		return even && (repeated || crossed || s.tier == roundNumber && s.parts >= 3)
 	}
 }
 
-// evenness returns, among the pieces of the cells that were split, the share that are not stragglers.
+// isScheduled reports whether a few values are each repeated, and either held for a stretch of runs or
+// taken in turn. A coarse reading flickers between its values.
+func (s split) isScheduled() bool {
+	if s.parts > maxDecimalLevels || len(s.codes) < minDecimalRuns*s.finer.parts {
+		return false
+	}
+	changes, inTurn := 0, true
+	for i := 1; i < len(s.codes); i++ {
+		if s.codes[i] != s.codes[i-1] {
+			changes++
+		}
+		inTurn = inTurn && (i < s.parts || s.codes[i] == s.codes[i-s.parts])
+	}
+	return inTurn || changes < s.finer.parts
+}
+
+// evenness returns, among the pieces of the groups that were split, the share that are not stragglers.
 func (s split) evenness() float64 {
-	size, cell := make([]int, s.finer.parts), make([]int32, s.finer.parts)
+	size, group := make([]int, s.finer.parts), make([]int32, s.finer.parts)
 	for i, piece := range s.finer.codes {
 		size[piece]++
-		cell[piece] = s.cells.codes[i]
+		group[piece] = s.groups.codes[i]
 	}
-	largest, pieces := make([]int, s.cells.parts), make([]int, s.cells.parts)
+	largest, pieces := make([]int, s.groups.parts), make([]int, s.groups.parts)
 	for piece, n := range size {
-		largest[cell[piece]] = max(largest[cell[piece]], n)
-		pieces[cell[piece]]++
+		largest[group[piece]] = max(largest[group[piece]], n)
+		pieces[group[piece]]++
 	}
 	var full, all float64
 	for piece, n := range size {
-		if pieces[cell[piece]] > 1 {
+		if pieces[group[piece]] > 1 {
 			all++
-			if 3*n > largest[cell[piece]] {
+			if 3*n > largest[group[piece]] {
 				full++
 			}
 		}
@@ -82,7 +110,7 @@ func (c *candidate) counts() bool {
 	return most-least < 1.5*float64(len(c.numbers))
 }
 
-// moves reports whether the chief result differs by a tenth between the candidate's values, within the cells.
+// moves reports whether the chief result differs by a tenth between the candidate's values, within the groups.
 func (s split) moves(runs record.Rows) bool {
 	results := Results(runs)
 	if len(results) == 0 {
@@ -90,28 +118,28 @@ func (s split) moves(runs record.Rows) bool {
 	}
 	col := record.Col(results[0])
 	logs := make([]float64, runs.Len())
-	byCell := make([][]float64, s.cells.parts)
+	byGroup := make([][]float64, s.groups.parts)
 	for i := range logs {
 		logs[i] = math.NaN()
 		if x, _ := col.Num(runs.At(i)); x > 0 {
 			logs[i] = math.Log(x)
-			byCell[s.cells.codes[i]] = append(byCell[s.cells.codes[i]], logs[i])
+			byGroup[s.groups.codes[i]] = append(byGroup[s.groups.codes[i]], logs[i])
 		}
 	}
-	centres := make([]float64, len(byCell))
-	for cell, xs := range byCell {
-		centres[cell] = stats.Mean(xs)
+	centres := make([]float64, len(byGroup))
+	for group, xs := range byGroup {
+		centres[group] = stats.Mean(xs)
 	}
 	byValue := make([][]float64, s.parts)
 	for i, x := range logs {
 		if !math.IsNaN(x) {
-			byValue[s.codes[i]] = append(byValue[s.codes[i]], x-centres[s.cells.codes[i]])
+			byValue[s.codes[i]] = append(byValue[s.codes[i]], x-centres[s.groups.codes[i]])
 		}
 	}
 	if s.numbers != nil && s.parts > 2 {
 		byValue = byValue[1:] // the first of several rounds is often slow, and is a round all the same
 	}
-	return apart(byValue, math.Log(1.1))
+	return apart(byValue, math.Log(minEffect))
 }
 
 // apart reports whether the means of two of the lists differ by more than gap, and by more than their noise.

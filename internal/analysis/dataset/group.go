@@ -39,7 +39,6 @@ func newGroup(records Records, runs record.Rows) *Group {
 }
 
 func kindOf(runs record.Rows) Kind {
-	const looked = 64
 	switch {
 	case runs.Len() == 0:
 		return Traffic
@@ -49,11 +48,14 @@ func kindOf(runs record.Rows) Kind {
 		return Readings
 	case isLoadTest(runs.At(0)):
 		return LoadTest
-	case isTraffic(Sample(runs, looked)):
+	case isTraffic(runs):
 		return Traffic
 	}
 	return Benchmark
 }
+
+// IsServed reports whether the requests, completed or not, are what a server's clients sent.
+func (g *Group) IsServed() bool { return isServed(g.Rows) }
 
 // Design returns the settings that were varied among the runs.
 func (g *Group) Design() Design { return g.design() }
@@ -102,7 +104,9 @@ func (d *Dataset) measure(key measuredKey) *Group {
 	return d.measured[key]
 }
 
-// counts reports whether r's role and status let it give figures.
+// Counts reports whether r's role and status let it give figures. A filter that names either lets in what it selects.
+func (d *Dataset) Counts(r record.Row) bool { return d.named.counts(r) }
+
 func (n Named) counts(r record.Row) bool {
 	return (n.Role || r.Role() == record.Measured) && (n.Status || r.Status() == record.OK)
 }

@@ -108,19 +108,24 @@ func Sample(rows record.Rows, n int) record.Rows {
 	if rows.Len() <= n {
 		return rows
 	}
+	return rows.Pick(samplePositions(rows, n))
+}
+
+func samplePositions(rows record.Rows, n int) []int32 {
+	const minPerSource = 64
 	var positions []int32
 	stride := rows.Len() / n
 	for from := 0; from < rows.Len(); {
 		t := rows.At(from).Table()
 		to := from + sort.Search(rows.Len()-from, func(i int) bool { return rows.At(from+i).Table() != t })
-		step := max(1, min(stride, (to-from)/64))
+		step := max(1, min(stride, (to-from)/minPerSource))
 		for i := from; i+step <= to; i += step {
 			// A scattered place within each step keeps the sample from beating with a sweep's cycle.
 			positions = append(positions, int32(i+int(uint64(i)*0x9E3779B97F4A7C15>>33)%step))
 		}
 		from = to
 	}
-	return rows.Pick(positions)
+	return positions
 }
 
 // CheckNames returns an error that lists the fields there are, unless the tables know every name.

@@ -101,10 +101,10 @@ func Better(name string) (direction record.Direction, known bool) {
 	return record.MoreIsBetter, false
 }
 
-// IsContainer reports whether a field only says where a record stands: in which file, block or format.
+// IsContainer reports whether a field only says where a record stands: in which file, block, format or line.
 func IsContainer(name string) bool {
 	f, own := record.FieldNamed(name)
-	return own && slices.Contains(containers, f)
+	return own && (f == record.LineField || slices.Contains(containers, f))
 }
 
 // IsVersion reports whether a field names a build of the software.

@@ -34,7 +34,8 @@ func ArrangePanels(charts []doc.Chart) {
 		c := &charts[i]
 		x.fix(&c.X)
 		y.fix(&c.Y)
-		if c.Size = doc.Third; len(charts) == 2 || len(charts) == 4 {
+		c.Size = doc.Third
+		if len(charts) == 2 || len(charts) == 4 {
 			c.Size = doc.Half
 		}
 	}

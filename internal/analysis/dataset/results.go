@@ -18,20 +18,21 @@ func Centre(r record.Row, f record.Field) (float64, bool) {
 	return r.Num(f.With(record.Median))
 }
 
-func hasCentre(r record.Row, fields ...record.Field) bool {
+// HasCentre reports whether a record has the mean or the median of one of the fields.
+func HasCentre(r record.Row, fields ...record.Field) bool {
 	return slices.ContainsFunc(fields, func(f record.Field) bool { return r.Has(f) || r.Has(f.With(record.Median)) })
 }
 
 // IsResult reports whether a row or a summary holds a figure that only inference has.
 func IsResult(r record.Row) bool {
-	return hasCentre(r, Speeds...) || hasCentre(r, record.TTFTS, record.TPOTS, record.ITLS)
+	return HasCentre(r, Speeds...) || HasCentre(r, record.TTFTS, record.TPOTS, record.ITLS)
 }
 
 // isLoadTest reports whether r is a summary with both a whole server's rate and its users' latency.
 func isLoadTest(r record.Row) bool {
 	hasThroughput := r.Has(record.OutputThroughput)
 	return r.Kind() == record.Summary &&
-		(r.Has(record.RequestRate) && (hasThroughput || hasCentre(r, record.TTFTS)) || hasThroughput && hasCentre(r, record.TPOTS, record.ITLS))
+		(r.Has(record.RequestRate) && (hasThroughput || HasCentre(r, record.TTFTS)) || hasThroughput && HasCentre(r, record.TPOTS, record.ITLS))
 }
 
 // distinctLoadTests drops a result that another source has already given, as a test's text and its JSON do.
@@ -46,4 +47,39 @@ func distinctLoadTests(summaries record.Rows) record.Rows {
 		}
 		return seen[id] == r.Table() || !r.Has(record.WindowS)
 	})
+}
+
+// inferenceFields are those without which a request, a window or a sample cannot be of an engine or its hardware.
+var inferenceFields = slices.Concat(Speeds, []record.Field{
+	record.TTFTS, record.TPOTS, record.ITLS, record.TotalS, record.RequestID, record.Running, record.HTTPStatus,
+	record.PowerW, record.TempC, record.ClockMHz, record.MemoryBytes, record.GPUUtil,
+})
+
+// IsInference reports whether the records hold inference, benchmark or sensor data, or at least an engine's start.
+// Any other log is an ordinary one.
+func IsInference(rows record.Rows) bool {
+	if slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool { return len(t.Setups) > 0 }) || rows.Any(record.Topic) {
+		return true
+	}
+	if !slices.ContainsFunc(inferenceFields, func(f record.Field) bool { return rows.MayHave(f) || rows.MayHave(f.With(record.Median)) }) {
+		return false
+	}
+	mentions := 0 // requests with no speed, such as an application logs among its other lines
+	for r := range rows.All() {
+		switch r.Kind() {
+		case record.Progress, record.Interval, record.Sample:
+			return true
+		case record.Request:
+			if IsResult(r) || r.Traits().Class != record.General {
+				return true
+			}
+			mentions++
+		case record.Summary, record.Other:
+			if IsResult(r) || r.Has(record.Meter) {
+				return true
+			}
+		default:
+		}
+	}
+	return mentions > 0 && 2*mentions >= rows.Having(record.Level).Len()
 }

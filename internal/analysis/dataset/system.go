@@ -81,6 +81,9 @@ func (s *System) Position(r record.Row) int { return r.Line() }
 // Time returns r's time_s on the clock that all systems share.
 func (s *System) Time(r record.Row) (seconds float64, ok bool) { return s.dataset.Time(r) }
 
+// Faults returns those of a table's faults that the system printed.
+func (s *System) Faults(t *record.Table) []record.Fault { return t.Faults }
+
 // SetupRef returns the line at which one of the system's setups begins.
 func (s *System) SetupRef(setup *record.Setup) doc.Ref {
 	i := slices.IndexFunc(s.Tables, func(t *record.Table) bool { return slices.Contains(t.Setups, setup) })

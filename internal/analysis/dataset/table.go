@@ -12,9 +12,10 @@ import (
 
 // A Tabulation summarises one field for each group of records.
 type Tabulation struct {
-	By    []string
-	Value string
-	Rows  []TableRow
+	By      []string
+	Value   string
+	Rows    []TableRow
+	LeftOut string // as Records.LeftOut words it
 }
 
 // A TableRow is one group's summary.
@@ -24,10 +25,10 @@ type TableRow struct {
 	stats.Summary
 }
 
-// Tabulate summarises value for each group, in the order of SortGroups. Choose the rows with Measured.
-func Tabulate(rows record.Rows, by []string, value string) Tabulation {
-	t := Tabulation{By: by, Value: value}
-	groups := rows.GroupBy(by...)
+// Tabulate summarises value for each group, in the order of SortGroups.
+func Tabulate(measured *Group, by []string, value string) Tabulation {
+	t := Tabulation{By: by, Value: value, LeftOut: measured.LeftOut()}
+	groups := measured.Runs.GroupBy(by...)
 	SortGroups(groups)
 	for _, g := range groups {
 		if xs := Numbers(g.Rows, value); len(xs) > 0 {
@@ -64,10 +65,11 @@ func (t Tabulation) Table() doc.Table {
 	table := doc.Table{Title: WithUnit(Title(t.Value), unit)}
 	for i, name := range t.By {
 		numeric := slices.ContainsFunc(t.Rows, func(r TableRow) bool { return r.Key[i].Type() == record.Number })
-		table.Columns = append(table.Columns, doc.Column{Title: name, Numeric: numeric})
+		table.Columns = append(table.Columns, doc.Column{Title: name, Numeric: numeric, Unit: UnitOf(name)})
 	}
-	for _, title := range []string{"n", "median", "mean", "min", "max", "p95", "low", "high"} {
-		table.Columns = append(table.Columns, doc.Column{Title: title, Numeric: true})
+	table.Columns = append(table.Columns, doc.Column{Title: "n", Numeric: true})
+	for _, title := range []string{"median", "mean", "min", "max", "p95", "low", "high"} {
+		table.Columns = append(table.Columns, doc.Column{Title: title, Numeric: true, Unit: unit})
 	}
 	for _, r := range t.Rows {
 		row := doc.Row{At: r.At}
@@ -81,6 +83,9 @@ func (t Tabulation) Table() doc.Table {
 		table.Rows = append(table.Rows, row)
 	}
 	table.Note = "Low and high bound the median with 95% confidence, which takes 6 runs."
+	if t.LeftOut != "" {
+		table.Note += " " + t.LeftOut + "."
+	}
 	return table
 }
 

@@ -139,7 +139,8 @@ func logEdges(least, most float64, bins int) []float64 {
 			if edge <= least {
 				edges = edges[:0]
 			}
-			if edges = append(edges, edge); edge > most {
+			edges = append(edges, edge)
+			if edge > most {
 				return edges
 			}
 		}

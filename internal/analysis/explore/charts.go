@@ -64,7 +64,8 @@ func (a *answer) continuous() bool {
 
 func (a *answer) xAxis() doc.Axis {
 	axis := dataset.Axis(a.X)
-	if axis.Log = a.LogX; !a.continuous() {
+	axis.Log = a.LogX
+	if !a.continuous() {
 		return doc.Axis{Title: axis.Title, Categories: a.x.labels()}
 	}
 	return axis

@@ -6,26 +6,52 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
-	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// A class is a kind of record in a role. Figures of different classes are never pooled unasked.
+// A class is a kind of record, with its role and status where those keep it from giving figures.
+// Figures of different classes are never pooled unasked.
 type class struct {
-	kind record.Kind
-	role record.Role
+	kind   record.Kind
+	role   record.Role
+	status record.Status
 }
 
-// A census counts records by class.
-type census [record.Event + 1][record.Discarded + 1]int
+const (
+	kinds    = record.Event + 1
+	roles    = record.Discarded + 1
+	statuses = record.Unfinished + 1
+)
 
-func (c census) kinds() int {
-	n := 0
-	for _, roles := range c {
-		n += min(stats.Total(roles[:]), 1)
+// A census counts records by class.
+type census [kinds][roles][statuses]int
+
+func (c *census) at(k class) *int { return &c[k.kind][k.role][k.status] }
+
+// classes returns those that have records.
+func (c *census) classes() []class {
+	var all []class
+	for kind := range kinds {
+		for role := range roles {
+			for status := range statuses {
+				if c[kind][role][status] > 0 {
+					all = append(all, class{kind, role, status})
+				}
+			}
+		}
 	}
-	return n
+	return all
+}
+
+func (a *answer) classOf(r record.Row) class {
+	if a.data.Counts(r) {
+		return class{kind: r.Kind()}
+	}
+	if r.Role() != record.Measured {
+		return class{kind: r.Kind(), role: r.Role()}
+	}
+	return class{kind: r.Kind(), status: r.Status()}
 }
 
 // choose keeps the records that can answer the question, and notes which others hold its fields.
@@ -37,26 +63,30 @@ func (a *answer) choose(rows record.Rows) {
 	var counts census
 	for i := range rows.Len() {
 		if a.ys == nil || !math.IsNaN(a.ys[i]) {
-			r := rows.At(i)
-			c := class{r.Kind(), r.Role()}
-			positions, classes = append(positions, int32(i)), append(classes, c)
-			counts[c.kind][c.role]++
+			c := a.classOf(rows.At(i))
+			positions = append(positions, int32(i))
+			classes = append(classes, c)
+			*counts.at(c)++
 		}
 	}
-	// Reading X here costs a pass over the records, and can only matter to the choice between kinds.
-	if counts.kinds() > 1 {
+	// Reading X here costs a pass over the records, and can only matter to the choice between classes.
+	if len(counts.classes()) > 1 {
 		counts = holding(rows, record.Col(a.X), positions, classes)
 	}
-	wanted, kept := a.want(&counts), 0
+	a.chooseClasses(&counts)
+	kept := 0
 	for k, i := range positions {
-		if c := classes[k]; wanted[c.kind][c.role] {
-			if positions[kept] = i; a.ys != nil {
-				a.ys[kept] = a.ys[i]
-			}
-			kept++
+		if !slices.Contains(a.classes, classes[k]) {
+			continue
 		}
+		positions[kept] = i
+		if a.ys != nil {
+			a.ys[kept] = a.ys[i]
+		}
+		kept++
 	}
-	if a.rows = rows; kept < rows.Len() {
+	a.rows = rows
+	if kept < rows.Len() {
 		a.rows, a.ys = rows.Pick(positions[:kept]), a.ys[:min(kept, len(a.ys))]
 	}
 }
@@ -65,52 +95,55 @@ func (a *answer) choose(rows record.Rows) {
 func holding(rows record.Rows, col *record.Column, positions []int32, classes []class) (counts census) {
 	for k, i := range positions {
 		if col.Of(rows.At(int(i))).Present() {
-			counts[classes[k].kind][classes[k].role]++
+			*counts.at(classes[k])++
 		}
 	}
 	return counts
 }
 
-// want settles which classes the answer is about.
-func (a *answer) want(counts *census) (wanted [record.Event + 1][record.Discarded + 1]bool) {
+// chooseClasses follows Dataset.Measured, except in what the question itself tells apart.
+func (a *answer) chooseClasses(counts *census) {
+	present := counts.classes()
+	allowed := slices.DeleteFunc(slices.Clone(present), func(c class) bool { return !a.allows(c) })
+	if len(allowed) == 0 {
+		allowed = present
+	}
+	var byKind [kinds]int
+	for _, c := range allowed {
+		byKind[c.kind] += *counts.at(c)
+	}
+	chief := dataset.ChiefKind(byKind)
+	// A line or a panel for each request is about what happened inside it.
+	if id := record.RequestID.Name(); (a.Colour == id || a.Panels == id) && a.Y != "" && byKind[record.Progress] > 0 {
+		chief = record.Progress
+	}
+	// Lines of a plain log are counted together, whether or not they had fields.
+	isLine := func(k record.Kind) bool { return k == record.Event || k == record.Other }
+	anyKind := a.splitsBy(record.KindField) || a.Y == "" && a.splitsBy(record.SourceField)
 	var others []string
-	for k, roles := range counts {
-		for r, n := range roles {
-			switch c := (class{record.Kind(k), record.Role(r)}); {
-			case n == 0:
-			case a.wants(c, counts):
-				wanted[k][r], a.classes = true, append(a.classes, c)
-			default:
-				others = append(others, human.Plural(n, c.noun()))
-			}
+	for _, c := range present {
+		if slices.Contains(allowed, c) && (anyKind || c.kind == chief || isLine(c.kind) && isLine(chief)) {
+			a.classes = append(a.classes, c)
+		} else {
+			others = append(others, human.Plural(*counts.at(c), c.noun()))
 		}
 	}
 	if len(others) > 0 {
-		a.note("Left out: %s. To see them, filter or colour by kind or role.", human.List(others))
+		a.note("Left out: %s. To see them, filter or colour by kind, role or status.", human.List(others))
 	}
-	return wanted
 }
 
-// wants follows dataset.Measured, except in what the question itself tells apart.
-func (a *answer) wants(c class, counts *census) bool {
-	splitsBy := func(f record.Field) bool { return slices.Contains([]string{a.X, a.Colour, a.Panels}, f.Name()) }
-	var measured, all [record.Event + 1]int
-	for k, roles := range counts {
-		measured[k], all[k] = roles[record.Measured], stats.Total(roles[:])
+// allows reports whether a class's role and status suit the question. A request that failed gives no figures, but is counted.
+func (a *answer) allows(c class) bool {
+	if c.role != record.Measured {
+		return a.splitsBy(record.RoleField) || a.Y == "" && a.splitsBy(record.KindField)
 	}
-	if splitsBy(record.RoleField) || slices.Max(measured[:]) == 0 {
-		measured = all
-	} else if c.role != record.Measured {
-		return a.Y == "" && splitsBy(record.KindField)
-	}
-	kind := dataset.ChiefKind(measured)
-	// A line or a panel for each request is about what happened inside it.
-	if id := record.RequestID.Name(); (a.Colour == id || a.Panels == id) && a.Y != "" && measured[record.Progress] > 0 {
-		kind = record.Progress
-	}
-	// Lines of a plain log are counted together, whether or not they had fields.
-	lines := func(k record.Kind) bool { return k == record.Event || k == record.Other }
-	return splitsBy(record.KindField) || c.kind == kind || lines(c.kind) && lines(kind) || a.Y == "" && splitsBy(record.SourceField)
+	onlyCounts := a.Y == "" && a.Chart != histogramChart
+	return c.status == record.OK || onlyCounts || a.splitsBy(record.StatusField) || a.splitsBy(record.HTTPStatus)
+}
+
+func (a *answer) splitsBy(f record.Field) bool {
+	return slices.Contains([]string{a.X, a.Colour, a.Panels}, f.Name())
 }
 
 var kindNouns = map[record.Kind]string{
@@ -119,20 +152,25 @@ var kindNouns = map[record.Kind]string{
 }
 
 func (c class) noun() string {
-	switch c.role {
-	case record.Warmup:
+	switch {
+	case c.role == record.Warmup:
 		return "warm-up run"
-	case record.Discarded:
+	case c.role == record.Discarded:
 		return "discarded run"
-	default:
-		return kindNouns[c.kind]
+	case c.status != record.OK:
+		return c.status.String() + " " + kindNouns[c.kind]
 	}
+	return kindNouns[c.kind]
 }
 
 // noun is the word for one of the records in the answer.
 func (a *answer) noun() string {
-	if len(a.classes) == 1 {
-		return a.classes[0].noun()
+	first := a.classes[0]
+	switch {
+	case len(a.classes) == 1:
+		return first.noun()
+	case first.kind == a.classes[len(a.classes)-1].kind:
+		return kindNouns[first.kind]
 	}
 	return "record"
 }
@@ -146,7 +184,7 @@ func (a *answer) noteMixing() {
 	if a.Y == "" || a.Chart == scatterChart || len(a.classes) != 1 || a.classes[0].kind != record.Request && a.classes[0].kind != record.Summary {
 		return
 	}
-	sample := dataset.Sample(a.rows, 1500)
+	sample := dataset.Sample(a.rows, shapeSample)
 	shown := slices.DeleteFunc([]string{a.X, a.Colour, a.Panels}, func(name string) bool { return name == "" })
 	if a.Chart == histogramChart {
 		shown = slices.DeleteFunc(shown, func(name string) bool { return name == a.X })
@@ -154,7 +192,7 @@ func (a *answer) noteMixing() {
 		shown = shown[1:]
 	}
 	groups := len(sample.GroupBy(shown...))
-	design := dataset.Infer(sample)
+	design := a.data.MeasuredOfKind(a.Y, a.classes[0].kind).Design()
 	var mixed []string
 	for _, s := range design.Settings {
 		if !s.Is(a.X) && len(sample.GroupBy(append(slices.Clip(shown), s.Name)...)) > groups {

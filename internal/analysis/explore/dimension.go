@@ -139,7 +139,8 @@ func shapeOf(rows record.Rows, name string) shape {
 		s.held++
 		seen[v] = true
 		if x, ok := v.Num(); ok {
-			if numbers++; x < last {
+			numbers++
+			if x < last {
 				falls++
 			}
 			last = x

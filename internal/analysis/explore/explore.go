@@ -29,6 +29,7 @@ const (
 // An answer is a question being worked out. In a histogram, X is the field counted and Y is "".
 type answer struct {
 	view.Question
+	data    *dataset.Dataset
 	summary summary
 	rows    record.Rows
 	classes []class
@@ -47,25 +48,24 @@ type group struct {
 	figure float64 // their summary
 }
 
-// Ask answers a question, proposing whatever it leaves empty. A question
-// that cannot be answered has the reason in Empty.
-func Ask(rows record.Rows, q view.Question) doc.Exploration {
+// Ask answers a question about the matched records, proposing whatever it leaves empty. A choice that does not fit
+// the records gives way to the proposed one, with a note. A question that cannot be answered has the reason in Empty.
+func Ask(data *dataset.Dataset, q view.Question) doc.Exploration {
+	rows := data.Matched
 	if rows.Len() == 0 {
 		return doc.Exploration{Chosen: q, Empty: "There are no records to explore. Loosen the filter, or choose a pattern to explore its numbers."}
 	}
-	if err := check(rows, q); err != nil {
-		return refusal(q, err)
-	}
-	for _, name := range []*string{&q.X, &q.Y, &q.Colour, &q.Panels} {
-		*name = unshadowed(rows, *name)
-	}
-	q = propose(rows, q)
-	a, err := newAnswer(rows, q)
+	q, resets := resetUnfit(rows, q)
+	q = propose(data, q)
+	a, err := newAnswer(data, q)
 	if err != nil {
-		return refusal(q, err)
+		text := err.Error()
+		return doc.Exploration{Chosen: q, Empty: strings.Join(append(resets, strings.ToUpper(text[:1])+text[1:]+"."), " ")}
 	}
 	section := doc.Section{Charts: a.charts(), Tables: []doc.Table{a.table()}}
-	return doc.Exploration{Chosen: q, Document: doc.Document{Headline: a.title(), Lead: a.lead(), Notes: a.notes, Sections: []doc.Section{section}}}
+	return doc.Exploration{Chosen: q, Document: doc.Document{
+		Headline: a.title(), Lead: a.lead(), Notes: slices.Concat(resets, a.notes), Sections: []doc.Section{section},
+	}}
 }
 
 // unshadowed returns the source's field where ours of that name is empty, as "status" is in an access log.
@@ -77,28 +77,39 @@ func unshadowed(rows record.Rows, name string) string {
 	return name
 }
 
-func refusal(q view.Question, err error) doc.Exploration {
-	text := err.Error()
-	return doc.Exploration{Chosen: q, Empty: strings.ToUpper(text[:1]) + text[1:] + "."}
-}
-
-func check(rows record.Rows, q view.Question) error {
+// resetUnfit empties each choice that does not fit the records, and says so.
+func resetUnfit(rows record.Rows, q view.Question) (view.Question, []string) {
+	var notes []string
+	reset := func(choice *string, control, reason string) {
+		notes = append(notes, fmt.Sprintf("%s is no longer “%s”: %s.", control, dataset.Clip(*choice), reason))
+		*choice = ""
+	}
+	for _, c := range []struct {
+		control string
+		name    *string
+	}{{"X", &q.X}, {"Y", &q.Y}, {"Colour", &q.Colour}, {"Panels", &q.Panels}} {
+		switch name := *c.name; {
+		case name == "" || name == None:
+		case dataset.CheckNames(rows, name) != nil:
+			reset(c.name, c.control, "these records have no such field")
+		case name == record.Message.Name() && rows.Len() > maxMessages:
+			reset(c.name, c.control, "messages can be charted for at most "+human.Count(maxMessages)+" records, so filter some out or use the patterns")
+		default:
+			*c.name = unshadowed(rows, name)
+		}
+	}
 	if q.Chart != "" && !slices.Contains(chartKinds, q.Chart) {
-		return fmt.Errorf("there is no chart %q; the charts are %s", q.Chart, human.List(chartKinds))
+		reset(&q.Chart, "The chart", "the charts are "+human.List(chartKinds))
 	}
-	names := slices.DeleteFunc([]string{q.X, q.Y, q.Colour, q.Panels}, func(name string) bool { return name == "" || name == None })
-	if slices.Contains(names, record.Message.Name()) && rows.Len() > maxMessages {
-		return fmt.Errorf("messages can be charted for at most %s records; filter some out, or use the patterns, which group like lines", human.Count(maxMessages))
+	if _, known := summaryNamed(q.Summary); q.Summary != "" && !known {
+		reset(&q.Summary, "The summary", "use count, sum, mean, median, min, max or a percentile such as p95")
 	}
-	return dataset.CheckNames(rows, names...)
+	return q, notes
 }
 
-func newAnswer(rows record.Rows, q view.Question) (*answer, error) {
-	a := &answer{Question: q}
-	var err error
-	if a.summary, err = summaryNamed(q.Summary); err != nil {
-		return nil, err
-	}
+func newAnswer(data *dataset.Dataset, q view.Question) (*answer, error) {
+	a, rows := &answer{Question: q, data: data}, data.Matched
+	a.summary, _ = summaryNamed(q.Summary)
 	for _, name := range []*string{&a.Colour, &a.Panels} {
 		if *name == None {
 			*name = ""
@@ -110,7 +121,8 @@ func newAnswer(rows record.Rows, q view.Question) (*answer, error) {
 	if a.X == "" || a.Y == "" && (a.Summary != count || a.Chart == scatterChart || a.Chart == boxChart) {
 		return nil, errors.New("this needs a number for y, and none was found; choose one, or count the records in a bar chart")
 	}
-	if a.choose(rows); a.rows.Len() == 0 {
+	a.choose(rows)
+	if a.rows.Len() == 0 {
 		return nil, a.whyNone(rows)
 	}
 	a.x = newDimension(a.rows, a.X, a.xLimits())
@@ -124,7 +136,8 @@ func newAnswer(rows record.Rows, q view.Question) (*answer, error) {
 	if a.Chart == histogramChart {
 		a.Y = ""
 	}
-	if a.split(); !slices.ContainsFunc(a.groups, func(g group) bool { return g.size > 0 }) {
+	a.split()
+	if !slices.ContainsFunc(a.groups, func(g group) bool { return g.size > 0 }) {
 		return nil, errors.New("no record has values that these axes can show; a log axis needs numbers above zero")
 	}
 	return a, nil
@@ -144,7 +157,8 @@ func (a *answer) xLimits() limits {
 	l := limits{values: maxCategories, numbers: maxCategories, bins: 60, log: a.LogX, required: true}
 	switch {
 	case a.Chart == lineChart && a.Y != "":
-		if l.numbers = maxLinePoints; a.Colour == "" { // several lines need calmer ones
+		l.numbers = maxLinePoints
+		if a.Colour == "" { // several lines need calmer ones
 			l.bins = maxLinePoints / 2
 		}
 	case a.Chart == boxChart || a.Chart == scatterChart:
@@ -181,7 +195,8 @@ func (a *answer) split() {
 	places := make([]int32, a.rows.Len())
 	for i := len(places) - 1; i >= 0; i-- {
 		k := a.place(i)
-		if places[i] = int32(k); k != leftOut {
+		places[i] = int32(k)
+		if k != leftOut {
 			a.groups[k].size++
 			a.groups[k].first = i
 		}
@@ -198,7 +213,8 @@ func (a *answer) split() {
 		}
 	}
 	for k, g := range a.groups {
-		if a.groups[k].figure = float64(g.size); a.Y != "" {
+		a.groups[k].figure = float64(g.size)
+		if a.Y != "" {
 			a.groups[k].figure = a.summary.of(g.values)
 		}
 	}

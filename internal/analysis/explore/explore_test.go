@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/explore"
 	"tokscope/internal/analysis/filter"
 	"tokscope/internal/dev/logtest"
@@ -39,7 +40,7 @@ func trainingLog() record.Rows {
 
 func ask(t *testing.T, rows record.Rows, q view.Question) doc.Exploration {
 	t.Helper()
-	e := explore.Ask(rows, q)
+	e := explore.Ask(dataset.Of(rows), q)
 	if e.Empty != "" {
 		t.Fatalf("%+v: %s", q, e.Empty)
 	}
@@ -169,13 +170,36 @@ func TestADenseScatterKeepsItsOutlier(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
-	for want, q := range map[string]view.Question{
-		`no field "sise"`: {X: "sise"}, `no chart "pie"`: {Chart: "pie"}, `no summary "p101"`: {Summary: "p101"}, "has a number in path": {Y: "path"},
+func TestAChoiceThatDoesNotFitResetsOnlyItself(t *testing.T) {
+	fitting := view.Question{X: "path", Y: "size", Colour: "fields.status", Summary: "p95", Chart: "line"}
+	for want, spoil := range map[string]func(q *view.Question){
+		"Panels is no longer “model”":     func(q *view.Question) { q.Panels = "model" },
+		"The chart is no longer “pie”":    func(q *view.Question) { q.Chart = "pie" },
+		"The summary is no longer “p101”": func(q *view.Question) { q.Summary = "p101" },
 	} {
-		if got := explore.Ask(accessLog(), q).Empty; !strings.Contains(got, want) {
-			t.Errorf("%+v: got %q", q, got)
+		q := fitting
+		spoil(&q)
+		e := ask(t, accessLog(), q)
+		if got := e.Chosen; got.X != "path" || got.Y != "size" || got.Colour != "fields.status" || got == q || !strings.HasPrefix(e.Document.Notes[0], want) {
+			t.Errorf("%s: chose %+v, with the notes %q", want, got, e.Document.Notes)
 		}
+	}
+}
+
+func TestTextCannotBeSummarised(t *testing.T) {
+	if got := explore.Ask(dataset.Of(accessLog()), view.Question{Y: "path"}).Empty; !strings.Contains(got, "has a number in path") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFailedRunsGiveNoFiguresButAreCounted(t *testing.T) {
+	rows := sweeptest.Rows("g=a total_s=5", "g=a total_s=0.1 status=failed", "g=a total_s=0.1 status=failed")
+	e := ask(t, rows, view.Question{X: "g", Y: "total_s"})
+	if text(e) != "a|1|5.00 s" || !strings.Contains(e.Document.Notes[0], "2 failed requests") {
+		t.Errorf("got %s, with %v", text(e), e.Document.Notes)
+	}
+	if got := text(ask(t, rows, view.Question{X: "g", Summary: "count"})); got != "a|3" {
+		t.Errorf("counted %s", got)
 	}
 }
 
@@ -224,7 +248,7 @@ func TestAnyQuestionGetsAFiniteAnswerOrAReason(t *testing.T) {
 				X: pick(names...), Y: pick(names...), Colour: pick(names...), Panels: pick(names...), LogX: rng.IntN(3) == 0, LogY: rng.IntN(3) == 0,
 				Summary: pick("count", "sum", "mean", "p99"), Chart: pick("line", "bar", "scatter", "box", "histogram"),
 			}
-			e := explore.Ask(rows, q)
+			e := explore.Ask(dataset.Of(rows), q)
 			if _, err := json.Marshal(e); err != nil || (e.Empty == "") == (len(e.Document.Sections) == 0) {
 				t.Fatalf("%+v: %v, %q", q, err, e.Empty)
 			}
@@ -241,7 +265,7 @@ func BenchmarkAsk(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				explore.Ask(rows, q)
+				explore.Ask(dataset.Of(rows), q)
 			}
 		})
 	}

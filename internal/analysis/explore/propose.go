@@ -26,14 +26,15 @@ const None = "-"
 // A proposer fills in a question from a sample of the records.
 type proposer struct {
 	view.Question
+	data    *dataset.Dataset
 	sample  record.Rows
 	results []string
 	// measures says that the records are measurements, and not a log's lines.
 	measures bool
 }
 
-func propose(rows record.Rows, q view.Question) view.Question {
-	p := proposer{Question: q, sample: dataset.Sample(rows, 2000)}
+func propose(data *dataset.Dataset, q view.Question) view.Question {
+	p := proposer{Question: q, data: data, sample: dataset.Sample(data.Matched, shapeSample)}
 	if p.X != "" {
 		col := record.Col(p.X)
 		if held := p.sample.Where(func(r record.Row) bool { return col.Of(r).Present() }); held.Len() > 0 {
@@ -51,7 +52,7 @@ func propose(rows record.Rows, q view.Question) view.Question {
 	}
 	held := p.sample
 	if p.Y != "" {
-		if runs := dataset.Measured(p.sample, p.Y, false); runs.Len() > 0 {
+		if runs := dataset.Of(p.sample).Measured(p.Y).Runs; runs.Len() > 0 {
 			p.sample = runs
 		}
 	}
@@ -86,8 +87,9 @@ func (p *proposer) proposeY() {
 func (p *proposer) varied() string {
 	hasProgress := p.sample.OfKind(record.Progress).Len() > 0
 	for _, name := range p.results[:min(len(p.results), 4)] {
-		runs := dataset.Measured(p.sample, name, false)
-		if runs.Len() > 1 && (runs.Any(record.TimeS) || len(dataset.Infer(runs).Settings) > 0) || runs.Len() == 1 && hasProgress {
+		g := p.data.Measured(name)
+		runs := g.Runs
+		if runs.Len() > 1 && (runs.Any(record.TimeS) || len(g.Design().Settings) > 0) || runs.Len() == 1 && hasProgress {
 			return name
 		}
 	}
@@ -146,7 +148,7 @@ func (p *proposer) category(most int) string {
 func (p *proposer) proposeLayout(open bool) {
 	var design dataset.Design
 	if p.measures && p.Y != "" {
-		design = dataset.Infer(p.sample)
+		design = p.data.MeasuredOfKind(p.Y, p.sample.At(0).Kind()).Design()
 	}
 	parts := []string{design.Size, design.Series, design.Panel}
 	if !open {

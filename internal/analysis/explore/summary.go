@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -22,28 +21,28 @@ type summary struct {
 	of    func([]float64) float64
 }
 
-func summaryNamed(name string) (summary, error) {
+func summaryNamed(name string) (s summary, known bool) {
 	quantile := func(p float64) func([]float64) float64 {
 		return func(xs []float64) float64 { return stats.Quantile(xs, p) }
 	}
 	switch name {
 	case count:
-		return summary{title: "Count"}, nil
+		return summary{title: "Count"}, true
 	case sum:
-		return summary{"Sum of", stats.Sum}, nil
+		return summary{"Sum of", stats.Sum}, true
 	case mean:
-		return summary{"Mean", stats.Mean}, nil
+		return summary{"Mean", stats.Mean}, true
 	case median:
-		return summary{"Median", stats.Median}, nil
+		return summary{"Median", stats.Median}, true
 	case "min":
-		return summary{"Least", quantile(0)}, nil
+		return summary{"Least", quantile(0)}, true
 	case "max":
-		return summary{"Greatest", quantile(1)}, nil
+		return summary{"Greatest", quantile(1)}, true
 	}
 	if digits, ok := strings.CutPrefix(name, "p"); ok {
 		if p, err := strconv.ParseFloat(digits, 64); err == nil && p >= 0 && p <= 100 {
-			return summary{name, quantile(p / 100)}, nil
+			return summary{name, quantile(p / 100)}, true
 		}
 	}
-	return summary{}, fmt.Errorf("there is no summary %q; use count, sum, mean, median, min, max or a percentile such as p95", name)
+	return summary{}, false
 }

@@ -20,7 +20,8 @@ func (a *answer) table() doc.Table {
 				if g.size == 0 {
 					continue
 				}
-				if rows++; rows <= maxTableRows {
+				rows++
+				if rows <= maxTableRows {
 					t.Rows = append(t.Rows, a.row([]level{panel, colour, a.x.levels[x]}, g))
 				}
 			}
@@ -38,10 +39,11 @@ func (a *answer) columns() []doc.Column {
 	var columns []doc.Column
 	for _, d := range a.dimensions() {
 		if d.name != "" {
-			columns = append(columns, doc.Column{Title: dataset.Axis(d.name).Title, Numeric: d.numeric})
+			columns = append(columns, doc.Column{Title: dataset.Axis(d.name).Title, Numeric: d.numeric, Unit: dataset.UnitOf(d.name)})
 		}
 	}
-	titles := []string{a.noun() + "s"}
+	columns = append(columns, doc.Column{Title: a.noun() + "s", Numeric: true})
+	var titles []string
 	switch unit := dataset.UnitOf(a.Y); {
 	case a.Chart == boxChart:
 		titles = append(titles, "least", "p25", dataset.WithUnit("median", unit), "p75", "greatest")
@@ -49,7 +51,7 @@ func (a *answer) columns() []doc.Column {
 		titles = append(titles, dataset.WithUnit(a.figureTitle(), unit))
 	}
 	for _, title := range titles {
-		columns = append(columns, doc.Column{Title: title, Numeric: true})
+		columns = append(columns, doc.Column{Title: title, Numeric: true, Unit: dataset.UnitOf(a.Y)})
 	}
 	return columns
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
@@ -13,7 +14,7 @@ func About(t *record.Table) string {
 	rows := record.All(t)
 	var model, draft, device, context string
 	if s, ok := onlySetup(t); ok {
-		model, device, context = s.Model, s.Device, counted("context ", s.Context, "")
+		model, device, context = s.Model, s.Device, countBetween("context ", s.Context, "")
 		if s.DraftModel != "" {
 			draft = "draft " + withoutFamily(s.DraftModel, s.Model)
 		}
@@ -30,7 +31,7 @@ func About(t *record.Table) string {
 			model = human.Plural(len(models), "model")
 		}
 	}
-	return phrase(" · ", model, draft, device, context, amount(rows), human.Plural(t.Lines, "line"))
+	return join(" · ", model, draft, device, context, amount(rows), human.Plural(t.Lines, "line"))
 }
 
 // withoutFamily drops the words that a draft model's name shares with the model's, if there are several.
@@ -53,7 +54,7 @@ func onlySetup(t *record.Table) (*record.Setup, bool) {
 		switch {
 		case only == nil || only.Model == "":
 			only = s
-		case s.Model != "" && (s.Model != only.Model || s.Context != only.Context || s.DraftModel != only.DraftModel):
+		case s.Model != "" && !dataset.SameSetup(s, only):
 			return nil, false
 		}
 	}
@@ -66,7 +67,8 @@ func amount(rows record.Rows) string {
 	case requests.Len() > 0 && len(t.Setups) > 0 && (t.Count(record.Summary) == 0 || requests.Len() == 1):
 		return "" // the setup says more, and the headline counts them
 	case requests.Len() > 0:
-		return phrase("; ", human.Plural(measured(requests).Len(), nounFor(requests)), leftOut(requests))
+		g := dataset.Of(requests).Systems()[0].Requests()
+		return join("; ", human.Plural(g.Runs.Len(), nounFor(g)), g.LeftOut())
 	case t.Count(record.Summary) > 0:
 		return human.Plural(t.Count(record.Summary), "result")
 	case t.Count(record.Sample) > 0:

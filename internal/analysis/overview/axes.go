@@ -8,8 +8,8 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// A reading gives the numbers that records have on an axis.
-type reading interface {
+// A coordinate gives the numbers that records have on an axis.
+type coordinate interface {
 	// of returns that of record i.
 	of(i int, r record.Row) (float64, bool)
 	all(rows record.Rows) dataset.Vector
@@ -30,7 +30,8 @@ func (f formula) all(rows record.Rows) dataset.Vector {
 	values := make(dataset.Vector, rows.Len())
 	for i := range values {
 		v, ok := f(i, rows.At(i))
-		if values[i] = v; !ok {
+		values[i] = v
+		if !ok {
 			values[i] = math.NaN()
 		}
 	}
@@ -42,11 +43,11 @@ var position = formula(func(i int, _ record.Row) (float64, bool) { return float6
 // A timeAxis places records along a chart: by their clock where that runs forward, else by their order.
 type timeAxis struct {
 	doc.Axis
-	x reading
+	x coordinate
 }
 
 func newTimeAxis(rows record.Rows, noun string) timeAxis {
-	for _, source := range bySource(rows) {
+	for _, source := range dataset.BySource(rows) {
 		if !runsForward(source) {
 			return inOrder(noun)
 		}

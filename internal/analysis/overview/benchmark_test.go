@@ -9,6 +9,7 @@ import (
 
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/dev/logtest"
+	"tokscope/internal/dev/sweeptest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
@@ -45,10 +46,10 @@ func sweepLog() string {
 func TestSweep(t *testing.T) {
 	table := logtest.Read(t, sweepLog())
 	d := build(table)
-	wantFigures(t, d, "Decode: 50.0–400 tok/s (fastest: small, fast, prompt tokens 512)", "Prefill: 500–4,000 tok/s",
+	wantFigures(t, d, "Decode: 400.0 tok/s (fastest of 12 settings: small, fast, prompt tokens 512)", "Prefill: 4,000 tok/s",
 		"Runs: 84 (12 warm-up and 1 discarded left out)")
 	wantTable(t, d, "Results by setting", "Model|engine|Prompt tokens|Decode tok/s|Prefill tok/s|Runs", "small|fast|512|400.0 ±2.0%|4,000 ±2.0%|7")
-	wantText(t, d, "clearly highest with fast at each of the 6 shared settings. Decode speed typically falls by 50% from 512 to 4,096 prompt tokens.")
+	wantText(t, d, "Decode speed typically falls by 50% from 512 to 4,096 prompt tokens.")
 	small, large := chartNamed(t, d, "small"), chartNamed(t, d, "large")
 	if slow := large.Series[1]; slow.Name != "slow" || slow.Colour != small.Series[1].Colour || !slices.Equal(heights(slow), []float64{100, 75, 50}) {
 		t.Errorf("the large model's second line is %+v", slow)
@@ -87,7 +88,7 @@ func TestBenchmarkTableIsNotPooledWithItsRuns(t *testing.T) {
 		}
 	}
 	d := build(s.table())
-	wantFigures(t, d, "Decode: 40.0–60.0 tok/s (fastest: context depth 0)", "Prefill: 800–1,200 tok/s", "Results: 6 (each of 3 runs)")
+	wantFigures(t, d, "Decode: 60.0 tok/s (fastest of 3 settings: context depth 0)", "Prefill: 1,200 tok/s", "Results: 6 (each of 3 runs)")
 	wantTable(t, d, "Results by setting", "Context depth|Decode tok/s|Prefill tok/s|Runs", "0|60.0 ± 2.00|1,200 ± 2.00|3", "4,096|50.0 ± 2.00|1,000 ± 2.00|3")
 	if p := chartNamed(t, d, "Decode speed against context depth").Series[0].Points[2]; p.X != 8192 || p.Low != 38 || p.High != 42 {
 		t.Errorf("the deepest point is %+v", p)
@@ -97,7 +98,7 @@ func TestBenchmarkTableIsNotPooledWithItsRuns(t *testing.T) {
 func TestTwoTablesWithTheSameRowNamesAreNotPooled(t *testing.T) {
 	const head = "Precision | Generation tok/sec | Memory GB | Origin\n--- | --- | --- | ---\n"
 	d := build(logtest.Read(t, head+"q8 | 90 | 5 | x/tiny-8\nq4 | 130 | 3 | x/tiny-4\nq3 | 140 | 2 | x/tiny-3\n\n"+head+"q8 | 30 | 33 | x/huge-8\nq4 | 50 | 18 | x/huge-4\n"))
-	wantFigures(t, d, "Decode: 30.0–140 tok/s", "Memory: 2.00–33.0 GB")
+	wantFigures(t, d, "Decode: 140.0 tok/s (fastest of 5 settings: x/tiny-3, q3)", "Memory: 33.0 GB")
 }
 
 func TestCountlessSettingsStayBounded(t *testing.T) {
@@ -106,7 +107,7 @@ func TestCountlessSettingsStayBounded(t *testing.T) {
 		s.add(record.Summary, numbers{record.ContextTokens: float64(8 * i), record.DecodeTPS: 100 - float64(i)/400}, nil)
 	}
 	d := build(s.table())
-	wantFigures(t, d, "Decode: 50.0–100 tok/s")
+	wantFigures(t, d, "Decode: 100.0 tok/s")
 	if c := d.Sections[0].Charts[0]; len(c.Series[0].Points) > 4000 || !strings.Contains(c.Note, "20,000") {
 		t.Errorf("%d points; note %q", len(c.Series[0].Points), c.Note)
 	}
@@ -118,8 +119,8 @@ func TestBatchSizes(t *testing.T) {
 		s.add(record.Summary, numbers{record.Concurrency: streams, record.OutputThroughput: tps, record.DecodeTPS: tps / streams}, nil)
 	}
 	d := build(s.table())
-	wantFigures(t, d, "Output throughput: 50.0–160 tok/s (fastest: concurrency 4)", "Decode: 40.0–50.0 tok/s (fastest: concurrency 1)")
-	if p := chartNamed(t, d, "Throughput against each user's speed").Series[0].Points[2]; p.X != 40 || p.Y != 160 {
+	wantFigures(t, d, "Output throughput: 160.0 tok/s (fastest of 3 settings: concurrency 4)", "Decode: 50.0 tok/s (fastest of 3 settings: concurrency 1)")
+	if p := chartNamed(t, d, "Throughput against per-user speed").Series[0].Points[2]; p.X != 40 || p.Y != 160 {
 		t.Errorf("four streams are at %+v", p)
 	}
 }
@@ -136,7 +137,7 @@ func TestReportInSections(t *testing.T) {
 	s.add(record.Summary, numbers{record.PowerW: 250, record.EnergyJ: 3000}, texts{record.Section: "long", record.Meter: "card 0", record.PartOf: "board"})
 	d := build(s.table())
 	wantFigures(t, d, "Decode: 50.0 tok/s (median of 3 runs in “long”; 3 one-token rates set aside)", "Prefill: 2,500 tok/s (median of 3 runs in “deep”)",
-		"First token: 1.50 s", "Power: 250.0 W", "Runs: 6 (in 2 sections)")
+		"TTFT: 1.50 s", "Power: 250.0 W", "Runs: 6 (in 2 sections)")
 	wantTable(t, d, "Meters", "Section|Meter|Mean W|Energy J|Per token J|Window", "long|board|250.0|3,000|5.00|12.0 s")
 	if n := len(tableNamed(t, d, "Meters").Rows); n != 1 {
 		t.Errorf("%d meters; a breakdown must not count again", n)
@@ -160,12 +161,12 @@ func TestNoiseIsNotDescribedAsATrend(t *testing.T) {
 	}
 }
 
-func TestLongTimesShareOneUnit(t *testing.T) {
+func TestTheLeastTimeIsTheFastest(t *testing.T) {
 	s := newSource("a.csv", "table")
 	for model, seconds := range map[string]float64{"small": 102, "large": 572} {
 		s.add(record.Request, numbers{record.TotalS: seconds}, texts{record.Model: model})
 	}
-	wantFigures(t, build(s.table()), "Total time: 102–572 s (fastest: small)")
+	wantFigures(t, build(s.table()), "Total time: 1 min 42 s (fastest of 2 settings: small)")
 }
 
 func TestABenchmarksClosingTimingIsNoRun(t *testing.T) {
@@ -184,7 +185,60 @@ func TestABenchmarksClosingTimingIsNoRun(t *testing.T) {
 	table := s.table()
 	table.Formats = append(table.Formats, record.Claim{Format: "llama-batched-bench"})
 	d := build(table)
-	if len(d.Notes) != 1 || !strings.Contains(d.Notes[0], "adds up the whole benchmark") || !strings.HasSuffix(d.Healthy, "in 6 results.") {
-		t.Errorf("notes %q; %s", d.Notes, d.Healthy)
+	if len(d.Notes) != 1 || !strings.Contains(d.Notes[0], "adds up the whole benchmark") {
+		t.Errorf("notes %q", d.Notes)
 	}
+}
+
+func TestATrendIsWordedByItsSize(t *testing.T) {
+	for _, c := range []struct {
+		deep []float64 // each line's speed at depth, from 100
+		want string
+	}{
+		{[]float64{97.1}, "hardly changes"},
+		{[]float64{96.9}, "falls by 3%"},
+		{[]float64{102.9}, "hardly changes"},
+		{[]float64{103.1}, "rises by 3%"},
+		{[]float64{199}, "rises by 99%"},
+		{[]float64{200}, "rises 2.00×"},
+		{[]float64{40, 80}, "typically falls by 40%"},
+		{[]float64{39, 80}, "falls by up to 61%"},
+		{[]float64{89, 109.9}, "hardly changes"},
+		{[]float64{90.1, 111}, "hardly changes"},
+		{[]float64{89, 111}, ""},
+	} {
+		var lines []string
+		for i, tps := range c.deep {
+			lines = append(lines, fmt.Sprintf("kind=summary engine=e%d context_tokens=0 decode_tps=100", i),
+				fmt.Sprintf("kind=summary engine=e%d context_tokens=4096 decode_tps=%v", i, tps))
+		}
+		want := ""
+		if c.want != "" {
+			want = "Decode speed " + c.want + " from context depth 0 to 4,096."
+		}
+		if got := build(sweeptest.Table("a.md", lines...)).Sections[0].Text; got != want {
+			t.Errorf("%v: got %q, want %q", c.deep, got, want)
+		}
+	}
+}
+
+func TestOfManyPanelsTheBestAndTheWorstAreDrawn(t *testing.T) {
+	for models, want := range map[int][]string{6: {"m0", "m1", "m2", "m3", "m4", "m5"}, 7: {"m6", "m5", "m0"}} {
+		var lines []string
+		for i := range models * 6 {
+			lines = append(lines, fmt.Sprintf("kind=summary model=m%d engine=e%d context_tokens=%d decode_tps=%d", i/6, i%2, 1024*(i/2%3), 50+i))
+		}
+		var got []string
+		for _, c := range build(sweeptest.Table("a.md", lines...)).Sections[1].Charts {
+			got = append(got, c.Title)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%d models: drew %v", models, got)
+		}
+	}
+}
+
+func TestFailedRunsAreLeftOutAndCounted(t *testing.T) {
+	d := build(sweeptest.Table("a.log", "model=a total_s=5", "model=a total_s=0.1 status=failed", "model=b total_s=4", "model=b total_s=4"))
+	wantFigures(t, d, "Total time: 4.00 s (fastest of 2 settings: b)", "Runs: 3 (1 failed left out)")
 }

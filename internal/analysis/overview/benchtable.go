@@ -3,27 +3,25 @@ package overview
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
-	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// tables puts the measures that have the same settings side by side, even where the log has a row for each.
-func (b benchmark) tables(measures []measure) []doc.Table {
+// tables puts the metrics that have the same settings side by side, even where the log has a row for each.
+func (b benchmark) tables(metrics []metric) []doc.Table {
 	var tables []doc.Table
-	for rest := slices.Clone(measures); len(rest) > 0; {
+	for rest := slices.Clone(metrics); len(rest) > 0; {
 		names := rest[0].names
-		differs := func(m measure) bool { return !slices.Equal(m.names, names) }
+		differs := func(m metric) bool { return !slices.Equal(m.names, names) }
 		together := slices.DeleteFunc(slices.Clone(rest), differs)
-		rest = slices.DeleteFunc(rest, func(m measure) bool { return !differs(m) })
+		rest = slices.DeleteFunc(rest, func(m metric) bool { return !differs(m) })
 		title := "Results by setting"
-		if len(names) == 0 && len(together) == len(measures) {
+		if len(names) == 0 && len(together) == len(metrics) {
 			title = "Results"
-		} else if len(together) < len(measures) {
+		} else if len(together) < len(metrics) {
 			title = together[0].field.Title()
 		}
 		tables = append(tables, b.table(title, together)...)
@@ -31,11 +29,11 @@ func (b benchmark) tables(measures []measure) []doc.Table {
 	return tables
 }
 
-// settingsOf returns the first cells of the measures, one for each setting, and how many settings there are.
-func settingsOf(measures []measure) (groups []record.Group, total int) {
-	for _, m := range measures {
-		total = max(total, len(m.cells))
-		for _, c := range m.cells[:min(len(m.cells), mostRows)] {
+// settingsOf returns the first results of the metrics, one for each setting, and how many settings there are.
+func settingsOf(metrics []metric) (groups []record.Group, total int) {
+	for _, m := range metrics {
+		total = max(total, len(m.results))
+		for _, c := range m.results[:min(len(m.results), maxRows)] {
 			if !slices.ContainsFunc(groups, func(g record.Group) bool { return slices.Equal(g.Key, c.Key) }) {
 				groups = append(groups, c.Group)
 			}
@@ -45,38 +43,35 @@ func settingsOf(measures []measure) (groups []record.Group, total int) {
 	return groups, max(total, len(groups))
 }
 
-func (m measure) at(g record.Group) (cell, bool) {
-	if i := slices.IndexFunc(m.cells[:min(len(m.cells), mostCells)], func(c cell) bool { return slices.Equal(c.Key, g.Key) }); i >= 0 {
-		return m.cells[i], true
+func (m metric) at(g record.Group) (result, bool) {
+	if i := slices.IndexFunc(m.results[:min(len(m.results), maxResults)], func(c result) bool { return slices.Equal(c.Key, g.Key) }); i >= 0 {
+		return m.results[i], true
 	}
-	return cell{}, false
+	return result{}, false
 }
 
-func (b benchmark) table(title string, measures []measure) []doc.Table {
-	groups, total := settingsOf(measures)
+func (b benchmark) table(title string, metrics []metric) []doc.Table {
+	groups, total := settingsOf(metrics)
 	var columns []column[record.Group]
-	for k, name := range measures[0].names {
+	for k, name := range metrics[0].names {
 		numeric := slices.ContainsFunc(groups, func(g record.Group) bool { return g.Key[k].Type() == record.Number })
-		columns = append(columns, column[record.Group]{dataset.Title(name), numeric, func(g record.Group) doc.Cell { return dataset.Cell(name, g.Key[k]) }})
+		heading := doc.Column{Title: dataset.Title(name), Numeric: numeric, Unit: dataset.UnitOf(name)}
+		columns = append(columns, column[record.Group]{heading, func(g record.Group) doc.Cell { return dataset.Cell(name, g.Key[k]) }})
 	}
-	columns = append(columns, workColumns(measures)...)
-	var shown []estimate
-	for _, m := range measures {
-		columns = append(columns, column[record.Group]{phrase(" ", shortTitle(m.field), human.Symbol(m.field.Unit())), true, func(g record.Group) doc.Cell {
-			c, ok := m.at(g)
+	columns = append(columns, workColumns(metrics)...)
+	var shown []result
+	for _, m := range metrics {
+		columns = append(columns, column[record.Group]{numberHeading(shortTitle(m.field), m.field.Unit()), func(g record.Group) doc.Cell {
+			r, ok := m.at(g)
 			if !ok {
 				return doc.Cell{}
 			}
-			shown = append(shown, c.estimate)
-			out := doc.NumberCell(human.Bare(m.field.Unit(), c.value), c.value)
-			if out.Aside = c.spread; c.spread != "" && !strings.HasPrefix(c.spread, "±") {
-				out.Aside = "(" + c.spread + ")"
-			}
-			return out
+			shown = append(shown, r)
+			return r.cell()
 		}})
 	}
 	runs := func(g record.Group) (float64, bool) {
-		if b.runs {
+		if b.listsRuns() {
 			return float64(g.Rows.Len()), true
 		}
 		return g.Rows.Sum(record.Runs), g.Rows.Any(record.Runs)
@@ -84,42 +79,65 @@ func (b benchmark) table(title string, measures []measure) []doc.Table {
 	if slices.ContainsFunc(groups, func(g record.Group) bool { n, _ := runs(g); return n > 1 }) {
 		columns = append(columns, numberColumn("Runs", record.Count, runs))
 	}
-	tables := tabulate(title, "setting", groups, total, func(g record.Group) doc.Ref { return doc.RefTo(g.Rows.At(0)) }, columns...)
-	return noted(tables, spreadNote(shown))
+	tables := tableOf(title, "setting", groups, total, func(g record.Group) doc.Ref { return doc.RefTo(g.Rows.At(0)) }, columns...)
+	return withNote(tables, spreadNote(shown))
 }
 
 // workColumns give the tokens behind each speed, unless they are a setting or the same throughout a long table.
-func workColumns(measures []measure) []column[record.Group] {
+func workColumns(metrics []metric) []column[record.Group] {
 	var columns []column[record.Group]
 	for _, ph := range []phase{prefill, decode} {
-		i := slices.IndexFunc(measures, func(m measure) bool { return m.field == ph.speed })
+		i := slices.IndexFunc(metrics, func(m metric) bool { return m.field == ph.speed })
 		if i < 0 {
 			continue
 		}
-		m := measures[i]
-		if _, isSetting := m.design.Setting(ph.tokens.Name()); isSetting || len(m.cells) > 1 && m.workload() != "" || len(m.cells) > mostRows {
+		m := metrics[i]
+		if _, isSetting := m.design.Setting(ph.tokens.Name()); isSetting || len(m.results) > 1 && m.workload() != "" || len(m.results) > maxRows {
 			continue
 		}
 		columns = append(columns, numberColumn(ph.tokens.Title(), record.Tokens, func(g record.Group) (float64, bool) {
 			c, _ := m.at(g)
-			tokens, ok := median(c.Rows, ph.tokens)
+			tokens, ok := estimate(c.Rows, ph.tokens)
 			return math.Round(tokens), ok
 		}))
 	}
 	return columns
 }
 
+func (r result) cell() doc.Cell {
+	c := doc.NumberCell(human.Bare(r.field.Unit(), r.value), r.value)
+	c.Aside = r.spreadText()
+	switch r.spread {
+	case interval:
+		return c.With("low", r.low).With("high", r.high)
+	case extremes:
+		if c.Aside != "" {
+			c.Aside = "(" + c.Aside + ")"
+		}
+		return c.With("min", r.low).With("max", r.high)
+	case deviation:
+		return c.With("sd", r.Rows.Nums(r.field.With(record.SD))[0])
+	default:
+		return c
+	}
+}
+
+var spreadNotes = [...]string{
+	interval:  "±% is the 95% interval of the median.",
+	extremes:  "With fewer than 6 runs, the least and the most are given.",
+	deviation: "± is the standard deviation, as printed.",
+}
+
 // spreadNote says what the figures and their spreads are.
-func spreadNote(shown []estimate) string {
+func spreadNote(shown []result) string {
 	var notes []string
-	explain := func(note string, applies func(estimate) bool) {
-		if slices.ContainsFunc(shown, applies) {
+	if slices.ContainsFunc(shown, func(r result) bool { return r.n > 1 }) {
+		notes = append(notes, "Figures are medians.")
+	}
+	for kind, note := range spreadNotes {
+		if slices.ContainsFunc(shown, func(r result) bool { return r.spread == spread(kind) && r.spreadText() != "" }) {
 			notes = append(notes, note)
 		}
 	}
-	explain("Figures are medians.", func(e estimate) bool { return e.n > 1 })
-	explain("±% is the 95% interval of the median.", func(e estimate) bool { return e.n >= stats.IntervalRuns && e.spread != "" })
-	explain("With fewer than 6 runs, the least and the most are given.", func(e estimate) bool { return e.n > 1 && e.n < stats.IntervalRuns && e.spread != "" })
-	explain("± is the standard deviation, as printed.", func(e estimate) bool { return e.n == 1 && e.spread != "" })
-	return phrase(" ", notes...)
+	return join(" ", notes...)
 }

@@ -3,16 +3,17 @@ package overview
 import (
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
 
 // working returns the windows of one engine in which it generated tokens, and how long each lasted.
 // A window that ends a pause is left out: its rate is mostly the pause.
-func working(windows record.Rows) cloud {
-	rates := gather(windows, formula(func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0), true }), field(record.OutputThroughput))
+func working(windows record.Rows) pointSet {
+	rates := pointsOf(windows, formula(func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0), true }), field(record.OutputThroughput))
 	usual := rates.usualStep()
-	busy := cloud{rows: windows}
+	busy := pointSet{rows: windows}
 	for k, tps := range rates.ys {
 		lasted := usual
 		if k > 0 {
@@ -33,31 +34,32 @@ func working(windows record.Rows) cloud {
 // A busy server is seen through its windows.
 type busy struct {
 	windows record.Rows
-	strands []strand
-	working []cloud // for each strand: X is a window's length, and Y its output throughput
+	subsets []subset
+	working []pointSet // for each subset: X is a window's length, and Y its output throughput
 }
 
 func newBusy(windows record.Rows) busy {
-	b := busy{windows: windows, strands: strands(windows, record.Series)}
-	for _, st := range b.strands {
+	b := busy{windows: windows, subsets: subsets(windows, record.Series)}
+	for _, st := range b.subsets {
 		b.working = append(b.working, working(st.rows))
 	}
 	return b
 }
 
-func busyPart(windows record.Rows, findings []doc.Finding) part {
+func (in input) windowsContent(g *dataset.Group) content {
+	windows, findings := g.Runs, in.findings
 	if !slices.ContainsFunc([]record.Field{record.OutputThroughput, record.InputThroughput, record.Running, record.KVUsage}, windows.Any) {
-		return part{}
+		return content{}
 	}
 	b := newBusy(windows)
-	p := part{subject: "The server", seen: tally{windows.Len(), "server window"}}
+	p := content{subject: "The server"}
 	p.figures = slices.Concat(b.throughputFigure(), b.streamFigure(), loadFigure(windows), peakFigure("KV cache", windows, record.KVUsage, "at its fullest"),
 		draftFigure(windows), cacheFigure(windows), lastFigure(windows, record.CacheHitRate))
 	axis := newTimeAxis(windows, "windows")
 	over := func(title string, y doc.Axis, fields ...record.Field) []doc.Chart {
-		return drawn(doc.Chart{Title: title, X: axis.Axis, Y: y, Series: timeLines(b.strandsFor(fields[0], axis), axis, fields...)}, 3)
+		return ifEnough(doc.Chart{Title: title, X: axis.Axis, Y: y, Series: timeLines(b.subsetsFor(fields[0], axis), axis, fields...)}, 3)
 	}
-	marked := func(charts []doc.Chart, ids ...string) []doc.Chart {
+	marked := func(charts []doc.Chart, ids ...doc.FindingID) []doc.Chart {
 		for i := range charts {
 			charts[i].Marks = marks(findings, windows, axis.x, ids...)
 		}
@@ -66,28 +68,28 @@ func busyPart(windows record.Rows, findings []doc.Finding) part {
 	share := func(title string) doc.Axis { return doc.Axis{Title: title, Unit: record.Fraction, Max: 1} }
 	charts := slices.Concat(
 		marked(over("Output throughput", axisOf(record.OutputThroughput), record.OutputThroughput)),
-		marked(over("Running and waiting requests", doc.Axis{Title: "requests", Unit: record.Count}, record.Running, record.Waiting), "queueing"),
-		marked(over("KV cache usage", share("share in use"), record.KVUsage), "kv-full"),
+		marked(over("Running and waiting requests", doc.Axis{Title: "requests", Unit: record.Count}, record.Running, record.Waiting), doc.IDQueueing),
+		marked(over("KV cache usage", share("share in use"), record.KVUsage), doc.IDKVFull),
 		over("Input throughput", axisOf(record.InputThroughput), record.InputThroughput),
-		over("Draft acceptance", share("share accepted"), record.DraftRate))
-	charts = onOneAxis(slices.DeleteFunc(charts, allZero))
+		explaining(doc.IDDraft, over("Draft acceptance", share("share accepted"), record.DraftRate)))
+	charts = stacked(slices.DeleteFunc(charts, allZero))
 	const longWait, leadIn = 120, 20 // seconds; a long wait for the first request would squeeze the rest
 	for i := range charts {
 		if x := &charts[i].X; axis.Elapsed && b.firstWork()-x.Min > max(longWait, (x.Max-x.Min)/2) {
 			x.Min = b.firstWork() - leadIn
 		}
 	}
-	p.sections = []doc.Section{{Charts: b.streamChart()}, {Title: "The server over time", Charts: charts, Tables: b.stretchTable()}}
+	p.sections = []doc.Section{{Charts: explaining(doc.IDConcurrency, b.streamChart())}, {Title: "The server over time", Charts: charts, Tables: b.stretchTable()}}
 	return p
 }
 
-// strandsFor leaves out the lines about a prefill batch where they would make the load zigzag:
+// subsetsFor leaves out the lines about a prefill batch where they would make the load zigzag:
 // they count the running requests without the ones being started.
-func (b busy) strandsFor(f record.Field, axis timeAxis) []strand {
+func (b busy) subsetsFor(f record.Field, axis timeAxis) []subset {
 	if f != record.Running || !axis.Elapsed {
-		return b.strands
+		return b.subsets
 	}
-	all := slices.Clone(b.strands)
+	all := slices.Clone(b.subsets)
 	for i, st := range all {
 		if decoding := st.rows.Having(record.OutputThroughput); decoding.Any(f) {
 			all[i].rows = decoding
@@ -116,27 +118,27 @@ func allZero(c doc.Chart) bool {
 	})
 }
 
-// timeLines draws some fields of each strand against time.
-func timeLines(all []strand, axis timeAxis, fields ...record.Field) []doc.Series {
+// timeLines draws some fields of each subset against time.
+func timeLines(all []subset, axis timeAxis, fields ...record.Field) []doc.Series {
 	var series []doc.Series
 	for _, st := range all {
 		for _, f := range fields {
-			if !st.rows.MayHave(f) || len(series) == 2*mostSeries {
+			if !st.rows.MayHave(f) || len(series) == 2*maxSeries {
 				continue
 			}
 			name := st.name
 			if len(fields) > 1 {
-				name = phrase(", ", st.name, f.Name())
+				name = join(", ", st.name, f.Name())
 			}
-			c := gather(st.rows, axis.x, field(f))
+			c := pointsOf(st.rows, axis.x, field(f))
 			series = append(series, c.line(name, len(series), max(10*c.usualStep(), 15)))
 		}
 	}
 	return series
 }
 
-// onOneAxis stacks charts at full width over the same range of X.
-func onOneAxis(charts []doc.Chart) []doc.Chart {
+// stacked stacks charts at full width over the same range of X.
+func stacked(charts []doc.Chart) []doc.Chart {
 	var all []doc.Series
 	for _, c := range charts {
 		all = append(all, c.Series...)

@@ -7,18 +7,19 @@ import (
 
 // constantsCard stands in for the start-up lines that a home-made benchmark lacks: it lists what every row says alike.
 func (b benchmark) constantsCard() []doc.Card {
-	const mostFacts, mostNames, longestValue, mostChecked = 20, 200, 80, 20_000
-	first := b.rows.At(0)
+	const maxFacts, maxNames, longestValue, maxChecked = 20, 200, 80, 20_000
+	first := b.Runs.At(0)
 	t := first.Table()
-	if len(t.Setups) > 0 || b.rows.Len() < 2 || b.rows.Len() > mostChecked {
+	if len(t.Setups) > 0 || b.Runs.Len() < 2 || b.Runs.Len() > maxChecked {
 		return nil
 	}
 	card := doc.Card{Title: "The same throughout", At: doc.RefTo(first)}
 	names := t.Names()
-	for _, name := range names[:min(len(names), mostNames)] {
+	for _, name := range names[:min(len(names), maxNames)] {
 		v := first.Get(name)
 		// A row's leading word, such as RUN, is how it was picked, and no fact about the setup.
-		if name != "label" && v.Present() && len(v.String()) <= longestValue && len(card.Facts) < mostFacts && !anyOf(b.rows, func(r record.Row) bool { return r.Get(name) != v }) {
+		fits := name != "label" && v.Present() && len(v.String()) <= longestValue && len(card.Facts) < maxFacts
+		if fits && b.Runs.Matching(record.NameOf(name), func(other record.Value) bool { return other != v }).Len() == 0 {
 			card.Facts = append(card.Facts, doc.Fact{Label: name, Value: v.String()})
 		}
 	}

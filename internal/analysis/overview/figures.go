@@ -1,8 +1,6 @@
 package overview
 
 import (
-	"math"
-	"strconv"
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
@@ -10,6 +8,14 @@ import (
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
+
+// A figure is a headline figure, with what is needed to choose among them.
+type figure struct {
+	doc.Figure
+	field     record.Field // that it shows, where findings may cast doubt on it
+	subject   string       // what it is of, where that is less than its whole group
+	onlyAlone bool         // it gives way to the figures of other groups
+}
 
 // split writes v, apart from its unit where that is one word at the end.
 func split(unit record.Unit, v float64) (number, symbol string) {
@@ -36,58 +42,37 @@ func withUnit(unit record.Unit, v float64) string {
 	return human.In(unit, v)
 }
 
-func figure(label string, unit record.Unit, v float64, note string) doc.Figure {
+func newFigure(label string, unit record.Unit, v float64, note string) figure {
 	number, symbol := split(unit, v)
-	return doc.Figure{Label: label, Value: number, Unit: symbol, Note: note}
+	return figure{Figure: doc.Figure{Label: label, Value: number, Unit: symbol, Note: note}}
 }
 
-// between writes a range with its unit once, where both ends are near enough to share one.
-func between(unit record.Unit, least, most float64) (numbers, symbol string) {
-	if unit == record.Seconds && most >= 59.95 && least < most {
-		// "1 min 42 s–9 min 32 s" is too long for a figure.
-		if least >= 60 && most >= 600 {
-			return human.Number(least/60) + "–" + human.Number(most/60), "min"
-		}
-		return brief(least) + "–" + brief(most), "s"
-	}
-	high, symbol := split(unit, most)
-	shown, err := strconv.ParseFloat(strings.ReplaceAll(high, ",", ""), 64)
-	low, lowSymbol := split(unit, least)
-	if lowSymbol != symbol || err != nil && low != high {
-		if shown > 0 && least/most*shown >= 0.1 {
-			return human.Number(least/math.Pow(10, math.Round(math.Log10(most/shown)))) + "–" + high, symbol
-		}
-		return phrase(" ", low, lowSymbol) + "–" + high, symbol
-	}
+func fieldFigure(f record.Field, v float64, note string) figure {
+	out := newFigure(shortTitle(f), f.Unit(), v, note)
+	out.field = f
+	return out
+}
+
+// between writes the least and the most of some runs, for a column whose heading has the unit's symbol.
+// It returns "" where they read alike.
+func between(unit record.Unit, least, most float64) string {
+	low, high := human.Bare(unit, least), human.Bare(unit, most)
 	if low == high {
-		return high, symbol
+		return ""
 	}
-	return low + "–" + high, symbol
+	lowNumber, lowSymbol := split(unit, least)
+	if _, highSymbol := split(unit, most); lowSymbol == highSymbol && human.Symbol(unit) == "" {
+		low = lowNumber
+	}
+	return low + "–" + high
 }
 
-// brief drops the decimals of a figure of three digits or more, so that two fit in one place.
-func brief(v float64) string {
-	if v >= 100 {
-		return human.Count(v)
-	}
-	return human.Number(v)
-}
-
-// rangeFigure shows the least and the most, where no one average would be true of anything.
-func rangeFigure(label string, unit record.Unit, least, most float64, note string) doc.Figure {
-	numbers, symbol := between(unit, least, most)
-	if most > 1.03*least && (unit == record.TokensPerSecond || unit == record.Watts && least >= 1) {
-		numbers = brief(least) + "–" + brief(most)
-	}
-	return doc.Figure{Label: label, Value: numbers, Unit: symbol, Note: note}
-}
-
-func countFigure(label string, n int, note string) doc.Figure {
-	return doc.Figure{Label: label, Value: human.Count(n), Note: note}
+func countFigure(label string, n int, note string) figure {
+	return newFigure(label, record.Count, float64(n), note)
 }
 
 // draftFigure pools the drafts of requests or windows.
-func draftFigure(rows record.Rows) []doc.Figure {
+func draftFigure(rows record.Rows) []figure {
 	if !rows.MayHave(record.DraftTokens) {
 		return nil
 	}
@@ -100,11 +85,11 @@ func draftFigure(rows record.Rows) []doc.Figure {
 	if drafted <= 0 {
 		return nil
 	}
-	return []doc.Figure{figure("Draft accepted", record.Fraction, accepted/drafted, human.Count(accepted)+" of "+human.Plural(drafted, "token"))}
+	return []figure{newFigure("Draft acceptance", record.Fraction, accepted/drafted, human.Count(accepted)+" of "+human.Plural(drafted, "token"))}
 }
 
 // cacheFigure is the share of all prompt tokens that were not computed again.
-func cacheFigure(rows record.Rows) []doc.Figure {
+func cacheFigure(rows record.Rows) []figure {
 	if !rows.MayHave(record.CachedTokens) {
 		return nil
 	}
@@ -117,13 +102,15 @@ func cacheFigure(rows record.Rows) []doc.Figure {
 			if rows.At(i).Kind() == record.Request {
 				whole = max(prompts.Or(i, whole), cached)
 			}
-			reused, all, n = reused+cached, all+whole, n+1
+			reused += cached
+			all += whole
+			n++
 		}
 	}
 	if all <= 0 || reused == 0 && n < 2 {
 		return nil
 	}
-	f := figure("Prompt cache", record.Fraction, reused/all, human.Count(reused)+" of "+human.Plural(all, "token"))
+	f := newFigure("Prompt cache", record.Fraction, reused/all, human.Count(reused)+" of "+human.Plural(all, "token"))
 	f.Unit = "% reused"
-	return []doc.Figure{f}
+	return []figure{f}
 }

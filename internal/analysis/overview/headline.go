@@ -1,72 +1,87 @@
 package overview
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 )
 
-// headline takes the leading figures of each part in turn, and keeps them in the parts' order.
-func headline(parts []part) []doc.Figure {
-	room := 5
-	if len(parts) > 2 {
-		room = 6
+// maxFigures is the room in the headline. There is one more for three groups or more.
+const maxFigures = 5
+
+// headline takes the leading figures of each group in turn, and keeps them in the groups' order.
+func headline(contents []content, findings []doc.Finding) []doc.Figure {
+	room := maxFigures
+	if len(contents) > 2 {
+		room++
 	}
-	for i := 0; len(parts) > 1 && i < len(parts); i++ {
-		parts[i].figures = slices.DeleteFunc(parts[i].figures, func(f doc.Figure) bool { return f.Label == resultsLabel })
-	}
-	taken := make([]int, len(parts))
-	for round := 0; round < 6; round++ {
-		for i, p := range parts {
-			if room > 0 && round < len(p.figures) {
-				taken[i]++
+	taken := make([][]figure, len(contents))
+	for round := range room {
+		for i, c := range contents {
+			if room > 0 && round < len(c.figures) && (len(contents) == 1 || !c.figures[round].onlyAlone) {
+				taken[i] = append(taken[i], c.figures[round])
 				room--
 			}
 		}
 	}
-	var figures []doc.Figure
-	var subjects []string
-	uses := map[string]int{}
-	for i, p := range parts {
-		for _, f := range p.figures[:taken[i]] {
+	var figures []figure
+	for i, c := range contents {
+		for _, f := range taken[i] {
 			// A log's own summary table repeats the figures of its runs.
-			if !slices.ContainsFunc(figures, func(g doc.Figure) bool { return g.Label == f.Label && g.Value == f.Value }) {
-				figures, subjects = append(figures, f), append(subjects, p.subject)
-				uses[f.Label]++
+			repeats := func(g figure) bool {
+				return g.Label == f.Label && g.Value == f.Value && g.subject != "" && f.subject == ""
+			}
+			if !slices.ContainsFunc(figures, repeats) {
+				f.subject = cmp.Or(f.subject, c.subject)
+				figures = append(figures, f)
 			}
 		}
 	}
-	for i, f := range figures {
-		if uses[f.Label] > 1 {
-			figures[i].Label += " · " + subjects[i]
-		}
-	}
-	return figures
+	addDoubts(figures, findings)
+	return labelled(figures)
 }
 
-// qualified adds to the speeds what the findings say about their worth.
-func qualified(figures []doc.Figure, findings []doc.Finding) []doc.Figure {
-	var setAside, doubtful float64
+// labelled adds its subject to each figure whose label is not unique.
+func labelled(figures []figure) []doc.Figure {
+	uses := map[string]int{}
+	for _, f := range figures {
+		uses[f.Label]++
+	}
+	var out []doc.Figure
+	for _, f := range figures {
+		if uses[f.Label] > 1 {
+			f.Label += " · " + dataset.Clip(f.subject)
+		}
+		out = append(out, f.Figure)
+	}
+	return out
+}
+
+// addDoubts adds to the speeds what the findings say about their worth.
+func addDoubts(figures []figure, findings []doc.Finding) {
+	var setAside, impossible float64
 	for _, f := range findings {
 		switch f.ID {
-		case "not-measured":
-			setAside += f.Values["decode_count"]
-		case "cached-prefill":
-			doubtful += f.Values["count"]
+		case doc.IDNotMeasured:
+			setAside += f.Values[doc.ValueDecodeCount]
+		case doc.IDCachedPrefill:
+			impossible += f.Values[doc.ValueCount]
+		default:
 		}
 	}
-	remark := func(label, text string) {
-		if i := slices.IndexFunc(figures, func(f doc.Figure) bool { return strings.HasPrefix(f.Label, label) }); i >= 0 {
-			figures[i].Note = phrase("; ", figures[i].Note, text)
+	remark := func(speed record.Field, text string) {
+		if i := slices.IndexFunc(figures, func(f figure) bool { return f.field == speed }); i >= 0 {
+			figures[i].Note = join("; ", figures[i].Note, text)
 		}
 	}
 	if setAside > 0 {
-		remark("Decode", human.Plural(setAside, "one-token rate")+" set aside")
+		remark(record.DecodeTPS, human.Plural(setAside, "one-token rate")+" set aside")
 	}
-	if doubtful > 0 {
-		remark("Prefill", "includes "+human.Plural(doubtful, "impossible speed"))
+	if impossible > 0 {
+		remark(record.PrefillTPS, "includes "+human.Plural(impossible, "impossible speed"))
 	}
-	return figures
 }

@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings"
 	"tokscope/internal/analysis/overview"
+	"tokscope/internal/dev/sweeptest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
@@ -24,7 +26,9 @@ type source struct {
 }
 
 func newSource(name, format string) *source {
-	return &source{Builder: record.NewBuilder(name), format: format}
+	b := record.NewBuilder(name)
+	sweeptest.Declare(b)
+	return &source{Builder: b, format: format}
 }
 
 func (s *source) draft(kind record.Kind, n numbers, words texts) *record.Draft {
@@ -49,7 +53,7 @@ func (s *source) table() *record.Table {
 
 func build(tables ...*record.Table) doc.Document {
 	rows := record.All(tables...)
-	return overview.Build(overview.Input{Rows: rows, Findings: findings.All(rows)})
+	return overview.Build(dataset.Of(rows), findings.All(rows))
 }
 
 // wantFigures looks for headline figures, each as "Label: value unit (note)". A want may leave out its note.

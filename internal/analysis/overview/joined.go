@@ -4,16 +4,17 @@ import (
 	"math"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/thin"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
-	"tokscope/internal/output/chart"
 )
 
 // joined is a sensor log put on the clock of an engine log.
 type joined struct {
 	jobs, busy []job    // as logged, and merged
-	devices    []strand // of one source
+	devices    []subset // of one source
 	curves     []powerCurve
 	offset     float64
 	basis      string // how the offset was come by
@@ -25,21 +26,22 @@ func ProposedOffset(rows record.Rows) (float64, bool) {
 	if rows.OfKind(record.Sample).Len() == 0 {
 		return 0, false
 	}
-	j, ok := join(sortOut(rows), nil)
+	j, ok := joinSensors(dataset.Of(rows))
 	return j.offset, ok
 }
 
-func join(b bodies, chosen *float64) (joined, bool) {
-	sources := bySource(b.samples.Having(record.TimeS))
+func joinSensors(data *dataset.Dataset) (joined, bool) {
+	chosen := data.View.SensorOffset
+	sources := dataset.BySource(data.All.OfKind(record.Sample).Having(record.TimeS))
 	if len(sources) == 0 {
 		return joined{}, false
 	}
-	j := joined{jobs: jobsOf(b)}
+	j := joined{jobs: jobsOf(data)}
 	samples := sources[max(slices.IndexFunc(sources, func(s record.Rows) bool { return s.Any(record.PowerW) }), 0)]
 	if len(j.jobs) == 0 || samples.Len() < 2 {
 		return joined{}, false
 	}
-	j.busy, j.devices = merged(j.jobs), strands(samples, record.Series)
+	j.busy, j.devices = merged(j.jobs), subsets(samples, record.Series)
 	for _, d := range j.devices {
 		j.curves = append(j.curves, newPowerCurve(d.rows))
 	}
@@ -59,7 +61,8 @@ func (j joined) energy() use {
 	for _, b := range j.busy {
 		for i, m := range j.curves {
 			joules, seconds := m.between(b.from-j.offset, b.to-j.offset)
-			if u.joules += joules; i == 0 {
+			u.joules += joules
+			if i == 0 {
 				u.seconds += seconds
 			}
 		}
@@ -77,17 +80,17 @@ func (j joined) use() use {
 	return u
 }
 
-func (j joined) part(findings []doc.Finding) part {
+func (j joined) content(findings []doc.Finding) content {
 	sensor, engine := j.devices[0].rows.At(0).Source(), j.jobs[0].at.Source()
 	s := doc.Section{Title: "Engine and sensors on one clock"}
 	if read := spanOf(j.devices[0].rows); read.to+j.offset > j.busy[0].from && read.from+j.offset < j.busy[len(j.busy)-1].to {
 		s.Charts = j.charts(findings)
 	}
 	s.Text = "The times of " + sensor + " are moved by " + human.Seconds(j.offset) + " onto the clock of " + engine + ", " + j.basis + "."
-	p := part{subject: s.Title}
+	p := content{subject: s.Title}
 	switch u := j.use(); {
 	case u.output >= 1 && u.joules > 0:
-		p.figures = []doc.Figure{figure("Energy per token", record.Joules, u.joules/u.output, "per output token; "+human.In(record.Watts, u.joules/u.seconds)+" while busy")}
+		p.figures = []figure{newFigure("Energy per token", record.Joules, u.joules/u.output, "per output token; "+human.In(record.Watts, u.joules/u.seconds)+" while busy")}
 		s.Text += " In " + human.Seconds(u.seconds) + " of work the sensors read " + withUnit(record.Joules, u.joules) + " and the engine generated " +
 			human.Plural(math.Round(u.output), "token") + ": " + human.In(record.Joules, u.joules/u.output) + " a token, with prefill included and idle time left out."
 	case j.devices[0].rows.Any(record.PowerW):
@@ -102,22 +105,22 @@ func (j joined) part(findings []doc.Finding) part {
 func (j joined) charts(findings []doc.Finding) []doc.Chart {
 	x := doc.Axis{Title: "time on the engine log's clock", Unit: record.Seconds, Elapsed: true}
 	shifted := timeAxis{x, formula(func(_ int, r record.Row) (float64, bool) { return r.Or(record.TimeS, 0) + j.offset, true })}
-	charts := drawn(doc.Chart{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}, 1)
+	charts := ifEnough(doc.Chart{Title: "Tokens generated", X: x, Y: axisOf(record.OutputThroughput), Series: []doc.Series{j.workLine()}}, 1)
 	if len(j.jobs) == 1 {
 		charts = nil // its one rate is a headline figure, and the shading shows when it ran
 	}
-	const mostShaded = 40
+	const maxShaded = 40
 	var shading []doc.Mark
-	if len(j.busy) <= mostShaded {
+	if len(j.busy) <= maxShaded {
 		for _, b := range j.busy {
 			shading = append(shading, doc.Mark{From: b.from, To: b.to, Label: "engine busy", Severity: doc.Note, At: doc.RefTo(b.at)})
 		}
 	}
 	for _, c := range readingCharts(j.devices, shifted, findings) {
 		c.Marks = append(c.Marks, shading...)
-		charts = append(charts, drawn(c, 2)...)
+		charts = append(charts, ifEnough(c, 2)...)
 	}
-	return onOneAxis(charts)
+	return stacked(charts)
 }
 
 // workLine steps along the throughput of each job, or of each busy period where jobs overlap.
@@ -134,7 +137,7 @@ func (j joined) workLine() doc.Series {
 		rates[i] = job.output / (job.to - job.from)
 	}
 	s := doc.Series{Shape: doc.Line}
-	for _, i := range chart.Outline(rates, mostPoints/2) {
+	for _, i := range thin.Line(rates, maxPoints/2) {
 		job, at := jobs[i], doc.RefTo(jobs[i].at)
 		apart := i > 0 && job.from-jobs[i-1].to > (job.to-job.from)/4
 		s.Points = append(s.Points, doc.Point{X: job.from, Y: rates[i], Gap: apart, At: at}, doc.Point{X: job.to, Y: rates[i], At: at})

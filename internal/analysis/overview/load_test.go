@@ -5,8 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // serverWindows is idle for 100 s, makes 100 and then 200 tok/s for 30 s each, and is idle again.
@@ -44,7 +46,7 @@ func sensorLog(wallClock float64) *record.Table {
 
 func TestBusyServerLeavesIdleWindowsOut(t *testing.T) {
 	d := build(serverWindows(0))
-	wantFigures(t, d, "Output throughput: 150.0 tok/s (mean while busy; peak 200.0)", "Each request: 25.0 tok/s",
+	wantFigures(t, d, "Output throughput: 150.0 tok/s (mean while busy; peak 200.0)", "Per-request speed: 25.0 tok/s",
 		"Running requests: 8 (at the peak; up to 1 waiting)", "KV cache: 80 %")
 	wantTable(t, d, "Busy periods", "Start|Length|Mean output tok/s|Peak output tok/s|Most running|Most waiting|Fullest KV cache", "1:40|1 min|150.0|200.0|8|1|80%")
 	for _, title := range []string{"Output throughput", "Running and waiting requests", "KV cache usage"} {
@@ -75,13 +77,13 @@ func loadTests(name string, users ...float64) *record.Table {
 
 func TestOneLoadTestPrintedTwice(t *testing.T) {
 	d := build(loadTests("a.txt", 5), loadTests("a.json", 5))
-	wantFigures(t, d, "Output throughput: 200.0 tok/s", "Each user: 40.0 tok/s (from a mean of 25.0 ms a token)", "First token: 1.00 s (median; p99 5.00 s)", "Requests: 100 (in 1 min)")
+	wantFigures(t, d, "Output throughput: 200.0 tok/s", "Per-user speed: 40.0 tok/s (mean TPOT 25.0 ms)", "TTFT: 1.00 s (median; p99 5.00 s)", "Requests: 100 (in 1 min)")
 	wantTable(t, d, "Latency percentiles", "Latency|median|mean|p99", "Time to first token|1.00 s|1.50 s|5.00 s")
 }
 
 func TestLoadTestsAcrossConcurrency(t *testing.T) {
 	d := build(loadTests("a.json", 20, 5, 30))
-	wantFigures(t, d, "Output throughput: 200–1,200 tok/s", "Each user: 20.0–40.0 tok/s", "First token: 1.00–6.00 s", "Tests: 3 (300 requests)")
+	wantFigures(t, d, "Output throughput: 1,200 tok/s (highest of 3 tests: concurrency 30)", "Per-user speed: 20.0 tok/s", "TTFT: 6.00 s", "Tests: 3 (300 requests)")
 	trade := d.Sections[0].Charts[0].Series[0]
 	if !slices.Equal(heights(trade), []float64{200, 800, 1200}) || math.Abs(trade.Points[1].X-25) > 1e-9 {
 		t.Errorf("throughput against each user's speed: %+v", trade)
@@ -115,7 +117,7 @@ func TestSensorOffset(t *testing.T) {
 func TestTheUsersOffsetCountsOnlyWhatTheSensorsCover(t *testing.T) {
 	// The readings begin halfway through the work: 30 s at 20 W, for 6,000 tokens.
 	offset := 130.0
-	d := overview.Build(overview.Input{Rows: record.All(serverWindows(0), sensorLog(0)), SensorOffset: &offset})
+	d := overview.Build(dataset.New(record.All(serverWindows(0), sensorLog(0)), view.View{SensorOffset: &offset}), nil)
 	wantFigures(t, d, "Energy per token: 0.100 J")
 	wantText(t, d, "as you set it")
 }
@@ -125,11 +127,11 @@ func TestWindowsOfPrefillDoNotSetEachRequestsSpeed(t *testing.T) {
 	for i, tps := range []float64{20, 20, 20, 1, 1, 1, 1, 1, 1} {
 		s.add(record.Interval, numbers{record.TimeS: 10 * float64(i+1), record.OutputThroughput: tps, record.Running: 1}, nil)
 	}
-	wantFigures(t, build(s.table()), "Each request: 20.0 tok/s")
+	wantFigures(t, build(s.table()), "Per-request speed: 20.0 tok/s")
 }
 
 func TestAUsersSpeedSaysWhereItComesFrom(t *testing.T) {
 	s := newSource("a.json", "bench-serve")
 	s.add(record.Summary, numbers{record.OutputThroughput: 900, record.TPOTS: 0.04, record.DecodeTPS: 25}, nil)
-	wantFigures(t, build(s.table()), "Each user: 25.0 tok/s (from a mean of 40.0 ms a token)")
+	wantFigures(t, build(s.table()), "Per-user speed: 25.0 tok/s (mean TPOT 40.0 ms)")
 }

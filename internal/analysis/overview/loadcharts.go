@@ -9,7 +9,7 @@ import (
 	"tokscope/internal/model/record"
 )
 
-func oneTestCharts(r record.Row, requests record.Rows) []doc.Chart {
+func oneTestCharts(r record.Row, done record.Rows) []doc.Chart {
 	var charts []doc.Chart
 	for _, f := range latencies {
 		c := doc.Chart{Title: f.Title(), Sideways: true, Y: doc.Axis{Title: "time", Unit: record.Seconds}}
@@ -21,16 +21,15 @@ func oneTestCharts(r record.Row, requests record.Rows) []doc.Chart {
 			}
 		}
 		c.Series = []doc.Series{bars}
-		charts = append(charts, drawn(c, 2)...)
+		charts = append(charts, ifEnough(c, 2)...)
 	}
-	done := requests.Where(func(r record.Row) bool { return r.Status() == record.OK })
 	axis := inOrder("requests")
 	if done.Any(record.StartS) {
 		axis = timeAxis{doc.Axis{Title: "when it was sent", Unit: record.Seconds}, field(record.StartS)}
 	}
 	for _, f := range []record.Field{record.TTFTS, record.DecodeTPS} {
-		c := doc.Chart{Title: f.Title() + " of each request", X: axis.Axis, Y: axisOf(f), Series: gather(done, axis.x, field(f)).scatter("", 0)}
-		charts = append(charts, drawn(c, 3)...)
+		c := doc.Chart{Title: f.Title() + " of each request", X: axis.Axis, Y: axisOf(f), Series: pointsOf(done, axis.x, field(f)).scatter("", 0)}
+		charts = append(charts, ifEnough(c, 3)...)
 	}
 	return charts
 }
@@ -53,7 +52,7 @@ func loadLines(tests []loadTest, load record.Field) [][]loadTest {
 
 func manyTestsCharts(tests []loadTest, load record.Field) []doc.Chart {
 	lines := loadLines(tests, load)
-	if load == 0 || len(lines) == len(tests) || len(lines) > mostSeries {
+	if load == 0 || len(lines) == len(tests) || len(lines) > maxSeries {
 		return slices.Concat(testBars(tests, record.OutputThroughput), testBars(tests, record.TTFTS), testBars(tests, record.TPOTS), testBars(tests, record.TotalS))
 	}
 	trade := tradeOffChart()
@@ -68,17 +67,17 @@ func manyTestsCharts(tests []loadTest, load record.Field) []doc.Chart {
 		}
 		trade.Series = append(trade.Series, s)
 	}
-	charts := drawn(trade, 2)
-	x, place := spreadOut(axisOf(load), loads)
+	charts := ifEnough(trade, 2)
+	x, place := sizeAxisFor(axisOf(load), loads)
 	for _, f := range []record.Field{record.OutputThroughput, record.TTFTS, record.TPOTS, record.TotalS} {
 		c := doc.Chart{Title: f.Title() + " against " + term(load), X: x, Y: axisOf(f)}
 		for colour, line := range lines {
 			for _, s := range statisticSeries(line, f, doc.Line, func(i int) float64 { return place(line[i].Or(load, math.Inf(1))) }) {
-				s.Name, s.Colour = phrase(", ", line[0].line, s.Name), colour
+				s.Name, s.Colour = join(", ", line[0].line, s.Name), colour
 				c.Series = append(c.Series, s)
 			}
 		}
-		charts = append(charts, drawn(c, 2)...)
+		charts = append(charts, ifEnough(c, 2)...)
 	}
 	return charts
 }
@@ -108,12 +107,12 @@ func statisticSeries(tests []loadTest, f record.Field, shape doc.Shape, x func(i
 
 func testBars(tests []loadTest, f record.Field) []doc.Chart {
 	c := doc.Chart{Title: f.Title(), Sideways: true, Y: axisOf(f)}
-	if len(tests) > mostBars {
-		tests, c.Note = tests[:mostBars], "Only the first tests are drawn."
+	if len(tests) > maxBars {
+		tests, c.Note = tests[:maxBars], "Only the first tests are drawn."
 	}
 	for _, t := range tests {
 		c.X.Categories = append(c.X.Categories, t.name)
 	}
 	c.Series = statisticSeries(tests, f, doc.Bars, func(i int) float64 { return float64(i) })
-	return drawn(c, 2)
+	return ifEnough(c, 2)
 }

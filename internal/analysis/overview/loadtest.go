@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -20,65 +21,56 @@ type loadTest struct {
 
 // perUser is one user's decode speed: as printed, or else one over the time per token.
 func perUser(r record.Row) (float64, bool) {
-	if tps, _ := centre(r, record.DecodeTPS); tps > 0 {
+	if tps, _ := dataset.Centre(r, record.DecodeTPS); tps > 0 {
 		return tps, true
 	}
 	for _, f := range []record.Field{record.TPOTS, record.ITLS} {
-		if seconds, _ := centre(r, f); seconds > 0 {
+		if seconds, _ := dataset.Centre(r, f); seconds > 0 {
 			return 1 / seconds, true
 		}
 	}
 	return 0, false
 }
 
-func loadTestPart(rows record.Rows) part {
-	results := resultsOf(rows)
-	tests, load := nameTests(results)
-	p := part{subject: "Load test", seen: tally{results.Len(), "load test"}}
+func loadTestContent(g *dataset.Group) content {
+	tests, load := nameTests(g)
+	c := content{subject: "Load test"}
 	var charts []doc.Chart
-	if len(tests) == 1 {
-		p.figures, charts = oneTestFigures(tests[0].Row), oneTestCharts(tests[0].Row, measured(rows))
-	} else {
-		p.figures, charts = manyTestsFigures(results), manyTestsCharts(tests, load)
+	switch len(tests) {
+	case 0:
+		return c
+	case 1:
+		c.figures, charts = oneTestFigures(tests[0].Row), oneTestCharts(tests[0].Row, g.Completed)
+	default:
+		c.figures, charts = manyTestsFigures(tests, g.Runs), manyTestsCharts(tests, load)
 	}
-	p.sections = []doc.Section{{Charts: charts, Tables: slices.Concat(testTable(tests, results.Len()), percentileTable(tests))}}
-	return p
+	c.sections = []doc.Section{{Charts: charts, Tables: slices.Concat(testTable(tests, g.Runs.Len()), percentileTable(tests))}}
+	return c
 }
 
-// resultsOf drops a result that another source has already given, as a test's text and its JSON do.
-func resultsOf(rows record.Rows) record.Rows {
-	type identity struct{ throughput, runs, seconds string }
-	seen := map[identity]*record.Table{}
-	return rows.OfKind(record.Summary).Where(isLoadTest).Where(func(r record.Row) bool {
-		rounded := func(f record.Field) string { return strconv.FormatFloat(r.Or(f, 0), 'f', 2, 64) }
-		id := identity{rounded(record.OutputThroughput), rounded(record.Runs), rounded(record.WindowS)}
-		if seen[id] == nil {
-			seen[id] = r.Table()
-		}
-		return seen[id] == r.Table() || !r.Has(record.WindowS)
-	})
-}
+const maxTests = 500
 
 // nameTests labels the tests by their settings, and returns the field that holds their load, if that varies.
-func nameTests(results record.Rows) (tests []loadTest, load record.Field) {
+func nameTests(group *dataset.Group) (tests []loadTest, load record.Field) {
+	results := group.Runs
 	for _, f := range []record.Field{record.OfferedRate, record.Concurrency} {
 		// A test that names no load was run with no limit.
 		if values := results.Nums(f); len(values) > 1 && 2*len(values) >= results.Len() && slices.Min(values) < slices.Max(values) {
 			load = f
 		}
 	}
-	design := dataset.Infer(results)
 	var others []string
-	for _, s := range design.Settings {
+	for _, s := range group.Design().Settings {
 		if load == 0 || !s.Is(load.Name()) {
 			others = append(others, s.Name)
 		}
 	}
-	for _, g := range results.Slice(0, min(results.Len(), 500)).GroupBy(others...) {
+	for _, g := range results.Slice(0, min(results.Len(), maxTests)).GroupBy(others...) {
 		for r := range g.Rows.All() {
 			t := loadTest{Row: r, line: dataset.KeyLabel(others, g.Key)}
-			if t.name = t.line; load != 0 {
-				t.name = phrase(", ", t.line, loadLabel(r, load))
+			t.name = t.line
+			if load != 0 {
+				t.name = join(", ", t.line, loadLabel(r, load))
 			}
 			tests = append(tests, t)
 		}
@@ -89,7 +81,7 @@ func nameTests(results record.Rows) (tests []loadTest, load record.Field) {
 	}
 	for i, t := range tests {
 		if uses[t.name] > 1 {
-			tests[i].name = phrase(", ", t.name, "test "+strconv.Itoa(i+1))
+			tests[i].name = join(", ", t.name, "test "+strconv.Itoa(i+1))
 		}
 		if load == 0 {
 			tests[i].line = tests[i].name
@@ -111,23 +103,27 @@ func loadLabel(r record.Row, load record.Field) string {
 	return dataset.Label(load.Name(), r.Value(load))
 }
 
-func oneTestFigures(r record.Row) []doc.Figure {
-	var figures []doc.Figure
+func speedFigures(r record.Row) []figure {
+	var figures []figure
 	if tps, ok := r.Num(record.OutputThroughput); ok {
 		note := "over all users"
 		if rate, ok := r.Num(record.RequestRate); ok {
 			note += "; " + human.In(record.PerSecond, rate)
 		}
-		figures = append(figures, figure("Output throughput", record.TokensPerSecond, tps, note))
+		figures = append(figures, newFigure("Output throughput", record.TokensPerSecond, tps, note))
 	}
 	if tps, ok := perUser(r); ok {
-		note := "from a mean of " + human.Seconds(1/tps) + " a token"
-		if perToken, _ := centre(r, record.TPOTS); r.Has(record.DecodeTPS) && math.Abs(tps*perToken-1) > 1e-6 {
+		note := "mean TPOT " + human.Seconds(1/tps)
+		if perToken, _ := dataset.Centre(r, record.TPOTS); r.Has(record.DecodeTPS) && math.Abs(tps*perToken-1) > 1e-6 {
 			note = "as printed"
 		}
-		figures = append(figures, figure("Each user", record.TokensPerSecond, tps, note))
+		figures = append(figures, newFigure("Per-user speed", record.TokensPerSecond, tps, note))
 	}
-	figures = slices.Concat(figures, latencyFigure(r, "First token", record.TTFTS), latencyFigure(r, "Whole request", record.TotalS))
+	return figures
+}
+
+func oneTestFigures(r record.Row) []figure {
+	figures := slices.Concat(speedFigures(r), latencyFigure(r, "TTFT", record.TTFTS), latencyFigure(r, "End-to-end latency", record.TotalS))
 	if runs, ok := r.Num(record.Runs); ok {
 		var notes []string
 		if seconds, ok := r.Num(record.WindowS); ok {
@@ -136,7 +132,7 @@ func oneTestFigures(r record.Row) []doc.Figure {
 		if failed := r.Or(record.FailedRuns, 0); failed > 0 {
 			notes = append(notes, human.Count(failed)+" more failed")
 		}
-		figures = append(figures, figure("Requests", record.Count, runs, phrase("; ", notes...)))
+		figures = append(figures, newFigure("Requests", record.Count, runs, join("; ", notes...)))
 	}
 	return figures
 }
@@ -150,7 +146,7 @@ func typical(r record.Row, f record.Field) (v float64, name string, ok bool) {
 	return v, "mean", ok
 }
 
-func latencyFigure(r record.Row, label string, f record.Field) []doc.Figure {
+func latencyFigure(r record.Row, label string, f record.Field) []figure {
 	v, note, ok := typical(r, f)
 	if !ok {
 		return nil
@@ -158,25 +154,27 @@ func latencyFigure(r record.Row, label string, f record.Field) []doc.Figure {
 	if p99, ok := r.Num(f.With(record.P99)); ok {
 		note += "; p99 " + human.Seconds(p99)
 	}
-	return []doc.Figure{figure(label, record.Seconds, v, note)}
+	return []figure{newFigure(label, record.Seconds, v, note)}
 }
 
-func manyTestsFigures(results record.Rows) []doc.Figure {
-	var figures []doc.Figure
-	add := func(label string, unit record.Unit, note string, value func(record.Row) (float64, bool)) {
-		if c := gather(results, position, formula(func(_ int, r record.Row) (float64, bool) { return value(r) })); c.len() > 0 {
-			figures = append(figures, rangeFigure(label, unit, slices.Min(c.ys), slices.Max(c.ys), note))
-		}
+// manyTestsFigures are those of the test with the highest throughput, so that they belong together.
+func manyTestsFigures(tests []loadTest, results record.Rows) []figure {
+	peak := slices.MaxFunc(tests, func(a, b loadTest) int {
+		return cmp.Compare(a.Or(record.OutputThroughput, 0), b.Or(record.OutputThroughput, 0))
+	})
+	figures := slices.Concat(speedFigures(peak.Row), latencyFigure(peak.Row, "TTFT", record.TTFTS))
+	for i := range figures {
+		figures[i].Note = join("; ", "in that test", figures[i].Note)
 	}
-	add("Output throughput", record.TokensPerSecond, "over all users", func(r record.Row) (float64, bool) { return r.Num(record.OutputThroughput) })
-	add("Each user", record.TokensPerSecond, "from the mean time a token", perUser)
-	add("First token", record.Seconds, "median of each test", func(r record.Row) (float64, bool) { return r.Num(record.TTFTS.With(record.Median)) })
+	if len(figures) > 0 {
+		figures[0].Note = join(": ", "highest of "+human.Plural(len(tests), "test"), dataset.Clip(peak.name))
+	}
 	note := ""
 	if runs := results.Sum(record.Runs); runs > 0 {
 		note = human.Plural(runs, "request")
 	}
 	if failed := results.Sum(record.FailedRuns); failed > 0 {
-		note = phrase("; ", note, human.Count(failed)+" more failed")
+		note = join("; ", note, human.Count(failed)+" more failed")
 	}
 	return append(figures, countFigure("Tests", results.Len(), note))
 }
@@ -187,13 +185,13 @@ func testTable(tests []loadTest, total int) []doc.Table {
 	of := func(title string, f record.Field) column[loadTest] {
 		return numberColumn(title, f.Unit(), func(t loadTest) (float64, bool) { return t.Num(f) })
 	}
-	return tabulate("Load tests", "test", tests, total, testAt,
+	return tableOf("Load tests", "test", tests, total, testAt,
 		textColumn("Test", func(t loadTest) string { return t.line }),
 		of("Concurrency", record.Concurrency), of("Offered", record.OfferedRate), of("Achieved", record.RequestRate),
 		of("Requests", record.Runs), of("Failed", record.FailedRuns), of("Length", record.WindowS),
 		of("Input", record.InputThroughput), of("Output", record.OutputThroughput),
-		numberColumn("Each user", record.TokensPerSecond, func(t loadTest) (float64, bool) { return perUser(t.Row) }),
-		of("Draft accepted", record.DraftRate))
+		numberColumn("Per-user speed", record.TokensPerSecond, func(t loadTest) (float64, bool) { return perUser(t.Row) }),
+		of("Draft acceptance", record.DraftRate))
 }
 
 // statistics are what a load test may give of a latency, from the least to the greatest.
@@ -210,7 +208,7 @@ func percentileTable(tests []loadTest) []doc.Table {
 	var entries []entry
 	for _, f := range latencies {
 		for _, t := range tests {
-			if _, ok := centre(t.Row, f); ok {
+			if _, ok := dataset.Centre(t.Row, f); ok {
 				entries = append(entries, entry{t, f})
 			}
 		}
@@ -221,5 +219,5 @@ func percentileTable(tests []loadTest) []doc.Table {
 	for _, s := range statistics {
 		columns = append(columns, numberColumn(s.name, record.Seconds, func(e entry) (float64, bool) { return e.Num(e.field.With(s.stat)) }))
 	}
-	return tabulate("Latency percentiles", "row", entries, len(entries), func(e entry) doc.Ref { return testAt(e.loadTest) }, columns...)
+	return tableOf("Latency percentiles", "row", entries, len(entries), func(e entry) doc.Ref { return testAt(e.loadTest) }, columns...)
 }

@@ -4,52 +4,30 @@ import (
 	"slices"
 	"sort"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-const decodeDrop = "decode-drop"
-
-// markLabels names the findings that happen at a place in the log. The others are about a whole source.
-var markLabels = map[string]string{
-	decodeDrop: "decode fell", "cache-miss": "cache miss", "context-overflow": "context overflow", "context-shift": "context shift",
-	"truncated": "truncated", "cancelled": "cancelled", "unfinished": "unfinished", "out-of-memory": "out of memory",
-	"kv-full": "KV cache full", "queueing": "queueing", "reloads": "reload", "throttling": "throttling", "outlier": "outlier",
-	"partial-offload": "partly on the CPU",
-}
-
-func markOf(f doc.Finding) doc.Mark {
-	m := doc.Mark{Label: markLabels[f.ID], Detail: f.Title, Severity: f.Severity, At: f.At}
-	if before, after := f.Values["before_tps"], f.Values["after_tps"]; f.ID == decodeDrop && before > 0 {
-		m.Label, m.Detail = human.Number(before)+" → "+human.In(record.TokensPerSecond, after), ""
-		if lost := f.Values["lost_s"]; lost >= 1 {
-			m.Detail = "about " + human.RoughSeconds(lost) + " lost"
-		}
-	}
-	return m
-}
-
-const mostMarks = 12
+const maxMarks = 12
 
 // marks places findings on the X of a chart of rows: each at the first record from its line on.
 // With ids, it takes only those findings.
-func marks(findings []doc.Finding, rows record.Rows, x reading, ids ...string) []doc.Mark {
+func marks(findings []doc.Finding, rows record.Rows, x coordinate, ids ...doc.FindingID) []doc.Mark {
 	var all []doc.Mark
-	for _, source := range bySource(rows) {
+	for _, source := range dataset.BySource(rows) {
 		for _, f := range findings {
-			if markLabels[f.ID] == "" || f.At.Source != source.At(0).Source() || f.At.Line == 0 || !wanted(f, ids) || len(all) == mostMarks {
+			wanted := f.Mark.Label != "" && (len(ids) == 0 || slices.Contains(ids, f.ID))
+			if !wanted || f.At.Source != source.At(0).Source() || f.At.Line == 0 || len(all) == maxMarks {
 				continue
 			}
-			i := min(firstFrom(source, f.At.Line), source.Len()-1)
-			if i == 0 && f.ID == "partial-offload" {
-				continue // it holds from the start
-			}
-			m, ok := markOf(f), false
-			if m.From, ok = x.of(i, source.At(i)); !ok {
+			first := min(firstFrom(source, f.At.Line), source.Len()-1)
+			from, placed := x.of(first, source.At(first))
+			if !placed || first == 0 && f.ID == doc.IDPartialOffload { // that holds from the start
 				continue
 			}
-			if last := firstFrom(source, f.EndLine+1) - 1; last > i && isStretch(f) {
+			m := doc.Mark{From: from, Label: f.Mark.Label, Detail: f.Mark.Detail, Severity: f.Severity, At: f.At}
+			if last := firstFrom(source, f.EndLine+1) - 1; last > first && f.Mark.Stretch {
 				m.To, _ = x.of(last, source.At(last))
 			}
 			all = append(all, m)
@@ -58,14 +36,34 @@ func marks(findings []doc.Finding, rows record.Rows, x reading, ids ...string) [
 	return all
 }
 
-func wanted(f doc.Finding, ids []string) bool {
-	return len(ids) == 0 || slices.Contains(ids, f.ID)
-}
-
-// isStretch reports whether a finding lasts from its first line to its last, rather than counting events between them.
-func isStretch(f doc.Finding) bool { return f.ID == decodeDrop }
-
 // firstFrom returns the position of one source's first record at or after a line.
 func firstFrom(rows record.Rows, line int) int {
 	return sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Line() >= line })
+}
+
+// explaining says that the charts show what a kind of finding describes.
+func explaining(id doc.FindingID, charts []doc.Chart) []doc.Chart {
+	for i := range charts {
+		charts[i].Explains = append(charts[i].Explains, id)
+	}
+	return charts
+}
+
+// moveNotesToCharts makes captions of the notes that only say that what a chart shows is normal.
+// A note stays a finding where it has no chart, or where other logs have the same note.
+func moveNotesToCharts(d *doc.Document) {
+	count := map[doc.FindingID]int{}
+	for _, f := range d.Findings {
+		count[f.ID]++
+	}
+	d.Findings = slices.DeleteFunc(slices.Clone(d.Findings), func(f doc.Finding) bool {
+		for _, s := range d.Sections {
+			i := slices.IndexFunc(s.Charts, func(c doc.Chart) bool { return slices.Contains(c.Explains, f.ID) })
+			if i >= 0 && f.Severity == doc.Note && count[f.ID] == 1 {
+				s.Charts[i].Note = join(" ", f.Title+".", f.Detail, s.Charts[i].Note)
+				return true
+			}
+		}
+		return false
+	})
 }

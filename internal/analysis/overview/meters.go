@@ -15,14 +15,12 @@ func wholeMeters(meters record.Rows) record.Rows {
 }
 
 // powerFigure is of one meter, since board and wall power have different scopes: the one that reads most.
-func powerFigure(meters record.Rows) []doc.Figure {
+func powerFigure(meters record.Rows) []figure {
 	top, most, ok := dataset.Peak(wholeMeters(meters), record.PowerW)
 	if !ok {
 		return nil
 	}
-	name := top.Text(record.Meter)
-	watts := meters.Where(func(r record.Row) bool { return r.Text(record.Meter) == name }).Nums(record.PowerW)
-	return []doc.Figure{rangeFigure("Power", record.Watts, slices.Min(watts), most, "mean, by the “"+name+"” meter")}
+	return []figure{fieldFigure(record.PowerW, most, "mean in “"+sectionName(top)+"”, by the “"+top.Text(record.Meter)+"” meter")}
 }
 
 func metersSection(meters record.Rows, findings []doc.Finding) doc.Section {
@@ -31,12 +29,12 @@ func metersSection(meters record.Rows, findings []doc.Finding) doc.Section {
 		return doc.Section{}
 	}
 	perToken := func(r record.Row) (float64, bool) {
-		i := slices.IndexFunc(findings, func(f doc.Finding) bool { return f.ID == "energy" && f.At == doc.RefTo(r) })
+		i := slices.IndexFunc(findings, func(f doc.Finding) bool { return f.ID == doc.IDEnergy && f.At == doc.RefTo(r) })
 		// In a document of one line, the line does not tell the meters apart.
 		if i < 0 || wholes.Where(func(other record.Row) bool { return other.Line() == r.Line() }).Len() > 1 {
 			return 0, false
 		}
-		v, ok := findings[i].Values["joules_per_token"]
+		v, ok := findings[i].Values[doc.ValueJoulesPerToken]
 		return v, ok
 	}
 	s := doc.Section{Title: "Power and energy"}
@@ -44,7 +42,7 @@ func metersSection(meters record.Rows, findings []doc.Finding) doc.Section {
 	if len(wholes.GroupBy(record.Meter.Name())) > 1 {
 		s.Text = "Each meter measures its own scope, so their figures do not add up."
 	}
-	s.Tables = tabulate("Meters", "reading", firstRows(wholes), wholes.Len(), doc.RefTo,
+	s.Tables = tableOf("Meters", "reading", firstRows(wholes), wholes.Len(), doc.RefTo,
 		textColumn("Section", func(r record.Row) string { return r.Text(record.Section) }),
 		textColumn("Meter", func(r record.Row) string { return r.Text(record.Meter) }),
 		fieldColumn("Mean", record.PowerW), fieldColumn("Peak", record.PowerW.With(record.Max)), fieldColumn("Energy", record.EnergyJ),
@@ -57,14 +55,16 @@ func meterChart(meters record.Rows, title string, f record.Field) []doc.Chart {
 	for _, r := range firstRows(meters.Having(f)) {
 		row := slices.Index(c.X.Categories, sectionName(r))
 		if row < 0 {
-			row, c.X.Categories = len(c.X.Categories), append(c.X.Categories, sectionName(r))
+			row = len(c.X.Categories)
+			c.X.Categories = append(c.X.Categories, sectionName(r))
 		}
 		k := slices.IndexFunc(c.Series, func(s doc.Series) bool { return s.Name == r.Text(record.Meter) })
 		if k < 0 {
 			// The first colours are those of a request's stages.
-			k, c.Series = len(c.Series), append(c.Series, doc.Series{Name: r.Text(record.Meter), Shape: doc.Bars, Colour: len(c.Series) + 2})
+			k = len(c.Series)
+			c.Series = append(c.Series, doc.Series{Name: r.Text(record.Meter), Shape: doc.Bars, Colour: k + 2})
 		}
 		c.Series[k].Points = append(c.Series[k].Points, doc.Point{X: float64(row), Y: r.Or(f, 0), At: doc.RefTo(r)})
 	}
-	return drawn(c, 2)
+	return ifEnough(c, 2)
 }

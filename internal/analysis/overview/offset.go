@@ -33,13 +33,13 @@ func epoch(r record.Row) (at float64, dated, ok bool) {
 	return 0, false, false
 }
 
-// An interval of time on one log's clock.
-type interval struct{ from, to float64 }
+// An period of time on one log's clock.
+type period struct{ from, to float64 }
 
-func (i interval) length() float64 { return i.to - i.from }
+func (i period) length() float64 { return i.to - i.from }
 
-func spanOf(rows record.Rows) interval {
-	return interval{rows.At(0).Or(record.TimeS, 0), rows.At(rows.Len()-1).Or(record.TimeS, 0)}
+func spanOf(rows record.Rows) period {
+	return period{rows.At(0).Or(record.TimeS, 0), rows.At(rows.Len()-1).Or(record.TimeS, 0)}
 }
 
 func (j joined) propose(samples record.Rows) (offset float64, basis string) {
@@ -47,7 +47,7 @@ func (j joined) propose(samples record.Rows) (offset float64, basis string) {
 		return 0, "since they are one log"
 	}
 	read := spanOf(samples)
-	worked := interval{j.busy[0].from, j.busy[len(j.busy)-1].to}
+	worked := period{j.busy[0].from, j.busy[len(j.busy)-1].to}
 	if offset, basis, ok := byClocks(samples.At(0), j.jobs[0].at, read, worked); ok {
 		return math.Round(offset*1000) / 1000, basis
 	}
@@ -59,7 +59,7 @@ func (j joined) propose(samples record.Rows) (offset float64, basis string) {
 }
 
 // byClocks matches the two wall clocks. Logs seldom name their zone, so the clocks may differ by some half hours.
-func byClocks(sample, work record.Row, read, worked interval) (offset float64, basis string, ok bool) {
+func byClocks(sample, work record.Row, read, worked period) (offset float64, basis string, ok bool) {
 	const zoneStep, furthestZone = 1800, 14 * 3600
 	sensor, sensorDated, sensorOK := epoch(sample)
 	engine, engineDated, engineOK := epoch(work)
@@ -71,7 +71,8 @@ func byClocks(sample, work record.Row, read, worked interval) (offset float64, b
 	}
 	centred := (worked.from + worked.to - read.from - read.to) / 2
 	dated := sensorDated && engineDated
-	if offset = sensor - engine; !dated {
+	offset = sensor - engine
+	if !dated {
 		offset = centred + math.Remainder(offset-centred, secondsInDay)
 	}
 	zone := math.Round((offset-centred)/zoneStep) * zoneStep
@@ -85,10 +86,10 @@ func byClocks(sample, work record.Row, read, worked interval) (offset float64, b
 // bestFit searches for the offset that puts the most energy inside the busy periods. From lo to hi one
 // log lies wholly within the other; the search goes a little beyond.
 func (j joined) bestFit(lo, hi, shorter float64) (float64, bool) {
-	const tries, mostPeriods = 200, 300
+	const tries, maxPeriods = 200, 300
 	sample := j
 	sample.busy = nil
-	for i := 0; i < len(j.busy); i += 1 + len(j.busy)/mostPeriods {
+	for i := 0; i < len(j.busy); i += 1 + len(j.busy)/maxPeriods {
 		sample.busy = append(sample.busy, j.busy[i])
 	}
 	lo, hi = lo-shorter/4, hi+shorter/4

@@ -1,89 +1,83 @@
-// Package overview composes the first screen: headline figures, findings, charts and tables.
-//
-// The records are sorted into bodies by what they hold, never by which engine wrote them: a server's
-// requests, a report in sections, a benchmark, a load test, a server's windows, sensor readings.
-// Each body gives a part, and the parts are put together. docs/overview.md describes each.
+// Package overview composes the first screen: headline figures, charts and tables for each of the
+// dataset's groups. docs/overview.md describes them.
 package overview
 
 import (
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// Input is what an Overview is made from.
-type Input struct {
-	Rows     record.Rows
-	Findings []doc.Finding // of Rows, most costly first
-	// SensorOffset is added to a sensor log's time_s to put it on the engine log's clock. Nil means ProposedOffset.
-	SensorOffset *float64
+// maxGroups bounds the Overview of many unlike logs.
+const maxGroups = 6
+
+var (
+	latencies = []record.Field{record.TTFTS, record.TPOTS, record.ITLS, record.TotalS}
+	readings  = []record.Field{record.PowerW, record.TempC, record.ClockMHz, record.MemoryBytes, record.GPUUtil}
+)
+
+// An input is what the Overview is made from.
+type input struct {
+	data     *dataset.Dataset
+	findings []doc.Finding
 }
 
-// A part is what one body of records adds to the Overview.
-type part struct {
-	subject  string // names it among other parts
-	figures  []doc.Figure
+// A content is what one group adds to the Overview.
+type content struct {
+	subject  string // names it among the others
+	figures  []figure
 	sections []doc.Section
 	cards    []doc.Card
-	seen     tally
 }
 
-// Build returns the Overview. Its charts are of bounded size however many records there are.
-func Build(in Input) doc.Document {
-	b := sortOut(in.Rows)
-	var parts []part
-	if b.loadTests.Len() > 0 {
-		parts = append(parts, loadTestPart(b.loadTests))
-	}
-	for _, rows := range b.reports {
-		parts = append(parts, reportPart(rows, in.Findings))
-	}
-	for _, bench := range b.benchmarks {
-		parts = append(parts, bench.part(bench.subjectAmong(b.benchmarks), in.Findings))
-	}
-	parts = append(parts, busyPart(b.windows, in.Findings), requestsPart(b.traffic, in.Findings))
-	sensors := sensorsPart(b.samples, in.Findings)
-	if j, ok := join(b, in.SensorOffset); ok {
-		together := j.part(in.Findings)
-		if len(together.sections[0].Charts) > 0 && len(sensors.sections) > 0 && len(bySource(b.samples)) == 1 {
-			sensors.sections[0].Charts = nil // they are drawn on the engine's clock
+// Build returns the Overview of the shown records and their findings. Its size is bounded, however many there are.
+func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
+	in := input{data, findings}
+	d := doc.Document{Findings: findings, Notes: slices.Clone(data.Omissions()), Cards: setupCards(data)}
+	var contents []content
+	for i, g := range data.Groups() {
+		if len(contents) == maxGroups {
+			d.Notes = append(d.Notes, "Not shown: "+human.Plural(len(data.Groups())-i, "more group")+" of records. Filter by source to see them.")
+			break
 		}
-		parts = append(parts, together)
-	}
-	parts = append(parts, sensors)
-	parts = slices.DeleteFunc(parts, func(p part) bool { return len(p.figures)+len(p.sections) == 0 })
-
-	d := doc.Document{Findings: in.Findings, Figures: qualified(headline(parts), in.Findings), Healthy: healthy(parts, in.Findings), Notes: b.notes, Cards: setupCards(in.Rows)}
-	for _, p := range parts {
-		sections := slices.DeleteFunc(p.sections, func(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" })
-		if len(parts) > 1 && len(sections) > 0 && sections[0].Title == "" {
-			sections[0].Title = p.subject
+		if c := in.contentOf(g); len(c.figures)+len(c.sections) > 0 {
+			contents = append(contents, c)
 		}
-		d.Sections, d.Cards = append(d.Sections, sections...), append(d.Cards, p.cards...)
 	}
+	d.Figures = headline(contents, findings)
+	for _, c := range contents {
+		sections := slices.DeleteFunc(c.sections, isEmpty)
+		if len(contents) > 1 && len(sections) > 0 && sections[0].Title == "" {
+			sections[0].Title = c.subject
+		}
+		d.Sections = append(d.Sections, sections...)
+		d.Cards = append(d.Cards, c.cards...)
+	}
+	moveNotesToCharts(&d)
 	return d
 }
 
-// Suits reports whether the records hold inference, benchmark or sensor data, or at least an engine's start.
-func Suits(rows record.Rows) bool {
-	if slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool { return len(t.Setups) > 0 }) || rows.Any(record.Topic) {
-		return true
+func (in input) contentOf(g *dataset.Group) content {
+	switch g.Kind {
+	case dataset.LoadTest:
+		return loadTestContent(g)
+	case dataset.Report:
+		return in.reportContent(g)
+	case dataset.Benchmark:
+		return benchmark{in, g}.content()
+	case dataset.Windows:
+		return in.windowsContent(g)
+	case dataset.Readings:
+		return in.sensorsContent(g)
+	default:
+		return in.trafficContent(g)
 	}
-	if !slices.ContainsFunc(slices.Concat(speeds, latencies, readings), func(f record.Field) bool { return mayHaveAny(rows, f) }) &&
-		!rows.MayHave(record.RequestID) && !rows.MayHave(record.Running) {
-		return false
-	}
-	for r := range rows.All() {
-		switch r.Kind() {
-		case record.Request, record.Progress, record.Interval, record.Sample:
-			return true
-		case record.Summary, record.Other:
-			if isResult(r) || r.Has(record.Meter) {
-				return true
-			}
-		default:
-		}
-	}
-	return false
 }
+
+func isEmpty(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" }
+
+// Suits is dataset.IsInference.
+func Suits(rows record.Rows) bool { return dataset.IsInference(rows) }

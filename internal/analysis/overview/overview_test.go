@@ -8,8 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings"
 	"tokscope/internal/analysis/overview"
+	"tokscope/internal/analysis/thin"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/dev/synth"
 	"tokscope/internal/model/doc"
@@ -42,7 +44,7 @@ func checkWhole(t rapid.TB, d doc.Document) {
 				}
 			}
 		}
-		chart.SVG(chart.Thin(c), chart.Options{})
+		chart.SVG(thin.Chart(c), chart.Options{})
 	}
 	for _, s := range d.Sections {
 		for _, table := range s.Tables {
@@ -95,11 +97,11 @@ func TestAnyRecords(t *testing.T) {
 			tables = append(tables, s.table())
 			overview.About(tables[len(tables)-1])
 		}
-		checkWhole(t, overview.Build(overview.Input{Rows: record.All(tables...)}))
+		checkWhole(t, overview.Build(dataset.Of(record.All(tables...)), nil))
 	})
 }
 
-func TestSuits(t *testing.T) {
+func TestIsInference(t *testing.T) {
 	for log, want := range map[string]bool{
 		sweepLog(): true,
 		"elapsed_s,power_w,temp_c\n1,40.5,60\n2,41.5,61\n3,42.5,61\n":                                  true,
@@ -108,8 +110,8 @@ func TestSuits(t *testing.T) {
 		"level=info path=/a status=200 duration=12ms\nlevel=info path=/b status=200 duration=15ms\n":   false,
 		`10.0.0.1 - - [03/Jan/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 512 "-" "curl/8" 0.012` + "\n": false,
 	} {
-		if got := overview.Suits(logtest.Rows(t, log)); got != want {
-			t.Errorf("Suits is %v for %.60q", got, log)
+		if got := dataset.IsInference(logtest.Rows(t, log)); got != want {
+			t.Errorf("IsInference is %v for %.60q", got, log)
 		}
 	}
 }
@@ -123,12 +125,33 @@ func BenchmarkBuild(b *testing.B) {
 				b.Fatal(err)
 			}
 			rows := logtest.Rows(b, log.String())
-			in := overview.Input{Rows: rows, Findings: findings.All(rows)}
+			found := findings.All(rows)
 			b.ReportAllocs()
 			for b.Loop() {
-				overview.Build(in)
+				overview.Build(dataset.Of(rows), found)
 			}
 			b.ReportMetric(float64(rows.Len()), "records")
 		})
 	}
+}
+
+func TestEachMeaningShowsOrSaysWhyNot(t *testing.T) {
+	const log = "step,foo\n1,0.5\n2,0.25\n3,0.75\n"
+	for _, f := range record.Fields() {
+		if f <= record.StatusField {
+			continue
+		}
+		table := logtest.ReadAs(t, "a.csv", log, parse.Options{Meanings: map[string]string{"foo": f.Name()}})
+		var d doc.Document
+		overview.AddNamedFields(&d, dataset.Of(record.All(table)))
+		isNumber := f.Unit() != record.Words
+		if len(d.Notes) == 0 && (len(d.Sections) == 0 || isNumber && len(d.Figures) == 0) {
+			t.Errorf("foo as %s leaves no trace", f.Name())
+		}
+	}
+}
+
+func TestThroughputAloneGivesAFigure(t *testing.T) {
+	table := logtest.ReadAs(t, "a.csv", "run,tps\n1,40\n2,42\n3,44\n", parse.Options{Meanings: map[string]string{"tps": "output_throughput"}})
+	wantFigures(t, build(table), "Output throughput: 42.0 tok/s")
 }

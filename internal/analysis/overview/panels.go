@@ -9,18 +9,18 @@ import (
 	"tokscope/internal/model/record"
 )
 
-func (m measure) sizeScale() (doc.Axis, func(size float64) float64) {
+func (m metric) sizes() []float64 {
 	var sizes []float64
-	for _, c := range m.cells {
-		if size, ok := m.size(c); ok {
+	for _, r := range m.results {
+		if size, ok := m.size(r); ok {
 			sizes = append(sizes, size)
 		}
 	}
-	return spreadOut(m.sizeAxis(), sizes)
+	return sizes
 }
 
-// spreadOut spaces sizes that double: on a log axis, or evenly where one of them is 0 or infinite.
-func spreadOut(a doc.Axis, sizes []float64) (doc.Axis, func(size float64) float64) {
+// sizeAxisFor spaces sizes that double: on a log axis, or evenly where one of them is 0 or infinite.
+func sizeAxisFor(a doc.Axis, sizes []float64) (doc.Axis, func(size float64) float64) {
 	slices.Sort(sizes)
 	sizes = slices.Compact(sizes)
 	same := func(size float64) float64 { return size }
@@ -28,7 +28,8 @@ func spreadOut(a doc.Axis, sizes []float64) (doc.Axis, func(size float64) float6
 	unlimited := n > 0 && math.IsInf(sizes[n-1], 1)
 	if !unlimited {
 		doubling := n >= 4 && sizes[(n-1)/2] <= sizes[n-1]/6
-		if a.Log = doubling && sizes[0] > 0; a.Log || !doubling || sizes[0] < 0 || n > 12 {
+		a.Log = doubling && sizes[0] > 0
+		if a.Log || !doubling || sizes[0] < 0 || n > 12 {
 			return a, same
 		}
 	}

@@ -6,29 +6,29 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
+	"tokscope/internal/analysis/thin"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
-	"tokscope/internal/output/chart"
 )
 
 const (
-	mostPoints = 700 // in one series
-	fewDots    = 200 // need no line for their trend
-	mostSeries = 8   // in one chart: the colours that can be told apart
+	maxPoints = 700 // in one series
+	fewDots   = 200 // need no line for their trend
+	maxSeries = 8   // in one chart: the colours that can be told apart
 )
 
-// A cloud is points as plain numbers, so that a million cost little until they are thinned.
-type cloud struct {
+// A pointSet is points as plain numbers, so that a million cost little until they are thinned.
+type pointSet struct {
 	rows   record.Rows
 	at     []int32
 	xs, ys []float64
 }
 
-// gather reads the records that have both coordinates.
-func gather(rows record.Rows, x, y reading) cloud {
+// pointsOf reads the records that have both coordinates.
+func pointsOf(rows record.Rows, x, y coordinate) pointSet {
 	ys := y.all(rows)
 	if ys == nil {
-		return cloud{rows: rows}
+		return pointSet{rows: rows}
 	}
 	xs, at, n := x.all(rows), make([]int32, len(ys)), 0
 	for i, vy := range ys {
@@ -37,22 +37,24 @@ func gather(rows record.Rows, x, y reading) cloud {
 			n++
 		}
 	}
-	return cloud{rows, at[:n], xs[:n], ys[:n]}
+	return pointSet{rows, at[:n], xs[:n], ys[:n]}
 }
 
-func (c *cloud) add(i int, x, y float64) {
+func (c *pointSet) add(i int, x, y float64) {
 	if c.at == nil {
 		n := c.rows.Len() - i
 		c.at, c.xs, c.ys = make([]int32, 0, n), make([]float64, 0, n), make([]float64, 0, n)
 	}
-	c.at, c.xs, c.ys = append(c.at, int32(i)), append(c.xs, x), append(c.ys, y)
+	c.at = append(c.at, int32(i))
+	c.xs = append(c.xs, x)
+	c.ys = append(c.ys, y)
 }
 
-func (c cloud) len() int { return len(c.at) }
+func (c pointSet) len() int { return len(c.at) }
 
-func (c cloud) row(k int32) record.Row { return c.rows.At(int(c.at[k])) }
+func (c pointSet) row(k int32) record.Row { return c.rows.At(int(c.at[k])) }
 
-func (c cloud) points(keep []int32) []doc.Point {
+func (c pointSet) points(keep []int32) []doc.Point {
 	points := make([]doc.Point, len(keep))
 	for n, k := range keep {
 		r := c.row(k)
@@ -64,13 +66,13 @@ func (c cloud) points(keep []int32) []doc.Point {
 	return points
 }
 
-func (c cloud) dots(name string, colour int) doc.Series {
-	return doc.Series{Name: name, Shape: doc.Dots, Colour: colour, Points: c.points(chart.Scatter(c.xs, c.ys, mostPoints))}
+func (c pointSet) dots(name string, colour int) doc.Series {
+	return doc.Series{Name: name, Shape: doc.Dots, Colour: colour, Points: c.points(thin.Dots(c.xs, c.ys, maxPoints))}
 }
 
 // line joins the points in order. It breaks where X steps back, or leaps by more than gap if that is above 0.
-func (c cloud) line(name string, colour int, gap float64) doc.Series {
-	keep := chart.Outline(c.ys, mostPoints)
+func (c pointSet) line(name string, colour int, gap float64) doc.Series {
+	keep := thin.Line(c.ys, maxPoints)
 	points := c.points(keep)
 	for n := 1; n < len(keep); n++ {
 		for k := keep[n-1]; k < keep[n] && !points[n].Gap; k++ {
@@ -82,7 +84,7 @@ func (c cloud) line(name string, colour int, gap float64) doc.Series {
 }
 
 // usualStep is the median rise of X from one point to the next, or 0.
-func (c cloud) usualStep() float64 {
+func (c pointSet) usualStep() float64 {
 	steps := make([]float64, 0, c.len())
 	for k := 1; k < len(c.xs); k++ {
 		if step := c.xs[k] - c.xs[k-1]; step > 0 {
@@ -93,20 +95,22 @@ func (c cloud) usualStep() float64 {
 }
 
 // trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
-func (c cloud) trend(name string, colour int) doc.Series {
-	const mostStretches, usual, fewest = 40, 25, 5 // the last two count points
-	stretches := min(c.len()/usual, mostStretches)
+func (c pointSet) trend(name string, colour int) doc.Series {
+	const maxStretches, usual, fewest = 40, 25, 5 // the last two count points
+	stretches := min(c.len()/usual, maxStretches)
 	least, most := dataset.Vector(c.xs).Range()
 	s := doc.Series{Name: name, Shape: doc.Line, Colour: colour}
 	if !(most-least > 0 && most-least < 1e300) {
 		return s
 	}
 	stretchOf := func(x float64) int { return min(int((x-least)/(most-least)*float64(stretches)), stretches-1) }
-	var sizes, ends, first [mostStretches]int32
-	var sumX [mostStretches]float64
+	var sizes, ends, first [maxStretches]int32
+	var sumX [maxStretches]float64
 	for k, x := range c.xs {
 		b := stretchOf(x)
-		if sizes[b], sumX[b] = sizes[b]+1, sumX[b]+x; sizes[b] == 1 {
+		sizes[b]++
+		sumX[b] += x
+		if sizes[b] == 1 {
 			first[b] = int32(k)
 		}
 	}
@@ -127,14 +131,15 @@ func (c cloud) trend(name string, colour int) doc.Series {
 	return s
 }
 
-// scatter draws the cloud as dots, with its trend where they are many.
-func (c cloud) scatter(name string, colour int) []doc.Series {
+// scatter draws the set as dots, with its trend where they are many.
+func (c pointSet) scatter(name string, colour int) []doc.Series {
 	dots := c.dots(name, colour)
 	if c.len() <= fewDots {
 		return []doc.Series{dots}
 	}
 	trend := c.trend(name, colour)
-	if dots.Pale = true; name == "" {
+	dots.Pale = true
+	if name == "" {
 		dots.Name, trend.Name = "each one", "median"
 	}
 	return []doc.Series{dots, trend}
@@ -148,8 +153,8 @@ func countPoints(series []doc.Series) int {
 	return n
 }
 
-// drawn returns the chart without its empty series, or nothing where it has fewer points than are worth a picture.
-func drawn(c doc.Chart, fewest int) []doc.Chart {
+// ifEnough returns the chart without its empty series, or nothing where it has fewer points than are worth a picture.
+func ifEnough(c doc.Chart, fewest int) []doc.Chart {
 	for i, s := range c.Series {
 		// Absurd figures in a log can overflow a sum or a ratio.
 		c.Series[i].Points = slices.DeleteFunc(s.Points, func(p doc.Point) bool { return !record.Num(p.X + p.Y + p.Low + p.High).Present() })

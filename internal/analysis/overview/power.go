@@ -14,13 +14,14 @@ type powerCurve struct {
 }
 
 func newPowerCurve(samples record.Rows) powerCurve {
-	c := gather(samples, field(record.TimeS), field(record.PowerW))
+	c := pointsOf(samples, field(record.TimeS), field(record.PowerW))
 	hole := 10 * c.usualStep()
 	var m powerCurve
 	extend := func(t, watts float64, counts bool) {
 		var joules, covered float64
 		if n := len(m.times) - 1; n >= 0 {
-			if joules, covered = m.joules[n], m.covered[n]; counts {
+			joules, covered = m.joules[n], m.covered[n]
+			if counts {
 				joules, covered = joules+watts*(t-m.times[n]), covered+t-m.times[n]
 			}
 		}

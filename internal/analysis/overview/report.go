@@ -4,59 +4,60 @@ import (
 	"cmp"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// A chapter is one section of a report: the runs of one test.
-type chapter struct {
+// A reportSection is the runs of one test.
+type reportSection struct {
 	name string
 	runs record.Rows
 }
 
 func sectionName(r record.Row) string { return cmp.Or(r.Text(record.Section), "whole report") }
 
-func (c chapter) median(f record.Field) (float64, bool) { return median(c.runs, f) }
+func (c reportSection) median(f record.Field) (float64, bool) { return estimate(c.runs, f) }
 
 // firstToken is the median time to first token: as measured, or else all that is not decoding.
-func (c chapter) firstToken() (float64, bool) {
+func (c reportSection) firstToken() (float64, bool) {
 	if c.runs.Any(record.TTFTS) {
 		return c.median(record.TTFTS)
 	}
-	waits := gather(c.runs, position, formula(func(_ int, r record.Row) (float64, bool) {
+	waits := pointsOf(c.runs, position, formula(func(_ int, r record.Row) (float64, bool) {
 		return r.Or(record.TotalS, 0) - r.Or(record.DecodeS, 0), r.Has(record.TotalS) && r.Has(record.DecodeS)
 	}))
-	return medianOf(waits.ys)
+	return stats.Median(waits.ys), waits.len() > 0
 }
 
-func reportPart(rows record.Rows, findings []doc.Finding) part {
-	runs, meters := measured(rows), rows.OfKind(record.Summary).Having(record.Meter)
-	var chapters []chapter
+func (in input) reportContent(group *dataset.Group) content {
+	runs, meters := group.Runs, group.Summaries.Having(record.Meter)
+	var sections []reportSection
 	for _, g := range runs.GroupBy(record.Section.Name()) {
-		chapters = append(chapters, chapter{sectionName(g.Rows.At(0)), g.Rows})
+		sections = append(sections, reportSection{sectionName(g.Rows.At(0)), g.Rows})
 	}
-	p := part{subject: rows.At(0).Source(), seen: tally{meters.Len(), "meter reading"}}
+	p := content{subject: group.Rows.At(0).Source()}
 	p.figures = slices.Concat(
-		chapterFigure(chapters, record.DecodeTPS, record.OutputTokens), chapterFigure(chapters, record.PrefillTPS, record.PromptTokens),
-		chapterFigure(chapters, record.TTFTS, record.TTFTS), powerFigure(meters))
+		sectionFigure(sections, record.DecodeTPS, record.OutputTokens), sectionFigure(sections, record.PrefillTPS, record.PromptTokens),
+		sectionFigure(sections, record.TTFTS, record.TTFTS), powerFigure(meters))
 	if runs.Len() > 0 {
-		p.seen = tally{runs.Len(), "run"}
-		p.figures = append(p.figures, countFigure("Runs", runs.Len(), phrase("; ", "in "+human.Plural(len(chapters), "section"), leftOut(rows))))
+		p.figures = append(p.figures, countFigure("Runs", runs.Len(), join("; ", "in "+human.Plural(len(sections), "section"), group.LeftOut())))
 	}
-	shown := chapters[:min(len(chapters), mostBars)]
+	shown := sections[:min(len(sections), maxBars)]
 	charts := slices.Concat(firstTokenChart(shown), runsChart(shown, record.PrefillTPS), runsChart(shown, record.DecodeTPS), runsChart(shown, record.TTFTS))
-	p.sections = []doc.Section{{Charts: charts, Tables: chapterTable(chapters)}, metersSection(meters, findings)}
+	p.sections = []doc.Section{{Charts: charts, Tables: sectionTable(sections)}, metersSection(meters, in.findings)}
 	return p
 }
 
-// chapterFigure takes a result from the section that tests it: the one with the most work of that kind.
-func chapterFigure(chapters []chapter, f, work record.Field) []doc.Figure {
-	having := slices.DeleteFunc(slices.Clone(chapters), func(c chapter) bool { return !c.runs.Any(f) })
+// sectionFigure takes a result from the section that tests it: the one with the most work of that kind.
+func sectionFigure(sections []reportSection, f, work record.Field) []figure {
+	having := slices.DeleteFunc(slices.Clone(sections), func(c reportSection) bool { return !c.runs.Any(f) })
 	if len(having) == 0 {
 		return nil
 	}
-	best := slices.MaxFunc(having, func(a, b chapter) int {
+	best := slices.MaxFunc(having, func(a, b reportSection) int {
 		if work == f {
 			return a.runs.Len() - b.runs.Len()
 		}
@@ -66,13 +67,13 @@ func chapterFigure(chapters []chapter, f, work record.Field) []doc.Figure {
 	})
 	v, _ := best.median(f)
 	note := "median of " + human.Plural(best.runs.Having(f).Len(), "run") + " in “" + best.name + "”"
-	return []doc.Figure{figure(shortTitle(f), f.Unit(), v, note)}
+	return []figure{fieldFigure(f, v, note)}
 }
 
-func firstTokenChart(chapters []chapter) []doc.Chart {
+func firstTokenChart(sections []reportSection) []doc.Chart {
 	c := doc.Chart{Title: "Time to first token", Note: "Medians.", Sideways: true, Stacked: true, Y: doc.Axis{Title: "time", Unit: record.Seconds}, Series: stageSeries(doc.Bars)}
 	var derived []string
-	for _, ch := range chapters {
+	for _, ch := range sections {
 		total, ok := ch.firstToken()
 		if !ok {
 			continue
@@ -81,9 +82,11 @@ func firstTokenChart(chapters []chapter) []doc.Chart {
 			derived = append(derived, "“"+ch.name+"”")
 		}
 		add := func(stage int, seconds float64) {
-			if seconds = min(seconds, total); seconds > 0 {
+			seconds = min(seconds, total)
+			if seconds > 0 {
 				p := doc.Point{X: float64(len(c.X.Categories)), Y: seconds, At: doc.RefTo(ch.runs.At(0))}
-				c.Series[stage].Points, total = append(c.Series[stage].Points, p), total-seconds
+				c.Series[stage].Points = append(c.Series[stage].Points, p)
+				total -= seconds
 			}
 		}
 		for stage, f := range []record.Field{record.QueueS, record.LoadS, record.PrefillS} {
@@ -96,39 +99,40 @@ func firstTokenChart(chapters []chapter) []doc.Chart {
 	if len(derived) > 0 {
 		c.Note += " For " + human.List(derived[:min(len(derived), 5)]) + " it is the total time less decoding."
 	}
-	return drawn(c, 2)
+	return ifEnough(c, 2)
 }
 
 // runsChart gives each run a dot, in its section's row, or in order where only one section has the result.
-func runsChart(chapters []chapter, f record.Field) []doc.Chart {
+func runsChart(sections []reportSection, f record.Field) []doc.Chart {
 	c := doc.Chart{Title: f.Title() + " of each run", Sideways: true, Y: axisOf(f)}
 	dots := doc.Series{Shape: doc.Dots}
-	var only chapter
-	for _, ch := range chapters {
+	var only reportSection
+	for _, ch := range sections {
 		row := float64(len(c.X.Categories))
-		if runs := gather(ch.runs, formula(func(int, record.Row) (float64, bool) { return row, true }), field(f)); runs.len() > 0 {
-			only, c.X.Categories = ch, append(c.X.Categories, ch.name)
+		if runs := pointsOf(ch.runs, formula(func(int, record.Row) (float64, bool) { return row, true }), field(f)); runs.len() > 0 {
+			only = ch
+			c.X.Categories = append(c.X.Categories, ch.name)
 			dots.Points = append(dots.Points, runs.dots("", 0).Points...)
 		}
 	}
 	c.Series = []doc.Series{dots}
 	if len(c.X.Categories) == 1 {
 		axis := inOrder("runs in “" + only.name + "”")
-		c.Sideways, c.X, c.Series = false, axis.Axis, gather(only.runs, axis.x, field(f)).scatter("", 0)
-		return drawn(c, 5) // fewer say no more than their median in the table
+		c.Sideways, c.X, c.Series = false, axis.Axis, pointsOf(only.runs, axis.x, field(f)).scatter("", 0)
+		return ifEnough(c, 5) // fewer say no more than their median in the table
 	}
-	return drawn(c, 2)
+	return ifEnough(c, 2)
 }
 
-func chapterTable(chapters []chapter) []doc.Table {
-	of := func(title string, f record.Field) column[chapter] {
-		return numberColumn(title, f.Unit(), func(c chapter) (float64, bool) { return c.median(f) })
+func sectionTable(sections []reportSection) []doc.Table {
+	of := func(title string, f record.Field) column[reportSection] {
+		return numberColumn(title, f.Unit(), func(c reportSection) (float64, bool) { return c.median(f) })
 	}
-	return noted(tabulate("Sections", "section", chapters, len(chapters), func(c chapter) doc.Ref { return doc.RefTo(c.runs.At(0)) },
-		textColumn("Section", func(c chapter) string { return c.name }),
-		numberColumn("Runs", record.Count, func(c chapter) (float64, bool) { return float64(c.runs.Len()), true }),
+	return withNote(tableOf("Sections", "section", sections, len(sections), func(c reportSection) doc.Ref { return doc.RefTo(c.runs.At(0)) },
+		textColumn("Section", func(c reportSection) string { return c.name }),
+		numberColumn("Runs", record.Count, func(c reportSection) (float64, bool) { return float64(c.runs.Len()), true }),
 		of("Prompt", record.PromptTokens), of("Prefill", record.PrefillTPS), of("Output", record.OutputTokens), of("Decode", record.DecodeTPS),
 		of("Overall", record.OverallTPS), of("Load time", record.LoadS), of("Prefill time", record.PrefillS),
-		numberColumn("First token", record.Seconds, chapter.firstToken), of("Total", record.TotalS), of("Memory", record.MemoryBytes),
+		numberColumn("TTFT", record.Seconds, reportSection.firstToken), of("Total", record.TotalS), of("Memory", record.MemoryBytes),
 	), "Figures are medians.")
 }

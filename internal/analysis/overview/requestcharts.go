@@ -3,74 +3,81 @@ package overview
 import (
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
 
-// fewestRequests are worth a chart of dots.
-const fewestRequests = 4
+const (
+	minRequests = 4 // for a chart of dots
+	// A chart against a size needs sizes that differ by this ratio, and by this many tokens.
+	minSizeRatio = 1.3
+	minSizeRange = 400
+)
 
-func (s served) charts() []doc.Chart {
+func (s traffic) charts() []doc.Chart {
 	chosen := s.chooseTraces()
 	within, across := s.decodeWithin(chosen), s.overTime(record.DecodeTPS)
-	if len(across) == 0 && len(within) == 0 {
-		across = s.overTime(record.OverallTPS)
+	for _, f := range []record.Field{record.OverallTPS, record.OutputThroughput} {
+		if len(across) == 0 && len(within) == 0 {
+			across = s.overTime(f)
+		}
 	}
 	first := slices.Concat(within, across)
-	if len(within) > 0 && len(within[0].Marks) == 0 && (s.requests.Len() > 2*mostTraces || len(across) > 0 && len(across[0].Marks) > 0) {
+	if len(within) > 0 && len(within[0].Marks) == 0 && (s.requests.Len() > 2*maxTraces || len(across) > 0 && len(across[0].Marks) > 0) {
 		first = slices.Concat(across, within)
 	}
 	prefills := s.prefillCurves(chosen)
 	if len(prefills) == 0 {
 		prefills = s.against("Prefill speed against prompt length", "prompt tokens computed", record.PromptTokens, record.PrefillTPS)
 	}
-	if len(prefills) == 0 && s.noun == "run" {
+	if len(prefills) == 0 && !s.IsServed() {
 		prefills = s.overTime(record.PrefillTPS)
 	}
-	charts := slices.Concat(first, prefills,
-		s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS),
-		s.againstLoad(), s.overTime(record.TTFTS))
+	charts := slices.Concat(first, explaining(doc.IDPrefillDepth, prefills),
+		explaining(doc.IDDecodeDepth, s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS)),
+		explaining(doc.IDConcurrency, s.againstLoad()), s.overTime(record.TTFTS))
 	if !s.requests.Any(record.DecodeS) {
 		charts = append(charts, s.overTime(record.TotalS)...)
 	}
 	return append(charts, s.timeSpent()...)
 }
 
-func (s served) scatter(x, y reading) []doc.Series {
+func (s traffic) scatter(x, y coordinate) []doc.Series {
 	var series []doc.Series
-	for i, st := range s.strands[:min(len(s.strands), mostSeries)] {
-		series = append(series, gather(st.rows, x, y).scatter(st.name, i)...)
+	for i, st := range s.subsets[:min(len(s.subsets), maxSeries)] {
+		series = append(series, pointsOf(st.rows, x, y).scatter(st.name, i)...)
 	}
 	return series
 }
 
-func (s served) strandsNote() string {
-	if len(s.strands) > mostSeries {
-		return "Only the first " + s.strandNoun() + "s are drawn."
+func (s traffic) subsetsNote() string {
+	if len(s.subsets) > maxSeries {
+		return "Only the first " + s.subsetNoun() + "s are drawn."
 	}
 	return ""
 }
 
 // overTime gives each request a dot.
-func (s served) overTime(f record.Field) []doc.Chart {
+func (s traffic) overTime(f record.Field) []doc.Chart {
 	if !s.requests.MayHave(f) {
 		return nil
 	}
 	axis := newTimeAxis(s.requests, s.noun+"s")
-	c := doc.Chart{Title: f.Title() + " of each " + s.noun, Note: s.strandsNote(), X: axis.Axis, Y: axisOf(f)}
+	c := doc.Chart{Title: f.Title() + " of each " + s.noun, Note: s.subsetsNote(), X: axis.Axis, Y: axisOf(f)}
 	x := axis.x
-	if !axis.Elapsed && len(s.strands) > len(bySource(s.requests)) {
+	if !axis.Elapsed && len(s.subsets) > len(dataset.BySource(s.requests)) {
 		x = placeAmong(s.requests)
 	}
 	c.Series = s.scatter(x, field(f))
 	c.Marks = marks(s.findings, s.requests, axis.x)
-	return drawn(c, fewestRequests)
+	return ifEnough(c, minRequests)
 }
 
 // placeAmong numbers a record within its source's rows, whichever part of them it is read from.
 func placeAmong(rows record.Rows) formula {
 	sources := map[*record.Table]record.Rows{}
-	for _, source := range bySource(rows) {
+	for _, source := range dataset.BySource(rows) {
 		sources[source.At(0).Table()] = source
 	}
 	return func(_ int, r record.Row) (float64, bool) {
@@ -79,30 +86,30 @@ func placeAmong(rows record.Rows) formula {
 }
 
 // against plots a speed against a size, where the sizes differ enough to show anything.
-func (s served) against(title, xTitle string, size, speed record.Field) []doc.Chart {
+func (s traffic) against(title, xTitle string, size, speed record.Field) []doc.Chart {
 	if !s.requests.MayHave(size) || !s.requests.MayHave(speed) {
 		return nil
 	}
-	c := doc.Chart{Title: title, Note: s.strandsNote(), X: doc.Axis{Title: xTitle, Unit: record.Tokens}, Y: axisOf(speed)}
+	c := doc.Chart{Title: title, Note: s.subsetsNote(), X: doc.Axis{Title: xTitle, Unit: record.Tokens}, Y: axisOf(speed)}
 	c.Series = s.scatter(field(size), field(speed))
 	least, most := extent(c.Series)
-	if most < 1.3*least || most-least < 400 {
+	if most < minSizeRatio*least || most-least < minSizeRange {
 		return nil
 	}
 	c.X.Log = size == record.PromptTokens && least > 0 && most > 100*least && s.requests.Len() <= fewDots
-	return drawn(c, fewestRequests)
+	return ifEnough(c, minRequests)
 }
 
-func (s served) againstLoad() []doc.Chart {
+func (s traffic) againstLoad() []doc.Chart {
 	if !s.shared {
 		return nil
 	}
-	c := doc.Chart{Title: "Decode speed against streams at once", X: doc.Axis{Title: "streams", Unit: record.Count}, Y: axisOf(record.DecodeTPS)}
+	c := doc.Chart{Title: "Decode speed against concurrency", X: doc.Axis{Title: "concurrent requests", Unit: record.Count}, Y: axisOf(record.DecodeTPS)}
 	c.Series = s.scatter(field(record.Concurrency), field(record.DecodeTPS))
 	if least, most := extent(c.Series); most < least+1 {
 		return nil
 	}
-	return drawn(c, fewestRequests)
+	return ifEnough(c, minRequests)
 }
 
 // extent returns the least and the greatest X.

@@ -1,9 +1,9 @@
 package overview
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
@@ -13,59 +13,58 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// served is the requests of a server, or runs that follow no plan.
-type served struct {
-	all      record.Rows // warm-ups and discarded runs too
-	requests record.Rows // the measured ones
-	strands  []strand    // of requests, by source and model
+// A traffic is the requests of a server, or runs that follow no plan.
+type traffic struct {
+	input
+	*dataset.Group
+	all      record.Rows // every request, whatever its role and status
+	requests record.Rows // those that give figures
+	subsets  []subset    // of requests, by source and model
 	traces   []trace.Trace
-	findings []doc.Finding
 	noun     string // "request", or "run" where no server took it
 	shared   bool   // some ran at the same time
 }
 
-func requestsPart(rows record.Rows, findings []doc.Finding) part {
-	s := served{all: rows.OfKind(record.Request), findings: findings}
-	s.requests = measured(s.all)
-	if s.traces = trace.Join(s.followable(rows)); s.requests.Len() < s.all.Len() {
-		s.traces = slices.DeleteFunc(s.traces, func(t trace.Trace) bool { return t.HasRequest() && t.Request.Role() != record.Measured })
-	}
+func (in input) trafficContent(g *dataset.Group) content {
+	s := traffic{input: in, Group: g, all: g.Rows.OfKind(record.Request), requests: g.Runs, noun: nounFor(g)}
+	s.traces = slices.DeleteFunc(trace.Join(s.drawableRecords(g.Rows)), func(t trace.Trace) bool {
+		return t.HasRequest() && t.Request.Role() != record.Measured
+	})
 	if s.all.Len() == 0 && len(s.traces) == 0 {
-		return part{}
+		return content{}
 	}
-	s.strands = strands(s.requests, record.Model)
-	s.noun = nounFor(rows)
+	s.subsets = subsets(s.requests, record.Model)
 	_, streams, _ := dataset.Peak(s.requests, record.Concurrency)
 	s.shared = streams > 1
-	p := part{subject: capital(s.noun) + "s", figures: s.figures(), seen: tally{s.requests.Len(), s.noun}}
-	p.sections = []doc.Section{
-		{Charts: s.charts()},
-		{Tables: slices.Concat(s.strandTable(), s.requestTable())},
+	return content{
+		subject: capital(s.noun) + "s", figures: s.figures(),
+		sections: []doc.Section{{Charts: s.charts()}, {Tables: slices.Concat(s.subsetTable(), s.requestTable())}},
 	}
-	return p
 }
 
-func nounFor(rows record.Rows) string {
-	if isTraffic(rows) || strings.HasSuffix(rows.At(0).Format(), "-server") {
+func nounFor(g *dataset.Group) string {
+	if g.IsServed() {
 		return "request"
 	}
 	return "run"
 }
 
-// A pace is the work of one phase over several requests.
-type pace struct {
+// A phaseTotals is the work of one phase over several requests.
+type phaseTotals struct {
 	tokens, seconds float64
 	printed         float64   // the tokens as the log counts them, which may be one more a request
 	rates           []float64 // of the requests that print a speed and no time
 }
 
-func paceOf(requests record.Rows, ph phase) pace {
-	var p pace
+func totalsOf(requests record.Rows, ph phase) phaseTotals {
+	var p phaseTotals
 	rates, seconds, tokens := dataset.VectorOf(requests, ph.speed), dataset.VectorOf(requests, ph.seconds), dataset.VectorOf(requests, ph.tokens)
 	for i, rate := range rates {
 		if s, ok := seconds.Or(i, 0), rates.Has(i); ok && s > 0 {
 			// The rate times the time keeps the engine's own numerator, so one request gives the printed figure.
-			p.tokens, p.seconds, p.printed = p.tokens+rate*s, p.seconds+s, p.printed+tokens.Or(i, rate*s)
+			p.tokens += rate * s
+			p.seconds += s
+			p.printed += tokens.Or(i, rate*s)
 		} else if ok {
 			p.rates = append(p.rates, rate)
 		}
@@ -73,7 +72,7 @@ func paceOf(requests record.Rows, ph phase) pace {
 	return p
 }
 
-func (p pace) tps() (float64, bool) {
+func (p phaseTotals) tps() (float64, bool) {
 	if p.seconds > 0 {
 		return p.tokens / p.seconds, true
 	}
@@ -95,62 +94,118 @@ func (ph phase) steps(t trace.Trace) []trace.Step {
 	return t.PrefillCurve()
 }
 
-func (s served) figures() []doc.Figure {
-	figures := slices.Concat(s.speedFigure(decode), s.speedFigure(prefill))
-	if len(figures) == 0 {
-		figures = s.medianFigure("Overall speed", record.OverallTPS)
-	}
-	figures = slices.Concat(figures, cacheFigure(s.requests), draftFigure(s.requests))
-	for _, f := range []record.Field{record.TTFTS, record.TotalS, record.LoadS, record.MemoryBytes, record.OutputTokens} {
-		if len(figures) < 4 || len(figures) < 5 && s.all.Len() == 1 && s.all.At(0).Status() == record.OK {
-			figures = append(figures, s.medianFigure(f.Title(), f)...)
+func (s traffic) figures() []figure {
+	figures := slices.Concat(s.speedFigures(decode), s.speedFigures(prefill))
+	for _, f := range []record.Field{record.OverallTPS, record.OutputThroughput, record.InputThroughput} {
+		if len(figures) == 0 {
+			figures = s.medianFigure(f)
 		}
 	}
-	if n := s.all.Len(); n > 1 || n == 1 && (len(figures) == 0 || s.all.At(0).Status() != record.OK) {
-		figures = append(figures, countFigure(capital(s.noun)+"s", s.requests.Len(), phrase("; ", outcomes(s.requests), leftOut(s.all))))
+	figures = slices.Concat(figures, cacheFigure(s.requests), draftFigure(s.requests))
+	room := maxFigures - 1 // one is for the count
+	isSingle := s.all.Len() == 1 && s.requests.Len() == 1
+	if isSingle {
+		room++
+	}
+	for _, f := range []record.Field{record.TTFTS, record.TotalS, record.LoadS, record.MemoryBytes, record.OutputTokens} {
+		figures = append(figures, s.medianFigure(f)...)
+	}
+	figures = figures[:min(len(figures), room)]
+	if s.all.Len() == 0 || isSingle && len(figures) > 0 {
+		return figures
+	}
+	note := "all completed"
+	if s.requests.Len() < s.all.Len() {
+		note = human.Count(s.requests.Len()) + " completed; " + s.LeftOut()
+	}
+	return append(figures, countFigure(capital(s.noun)+"s", s.all.Len(), note))
+}
+
+// speedFigures gives the speed of one phase. Models and sources do not average, so of two each
+// has its own figure, and of more the busiest stands for them.
+func (s traffic) speedFigures(ph phase) []figure {
+	type entry struct {
+		subset
+		phaseTotals
+	}
+	var entries []entry
+	for _, sub := range s.subsets {
+		if totals := totalsOf(sub.rows, ph); totals.seconds > 0 || len(totals.rates) > 0 {
+			entries = append(entries, entry{sub, totals})
+		}
+	}
+	if len(entries) == 0 {
+		totals := s.totalsSoFar(ph)
+		tps, ok := totals.tps()
+		if !ok {
+			return nil
+		}
+		f := fieldFigure(ph.speed, tps, "from progress lines: "+human.Plural(math.Round(totals.tokens), "token"))
+		return []figure{s.withDrop(f, s.Rows, totals)}
+	}
+	remark := ""
+	if len(entries) > 2 {
+		busiest := slices.MaxFunc(entries, func(a, b entry) int { return a.rows.Len() - b.rows.Len() })
+		remark = dataset.Clip(busiest.name) + ", the busiest of " + human.Plural(len(entries), s.subsetNoun())
+		entries = []entry{busiest}
+	}
+	var figures []figure
+	for _, e := range entries {
+		tps, _ := e.tps()
+		f := fieldFigure(ph.speed, tps, cmp.Or(remark, s.basis(e.phaseTotals)))
+		f.subject = e.name
+		figures = append(figures, s.withDrop(f, e.rows, e.phaseTotals))
 	}
 	return figures
 }
 
-func (s served) speedFigure(ph phase) []doc.Figure {
-	label := shortTitle(ph.speed)
-	var rates []float64
-	if len(s.strands) > 1 {
-		for _, st := range s.strands {
-			if tps, ok := paceOf(st.rows, ph).tps(); ok {
-				rates = append(rates, tps)
-			}
-		}
-	}
-	p := paceOf(s.requests, ph)
-	mean, ok := p.tps()
-	note := "median of " + human.Plural(len(p.rates), s.noun)
-	switch {
+// basis says what a speed rests on.
+func (s traffic) basis(p phaseTotals) string {
+	switch tokens := human.Plural(math.Round(p.printed), "token"); {
 	case p.seconds > 0 && s.shared:
-		note = "for each stream; " + human.Plural(math.Round(p.printed), "token")
+		return "per request; " + tokens
 	case p.seconds > 0:
-		note = human.Plural(math.Round(p.printed), "token") + " in " + human.Seconds(p.seconds)
+		return tokens + " in " + human.Seconds(p.seconds)
 	case len(p.rates) == 1:
-		note = "as printed"
-	case !ok:
-		p = s.paceSoFar(ph)
-		mean, ok = p.tps()
-		note = "from progress lines: " + human.Plural(math.Round(p.tokens), "token")
+		return "as printed"
 	}
-	f := figure(label, record.TokensPerSecond, mean, note)
-	if len(rates) > 1 {
-		f = rangeFigure(label, record.TokensPerSecond, slices.Min(rates), slices.Max(rates), "the means of "+human.Plural(len(rates), s.strandNoun()))
+	return "median of " + human.Plural(len(p.rates), s.noun)
+}
+
+// A drop heads a log of over maxShortLog requests only if it cost minDropShare of the decode time.
+const (
+	maxShortLog  = 50
+	minDropShare = 0.02
+)
+
+// withDrop turns a decode figure into the speeds before and after the costliest drop among its records.
+func (s traffic) withDrop(f figure, rows record.Rows, totals phaseTotals) figure {
+	i := slices.IndexFunc(s.findings, func(drop doc.Finding) bool {
+		return drop.ID == doc.IDDecodeDrop && drop.Severity == doc.Problem && drop.Values[doc.ValueBeforeTPS] > 0 && s.liesIn(drop, rows)
+	})
+	if f.field != record.DecodeTPS || i < 0 {
+		return f
 	}
-	if drop, fell := s.chiefDrop(p.seconds); ph == decode && fell {
-		f.Value, f.Note = whole(drop.Values["before_tps"])+" → "+whole(drop.Values["after_tps"]), "before and after it fell"
-		if len(rates) <= 1 {
-			f.Note += "; mean " + human.Number(mean)
+	values := s.findings[i].Values
+	if s.requests.Len() > maxShortLog && values[doc.ValueLostS] < minDropShare*totals.seconds {
+		return f
+	}
+	f.Note = "before and after it fell; mean " + f.Value
+	f.Value = whole(values[doc.ValueBeforeTPS]) + " → " + whole(values[doc.ValueAfterTPS])
+	return f
+}
+
+// liesIn reports whether a finding is at one of the rows, or inside one of those requests.
+func (s traffic) liesIn(f doc.Finding, rows record.Rows) bool {
+	for _, source := range dataset.BySource(rows) {
+		if source.At(0).Source() != f.At.Source {
+			continue
 		}
+		i := firstFrom(source, f.At.Line)
+		return len(s.subsets) <= 1 || i < source.Len() && source.At(i).Line() == f.At.Line ||
+			f.Request != "" && source.Matching(record.RequestID.Name(), func(id record.Value) bool { return id.String() == f.Request }).Len() > 0
 	}
-	if !ok {
-		return nil
-	}
-	return []doc.Figure{f}
+	return false
 }
 
 func whole(tps float64) string {
@@ -160,9 +215,9 @@ func whole(tps float64) string {
 	return human.Number(tps)
 }
 
-// paceSoFar is for a log whose requests never reached their final figures.
-func (s served) paceSoFar(ph phase) pace {
-	var p pace
+// totalsSoFar is for a log whose requests never reached their final figures.
+func (s traffic) totalsSoFar(ph phase) phaseTotals {
+	var p phaseTotals
 	for _, t := range s.traces {
 		for _, step := range ph.steps(t) {
 			p.tokens, p.seconds = p.tokens+step.Tokens, p.seconds+step.Seconds
@@ -171,68 +226,33 @@ func (s served) paceSoFar(ph phase) pace {
 	return p
 }
 
-// chiefDrop returns the costliest fall of decode speed, unless it is a speck in a long log.
-func (s served) chiefDrop(decodeSeconds float64) (doc.Finding, bool) {
-	const fewRequests, leastShare = 50, 0.02
-	for _, f := range s.findings {
-		if f.ID == decodeDrop && f.Severity == doc.Problem && f.Values["before_tps"] > 0 && s.cites(f) {
-			return f, s.requests.Len() <= fewRequests || f.Values["lost_s"] >= leastShare*decodeSeconds
-		}
-	}
-	return doc.Finding{}, false
-}
-
-func (s served) cites(f doc.Finding) bool {
-	return slices.ContainsFunc(s.strands, func(st strand) bool { return st.rows.At(0).Source() == f.At.Source }) ||
-		slices.ContainsFunc(s.traces, func(t trace.Trace) bool { return holds(t, f) })
-}
-
-func (s served) strandNoun() string {
-	if len(bySource(s.requests)) == len(s.strands) {
+func (s traffic) subsetNoun() string {
+	if len(dataset.BySource(s.requests)) == len(s.subsets) {
 		return "source"
 	}
 	return "model"
 }
 
-func (s served) medianFigure(label string, f record.Field) []doc.Figure {
+const minForP95 = 20 // requests
+
+func (s traffic) medianFigure(f record.Field) []figure {
 	if !s.requests.MayHave(f) {
 		return nil
 	}
-	values := s.requests.Where(func(r record.Row) bool { return r.Status() == record.OK }).Nums(f)
+	values := s.requests.Nums(f)
 	switch len(values) {
 	case 0:
 		return nil
 	case 1:
-		return []doc.Figure{figure(label, f.Unit(), values[0], "")}
+		return []figure{fieldFigure(f, values[0], "")}
 	}
 	q := stats.Quantiles(values, 0.5, 0.95, 1)
 	if f.Unit() == record.Tokens {
 		q[0], q[1] = math.Round(q[0]), math.Round(q[1])
 	}
 	note := "median; at most " + human.In(f.Unit(), q[2])
-	if len(values) >= 20 {
+	if len(values) >= minForP95 {
 		note = "median; p95 " + human.In(f.Unit(), q[1])
 	}
-	return []doc.Figure{figure(label, f.Unit(), q[0], note)}
-}
-
-// outcomes words how the requests ended.
-func outcomes(requests record.Rows) string {
-	var counts [record.Unfinished + 1]int
-	for r := range requests.All() {
-		counts[r.Status()]++
-	}
-	var parts []string
-	for status := record.Cancelled; status <= record.Unfinished; status++ {
-		if counts[status] > 0 {
-			parts = append(parts, human.Count(counts[status])+" "+status.String())
-		}
-	}
-	switch {
-	case len(parts) > 0 || requests.Len() == 0:
-		return phrase(", ", parts...)
-	case requests.Len() == 1:
-		return "completed"
-	}
-	return "all completed"
+	return []figure{fieldFigure(f, q[0], note)}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
@@ -27,17 +28,14 @@ func TestServerLog(t *testing.T) {
 		record.TotalS: 35, record.DraftTokens: 1400, record.DraftAccepted: 200,
 	})
 	table := s.table()
-	d := overview.Build(overview.Input{Rows: record.All(table)})
+	d := overview.Build(dataset.Of(record.All(table)), nil)
 	wantFigures(t, d, "Decode: 25.0 tok/s (1,000 tokens in 40.0 s)", "Prefill: 1,000 tok/s (5,000 tokens in 5.00 s)",
-		"Prompt cache: 37.5 % reused (3,000 of 8,000 tokens)", "Draft accepted: 25 % (500 of 2,000 tokens)", "Requests: 2 (all completed)")
+		"Prompt cache: 37.5 % reused (3,000 of 8,000 tokens)", "Draft acceptance: 25 % (500 of 2,000 tokens)", "Requests: 2 (all completed)")
 	wantTable(t, d, "Requests",
-		"Request|Start|Cached|Prompt|Prefill tok/s|Output|Decode tok/s|Draft accepted|Tokens a step|Step time|Total",
+		"Request|Start|Cached|Prompt|Prefill tok/s|Output|Decode tok/s|Draft acceptance|Tokens per step|Step time|Total",
 		"0|1:00|0|3,000|1,500|400|50.0|50%|4.00|80.0 ms|10.0 s")
 	if p := chartNamed(t, d, "Where the time went").Series[1].Points[1]; p.Low != 83 || p.High != 115 || p.At.Line != 2 {
 		t.Errorf("the second request's decode is %+v", p)
-	}
-	if want := "This looks healthy: no problem or warning was found in 2 requests."; d.Healthy != want {
-		t.Errorf("got %q", d.Healthy)
 	}
 	if got := overview.About(table); got != "2 requests · 2 lines" {
 		t.Errorf("About: %s", got)
@@ -48,8 +46,8 @@ func TestADropHeadsThePage(t *testing.T) {
 	d := build(logtest.Read(t, logtest.Sample(t, "llamacpp/server-b9222-collapse.log")))
 	wantFigures(t, d, "Decode: 49 → 10 tok/s (before and after it fell; mean 16.5)")
 	c := d.Sections[0].Charts[0]
-	if c.Title != "Decode speed within each request" || len(c.Marks) != 1 || c.Marks[0].To <= c.Marks[0].From || d.Healthy != "" {
-		t.Fatalf("the first chart is %q with marks %+v; healthy: %q", c.Title, c.Marks, d.Healthy)
+	if c.Title != "Decode speed within each request" || len(c.Marks) != 1 || c.Marks[0].To <= c.Marks[0].From {
+		t.Fatalf("the first chart is %q with marks %+v", c.Title, c.Marks)
 	}
 	for _, p := range c.Series[0].Points {
 		if p.X > c.Marks[0].From && p.Y > 20 {
@@ -68,8 +66,8 @@ func TestALongLogStaysSmall(t *testing.T) {
 		s.request(i, numbers{record.TimeS: 60 * float64(i+1), record.OutputTokens: 100, record.DecodeS: seconds})
 	}
 	speck := doc.Finding{ID: "decode-drop", Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 12_346},
-		Values: map[string]float64{"before_tps": 50, "after_tps": 2, "lost_s": 48}}
-	d := overview.Build(overview.Input{Rows: record.All(s.table()), Findings: []doc.Finding{speck}})
+		Mark: doc.FindingMark{Label: "50 → 2"}, Values: map[doc.ValueName]float64{"before_tps": 50, "after_tps": 2, "lost_s": 48}}
+	d := overview.Build(dataset.Of(record.All(s.table())), []doc.Finding{speck})
 	wantFigures(t, d, "Decode: 49.2 tok/s")
 	c := chartNamed(t, d, "Decode speed of each request")
 	if dots := c.Series[0]; len(dots.Points) > 700 || slices.Min(heights(dots)) != 2 || c.Marks[0].From != 60*12_346 {
@@ -86,7 +84,7 @@ func TestModelsAreNotAveraged(t *testing.T) {
 		s.add(record.Request, numbers{record.OutputTokens: 100, record.DecodeS: float64(1 + 4*(i%2))}, texts{record.Model: model, record.RequestID: strconv.Itoa(i)})
 	}
 	d := build(s.table())
-	wantFigures(t, d, "Decode: 20.0–100 tok/s (the means of 2 models)")
+	wantFigures(t, d, "Decode · small: 100.0 tok/s", "Decode · large: 20.0 tok/s")
 	wantTable(t, d, "By model", "Model|Requests|Output|Decode tok/s", "small|2|200|100.0", "large|2|200|20.0")
 	if large := chartNamed(t, d, "Decode speed of each request").Series[1]; large.Points[1].X != 4 {
 		t.Errorf("the last request is at %v", large.Points[1].X)
@@ -103,7 +101,7 @@ func TestRequestsWithLatencyOnly(t *testing.T) {
 		s.Add(d)
 	}
 	d := build(s.table())
-	wantFigures(t, d, "Total time: 2.50 s (median; at most 9.00 s)", "Requests: 5 (1 failed)")
+	wantFigures(t, d, "Total time: 2.50 s (median; at most 9.00 s)", "Requests: 5 (4 completed; 1 failed left out)")
 	wantTable(t, d, "Requests", "Request|Start|Total|Outcome", "#1|0:09|1.00 s|completed")
 	chartNamed(t, d, "Total time of each request")
 }
@@ -133,7 +131,8 @@ func TestAccessLinesDoNotDoubleTheRequests(t *testing.T) {
 	table := s.table()
 	table.Formats = append(table.Formats, record.Claim{Format: "llama-server"})
 	d := build(table)
-	if wantFigures(t, d, "Requests: 2"); len(d.Notes) != 1 {
+	wantFigures(t, d, "Requests: 2")
+	if len(d.Notes) != 1 {
 		t.Errorf("notes: %q", d.Notes)
 	}
 }
@@ -193,4 +192,16 @@ func TestAnImpossiblePrefillIsMarked(t *testing.T) {
 	s := newSource("a.json", "ollama")
 	s.add(record.Request, numbers{record.PromptTokens: 3000, record.PrefillS: 0.025, record.OutputTokens: 100, record.DecodeS: 2}, nil)
 	wantFigures(t, build(s.table()), "Prefill: 120,000 tok/s (3,000 tokens in 25.0 ms; includes 1 impossible speed)")
+}
+
+func TestANormalNoteBecomesItsChartsCaption(t *testing.T) {
+	s := newSource("a.log", "llama-server")
+	for i := range 4 {
+		s.request(i, numbers{record.ContextTokens: 1000 * float64(i+1), record.DecodeTPS: 50 - float64(i)})
+	}
+	found := []doc.Finding{{ID: doc.IDDecodeDepth, Severity: doc.Note, Title: "Decode slows with depth"}, {ID: doc.IDConcurrency, Severity: doc.Note}}
+	d := overview.Build(dataset.Of(record.All(s.table())), found)
+	if note := chartNamed(t, d, "Decode speed against context depth").Note; note != "Decode slows with depth." || len(d.Findings) != 1 {
+		t.Errorf("the caption is %q, and the findings %+v", note, d.Findings)
+	}
 }

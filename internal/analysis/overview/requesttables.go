@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -58,7 +57,7 @@ func speculativeSteps(r record.Row) (float64, bool) {
 }
 
 func perStep(title string, unit record.Unit, f record.Field) column[record.Row] {
-	return column[record.Row]{title, true, func(r record.Row) doc.Cell {
+	return column[record.Row]{numberHeading(title, unit), func(r record.Row) doc.Cell {
 		steps, ok := speculativeSteps(r)
 		if !ok {
 			return doc.Cell{}
@@ -71,7 +70,7 @@ func perStep(title string, unit record.Unit, f record.Field) column[record.Row] 
 	}}
 }
 
-func (s served) requestTable() []doc.Table {
+func (s traffic) requestTable() []doc.Table {
 	rows := firstRows(s.all)
 	varying := func(title string, f record.Field) column[record.Row] {
 		varies := slices.ContainsFunc(rows, func(r record.Row) bool { return r.Text(f) != rows[0].Text(f) })
@@ -82,21 +81,23 @@ func (s served) requestTable() []doc.Table {
 			return r.Text(f)
 		})
 	}
-	outcome := column[record.Row]{"Outcome", false, outcomeCell}
+	outcome := column[record.Row]{doc.Column{Title: "Outcome"}, outcomeCell}
 	if !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Status() != record.OK || r.Role() != record.Measured }) {
 		outcome = textColumn("", func(record.Row) string { return "" })
 	}
-	return tabulate(capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
+	return tableOf(capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
 		textColumn(capital(s.noun), func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
-		varying("Source", record.SourceField), varying("Model", record.Model), varying("Heading", record.Heading), startColumn(rows),
-		numberColumn("Streams", record.Count, func(r record.Row) (float64, bool) {
+		varying("Source", record.SourceField), varying("Instance", record.Instance), varying("Model", record.Model),
+		varying("Heading", record.Heading), startColumn(rows),
+		numberColumn("Concurrency", record.Count, func(r record.Row) (float64, bool) {
 			return r.Or(record.Concurrency, 0), s.shared && r.Has(record.Concurrency)
 		}),
 		fieldColumn("Cached", record.CachedTokens), fieldColumn("Prompt", record.PromptTokens), fieldColumn("Prefill", record.PrefillTPS),
 		fieldColumn("Output", record.OutputTokens), fieldColumn("Decode", record.DecodeTPS), fieldColumn("Overall", record.OverallTPS),
-		fieldColumn("Draft accepted", record.DraftRate),
-		perStep("Tokens a step", record.Plain, record.OutputTokens), perStep("Step time", record.Seconds, record.DecodeS),
-		fieldColumn("Queued", record.QueueS), fieldColumn("Load", record.LoadS), fieldColumn("First token", record.TTFTS),
+		fieldColumn("Output throughput", record.OutputThroughput), fieldColumn("Input throughput", record.InputThroughput),
+		fieldColumn("Draft acceptance", record.DraftRate),
+		perStep("Tokens per step", record.Plain, record.OutputTokens), perStep("Step time", record.Seconds, record.DecodeS),
+		fieldColumn("Queued", record.QueueS), fieldColumn("Load", record.LoadS), fieldColumn("TTFT", record.TTFTS),
 		fieldColumn("Total", record.TotalS), fieldColumn("Memory", record.MemoryBytes), outcome)
 }
 
@@ -129,30 +130,25 @@ func outcomeCell(r record.Row) doc.Cell {
 	return doc.TextCell("completed")
 }
 
-// strandTable keeps models and sources apart, since their speeds do not average.
-func (s served) strandTable() []doc.Table {
-	if len(s.strands) < 2 || len(s.strands) == s.requests.Len() {
+// subsetTable keeps models and sources apart, since their speeds do not average.
+func (s traffic) subsetTable() []doc.Table {
+	if len(s.subsets) < 2 || len(s.subsets) == s.requests.Len() {
 		return nil
 	}
-	speed := func(ph phase) column[strand] {
-		return numberColumn(shortTitle(ph.speed), record.TokensPerSecond, func(st strand) (float64, bool) {
-			return paceOf(st.rows, ph).tps()
+	speed := func(ph phase) column[subset] {
+		return numberColumn(shortTitle(ph.speed), record.TokensPerSecond, func(st subset) (float64, bool) {
+			return totalsOf(st.rows, ph).tps()
 		})
 	}
-	sum := func(title string, f record.Field) column[strand] {
-		return numberColumn(title, f.Unit(), func(st strand) (float64, bool) { return st.rows.Sum(f), st.rows.Any(f) })
+	sum := func(title string, f record.Field) column[subset] {
+		return numberColumn(title, f.Unit(), func(st subset) (float64, bool) { return st.rows.Sum(f), st.rows.Any(f) })
 	}
-	noun := s.strandNoun()
-	return tabulate("By "+noun, noun, s.strands, len(s.strands), func(st strand) doc.Ref { return doc.RefTo(st.rows.At(0)) },
-		textColumn(capital(noun), func(st strand) string { return st.name }),
-		numberColumn(capital(s.noun)+"s", record.Count, func(st strand) (float64, bool) { return float64(st.rows.Len()), true }),
+	noun := s.subsetNoun()
+	return tableOf("By "+noun, noun, s.subsets, len(s.subsets), func(st subset) doc.Ref { return doc.RefTo(st.rows.At(0)) },
+		textColumn(capital(noun), func(st subset) string { return st.name }),
+		numberColumn(capital(s.noun)+"s", record.Count, func(st subset) (float64, bool) { return float64(st.rows.Len()), true }),
 		sum("Prompt", record.PromptTokens), speed(prefill), sum("Output", record.OutputTokens), speed(decode),
-		numberColumn("Median total", record.Seconds, func(st strand) (float64, bool) { return median(st.rows, record.TotalS) }))
-}
-
-func median(rows record.Rows, f record.Field) (float64, bool) {
-	values := rows.Nums(f)
-	return stats.Median(values), len(values) > 0
+		numberColumn("Median total", record.Seconds, func(st subset) (float64, bool) { return estimate(st.rows, record.TotalS) }))
 }
 
 // capital is for our own words, which are ASCII.

@@ -4,30 +4,32 @@ import (
 	"slices"
 	"strconv"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-const mostCards = 6
+const maxCards = 6
 
-// setupCards describes each distinct setup once, however often the engine started with it.
-func setupCards(rows record.Rows) []doc.Card {
+// setupCards describes each distinct setup of a source once, however often the engine started with it.
+func setupCards(data *dataset.Dataset) []doc.Card {
+	type identity struct{ source, setup string }
 	var cards []doc.Card
-	var starts []int
+	var order []identity
+	starts := map[identity]int{}
 	omitted := 0
-	for _, t := range rows.Tables() {
+	for _, t := range data.All.Tables() {
 		for _, s := range t.Setups {
-			facts := setupFacts(s)
-			i := slices.IndexFunc(cards, func(c doc.Card) bool {
-				return c.At.Source == t.Source && slices.Equal(lasting(c.Facts), lasting(facts))
-			})
+			id, facts := identity{t.Source, dataset.SetupKey(s)}, setupFacts(s)
 			switch {
 			case namesOnly(s, facts):
-			case i >= 0:
-				starts[i]++
-			case len(cards) < mostCards:
-				cards, starts = append(cards, doc.Card{At: doc.Ref{Source: t.Source, Line: s.Line}, Facts: facts}), append(starts, 1)
+			case starts[id] > 0:
+				starts[id]++
+			case len(cards) < maxCards:
+				starts[id] = 1
+				order = append(order, id)
+				cards = append(cards, doc.Card{Title: "Setup", At: doc.Ref{Source: t.Source, Line: s.Line}, Facts: facts})
 			default:
 				omitted++
 			}
@@ -35,14 +37,14 @@ func setupCards(rows record.Rows) []doc.Card {
 	}
 	for i := range cards {
 		c := &cards[i]
-		if c.Title = "Setup"; len(cards) > 1 {
+		if len(cards) > 1 {
 			c.Title += " at line " + strconv.Itoa(c.At.Line)
-			if len(rows.Tables()) > 1 {
-				c.Title += " of " + c.At.Source
-			}
 		}
-		if starts[i] > 1 {
-			c.Facts = append(c.Facts, doc.Fact{Label: "Started", Value: human.Count(starts[i]) + " times"})
+		if len(cards) > 1 && len(data.All.Tables()) > 1 {
+			c.Title += " of " + c.At.Source
+		}
+		if n := starts[order[i]]; n > 1 {
+			c.Facts = append(c.Facts, doc.Fact{Label: "Started", Value: human.Count(n) + " times"})
 		}
 	}
 	if omitted > 0 {
@@ -54,21 +56,11 @@ func setupCards(rows record.Rows) []doc.Card {
 
 // namesOnly reports whether a card would say no more than the source's own line and the tables do.
 func namesOnly(s *record.Setup, facts []doc.Fact) bool {
-	return len(facts) < 2 || s.Build == "" && !slices.ContainsFunc(facts, func(f doc.Fact) bool { return f.Label != "Engine" && f.Label != "Model" })
+	return len(facts) < 2 || len(facts) == len(setupFacts(&record.Setup{Engine: s.Engine, Model: s.Model})) && s.Build == ""
 }
 
-const loadTime = "Load time"
-
-// lasting leaves out the one fact that differs between starts of the same setup.
-func lasting(facts []doc.Fact) []doc.Fact {
-	if n := len(facts) - 1; n >= 0 && facts[n].Label == loadTime {
-		return facts[:n]
-	}
-	return facts
-}
-
-// counted writes n between two texts, or nothing where the log did not tell it.
-func counted(before string, n int, after string) string {
+// countBetween writes n between two texts, or nothing where the log did not tell it.
+func countBetween(before string, n int, after string) string {
 	if n <= 0 {
 		return ""
 	}
@@ -82,7 +74,7 @@ func setupFacts(s *record.Setup) []doc.Fact {
 			facts = append(facts, doc.Fact{Label: label, Value: value})
 		}
 	}
-	add("Engine", phrase(" ", s.Engine, s.Build))
+	add("Engine", join(" ", s.Engine, s.Build))
 	add("Device", s.Device)
 	add("Model", s.Model)
 	add("Quantisation", s.Quant)
@@ -90,25 +82,25 @@ func setupFacts(s *record.Setup) []doc.Fact {
 	if s.Layers > 0 {
 		add("Layers on the GPU", strconv.Itoa(s.GPULayers)+" of "+strconv.Itoa(s.Layers))
 	}
-	add("Context", phrase(", ", counted("", s.Context, " tokens"), counted("trained for ", s.TrainedContext, "")))
-	add("Slots", counted("", s.Slots, ""))
+	add("Context", join(", ", countBetween("", s.Context, " tokens"), countBetween("trained for ", s.TrainedContext, "")))
+	add("Slots", countBetween("", s.Slots, ""))
 	kinds := s.KeyType
 	if s.KeyType != s.ValueType && s.ValueType != "" {
 		kinds = "K " + s.KeyType + ", V " + s.ValueType
 	}
-	add("KV cache", phrase(", ", kinds, counted("", s.KVTokens, " tokens")))
+	add("KV cache", join(", ", kinds, countBetween("", s.KVTokens, " tokens")))
 	add("Flash attention", s.FlashAttention)
 	if s.Batch > 0 {
-		add("Batch", human.Count(s.Batch)+counted(", micro-batch ", s.MicroBatch, ""))
+		add("Batch", human.Count(s.Batch)+countBetween(", micro-batch ", s.MicroBatch, ""))
 	} else {
-		add("Micro-batch", counted("", s.MicroBatch, ""))
+		add("Micro-batch", countBetween("", s.MicroBatch, ""))
 	}
 	if s.Threads > 0 {
-		add("Threads", human.Count(s.Threads)+counted(" of ", s.Cores, ""))
+		add("Threads", human.Count(s.Threads)+countBetween(" of ", s.Cores, ""))
 	}
 	facts = append(facts, memoryFacts(s.Memory)...)
 	if s.LoadS > 0 {
-		add(loadTime, human.Seconds(s.LoadS))
+		add("Load time", human.Seconds(s.LoadS))
 	}
 	return facts
 }
@@ -139,9 +131,10 @@ func memoryFacts(memory []record.Allocation) []doc.Fact {
 		var total float64
 		var parts []string
 		for _, a := range uses {
-			total, parts = total+a.Bytes, append(parts, a.Use+" "+human.Bytes(a.Bytes))
+			total += a.Bytes
+			parts = append(parts, a.Use+" "+human.Bytes(a.Bytes))
 		}
-		value := phrase(", ", parts...)
+		value := join(", ", parts...)
 		if len(parts) > 1 {
 			value = human.Bytes(total) + ": " + value
 		}

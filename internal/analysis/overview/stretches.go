@@ -29,7 +29,7 @@ func (b busy) stretches() []stretch {
 					continue
 				}
 			}
-			all = append(all, stretch{b.strands[i].name, w.rows.Slice(int(w.at[from]), int(w.at[k-1])+1), w.xs[from:k], w.ys[from:k]})
+			all = append(all, stretch{b.subsets[i].name, w.rows.Slice(int(w.at[from]), int(w.at[k-1])+1), w.xs[from:k], w.ys[from:k]})
 			from = k
 		}
 	}
@@ -52,7 +52,7 @@ func (b busy) stretchTable() []doc.Table {
 		return numberColumn(title, f.Unit(), func(s stretch) (float64, bool) { _, v, ok := dataset.Peak(s.windows, f); return v, ok })
 	}
 	all := b.stretches()
-	return tabulate("Busy periods", "period", all, len(all), func(s stretch) doc.Ref { return doc.RefTo(s.windows.At(0)) },
+	return tableOf("Busy periods", "period", all, len(all), func(s stretch) doc.Ref { return doc.RefTo(s.windows.At(0)) },
 		textColumn("Engine", func(s stretch) string { return s.name }),
 		clockColumn("Start", func(s stretch) (float64, bool) { t, ok := s.start(); return max(t, 0), ok }),
 		numberColumn("Length", record.Seconds, stretch.seconds),

@@ -11,17 +11,20 @@ import (
 
 // A column of a table about items of some type. Its cell is empty where an item lacks the figure.
 type column[T any] struct {
-	title   string
-	numeric bool
-	cell    func(T) doc.Cell
+	doc.Column
+	cell func(T) doc.Cell
 }
 
 func textColumn[T any](title string, text func(T) string) column[T] {
-	return column[T]{title, false, func(item T) doc.Cell { return doc.TextCell(text(item)) }}
+	return column[T]{doc.Column{Title: title}, func(item T) doc.Cell { return doc.TextCell(text(item)) }}
+}
+
+func numberHeading(title string, unit record.Unit) doc.Column {
+	return doc.Column{Title: join(" ", title, human.Symbol(unit)), Numeric: true, Unit: unit}
 }
 
 func numberColumn[T any](title string, unit record.Unit, value func(T) (float64, bool)) column[T] {
-	return column[T]{phrase(" ", title, human.Symbol(unit)), true, func(item T) doc.Cell {
+	return column[T]{numberHeading(title, unit), func(item T) doc.Cell {
 		if v, ok := value(item); ok {
 			return doc.NumberCell(human.Bare(unit, v), v)
 		}
@@ -34,7 +37,7 @@ func fieldColumn(title string, f record.Field) column[record.Row] {
 }
 
 func clockColumn[T any](title string, value func(T) (float64, bool)) column[T] {
-	return column[T]{title, true, func(item T) doc.Cell {
+	return column[T]{numberHeading(title, record.Seconds), func(item T) doc.Cell {
 		if v, ok := value(item); ok {
 			return doc.NumberCell(human.Clock(v), v)
 		}
@@ -42,12 +45,12 @@ func clockColumn[T any](title string, value func(T) (float64, bool)) column[T] {
 	}}
 }
 
-const mostRows = 60
+const maxRows = 60
 
-// tabulate makes a table of the first items, without the columns that none of them fills.
+// tableOf makes a table of the first items, without the columns that none of them fills.
 // total is how many there are in all, and noun what one is called.
-func tabulate[T any](title, noun string, items []T, total int, at func(T) doc.Ref, columns ...column[T]) []doc.Table {
-	items = items[:min(len(items), mostRows)]
+func tableOf[T any](title, noun string, items []T, total int, at func(T) doc.Ref, columns ...column[T]) []doc.Table {
+	items = items[:min(len(items), maxRows)]
 	t := doc.Table{Title: title, Rows: make([]doc.Row, len(items))}
 	for _, c := range columns {
 		cells := make([]doc.Cell, len(items))
@@ -57,12 +60,13 @@ func tabulate[T any](title, noun string, items []T, total int, at func(T) doc.Re
 		if !slices.ContainsFunc(cells, func(c doc.Cell) bool { return c.Text != "" && c.Text != human.Missing }) {
 			continue
 		}
-		t.Columns = append(t.Columns, doc.Column{Title: c.title, Numeric: c.numeric})
+		t.Columns = append(t.Columns, c.Column)
 		for i, cell := range cells {
 			if cell.Text == "" {
 				cell.Text = human.Missing
 			}
-			t.Rows[i].Cells, t.Rows[i].At = append(t.Rows[i].Cells, cell), at(items[i])
+			t.Rows[i].Cells = append(t.Rows[i].Cells, cell)
+			t.Rows[i].At = at(items[i])
 		}
 	}
 	if len(t.Columns) < 2 {
@@ -74,16 +78,16 @@ func tabulate[T any](title, noun string, items []T, total int, at func(T) doc.Re
 	return []doc.Table{t}
 }
 
-// noted adds a sentence to the note of a table that tabulate may have made.
-func noted(tables []doc.Table, note string) []doc.Table {
+// withNote adds a sentence to the note of a table that tableOf may have made.
+func withNote(tables []doc.Table, note string) []doc.Table {
 	for i := range tables {
-		tables[i].Note = phrase(" ", note, tables[i].Note)
+		tables[i].Note = join(" ", note, tables[i].Note)
 	}
 	return tables
 }
 
 func firstRows(rows record.Rows) []record.Row {
-	return slices.Collect(rows.Slice(0, min(rows.Len(), mostRows)).All())
+	return slices.Collect(rows.Slice(0, min(rows.Len(), maxRows)).All())
 }
 
 // shortTitle is a field's name for a headline figure or a narrow column.
@@ -94,13 +98,11 @@ func shortTitle(f record.Field) string {
 	case record.PrefillTPS:
 		return "Prefill"
 	case record.TTFTS:
-		return "First token"
+		return "TTFT"
 	case record.TPOTS:
-		return "Per token"
-	case record.TotalS:
-		return "Total"
-	case record.DraftRate:
-		return "Draft accepted"
+		return "TPOT"
+	case record.ITLS:
+		return "ITL"
 	default:
 		return f.Base().Title()
 	}

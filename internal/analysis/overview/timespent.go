@@ -22,10 +22,10 @@ var stages = [...]stage{{"queued", 3, true}, {"load", 1, false}, {"prefill", 0, 
 
 const theRest = len(stages) - 1
 
-// A stageClock holds the times of some requests: of each stage, and in place of the rest, of the whole.
-type stageClock [len(stages)]dataset.Vector
+// A stageTimes holds the times of some requests: of each stage, and in place of the rest, of the whole.
+type stageTimes [len(stages)]dataset.Vector
 
-func newStageClock(requests record.Rows) (c stageClock) {
+func newStageTimes(requests record.Rows) (c stageTimes) {
 	for k, f := range [...]record.Field{record.QueueS, record.LoadS, record.PrefillS, record.DecodeS, record.TotalS} {
 		c[k] = dataset.VectorOf(requests, f)
 	}
@@ -33,7 +33,7 @@ func newStageClock(requests record.Rows) (c stageClock) {
 }
 
 // times returns what request i spent in each stage.
-func (c *stageClock) times(i int) (times [len(stages)]float64) {
+func (c *stageTimes) times(i int) (times [len(stages)]float64) {
 	known := 0.0
 	for k := range theRest {
 		if seconds := c[k].Or(i, 0); seconds > 0 {
@@ -54,35 +54,36 @@ func stageSeries(shape doc.Shape) []doc.Series {
 	return series
 }
 
-const mostTimelineRows = 24
+const maxTimelineRows = 24
 
-func (s served) timeSpent() []doc.Chart {
-	staged := s.requests.Any(record.PrefillS) || s.requests.Any(record.DecodeS)
-	timed := s.requests.Where(func(r record.Row) bool { return durationOf(r) > 0 })
+func (s traffic) timeSpent() []doc.Chart {
+	staged := s.all.Any(record.PrefillS) || s.all.Any(record.DecodeS)
+	timed := s.all.Where(func(r record.Row) bool { return r.Role() == record.Measured && durationOf(r) > 0 })
 	var c doc.Chart
 	switch n := timed.Len(); {
-	case n == 0 || !staged && (n == 1 || n > mostTimelineRows):
+	case n == 0 || !staged && (n == 1 || n > maxTimelineRows):
 		return nil
-	case n > mostTimelineRows:
+	case n > maxTimelineRows:
 		c = binnedTime(timed, s.noun)
 	default:
 		c = s.timeline(timed)
 	}
-	if c.Title = "Where the time went"; !staged {
+	c.Title = "Where the time went"
+	if !staged {
 		c.Series[theRest].Name, c.Series[theRest].Colour, c.Series[theRest].Pale = "whole request", 0, false
 	}
-	return drawn(c, 2)
+	return ifEnough(c, 2)
 }
 
 // timeline gives each request a row: on the log's clock if the requests can be seen on it, else from zero.
-func (s served) timeline(timed record.Rows) doc.Chart {
+func (s traffic) timeline(timed record.Rows) doc.Chart {
 	c := doc.Chart{Sideways: true, Stacked: true, Y: doc.Axis{Title: "time taken", Unit: record.Seconds}, Series: stageSeries(doc.Bars)}
 	onClock := fillsItsClock(timed)
 	if onClock {
 		c.Stacked, c.Y, c.Series = false, elapsedAxis, stageSeries(doc.Spans)
 	}
-	all, several := slices.Collect(s.all.Slice(0, min(s.all.Len(), 1000)).All()), len(bySource(timed)) > 1
-	clock := newStageClock(timed)
+	all, several := slices.Collect(s.all.Slice(0, min(s.all.Len(), 1000)).All()), len(dataset.BySource(timed)) > 1
+	clock := newStageTimes(timed)
 	for i := range timed.Len() {
 		r := timed.At(i)
 		name := s.noun + " " + idOf(r, max(slices.Index(all, r), i))
@@ -99,7 +100,8 @@ func (s served) timeline(timed record.Rows) doc.Chart {
 			if onClock {
 				p.Low, p.High = at, at+seconds
 			}
-			c.Series[k].Points, at = append(c.Series[k].Points, p), at+seconds
+			c.Series[k].Points = append(c.Series[k].Points, p)
+			at += seconds
 		}
 	}
 	return c
@@ -116,24 +118,24 @@ func fillsItsClock(rows record.Rows) bool {
 		}
 		first, last, longest = min(first, start), max(last, start+durationOf(r)), max(longest, durationOf(r))
 	}
-	return rows.Len() > 1 && len(bySource(rows)) == 1 && runsForward(rows) && longest*40 > last-first &&
+	return rows.Len() > 1 && len(dataset.BySource(rows)) == 1 && runsForward(rows) && longest*40 > last-first &&
 		(longest >= longEnough || !inWholeSeconds(firstRows(rows)))
 }
 
 // binnedTime adds up the stages of the requests in each stretch of the log.
 func binnedTime(timed record.Rows, noun string) doc.Chart {
-	const mostBins = 60
+	const maxBins = 60
 	axis := newTimeAxis(timed, noun+"s")
-	if len(bySource(timed)) > 1 {
+	if len(dataset.BySource(timed)) > 1 {
 		axis = inOrder(noun + "s")
 	}
 	places := axis.x.all(timed)
 	least, most := places.Range()
-	width, each := (most-least)/mostBins, ""
+	width, each := (most-least)/maxBins, ""
 	if axis.Elapsed {
 		each = "the " + noun + "s that ended in " + human.Seconds(width)
 	} else {
-		width, least = math.Ceil((most-least+1)/mostBins), least-0.5
+		width, least = math.Ceil((most-least+1)/maxBins), least-0.5
 		each = human.Plural(width, noun)
 	}
 	c := doc.Chart{X: axis.Axis, Y: doc.Axis{Title: "time taken", Unit: record.Seconds}, Stacked: true, Series: stageSeries(doc.Bars)}
@@ -142,14 +144,14 @@ func binnedTime(timed record.Rows, noun string) doc.Chart {
 	} else if axis.Elapsed || width > 1 {
 		c.Note = "Each bar adds up " + each + "."
 	}
-	var sums [mostBins][len(stages)]float64
-	var firsts [mostBins]doc.Ref
-	clock := newStageClock(timed)
+	var sums [maxBins][len(stages)]float64
+	var firsts [maxBins]doc.Ref
+	clock := newStageTimes(timed)
 	for k, x := range places {
 		if !places.Has(k) {
 			continue
 		}
-		b := min(int((x-least)/width), mostBins-1)
+		b := min(int((x-least)/width), maxBins-1)
 		for i, seconds := range clock.times(k) {
 			sums[b][i] += seconds
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/record"
 )
 
@@ -14,28 +15,20 @@ type job struct {
 	at       record.Row
 }
 
-// jobsOf reads the work of one source: from its windows, or else its requests, or else a load test's totals.
-func jobsOf(b bodies) []job {
-	for _, source := range bySource(b.windows) {
-		if jobs := windowJobs(source); len(jobs) > 0 {
-			return jobs
-		}
-	}
-	candidates := append([]record.Rows{b.traffic}, b.reports...)
-	for _, bench := range b.benchmarks {
-		candidates = append(candidates, bench.block)
-	}
-	for _, rows := range candidates {
-		for _, source := range bySource(rows) {
-			if jobs := requestJobs(source); len(jobs) > 0 {
+func jobsOf(data *dataset.Dataset) []job {
+	for _, g := range data.Groups() {
+		for _, source := range dataset.BySource(g.Runs) {
+			jobs := requestJobs(source)
+			if g.Kind == dataset.Windows {
+				jobs = windowJobs(source)
+			}
+			r := source.At(0)
+			if seconds, tps := r.Or(record.WindowS, 0), r.Or(record.OutputThroughput, 0); g.Kind == dataset.LoadTest && g.Runs.Len() == 1 && seconds > 0 && tps > 0 {
+				return []job{{0, seconds, seconds * tps, r}}
+			}
+			if len(jobs) > 0 {
 				return jobs
 			}
-		}
-	}
-	if results := resultsOf(b.loadTests); results.Len() == 1 {
-		r := results.At(0)
-		if seconds, tps := r.Or(record.WindowS, 0), r.Or(record.OutputThroughput, 0); seconds > 0 && tps > 0 {
-			return []job{{0, seconds, seconds * tps, r}}
 		}
 	}
 	return nil
@@ -55,7 +48,7 @@ func windowJobs(windows record.Rows) []job {
 }
 
 func requestJobs(rows record.Rows) []job {
-	requests := measured(rows)
+	requests := rows.OfKind(record.Request)
 	if !requests.Any(record.StartS) && !runsForward(requests) {
 		return nil
 	}

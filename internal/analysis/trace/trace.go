@@ -82,7 +82,8 @@ func (j *joiner) sort(rows record.Rows, parts []int32) {
 			if id := identify(r); id != j.last {
 				j.turnTo(id)
 			}
-			if parts[i] = int32(2*j.lastTrace + 1); phases[i] == decode {
+			parts[i] = int32(2*j.lastTrace + 1)
+			if phases[i] == decode {
 				parts[i]++
 			}
 		default:

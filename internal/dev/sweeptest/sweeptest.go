@@ -12,14 +12,15 @@ import (
 
 var kinds = map[string]record.Kind{
 	"request": record.Request, "summary": record.Summary, "progress": record.Progress,
-	"interval": record.Interval, "event": record.Event, "row": record.Other,
+	"interval": record.Interval, "event": record.Event, "sample": record.Sample, "row": record.Other,
 }
 
 // Table returns a record for each line of name=value pairs. Our names fill our fields, and the
-// rest are the source's. A record is a measured request unless kind or role says otherwise.
+// rest are the source's. A record is a measured request unless kind, role or status says otherwise.
 // A format must come first. An empty line only takes up a line number.
 func Table(source string, lines ...string) *record.Table {
 	b := record.NewBuilder(source)
+	Declare(b)
 	for i, line := range lines {
 		if line == "" {
 			continue
@@ -48,6 +49,8 @@ func set(d *record.Draft, name, text string) {
 		d.Kind = kinds[text]
 	case name == "role":
 		d.Role = map[string]record.Role{"warmup": record.Warmup, "discarded": record.Discarded}[text]
+	case name == "status":
+		d.Status = map[string]record.Status{"failed": record.Failed, "cancelled": record.Cancelled, "unfinished": record.Unfinished}[text]
 	case own && f.Unit() == record.Words:
 		d.SetText(f, text)
 	case own:
@@ -89,4 +92,14 @@ func Sweep(n int) record.Rows {
 		b.Add(d)
 	}
 	return record.All(b.Finish())
+}
+
+// Declare gives a builder the traits of the formats that tests name.
+func Declare(b *record.Builder) {
+	for _, server := range []string{"llama-server", "ollama-server", "vllm", "sglang"} {
+		b.Declare(server, record.Traits{Class: record.Server})
+	}
+	b.Declare("llama-bench", record.Traits{Class: record.Benchmark, Repeats: 5})
+	b.Declare("llama-benchy", record.Traits{Class: record.Benchmark, Repeats: 3})
+	b.Declare("table", record.Traits{Tabular: true})
 }
