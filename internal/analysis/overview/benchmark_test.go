@@ -240,5 +240,5 @@ func TestOfManyPanelsTheBestAndTheWorstAreDrawn(t *testing.T) {
 
 func TestFailedRunsAreLeftOutAndCounted(t *testing.T) {
 	d := build(sweeptest.Table("a.log", "model=a total_s=5", "model=a total_s=0.1 status=failed", "model=b total_s=4", "model=b total_s=4"))
-	wantFigures(t, d, "Total time: 4.00 s (fastest of 2 settings: b)", "Runs: 3 (1 failed left out)")
+	wantFigures(t, d, "Total time: 4.00 s (fastest of 2 settings: model b)", "Runs: 3 (1 failed left out)")
 }
