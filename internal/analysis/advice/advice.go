@@ -4,6 +4,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,8 @@ type Change struct {
 	value   string
 	on      bool // give it the value that turns it on
 	remove  bool
+	ceiling float64 // 0 for none
+	ifKnown bool
 }
 
 // Raise turns a setting up.
@@ -77,10 +80,30 @@ func (c Change) ToNumber(value float64) Change {
 	return c.To(strconv.FormatFloat(value, 'f', -1, 64))
 }
 
+// UpTo leaves a change out where the setting has reached a ceiling.
+func (c Change) UpTo(ceiling float64) Change {
+	c.ceiling = ceiling
+	return c
+}
+
+// IfKnown leaves a change out unless the log shows how the setting stands, since its default may be what is advised.
+func (c Change) IfKnown() Change {
+	c.ifKnown = true
+	return c
+}
+
 // A Target is whom advice is for.
 type Target struct {
 	Engine string        // as record.Setup names it; empty where unknown
 	Setup  *record.Setup // may be nil
+}
+
+// TargetOf returns the engine and setup that wrote a record.
+func TargetOf(r record.Row) Target {
+	if u := r.Setup(); u != nil {
+		return Target{cmp.Or(u.Engine, r.Traits().Engine), u}
+	}
+	return Target{Engine: r.Traits().Engine}
 }
 
 // Write returns the tips that apply, with options in backticks, and those options.
@@ -117,16 +140,20 @@ func (t Target) Applies(c Change) bool {
 
 // Current returns a setting's value as the log shows it, or "".
 func (t Target) Current(s Setting) string {
-	read := currentValues[s]
-	if t.Setup == nil || read == nil {
+	if t.Setup == nil {
 		return ""
 	}
-	return read(t.Setup)
+	if read := currentValues[s]; read != nil && read(t.Setup) != "" {
+		return read(t.Setup)
+	}
+	o, _ := lookUp(t.Engine, s)
+	printed, _ := t.Setup.Option(cmp.Or(o.long, o.name))
+	return printed.Value
 }
 
 func (t Target) option(c Change) (doc.Option, bool) {
 	o, ok := lookUp(t.Engine, c.setting)
-	if !ok {
+	if !ok || o.useless != nil && t.Setup != nil && o.useless(t.Setup) {
 		return doc.Option{}, false
 	}
 	if c.remove {
@@ -148,10 +175,16 @@ func (t Target) option(c Change) (doc.Option, bool) {
 // isMade reports whether a setting's current value leaves nothing to change.
 func (c Change) isMade(current string) bool {
 	if current == "" {
-		return false
+		return c.ifKnown
 	}
-	if c.on && slices.Contains([]string{"on", "true", "1"}, strings.ToLower(current)) {
+	if c.on && (c.setting == KVCacheType || c.setting == ValueCacheType) {
+		return !slices.Contains([]string{"auto", "f16", "bf16", "f32"}, current)
+	}
+	if c.on && slices.Contains([]string{"on", "true"}, strings.ToLower(current)) {
 		return true
+	}
+	if c.on && c.setting == FlashAttention && current == "auto" {
+		return true // the engine uses it wherever it can
 	}
 	has, err := strconv.ParseFloat(current, 64)
 	if err != nil || c.turn == doc.Set {
@@ -159,7 +192,7 @@ func (c Change) isMade(current string) bool {
 	}
 	wanted, err := strconv.ParseFloat(c.value, 64)
 	if err != nil {
-		return c.turn == doc.Lower && has == leastValues[c.setting]
+		return c.turn == doc.Lower && has == leastValues[c.setting] || c.ceiling > 0 && has >= c.ceiling
 	}
 	if c.turn == doc.Raise {
 		return has >= wanted

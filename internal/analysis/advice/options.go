@@ -1,11 +1,19 @@
 package advice
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"tokscope/internal/model/record"
+)
 
 // An option is how an engine spells a setting.
 type option struct {
 	name string
-	on   string // the value that turns it on; empty for a flag that takes none
+	long string // the name under which record.Setup holds it, where that differs
+	// useless reports that the option does nothing, or fails, in a setup. It may be nil.
+	useless func(*record.Setup) bool
+	on      string // the value that turns it on; empty for a flag that takes none
 }
 
 // typed writes the option with a value, as it is given to the engine.
@@ -51,47 +59,47 @@ var libraries = map[Setting]option{
 
 var engines = map[string]engine{
 	LlamaCpp: {options: map[Setting]option{
-		Context:               {name: "-c"},
-		KVCacheType:           {name: "-ctk", on: "q8_0"},
-		ValueCacheType:        {name: "-ctv", on: "q8_0"},
-		UnifiedKV:             {name: "-kvu"},
-		GPULayers:             {name: "-ngl", on: "99"},
+		Context:               {name: "-c", long: "ctx_size"},
+		KVCacheType:           {name: "-ctk", long: "cache_type_k", on: "q8_0"},
+		ValueCacheType:        {name: "-ctv", long: "cache_type_v", on: "q8_0", useless: lacksFlashAttention},
+		UnifiedKV:             {name: "-kvu", long: "kv_unified"},
+		GPULayers:             {name: "-ngl", long: "n_gpu_layers", on: "99"},
 		Fit:                   {name: "--fit", on: "on"},
 		FitMargin:             {name: "--fit-target"},
 		ExpertsOnCPU:          {name: "--n-cpu-moe"},
-		TensorOverride:        {name: "-ot"},
-		TensorSplit:           {name: "-ts"},
-		SplitMode:             {name: "-sm"},
+		TensorOverride:        {name: "-ot", long: "override_tensor"},
+		TensorSplit:           {name: "-ts", long: "tensor_split"},
+		SplitMode:             {name: "-sm", long: "split_mode"},
 		PipelineCopies:        {name: "-DGGML_SCHED_MAX_COPIES"},
-		NoMmap:                {name: "--no-mmap"},
-		Parallel:              {name: "-np"},
-		Batch:                 {name: "-b"},
-		MicroBatch:            {name: "-ub"},
-		Threads:               {name: "-t"},
-		FlashAttention:        {name: "-fa", on: "on"},
+		NoMmap:                {name: "--load-mode", on: "none"},
+		Parallel:              {name: "-np", long: "parallel"},
+		Batch:                 {name: "-b", long: "batch_size"},
+		MicroBatch:            {name: "-ub", long: "ubatch_size"},
+		Threads:               {name: "-t", long: "threads"},
+		FlashAttention:        {name: "-fa", long: "flash_attn", on: "on"},
 		FlashAttentionKernels: {name: "-DGGML_CUDA_FA_QUANTS", on: "all"},
 		CUDAArchitectures:     {name: "-DCMAKE_CUDA_ARCHITECTURES"},
 		PromptCacheRAM:        {name: "--cache-ram"},
 		CachePrompt:           {name: "cache_prompt", on: "true"},
 		Checkpoints:           {name: "--ctx-checkpoints"},
 		CheckpointStep:        {name: "--checkpoint-min-step"},
-		FullSWA:               {name: "--swa-full"},
+		FullSWA:               {name: "--swa-full", useless: lacksSlidingWindow},
 		DraftLength:           {name: "--spec-draft-n-max"},
 		LoadedModels:          {name: "--models-max"},
 		ChatTemplate:          {name: "--chat-template"},
 		Projector:             {name: "--mmproj"},
 		Timeout:               {name: "--timeout"},
 		Port:                  {name: "--port"},
-		Verbosity:             {name: "-lv", on: "4"},
-		Repetitions:           {name: "-r"},
+		Verbosity:             {name: "-lv", long: "verbosity", on: "4"},
+		Repetitions:           {name: "-r", long: "repetitions"},
 	}},
 	Ollama: {options: map[Setting]option{
 		Context:        {name: "num_ctx"},
 		ServerContext:  {name: "OLLAMA_CONTEXT_LENGTH"},
-		KVCacheType:    {name: "OLLAMA_KV_CACHE_TYPE", on: "q8_0"},
+		KVCacheType:    {name: "OLLAMA_KV_CACHE_TYPE", on: "q8_0", useless: lacksFlashAttention},
 		GPULayers:      {name: "num_gpu"},
 		GPUOverhead:    {name: "OLLAMA_GPU_OVERHEAD"},
-		Parallel:       {name: "OLLAMA_NUM_PARALLEL"},
+		Parallel:       {name: "OLLAMA_NUM_PARALLEL", useless: isHeldToOneSlot},
 		Queue:          {name: "OLLAMA_MAX_QUEUE"},
 		MicroBatch:     {name: "num_batch"},
 		Threads:        {name: "num_thread"},
@@ -153,7 +161,7 @@ var engines = map[string]engine{
 	}},
 	MLX: {options: map[Setting]option{
 		Context:         {name: "--max-kv-size"},
-		KVCacheType:     {name: "--kv-bits", on: "8"},
+		KVCacheType:     {name: "--kv-bits", on: "8", useless: hasRotatingCache},
 		MicroBatch:      {name: "--prefill-step-size"},
 		DraftLength:     {name: "--num-draft-tokens"},
 		TrustRemoteCode: {name: "--trust-remote-code"},
@@ -178,4 +186,17 @@ var engines = map[string]engine{
 		Parallel:      {name: "max_batch_size"},
 		MicroBatch:    {name: "chunk_size"},
 	}},
+}
+
+func lacksFlashAttention(u *record.Setup) bool { return u.FlashAttention == "off" }
+
+func isHeldToOneSlot(u *record.Setup) bool { return u.SlotsLine > 0 }
+
+func lacksSlidingWindow(u *record.Setup) bool {
+	return u.Shape.Recurrent || u.Shape.Blocks > 0 && u.Shape.SlidingWindow == 0
+}
+
+func hasRotatingCache(u *record.Setup) bool {
+	model := strings.ReplaceAll(strings.ToLower(u.Model), "-", "")
+	return slices.ContainsFunc([]string{"gemma3", "gemma4", "gptoss"}, func(family string) bool { return strings.Contains(model, family) })
 }

@@ -31,7 +31,7 @@ func Choose(in Input) doc.Answer {
 }
 
 func leads(f doc.Finding) bool {
-	return f.Severity != doc.Note && findings.SectionOf(f.ID) != findings.Measurement
+	return f.Severity != doc.Note && !f.Caveat
 }
 
 func fromFinding(verdict doc.Verdict, f doc.Finding) doc.Answer {

@@ -1,26 +1,78 @@
 package findings
 
 import (
+	"fmt"
+
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// noticeableS is the loss, in seconds, from which waste is worth a warning.
-const noticeableS = 10
+const (
+	// Lost time is a warning from noticeableS and noticeableShare of the requests' time, and a problem from graveS and graveShare.
+	noticeableS, noticeableShare = 10, 0.05
+	graveS, graveShare           = 60, 0.25
+	// A match is worked out from a similarity with three decimals, and an engine steps back a few tokens on purpose.
+	fewestMissedTokens, leastMissedShare = 64, 0.002
+	// Saving and restoring prompts counts from leastSwapsS in all, and longestSwapS at once.
+	leastSwapsS, longestSwapS = 5, 1
+)
+
+func init() {
+	register(rule{
+		id: doc.IDCacheMiss, section: Waste, check: cacheMisses, label: "Cache misses", mark: "cache miss",
+		advice: tips("Usually the client changed earlier text, for instance by dropping the model's reasoning; keep the history as it was. "+
+			"Sliding-window and recurrent models can only resume from a saved state.",
+			advice.Say("A higher {} keeps more of those.", advice.Raise(advice.Checkpoints)),
+			advice.Say("With {} a sliding-window model needs none.", advice.Enable(advice.FullSWA))),
+		manual: manual{
+			sentence: "A prompt, or a part of one that matched the cache, was computed again.",
+			example:  "About 3,570 cached tokens were computed again. They matched in request 2, and cost about 3 s.",
+			thresholds: []string{
+				fmt.Sprintf("A request reused less than it matched, by %d tokens and %s; or the engine says that it starts a prompt over.",
+					fewestMissedTokens, human.Percent(leastMissedShare)),
+				fmt.Sprintf("Or %d prompts in a row each add the last reply and a little more, and under half is reused. "+
+					"In a long log it takes a chain that unrelated prompts would give in under %s of logs.", fewestChainedTurns, wholePercent(chanceTolerated)),
+				fmt.Sprintf("Or, in a chat whose other turns reuse the cache, %d turns or more go on from the one before and reuse under half of it.", fewestMissedTurns),
+				fmt.Sprintf("A warning from %d s and %s of the requests' time. Where the match is printed, a problem from %d s and %s.",
+					noticeableS, wholePercent(noticeableShare), graveS, wholePercent(graveShare)),
+			},
+			values:     []doc.ValueName{doc.ValueTokens, doc.ValueLostS, doc.ValueCount},
+			blindSpots: "The log holds no text, so chats are inferred from the prompts' lengths.",
+		},
+	}, rule{
+		id: doc.IDCacheSwap, section: Waste, check: cacheSwaps, label: "Slow",
+		advice: tips("Conversations that take turns push each other out of the slots.",
+			advice.Say("Add slots with {}.", advice.Raise(advice.Parallel)),
+			advice.Say("If prompts are seldom used again, lower {}; 0 turns it off.", advice.Lower(advice.PromptCacheRAM))),
+		manual: manual{
+			sentence:   "Requests waited while prompts were saved to system memory and restored, or that memory ran out.",
+			example:    "Saving and restoring prompts took 26 s. Requests waited for it 31 times, and their timings do not count it.",
+			thresholds: []string{fmt.Sprintf("%d s in all, and %d s at once. A warning as for `cache-miss`.", leastSwapsS, longestSwapS)},
+			values:     []doc.ValueName{doc.ValueLostS, doc.ValueCount},
+		},
+	})
+}
 
 // severityOf weighs lost seconds against all the time that the requests took.
 func (s *source) severityOf(lostS float64) doc.Severity {
-	if lostS < noticeableS {
-		return doc.Note
-	}
-	switch busy := s.completed.Sum(record.PrefillS) + s.completed.Sum(record.DecodeS); {
-	case lostS >= 60 && lostS >= busy/4:
+	busy := s.Completed.Sum(record.PrefillS) + s.Completed.Sum(record.DecodeS)
+	switch {
+	case lostS >= max(graveS, graveShare*busy):
 		return doc.Problem
-	case lostS >= busy/20:
+	case lostS >= max(noticeableS, noticeableShare*busy):
 		return doc.Warning
 	}
 	return doc.Note
+}
+
+// mildSeverityOf is severityOf for a loss that is inferred, and so never a problem.
+func (s *source) mildSeverityOf(lostS float64) doc.Severity {
+	if s.severityOf(lostS) == doc.Note {
+		return doc.Note
+	}
+	return doc.Warning
 }
 
 // A waste adds up prompt tokens that were computed again.
@@ -33,7 +85,8 @@ type waste struct {
 
 func (w *waste) add(r record.Row, tokens float64) {
 	computed := r.Or(record.PromptTokens, 0)
-	if tokens = min(tokens, computed); tokens <= 0 {
+	tokens = min(tokens, computed)
+	if tokens <= 0 {
 		return
 	}
 	w.requests++
@@ -45,25 +98,26 @@ func (w *waste) add(r record.Row, tokens float64) {
 }
 
 func (s *source) reportWaste(w waste, severity doc.Severity) *report {
-	f := s.report("cache-miss", severity, w.worst)
-	f.Values["tokens"], f.Values["lost_s"], f.Values["count"] = w.tokens, w.seconds, float64(w.requests)
-	f.CostS = w.seconds
+	f := s.report(doc.IDCacheMiss, severity, w.worst)
+	f.Values[doc.ValueTokens] = w.tokens
+	f.Values[doc.ValueCount] = float64(w.requests)
+	f.cost(w.seconds)
 	return f
 }
 
-func cacheMiss(s *source) []doc.Finding {
+func cacheMisses(s *source) []doc.Finding { return append(printedMisses(s), inferredMisses(s)...) }
+
+func printedMisses(s *source) []doc.Finding {
 	announced := s.requestsWith(record.TopicCacheMiss)
-	if len(announced) == 0 && !s.rows.MayHave(record.MatchedTokens) {
+	if len(announced) == 0 && !s.Rows.MayHave(record.MatchedTokens) {
 		return announcedMisses(s)
 	}
-	// The match is worked out from a similarity with three decimals, and an engine steps back a few tokens on purpose.
-	const fewTokens, rounding = 64, 0.002
 	var matched, whole waste
-	for r := range s.completed.All() {
+	for r := range s.Completed.All() {
 		match, hasMatch := r.Num(record.MatchedTokens)
 		cached, hasCached := r.Num(record.CachedTokens)
 		switch missed := match - cached; {
-		case hasMatch && hasCached && missed >= max(fewTokens, rounding*match):
+		case hasMatch && hasCached && missed >= max(fewestMissedTokens, leastMissedShare*match):
 			matched.add(r, missed)
 		case !hasMatch && len(announced) > 0 && announced[keyOf(r)]:
 			whole.add(r, r.Or(record.PromptTokens, 0))
@@ -91,11 +145,7 @@ func (s *source) wholePrompts(w waste) []doc.Finding {
 	if w.requests == 0 {
 		return nil
 	}
-	severity := doc.Note
-	if s.severityOf(w.seconds) != doc.Note {
-		severity = doc.Warning
-	}
-	f := s.reportWaste(w, severity)
+	f := s.reportWaste(w, s.mildSeverityOf(w.seconds))
 	f.title("%s computed from the start for lack of a saved state", were(w.requests, "prompt"))
 	f.say("That was %s tokens and %s. The loss is smaller if the text was new anyway, which the log does not tell.",
 		human.Count(w.tokens), human.Seconds(w.seconds))
@@ -104,33 +154,42 @@ func (s *source) wholePrompts(w waste) []doc.Finding {
 
 // announcedMisses reports restarts that belong to no known request.
 func announcedMisses(s *source) []doc.Finding {
-	events := s.topics[record.TopicCacheMiss]
+	events := s.Topic(record.TopicCacheMiss)
 	if events.Len() == 0 {
 		return nil
 	}
-	f := s.counted("cache-miss", doc.Note, events)
+	f := s.reportAll(doc.IDCacheMiss, doc.Note, events)
 	f.title("The engine could not reuse its prompt cache %s", times(events.Len()))
-	f.quote(events.At(0))
 	return f.done()
 }
 
 // cacheSwaps reports the time spent moving prompts to and from memory, which no timing line counts.
 func cacheSwaps(s *source) []doc.Finding {
-	events := s.topics[record.TopicCacheUpdate]
+	events := s.Topic(record.TopicCacheUpdate)
 	worst, longest := largest(events, record.TotalS)
 	spent := events.Sum(record.TotalS)
-	if longest < 1 || spent < noticeableS/2 {
-		return nil
+	if longest < longestSwapS || spent < leastSwapsS {
+		return cacheOutOfMemory(s)
 	}
-	f := s.report("cache-swap", doc.Note, worst)
-	if s.severityOf(spent) != doc.Note {
-		f.Severity = doc.Warning
-	}
-	f.Values["count"], f.Values["lost_s"], f.CostS = float64(events.Len()), spent, spent
+	f := s.report(doc.IDCacheSwap, s.mildSeverityOf(spent), worst)
+	f.Values[doc.ValueCount] = float64(events.Len())
+	f.cost(spent)
 	f.title("Saving and restoring prompts took %s", human.Seconds(spent))
 	f.say("Requests waited for it %s, up to %s, and their timings do not count it.", times(events.Len()), human.Seconds(longest))
-	if n := s.topics[record.TopicCacheEvicted].Len(); n > 0 {
+	if n := s.Topic(record.TopicCacheEvicted).Len(); n > 0 {
 		f.say("Saved states were dropped for room %s.", times(n))
 	}
+	return f.done()
+}
+
+func cacheOutOfMemory(s *source) []doc.Finding {
+	events := s.Topic(record.TopicCacheEvicted).Where(func(e record.Row) bool { return e.Text(record.Level) == record.Error })
+	if events.Len() == 0 {
+		return nil
+	}
+	f := s.reportAll(doc.IDCacheSwap, doc.Note, events)
+	f.title("A prompt could not be saved %s, for want of system memory", times(events.Len()))
+	f.say("The server went on, and must compute such a prompt again if it returns.")
+	f.advise(advice.Say("The prompt cache lies in system memory, not on the GPU. Free some."), advice.Say("Or lower {}.", advice.Lower(advice.PromptCacheRAM)))
 	return f.done()
 }

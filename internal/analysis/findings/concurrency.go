@@ -1,6 +1,9 @@
 package findings
 
 import (
+	"fmt"
+
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
@@ -8,11 +11,29 @@ import (
 	"tokscope/internal/model/record"
 )
 
+// sharingRatio is how much slower a stream must be at the highest load than at the lowest.
+const sharingRatio = 1.15
+
+func init() {
+	register(rule{
+		id: doc.IDConcurrency, section: Speed, check: concurrency, normal: true,
+		advice: tips("Streams share each step, so one stream's speed is not the server's.",
+			advice.Say("If each user's speed matters more than the total, lower {}.", advice.Lower(advice.Parallel))),
+		manual: manual{
+			sentence:   "A stream is slower because others share the server. A note.",
+			example:    "A stream is 67% slower when 4 share the server. It decodes at 60.0 tok/s alone, and at 20.0 with 4.",
+			thresholds: []string{fmt.Sprintf("A stream at the lowest load is %v times as fast as at the highest; or no request ran alone.", sharingRatio)},
+			values:     []doc.ValueName{doc.ValueStreams, doc.ValueQuietTPS, doc.ValueSharedTPS},
+			blindSpots: "The requests may differ in depth too.",
+		},
+	})
+}
+
 func concurrency(s *source) []doc.Finding {
-	if f := s.reportSharing(s.loadCurves(s.summaries, s.summaryDesign)); f != nil {
+	if f := s.reportSharing(s.loadCurves(s.Summaries, s.Results().Design())); f != nil {
 		return f
 	}
-	if f := s.reportSharing(s.loadCurves(s.completed, s.design)); f != nil {
+	if f := s.reportSharing(s.loadCurves(s.Completed, s.Requests().Design())); f != nil {
 		return f
 	}
 	if f := s.reportSharing(s.windowCurves()); f != nil {
@@ -23,16 +44,16 @@ func concurrency(s *source) []doc.Finding {
 
 // neverAlone explains the speeds of a server whose log has no quiet time to compare them with.
 func (s *source) neverAlone() []doc.Finding {
-	if !s.design.Traffic {
+	if !s.isTraffic() {
 		return nil
 	}
-	runs := s.completed.Having(record.DecodeTPS)
+	runs := s.Completed.Having(record.DecodeTPS)
 	busiest, most := largest(runs, record.Concurrency)
 	if most < 2 || runs.Where(alone).Len() > 0 {
 		return nil
 	}
-	f := s.report("concurrency", doc.Note, busiest)
-	f.Values["streams"] = most
+	f := s.report(doc.IDConcurrency, doc.Note, busiest)
+	f.Values[doc.ValueStreams] = most
 	f.title("Up to %s streams shared the server", human.Count(most))
 	f.say("No request ran alone, so each printed speed is that request's share, not what the server can do.")
 	return f.done()
@@ -62,7 +83,7 @@ func (s *source) loadCurves(runs record.Rows, design dataset.Design) []curve {
 // windowCurves divides a server's throughput by its running requests, where their number held steady.
 func (s *source) windowCurves() []curve {
 	var curves []curve
-	for _, part := range bySetup(s.intervals.Having(record.Running).Having(record.OutputThroughput)) {
+	for _, part := range bySetup(s.Intervals.Having(record.Running).Having(record.OutputThroughput)) {
 		for _, g := range part.GroupBy(record.Series.Name()) {
 			var c curve
 			for i := 1; i < g.Rows.Len(); i++ {
@@ -82,19 +103,20 @@ func (s *source) windowCurves() []curve {
 
 // reportSharing reports the curve that reaches the highest load.
 func (s *source) reportSharing(curves []curve) []doc.Finding {
-	const leastRatio = 1.15
 	var label string
 	var quiet, busy end
 	for _, c := range curves {
-		if low, high := c.ends(0); high.x > max(low.x, busy.x) && low.tps >= leastRatio*high.tps {
+		if low, high := c.ends(0); high.x > max(low.x, busy.x) && low.tps >= sharingRatio*high.tps {
 			label, quiet, busy = c.label, low, high
 		}
 	}
 	if busy.x == 0 {
 		return nil
 	}
-	f := s.report("concurrency", doc.Note, busy.points[0].at)
-	f.Values["streams"], f.Values["shared_tps"], f.Values["quiet_tps"] = busy.x, busy.tps, quiet.tps
+	f := s.report(doc.IDConcurrency, doc.Note, busy.points[0].at)
+	f.Values[doc.ValueStreams] = busy.x
+	f.Values[doc.ValueSharedTPS] = busy.tps
+	f.Values[doc.ValueQuietTPS] = quiet.tps
 	f.title("A stream is %s slower when %s share the server", wholePercent(1-busy.tps/quiet.tps), human.Count(busy.x))
 	company := "alone"
 	if quiet.x > 1 {

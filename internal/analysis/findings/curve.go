@@ -50,7 +50,9 @@ func (c curve) between(from, to float64) end {
 	var xs, speeds []float64
 	for _, p := range c.points {
 		if p.x >= from && p.x <= to {
-			e.points, xs, speeds = append(e.points, p), append(xs, p.x), append(speeds, p.tps)
+			e.points = append(e.points, p)
+			xs = append(xs, p.x)
+			speeds = append(speeds, p.tps)
 		}
 	}
 	e.x, e.tps = stats.Median(xs), stats.Median(speeds)
@@ -61,7 +63,12 @@ func (c curve) between(from, to float64) end {
 type correlation struct{ n, x, y, xx, xy, yy float64 }
 
 func (c *correlation) add(x, y float64) {
-	c.n, c.x, c.y, c.xx, c.xy, c.yy = c.n+1, c.x+x, c.y+y, c.xx+x*x, c.xy+x*y, c.yy+y*y
+	c.n++
+	c.x += x
+	c.y += y
+	c.xx += x * x
+	c.xy += x * y
+	c.yy += y * y
 }
 
 // r is Pearson's, or 0 where either side is constant.
@@ -115,11 +122,13 @@ func spellsOut(runs record.Rows, setting dataset.Setting, f record.Field) bool {
 	const looked = 200
 	col, named := record.Col(setting.Name), false
 	for r := range dataset.Sample(runs, looked).All() {
-		if r.Or(f, 0) > 1 {
-			if named = strings.Contains(col.Of(r).String(), r.Text(f)); !named {
-				break
-			}
+		if r.Or(f, 0) <= 1 {
+			continue
 		}
+		if !strings.Contains(col.Of(r).String(), r.Text(f)) {
+			return false
+		}
+		named = true
 	}
 	return named
 }

@@ -7,6 +7,14 @@ import (
 	"tokscope/internal/model/record"
 )
 
+const (
+	// Speed declines if the shallow end is declineRatio times as fast as the deep end, declineDepth tokens further on,
+	// and a token's time follows the depth with a correlation of declineCorrelation.
+	declineRatio, declineDepth, declineCorrelation = 1.2, 1000, 0.7
+	// A cliff is a fall of cliffRatio times the ratio of two neighbouring depths, from shallowestCliff tokens on.
+	cliffRatio, shallowestCliff = 1.5, 512
+)
+
 // A decline is a curve whose speed goes down with depth.
 type decline struct {
 	curve
@@ -25,17 +33,17 @@ func (d decline) worseThan(other decline) bool {
 }
 
 func (c curve) decline() (decline, bool) {
-	const endShare, leastDepth, leastRatio, leastCorrelation = 0.15, 1000, 1.2, 0.7
+	const endShare = 0.15 // of the range of depths
 	d := decline{curve: c}
 	if c.chosen {
-		if d.shallow, d.deep, d.cliff = c.findCliff(); d.cliff {
-			return d, true
+		if before, after, found := c.findCliff(); found {
+			return decline{c, before, after, true}, true
 		}
 		d.shallow, d.deep = c.ends(0)
 	} else {
 		d.shallow, d.deep = c.ends(endShare)
 	}
-	if d.deep.x-d.shallow.x < leastDepth || d.ratio() < leastRatio {
+	if d.deep.x-d.shallow.x < declineDepth || d.ratio() < declineRatio {
 		return d, false
 	}
 	// A token's time grows in proportion to the depth.
@@ -43,13 +51,12 @@ func (c curve) decline() (decline, bool) {
 	for _, p := range c.points {
 		pairs.add(p.x-c.points[0].x, 1/p.tps-1/c.points[0].tps)
 	}
-	return d, pairs.r() >= leastCorrelation
+	return d, pairs.r() >= declineCorrelation
 }
 
 // findCliff looks for a fall between neighbouring depths that lasts, and is well beyond
 // what a token's time would grow if it were all attention.
 func (c curve) findCliff() (before, after end, found bool) {
-	const beyond, leastDepth = 1.5, 512
 	levels := c.levels()
 	var fastestDeeper float64
 	for i := len(levels) - 1; i > 0; i-- {
@@ -57,7 +64,7 @@ func (c curve) findCliff() (before, after end, found bool) {
 		fastestDeeper = max(fastestDeeper, b.tps)
 		// One point on either side could be a stray, or another model's.
 		confirmed := (i > 1 || len(a.points) > 1) && (i+1 < len(levels) || len(b.points) > 1)
-		if confirmed && a.x >= leastDepth && a.tps*a.x >= beyond*fastestDeeper*b.x {
+		if confirmed && a.x >= shallowestCliff && a.tps*a.x >= cliffRatio*fastestDeeper*b.x {
 			before, after, found = a, b, true
 		}
 	}
@@ -76,8 +83,10 @@ func (c curve) levels() []end {
 	var levels []end
 	var speeds []float64
 	for i, p := range points {
-		if speeds = append(speeds, p.tps); i+1 == len(points) || points[i+1].x != p.x {
-			levels, speeds = append(levels, end{p.x, stats.Median(speeds), points[i+1-len(speeds) : i+1]}), speeds[:0]
+		speeds = append(speeds, p.tps)
+		if i+1 == len(points) || points[i+1].x != p.x {
+			levels = append(levels, end{p.x, stats.Median(speeds), points[i+1-len(speeds) : i+1]})
+			speeds = speeds[:0]
 		}
 	}
 	return levels
@@ -87,11 +96,14 @@ func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	var worst decline
 	var declining int
 	for _, c := range curves {
-		if d, ok := c.decline(); ok {
-			if declining++; declining == 1 || d.worseThan(worst) {
-				worst = d
-			}
+		d, ok := c.decline()
+		if !ok {
+			continue
 		}
+		if declining == 0 || d.worseThan(worst) {
+			worst = d
+		}
+		declining++
 	}
 	if declining == 0 {
 		return nil
@@ -99,24 +111,26 @@ func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	from, to, depth := worst.shallow, worst.deep, roughly
 	f, where := s.report(rule.id, doc.Note, to.typical()), in(worst.label)
 	if first := worst.points[0].at; first.Kind() == record.Progress {
-		f.At.Line, f.EndLine, where = first.Line(), worst.points[len(worst.points)-1].at.Line(), " in "+worst.label
-	}
-	if u := to.points[0].at.Setup(); u != nil && u.FlashAttention == "on" {
-		f.Advice = adviceFor(rule.id, anyEngine)
+		f.At = doc.RefTo(first)
+		f.endAt(worst.points[len(worst.points)-1].at)
+		where = " in " + worst.label
 	}
 	if worst.chosen {
 		depth = human.Count
 	}
-	f.Values["first_tps"], f.Values["last_tps"] = from.tps, to.tps
-	f.title("%s is %s slower at %s tokens of context", rule.phase, wholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
+	f.Values[doc.ValueFirstTPS] = from.tps
+	f.Values[doc.ValueLastTPS] = to.tps
+	f.title("%s is %s slower at %s tokens of context", rule.phase.title, wholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
 	start := "at " + depth(from.x) + " tokens"
 	if from.x == 0 {
 		start = "with an empty context"
 	}
 	f.say("It goes from %s tok/s %s to %s%s.", human.Number(from.tps), start, human.Number(to.tps), where)
-	switch at := to.points[0].at; {
+	switch {
 	case worst.cliff:
-		f.Severity, f.At.Line, f.Advice = doc.Warning, at.Line(), adviceFor("cliff", s.engineOf(at))
+		f.Severity, f.At = doc.Warning, doc.RefTo(to.points[0].at)
+		f.citeRecord(from.points[0].at)
+		f.advise(tips("Usually the context no longer fits in fast memory. If the depths ran in order, heat can look the same: run them in reverse to tell.", freeMemory...)...)
 		f.say("That is a cliff, far more than the added context explains, and speed stays down beyond it.")
 	case declining > 1 && declining == len(curves):
 		f.say("Every setting declines, and this one most.")

@@ -1,20 +1,52 @@
 package findings
 
 import (
+	"fmt"
 	"slices"
 
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/trace"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
+var depthAdvice = tips("This is normal: each token attends to all those before it. Keep the context short, and compare speeds only at equal depth.",
+	advice.Say("Flash attention ({}) usually flattens the decline.", advice.Enable(advice.FlashAttention).IfKnown()))
+
+func init() {
+	values := []doc.ValueName{doc.ValueFirstTPS, doc.ValueLastTPS}
+	register(rule{
+		id: doc.IDPrefillDepth, section: Speed, check: prefillDepth, advice: depthAdvice, label: "Slow", normal: true,
+		manual: manual{
+			sentence: "Prefill gets slower as the context grows. A note, unless a benchmark shows a cliff.",
+			example:  "Prefill is 48% slower at 88,000 tokens of context. It goes from 2,300 tok/s at 4,100 tokens to 1,190 in request 0.",
+			thresholds: []string{
+				fmt.Sprintf("The shallow end is %v times as fast as the deep end, %s tokens or more apart, and a token's time follows the depth with a correlation of %v.",
+					declineRatio, human.Count(declineDepth), declineCorrelation),
+				"It is taken from the longest request, else from five requests or more, else from a benchmark's steepest setting.",
+				fmt.Sprintf("A cliff, which is a warning, is a lasting fall between neighbouring depths of %v times their ratio.", cliffRatio),
+			},
+			values: values,
+		},
+	}, rule{
+		id: doc.IDDecodeDepth, section: Speed, check: decodeDepth, advice: depthAdvice, label: "Slow", normal: true,
+		manual: manual{
+			sentence:   "Decode gets slower as the context grows. The thresholds are those of `prefill-depth`.",
+			example:    "Decode is 33% slower at 8,192 tokens of context. It goes from 60.0 tok/s with an empty context to 40.0.",
+			values:     values,
+			blindSpots: "It is silent beside a `decode-drop`. Replies that outgrew the context are left out.",
+		},
+	})
+}
+
 // A depthRule is what differs between the phases in looking for a decline with depth.
 type depthRule struct {
-	id, phase string
-	speed     record.Field
-	points    func(*trace.Trace) record.Rows
-	steps     func(trace.Trace) []trace.Step
+	id     doc.FindingID
+	phase  phase
+	points func(*trace.Trace) record.Rows
+	steps  func(trace.Trace) []trace.Step
 	// served returns the mean depth of the phase in a request of any size, and whether it is long enough to count.
 	served func(record.Row) (depth float64, counts bool)
 }
@@ -23,7 +55,7 @@ func prefillDepth(s *source) []doc.Finding {
 	// A short prompt is slow because it does not fill a batch, whatever its depth.
 	const fullBatch = 256
 	return s.firstDecline(depthRule{
-		id: "prefill-depth", phase: "Prefill", speed: record.PrefillTPS,
+		id: doc.IDPrefillDepth, phase: prefillPhase,
 		points: func(t *trace.Trace) record.Rows { return t.Prefill },
 		steps:  trace.Trace.PrefillCurve,
 		served: func(r record.Row) (float64, bool) {
@@ -34,11 +66,11 @@ func prefillDepth(s *source) []doc.Finding {
 }
 
 func decodeDepth(s *source) []doc.Finding {
-	if slices.ContainsFunc(s.drops, func(d *drop) bool { return d.trace != nil || s.design.Traffic }) {
+	if slices.ContainsFunc(s.drops, func(d *drop) bool { return d.trace != nil || s.isTraffic() }) {
 		return nil // the drop would pass for a decline
 	}
 	return s.firstDecline(depthRule{
-		id: "decode-depth", phase: "Decode", speed: record.DecodeTPS,
+		id: doc.IDDecodeDepth, phase: decodePhase,
 		points: func(t *trace.Trace) record.Rows { return t.Decode },
 		steps:  func(t trace.Trace) []trace.Step { return t.AppendDecodeSteps(nil) },
 		served: func(r record.Row) (float64, bool) {
@@ -56,20 +88,20 @@ func fitsContext(r record.Row, tokens float64) bool {
 
 // firstDecline takes the best evidence there is: one request, else many, else a benchmark's rows.
 func (s *source) firstDecline(rule depthRule) []doc.Finding {
-	if f := s.reportDecline(rule, s.longestTrace(rule)); f != nil || !s.rows.MayHave(rule.speed) {
+	if f := s.reportDecline(rule, s.longestTrace(rule)); f != nil || !s.Rows.MayHave(rule.phase.speed) {
 		return f
 	}
 	// A trend needs no more runs than this, spread over the log.
 	const looked = 8000
-	runs := dataset.Sample(s.completed, looked)
+	runs := dataset.Sample(s.Completed, looked)
 	curves := rule.servedCurves
-	if sweepsDepth(runs, s.design) {
+	if sweepsDepth(runs, s.Requests().Design()) {
 		curves = rule.sweptCurves
 	}
-	if f := s.reportDecline(rule, curves(runs, s.design)); f != nil {
+	if f := s.reportDecline(rule, curves(runs, s.Requests().Design())); f != nil {
 		return f
 	}
-	return s.reportDecline(rule, rule.sweptCurves(dataset.Sample(s.summaries, looked), s.summaryDesign))
+	return s.reportDecline(rule, rule.sweptCurves(dataset.Sample(s.Summaries, looked), s.Results().Design()))
 }
 
 // longestTrace returns the curve of the request with most points in a phase.
@@ -77,9 +109,10 @@ func (s *source) longestTrace(rule depthRule) []curve {
 	const fewest = 4
 	var longest *trace.Trace
 	most := fewest - 1
-	for i := range s.traces {
-		if n := rule.points(&s.traces[i]).Len(); n > most {
-			longest, most = &s.traces[i], n
+	traces := s.Traces()
+	for i := range traces {
+		if n := rule.points(&traces[i]).Len(); n > most {
+			longest, most = &traces[i], n
 		}
 	}
 	if longest == nil {
@@ -112,7 +145,7 @@ func (rule depthRule) servedCurves(runs record.Rows, design dataset.Design) []cu
 	const fewest = 5
 	at := func(r record.Row) (depth, tps float64) {
 		if depth, counts := rule.served(r); counts {
-			return depth, r.Or(rule.speed, 0)
+			return depth, r.Or(rule.phase.speed, 0)
 		}
 		return 0, 0
 	}
@@ -136,10 +169,14 @@ func (rule depthRule) sweptCurves(runs record.Rows, design dataset.Design) []cur
 			return depth > 0 && depth != r.Or(record.PromptTokens, 0)
 		})
 		swept := depthFields
-		at := func(r record.Row) (depth, tps float64) { return r.Or(record.PromptTokens, -1), r.Or(rule.speed, 0) }
+		at := func(r record.Row) (depth, tps float64) {
+			return r.Or(record.PromptTokens, -1), r.Or(rule.phase.speed, 0)
+		}
 		if filled.Len() > 0 {
 			swept = depthFields[:1]
-			at = func(r record.Row) (depth, tps float64) { return r.Or(record.ContextTokens, -1), r.Or(rule.speed, 0) }
+			at = func(r record.Row) (depth, tps float64) {
+				return r.Or(record.ContextTokens, -1), r.Or(rule.phase.speed, 0)
+			}
 		}
 		curves = append(curves, curvesOf(g.Rows, design, swept, []record.Field{record.Model, record.Concurrency}, at)...)
 	}

@@ -1,15 +1,50 @@
 package findings
 
 import (
+	"fmt"
+
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
+const (
+	fewestDrafted = 10
+	// Drafts are useless under uselessRate and uselessLength tokens a step, judged on enoughDrafted tokens or enoughRates printed rates.
+	uselessRate, uselessLength = 0.1, 1.3
+	enoughDrafted, enoughRates = 100, 5
+)
+
+func init() {
+	register(rule{
+		id: doc.IDDraft, section: Speed, check: draft, normal: true,
+		advice: tips("Compare with a run without drafts to see the gain. Shorter drafts suit a low rate, longer ones a high rate.",
+			advice.Say("Their length is {}.", advice.Set(advice.DraftLength))),
+		manual: manual{
+			sentence:   "How speculative decoding went, over the whole log. A note.",
+			example:    "43.3% of drafted tokens were accepted. On average a step gave 3.93 tokens and took 145 ms.",
+			thresholds: []string{fmt.Sprintf("At least %d tokens were drafted.", fewestDrafted)},
+			values:     []doc.ValueName{doc.ValueRate, doc.ValueTokensPerStep, doc.ValueStepS},
+			blindSpots: "The log does not hold the speed without drafts.",
+		},
+	}, rule{
+		id: doc.IDDraftUseless, section: Speed, label: "Slow",
+		advice: tips("Rejected drafts cost time, so try without them. Usually the draft model does not fit this model or this kind of text."),
+		manual: manual{
+			sentence: "Speculative decoding yields next to nothing.",
+			example:  "Speculative decoding gains next to nothing: 0% of drafted tokens were accepted.",
+			thresholds: []string{fmt.Sprintf("Under %s of %d or more drafted tokens were accepted, and a step gives under %v tokens.",
+				wholePercent(uselessRate), enoughDrafted, uselessLength)},
+			values: []doc.ValueName{doc.ValueRate, doc.ValueTokensPerStep, doc.ValueStepS},
+		},
+	})
+}
+
 func draft(s *source) []doc.Finding {
 	// Requests, windows and summaries may cover the same tokens, so one kind speaks for the source.
-	for _, kind := range []record.Rows{s.completed, s.intervals, s.summaries} {
+	for _, kind := range []record.Rows{s.Completed, s.Intervals, s.Summaries} {
 		if rows := kind.Having(record.DraftRate); rows.Len() > 0 {
 			return s.reportDraft(rows)
 		}
@@ -20,10 +55,9 @@ func draft(s *source) []doc.Finding {
 func (s *source) reportDraft(rows record.Rows) []doc.Finding {
 	counted := rows.Having(record.DraftTokens).Having(record.DraftAccepted)
 	drafted, accepted := counted.Sum(record.DraftTokens), counted.Sum(record.DraftAccepted)
-	rate, enough := rows.Sum(record.DraftRate)/float64(rows.Len()), rows.Len() >= 5
-	const uselessRate, uselessLength, fewestDrafted, enoughTokens = 0.1, 1.3, 10, 100
+	rate, enough := rows.Sum(record.DraftRate)/float64(rows.Len()), rows.Len() >= enoughRates
 	if drafted > 0 {
-		rate, enough = accepted/drafted, drafted >= enoughTokens
+		rate, enough = accepted/drafted, drafted >= enoughDrafted
 	}
 	if drafted > 0 && drafted < fewestDrafted {
 		return nil
@@ -36,13 +70,14 @@ func (s *source) reportDraft(rows record.Rows) []doc.Finding {
 	var f *report
 	// Long drafts can pay at a low rate, so the gain for each step must be small too.
 	if enough && rate < uselessRate && perStep < uselessLength {
-		f = s.report("draft-useless", doc.Warning, rows.At(0))
+		f = s.report(doc.IDDraftUseless, doc.Warning, rows.At(0))
 		f.title("Speculative decoding gains next to nothing: %s of drafted tokens were accepted", human.Percent(rate))
 	} else {
-		f = s.report("draft", doc.Note, rows.At(0))
+		f = s.report(doc.IDDraft, doc.Note, rows.At(0))
 		f.title("%s of drafted tokens were accepted", human.Percent(rate))
 	}
-	f.Values["rate"] = rate
+	f.endAt(last(rows))
+	f.Values[doc.ValueRate] = rate
 	if drafted > 0 {
 		f.say("That is %s of %s.", human.Count(accepted), human.Count(drafted))
 	} else {
@@ -50,10 +85,11 @@ func (s *source) reportDraft(rows record.Rows) []doc.Finding {
 	}
 	switch {
 	case stepS > 0:
-		f.Values["tokens_per_step"], f.Values["step_s"] = perStep, stepS
+		f.Values[doc.ValueTokensPerStep] = perStep
+		f.Values[doc.ValueStepS] = stepS
 		f.say("On average a step gave %s tokens and took %s.", human.Number(perStep), human.Seconds(stepS))
 	case perStep > 0:
-		f.Values["tokens_per_step"] = perStep
+		f.Values[doc.ValueTokensPerStep] = perStep
 		f.say("A step gave %s tokens.", human.Number(perStep))
 	}
 	return f.done()
@@ -69,7 +105,9 @@ func draftSteps(rows record.Rows) (tokens, seconds float64) {
 	var steps float64
 	for r := range rows.All() {
 		if n, t := stepsOf(r), r.Or(record.DecodeS, 0); n > 0 && t > 0 && r.Kind() == record.Request {
-			steps, tokens, seconds = steps+n, tokens+r.Or(record.OutputTokens, 0), seconds+t
+			steps += n
+			tokens += r.Or(record.OutputTokens, 0)
+			seconds += t
 		}
 	}
 	if steps == 0 {

@@ -20,8 +20,8 @@ type drop struct {
 func (s *source) findDrops() []*drop {
 	var ff fallFinder
 	var drops []*drop
-	for i := range s.traces {
-		drops = append(drops, ff.within(&s.traces[i])...)
+	for i := range s.Traces() {
+		drops = append(drops, ff.within(&s.Traces()[i])...)
 	}
 	fellIn := map[record.Row]*drop{}
 	for _, d := range drops {
@@ -29,7 +29,7 @@ func (s *source) findDrops() []*drop {
 	}
 	for _, sr := range s.series {
 		// In traffic, the swings of depth can hide a fall until they are taken out.
-		if !s.design.Traffic && len(fellIn) == 0 && len(s.setups) < 2 && ff.isLevel(sr.decode.tps) {
+		if !s.Requests().Design().Traffic && len(fellIn) == 0 && len(s.Setups) < 2 && ff.isLevel(sr.decode.tps) {
 			continue
 		}
 		for _, runs := range bySetup(sr.decode.runs) {

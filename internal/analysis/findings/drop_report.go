@@ -16,6 +16,18 @@ import (
 // mostDrops bounds the list for a log of millions of requests.
 const mostDrops = 500
 
+func init() {
+	register(rule{
+		id: doc.IDDecodeDrop, section: Speed, check: decodeDrops, label: "Slowdown", mark: "decode fell", stretch: true,
+		advice: tips("The log does not show the cause. Usual ones are GPU memory spilling into system memory, "+
+			"another program taking the GPU or CPU, and heat or a power limit. Watch memory and clocks while it happens.", freeMemory...),
+		manual: manual{sentence: "Decode falls and stays down.", example: "Decode fell 4.3× partway through request 0."},
+	}, rule{
+		id: doc.IDMoreDrops, section: Speed, advice: tips("Analyse a part of the log to see them."),
+		manual: manual{sentence: "Counts the drops that are not listed.", example: "Decode fell in 2 more places."},
+	})
+}
+
 func decodeDrops(s *source) []doc.Finding {
 	drops := slices.Clone(s.drops)
 	slices.SortStableFunc(drops, func(a, b *drop) int { return cmp.Compare(b.lostS(), a.lostS()) })
@@ -34,11 +46,11 @@ func decodeDrops(s *source) []doc.Finding {
 		}
 	}
 	if len(drops) > mostDrops {
-		f := s.report("more-drops", doc.Note, drops[mostDrops].first)
+		f := s.report(doc.IDMoreDrops, doc.Note, drops[mostDrops].first)
 		for _, d := range drops[mostDrops:] {
 			f.CostS += d.lostS()
 		}
-		f.Values["count"], f.Values["lost_s"] = float64(len(drops)-mostDrops), f.CostS
+		f.Values[doc.ValueCount], f.Values[doc.ValueLostS] = float64(len(drops)-mostDrops), f.CostS
 		f.title("Decode fell in %s more places", human.Count(len(drops)-mostDrops))
 		f.say("They cost %s in all. Only the %d most costly drops are listed.", human.Seconds(f.CostS), mostDrops)
 		all = append(all, f.Finding)
@@ -48,19 +60,21 @@ func decodeDrops(s *source) []doc.Finding {
 
 func (s *source) reportDrop(d *drop) *report {
 	const grave = 1.5
-	f := s.report("decode-drop", doc.Warning, d.first)
+	f := s.report(doc.IDDecodeDrop, doc.Warning, d.first)
 	if d.points > lastPoints && d.ratio() >= grave {
 		f.Severity = doc.Problem
 	}
 	f.EndLine = d.end.Line()
-	f.Values["before_tps"], f.Values["after_tps"] = d.before, d.after
+	f.Values[doc.ValueBeforeTPS], f.Values[doc.ValueAfterTPS] = d.before, d.after
+	f.Mark = doc.FindingMark{Label: human.Number(d.before) + " → " + human.In(record.TokensPerSecond, d.after), Stretch: true}
 	// Without token counts the log does not tell how long the slow requests took.
 	if d.first.Has(record.OutputTokens) {
 		f.CostS = d.lostS()
 		if d.lasting != nil {
 			f.CostS += d.lasting.lostS()
 		}
-		f.Values["lost_s"] = f.CostS
+		f.Values[doc.ValueLostS] = f.CostS
+		f.Mark.Detail = "about " + human.RoughSeconds(f.CostS) + " lost"
 	}
 	return f
 }
@@ -157,8 +171,8 @@ func (f *report) sayRecovery(d *drop) {
 func (s *source) requestsAfter(point, own record.Row) []record.Row {
 	const looked = 50
 	var later []record.Row
-	from := sort.Search(s.completed.Len(), func(i int) bool { return s.completed.At(i).Line() > point.Line() })
-	for r := range s.completed.Slice(from, min(from+looked, s.completed.Len())).All() {
+	from := sort.Search(s.Completed.Len(), func(i int) bool { return s.Completed.At(i).Line() > point.Line() })
+	for r := range s.Completed.Slice(from, min(from+looked, s.Completed.Len())).All() {
 		if r != own && r.Setup() == point.Setup() && r.Text(record.Model) == point.Text(record.Model) &&
 			r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= fewestTokens {
 			later = append(later, r)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
@@ -20,7 +21,7 @@ func TestRankedBySeverityThenCost(t *testing.T) {
 	mild.end(record.Unfinished, nil)
 	grave.generate(slices.Concat(level(10, 50), level(20, 10)))
 	var got []string
-	for _, f := range findings.All(record.All(mild.Finish(), grave.Finish())) {
+	for _, f := range judge(record.All(mild.Finish(), grave.Finish())) {
 		got = append(got, f.At.Source+" "+string(f.Severity))
 	}
 	if want := []string{"grave.log problem", "test.log problem", "test.log warning", "test.log note"}; !slices.Equal(got, want) {
@@ -28,18 +29,9 @@ func TestRankedBySeverityThenCost(t *testing.T) {
 	}
 }
 
-func TestAFilterProvesNoAbsence(t *testing.T) {
-	l := newLog()
-	sweeping(11, 11, 11)(l)
-	rows := record.All(l.Finish()).Where(func(r record.Row) bool { return r.Line() < 14 })
-	if got := findings.All(rows); len(got) > 0 {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestFindingsOfTheSamplesAreComplete(t *testing.T) {
 	for _, name := range logtest.Samples(t) {
-		for _, f := range findings.All(logtest.Rows(t, logtest.Sample(t, name))) {
+		for _, f := range judge(logtest.Rows(t, logtest.Sample(t, name))) {
 			checkForm(t, f)
 		}
 	}
@@ -53,9 +45,9 @@ func TestRecordedServers(t *testing.T) {
 		"server-b9222-parallel.log": nil,
 	} {
 		var got []string
-		for _, f := range findings.All(logtest.Rows(t, logtest.Sample(t, "llamacpp/"+name))) {
+		for _, f := range judge(logtest.Rows(t, logtest.Sample(t, "llamacpp/"+name))) {
 			if f.Severity != doc.Note {
-				got = append(got, f.ID)
+				got = append(got, string(f.ID))
 			}
 		}
 		if !slices.Equal(got, want) {
@@ -68,7 +60,7 @@ func TestRecordedServers(t *testing.T) {
 func TestAbsurdRecords(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
 	figures := []float64{0, 1, 1, 2, -5, 0.5, 17, 50, 300, 4096, 90_000, 1e-300, 1e300}
-	words := []string{"a", record.Decode, record.Prefill, record.TopicCacheMiss, record.TopicLoad, record.TopicCancelled, record.TopicOutOfMemory}
+	words := []string{"a", record.Decode, record.Prefill, record.TopicCacheMiss, record.TopicLoad, record.TopicCancelled}
 	for range 200 {
 		l, fields := newLog(), slices.DeleteFunc(record.Fields(), func(f record.Field) bool { return f <= record.StatusField || rng.IntN(2) == 0 })
 		kinds := []record.Kind{record.Kind(rng.IntN(7)), record.Kind(rng.IntN(7))}
@@ -98,7 +90,7 @@ func TestAbsurdRecords(t *testing.T) {
 func benchmark(b *testing.B, l *log) {
 	rows := record.All(l.Finish())
 	for b.Loop() {
-		findings.All(rows)
+		judge(rows)
 	}
 }
 
@@ -125,3 +117,5 @@ func BenchmarkProgress(b *testing.B) {
 	}
 	benchmark(b, l)
 }
+
+func judge(rows record.Rows) []doc.Finding { return findings.Judge(dataset.Of(rows)) }

@@ -1,67 +1,146 @@
 package findings
 
 import (
+	"fmt"
 	"slices"
 
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// realLoadS is the load time from which a request has waited for a model, not just for the scheduler.
-const realLoadS = 1
+const (
+	fewestReloads = 2
+	// evictionGapS is the time within which a model that returns after another must have been evicted, and not idle.
+	evictionGapS = 300
+	// coldLoadS is the load time from which a request has waited for a model, not just for the scheduler.
+	coldLoadS = 1
+	// Loading dominates from dominantLoadShare of the time to first token, and trivialLoadS a request.
+	dominantLoadShare, trivialLoadS = 0.5, 0.1
+	// steadyLoads loads that lie within steadyLoadRatio of each other are overhead.
+	steadyLoads, steadyLoadRatio = 3, 3
+)
+
+func init() {
+	register(rule{
+		id: doc.IDReloads, section: Waste, check: reloads, label: "Reloading", mark: "reload",
+		manual: manual{
+			sentence: "Models that had been loaded were loaded again. The advice follows the reason: eviction, other settings, or idleness.",
+			example:  "2 models keep evicting each other, and were loaded again 11 times.",
+			thresholds: []string{
+				fmt.Sprintf("%d reloads or more. A warning if they took %d s, or half of the requests' time.", fewestReloads, noticeableS),
+				fmt.Sprintf("A model counts as evicted if another was loaded between two of its loads within %d s.", evictionGapS),
+			},
+			values:     []doc.ValueName{doc.ValueCount, doc.ValueLostS},
+			blindSpots: "The log must name the model. A benchmark's loads are left out.",
+		},
+	}, rule{
+		id: doc.IDLoadDominates, section: Waste, check: loadDominates,
+		advice: tips("Keep the model loaded between requests, and leave a cold start out of a benchmark.",
+			advice.Say("It stays longer with a higher {}.", advice.Raise(advice.KeepAlive))),
+		manual: manual{
+			sentence: "Loading is most of the time to first token.",
+			example:  "Loading is 73% of the time to first token. It is steady, so it is overhead on each request and no reload.",
+			thresholds: []string{
+				fmt.Sprintf("Over %s of that time, and %v s a request on average. A note.", wholePercent(dominantLoadShare), trivialLoadS),
+				fmt.Sprintf("A warning where %d loads or more are all under %d s, and within a factor of %d: that is overhead on each request.",
+					steadyLoads, coldLoadS, steadyLoadRatio),
+			},
+			values: []doc.ValueName{doc.ValueShare},
+		},
+	})
+}
+
+// A reloadReason is why a model was loaded again.
+type reloadReason int
+
+const (
+	wasIdle reloadReason = iota
+	wasEvicted
+	otherContext
+	reloadReasons
+)
+
+// reasonFor takes a load, the one before it, and the last of the same model.
+func (s *source) reasonFor(load, previous, sameModel record.Row) reloadReason {
+	u, before := load.Setup(), sameModel.Setup()
+	switch {
+	case previous != sameModel && s.time(load)-s.time(sameModel) < evictionGapS:
+		return wasEvicted
+	case u != nil && before != nil && u.Context != before.Context:
+		return otherContext
+	}
+	return wasIdle
+}
 
 func reloads(s *source) []doc.Finding {
-	loads := s.topics[record.TopicLoad]
-	if s.summaries.Len() > 0 {
+	if s.Summaries.Len() > 0 {
 		return nil // a benchmark loads the model for each setting
 	}
-	seen := map[string]bool{}
-	again := loads.Where(func(e record.Row) bool {
-		model := e.Text(record.Model)
-		known := seen[model]
-		seen[model] = model != ""
-		return known
-	})
-	if again.Len() < 2 {
+	loads := s.Topic(record.TopicLoad).Having(record.Model)
+	lastLoad := map[string]record.Row{}
+	var positions []int32
+	var reasons [reloadReasons]int
+	for i := range loads.Len() {
+		load := loads.At(i)
+		if sameModel, ok := lastLoad[load.Text(record.Model)]; ok {
+			positions = append(positions, int32(i))
+			reasons[s.reasonFor(load, loads.At(i-1), sameModel)]++
+		}
+		lastLoad[load.Text(record.Model)] = load
+	}
+	if len(positions) < fewestReloads {
 		return nil
 	}
-	f := s.counted("reloads", doc.Note, again)
-	f.CostS = again.Sum(record.LoadS)
-	if f.CostS >= noticeableS {
+	again := loads.Pick(positions)
+	f := s.reportAll(doc.IDReloads, doc.Note, again)
+	f.say("The log has %s of %s.", human.Plural(loads.Len(), "load"), human.Plural(len(lastLoad), "model"))
+	if seconds := again.Sum(record.LoadS); seconds > 0 {
+		f.cost(seconds)
+		f.say("The repeated loads took %s, and each emptied the prompt cache.", human.Seconds(seconds))
+	}
+	if busy := s.Completed.Sum(record.TotalS); f.CostS >= noticeableS || busy > 0 && f.CostS >= busy/2 {
 		f.Severity = doc.Warning
 	}
-	f.title("A model was loaded again %s", times(again.Len()))
-	f.say("The log has %s of %s.", human.Plural(loads.Len(), "load"), human.Plural(len(seen), "model"))
-	if f.CostS > 0 {
-		f.Values["lost_s"] = f.CostS
-		f.say("The repeated loads took %s, and each emptied the prompt cache.", human.Seconds(f.CostS))
-	}
+	f.explainReloads(reloadReason(slices.Index(reasons[:], slices.Max(reasons[:]))), again.Len(), len(lastLoad))
 	return f.done()
+}
+
+func (f *report) explainReloads(reason reloadReason, reloads, models int) {
+	switch reason {
+	case wasEvicted:
+		f.title("Models keep evicting each other, and were loaded again %s", times(reloads))
+		f.advise(advice.Say("Use one model at a time, or make them small enough to fit in memory together."),
+			advice.Say("To keep them all loaded, set {}.", advice.Raise(advice.LoadedModels).ToNumber(float64(models))))
+	case otherContext:
+		f.title("A model was loaded again %s, for another context size", times(reloads))
+		f.advise(advice.Say("Ask for one context size."), advice.Say("Every client must send the same {}.", advice.Set(advice.Context)))
+	default:
+		f.title("A model was loaded again %s", times(reloads))
+		f.advise(advice.Say("Usually it was unloaded while idle, or the server was restarted."),
+			advice.Say("It stays longer with a higher {}.", advice.Raise(advice.KeepAlive)))
+	}
 }
 
 func loadDominates(s *source) []doc.Finding {
 	// A load that is longer than the whole wait was no part of it.
-	runs := s.completed.Having(record.LoadS).Where(func(r record.Row) bool {
-		load := r.Or(record.LoadS, 0)
-		return load <= r.Or(record.TTFTS, 0) || r.Has(record.PrefillS) && r.Has(record.OtherS)
+	runs := s.Completed.Having(record.LoadS).Where(func(r record.Row) bool {
+		return r.Or(record.LoadS, 0) <= r.Or(record.TTFTS, 0) || r.Has(record.PrefillS) && r.Has(record.OtherS)
 	})
-	timed := runs.Having(record.TTFTS)
-	load, wait := timed.Sum(record.LoadS), timed.Sum(record.TTFTS)
-	if timed.Len() > 0 {
-		runs = timed
-	} else {
-		load = runs.Sum(record.LoadS)
-		wait = load + runs.Sum(record.PrefillS)
+	wait := runs.Sum(record.LoadS) + runs.Sum(record.PrefillS)
+	if timed := runs.Having(record.TTFTS); timed.Len() > 0 {
+		runs, wait = timed, timed.Sum(record.TTFTS)
 	}
-	const trivialS = 0.1
-	n := float64(runs.Len())
-	if load <= wait/2 || load < trivialS*n {
+	load, n := runs.Sum(record.LoadS), float64(runs.Len())
+	if load <= dominantLoadShare*wait || load < trivialLoadS*n || n == 0 {
 		return nil
 	}
 	worst, longest := largest(runs, record.LoadS)
-	f := s.report("load-dominates", doc.Note, worst)
-	f.Values["share"], f.CostS = load/wait, load
+	f := s.report(doc.IDLoadDominates, doc.Note, worst)
+	f.Values[doc.ValueShare] = load / wait
+	f.CostS = load
+	f.Caveat = true
 	f.title("Loading is %s of the time to first token", wholePercent(load/wait))
 	if n == 1 {
 		f.say("It took %s of %s.", human.Seconds(load), human.Seconds(wait))
@@ -69,14 +148,15 @@ func loadDominates(s *source) []doc.Finding {
 		f.say("It took %s of %s on average, over %s.", human.Seconds(load/n), human.Seconds(wait/n), human.Plural(n, "request"))
 	}
 	shortest := slices.Min(runs.Nums(record.LoadS))
-	cold := runs.Where(func(r record.Row) bool { return r.Or(record.LoadS, 0) >= realLoadS }).Len()
+	cold := runs.Where(func(r record.Row) bool { return r.Or(record.LoadS, 0) >= coldLoadS }).Len()
 	switch {
-	case n >= 3 && cold == 0 && longest < 3*shortest:
-		f.Severity, f.Advice = doc.Warning, adviceFor("load-overhead", s.engineOf(worst))
+	case cold == 0 && n < steadyLoads:
+		f.advise(advice.Say("Send the request again. If the load time goes away it was a cold start; if it stays, it is overhead on each request."))
+	case cold == 0 && longest < steadyLoadRatio*shortest:
+		f.Severity = doc.Warning
 		f.say("It is steady, from %s to %s, so it is overhead on each request and no reload.", human.Seconds(shortest), human.Seconds(longest))
-	case cold == 0 && n < 3:
-		f.Advice = adviceFor("load-unclear", s.engineOf(worst))
-	case n > 1 && cold > 0:
+		f.advise(advice.Say("The model stayed loaded, so keeping it longer will not help. Try another version of the server, or send fewer and larger requests."))
+	case cold > 0 && n > 1:
 		f.say("%s waited a second or more, the longest %s.", human.Plural(cold, "request"), human.Seconds(longest))
 	}
 	return f.done()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
@@ -26,7 +27,24 @@ type log struct {
 	requests int
 }
 
-func newLog() *log { return &log{Builder: record.NewBuilder("test.log"), format: "llama-server"} }
+var traits = map[string]record.Traits{
+	"llama-server":  {Engine: record.EngineLlamaCpp, Class: record.Server},
+	"llama-bench":   {Engine: record.EngineLlamaCpp, Class: record.Benchmark, Repeats: 5},
+	"llama-benchy":  {Class: record.Benchmark},
+	"bench-serve":   {Class: record.Benchmark},
+	"ollama":        {Engine: record.EngineOllama, Class: record.ClientApp},
+	"ollama-server": {Engine: record.EngineOllama, Class: record.Server},
+	"mlx":           {Engine: record.EngineMLX, Class: record.ClientApp},
+	"vllm":          {Engine: record.EngineVLLM, Class: record.Server},
+}
+
+func newLog() *log {
+	l := &log{Builder: record.NewBuilder("test.log"), format: "llama-server"}
+	for format, t := range traits {
+		l.Declare(format, t)
+	}
+	return l
+}
 
 func (l *log) draft(kind record.Kind, n nums, t texts) *record.Draft {
 	l.line++
@@ -117,11 +135,11 @@ func level(n int, tps float64) []float64 {
 
 func (l *log) findings() []doc.Finding {
 	table := l.Finish()
-	table.Formats = []record.Claim{{Format: l.format, Lines: l.line}}
-	return findings.All(record.All(table))
+	table.Formats = []record.Claim{{Format: l.format, Lines: l.line, Traits: traits[l.format]}}
+	return findings.Judge(dataset.Of(record.All(table)))
 }
 
-func withID(all []doc.Finding, id string) []doc.Finding {
+func withID(all []doc.Finding, id doc.FindingID) []doc.Finding {
 	var kept []doc.Finding
 	for _, f := range all {
 		if f.ID == id {
@@ -146,10 +164,10 @@ type ruleCase struct {
 	want  []want
 }
 
-func check(t *testing.T, id string, cases []ruleCase) {
+func check(t *testing.T, id doc.FindingID, cases []ruleCase) {
 	t.Helper()
 	for _, c := range cases {
-		t.Run(id+"/"+c.name, func(t *testing.T) {
+		t.Run(string(id)+"/"+c.name, func(t *testing.T) {
 			l := newLog()
 			c.build(l)
 			got := withID(l.findings(), id)

@@ -2,19 +2,31 @@ package findings
 
 import (
 	"slices"
-	"strconv"
+	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
+func init() {
+	register(rule{
+		id: doc.IDMixedSettings, section: Measurement, check: mixedSettings,
+		advice: tips("Compare them, or filter to one, before quoting a figure."),
+		manual: manual{
+			sentence: "Requests that are summed up together come from starts of the engine with different setups. A note.",
+			example:  "The requests ran under different setups. They come from 2 starts, which differ in model and context.",
+		},
+	})
+}
+
 func mixedSettings(s *source) []doc.Finding {
-	if len(s.setups) < 2 {
+	if len(s.Setups) < 2 {
 		return nil
 	}
-	if s.design.Traffic {
-		return s.mixedSetups(s.completed)
+	if s.isTraffic() {
+		return s.mixedSetups(s.Completed)
 	}
 	for _, sr := range s.series {
 		if f := s.mixedSetups(sr.runs); f != nil {
@@ -24,48 +36,33 @@ func mixedSettings(s *source) []doc.Finding {
 	return nil
 }
 
-// setupFacts are the facts of a start that change its speed. Zero stands for unknown.
-var setupFacts = []struct {
-	name string
-	of   func(*record.Setup) string
-}{
-	{"model", func(u *record.Setup) string { return u.Model }},
-	{"quantisation", func(u *record.Setup) string { return u.Quant }},
-	{"build", func(u *record.Setup) string { return u.Build }},
-	{"layers on the GPU", func(u *record.Setup) string { return strconv.Itoa(u.GPULayers) }},
-	{"context", func(u *record.Setup) string { return strconv.Itoa(u.Context) }},
-	{"threads", func(u *record.Setup) string { return strconv.Itoa(u.Threads) }},
-	{"KV cache type", func(u *record.Setup) string { return u.KeyType + u.ValueType }},
-	{"flash attention", func(u *record.Setup) string { return u.FlashAttention }},
-	{"draft model", func(u *record.Setup) string { return u.DraftModel }},
-}
-
-// mixedSetups reports that runs which are summed up together span starts with different settings.
 func (s *source) mixedSetups(pooled record.Rows) []doc.Finding {
-	var used []*record.Setup
-	for _, runs := range bySetup(pooled.Having(record.DecodeTPS)) {
-		if u := runs.At(0).Setup(); u != nil {
-			used = append(used, u)
-		}
-	}
+	used := dataset.SetupsOf(pooled.Having(record.DecodeTPS))
 	var differ []string
-	other := len(used)
-	for _, fact := range setupFacts {
-		unknown := fact.of(&record.Setup{})
+	firstOther := len(used)
+	for _, aspect := range dataset.Aspects {
 		i := slices.IndexFunc(used, func(u *record.Setup) bool {
-			a, b := fact.of(used[0]), fact.of(u)
-			return a != b && a != unknown && b != unknown
+			a, b := aspect.Text(used[0]), aspect.Text(u)
+			return a != b && a != "" && b != ""
 		})
-		if i >= 0 {
-			differ, other = append(differ, fact.name), min(other, i)
+		if i >= 0 && !aspect.Follows {
+			differ = append(differ, inSentence(aspect.Title))
+			firstOther = min(firstOther, i)
 		}
 	}
 	if len(differ) == 0 {
 		return nil
 	}
-	f := s.reportLine("mixed-settings", doc.Note, used[other].Line, used[other].Engine)
+	f := s.reportSetup(doc.IDMixedSettings, doc.Note, used[firstOther], 0)
 	f.title("The requests ran under different setups")
-	f.say("They come from %s, which differ in %s. A figure over all of them mixes these.",
-		human.Plural(len(used), "start"), human.List(differ))
+	f.say("They come from %s, which differ in %s. A figure over all of them mixes these.", human.Plural(len(used), "start"), human.List(differ))
 	return f.done()
+}
+
+// inSentence lowers the first letter of a title, unless it begins with an abbreviation.
+func inSentence(title string) string {
+	if title[:2] == strings.ToUpper(title[:2]) {
+		return title
+	}
+	return strings.ToLower(title[:1]) + title[1:]
 }

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"fmt"
 	"math"
 
 	"tokscope/internal/analysis/dataset"
@@ -9,17 +10,37 @@ import (
 	"tokscope/internal/model/record"
 )
 
+// A pass is the time of one decoded token. No prompt takes under leastPasses, and none
+// that takes under fewPasses is read at over mostInAPass tokens a pass.
+const leastPasses, fewPasses, mostInAPass = 0.25, 3, 500
+
+func init() {
+	register(rule{
+		id: doc.IDCachedPrefill, section: Measurement, check: cachedPrefill,
+		advice: tips("Usually the prompt was cached, and counted as if it had been computed; or a client took too much latency off its time. " +
+			"To measure prefill, use long prompts that each begin with new text."),
+		manual: manual{
+			sentence: "A prompt was read faster than the model can, so its prefill speed means nothing.",
+			example:  "A prefill speed of 20,000 tok/s cannot be real. That is 40 tokens in 2.00 ms, while decoding one token took 20.0 ms.",
+			thresholds: []string{fmt.Sprintf("A prompt of %d tokens or more took under %v of one decoded token's time, or under %d tokens' time at over %d times the decode speed.",
+				fewestTokens, leastPasses, fewPasses, mostInAPass)},
+			values:     []doc.ValueName{doc.ValueCount},
+			blindSpots: "Runs that report their cached tokens or shared the server are left out. A cached prompt of a few hundred tokens goes unseen.",
+		},
+	})
+}
+
 // cachedPrefill finds prompts that were read faster than a model can. Some tools count a cached prompt as computed.
 func cachedPrefill(s *source) []doc.Finding {
-	for _, rows := range []record.Rows{s.completed, s.summaries} {
+	for _, rows := range []record.Rows{s.Completed, s.Summaries} {
 		tooFast := impossiblePrefills(rows)
 		if tooFast.Len() == 0 {
 			continue
 		}
 		r, tps := largest(tooFast, record.PrefillTPS)
 		tokens := r.Or(record.PromptTokens, 0)
-		f := s.report("cached-prefill", doc.Warning, r)
-		f.Values["count"] = float64(tooFast.Len())
+		f := s.report(doc.IDCachedPrefill, doc.Warning, r)
+		f.Values[doc.ValueCount] = float64(tooFast.Len())
 		f.title("A prefill speed of %s tok/s cannot be real", human.Number(tps))
 		f.say("That is %s in %s, while decoding one token took %s.", human.Plural(tokens, "token"), human.Seconds(tokens/tps), human.Seconds(1/r.Or(record.DecodeTPS, 0)))
 		if tooFast.Len() > 1 {
@@ -36,7 +57,6 @@ func cachedPrefill(s *source) []doc.Finding {
 // impossiblePrefills returns the records whose prompt took much less than the one pass of the model
 // that a decoded token takes, or took about one pass for more tokens than any hardware reads in it.
 func impossiblePrefills(rows record.Rows) record.Rows {
-	const leastPasses, fewPasses, mostInAPass = 0.25, 3, 500
 	// Only a prefill this much faster than decode can be either, so most logs need no closer look.
 	const leastRatio = fewestTokens / leastPasses
 	prefill, decode := dataset.VectorOf(rows, record.PrefillTPS), dataset.VectorOf(rows, record.DecodeTPS)
@@ -48,8 +68,9 @@ func impossiblePrefills(rows record.Rows) record.Rows {
 		}
 		r := rows.At(i)
 		tokens := r.Or(record.PromptTokens, 0)
-		if passes := tokens / ratio; tokens >= fewestTokens && (passes < leastPasses || passes < fewPasses && ratio > mostInAPass) &&
-			!r.Has(record.CachedTokens) && alone(r) {
+		passes := tokens / ratio
+		isImpossible := passes < leastPasses || passes < fewPasses && ratio > mostInAPass
+		if isImpossible && tokens >= fewestTokens && !r.Has(record.CachedTokens) && alone(r) {
 			found = append(found, int32(i))
 		}
 	}

@@ -1,13 +1,46 @@
 package findings
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
+
+const (
+	// few is the number of runs that can show no difference, however large.
+	few = 3
+	// missingShare is how many runs may be missing unremarked; a setting with under mostRunsShare of them gets a warning.
+	missingShare, mostRunsShare = 0.02, 0.75
+)
+
+func init() {
+	register(rule{
+		id: doc.IDIncomplete, section: Measurement, check: incomplete,
+		advice: tips("The benchmark may have been stopped, or the log cut. Run the rest before relying on these settings."),
+		manual: manual{
+			sentence: "A setting has fewer runs than the header announces, or than two thirds of the settings have.",
+			example:  "Runs are missing from 2 settings. Only 4 of the 11 runs that the log announces are there for qwen2.5-7b.",
+			thresholds: []string{fmt.Sprintf("Over %s are missing. A warning where under %s are there; otherwise a note.",
+				wholePercent(missingShare), wholePercent(mostRunsShare))},
+			values:     []doc.ValueName{doc.ValueRuns, doc.ValueExpected, doc.ValueCount},
+			blindSpots: "A setting with no run at all goes unseen.",
+		},
+	}, rule{
+		id: doc.IDFewRuns, section: Measurement, check: fewRuns,
+		advice: tips("It takes 4 runs a side to test a difference, and 6 for an interval; 10 are better."),
+		manual: manual{
+			sentence:   "A benchmark's result rests on too few runs to judge small differences. A note.",
+			example:    "Too few runs to judge small differences. There are only 3 runs.",
+			thresholds: []string{fmt.Sprintf("%d runs or fewer.", few)},
+			values:     []doc.ValueName{doc.ValueCount},
+		},
+	})
+}
 
 // peerRuns is the number of runs that most settings have, or 0 where there is no such number.
 func (s *source) peerRuns() int {
@@ -26,15 +59,14 @@ func (s *source) peerRuns() int {
 
 // shortSeries returns the settings that have fewer runs than they should, with how many that is.
 func (s *source) shortSeries() map[*series]int {
-	if s.design.Traffic || s.filtered {
+	if s.isTraffic() {
 		return nil
 	}
 	short, peers := map[*series]int{}, s.peerRuns()
 	for i := range s.series {
 		sr := &s.series[i]
 		expected := int(sr.runs.At(0).Or(record.PlannedRuns, float64(peers)))
-		// Among thousands of runs, one more or less is no matter.
-		if sr.runs.Len() < expected-expected/50 {
+		if float64(expected-sr.runs.Len()) > missingShare*float64(expected) {
 			short[sr] = expected
 		}
 	}
@@ -56,10 +88,12 @@ func incomplete(s *source) []doc.Finding {
 	if worst == nil {
 		return nil
 	}
-	f := s.report("incomplete", doc.Warning, last(worst.runs))
+	f := s.report(doc.IDIncomplete, doc.Warning, last(worst.runs))
 	runs, expected := worst.runs.Len(), short[worst]
-	f.Values["runs"], f.Values["expected"], f.Values["count"] = float64(runs), float64(expected), float64(len(short))
-	if 4*runs >= 3*expected {
+	f.Values[doc.ValueRuns] = float64(runs)
+	f.Values[doc.ValueExpected] = float64(expected)
+	f.Values[doc.ValueCount] = float64(len(short))
+	if float64(runs) >= mostRunsShare*float64(expected) {
 		f.Severity = doc.Note
 	}
 	f.title("Runs are missing from %s", human.Plural(len(short), "setting"))
@@ -84,12 +118,9 @@ func someLabels(labels []string) string {
 	return text
 }
 
-// few is the number of runs that can show no difference, however large.
-const few = 3
-
 func fewRuns(s *source) []doc.Finding {
 	// The runs of a load test or a batch are its streams, not repeats.
-	counted := s.summaries.Having(record.Runs).Where(func(r record.Row) bool { return !r.Has(record.Concurrency) })
+	counted := s.Summaries.Having(record.Runs).Where(func(r record.Row) bool { return !r.Has(record.Concurrency) })
 	if counted.Len() == 0 {
 		return s.fewRepeats()
 	}
@@ -97,9 +128,10 @@ func fewRuns(s *source) []doc.Finding {
 	if rows.Len() == 0 {
 		return nil
 	}
-	f := s.counted("few-runs", doc.Note, rows)
+	f := s.reportAll(doc.IDFewRuns, doc.Note, rows)
 	f.title("Too few runs to judge small differences")
 	f.say("%s measured with only %s.", were(rows.Len(), "result"), runsBetween(rows.Nums(record.Runs)))
+	f.advise(append(ruleOf(doc.IDFewRuns).advice, advice.Say("The option is {}.", advice.Raise(advice.Repetitions)).If(rows.At(0).Traits().Repeats > 0))...)
 	return f.done()
 }
 
@@ -109,16 +141,16 @@ func (s *source) fewRepeats() []doc.Finding {
 	var sizes []float64
 	for i := range s.series {
 		sr := &s.series[i]
-		if n := sr.runs.Len(); sr.repeats && n > 1 && n <= few && short[sr] == 0 && (n == few || sr.runs.At(0).Has(record.PromptTokens)) &&
-			alike(sr.runs, record.OutputTokens) && len(sr.decode.tps)+len(sr.prefill.tps) > 0 {
-			thin, sizes = append(thin, sr), append(sizes, float64(n))
+		if short[sr] == 0 && sr.hasFewRepeats() {
+			thin = append(thin, sr)
+			sizes = append(sizes, float64(sr.runs.Len()))
 		}
 	}
-	if len(thin) == 0 || s.filtered {
+	if len(thin) == 0 {
 		return nil
 	}
-	f := s.report("few-runs", doc.Note, thin[0].runs.At(0))
-	f.Values["count"] = float64(len(thin))
+	f := s.report(doc.IDFewRuns, doc.Note, thin[0].runs.At(0))
+	f.Values[doc.ValueCount] = float64(len(thin))
 	f.title("Too few runs to judge small differences")
 	if len(thin) > 1 {
 		f.say("%s measured with only %s.", were(len(thin), "setting"), runsBetween(sizes))
@@ -129,6 +161,13 @@ func (s *source) fewRepeats() []doc.Finding {
 		f.say("They decoded at %s tok/s.", between(slices.Min(tps), slices.Max(tps), human.Number))
 	}
 	return f.done()
+}
+
+func (sr *series) hasFewRepeats() bool {
+	n := sr.runs.Len()
+	// Two runs of unknown size may well be different tests.
+	areRepeats := sr.repeats && alike(sr.runs, record.OutputTokens) && (n == few || sr.runs.At(0).Has(record.PromptTokens))
+	return n > 1 && n <= few && areRepeats && len(sr.decode.tps)+len(sr.prefill.tps) > 0
 }
 
 func runsBetween(sizes []float64) string {

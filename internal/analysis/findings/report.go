@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,25 +15,39 @@ type report struct {
 	target advice.Target // whom the advice is for
 }
 
+func newReport(id doc.FindingID, severity doc.Severity, at doc.Ref, target advice.Target) *report {
+	f := &report{doc.Finding{ID: id, Severity: severity, At: at, Values: map[doc.ValueName]float64{}}, target}
+	f.advise(ruleOf(id).advice...)
+	return f
+}
+
 // report starts a finding at a record, with the rule's advice for that record's engine and setup.
 func (s *source) report(id doc.FindingID, severity doc.Severity, at record.Row) *report {
-	f := s.reportAt(id, severity, at.Line(), advice.Target{Engine: s.engineOf(at), Setup: at.Setup()})
-	f.Request, f.Advice = at.Text(record.RequestID), cmp.Or(toolAdvice[id][at.Format()], f.Advice)
+	f := newReport(id, severity, doc.RefTo(at), advice.TargetOf(at))
+	f.Request = at.Text(record.RequestID)
 	return f
 }
 
-func (s *source) reportLine(id doc.FindingID, severity doc.Severity, line int, engine string) *report {
-	return s.reportAt(id, severity, line, advice.Target{Engine: engine})
+// reportAll starts one finding for repeated records, at the first of them.
+func (s *source) reportAll(id doc.FindingID, severity doc.Severity, rows record.Rows) *report {
+	f := s.report(id, severity, rows.At(0))
+	f.Values[doc.ValueCount] = float64(rows.Len())
+	f.endAt(last(rows))
+	return f
 }
 
-// reportAt starts a finding at a line that has no record.
+// reportSetup starts a finding at one of a setup's lines, or for line 0, where the setup begins.
+func (s *source) reportSetup(id doc.FindingID, severity doc.Severity, setup *record.Setup, line int) *report {
+	at := s.SetupRef(setup)
+	if line > 0 {
+		at.Line = line
+	}
+	return newReport(id, severity, at, advice.Target{Engine: setup.Engine, Setup: setup})
+}
+
+// reportAt starts a finding at a line of the system's first source.
 func (s *source) reportAt(id doc.FindingID, severity doc.Severity, line int, target advice.Target) *report {
-	f := &report{target: target}
-	f.ID, f.Severity, f.At = id, severity, doc.Ref{Source: s.table.Source, Line: line}
-	f.Values = map[doc.ValueName]float64{}
-	f.advise(ruleOf(id).advice...)
-	f.Advice = cmp.Or(f.Advice, adviceFor(id, target.Engine))
-	return f
+	return newReport(id, severity, doc.Ref{Source: s.Tables[0].Source, Line: line}, target)
 }
 
 func (f *report) title(format string, args ...any) { f.Title = fmt.Sprintf(format, args...) }
@@ -48,6 +61,32 @@ func (f *report) say(format string, args ...any) {
 func (f *report) advise(tips ...advice.Tip) { f.Advice, f.Options = f.target.Write(tips...) }
 
 // cite adds lines to the evidence. The engine shows them word for word, so a detail need quote nothing.
-func (f *report) cite(lines ...int) { f.Cited = append(f.Cited, lines...) }
+func (f *report) cite(lines ...int) {
+	for _, line := range lines {
+		if line > 0 && line != f.At.Line {
+			f.Cited = append(f.Cited, line)
+		}
+	}
+}
+
+// citeRecord cites a record's line, unless that lies in another source.
+func (f *report) citeRecord(r record.Row) {
+	if r.Source() == f.At.Source {
+		f.cite(r.Line())
+	}
+}
+
+// endAt extends the evidence to a later record of the same source.
+func (f *report) endAt(r record.Row) {
+	if r.Source() == f.At.Source && r.Line() > f.At.Line {
+		f.EndLine = max(f.EndLine, r.Line())
+	}
+}
+
+// cost records the seconds that were lost.
+func (f *report) cost(seconds float64) {
+	f.CostS = seconds
+	f.Values[doc.ValueLostS] = seconds
+}
 
 func (f *report) done() []doc.Finding { return []doc.Finding{f.Finding} }

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +12,35 @@ import (
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
+
+const (
+	reportedTolerance = 0.02
+	chunkRatio        = 1.5 // of the inter-token latency to the time per output token
+)
+
+func init() {
+	register(rule{
+		id: doc.IDReportedDiffers, section: Measurement, check: reportedDiffers,
+		advice: tips("With few runs, percentiles depend on the definition. Use the same one on both sides of a comparison."),
+		manual: manual{
+			sentence:   "A printed median, p95 or p99 differs from that of its runs. The note names the rank rule that gives the printed figure.",
+			example:    "The printed p95 of time to first token differs from ours. The log says 578 ms; its 8 runs give 646 ms by linear interpolation.",
+			thresholds: []string{fmt.Sprintf("They differ by over %s, beyond rounding.", wholePercent(reportedTolerance))},
+			values:     []doc.ValueName{doc.ValueReported, doc.ValueRecomputed},
+			blindSpots: "It is silent where the log does not show which runs the figure covers.",
+		},
+	}, rule{
+		id: doc.IDChunkedTokens, section: Measurement, check: chunkedTokens,
+		advice: tips("Usually a chunk holds several tokens, as with speculative decoding; old clients also counted the first token's wait as a gap. " +
+			"For one user's speed, go by the time per output token."),
+		manual: manual{
+			sentence:   "A load test's inter-token latency is the gap between chunks, and not between tokens. A note.",
+			example:    "Inter-token latency is 3.00× the time per output token.",
+			thresholds: []string{fmt.Sprintf("It is %v times the time per output token.", chunkRatio)},
+			values:     []doc.ValueName{doc.ValueCount},
+		},
+	})
+}
 
 // printedQuantiles are the statistics that a summary may print and that its runs let us check.
 var printedQuantiles = map[record.Stat]struct {
@@ -31,18 +61,18 @@ type difference struct {
 func (d difference) size() float64 { return math.Abs(d.reported/d.recomputed - 1) }
 
 func reportedDiffers(s *source) []doc.Finding {
-	fields := slices.DeleteFunc(s.table.OwnFields(), func(f record.Field) bool { return printedQuantiles[f.Stat()].p == 0 })
-	if len(fields) == 0 || s.filtered || s.completed.Len() == 0 {
+	fields := slices.DeleteFunc(s.Tables[0].OwnFields(), func(f record.Field) bool { return printedQuantiles[f.Stat()].p == 0 })
+	if len(fields) == 0 || s.Completed.Len() == 0 {
 		return nil
 	}
 	place := []string{record.Section.Name(), record.Heading.Name(), record.Model.Name()}
 	type key [3]record.Value
 	runs := map[key]record.Rows{}
-	for _, g := range s.completed.GroupBy(place...) {
+	for _, g := range s.Completed.GroupBy(place...) {
 		runs[key(g.Key)] = g.Rows
 	}
 	var all []difference
-	for _, g := range s.summaries.GroupBy(place...) {
+	for _, g := range s.Summaries.GroupBy(place...) {
 		for _, f := range fields {
 			// With two such summaries in one place, the log does not say which runs each covers.
 			if printed := g.Rows.Having(f); printed.Len() == 1 {
@@ -56,8 +86,9 @@ func reportedDiffers(s *source) []doc.Finding {
 		return nil
 	}
 	d := slices.MaxFunc(all, func(a, b difference) int { return cmp.Compare(a.size(), b.size()) })
-	f := s.report("reported-differs", doc.Note, d.summary)
-	f.Values["reported"], f.Values["recomputed"] = d.reported, d.recomputed
+	f := s.report(doc.IDReportedDiffers, doc.Note, d.summary)
+	f.Values[doc.ValueReported] = d.reported
+	f.Values[doc.ValueRecomputed] = d.recomputed
 	f.title("The printed %s of %s differs from ours", d.name, dataset.Term(d.field.Name()))
 	f.say("The log says %s; its %s give %s by linear interpolation. %s", human.In(d.field.Unit(), d.reported),
 		human.Plural(d.runs, "run"), human.In(d.field.Unit(), d.recomputed), d.reason)
@@ -75,8 +106,7 @@ func recompute(summary record.Row, printed record.Field, runs record.Rows) (diff
 	}
 	q := printedQuantiles[printed.Stat()]
 	d := difference{summary, printed.Base(), q.name, summary.Or(printed, 0), stats.Quantile(values, q.p), len(values), ""}
-	const tolerance = 0.02
-	if d.recomputed <= 0 || d.size() <= tolerance || roundsTo(d.recomputed, d.reported) {
+	if d.recomputed <= 0 || d.size() <= reportedTolerance || roundsTo(d.recomputed, d.reported) {
 		return d, false
 	}
 	slices.Sort(values)
@@ -106,17 +136,16 @@ func roundsTo(exact, printed float64) bool {
 
 // chunkedTokens explains why a load test's two figures for the time between tokens disagree.
 func chunkedTokens(s *source) []doc.Finding {
-	const leastRatio = 1.5
-	tests := s.summaries.Having(record.ITLS).Where(func(r record.Row) bool {
+	tests := s.Summaries.Having(record.ITLS).Where(func(r record.Row) bool {
 		perToken := r.Or(record.TPOTS, 0)
-		return perToken > 0 && r.Or(record.ITLS, 0) >= leastRatio*perToken
+		return perToken > 0 && r.Or(record.ITLS, 0) >= chunkRatio*perToken
 	})
 	if tests.Len() == 0 {
 		return nil
 	}
 	r := tests.At(0)
 	gap, perToken := r.Or(record.ITLS, 0), r.Or(record.TPOTS, 0)
-	f := s.counted("chunked-tokens", doc.Note, tests)
+	f := s.reportAll(doc.IDChunkedTokens, doc.Note, tests)
 	f.title("Inter-token latency is %s the time per output token", human.Ratio(gap/perToken))
 	f.say("It is %s against %s. The first is the gap between the chunks of a stream, not between tokens.", human.Seconds(gap), human.Seconds(perToken))
 	return f.done()

@@ -11,7 +11,7 @@ import (
 // A rule is all that is known about one kind of finding.
 type rule struct {
 	id      doc.FindingID
-	section Section
+	section section
 	// check returns a source's findings. It is nil where another rule's check reports this id too.
 	check func(*source) []doc.Finding
 	// advice is what to try, unless the check knows better and calls report.advise.
@@ -22,6 +22,10 @@ type rule struct {
 	mark string
 	// stretch says that the finding lasts from its first line to its last.
 	stretch bool
+	// normal says that its notes only explain what is usual.
+	normal bool
+	// symptom says that it shows that work failed, but not why. A finding that names a cause outranks it.
+	symptom bool
 	manual  manual
 }
 
@@ -34,12 +38,12 @@ type manual struct {
 	blindSpots string
 }
 
-// A Section is a family of rules. Among findings of equal severity and cost, earlier sections come first.
-type Section int
+// A section is a family of rules. Among findings of equal severity and cost, earlier sections come first.
+type section int
 
 // The sections.
 const (
-	Failures    Section = iota // work that did not get done
+	Failures    section = iota // work that did not get done
 	Setup                      // how the engine was started, and the limits that it met
 	Speed                      // slowdowns
 	Waste                      // work that need not have been done
@@ -61,17 +65,11 @@ func ruleOf(id doc.FindingID) rule {
 	return rule{id: id}
 }
 
-// SectionOf returns the section of a finding's rule.
-func SectionOf(id doc.FindingID) Section { return ruleOf(id).section }
+// NamesCause reports whether a finding says why work failed.
+func NamesCause(f doc.Finding) bool {
+	r := ruleOf(f.ID)
+	return r.section == Failures && !r.symptom
+}
 
 // LabelOf returns the words above an answer that leads with a finding.
 func LabelOf(f doc.Finding) string { return cmp.Or(string(f.Failure), ruleOf(f.ID).label, "Trouble") }
-
-// markOf returns the mark that a finding's check gave it, else its rule's.
-func markOf(f doc.Finding) doc.FindingMark {
-	r := ruleOf(f.ID)
-	if f.Mark.Label != "" || r.mark == "" {
-		return f.Mark
-	}
-	return doc.FindingMark{Label: r.mark, Detail: f.Title, Stretch: r.stretch}
-}

@@ -16,9 +16,20 @@ type series struct {
 	prefill, decode speeds // prefill only for repeats
 }
 
-// speeds are the values of one field in the runs that measured it, and had the engine to themselves.
+// A phase is one of the two parts of a request's work.
+type phase struct {
+	title                  string
+	speed, tokens, seconds record.Field
+}
+
+var (
+	prefillPhase = phase{"Prefill", record.PrefillTPS, record.PromptTokens, record.PrefillS}
+	decodePhase  = phase{"Decode", record.DecodeTPS, record.OutputTokens, record.DecodeS}
+)
+
+// speeds are those of one phase in the runs that measured it, and had the engine to themselves.
 type speeds struct {
-	phase string
+	phase phase
 	runs  record.Rows
 	tps   []float64
 }
@@ -26,12 +37,12 @@ type speeds struct {
 // fewestTokens is the shortest reply or prompt whose speed is more than the cost of starting.
 const fewestTokens = 16
 
-func speedsOf(runs record.Rows, phase string, speed, tokens record.Field) speeds {
-	all := dataset.VectorOf(runs, speed)
+func speedsOf(runs record.Rows, phase phase) speeds {
+	all := dataset.VectorOf(runs, phase.speed)
 	if all == nil {
 		return speeds{phase: phase}
 	}
-	sizes, streams := dataset.VectorOf(runs, tokens), dataset.VectorOf(runs, record.Concurrency)
+	sizes, streams := dataset.VectorOf(runs, phase.tokens), dataset.VectorOf(runs, record.Concurrency)
 	measured := func(i int) bool {
 		return all[i] > 0 && sizes.Or(i, fewestTokens) >= fewestTokens && streams.Or(i, 1) <= 1
 	}
@@ -45,41 +56,39 @@ func speedsOf(runs record.Rows, phase string, speed, tokens record.Field) speeds
 	kept := make([]int32, 0, len(all))
 	for i, tps := range all {
 		if measured(i) {
-			all[len(kept)], kept = tps, append(kept, int32(i))
+			all[len(kept)] = tps
+			kept = append(kept, int32(i))
 		}
 	}
 	return speeds{phase, runs.Pick(kept), all[:len(kept)]}
 }
 
-func (s *source) splitSeries() {
-	names := s.design.Names()
-	for _, g := range s.completed.GroupBy(names...) {
+func (s *source) findSeries() []series {
+	var all []series
+	names := s.Requests().Design().Names()
+	for _, g := range s.Requests().Repeats() {
 		sr := series{
 			label:   dataset.KeyLabel(names, g.Key),
 			runs:    g.Rows,
-			repeats: !s.design.Traffic && alike(g.Rows, record.PromptTokens),
-			decode:  speedsOf(g.Rows, "Decode", record.DecodeTPS, record.OutputTokens),
+			repeats: !s.isTraffic() && alike(g.Rows, record.PromptTokens),
+			decode:  speedsOf(g.Rows, decodePhase),
 		}
 		if sr.repeats {
-			sr.prefill = speedsOf(g.Rows, "Prefill", record.PrefillTPS, record.PromptTokens)
+			sr.prefill = speedsOf(g.Rows, prefillPhase)
 		}
-		s.series = append(s.series, sr)
+		all = append(all, sr)
 	}
+	return all
 }
+
+// alikeRatio is the most by which the sizes of repeats differ.
+const alikeRatio = 1.1
 
 // alike reports whether the runs have about the same size, as far as the log tells.
 func alike(runs record.Rows, size record.Field) bool {
-	const tolerance, looked = 1.1, 200
+	const looked = 200
 	sizes := dataset.Sample(runs, looked).Nums(size)
-	return len(sizes) == 0 || slices.Max(sizes) <= tolerance*slices.Min(sizes)
-}
-
-// in writes " for qwen3-8b, threads 8", or nothing where the log has one series.
-func in(label string) string {
-	if label == "" {
-		return ""
-	}
-	return " for " + label
+	return len(sizes) == 0 || slices.Max(sizes) <= alikeRatio*slices.Min(sizes)
 }
 
 // bySetup splits records by the start of the engine that they belong to.
@@ -87,7 +96,7 @@ func bySetup(rows record.Rows) []record.Rows {
 	if rows.Len() == 0 {
 		return nil
 	}
-	if len(rows.At(0).Table().Setups) == 0 {
+	if !slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool { return len(t.Setups) > 0 }) {
 		return []record.Rows{rows}
 	}
 	codes, known := make([]int32, rows.Len()), map[*record.Setup]int32{}

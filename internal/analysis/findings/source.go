@@ -1,73 +1,72 @@
 package findings
 
 import (
-	"slices"
+	"sort"
 
 	"tokscope/internal/analysis/dataset"
-	"tokscope/internal/analysis/trace"
 	"tokscope/internal/model/record"
 )
 
-// A source is one log's records, sorted once into the parts that the rules share.
+// A source is one system, with what several rules need to know about it.
 type source struct {
-	table *record.Table
-	rows  record.Rows
-	// filtered says that some records are hidden, so that an absence proves nothing.
-	filtered bool
+	*dataset.System
+	dataset *dataset.Dataset
+	series  []series
+	drops   []*drop
 
-	completed                     record.Rows // measured requests that ended well
-	cancelled, failed, unfinished record.Rows
-	warmups, discarded            record.Rows
-	summaries, intervals, samples record.Rows
-	topics                        map[string]record.Rows // events
-	traces                        []trace.Trace
-	setups                        []*record.Setup
-	design                        dataset.Design // of the completed requests
-	summaryDesign                 dataset.Design
-	series                        []series
-	drops                         []*drop
+	table                                          *record.Table
+	rows, completed, summaries, intervals, samples record.Rows
+	topics                                         map[string]record.Rows
 }
 
-func newSource(table *record.Table, rows record.Rows) *source {
-	s := &source{table: table, rows: rows, filtered: rows.Len() < table.Len(), traces: trace.Join(rows)}
-	s.split()
-	s.setups = table.Setups
-	if s.filtered && len(s.setups) > 0 {
-		shown := map[*record.Setup]bool{}
-		for r := range rows.All() {
-			shown[r.Setup()] = true
-		}
-		s.setups = slices.DeleteFunc(slices.Clone(s.setups), func(u *record.Setup) bool { return !shown[u] })
+func newSource(d *dataset.Dataset, system *dataset.System) *source {
+	s := &source{System: system, dataset: d}
+	s.table, s.rows, s.completed, s.summaries, s.intervals, s.samples = s.Tables[0], s.Rows, s.Completed, s.Summaries, s.Intervals, s.Samples
+	s.topics = map[string]record.Rows{}
+	for _, g := range s.Events.Having(record.Topic).GroupBy(record.Topic.Name()) {
+		s.topics[g.Key[0].String()] = g.Rows
 	}
-	s.design, s.summaryDesign = dataset.Infer(s.completed), dataset.Infer(s.summaries)
-	s.splitSeries()
+	s.series = s.findSeries()
 	s.drops = s.findDrops()
 	return s
 }
 
-func (s *source) split() {
-	counting := func(k record.Kind) record.Rows {
-		return s.rows.OfKind(k).Where(func(r record.Row) bool { return r.Role() == record.Measured })
+// isTraffic reports whether the requests follow no plan.
+func (s *source) isTraffic() bool { return s.Requests().Design().Traffic }
+
+// time returns a record's time on the shared clock, or 0.
+func (s *source) time(r record.Row) float64 {
+	seconds, ok := s.Time(r)
+	if !ok {
+		return 0
 	}
-	s.summaries, s.intervals, s.samples = counting(record.Summary), counting(record.Interval), counting(record.Sample)
-	s.topics = map[string]record.Rows{}
-	for _, g := range counting(record.Event).Having(record.Topic).GroupBy(record.Topic.Name()) {
-		s.topics[g.Key[0].String()] = g.Rows
+	return seconds
+}
+
+// span is the time from the first record to the last.
+func (s *source) span(rows record.Rows) float64 { return max(s.time(last(rows))-s.time(rows.At(0)), 0) }
+
+// after returns those of some rows, in the system's order, that follow r.
+func (s *source) after(rows record.Rows, r record.Row) record.Rows {
+	position := s.Position(r)
+	from := sort.Search(rows.Len(), func(i int) bool { return s.Position(rows.At(i)) > position })
+	return rows.Slice(from, rows.Len())
+}
+
+// stretches returns the longest runs of neighbouring records that all hold a condition.
+func stretches(rows record.Rows, holds func(record.Row) bool) []record.Rows {
+	var all []record.Rows
+	start := 0
+	for end := range rows.Len() + 1 {
+		if end < rows.Len() && holds(rows.At(end)) {
+			continue
+		}
+		if end > start {
+			all = append(all, rows.Slice(start, end))
+		}
+		start = end + 1
 	}
-	completed := func(r record.Row) bool { return r.Role() == record.Measured && r.Status() == record.OK }
-	requests := s.rows.OfKind(record.Request)
-	if s.completed = requests.Where(completed); s.completed.Len() == requests.Len() {
-		return
-	}
-	rest := requests.Where(func(r record.Row) bool { return !completed(r) })
-	withRole := func(role record.Role) record.Rows {
-		return rest.Where(func(r record.Row) bool { return r.Role() == role })
-	}
-	ended := func(status record.Status) record.Rows {
-		return withRole(record.Measured).Where(func(r record.Row) bool { return r.Status() == status })
-	}
-	s.warmups, s.discarded = withRole(record.Warmup), withRole(record.Discarded)
-	s.cancelled, s.failed, s.unfinished = ended(record.Cancelled), ended(record.Failed), ended(record.Unfinished)
+	return all
 }
 
 // A requestKey names a request within a source.
@@ -82,7 +81,7 @@ func keyOf(r record.Row) requestKey { return requestKey{r.Setup(), r.Text(record
 func (s *source) requestsWith(topics ...string) map[requestKey]bool {
 	keys := map[requestKey]bool{}
 	for _, topic := range topics {
-		for e := range s.topics[topic].All() {
+		for e := range s.Topic(topic).All() {
 			if key := keyOf(e); key.id != "" {
 				keys[key] = true
 			}
@@ -127,4 +126,17 @@ func promptDepth(r record.Row) float64 {
 		return depth
 	}
 	return r.Or(record.PromptTokens, 0)
+}
+
+func (s *source) engineFailed() bool { _, ok := s.engineFailedAfter(0); return ok }
+
+func (s *source) engineFailedAfter(line int) (int, bool) {
+	for _, topic := range []string{"out-of-memory", "crash"} {
+		for e := range s.Topic(topic).All() {
+			if e.Line() >= line {
+				return e.Line(), true
+			}
+		}
+	}
+	return 0, false
 }

@@ -1,5 +1,7 @@
 package doc
 
+import "slices"
+
 // A Severity says how much a finding matters.
 type Severity string
 
@@ -9,6 +11,12 @@ const (
 	Warning Severity = "warning"
 	Note    Severity = "note"
 )
+
+// Compare orders severities, the worst first.
+func (s Severity) Compare(other Severity) int {
+	order := []Severity{Problem, Warning, Note}
+	return slices.Index(order, s) - slices.Index(order, other)
+}
 
 // A Failure says how far the work got before it failed. The zero Failure means that it went on.
 type Failure string
@@ -40,6 +48,10 @@ type Finding struct {
 	Evidence []LogLine `json:",omitempty"`
 	Values   map[ValueName]float64
 	CostS    float64 // seconds lost, where known; ranks the findings
+	// Caveat says that it qualifies a result, as a doubt about the measurement does, and so never leads an answer.
+	Caveat bool `json:",omitempty"`
+	// Normal says that it only explains what is usual, so that it belongs under a chart.
+	Normal bool `json:",omitempty"`
 	// Mark is how a chart points it out. It is zero for a finding about a whole source.
 	Mark FindingMark `json:",omitzero"`
 }

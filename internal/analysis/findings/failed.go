@@ -1,0 +1,247 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const (
+	// minorFailureShare is the share of a benchmark's or a load test's requests below which failures only qualify its result.
+	minorFailureShare = 0.05
+
+	shortestTimeoutS = 1
+	timeoutTolerance = 0.03 // between the durations of requests that one timeout ended
+	fewestTimeouts   = 3
+	// Fewer failures show a timeout too, if they took a whole number of minutes to within this.
+	wholeMinuteToleranceS = 0.3
+)
+
+func init() {
+	register(rule{
+		id: doc.IDTimeout, section: Failures, symptom: true, check: timeouts, label: "Timeouts", mark: "timeout",
+		advice: tips("Raise the timeout of the client, or of a proxy in between. A retry will otherwise time out again."),
+		manual: manual{
+			sentence: "Requests failed or were cancelled after the same time, so a client or a proxy gave up.",
+			example:  "5 requests ended after the same 5 s, so a client or a proxy gave up.",
+			thresholds: []string{
+				fmt.Sprintf("%d of them, and half of all that failed or were cancelled, took %d s or more and lie within %s of each other.",
+					fewestTimeouts, shortestTimeoutS, wholePercent(timeoutTolerance)),
+				fmt.Sprintf("Fewer failures count if each took the same whole number of minutes, to within %v s.", wholeMinuteToleranceS),
+				"It is silent where the engine failed, or where the completed requests took that time too.",
+			},
+			values: []doc.ValueName{doc.ValueCount},
+		},
+	}, rule{
+		id: doc.IDFailed, section: Failures, symptom: true, check: failed, label: "Requests failed", mark: "failed",
+		manual: manual{
+			sentence: "Requests got an error, such as an HTTP status of 400 or more, and no other finding explains it.",
+			example:  "8 of 24 requests failed. They were answered with 500 (an error in the server).",
+			thresholds: []string{
+				"A warning. Where over half of the requests failed it is a problem, and the answer's verdict is `failed`.",
+				fmt.Sprintf("In a benchmark or a load test, under %s only qualifies the result.", wholePercent(minorFailureShare)),
+			},
+			values: []doc.ValueName{doc.ValueCount},
+		},
+	})
+}
+
+// weigh makes a finding about so many lost requests a failure if they are most.
+func (f *report) weigh(lost, succeeded float64) {
+	if lost > succeeded {
+		f.Severity, f.Failure = doc.Problem, doc.RequestsFailed
+	}
+}
+
+func timeouts(s *source) []doc.Finding {
+	requests, delay := s.timedOut()
+	if requests.Len() == 0 {
+		return nil
+	}
+	f := s.reportAll(doc.IDTimeout, doc.Warning, requests)
+	f.weigh(float64(requests.Len()), float64(s.Completed.Len()))
+	f.CostS = delay * float64(requests.Len())
+	if requests.Len() == 1 {
+		f.title("A request failed after exactly %s, so a client or a proxy seems to have given up", human.RoughSeconds(delay))
+	} else {
+		f.title("%s ended after the same %s, so a client or a proxy gave up", human.Plural(requests.Len(), "request"), human.RoughSeconds(delay))
+		f.citeRecord(requests.At(1))
+	}
+	f.say("%s completed.", human.Plural(s.Completed.Len(), "other request"))
+	return f.done()
+}
+
+// timedOut returns the requests that a timeout ended, and its length.
+func (s *source) timedOut() (record.Rows, float64) {
+	if s.Failed.Len()+s.Cancelled.Len() == 0 || s.engineFailed() {
+		return record.Rows{}, 0
+	}
+	ended := s.Rows.OfKind(record.Request).Where(func(r record.Row) bool {
+		return r.Role() == record.Measured && (r.Status() == record.Failed || r.Status() == record.Cancelled) && lifetime(r) > 0
+	})
+	low, high := commonestLifetime(ended)
+	alike := ended.Where(func(r record.Row) bool { return lifetime(r) >= low && lifetime(r) <= high })
+	if alike.Len() == 0 || 2*alike.Len() < ended.Len() {
+		return record.Rows{}, 0
+	}
+	delay := stats.Median(lifetimes(alike))
+	usual := stats.Median(lifetimes(s.Completed))
+	isUsual := s.Completed.Len() > 0 && math.Abs(usual-delay) <= 2*timeoutTolerance*delay
+	isWholeMinutes := delay > 30 && math.Abs(math.Remainder(delay, 60)) <= wholeMinuteToleranceS && alike.At(0).Status() == record.Failed
+	if isUsual || alike.Len() < fewestTimeouts && !isWholeMinutes {
+		return record.Rows{}, 0
+	}
+	return alike, delay
+}
+
+// commonestLifetime returns the narrow range of durations that holds most of some requests.
+func commonestLifetime(requests record.Rows) (low, high float64) {
+	seconds := lifetimes(requests)
+	slices.Sort(seconds)
+	first, most := 0, 0
+	for i, longest := range seconds {
+		for seconds[first] < longest*(1-timeoutTolerance) {
+			first++
+		}
+		if longest >= shortestTimeoutS && i-first+1 > most {
+			low, high, most = seconds[first], longest, i-first+1
+		}
+	}
+	return low, high
+}
+
+func lifetimes(requests record.Rows) []float64 {
+	seconds := make([]float64, requests.Len())
+	for i := range seconds {
+		seconds[i] = lifetime(requests.At(i))
+	}
+	return seconds
+}
+
+// lifetime is how long a request ran, or 0.
+func lifetime(r record.Row) float64 {
+	if total, ok := r.Num(record.TotalS); ok {
+		return max(total, 0)
+	}
+	end, hasEnd := r.Num(record.TimeS)
+	if start, ok := r.Num(record.StartS); ok && hasEnd {
+		return max(end-start, 0)
+	}
+	return 0
+}
+
+func failed(s *source) []doc.Finding {
+	requests := s.unexplainedFailures()
+	// A load test's count and its list of requests are the same failures.
+	worst, _ := largest(s.Summaries, record.FailedRuns)
+	lost, succeeded := s.Summaries.Sum(record.FailedRuns), s.Summaries.Sum(record.Runs)
+	var f *report
+	switch {
+	case lost > 0 && lost >= float64(requests.Len()):
+		f = s.report(doc.IDFailed, doc.Warning, worst)
+		f.Values[doc.ValueCount] = lost
+	case requests.Len() == 0 || succeeded >= float64(s.Completed.Len()+s.Failed.Len()):
+		return nil // a source may count them all as successful, as it does an empty reply
+	default:
+		f = s.reportAll(doc.IDFailed, doc.Warning, requests)
+		lost, succeeded = float64(requests.Len()), float64(s.Completed.Len())
+	}
+	f.weigh(lost, succeeded)
+	isServer := s.Failed.Len() > 0 && s.Failed.At(0).Traits().Class == record.Server
+	f.Caveat = !isServer && lost < minorFailureShare*(lost+succeeded)
+	switch {
+	case succeeded > 0:
+		f.title("%s of %s failed", human.Count(lost), human.Plural(lost+succeeded, "request"))
+	case lost > 1:
+		f.title("All %s failed", human.Plural(lost, "request"))
+	default:
+		f.title("The request failed")
+	}
+	commonest := f.sayStatuses(requests)
+	if !isServer && succeeded > 0 {
+		f.say("The speeds and latencies cover only the requests that succeeded, so they flatter the server.")
+	}
+	f.advise(s.failureAdvice(commonest, isServer)...)
+	return f.done()
+}
+
+// unexplainedFailures leaves out the failed requests that have a finding of their own.
+func (s *source) unexplainedFailures() record.Rows {
+	timedOut, _ := s.timedOut()
+	explained := map[record.Row]bool{}
+	for r := range timedOut.All() {
+		explained[r] = true
+	}
+	// Where a refusal names no request, it explains the next failure.
+	for e := range s.Topic(record.TopicContextOverflow).All() {
+		if later := s.after(s.Failed, e); !e.Has(record.RequestID) && later.Len() > 0 {
+			explained[later.At(0)] = true
+		}
+	}
+	return except(s.Failed, s.requestsWith(record.TopicContextOverflow)).Where(func(r record.Row) bool { return !explained[r] })
+}
+
+// An httpError is what a status means, and what to do about it.
+type httpError struct {
+	meaning string
+	advice  []advice.Tip
+}
+
+var overloadAdvice = tips("Send fewer requests at once, and retry after a pause.", advice.Say("A longer queue is set by {}.", advice.Raise(advice.Queue)))
+
+var httpErrors = map[float64]httpError{
+	400: {"a bad request", tips("The reply's body says what the server objects to, often the prompt's length or a parameter.")},
+	401: {"no valid API key", tips("Check the client's API key.")},
+	403: {"forbidden", tips("Check the client's API key, and the origins that the server allows.")},
+	404: {"no such model or path", tips("Check the model's name and the path that the client sends.")},
+	408: {"a timeout", tips("Raise the timeout of the server or of a proxy in between.")},
+	413: {"too large a request", tips("Send less, or raise the limit on a request's size in the proxy.")},
+	422: {"an invalid request", tips("The reply's body names the field that the server objects to.")},
+	429: {"too many requests", tips("A rate limit was hit. Send fewer requests at once, or have the limit raised.")},
+	500: {"an error in the server", nil},
+	502: {"the proxy got no reply", tips("Look at the log of the server behind the proxy.")},
+	503: {"busy, or not ready", overloadAdvice},
+	504: {"the proxy timed out", tips("Raise the proxy's timeout, or stream the reply.")},
+}
+
+// sayStatuses lists the HTTP statuses of some failed requests, and returns the commonest, or 0.
+func (f *report) sayStatuses(requests record.Rows) float64 {
+	const listed = 3
+	groups := requests.Having(record.HTTPStatus).GroupBy(record.HTTPStatus.Name())
+	if len(groups) == 0 {
+		return 0
+	}
+	slices.SortStableFunc(groups, func(a, b record.Group) int { return cmp.Compare(b.Rows.Len(), a.Rows.Len()) })
+	var parts []string
+	for _, g := range groups[:min(len(groups), listed)] {
+		part := g.Key[0].String()
+		if known, ok := httpErrors[g.Rows.At(0).Or(record.HTTPStatus, 0)]; ok {
+			part += " (" + known.meaning + ")"
+		}
+		parts = append(parts, human.Count(g.Rows.Len())+" got status "+part)
+		f.citeRecord(g.Rows.At(0))
+	}
+	f.say("%s.", strings.Join(parts, "; "))
+	return groups[0].Rows.At(0).Or(record.HTTPStatus, 0)
+}
+
+func (s *source) failureAdvice(status float64, isServer bool) []advice.Tip {
+	switch {
+	case s.engineFailed():
+		return tips("Mend the engine's failure first.")
+	case httpErrors[status].advice != nil:
+		return httpErrors[status].advice
+	case isServer:
+		return tips("This log shows no cause. The reply's body, as the client got it, should give one.",
+			advice.Say("{} makes the server say more.", advice.Enable(advice.Verbosity)))
+	}
+	return tips("This log shows no cause. The server's own log around that time should give one.")
+}

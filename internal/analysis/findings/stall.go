@@ -1,0 +1,151 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const (
+	// stallS is the time from which stallWindows windows with no work are a stall.
+	stallS, stallWindows = 60, 3
+	// Where the log falls silent, a long prompt or reply looks the same for a while. So it takes silentStallS,
+	// and silentStallRatio times the longest request that completed.
+	silentStallS, silentStallRatio = 300, 5
+)
+
+func init() {
+	register(rule{
+		id: doc.IDStall, section: Failures, symptom: true, check: stalls, label: "Stalled", mark: "stalled", stretch: true,
+		advice: []advice.Tip{
+			advice.Say("The log shows no cause. While it hangs, take the engine's stack with `py-spy dump`, and look for GPU errors in `dmesg`; then restart it.").
+				For(record.EngineVLLM, record.EngineSGLang, record.EngineTabby),
+			advice.Say("With several GPUs, {} shows whether they wait for each other.", advice.Enable(advice.NCCLDebug)).For(record.EngineVLLM, record.EngineSGLang),
+			advice.Say("More capacity or a longer timeout will not help. Check whether the GPU and the CPU are busy meanwhile."),
+		},
+		manual: manual{
+			sentence: "Requests are open, but no token is read or made. If work never resumes, the answer's verdict is `failed`.",
+			example:  "The server hangs: it made no token for 5 min, with 7 requests running.",
+			thresholds: []string{
+				fmt.Sprintf("%d windows and %d s with requests running, no throughput, and a KV cache that does not grow as it would under a long prompt.",
+					stallWindows, stallS),
+				fmt.Sprintf("Or the log goes on for %d s after the last sign of work on an open request, and %d times as long as any request took.",
+					silentStallS, silentStallRatio),
+				"A log that ends sooner in such a window, with several requests running, gets a warning.",
+			},
+			values:     []doc.ValueName{doc.ValueLostS},
+			blindSpots: "A server that hangs and prints nothing more looks like a log that was cut.",
+		},
+	})
+}
+
+// isStalled reports whether a window has requests running and no throughput.
+func isStalled(r record.Row) bool {
+	return r.Or(record.Running, 0) > 0 && r.Or(record.OutputThroughput, 1) == 0 && r.Or(record.InputThroughput, 1) == 0
+}
+
+func stalls(s *source) []doc.Finding {
+	if s.Intervals.Len() == 0 {
+		return s.stalledRequest()
+	}
+	var all []doc.Finding
+	for _, g := range s.Intervals.Having(record.TimeS).GroupBy(record.Series.Name()) {
+		for _, windows := range stretches(g.Rows, isStalled) {
+			all = append(all, s.stalledWindows(windows, s.after(g.Rows, last(windows)))...)
+		}
+	}
+	return all
+}
+
+func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
+	// vLLM counts a prompt's tokens only once it is read, but its cache grows meanwhile.
+	for windows.Len() > 1 && windows.At(1).Or(record.KVUsage, 0) > windows.At(0).Or(record.KVUsage, 0) {
+		windows = windows.Slice(1, windows.Len())
+		if windows.Len() == 1 {
+			return nil
+		}
+	}
+	first := windows.At(0)
+	resumes := later.Len() > 0 && later.At(0).Setup() == first.Setup()
+	seconds := s.span(windows)
+	isStall := windows.Len() >= stallWindows && seconds >= stallS
+	if silence := s.timeOfLastRecord(first) - s.time(first); !resumes && silence >= silentStallS {
+		isStall, seconds = true, silence
+	}
+	_, running := largest(windows, record.Running)
+	if !isStall && (later.Len() > 0 || running < 2 || s.engineFailed()) {
+		return nil
+	}
+	f := s.report(doc.IDStall, doc.Problem, first)
+	f.endAt(last(windows))
+	f.citeRecord(last(windows))
+	f.cost(seconds)
+	switch {
+	case !isStall:
+		f.Severity = doc.Warning
+		f.title("The log ends with %s running and no token being made", human.Plural(running, "request"))
+		f.say("If nothing followed, the server hangs.")
+	case resumes:
+		f.title("The server made no token for %s, with %s running", human.RoughSeconds(seconds), human.Plural(running, "request"))
+		f.say("It stopped%s, and went on at line %d.", s.at(first), later.At(0).Line())
+	default:
+		f.Failure = doc.Hangs
+		f.title("The server hangs: it made no token for %s, with %s running", human.RoughSeconds(seconds), human.Plural(running, "request"))
+		f.say("It stopped%s, and the log shows no recovery.", s.at(first))
+	}
+	if _, waiting := largest(windows, record.Waiting); waiting > 0 {
+		f.say("Up to %s waited behind them.", human.Plural(waiting, "request"))
+	}
+	return f.done()
+}
+
+// timeOfLastRecord is how far the log of r's start of the engine reaches.
+func (s *source) timeOfLastRecord(r record.Row) float64 {
+	end := s.time(r)
+	for later := range s.after(s.Rows, r).All() {
+		if later.Setup() == r.Setup() {
+			end = max(end, s.time(later))
+		}
+	}
+	return end
+}
+
+// stalledRequest finds a server without windows whose log goes on, with an open request and no sign of work.
+func (s *source) stalledRequest() []doc.Finding {
+	if s.Unfinished.Len() == 0 || s.Completed.Len() == 0 || s.engineFailed() {
+		return nil
+	}
+	setup := last(s.Unfinished).Setup()
+	work := s.Rows.Having(record.TimeS).Where(func(r record.Row) bool {
+		return r.Setup() == setup && (r.Kind() == record.Progress || r.Kind() == record.Request && r.Status() == record.OK)
+	})
+	if work.Len() == 0 {
+		return nil
+	}
+	// A request that began long before the last work only lacks its closing line.
+	longest := slices.Max(lifetimes(s.Completed))
+	open := s.Unfinished.Where(func(r record.Row) bool {
+		return r.Setup() == setup && (s.time(r) >= s.time(last(work))-longest || keyOf(r) == keyOf(last(work)))
+	})
+	if open.Len() == 0 {
+		return nil
+	}
+	lastSign := last(work)
+	if s.time(open.At(0)) > s.time(lastSign) {
+		lastSign = open.At(0)
+	}
+	silence := s.timeOfLastRecord(lastSign) - s.time(lastSign)
+	if silence < max(silentStallS, silentStallRatio*longest) {
+		return nil
+	}
+	f := s.report(doc.IDStall, doc.Problem, lastSign)
+	f.Failure = doc.Hangs
+	f.cost(silence)
+	f.title("The server hangs: it shows no progress for %s, with %s open", human.RoughSeconds(silence), human.Plural(open.Len(), "request"))
+	f.say("The last sign of work is%s. No request before took more than %s.", s.at(lastSign), human.RoughSeconds(longest))
+	return f.done()
+}

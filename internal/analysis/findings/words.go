@@ -1,0 +1,61 @@
+package findings
+
+import (
+	"math"
+	"strconv"
+
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// times writes "once" or "3 times".
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return human.Count(n) + " times"
+}
+
+// were writes "1 request was" or "3 requests were".
+func were(n int, noun string) string {
+	if n == 1 {
+		return human.Plural(n, noun) + " was"
+	}
+	return human.Plural(n, noun) + " were"
+}
+
+// roughly writes an estimated count with three digits.
+func roughly(n float64) string {
+	unit := math.Pow(10, max(math.Floor(math.Log10(max(n, 1)))-2, 0))
+	return human.Count(math.Round(n/unit) * unit)
+}
+
+// wholePercent writes a share whose decimals would be false precision.
+func wholePercent(share float64) string { return human.Count(share*100) + "%" }
+
+// nameOf writes "request 7", or where the log has no ids, "the request at line 12".
+func nameOf(r record.Row) string {
+	if id := r.Text(record.RequestID); id != "" {
+		return "request " + id
+	}
+	return "the request at line " + strconv.Itoa(r.Line())
+}
+
+// in writes " for qwen3-8b, threads 8", or nothing where the log has one series.
+func in(label string) string {
+	if label == "" {
+		return ""
+	}
+	return " for " + label
+}
+
+// at writes " at 14:18:05" by the log's own clock, else the time elapsed, else the line.
+func (s *source) at(r record.Row) string {
+	if seconds, ok := r.Num(record.TimeS); ok {
+		return " at " + human.Clock(seconds)
+	}
+	return " at line " + strconv.Itoa(r.Line())
+}
