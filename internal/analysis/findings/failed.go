@@ -81,7 +81,7 @@ func timeouts(s *source) []doc.Finding {
 
 // timedOut returns the requests that a timeout ended, and its length.
 func (s *source) timedOut() (record.Rows, float64) {
-	if s.Failed.Len()+s.Cancelled.Len() == 0 || s.engineFailed() {
+	if s.Failed.Len()+s.Cancelled.Len() == 0 || s.hasFailure() {
 		return record.Rows{}, 0
 	}
 	ended := s.Rows.OfKind(record.Request).Where(func(r record.Row) bool {
@@ -235,7 +235,7 @@ func (f *report) sayStatuses(requests record.Rows) float64 {
 
 func (s *source) failureAdvice(status float64, isServer bool) []advice.Tip {
 	switch {
-	case s.engineFailed():
+	case s.hasFailure():
 		return tips("Mend the engine's failure first.")
 	case httpErrors[status].advice != nil:
 		return httpErrors[status].advice

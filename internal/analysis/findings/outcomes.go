@@ -59,7 +59,7 @@ func unfinished(s *source) []doc.Finding {
 	f := s.reportAll(doc.IDUnfinished, doc.Note, s.Unfinished)
 	f.title("%s did not finish in this log", human.Plural(s.Unfinished.Len(), "request"))
 	f.say("The log shows no end for %s.", nameOf(r))
-	if line, ok := s.engineFailedAfter(r.Line()); ok {
+	if line, ok := s.failedAfter(r.Line()); ok {
 		f.say("The engine failed at line %s.", strconv.Itoa(line))
 		f.advise(advice.Say("Mend the engine's failure first."))
 	} else {

@@ -17,12 +17,14 @@ type source struct {
 	table                                          *record.Table
 	rows, completed, summaries, intervals, samples record.Rows
 	topics                                         map[string]record.Rows
+	setups                                         []*record.Setup
 }
 
 func newSource(d *dataset.Dataset, system *dataset.System) *source {
 	s := &source{System: system, dataset: d}
 	s.table, s.rows, s.completed, s.summaries, s.intervals, s.samples = s.Tables[0], s.Rows, s.Completed, s.Summaries, s.Intervals, s.Samples
 	s.topics = map[string]record.Rows{}
+	s.setups = s.Setups
 	for _, g := range s.Events.Having(record.Topic).GroupBy(record.Topic.Name()) {
 		s.topics[g.Key[0].String()] = g.Rows
 	}
@@ -126,17 +128,4 @@ func promptDepth(r record.Row) float64 {
 		return depth
 	}
 	return r.Or(record.PromptTokens, 0)
-}
-
-func (s *source) engineFailed() bool { _, ok := s.engineFailedAfter(0); return ok }
-
-func (s *source) engineFailedAfter(line int) (int, bool) {
-	for _, topic := range []string{"out-of-memory", "crash"} {
-		for e := range s.Topic(topic).All() {
-			if e.Line() >= line {
-				return e.Line(), true
-			}
-		}
-	}
-	return 0, false
 }

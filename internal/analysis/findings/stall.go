@@ -77,7 +77,7 @@ func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
 		isStall, seconds = true, silence
 	}
 	_, running := largest(windows, record.Running)
-	if !isStall && (later.Len() > 0 || running < 2 || s.engineFailed()) {
+	if !isStall && (later.Len() > 0 || running < 2 || s.hasFailure()) {
 		return nil
 	}
 	f := s.report(doc.IDStall, doc.Problem, first)
@@ -116,7 +116,7 @@ func (s *source) timeOfLastRecord(r record.Row) float64 {
 
 // stalledRequest finds a server without windows whose log goes on, with an open request and no sign of work.
 func (s *source) stalledRequest() []doc.Finding {
-	if s.Unfinished.Len() == 0 || s.Completed.Len() == 0 || s.engineFailed() {
+	if s.Unfinished.Len() == 0 || s.Completed.Len() == 0 || s.hasFailure() {
 		return nil
 	}
 	setup := last(s.Unfinished).Setup()
