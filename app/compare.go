@@ -9,6 +9,7 @@ import (
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"tokscope/app/document"
 	"tokscope/app/widget"
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
@@ -23,16 +24,16 @@ func (p *page) compare() ui.UI {
 	choose := func(edit func(*view.Comparison)) { p.s.Change(func(v *view.View) { edit(&v.Compare) }) }
 	chosen := c.Chosen
 	return ui.Div().Class("stack").Body(
-		ui.Div().Class("controls").Hidden(len(c.Values) == 0 || len(c.Bys) == 0).Body(
-			widget.Labelled("Compare", widget.Select("Compare", choices(c.Values), chosen.Value, func(name string) {
+		ui.Div().Class("controls").Hidden(len(c.Values) == 0).Body(
+			widget.Labelled("Compare", widget.Select("Compare", document.Options(c.Values), chosen.Value, func(name string) {
 				choose(func(c *view.Comparison) { c.Value = name })
 			})),
-			widget.Labelled("across", widget.Select("across", choices(c.Bys), chosen.By, func(name string) {
+			widget.Labelled("across", widget.Select("across", document.Options(c.Bys), chosen.By, func(name string) {
 				choose(func(c *view.Comparison) { c.By, c.Base, c.Match = name, "", nil })
-			})),
+			})).Hidden(len(c.Bys) == 0),
 			widget.Labelled("against", widget.Select("against", widget.Options(c.Bases...), chosen.Base, func(base string) {
 				choose(func(c *view.Comparison) { c.By, c.Base = chosen.By, base })
-			})),
+			})).Hidden(len(c.Bases) == 0),
 			ui.Div().Class("labelled").Hidden(len(c.Matches) == 0).Body(ui.Span().Text("where these match"), p.matchChooser(c)),
 		),
 		ui.P().Class("card muted").Hidden(c.Empty == "").Body(widget.Prose(c.Empty)),
@@ -42,7 +43,7 @@ func (p *page) compare() ui.UI {
 
 func (p *page) matchChooser(c *doc.Comparison) ui.UI {
 	match := p.s.View.Compare.Match
-	if match == nil {
+	if match == nil || !p.s.Unanswered() {
 		match = c.Chosen.Match
 	}
 	text := cmp.Or(strings.Join(match, ", "), "nothing")
@@ -55,12 +56,4 @@ func (p *page) matchChooser(c *doc.Comparison) ui.UI {
 			})
 		})}
 	}}
-}
-
-func choices(offered []doc.Choice) []widget.Option {
-	options := make([]widget.Option, len(offered))
-	for i, c := range offered {
-		options[i] = widget.Option{Value: c.Name, Text: c.Title}
-	}
-	return options
 }

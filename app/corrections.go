@@ -36,10 +36,7 @@ var sourceUnits = map[record.Unit][]string{
 func (p *page) corrections() ui.UI {
 	s := p.s
 	role := func(id, words, hint, value string, set func(*view.View, string)) ui.UI {
-		return ui.Div().Class("labelled").Body(ui.Label().For(id).Text(words), &filterBox{
-			ID: id, Label: words, Hint: hint, Value: value, Names: s.Held.Names, Mistake: s.Mistake(),
-			Apply: func(text string) { s.Type(func(v *view.View) { set(v, text) }) },
-		})
+		return ui.Div().Class("labelled").Body(ui.Label().For(id).Text(words), p.filterBox(id, words, hint, value, set))
 	}
 	return ui.Elem("section").ID("corrections").Class("card stack").Aria("label", "Corrections").Body(
 		ui.Div().Class("card-head").Body(
@@ -146,7 +143,8 @@ var meaningOptions = func() []widget.Option {
 func (m *meanings) correct(name, meaning string) {
 	reading := view.Reading{Format: m.Source.Reading.Format, Meanings: map[string]string{}}
 	maps.Copy(reading.Meanings, m.Corrected)
-	if reading.Meanings[name] = meaning; meaning == "" {
+	reading.Meanings[name] = meaning
+	if meaning == "" {
 		delete(reading.Meanings, name)
 	}
 	m.Session.Reread(m.Source, reading)

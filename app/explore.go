@@ -58,12 +58,16 @@ func (p *page) questionControls(e *doc.Exploration, fields []doc.FieldProfile) u
 		names = append(names, widget.Option{Value: f.Name, Text: f.Name})
 	}
 	control := func(label string, options []widget.Option, member func(*view.Question) *string) ui.UI {
+		value, used := *member(&q), *member(&chosen)
+		if !p.s.Unanswered() && e.Empty == "" && value != cmp.Or(used, explore.None) {
+			value = "" // the engine set the user's choice aside
+		}
 		proposal := "auto"
-		if *member(&q) == "" {
-			proposal = cmp.Or(strings.TrimSuffix(*member(&chosen), explore.None), "none") + " (auto)"
+		if value == "" {
+			proposal = cmp.Or(strings.TrimSuffix(used, explore.None), "none") + " (auto)"
 		}
 		options = slices.Concat([]widget.Option{{Text: proposal}}, options)
-		return widget.Labelled(label, widget.Select(label, options, *member(&q), func(value string) {
+		return widget.Labelled(label, widget.Select(label, options, value, func(value string) {
 			p.ask(func(q *view.Question) { *member(q) = value })
 		}))
 	}

@@ -4,7 +4,6 @@ package app
 
 import (
 	"errors"
-	"strconv"
 	"unicode/utf16"
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -12,6 +11,7 @@ import (
 	"tokscope/app/complete"
 	"tokscope/app/widget"
 	"tokscope/internal/analysis/filter"
+	"tokscope/internal/model/view"
 )
 
 // A filterBox takes a filter. It completes field names, and points at a mistake.
@@ -22,12 +22,21 @@ type filterBox struct {
 	Names           []string
 	Mistake         *filter.Error // what the engine found in this filter or another
 	Apply           func(string)  // is given only filters that parse
+	Finished        func()        // is called on Enter, and when the box is left
 
 	text, applied string
 	syntax        *filter.Error
 	word          complete.Word
-	offers        []string
-	active        int // 1 + the index of the offer that the arrow keys are on
+	offers        widget.Suggestions
+}
+
+// filterBox returns a box for one of the view's filters, which set changes.
+func (p *page) filterBox(id, label, hint, value string, set func(*view.View, string)) ui.UI {
+	s := p.s
+	return &filterBox{
+		ID: id, Label: label, Hint: hint, Value: value, Names: s.Held.Names, Mistake: s.Mistake(), Finished: s.EndTyping,
+		Apply: func(text string) { s.Type(id, text, func(v *view.View) { set(v, text) }) },
+	}
 }
 
 func (f *filterBox) input() ui.Value { return ui.Window().GetElementByID(f.ID) }
@@ -37,7 +46,7 @@ func (f *filterBox) OnMount(ctx ui.Context) { f.OnUpdate(ctx) }
 // OnUpdate shows a filter that was set elsewhere.
 func (f *filterBox) OnUpdate(ui.Context) {
 	if f.Value != f.applied {
-		f.text, f.applied, f.syntax, f.offers = f.Value, f.Value, nil, nil
+		f.text, f.applied, f.syntax, f.offers = f.Value, f.Value, nil, widget.Suggestions{}
 		f.input().Set("value", f.Value)
 	}
 }
@@ -47,21 +56,22 @@ func (f *filterBox) typed(ui.Context, ui.Event) {
 	units := utf16.Encode([]rune(f.text))
 	caret := len(string(utf16.Decode(units[:min(f.input().Get("selectionStart").Int(), len(units))])))
 	f.word = complete.At(f.text, caret)
-	f.offers, f.active = f.word.Offers(f.Names), 0
+	f.offers = widget.Suggestions{Options: widget.Options(f.word.Offers(f.Names)...)}
 	f.apply()
 }
 
 func (f *filterBox) apply() {
 	_, err := filter.Parse(f.text)
-	if f.syntax, _ = errors.AsType[*filter.Error](err); err == nil && f.text != f.applied {
+	f.syntax, _ = errors.AsType[*filter.Error](err)
+	if err == nil && f.text != f.applied {
 		f.applied = f.text
 		f.Apply(f.text)
 	}
 }
 
-func (f *filterBox) accept(name string) {
-	text, caret := f.word.Replace(name)
-	f.text, f.offers, f.active = text, nil, 0
+func (f *filterBox) accept(name widget.Option) {
+	text, caret := f.word.Replace(name.Value)
+	f.text, f.offers = text, widget.Suggestions{}
 	place := len(utf16.Encode([]rune(text[:caret])))
 	f.input().Set("value", text)
 	f.input().Call("setSelectionRange", place, place)
@@ -69,22 +79,15 @@ func (f *filterBox) accept(name string) {
 }
 
 func (f *filterBox) key(_ ui.Context, e ui.Event) {
-	n := len(f.offers)
-	switch key := e.Get("key").String(); {
-	case n == 0:
-		return
-	case key == "ArrowDown":
-		f.active = f.active%n + 1
-	case key == "ArrowUp":
-		f.active = (max(f.active, 1)+n-2)%n + 1
-	case (key == "Enter" || key == "Tab") && f.active > 0:
-		f.accept(f.offers[f.active-1])
-	case key == "Enter" || key == "Escape":
-		f.offers, f.active = nil, 0
-	default:
-		return
+	f.offers.Key(e, f.accept)
+	if e.Get("key").String() == "Enter" && !e.Get("defaultPrevented").Bool() {
+		f.Finished()
 	}
-	e.PreventDefault()
+}
+
+func (f *filterBox) left(ui.Context, ui.Event) {
+	f.offers = widget.Suggestions{}
+	f.Finished()
 }
 
 func (f *filterBox) mistake() *filter.Error {
@@ -95,23 +98,11 @@ func (f *filterBox) mistake() *filter.Error {
 }
 
 func (f *filterBox) Render() ui.UI {
-	mistake, listID, mistakeID := f.mistake(), f.ID+"-names", f.ID+"-mistake"
-	optionID := func(i int) string { return listID + "-" + strconv.Itoa(i) }
+	mistake, mistakeID := f.mistake(), f.ID+"-mistake"
 	return ui.Div().Class("filter").Body(
-		widget.TextBox(f.ID, f.Label, f.Hint).Role("combobox").Aria("autocomplete", "list").
-			Aria("expanded", len(f.offers) > 0).Aria("controls", listID).
-			Aria("activedescendant", widget.When(f.active > 0, optionID(f.active-1))).
-			Aria("invalid", mistake != nil).Aria("describedby", mistakeID).
-			OnInput(f.typed).OnKeyDown(f.key).OnBlur(func(ui.Context, ui.Event) { f.offers, f.active = nil, 0 }),
-		ui.Elem("ul").ID(listID).Class("popup").Role("listbox").Aria("label", "Fields").Hidden(len(f.offers) == 0).Body(
-			widget.Each(f.offers, func(i int, name string) ui.UI {
-				return ui.Elem("li").ID(optionID(i)).Class("item").Role("option").Aria("selected", i+1 == f.active).Text(name).
-					OnMouseDown(func(_ ui.Context, e ui.Event) {
-						e.PreventDefault() // the box keeps the keyboard
-						f.accept(name)
-					}, widget.Fresh())
-			}),
-		),
+		f.offers.Box(f.ID, f.Label, f.Hint).Aria("invalid", mistake != nil).Aria("describedby", mistakeID).
+			OnInput(f.typed).OnKeyDown(f.key).OnBlur(f.left),
+		f.offers.List(f.ID, "Fields", f.accept),
 		ui.Div().ID(mistakeID).Class("mistake").Role("status").Body(ui.If(mistake != nil, func() ui.UI { return pointAt(mistake) })),
 	)
 }

@@ -47,7 +47,7 @@ func (p *page) logControls(w *api.LogWindow) ui.UI {
 			s.Change(func(v *view.View) { v.Log = view.Place{Source: name, Search: place.Search} })
 		}).Hidden(len(names) == 1),
 		&widget.Input{ID: "search", Label: "Search the log", Hint: "Search", Value: place.Search, Typed: func(text string) {
-			s.Type(func(v *view.View) { v.Log.Search, v.Log.Line = text, 0 })
+			s.Type("search", text, func(v *view.View) { v.Log.Search, v.Log.Line = text, 0 })
 		}},
 		&widget.Input{ID: "go-to-line", Label: "Go to line", Hint: "Go to line", Value: line, Entered: func(text string) {
 			if n, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(text), ",", "")); err == nil && n > 0 {

@@ -7,9 +7,12 @@
 package app
 
 import (
+	"cmp"
+
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/session"
 	"tokscope/app/widget"
 	"tokscope/internal/model/human"
@@ -40,6 +43,8 @@ type page struct {
 	fieldSearch   string
 	exhibit       int // the table or chart chosen in the Share dialog
 	hideWords     string
+	settled       settled
+	update        func() // moves to a newer version of the site, where there is one
 }
 
 func (p *page) OnMount(ctx ui.Context) {
@@ -47,7 +52,14 @@ func (p *page) OnMount(ctx ui.Context) {
 	ui.Window().GetElementByID("intake-place").Call("append", p.intake)
 	widget.Focus("paste")
 	p.OnResize(ctx)
-	p.s = session.Start(func(f func()) { ctx.Dispatch(func(ui.Context) { f() }) }, func() { browser.SetState(string(session.Working)) })
+	dispatch := func(f func()) { ctx.Dispatch(func(ui.Context) { f() }) }
+	p.s = session.Start(browser.NewHost(dispatch), func() { browser.SetState(string(session.Working)) })
+	browser.OnHistory(func() { dispatch(p.s.Moved) })
+	browser.OnInput(func(inputs []host.Input) { dispatch(func() { p.s.Add(inputs...) }) })
+	go func() {
+		// Where the browser refuses, the site still works online.
+		_ = browser.KeepOffline(func(update func()) { dispatch(func() { p.update = update }) })
+	}()
 }
 
 func (p *page) OnResize(ui.Context) {
@@ -61,6 +73,10 @@ func (p *page) drawn(ui.Context) {
 	state := p.s.State()
 	if ui.Window().Get("document").Call("querySelector", "[aria-busy=true]").Truthy() {
 		state = session.Working
+	}
+	if state != session.Working && state != session.Loading {
+		widget.SyncControls()
+		p.reveal()
 	}
 	browser.SetState(string(state))
 	ui.Window().GetElementByID("paste").Set("tabIndex", p.intakeTabIndex())
@@ -91,7 +107,7 @@ func (p *page) Render() ui.UI {
 			p.banners(s),
 			ui.Div().ID("intake-place"),
 			ui.Div().ID("content").Body(
-				ui.If(empty, func() ui.UI { return &start{Session: p.s} }).Else(p.work),
+				ui.If(empty, func() ui.UI { return &start{Session: p.s, Recent: s.Recent} }).Else(p.work),
 			),
 		),
 		ui.Elem("dialog").ID("share-dialog").Aria("labelledby", "share-title").On("cancel", p.dialogCancelled).OnMouseDown(p.dialogClicked).
@@ -115,17 +131,18 @@ func (p *page) sourcesChanged(n int) {
 
 func (p *page) header(s *session.Session, empty bool) ui.UI {
 	add := widget.Button("button", "Add a log", func() {
-		if p.adding = !p.adding; p.adding {
+		p.adding = !p.adding
+		if p.adding {
 			ui.Window().Call("scrollTo", 0, 0)
 			widget.Focus("paste")
 		}
 	})
 	return ui.Elem("header").Class("bar").Body(ui.Div().Class("inner").Body(
-		ui.Span().Class("brand").Text("tokscope"),
+		widget.Button("brand", "tokscope", s.Home).ID("home").Title("Go to the start screen, and keep this work").Disabled(empty),
 		ui.Span().Class("motto").Text("Your logs stay in this browser."),
 		ui.Div().Class("actions").Hidden(empty).Body(
 			add.Aria("expanded", p.adding).Aria("controls", "intake"),
-			widget.Button("button", "Clear", s.Clear).ID("clear"),
+			widget.SingleButton("button", "Clear", s.Clear).ID("clear"),
 			widget.Button("button primary", "Share", s.OpenSharing).ID("share"),
 		),
 	))
@@ -134,15 +151,26 @@ func (p *page) header(s *session.Session, empty bool) ui.UI {
 func (p *page) banners(s *session.Session) ui.UI {
 	refusals := s.Refusals()
 	return ui.Div().Class("banners").Body(
-		ui.Div().Class("banner").Role("status").Hidden(s.Update == nil).Body(
+		ui.Div().Class("banner").Role("status").Hidden(p.update == nil).Body(
 			ui.P().Text("A new version of tokscope is ready."),
-			widget.Button("button", "Reload to update", s.Update).ID("update"),
+			widget.Button("button", "Reload to update", p.update).ID("update"),
 		),
 		ui.Div().ID("error").Class("banner problem").Role("alert").Hidden(len(refusals) == 0).Body(
 			widget.Each(refusals, func(_ int, message string) ui.UI { return ui.P().Text(message) }),
 		),
 		widget.Line("banner warning", s.Unsaved).ID("unsaved").Role("status"),
-		progress(s, s.Sharing == nil).Class("floating"),
+		widget.Line("banner", s.ResetChoices()).ID("reset").Role("status"),
+		ui.Div().Class("floating").Body(progress(s, s.Sharing == nil), toast(s)),
+	)
+}
+
+// toast says what the last press did, and offers to take back a removal.
+func toast(s *session.Session) ui.UI {
+	text := cmp.Or(s.Outcome, s.Undoable())
+	return ui.Div().ID("toast").Class("progress").Hidden(text == "" || s.Sharing != nil).Body(
+		ui.Span().Role("status").Text(text),
+		widget.SingleButton("button", "Undo", s.Undo).ID("undo").Hidden(s.Outcome != "" || s.Undoable() == ""),
+		widget.Button("close", "×", s.Dismiss).Aria("label", "Dismiss"),
 	)
 }
 

@@ -16,15 +16,23 @@ import (
 	"tokscope/parse"
 )
 
-// fewSources is how many are listed before the rest are folded.
-const fewSources = 6
+// So many logs, and remarks on each, are listed before the rest are folded. A phone has room
+// for fewer above the answer.
+const (
+	sourcesInSight, sourcesInSightOnPhone = 6, 2
+	remarksInSight, remarksInSightOnPhone = 2, 1
+	phoneWidth                            = 680
+)
 
 var formats = parse.Formats()
 
 func (p *page) sourceList() ui.UI {
-	shown := p.s.Sources
-	if !p.allSources && len(shown) > fewSources {
-		shown = shown[:fewSources-1]
+	shown, inSight := p.s.Sources, sourcesInSight
+	if p.width < phoneWidth {
+		inSight = sourcesInSightOnPhone
+	}
+	if !p.allSources && len(shown) > inSight {
+		shown = shown[:inSight-1]
 	}
 	folded := len(p.s.Sources) - len(shown)
 	return ui.Elem("section").ID("sources").Class("card").Aria("label", "Logs").TabIndex(-1).Body(
@@ -46,7 +54,7 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 			ui.Span().Class("about").Text(about),
 			widget.Button("link", "Fields", func() { p.correcting = !p.correcting }).Aria("expanded", p.correcting).
 				Title("See and correct how the fields were read"),
-			widget.Button("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
+			widget.SingleButton("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
 		),
 		ui.P().Class("notice").Hidden(notice == "").Body(widget.Prose(notice)),
 		p.problems(src.Name, problems),
@@ -71,7 +79,10 @@ func (p *page) formatChooser(src *session.Source) ui.UI {
 
 // problems lists what could not be read. The first ones are always in sight.
 func (p *page) problems(source string, all []record.Problem) ui.UI {
-	const inSight = 2
+	inSight := remarksInSight
+	if p.width < phoneWidth {
+		inSight = remarksInSightOnPhone
+	}
 	line := func(_ int, problem record.Problem) ui.UI {
 		show := func() { p.s.ShowLine(doc.Ref{Source: source, Line: problem.Line}) }
 		return ui.P().Class("notice").Body(ui.Text(render.Problem(problem)+" "), widget.Button("link", "Show", show).Hidden(problem.Line == 0))

@@ -13,22 +13,22 @@ import (
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
-	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
 
 type tab struct {
 	id   view.Tab
-	name string
 	draw func(*page) ui.UI
 }
 
+func (t tab) name() string { return document.TabName(t.id) }
+
 var tabs = []tab{
-	{view.Overview, "Overview", (*page).overview},
-	{view.Records, "Records", (*page).records},
-	{view.Compare, "Compare", (*page).compare},
-	{view.Explore, "Explore", (*page).explore},
-	{view.Log, "Log", (*page).log},
+	{view.Overview, (*page).overview},
+	{view.Records, (*page).records},
+	{view.Compare, (*page).compare},
+	{view.Explore, (*page).explore},
+	{view.Log, (*page).log},
 }
 
 // tabIndex is that of the view's tab, or of the Overview where a share names one that is unknown.
@@ -40,24 +40,20 @@ func (p *page) tabIndex() int {
 func (p *page) work() ui.UI {
 	s, current := p.s, tabs[p.tabIndex()]
 	return ui.Div().Class("work").Body(
-		ui.Elem("h1").Class("unseen").Text("tokscope: "+current.name),
+		ui.Elem("h1").Class("unseen").Text("tokscope: "+current.name()),
 		p.sourceList(),
 		ui.Div().Body(ui.If(p.correcting, p.corrections)),
 		ui.Div().Class("tab-row").Body(
 			ui.Div().Role("tablist").Aria("label", "Views").OnKeyDown(p.tabKey).Body(widget.Each(tabs, p.tabButton)),
-			&filterBox{
-				ID: "filter", Label: "Filter", Hint: "Filter, such as model~qwen prompt_tokens>=2048",
-				Value: s.View.Filter, Names: s.Held.Names, Mistake: s.Mistake(),
-				Apply: func(text string) { s.Type(func(v *view.View) { v.Filter = text }) },
-			},
+			p.filterBox("filter", "Filter", "Filter, such as model~qwen prompt_tokens>=2048", s.View.Filter, func(v *view.View, text string) { v.Filter = text }),
 		),
 		p.scope(),
 		ui.Div().Class("banner").Hidden(!s.Stopped || !s.Unanswered()).Body(
 			ui.P().Text("Stopped before this view was ready."), widget.Button("button", "Go on", s.Resume),
 		),
 		ui.Div().ID("panel").Class(widget.When(s.Unanswered() && !s.Previewing(), "stale")).
-			Role("tabpanel").Aria("labelledby", "tab-"+current.name).TabIndex(-1).
-			Body(&panel{Name: current.name, Content: func() ui.UI { return current.draw(p) }}),
+			Role("tabpanel").Aria("labelledby", "tab-"+current.name()).TabIndex(-1).
+			Body(&panel{Name: current.name(), Content: func() ui.UI { return current.draw(p) }}),
 	)
 }
 
@@ -78,9 +74,6 @@ func (p *panel) OnMount(ctx ui.Context) {
 		if page := ui.Window().Get("document"); page.Get("activeElement").Equal(page.Get("body")) {
 			widget.Focus("panel")
 		}
-		if tab := ui.Window().GetElementByID("tab-" + p.Name); tab.Truthy() && tab.Call("getBoundingClientRect").Get("top").Float() < 0 {
-			tab.Call("scrollIntoView")
-		}
 	})
 }
 
@@ -89,13 +82,13 @@ func (p *page) tabButton(i int, t tab) ui.UI {
 	if selected {
 		order = 0
 	}
-	return widget.Button("", t.name, func() { p.showTab(i) }).
-		ID("tab-"+t.name).Role("tab").Aria("selected", selected).Aria("controls", "panel").TabIndex(order)
+	return widget.Button("", t.name(), func() { p.showTab(i) }).
+		ID("tab-"+t.name()).Role("tab").Aria("selected", selected).Aria("controls", "panel").TabIndex(order)
 }
 
 func (p *page) showTab(i int) {
 	if i != p.tabIndex() {
-		p.s.Change(func(v *view.View) { v.Tab = tabs[i].id })
+		p.s.ShowTab(tabs[i].id)
 	}
 }
 
@@ -105,7 +98,7 @@ func (p *page) tabKey(_ ui.Context, e ui.Event) {
 	if ok && !e.Get("altKey").Bool() {
 		e.PreventDefault()
 		p.showTab(next)
-		widget.Focus("tab-" + tabs[next].name)
+		widget.Focus("tab-" + tabs[next].name())
 	}
 }
 
@@ -135,13 +128,9 @@ func (p *page) document(d *doc.Document, width int) ui.UI {
 }
 
 func (p *page) overview() ui.UI {
-	d, verdict := p.s.Answer(wire.Overview).Overview, ""
-	if c := p.s.Answer(wire.Compare).Compare; c != nil && p.s.ComparesSources() && c.Chosen.By == record.SourceField.Name() {
-		verdict = c.Document.Headline
+	d := p.s.Answer(wire.Overview).Overview
+	if d == nil {
+		return ui.Div()
 	}
-	compare := func() { p.s.Change(func(v *view.View) { v.Tab, v.Compare = view.Compare, view.Comparison{} }) }
-	return ui.Div().Class("stack").Body(
-		ui.Div().Class("banner").Hidden(verdict == "").Body(ui.P().Text(verdict), widget.Button("button", "See the comparison", compare)),
-		ui.If(d != nil, func() ui.UI { return p.document(d, p.width) }),
-	)
+	return p.document(d, p.width)
 }

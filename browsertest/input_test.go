@@ -130,7 +130,7 @@ func TestEveryExampleOpensOnEveryTab(t *testing.T) {
 	for _, example := range examples.All() {
 		b.press(".example", example.Title)
 		if b.count(".figures .card") == 0 || b.count("svg[role=img]") == 0 || strings.TrimSpace(b.text(".notice")) != "" {
-			t.Errorf("%s has no figure, no chart, or a notice:\n%.600s", example.File, b.text("main"))
+			t.Errorf("%s has no figure, no chart, or a notice:\n%.600s", example.Title, b.text("main"))
 		}
 		for _, name := range []string{"Records", "Compare", "Explore", "Log"} {
 			b.showTab(name)

@@ -34,12 +34,15 @@ func runAll(m *testing.M) error {
 		}
 		fmt.Fprintf(os.Stderr, "\n*** THE BROWSER TESTS ARE SKIPPED: %v ***\n\n", err)
 	}
-	if dist, err = os.MkdirTemp("", "tokscope-dist"); err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dist) }()
-	if out, err := exec.Command("go", "run", "../cmd/site", "build", dist).CombinedOutput(); err != nil {
-		return fmt.Errorf("building the site: %w\n%s", err, out)
+	dist = os.Getenv("TOKSCOPE_DIST")
+	if dist == "" {
+		if dist, err = os.MkdirTemp("", "tokscope-dist"); err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(dist) }()
+		if out, err := exec.Command("go", "run", "../cmd/site", "build", dist).CombinedOutput(); err != nil {
+			return fmt.Errorf("building the site: %w\n%s", err, out)
+		}
 	}
 	if m.Run() != 0 {
 		return fmt.Errorf("some browser tests failed")

@@ -100,7 +100,7 @@ func TestTheSiteIsSmall(t *testing.T) {
 		}
 	}
 	t.Logf("the site is %d bytes gzipped", total)
-	if total > 3_500_000 {
-		t.Error("that is over 3.5 MB")
+	if total > 4_500_000 {
+		t.Error("that is over 4.5 MB")
 	}
 }

@@ -306,3 +306,26 @@ func (b *tab) hasFigures(want []string) {
 		b.t.Errorf("the figures are %q, want %q", got, want)
 	}
 }
+
+// clipboard presses a button, and returns what it has copied.
+func (b *tab) clipboard(selector, words string) string {
+	b.t.Helper()
+	b.run(`navigator.clipboard.write = async ([item]) => { window.copied = await (await item.getType("text/plain")).text() }`)
+	b.press(selector, words)
+	return eval[string](b, "copied")
+}
+
+// sibling opens another tab of the same browser, which shares its storage.
+func (b *tab) sibling() *tab {
+	ctx, closeTab := chromedp.NewContext(b.ctx)
+	b.t.Cleanup(closeTab)
+	other := &tab{t: b.t, ctx: ctx, downloads: b.downloads}
+	other.check(chromedp.Listen(ctx, other.note))
+	return other
+}
+
+// inView reports whether the first match of selector lies wholly within the window.
+func (b *tab) inView(selector string) bool {
+	b.t.Helper()
+	return eval[bool](b, script(`(box => box.height > 0 && box.top >= -1 && box.bottom <= innerHeight)(document.querySelector(%s).getBoundingClientRect())`, selector))
+}

@@ -28,13 +28,10 @@ func (b *tab) back(toTab string) {
 func TestFindingsRowsAndPointsLeadToTheirLines(t *testing.T) {
 	b, _ := openSite(t)
 	b.load(slowingServer(t))
-	var line int
-	if _, err := fmt.Sscanf(strings.Replace(b.text("#findings .link"), "Lines", "Line", 1), "Line %d", &line); err != nil {
-		t.Fatal(err)
-	}
-	b.press("#findings .link", "Line")
+	line := b.text("#answer .marked button")
+	b.press("#answer .marked", "")
 	b.shows(selectedTab, "Log")
-	b.shows(markedLine, fmt.Sprint(line))
+	b.shows(markedLine, line)
 
 	b.back("Overview")
 	const point = "circle[data-line]:last-of-type"

@@ -11,6 +11,25 @@ const intake = (() => {
   };
 
   const takeFiles = (files) => deliver(Array.from(files, (file) => ({ name: file.name, blob: file })));
+  // filesUnder lists a dropped file, or a dropped folder's files by their paths, without the hidden ones.
+  const filesUnder = async (entry) => {
+    if (entry.isFile) return [{ name: entry.fullPath.slice(1), blob: await new Promise((ok, fail) => entry.file(ok, fail)) }];
+    const reader = entry.createReader();
+    const children = [];
+    for (let batch; (batch = await new Promise((ok, fail) => reader.readEntries(ok, fail))).length; ) children.push(...batch);
+    const shown = children.filter((child) => !child.name.startsWith("."));
+    shown.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    return (await Promise.all(shown.map(filesUnder))).flat();
+  };
+  // A folder with nothing to read goes in as an empty file, so that it is refused by name.
+  const takeEntries = async (entries) => {
+    if (root.dataset.state !== "loading") root.dataset.state = "working";
+    const lists = entries.map(async (entry) => {
+      const files = await filesUnder(entry).catch(() => []);
+      return files.length ? files : [{ name: entry.name, blob: new Blob([]) }];
+    });
+    deliver((await Promise.all(lists)).flat());
+  };
   const takeText = (text) => deliver([{ name: "", blob: new Blob([text]) }]);
   const takeBox = () => {
     const text = box.value;
@@ -22,13 +41,16 @@ const intake = (() => {
     // A copy from a spreadsheet holds both its text and a picture of it.
     const text = transfer.getData("text/plain");
     const pictureOfText = text && Array.from(transfer.files).every((file) => file.type.startsWith("image/"));
-    if (transfer.files.length && !pictureOfText) takeFiles(transfer.files);
+    const entries = Array.from(transfer.items, (item) => item.webkitGetAsEntry?.()).filter(Boolean);
+    if (entries.some((entry) => entry.isDirectory)) takeEntries(entries);
+    else if (transfer.files.length && !pictureOfText) takeFiles(transfer.files);
     else takeText(text);
   };
-  const isOtherField = (target) => target !== box && target.matches?.("input:not([type=file], [type=checkbox])");
+  const isOtherField = (target) => target !== box && target.matches?.("textarea, input:not([type=file], [type=checkbox])");
+  const dialogIsOpen = () => Boolean(document.querySelector("dialog[open]"));
 
   addEventListener("paste", (event) => {
-    if (event.clipboardData && !isOtherField(event.target)) take(event, event.clipboardData);
+    if (event.clipboardData && !isOtherField(event.target) && !dialogIsOpen()) take(event, event.clipboardData);
   });
 
   let draggingOurOwn = false;
@@ -37,12 +59,13 @@ const intake = (() => {
   addEventListener("dragover", (event) => {
     if (draggingOurOwn) return;
     event.preventDefault();
-    root.classList.add("dragging");
+    root.classList.toggle("dragging", !dialogIsOpen());
   });
   addEventListener("dragleave", (event) => event.relatedTarget || root.classList.remove("dragging"));
   addEventListener("drop", (event) => {
     root.classList.remove("dragging");
-    if (!draggingOurOwn) take(event, event.dataTransfer);
+    if (dialogIsOpen()) event.preventDefault();
+    else if (!draggingOurOwn) take(event, event.dataTransfer);
   });
 
   picker.addEventListener("change", () => {

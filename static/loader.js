@@ -1,3 +1,22 @@
+// A tab holds a lock for the saved work that it has open, so that no other tab writes over it.
+function workLocks() {
+  const prefix = "tokscope work ";
+  let held = { work: "", release() {} };
+  return {
+    hold(work) {
+      if (work === held.work) return;
+      held.release();
+      const { promise, resolve } = Promise.withResolvers();
+      held = { work, release: resolve };
+      if (work) navigator.locks?.request(prefix + work, () => promise).catch(() => {});
+    },
+    async heldByOthers() {
+      const names = (await navigator.locks.query()).held.map((lock) => lock.name);
+      return names.filter((name) => name.startsWith(prefix) && name !== prefix + held.work).map((name) => name.slice(prefix.length));
+    },
+  };
+}
+
 // Compiles the binary once, and starts it on the page and in the engine's worker.
 (async () => {
   // go-app looks through localStorage as it starts, and would stop where that is blocked.
@@ -26,17 +45,21 @@
   const startWorker = () => {
     const worker = new Worker(parts.workerURL);
     worker.addEventListener("error", () => (worker.failed = true));
+    const readsBlobs = Promise.withResolvers();
     worker.addEventListener("message", (event) => {
-      if (!event.data.lock) return;
+      const { data } = event;
+      if ("readsBlobs" in data) readsBlobs.resolve(data.readsBlobs);
+      else if (data.lock) navigator.locks.request(data.lock, () => worker.dispatchEvent(new Event("error"))).catch(() => {});
+      else return;
       event.stopImmediatePropagation();
-      navigator.locks.request(event.data.lock, () => worker.dispatchEvent(new Event("error"))).catch(() => {});
     });
     worker.postMessage(module);
+    parts.adaptWorker?.(worker, readsBlobs.promise);
     return worker;
   };
   // The first worker starts while the page's own program does.
   const started = [startWorker()];
-  globalThis.tokscope = { ...parts, intake, worker: () => started.pop() ?? startWorker() };
+  globalThis.tokscope = { ...parts, intake, locks: workLocks(), worker: () => started.pop() ?? startWorker() };
 
   // go-app cannot start at an address whose fragment is badly escaped.
   if (/%(?![0-9a-f]{2})/i.test(location.hash)) history.replaceState(null, "", location.hash.replaceAll("%", "%25"));

@@ -21,6 +21,21 @@ const parts = (() => {
     workerURL: URL.createObjectURL(new Blob([text("worker")], { type: "text/javascript" })),
     bundle: text("{{bundle-id}}") ? new Blob([text("{{bundle-id}}")]) : null,
     appFile: async () => new Blob(["<!doctype html>\n", pristine.outerHTML]),
+    // Where the worker can read no Blob (see worker.js), bytes pass between it and the page instead.
+    adaptWorker(worker, readsBlobs) {
+      const post = worker.postMessage.bind(worker);
+      let sent = Promise.resolve(); // keeps the messages in order
+      worker.postMessage = (message, transferred = []) => {
+        sent = sent.then(async () => {
+          const bytes = (await readsBlobs) ? null : await message.blob?.arrayBuffer().catch(() => null);
+          if (bytes) post({ ...message, blob: bytes }, [...transferred, bytes]);
+          else post(message, transferred);
+        });
+      };
+      worker.addEventListener("message", ({ data }) => {
+        data.blobs &&= data.blobs.map((blob) => (blob instanceof Blob ? blob : new Blob([blob.bytes])));
+      });
+    },
     keepOffline: async () => {},
   };
 })();

@@ -8,12 +8,18 @@ import (
 	"errors"
 	"syscall/js"
 	"time"
+
+	"tokscope/app/host"
 )
 
 // glue is what the loader script leaves for the page.
 func glue() js.Value { return js.Global().Get("tokscope") }
 
 func document() js.Value { return js.Global().Get("document") }
+
+// global looks up a name in a way that Try can guard. Where storage is blocked even the look-up
+// throws, and only a call's exception can be caught.
+func global(name string) js.Value { return js.Global().Get("Reflect").Call("get", js.Global(), name) }
 
 // Listen calls handle for each such event on target, until stop is called.
 func Listen(target js.Value, event string, handle func(js.Value)) (stop func()) {
@@ -72,38 +78,17 @@ func await(promise js.Value) (value js.Value, err error) {
 	return value, err
 }
 
-// An Input is something pasted, dropped or chosen. A paste has no name.
-type Input struct {
-	Name string
-	Blob Blob
-}
-
 // OnInput gives take every input, starting with those that came while the page loaded.
-func OnInput(take func([]Input)) {
+func OnInput(take func([]host.Input)) {
 	glue().Call("intake", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		inputs := make([]Input, args[0].Length())
+		inputs := make([]host.Input, args[0].Length())
 		for i := range inputs {
 			item := args[0].Index(i)
-			inputs[i] = Input{item.Get("name").String(), Blob{item.Get("blob")}}
+			inputs[i] = host.Input{Name: item.Get("name").String(), Blob: Blob{item.Get("blob")}}
 		}
 		take(inputs)
 		return nil
 	}))
-}
-
-// NewWorker returns a worker that runs this same binary.
-func NewWorker() js.Value { return glue().Call("worker") }
-
-// EmbeddedBundle returns the logs of a saved one-file app, where the page is one.
-func EmbeddedBundle() (Blob, bool) {
-	bundle := glue().Get("bundle")
-	return Blob{bundle}, bundle.Truthy()
-}
-
-// AppFile waits for the one-file app, with no logs in it.
-func AppFile() (Blob, error) {
-	file, err := await(glue().Call("appFile"))
-	return Blob{file}, err
 }
 
 // KeepOffline waits until the browser has been asked to keep the site.
@@ -129,13 +114,3 @@ func AfterPaint(f func()) {
 
 // SetState writes the data-state of the html element.
 func SetState(state string) { document().Get("documentElement").Get("dataset").Set("state", state) }
-
-// Copy waits until text is on the clipboard.
-func Copy(text string) error {
-	clipboard := js.Global().Get("navigator").Get("clipboard")
-	if !clipboard.Truthy() {
-		return errors.New("this page has no clipboard")
-	}
-	_, err := await(clipboard.Call("writeText", text))
-	return err
-}

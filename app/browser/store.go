@@ -4,60 +4,63 @@ package browser
 
 import (
 	"errors"
-	"strings"
-	"sync"
 	"syscall/js"
+
+	"tokscope/app/host"
 )
 
 const storeName = "work"
 
-// storage keeps the changes in the order that they were asked for.
-var storage sync.Mutex
+// store is IndexedDB, with Web Locks to say which tab has what open.
+type store struct{}
 
-// A Record is text with blobs, as IndexedDB keeps it. The zero Record is one that is not there.
-type Record struct {
-	Text  string
-	Blobs []Blob
-}
-
-// Load waits for the records with those keys.
-func Load(keys ...string) ([]Record, error) {
-	requests := make([]js.Value, len(keys))
+func (store) Load() (map[string]host.Record, error) {
+	var keys, values js.Value
 	err := transact("readonly", func(objects js.Value) {
-		for i, key := range keys {
-			requests[i] = objects.Call("get", key)
-		}
+		keys = objects.Call("getAllKeys")
+		values = objects.Call("getAll")
 	})
 	if err != nil {
 		return nil, err
 	}
-	records := make([]Record, len(keys))
-	for i, request := range requests {
-		if stored := request.Get("result"); stored.Truthy() {
-			records[i] = Record{stored.Get("text").String(), Blobs(stored.Get("blobs"))}
-		}
+	records := map[string]host.Record{}
+	for i := range keys.Get("result").Length() {
+		key, value := keys.Get("result").Index(i), values.Get("result").Index(i)
+		records[key.String()] = host.Record{Text: value.Get("text").String(), Blobs: blobsOf(value.Get("blobs"))}
 	}
 	return records, nil
 }
 
-// Save waits until all the records are kept, or none is.
-func Save(records map[string]Record) error {
+func (store) Write(put map[string]host.Record, remove []string) error {
 	return transact("readwrite", func(objects js.Value) {
-		for key, r := range records {
-			objects.Call("put", map[string]any{"text": r.Text, "blobs": Array(r.Blobs)}, key)
+		for _, key := range remove {
+			objects.Call("delete", key)
+		}
+		for key, r := range put {
+			blobs := make([]any, len(r.Blobs))
+			for i, b := range r.Blobs {
+				blobs[i] = b.(Blob).Value
+			}
+			objects.Call("put", map[string]any{"text": r.Text, "blobs": blobs}, key)
 		}
 	})
 }
 
-// Erase waits until every record is gone.
-func Erase() error {
-	return transact("readwrite", func(objects js.Value) { objects.Call("clear") })
+func (store) Lock(work string) { glue().Get("locks").Call("hold", work) }
+
+func (store) Locked() (names []string) {
+	held, err := await(glue().Get("locks").Call("heldByOthers"))
+	if err != nil {
+		return nil // this page may not use locks
+	}
+	for i := range held.Length() {
+		names = append(names, held.Index(i).String())
+	}
+	return names
 }
 
 // transact waits until what use asks of the object store has been done.
 func transact(mode string, use func(objects js.Value)) error {
-	storage.Lock()
-	defer storage.Unlock()
 	db, err := openDatabase()
 	if err != nil {
 		return err
@@ -74,14 +77,11 @@ func transact(mode string, use func(objects js.Value)) error {
 	return outcome(transaction, "complete", "abort")
 }
 
-// openDatabase opens that of this copy of the site; an origin may have several.
 func openDatabase() (js.Value, error) {
-	name := "tokscope " + strings.TrimSuffix(location().Get("pathname").String(), "index.html")
 	var request js.Value
 	err := Try(func() {
-		// Where storage is blocked even the look-up may throw, and only a call's exception can be caught.
-		if factory := js.Global().Get("Reflect").Call("get", js.Global(), "indexedDB"); factory.Truthy() {
-			request = factory.Call("open", name, 1)
+		if factory := global("indexedDB"); factory.Truthy() {
+			request = factory.Call("open", siteName(), 1)
 		}
 	})
 	if err != nil {

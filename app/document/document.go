@@ -22,6 +22,12 @@ type Actions interface {
 	ChartPattern(template string)
 	AddFilter(terms string)
 	SetTime(view.Span)
+	SetInput(view.Input, string)
+	ShowTab(view.Tab)
+	Unfolded(key string) int
+	Unfold(key string, amount int)
+	Copy(text string)
+	CopyMarkdown(doc.Format)
 	SaveTable(doc.Table, doc.Format)
 	SaveChart(c doc.Chart, o chart.Options, png bool)
 }
@@ -48,6 +54,7 @@ func (v *View) Render() ui.UI {
 	d := v.Doc
 	cells := v.pace.cells(d, v.grid)
 	return ui.Div().Class("document").Aria("busy", v.pace.unfinished).Body(
+		ui.Div().Hidden(d.Answer == nil).Body(ui.If(d.Answer != nil, func() ui.UI { return v.answer(d.Answer) })),
 		ui.Div().Class("card verdict").Hidden(d.Headline == "" && d.Lead == "").Body(
 			ui.If(d.Headline != "", func() ui.UI { return ui.Elem("h2").Text(d.Headline) }),
 			widget.Line("muted", d.Lead),
@@ -57,6 +64,7 @@ func (v *View) Render() ui.UI {
 			return ui.Elem("li").Body(widget.Prose(note))
 		})),
 		ui.Div().Class("grid").Body(cells...),
+		ui.If(d.Answer != nil && len(d.Findings) == 0, func() ui.UI { return v.findings(d) }),
 	)
 }
 
@@ -79,29 +87,36 @@ func (v *View) grid(d *doc.Document) (cells []cell) {
 	}
 
 	beside := l.BesideFindings(d, shownFindings(d.Findings))
-	if len(d.Findings) > 0 || d.Healthy != "" {
+	if len(d.Findings) > 0 {
 		span := layout.Columns
 		if beside > 0 {
 			span = layout.FindingsSpan
 		}
-		add(span, 3*cardWork, &findings{List: d.Findings, Healthy: d.Healthy, Sources: v.Sources, Actions: v.Actions})
+		add(span, 3*cardWork, v.findings(d))
 	}
-	for i, s := range d.Sections {
+	for i := range d.Sections {
+		s := &d.Sections[i]
 		charts := s.Charts
 		if i == 0 && beside > 0 {
 			const span = layout.Columns - layout.FindingsSpan
-			add(span, chartWork(charts[:beside]...), ui.Div().Class("stack").Body(heading(s), widget.Each(charts[:beside], func(j int, _ doc.Chart) ui.UI {
+			add(span, chartWork(charts[:beside]...), ui.Div().Class("stack").Body(v.heading(s), widget.Each(charts[:beside], func(j int, _ doc.Chart) ui.UI {
 				return &Chart{Chart: &s.Charts[j], Width: l.Inside(span), Actions: v.Actions}
 			})))
 			charts = charts[beside:]
-		} else if s.Title != "" || s.Text != "" {
-			add(layout.Columns, 0, heading(s))
+		} else if hasHeading(s) {
+			add(layout.Columns, 0, v.heading(s))
+		}
+		if !v.sectionOpen(s) {
+			continue
 		}
 		for j, span := range l.Spans(charts) {
 			addChart(span, &charts[j])
 		}
 		for j := range s.Tables {
 			add(layout.Columns, tableWork(s.Tables[j]), &Table{Table: &s.Tables[j], Actions: v.Actions})
+		}
+		if len(s.Lines) > 0 {
+			add(layout.Columns, cardWork, ui.Div().Class("card stack").Body(widget.Each(s.Lines, func(_ int, e doc.Excerpt) ui.UI { return v.excerpt(e) })))
 		}
 	}
 	for _, c := range d.Cards {
@@ -110,19 +125,29 @@ func (v *View) grid(d *doc.Document) (cells []cell) {
 	return cells
 }
 
-func heading(s doc.Section) ui.UI {
-	return ui.Div().Class("heading").Hidden(s.Title == "" && s.Text == "").Body(
-		ui.If(s.Title != "", func() ui.UI { return ui.Elem("h2").Text(s.Title) }),
-		ui.P().Class("muted").Hidden(s.Text == "").Body(widget.Prose(s.Text)),
+func hasHeading(s *doc.Section) bool { return s.Title != "" || s.Text != "" || len(s.Controls) > 0 }
+
+func sectionKey(s *doc.Section) string { return "section " + s.Title }
+
+func (v *View) sectionOpen(s *doc.Section) bool { return !s.Folded || v.isOpen(sectionKey(s), false) }
+
+// heading draws a section's title, words and controls. A folded section's title opens it.
+func (v *View) heading(s *doc.Section) ui.UI {
+	open := v.sectionOpen(s)
+	title := ui.Text(s.Title)
+	if s.Folded {
+		title = widget.Button("folder", s.Title, func() { v.setOpen(sectionKey(s), !open) }).Aria("expanded", open)
+	}
+	return ui.Div().Class("heading", widget.When(s.Folded, "foldable")).Hidden(!hasHeading(s)).Body(
+		ui.Elem("h2").Hidden(s.Title == "").Body(title),
+		ui.Div().Hidden(!open).Body(ui.P().Class("muted").Hidden(s.Text == "").Body(widget.Prose(s.Text)), v.controls(s.Controls)),
 	)
 }
 
 func (v *View) card(c doc.Card) ui.UI {
 	return ui.Div().Class("card").Body(
 		ui.Div().Class("card-head").Body(ui.Elem("h2").Text(c.Title), lineLink(c.At, 0, v.Sources, v.Actions)),
-		ui.Elem("dl").Class("facts").Body(widget.Each(c.Facts, func(_ int, f doc.Fact) ui.UI {
-			return ui.Div().Body(ui.Elem("dt").Text(f.Label), ui.Elem("dd").Text(f.Value))
-		})),
+		facts(c.Facts),
 	)
 }
 

@@ -21,23 +21,24 @@ import (
 // A long table starts with firstRows, and each press of its button adds moreRows.
 const firstRows, moreRows = 25, 100
 
+// longCell is the most bytes that a cell holds on one line.
+const longCell = 48
+
 // A Table draws a doc.Table as a card.
 type Table struct {
 	ui.Compo
 	Table   *doc.Table
 	Actions Actions
-
-	unfolded int
 }
 
-// CompoID folds a table again when another takes its place.
-func (t *Table) CompoID() string { return t.Table.Title }
+func (t *Table) key() string { return "table " + t.Table.Title }
 
 // Render draws the table.
 func (t *Table) Render() ui.UI {
 	table := t.Table
 	rows := table.Rows
-	if limit := firstRows + t.unfolded; len(rows) > limit+firstRows/2 {
+	unfolded := t.Actions.Unfolded(t.key())
+	if limit := firstRows + unfolded; len(rows) > limit+firstRows/2 {
 		rows = rows[:limit]
 	}
 	name := cmp.Or(table.Title, "Table")
@@ -60,7 +61,7 @@ func (t *Table) Render() ui.UI {
 			),
 		),
 		widget.Button("link more", fmt.Sprintf("Show more (%s of %s)", human.Count(len(rows)), human.Plural(len(table.Rows), "row")),
-			func() { t.unfolded += moreRows }).Hidden(len(rows) == len(table.Rows)),
+			func() { t.Actions.Unfold(t.key(), unfolded+moreRows) }).Hidden(len(rows) == len(table.Rows)),
 		widget.Line("caption", table.Note),
 	)
 }
@@ -105,6 +106,8 @@ func (t *Table) clicked(_ ui.Context, e ui.Event) {
 		t.Actions.AddFilter(r.Filter)
 	case tool:
 		t.Actions.ChartPattern(r.Pattern)
+	case r.Opens != nil:
+		t.Actions.SetInput(r.Opens.Input, r.Opens.Value)
 	case r.Pattern != "":
 		t.Actions.ShowPattern(r.At.Source, r.Pattern)
 	case r.At.Line > 0:
@@ -126,20 +129,34 @@ func ClickedRow(e ui.Event) (int, bool) {
 // Row draws a row, and then the further cells. Where it leads somewhere its first cell is a
 // button, for the keyboard. scale is the logarithm of the ratio that fills a bar.
 func Row(columns []doc.Column, index int, r doc.Row, scale float64, further ...ui.UI) ui.HTMLTr {
-	leads := r.At.Line > 0 || r.Pattern != ""
+	title := rowAction(r)
+	leads := title != ""
 	cells := make([]ui.UI, 0, len(r.Cells)+len(further))
 	for i, c := range r.Cells[:min(len(r.Cells), len(columns))] {
 		content := cellContent(c, scale)
 		if i == 0 && leads && c.Text != "" {
-			title := "Show line " + strconv.Itoa(r.At.Line)
-			if r.Pattern != "" {
-				title = "Show these lines"
-			}
 			content = []ui.UI{ui.Button().Class("cell").Title(title).Body(content...)}
 		}
-		cells = append(cells, ui.Elem("td").Class(widget.When(columns[i].Numeric, "number"), widget.When(len(c.Text) > 48, "long"), string(c.Tone)).Body(content...))
+		cell := ui.Elem("td").Class(widget.When(columns[i].Numeric, "number"), widget.When(len(c.Text) > longCell, "long"), string(c.Tone))
+		if c.Heat > 0 {
+			cell = cell.Class("heat").Style("--heat", fmt.Sprintf("%.0f%%", 100*c.Heat))
+		}
+		cells = append(cells, cell.Body(content...))
 	}
 	return ui.Tr().Class(widget.When(leads, "leads")).DataSet("row", index).Body(append(cells, further...)...)
+}
+
+// rowAction says what a press on a row does, or is "".
+func rowAction(r doc.Row) string {
+	switch {
+	case r.Opens != nil:
+		return "Open"
+	case r.Pattern != "":
+		return "Show these lines"
+	case r.At.Line > 0:
+		return "Show line " + strconv.Itoa(r.At.Line)
+	}
+	return ""
 }
 
 func cellContent(c doc.Cell, scale float64) []ui.UI {
@@ -151,6 +168,11 @@ func cellContent(c doc.Cell, scale float64) []ui.UI {
 		half := 50 * math.Log(c.Ratio) / scale
 		content = slices.Insert[[]ui.UI, ui.UI](content, 0, ui.Span().Class("ratio").Style("--from", fmt.Sprintf("%.0f%%", 50+min(half, 0))).
 			Style("--size", fmt.Sprintf("%.0f%%", math.Abs(half))))
+	}
+	if len(c.Shares) > 0 {
+		content = append(content, ui.Span().Class("shares").Body(widget.Each(c.Shares, func(colour int, share float64) ui.UI {
+			return ui.Span().Class("tsc-key t-c"+strconv.Itoa(colour)).Style("width", fmt.Sprintf("%.1f%%", 100*share))
+		})))
 	}
 	if len(c.Spark) > 0 {
 		content = append(content, widget.Bars(c.Spark))

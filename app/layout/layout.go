@@ -22,14 +22,15 @@ type Grid struct{ Width int }
 // about as many as are as tall. One of a row of panels, or of a stack on one clock, does not stand apart.
 func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
 	const sideBySide, lineHeight, letterWidth = 860, 19, 6
-	if g.Width < sideBySide || len(shown) == 0 || len(d.Sections) == 0 {
+	if g.Width < sideBySide || len(shown) == 0 || len(d.Sections) == 0 || d.Sections[0].Folded {
 		return 0
 	}
 	lines := 0
-	for _, f := range shown {
+	for i, f := range shown {
 		letters := len(f.Detail)
-		if f.Severity == doc.Problem { // its advice starts open
+		if i == 0 || f.Severity == doc.Problem { // its lines and advice start open
 			letters += len(f.Advice)
+			lines += 2 * len(f.Evidence)
 		}
 		lines += 5 + letters*letterWidth/g.Inside(FindingsSpan)
 	}

@@ -1,72 +1,53 @@
-//go:build js
-
 // Package remote calls the engine in its worker. It is used only from the page's UI goroutine.
 package remote
 
 import (
-	"encoding/json"
-	"syscall/js"
 	"time"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/wire"
 )
 
 // An Engine is one worker at a time.
 type Engine struct {
-	dispatch func(func())
-	died     func()
+	host host.Host
+	died func()
 
-	worker js.Value
-	stops  []func()
+	worker host.Worker // nil until the next call
 	lastID int
 	calls  map[int]*Call // those that the worker has yet to answer, withdrawn or not
 }
 
-// A Call is a request and what to do with its answer.
+// A Call is a request and what to do with its answer. All but the request may be nil.
 type Call struct {
 	wire.Request
-	Blob     browser.Blob
-	Port     Port                // may be zero
-	Progress func(share float64) // may be nil
-	Done     func(wire.Reply, []browser.Blob)
+	Blob     host.Blob
+	Port     host.Port
+	Progress func(share float64)
+	Done     func(wire.Reply, []host.Blob)
 
 	id        int
 	withdrawn bool
 }
 
-// A Port is one end of a channel between two workers. It can be sent once.
-type Port struct{ value js.Value }
-
-// NewChannel returns both ends.
-func NewChannel() (Port, Port) {
-	channel := js.Global().Get("MessageChannel").New()
-	return Port{channel.Get("port1")}, Port{channel.Get("port2")}
-}
-
 // Before reports whether c was sent before other, and so will be answered before it.
 func (c *Call) Before(other *Call) bool { return c.id < other.id }
 
-// New returns an engine whose callbacks run through dispatch. If the worker dies its calls are
-// dropped, died is called, and the next call starts another worker, which holds no sources.
-func New(dispatch func(func()), died func()) *Engine {
-	return &Engine{dispatch: dispatch, died: died, calls: map[int]*Call{}}
+// New returns an engine that starts its worker at the first call. If the worker dies its calls
+// are dropped, died is called, and the next call starts another worker, which holds no sources.
+func New(h host.Host, died func()) *Engine {
+	return &Engine{host: h, died: died, calls: map[int]*Call{}}
 }
 
 // Send starts c, and returns it.
 func (e *Engine) Send(c *Call) *Call {
-	if !e.worker.Truthy() {
-		e.start()
+	if e.worker == nil {
+		e.worker = e.host.Workers.Start(listener{e})
 	}
 	e.lastID++
 	c.id = e.lastID
 	e.calls[c.id] = c
-	request, _ := json.Marshal(c.Request) // plain data with finite numbers
-	var moved []any
-	if c.Port.value.Truthy() {
-		moved = append(moved, c.Port.value)
-	}
-	e.worker.Call("postMessage", map[string]any{"id": c.id, "json": string(request), "blob": c.Blob.Value, "port": c.Port.value}, moved)
+	e.worker.Send(c.id, c.Request, c.Blob, c.Port)
 	return c
 }
 
@@ -74,81 +55,49 @@ func (e *Engine) Send(c *Call) *Call {
 func (e *Engine) Withdraw(c *Call) {
 	if c != nil && e.calls[c.id] == c {
 		c.withdrawn = true
-		e.worker.Call("postMessage", map[string]any{"cancel": c.id})
+		e.worker.Cancel(c.id)
 	}
 }
 
-// IfDeaf calls deaf if, after a while, the worker is still busy with a call that is withdrawn now.
-func (e *Engine) IfDeaf(after time.Duration, deaf func()) {
+// IfUnresponsive calls f if, after the delay, the worker is still busy with a call that is withdrawn now.
+func (e *Engine) IfUnresponsive(delay time.Duration, f func()) {
 	last := e.lastID
-	time.AfterFunc(after, func() {
-		e.dispatch(func() {
-			for id, c := range e.calls {
-				if id <= last && c.withdrawn {
-					deaf()
-					return
-				}
+	e.host.Loop.After(delay, func() {
+		for id, c := range e.calls {
+			if id <= last && c.withdrawn {
+				f()
+				return
 			}
-		})
+		}
 	})
 }
 
 // Stop ends the worker, which frees its memory, and drops its calls.
 func (e *Engine) Stop() {
-	if !e.worker.Truthy() {
-		return
+	if e.worker != nil {
+		e.worker.Terminate()
 	}
-	for _, stop := range e.stops {
-		stop()
-	}
-	e.worker.Call("terminate")
-	e.worker, e.stops = js.Undefined(), nil
+	e.worker = nil
 	clear(e.calls)
 }
 
-func (e *Engine) start() {
-	worker := browser.NewWorker()
-	e.worker = worker
-	later := func(f func()) {
-		e.dispatch(func() {
-			if e.worker.Equal(worker) {
-				f()
-			}
-		})
-	}
-	e.stops = []func(){
-		browser.Listen(worker, "message", func(event js.Value) { later(func() { e.receive(event.Get("data")) }) }),
-		browser.Listen(worker, "error", func(js.Value) { later(e.bury) }),
-	}
-	if worker.Get("failed").Truthy() {
-		later(e.bury)
+type listener struct{ *Engine }
+
+func (l listener) Progress(id int, share float64) {
+	if c := l.calls[id]; !c.withdrawn && c.Progress != nil {
+		c.Progress(share)
 	}
 }
 
-func (e *Engine) bury() {
-	e.Stop()
-	e.died()
+func (l listener) Reply(id int, reply wire.Reply, blobs []host.Blob) {
+	c := l.calls[id]
+	delete(l.calls, id)
+	if !c.withdrawn && c.Done != nil {
+		c.Done(reply, blobs)
+	}
 }
 
-func (e *Engine) receive(message js.Value) {
-	if message.Get("died").Truthy() {
-		e.bury()
-		return
-	}
-	c := e.calls[message.Get("id").Int()]
-	if progress := message.Get("progress"); !progress.IsUndefined() {
-		if !c.withdrawn && c.Progress != nil {
-			c.Progress(progress.Float())
-		}
-		return
-	}
-	delete(e.calls, c.id)
-	if c.withdrawn {
-		return
-	}
-	var reply wire.Reply
-	if err := json.Unmarshal([]byte(message.Get("json").String()), &reply); err != nil {
-		reply = wire.Reply{Failure: "the engine's answer could not be read: " + err.Error()}
-	}
-	c.Done(reply, browser.Blobs(message.Get("blobs")))
+func (l listener) Died() {
+	l.Stop()
+	l.died()
 }

@@ -1,5 +1,3 @@
-//go:build js
-
 package session
 
 import (
@@ -8,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -18,13 +16,13 @@ import (
 	"tokscope/internal/share/redact"
 )
 
-func (s *Session) save(name string, b browser.Blob) {
-	browser.Download(name, b)
+func (s *Session) save(name string, b host.Blob) {
+	s.host.Files.Download(name, b)
 	s.report("Saved as " + name + ".")
 }
 
 func (s *Session) saveAs(name string) delivery {
-	return func(_ wire.Reply, blobs []browser.Blob) { s.save(name, blobs[0]) }
+	return func(_ wire.Reply, blobs []host.Blob) { s.save(name, blobs[0]) }
 }
 
 // SaveRecords downloads every record in view: as shared if the Share dialog is open, else as it is.
@@ -33,7 +31,7 @@ func (s *Session) SaveRecords(format doc.Format) {
 	if s.Sharing != nil {
 		request = s.shared(wire.AllRecords, format)
 	}
-	s.export("Writing the records", request, browser.Blob{}, s.saveAs("records."+string(format)))
+	s.export("Writing the records", request, nil, s.saveAs("records."+string(format)))
 }
 
 // SaveTable downloads t as doc.CSV or doc.JSONL.
@@ -43,7 +41,7 @@ func (s *Session) SaveTable(t doc.Table, format doc.Format) {
 		s.refuse(sentence(err.Error()))
 		return
 	}
-	s.save(fileName(cmp.Or(t.Title, "table"), string(format)), browser.NewBlob(out.Bytes()))
+	s.save(fileName(cmp.Or(t.Title, "table"), string(format)), s.host.Files.NewBlob(out.Bytes()))
 }
 
 // SaveChart downloads c, drawn with o, as SVG or else PNG. Its caption is redacted, since the
@@ -76,11 +74,11 @@ func (s *Session) savePicture(c doc.Chart, o chart.Options, png bool) {
 	o.Standalone, o.Width = true, max(o.Width, leastWidth)
 	svg, title := chart.SVG(c, o), cmp.Or(c.Title, "chart")
 	if !png {
-		s.save(fileName(title, "svg"), browser.NewBlob([]byte(svg)))
+		s.save(fileName(title, "svg"), s.host.Files.NewBlob([]byte(svg)))
 		return
 	}
 	s.await(func() func() {
-		picture, err := browser.PNG(svg)
+		picture, err := s.host.Files.PNG(svg)
 		if err != nil {
 			return func() { s.refuse(sentence(err.Error())) }
 		}
@@ -120,7 +118,7 @@ const goneWithRedaction = "Redaction leaves this view without that table or char
 
 // ShareTable downloads the table at index i of Exhibits, worked out again from the redacted logs.
 func (s *Session) ShareTable(i int, format doc.Format) {
-	s.export("Writing the table", s.shared(s.exhibitOp(), ""), browser.Blob{}, func(reply wire.Reply, _ []browser.Blob) {
+	s.export("Writing the table", s.shared(s.exhibitOp(), ""), nil, func(reply wire.Reply, _ []host.Blob) {
 		if tables, _ := exhibits(reply); i < len(tables) {
 			s.SaveTable(tables[i], format)
 		} else {
@@ -131,7 +129,7 @@ func (s *Session) ShareTable(i int, format doc.Format) {
 
 // ShareChart is ShareTable for a chart.
 func (s *Session) ShareChart(i int, png bool) {
-	s.export("Drawing the chart", s.shared(s.exhibitOp(), ""), browser.Blob{}, func(reply wire.Reply, _ []browser.Blob) {
+	s.export("Drawing the chart", s.shared(s.exhibitOp(), ""), nil, func(reply wire.Reply, _ []host.Blob) {
 		if _, charts := exhibits(reply); i < len(charts) {
 			s.savePicture(charts[i], chart.Options{Caption: caption(reply.Setup)}, png)
 		} else {

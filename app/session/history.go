@@ -1,167 +1,213 @@
-//go:build js
-
 package session
 
 import (
+	"cmp"
 	"encoding/json"
-	"strings"
-	"time"
+	"maps"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/wire"
-	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 	"tokscope/internal/share/bundle"
 )
 
-// pause is how long typing must stop before the engine is asked.
-const pause = 120 * time.Millisecond
+// An origin says where the logs on screen come from. The zero origin is the start screen. Someone
+// else's logs become the user's own work, and are saved, only once a log is added, removed or corrected.
+type origin struct {
+	work     string // the id of the user's own work
+	link     string // a link's fragment
+	embedded bool   // the logs inside a saved app file
+}
 
-// An origin says whose work is on screen: the user's own, a link's (its fragment), or that inside
-// the one-file app. Someone else's does not replace the saved work until its sources are changed.
-type origin string
-
-const (
-	ownWork      origin = ""
-	embeddedWork origin = "embedded"
-)
+func (o origin) shared() bool { return o.link != "" || o.embedded }
 
 // An entry is what the tab's history keeps of a view.
 type entry struct {
-	View *view.View
+	Step int64 // identifies the entry
 	Own  bool
+	Work string
+	Logs []string // the ids of the sources that View was chosen for
+	View *view.View
 }
 
-// whereAmI reads the address and the current entry of the history.
-func whereAmI() (origin, *view.View) {
+// history is what the session knows of the tab's entries.
+type history struct {
+	step      int64 // the current entry's
+	lastStep  int64
+	positions map[int64]position // as each entry was left
+	scrollTo  *float64           // where the page is to be scrolled once it is drawn
+}
+
+// A position is what the session remembers of an entry that it has left.
+type position struct {
+	page    float64 // how far it was scrolled
+	madeFor map[string][]string
+	lists   map[wire.Op]listPosition
+}
+
+// currentEntry reads the address and the current entry of the history.
+func (s *Session) currentEntry() (origin, entry) {
+	state, fragment := s.host.History.Current()
 	var e entry
-	if json.Unmarshal([]byte(browser.HistoryState()), &e) != nil {
+	if json.Unmarshal([]byte(state), &e) != nil {
 		e = entry{}
 	}
-	if fragment := browser.Fragment(); bundle.IsLink(fragment) {
-		return origin(fragment), e.View
+	switch {
+	case bundle.IsLink(fragment):
+		return origin{link: fragment}, e
+	case s.host.Files.Embedded() != nil && !e.Own:
+		return origin{embedded: true}, e
 	}
-	if _, ok := browser.EmbeddedBundle(); ok && !e.Own {
-		return embeddedWork, e.View
-	}
-	return ownWork, e.View
+	return origin{work: e.Work}, e
 }
 
-// record writes the view to the history, with browser.PushHistory or browser.ReplaceHistory.
-func (s *Session) record(write func(state, fragment string)) {
-	state, _ := json.Marshal(entry{&s.View, s.origin == ownWork}) // plain data with finite numbers
-	fragment := ""
-	if bundle.IsLink(string(s.origin)) {
-		fragment = string(s.origin)
-	}
-	write(string(state), fragment)
+func (s *Session) entryState() string {
+	e := entry{Step: s.history.step, Own: !s.origin.shared(), Work: s.origin.work, Logs: s.sourceIDs(), View: &s.View}
+	state, _ := json.Marshal(e) // plain data with finite numbers
+	return string(state)
 }
 
-// own makes the work on screen the user's.
-func (s *Session) own() {
-	if s.origin != ownWork {
-		s.origin = ownWork
-		s.record(browser.PushHistory)
+func (s *Session) replaceEntry() { s.host.History.Replace(s.entryState(), s.origin.link) }
+
+func (s *Session) pushEntry() {
+	s.typing.box = ""
+	s.history.step = s.newStep()
+	s.host.History.Push(s.entryState(), s.origin.link)
+}
+
+// newStep goes by the clock, so that it differs from the steps of earlier visits too.
+func (s *Session) newStep() int64 {
+	s.history.lastStep = max(s.history.lastStep+1, s.host.Loop.Now().UnixMilli())
+	return s.history.lastStep
+}
+
+// leavePosition notes how the current entry is scrolled, for when the user comes back to it.
+func (s *Session) leavePosition() {
+	p := position{page: s.host.History.ScrollPosition(), lists: map[wire.Op]listPosition{}, madeFor: maps.Clone(s.fit.madeFor)}
+	for op, q := range s.questions {
+		p.lists[op] = q.list
+	}
+	s.history.positions[s.history.step] = p
+}
+
+// TakeScroll returns, once, where Back or Forward wants the page to be scrolled.
+func (s *Session) TakeScroll() (pixels float64, ok bool) {
+	to := s.history.scrollTo
+	if to == nil {
+		return 0, false
+	}
+	s.history.scrollTo = nil
+	return *to, true
+}
+
+func (s *Session) setOrigin(o origin) {
+	s.origin = o
+	s.storage.savedState = ""
+	s.storage.restoring = false
+	s.host.Store.Lock(o.work)
+	if o.work != "" {
+		s.host.History.SetLastWork(o.work)
 	}
 }
 
-// moved follows Back, Forward or a new fragment.
-func (s *Session) moved() {
-	origin, v := whereAmI()
-	if origin != s.origin {
-		s.reset()
-		s.restore()
+// makeOwn makes the logs on screen the user's own work.
+func (s *Session) makeOwn() {
+	if s.origin.work != "" {
 		return
 	}
-	if v != nil && len(s.Sources) > 0 {
-		s.act()
-		s.View, s.Sharing = *v, nil
-		s.advance()
+	wasShared := s.origin.shared()
+	s.setOrigin(origin{work: newWorkID()})
+	s.storage.sourcesChanged = true
+	if wasShared {
+		s.pushEntry()
 	}
 }
 
-// restore opens the work that the address points at.
-func (s *Session) restore() {
-	origin, v := whereAmI()
-	s.origin = origin
-	opened := func(shared *view.View) {
-		if v == nil {
-			v = shared
-		}
-		if v != nil {
-			s.View = *v
-		}
-		s.record(browser.ReplaceHistory)
-	}
-	switch origin {
-	case ownWork:
-		s.load(opened)
-	case embeddedWork:
-		work, _ := browser.EmbeddedBundle()
-		s.queue = append(s.queue, s.opening(wire.OpenBlock, "the saved logs", work, opened))
-	default:
-		s.queue = append(s.queue, s.opening(wire.OpenLink, "the link", browser.NewBlob([]byte(origin)), opened))
-	}
-	s.advance()
-}
-
-// Change makes a choice, which Back undoes. edit must not write through the view's slices or pointers.
-func (s *Session) Change(edit func(*view.View)) {
-	s.act()
-	edit(&s.View)
-	s.typed = false
-	s.record(browser.PushHistory)
-	s.advance()
-}
-
-// Type is Change for a keystroke. A run of them is one step in the history.
-func (s *Session) Type(edit func(*view.View)) {
-	s.act()
-	edit(&s.View)
-	if s.typed {
-		s.record(browser.ReplaceHistory)
+// visitFirst opens what the page was loaded for.
+func (s *Session) visitFirst() {
+	o, e := s.currentEntry()
+	s.enter(e)
+	if o.shared() {
+		s.openShared(o, e)
+		s.listRecent()
 	} else {
-		s.record(browser.PushHistory)
+		s.openSaved(cmp.Or(e.Work, s.host.History.LastWork()), e)
 	}
-	s.typed = true
-	s.waitForPause()
+	s.advance()
 }
 
-func (s *Session) waitForPause() {
-	var timer *time.Timer
-	timer = time.AfterFunc(pause, func() {
-		s.dispatch(func() {
-			if s.typing == timer {
-				s.typing = nil
-				s.advance()
-			}
-		})
-	})
-	s.typing = timer
+// Moved follows Back, Forward or a new fragment.
+func (s *Session) Moved() {
+	o, e := s.currentEntry()
+	s.leavePosition()
+	s.enter(e)
+	left := s.history.positions[e.Step]
+	s.history.scrollTo = &left.page
+	switch {
+	case o != s.origin:
+		s.undos = nil
+		s.closeWork()
+		if o.shared() {
+			s.openShared(o, e)
+		} else {
+			s.openSaved(o.work, e)
+		}
+	case e.View != nil && len(s.Sources) > 0:
+		s.act()
+		s.Sharing = nil
+		s.adopt(*e.View, e.Logs)
+		maps.Copy(s.fit.madeFor, left.madeFor)
+		for op, list := range left.lists {
+			s.question(op).list = list
+		}
+	}
+	s.advance()
 }
 
-// ShowLine opens the Log tab at a line.
-func (s *Session) ShowLine(at doc.Ref) {
-	s.question(wire.Log).listed = "" // the user may have scrolled away from that same line
-	s.Change(func(v *view.View) { v.Tab, v.Log = view.Log, view.Place{Source: at.Source, Line: at.Line} })
-}
-
-// ShowPattern opens the Log tab on the lines of a template. source may be empty.
-func (s *Session) ShowPattern(source, template string) {
-	s.Change(func(v *view.View) { v.Tab, v.Log = view.Log, view.Place{Source: source, Pattern: template} })
-}
-
-// ChartPattern opens the Explore tab on the numbers in a template's lines.
-func (s *Session) ChartPattern(template string) {
-	s.Change(func(v *view.View) { v.Tab, v.Question = view.Explore, view.Question{Pattern: template} })
-}
-
-// AddFilter narrows every tab by further terms.
-func (s *Session) AddFilter(terms string) {
-	if !strings.Contains(" "+s.View.Filter+" ", " "+terms+" ") {
-		s.Change(func(v *view.View) { v.Filter = strings.TrimSpace(v.Filter + " " + terms) })
+func (s *Session) enter(e entry) {
+	s.typing.box = ""
+	s.history.step = e.Step
+	if e.Step == 0 {
+		s.history.step = s.newStep()
 	}
 }
 
-// SetTime narrows every tab to a stretch of time.
-func (s *Session) SetTime(span view.Span) { s.Change(func(v *view.View) { v.Time = &span }) }
+// openShared opens the logs of a link or an app file.
+func (s *Session) openShared(o origin, e entry) {
+	s.setOrigin(o)
+	opened := func(reply wire.Reply, blobs []host.Blob) {
+		s.admitAll(reply.Files, blobs)
+		s.resume(e, *reply.View)
+	}
+	if o.embedded {
+		s.queue = append(s.queue, s.openTask(wire.OpenBlock, "the saved logs", s.host.Files.Embedded(), opened))
+	} else {
+		s.queue = append(s.queue, s.openTask(wire.OpenLink, "the link", s.host.Files.NewBlob([]byte(o.link)), opened))
+	}
+}
+
+// resume shows the entry's view of the logs that have just been opened, or else the view that came with them.
+func (s *Session) resume(e entry, theirs view.View) {
+	if e.View != nil && len(e.Logs) > 0 {
+		s.adopt(*e.View, e.Logs)
+	} else {
+		s.adopt(theirs, nil)
+	}
+	s.replaceEntry()
+}
+
+// Home goes to the start screen. The user's own work stays in the list of recent work.
+func (s *Session) Home() {
+	if len(s.Sources) == 0 {
+		return
+	}
+	s.undos = nil
+	if s.Unsaved != "" {
+		s.undos = []undo{{"Closed logs that this browser could not save.", s.snapshot()}}
+	}
+	s.leavePosition()
+	s.closeWork()
+	s.host.History.SetLastWork("")
+	s.pushEntry()
+	s.listRecent()
+}

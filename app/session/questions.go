@@ -1,23 +1,15 @@
-//go:build js
-
 package session
 
 import (
 	"encoding/json"
 	"slices"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 	"tokscope/internal/analysis/filter"
 	"tokscope/internal/model/view"
 )
-
-// MaxRows is the most rows that a list may show at once. Its window holds as many again either side.
-const MaxRows = 40
-
-// linesAbove is how many lines are shown above the one that the user jumped to.
-const linesAbove = 5
 
 // A question is the latest request of one Op, and the latest answer.
 type question struct {
@@ -25,11 +17,7 @@ type question struct {
 	call           *remote.Call // nil unless the worker is on it
 	share          float64
 	reply          wire.Reply
-
-	// A list's question has a place in the rows of one subject.
-	listed string
-	first  int
-	seek   bool // first is yet to be found from the view's line
+	list           listPosition // where the answer is a window of a list
 }
 
 // A key is equal for requests that have one answer.
@@ -56,7 +44,8 @@ func (s *Session) needs() []wire.Request {
 		return nil
 	}
 	v := s.View
-	common := view.View{Filter: v.Filter, Time: v.Time, Warmup: v.Warmup, Discard: v.Discard, SensorOffset: v.SensorOffset}
+	common := v
+	common.Tab, common.Records, common.Compare, common.Question, common.Log = "", view.Listing{}, view.Comparison{}, view.Question{}, view.Place{}
 	own := common
 	var needs []wire.Request
 	switch v.Tab {
@@ -70,27 +59,17 @@ func (s *Session) needs() []wire.Request {
 		own.Question, common.Question.Pattern = v.Question, v.Question.Pattern
 		needs = []wire.Request{{Op: wire.Explore, View: own}, {Op: wire.Fields, View: common}}
 	case view.Log:
-		if own.Log = v.Log; s.source(v.Log.Source) == nil {
-			own.Log.Source = ""
-		}
+		own.Log = v.Log
 		needs = []wire.Request{s.window(wire.Request{Op: wire.Log, View: own})}
 		if s.PatternsShown() {
 			needs = append(needs, wire.Request{Op: wire.Patterns, View: common})
 		}
 	default:
-		needs = []wire.Request{{Op: wire.Overview, View: common}}
-		if s.ComparesSources() {
-			needs = append(needs, wire.Request{Op: wire.Compare, View: common})
-		}
+		own.Compare = v.Compare // the Overview follows the user's baseline
+		needs = []wire.Request{{Op: wire.Overview, View: own}}
 	}
-	if s.Sharing != nil && s.Linkable() {
-		needs = append(needs, wire.Request{Op: wire.Link, View: v, Redaction: &s.Sharing.Redaction})
-	}
-	return needs
+	return append(needs, s.sharingNeeds()...)
 }
-
-// ComparesSources reports whether the Overview comes with the proposed comparison.
-func (s *Session) ComparesSources() bool { return len(s.Sources) > 1 && s.size() <= quicklyRead }
 
 // PatternsShown reports whether the Log tab lists the patterns. They take a pass over the text,
 // so for a large log they wait until they are asked for.
@@ -109,28 +88,6 @@ func (s *Session) question(op wire.Op) *question {
 	return s.questions[op]
 }
 
-// window limits a list's request to the rows around its place, which starts afresh with a new subject.
-func (s *Session) window(r wire.Request) wire.Request {
-	q := s.question(r.Op)
-	if subject := s.keyOf(r).subject; subject != q.listed {
-		q.listed, q.first, q.seek = subject, 0, r.View.Log.Line > 0
-	}
-	if !q.seek {
-		r.From, r.Count = max(0, q.first/MaxRows-1)*MaxRows, 4*MaxRows
-	}
-	return r
-}
-
-// First returns the position of the first row in view in the list that op fills.
-func (s *Session) First(op wire.Op) int { return s.question(op).first }
-
-// Scroll moves that position.
-func (s *Session) Scroll(op wire.Op, first int) {
-	s.question(op).first = first
-	s.Stopped = false
-	s.advance()
-}
-
 func (s *Session) ask() {
 	needs := s.needs()
 	s.withdrawQuestions(needs)
@@ -141,7 +98,8 @@ func (s *Session) ask() {
 			continue
 		}
 		s.engine.Withdraw(q.call)
-		if q.call = nil; q.answered != k {
+		q.call = nil
+		if q.answered != k {
 			s.send(q, r, k)
 		}
 	}
@@ -152,11 +110,11 @@ func (s *Session) send(q *question, r wire.Request, k key) {
 	q.call = s.engine.Send(&remote.Call{
 		Request:  r,
 		Progress: func(share float64) { q.share = share },
-		Done: func(reply wire.Reply, _ []browser.Blob) {
+		Done: func(reply wire.Reply, _ []host.Blob) {
 			q.call = nil
 			switch {
-			case q.seek && reply.Log != nil && k.count == 0:
-				q.first, q.seek = max(0, reply.Log.Marked-linesAbove), false
+			case q.list.seek && reply.Log != nil && k.count == 0:
+				q.list.first, q.list.seek = max(0, reply.Log.Marked-linesAbove), false
 			case reply.Mistake != nil: // the last answer stays while the filter is mended
 				q.answered, q.reply.Failure, q.reply.Mistake = k, reply.Failure, reply.Mistake
 			default:
@@ -180,6 +138,7 @@ func (s *Session) withdrawQuestions(keep []wire.Request) {
 func (s *Session) forgetAnswers() {
 	s.withdrawQuestions(nil)
 	clear(s.questions)
+	s.generation++
 }
 
 // asking returns the question that the worker is on, or nil.

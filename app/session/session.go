@@ -1,5 +1,3 @@
-//go:build js
-
 // Package session is the page's state: the sources, the view, and the engine's answers about them.
 // Every change ends in advance, which starts whatever is still missing, so the worker can be lost
 // and rebuilt at any point. A Session is used only from the UI goroutine.
@@ -8,11 +6,10 @@ package session
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 	"tokscope/internal/model/view"
@@ -38,55 +35,54 @@ type Session struct {
 	Sharing *Sharing // nil unless the Share dialog is open
 	Stopped bool     // the user cancelled, and nothing starts until they act again
 	Unsaved string   // why a reload would not bring everything back
-	Update  func()   // moves to a newer version of the site, where there is one
+	Outcome string   // of the last press that saved or copied something
+	Recent  []Recent // the saved work, latest first
 
-	dispatch func(func())
-	acted    func()
-	engine   *remote.Engine
-	scout    scout
-	refusals []string
-	started  bool
-	chores   int // waits for the browser that have yet to end
-	deaths   int // of workers, since the user last acted
+	host      host.Host
+	acted     func()
+	engine    *remote.Engine
+	helper    helper
+	refusals  []string
+	started   bool
+	waits     int // for the host, that have yet to end
+	unloading int // sources that the worker has yet to drop
+	deaths    int // of workers, since the user last acted
 
 	queue   []*task
 	current *task
 
-	generation   int // counts the changes to the sources
+	generation   int // counts the changes to what the worker holds
 	questions    map[wire.Op]*question
-	typing       *time.Timer // holds the questions back until a pause
-	typed        bool        // the last change was a keystroke
 	wantPatterns bool
-	hidden       []string // the further words that the user last hid in a share
+	unfolded     map[string]int
+	hidden       []string // the further words that the user hides in shares
 
-	origin origin
-	keeper keeper
+	origin  origin
+	history history
+	typing  typing
+	fit     fit
+	undos   []undo
+	storage storage
 }
 
-// Start begins a session, with the work that the address or the browser holds.
-// dispatch runs a function on the UI goroutine and then draws the page.
+// Start begins a session, with the work that the address or the tab points at.
 // acted is called as soon as the user does something, before the page is drawn.
-func Start(dispatch func(func()), acted func()) *Session {
-	s := &Session{dispatch: dispatch, acted: acted, questions: map[wire.Op]*question{}}
-	s.engine = remote.New(dispatch, s.died)
-	s.scout.Engine = remote.New(dispatch, func() {
-		s.recallScout()
+func Start(h host.Host, acted func()) *Session {
+	s := &Session{host: h, acted: acted, questions: map[wire.Op]*question{}, unfolded: map[string]int{}}
+	s.history.positions = map[int64]position{}
+	s.engine = remote.New(h, s.workerDied)
+	s.helper.Engine = remote.New(h, func() {
+		s.stopHelper()
 		s.advance()
 	})
-	s.queue = []*task{{label: "Starting", Call: remote.Call{Request: wire.Request{Op: wire.Ping}}, done: func(wire.Reply, []browser.Blob) {}}}
-	s.restore()
-	browser.OnHistory(func() { dispatch(s.moved) })
-	browser.OnInput(func(inputs []browser.Input) { dispatch(func() { s.Add(inputs...) }) })
-	go func() {
-		// Where the browser refuses, the site still works online.
-		_ = browser.KeepOffline(func(update func()) { dispatch(func() { s.Update = update }) })
-	}()
+	s.queue = []*task{newTask("Starting", wire.Request{Op: wire.Ping}, nil, nil)}
+	s.visitFirst()
 	return s
 }
 
 // State says where the work has got to.
 func (s *Session) State() State {
-	busy := s.current != nil || s.scout.searching || s.chores > 0 || s.typing != nil || s.asking() != nil
+	busy := s.current != nil || s.helper.findingPatterns || s.waits > 0 || s.unloading > 0 && !s.Stopped || s.typing.active || s.asking() != nil
 	switch {
 	case busy && !s.started:
 		return Loading
@@ -104,7 +100,8 @@ func (s *Session) State() State {
 func (s *Session) Refusals() []string {
 	all := slices.Clone(s.refusals)
 	for _, reply := range s.replies() {
-		if failure := sentence(reply.Failure); reply.Failure != "" && reply.Mistake == nil && !slices.Contains(all, failure) {
+		failure := sentence(reply.Failure)
+		if failure != "" && reply.Mistake == nil && !slices.Contains(all, failure) {
 			all = append(all, failure)
 		}
 	}
@@ -117,8 +114,8 @@ func (s *Session) Progress() (label string, share float64) {
 	if s.current != nil && s.current.Op != wire.Ping {
 		return s.current.label, s.current.share
 	}
-	if s.scout.searching {
-		return "Finding patterns", s.scout.share
+	if s.helper.findingPatterns {
+		return "Finding patterns", s.helper.share
 	}
 	if q := s.asking(); q != nil {
 		return "Analysing", q.share
@@ -137,27 +134,35 @@ func (s *Session) Resume() {
 	s.advance()
 }
 
-// act notes that the user has done something, which ends what the last action left on screen.
+// Dismiss ends the message about the last outcome, or else the offer to undo, which frees the removed logs' memory.
+func (s *Session) Dismiss() {
+	if s.Outcome == "" {
+		s.undos = nil
+	}
+	s.Outcome = ""
+}
+
+// act notes that the user has done something, which ends the messages about the last action.
 func (s *Session) act() {
-	s.Stopped, s.refusals, s.deaths = false, nil, 0
+	s.Stopped, s.Outcome, s.refusals, s.fit.reset, s.deaths = false, "", nil, nil, 0
 	s.acted()
 }
 
 func (s *Session) refuse(message string) {
-	if !strings.HasSuffix(message, ".") {
-		message += "."
-	}
-	s.refusals = append(s.refusals, message)
+	s.refusals = append(s.refusals, strings.TrimSuffix(message, ".")+".")
 }
 
 // advance starts the next thing that is missing: a source in the worker, a task, or an answer.
 func (s *Session) advance() {
-	if s.Stopped || s.current != nil || s.keeper.restoring {
+	if s.Stopped || s.current != nil || s.storage.restoring {
 		return
 	}
 	if i := slices.IndexFunc(s.Sources, func(src *Source) bool { return !src.held }); i >= 0 && s.started {
-		s.run(s.reading(s.Sources[i]))
+		s.run(s.readTask(s.Sources[i]))
 		return
+	}
+	if len(s.queue) == 0 && s.fit.due && s.unloading == 0 {
+		s.checkChoices()
 	}
 	if len(s.queue) > 0 {
 		next := s.queue[0]
@@ -165,23 +170,23 @@ func (s *Session) advance() {
 		s.run(next)
 		return
 	}
-	if s.typing == nil && !s.scout.searching {
+	if !s.typing.active && !s.helper.findingPatterns && !s.fit.due {
 		s.ask()
 	}
-	s.keep()
+	s.saveWork()
 }
 
 // await runs wait in a goroutine, and then on the UI goroutine the function that it returns.
 func (s *Session) await(wait func() (then func())) {
-	s.chores++
-	go func() {
+	s.waits++
+	s.host.Loop.Go(func() func() {
 		then := wait()
-		s.dispatch(func() {
-			s.chores--
+		return func() {
+			s.waits--
 			then()
 			s.advance()
-		})
-	}()
+		}
+	})
 }
 
 // sentence gives an error a capital and a full stop.

@@ -1,10 +1,9 @@
-//go:build js
-
 package session
 
 import (
-	"tokscope/app/browser"
-	"tokscope/app/remote"
+	"time"
+
+	"tokscope/app/host"
 	"tokscope/app/wire"
 	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
@@ -42,6 +41,14 @@ func (s *Session) Redact(r api.Redaction) {
 // Linkable reports whether a link is worth trying.
 func (s *Session) Linkable() bool { return s.size() <= maxLinkText }
 
+// sharingNeeds returns the requests behind the Share dialog.
+func (s *Session) sharingNeeds() []wire.Request {
+	if s.Sharing == nil || !s.Linkable() {
+		return nil
+	}
+	return []wire.Request{s.shared(wire.Link, "")}
+}
+
 // Link returns the link for the view and the redaction as they are now, or nil.
 func (s *Session) Link() *wire.SharedLink {
 	for _, reply := range s.replies() {
@@ -52,44 +59,57 @@ func (s *Session) Link() *wire.SharedLink {
 	return nil
 }
 
+// report says what a press has done: in the Share dialog, or else for a few seconds on the page.
 func (s *Session) report(outcome string) {
+	const shownFor = 5 * time.Second
 	if s.Sharing != nil {
 		s.Sharing.Outcome = outcome
+		return
 	}
+	s.Outcome = outcome
+	s.host.Loop.After(shownFor, func() {
+		if s.Outcome == outcome {
+			s.Outcome = ""
+		}
+	})
 }
 
 // A delivery hands the user what the engine made.
-type delivery func(wire.Reply, []browser.Blob)
+type delivery func(wire.Reply, []host.Blob)
 
 // export queues a request whose answer is for the user to take away.
-func (s *Session) export(label string, r wire.Request, blob browser.Blob, deliver delivery) {
+func (s *Session) export(label string, r wire.Request, blob host.Blob, deliver delivery) {
 	s.act()
 	s.report("")
-	s.queue = append(s.queue, &task{label: label, Call: remote.Call{Request: r, Blob: blob}, done: func(reply wire.Reply, blobs []browser.Blob) {
+	s.queue = append(s.queue, newTask(label, r, blob, func(reply wire.Reply, blobs []host.Blob) {
 		if reply.Failure != "" {
 			s.refuse(sentence(reply.Failure))
 			return
 		}
 		deliver(reply, blobs)
-	}})
+	}))
 	s.advance()
 }
 
+// shared returns a request about the work as others are to see it. Outside the Share dialog it is redacted.
 func (s *Session) shared(op wire.Op, format doc.Format) wire.Request {
-	redaction := s.Sharing.Redaction
-	return wire.Request{Op: op, View: s.View, Format: format, Redaction: &redaction}
+	redaction := api.Redaction{Words: s.hidden}
+	if s.Sharing != nil {
+		redaction = s.Sharing.Redaction
+	}
+	return wire.Request{Op: op, View: s.sharedView(), Format: format, Redaction: &redaction}
 }
 
 // SaveReport downloads the HTML report.
 func (s *Session) SaveReport() {
-	s.export("Writing the report", s.shared(wire.Report, doc.HTML), browser.Blob{}, s.saveAs("tokscope-report.html"))
+	s.export("Writing the report", s.shared(wire.Report, doc.HTML), nil, s.saveAs("tokscope-report.html"))
 }
 
 // SaveApp downloads the whole app with the logs inside.
 func (s *Session) SaveApp() {
 	request := s.shared(wire.AppFile, "")
 	s.await(func() func() {
-		file, err := browser.AppFile()
+		file, err := s.host.Files.AppFile()
 		return func() {
 			if err != nil {
 				s.refuse("The app's own files could not be downloaded (" + err.Error() + "). Check the connection, then reload the page")
@@ -102,10 +122,10 @@ func (s *Session) SaveApp() {
 
 // CopyMarkdown copies the report as doc.Markdown or doc.Chat. With no clipboard, it is downloaded.
 func (s *Session) CopyMarkdown(format doc.Format) {
-	s.export("Writing Markdown", s.shared(wire.Report, format), browser.Blob{}, func(_ wire.Reply, blobs []browser.Blob) {
+	finishCopy := s.host.Files.Copy()
+	s.export("Writing Markdown", s.shared(wire.Report, format), nil, func(_ wire.Reply, blobs []host.Blob) {
 		s.await(func() func() {
-			text, err := blobs[0].Text()
-			if err != nil || browser.Copy(text) != nil {
+			if finishCopy(blobs[0]) != nil {
 				return func() { s.save("tokscope-report.md", blobs[0]) }
 			}
 			return func() { s.report("Markdown copied.") }
@@ -114,11 +134,18 @@ func (s *Session) CopyMarkdown(format doc.Format) {
 }
 
 // CopyLink copies link.
-func (s *Session) CopyLink(link string) {
+func (s *Session) CopyLink(link string) { s.copyText(link, "Link copied.") }
+
+// Copy copies a few words, such as an option to type.
+func (s *Session) Copy(text string) { s.copyText(text, "Copied "+text) }
+
+func (s *Session) copyText(text, success string) {
+	s.act()
+	finishCopy, blob := s.host.Files.Copy(), s.host.Files.NewBlob([]byte(text))
 	s.await(func() func() {
-		outcome := "Link copied."
-		if browser.Copy(link) != nil {
-			outcome = "This browser does not let the page copy. Select the link and copy it yourself."
+		outcome := success
+		if finishCopy(blob) != nil {
+			outcome = "This browser does not let the page copy. Select the text and copy it yourself."
 		}
 		return func() { s.report(outcome) }
 	})

@@ -1,5 +1,3 @@
-//go:build js
-
 package session
 
 import (
@@ -7,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 	"tokscope/internal/input/text"
@@ -27,63 +25,97 @@ type Source struct {
 	Damage  string      // why only its start could be unpacked
 	Info    *doc.Source // nil until it has been read
 
-	blob      browser.Blob
+	blob      host.Blob
 	applied   view.Reading // the Reading behind Info
 	held      bool         // the worker has it, read with Reading
 	previewed bool
+	restored  bool // it came from saved work, which a Cancel or a failure must not change
 }
 
-// Add opens what the user has pasted, dropped or chosen.
-func (s *Session) Add(inputs ...browser.Input) {
+// id tells a source from an earlier one of the same name.
+func (src *Source) id() string { return fmt.Sprint(src.Size, " ", src.Name) }
+
+func (s *Session) sourceIDs() []string {
+	ids := make([]string, len(s.Sources))
+	for i, src := range s.Sources {
+		ids[i] = src.id()
+	}
+	return ids
+}
+
+// Add opens what the user has pasted, dropped or chosen. A link or an app file that comes alone
+// opens apart from the work in hand.
+func (s *Session) Add(inputs ...host.Input) {
 	if s.started {
 		s.act()
 	}
 	for _, in := range inputs {
-		s.queue = append(s.queue, s.opening(wire.Open, cmp.Or(in.Name, "Pasted text"), in.Blob, func(shared *view.View) {
-			s.own()
-			if shared != nil {
-				s.View = *shared
+		s.queue = append(s.queue, s.openTask(wire.Open, cmp.Or(in.Name, "Pasted text"), in.Blob, func(reply wire.Reply, blobs []host.Blob) {
+			s.undos = nil
+			if reply.View != nil && len(inputs) == 1 && len(s.Sources) > 0 {
+				s.setAside()
 			}
-			s.record(browser.ReplaceHistory)
+			first := len(s.Sources) == 0
+			s.admitAll(reply.Files, blobs)
+			s.makeOwn()
+			if reply.View != nil && first {
+				s.adopt(*reply.View, nil)
+			}
+			s.replaceEntry()
 		}))
 	}
 	s.advance()
 }
 
-// opening returns the task that finds the sources in blob. opened is given the view that came
-// with them, if one did and no other log is open.
-func (s *Session) opening(op wire.Op, name string, blob browser.Blob, opened func(*view.View)) *task {
-	done := func(reply wire.Reply, blobs []browser.Blob) {
-		if reply.Failure != "" {
-			if op != wire.Open {
-				reply.Failure = sentence(reply.Failure)
-			}
-			s.refuse(reply.Failure)
-			return
-		}
-		if len(s.Sources) > 0 {
-			reply.View = nil
-		}
-		for i, file := range reply.Files {
-			s.admit(file, blobs[i])
-		}
-		opened(reply.View)
+// AddFirst is Add for the start screen, where a second press must not load a second copy.
+func (s *Session) AddFirst(inputs ...host.Input) {
+	opening := func(t *task) bool { return t != nil && t.Op == wire.Open }
+	if len(s.Sources) == 0 && !opening(s.current) && !slices.ContainsFunc(s.queue, opening) {
+		s.Add(inputs...)
 	}
-	return &task{label: "Opening " + name, Call: remote.Call{Request: wire.Request{Op: op, Name: name}, Blob: blob}, done: done}
 }
 
-func (s *Session) admit(file wire.File, blob browser.Blob) {
-	size := blob.Size()
-	if s.size()+size > text.MaxUnpacked {
-		s.refuse(fmt.Sprintf("%s (%s) would take the page past its limit of 2 GiB of text. Use the tokscope command for it",
-			file.Name, human.Bytes(float64(size))))
-		return
+// openTask returns the task that finds the sources in blob. opened is called unless it is refused.
+func (s *Session) openTask(op wire.Op, name string, blob host.Blob, opened func(wire.Reply, []host.Blob)) *task {
+	return newTask("Opening "+name, wire.Request{Op: op, Name: name}, blob, func(reply wire.Reply, blobs []host.Blob) {
+		switch {
+		case reply.Failure == "":
+			opened(reply, blobs)
+		case op == wire.Open: // it starts with a file's name, whose letter case must stay
+			s.refuse(reply.Failure)
+		default:
+			s.refuse(sentence(reply.Failure))
+		}
+	})
+}
+
+// admitAll makes sources of the files, each under a name of its own.
+func (s *Session) admitAll(files []wire.File, blobs []host.Blob) {
+	total, taken := s.size(), map[string]bool{}
+	for _, src := range s.Sources {
+		taken[src.Name] = true
 	}
-	name := file.Name
-	for n := 2; s.source(name) != nil; n++ {
-		name = fmt.Sprintf("%s (%d)", file.Name, n)
+	for i, file := range files {
+		size := blobs[i].Size()
+		if total+size > text.MaxUnpacked {
+			s.refuse(fmt.Sprintf("%s (%s) would take the page past its limit of 2 GiB of text. Use the tokscope command for it",
+				file.Name, human.Bytes(float64(size))))
+			continue
+		}
+		name := file.Name
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s (%d)", file.Name, n)
+		}
+		taken[name] = true
+		total += size
+		s.Sources = append(s.Sources, &Source{Name: name, Size: size, Reading: file.Reading, Damage: file.Damage, blob: blobs[i]})
 	}
-	s.Sources = append(s.Sources, &Source{Name: name, Size: size, Reading: file.Reading, Damage: file.Damage, blob: blob})
+	s.sourcesChanged()
+}
+
+func (s *Session) sourcesChanged() {
+	s.fit.due = true
+	s.storage.sourcesChanged = true
 }
 
 func (s *Session) source(name string) *Source {
@@ -100,31 +132,32 @@ func (s *Session) size() (total int64) {
 	return total
 }
 
-// reading returns the next task in giving src to the worker.
-func (s *Session) reading(src *Source) *task {
-	t := &task{label: "Reading " + src.Name, source: src}
-	t.Request, t.Blob = wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob
+// readTask returns the next task in giving src to the worker.
+func (s *Session) readTask(src *Source) *task {
+	t := newTask("Reading "+src.Name, wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob, nil)
+	t.source = src
 	if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
 		t.Op = wire.Preview
-		s.wakeScout(src)
-		t.done = func(reply wire.Reply, _ []browser.Blob) {
+		s.startHelper(src)
+		t.done = func(reply wire.Reply, _ []host.Blob) {
 			src.previewed = true
 			s.questions[wire.Overview] = &question{reply: wire.Reply{Overview: reply.Overview}}
-			s.sendScout(src, reply)
+			s.assignHelper(src, reply)
 		}
 		return t
 	}
 	t.Port = s.takeLines(src)
-	t.done = func(reply wire.Reply, _ []browser.Blob) {
-		if s.scout.source == src && !s.scout.searching {
-			s.recallScout()
+	t.done = func(reply wire.Reply, _ []host.Blob) {
+		if s.helper.source == src && !s.helper.findingPatterns {
+			s.stopHelper()
 		}
 		if reply.Failure != "" {
 			s.refuse(reply.Failure)
 			s.drop(src)
 			return
 		}
-		src.Info, src.applied, src.held, s.Held = reply.Source, src.Reading, true, *reply.Held
+		src.Info, src.applied, src.held = reply.Source, src.Reading, true
+		s.Held = *reply.Held
 		s.generation++
 	}
 	return t
@@ -138,66 +171,66 @@ func (s *Session) Previewing() bool {
 // Reread reads src again, with the user's corrections.
 func (s *Session) Reread(src *Source, reading view.Reading) {
 	s.act()
-	s.own()
-	if s.current != nil && s.current.source == src {
-		s.interrupt()
-	}
+	s.makeOwn()
+	s.stopReading(src)
 	src.Reading, src.held = reading, false
+	s.sourcesChanged()
 	s.advance()
 }
 
-// Remove takes src away.
-func (s *Session) Remove(src *Source) {
-	if len(s.Sources) == 1 && len(s.queue) == 0 {
-		s.Clear()
-		return
-	}
-	s.act()
-	s.own()
+func (s *Session) stopReading(src *Source) {
 	if s.current != nil && s.current.source == src {
 		s.interrupt()
 	}
-	s.drop(src)
-	s.advance()
 }
 
 func (s *Session) drop(src *Source) {
-	if s.scout.source == src {
-		s.recallScout()
-	}
 	s.Sources = slices.DeleteFunc(s.Sources, func(other *Source) bool { return other == src })
-	if src.Info != nil {
-		s.generation++
+	s.unload(src)
+	s.fit.due = true
+	if !src.restored { // a log that could not be read this time stays saved for the next
+		s.storage.sourcesChanged = true
 	}
+	if len(s.Sources) == 0 {
+		s.View = view.View{}
+	}
+}
+
+// unload takes src out of the worker.
+func (s *Session) unload(src *Source) {
+	s.stopReading(src)
+	if s.helper.source == src {
+		s.stopHelper()
+	}
+	src.held = false
 	if src.Info != nil || src.previewed {
 		s.forgetAnswers()
 	}
+	s.unloading++
 	// Even a read that was withdrawn may have ended first.
 	s.engine.Send(&remote.Call{
 		Request: wire.Request{Op: wire.Remove, Name: src.Name},
-		Done: func(reply wire.Reply, _ []browser.Blob) {
+		Done: func(reply wire.Reply, _ []host.Blob) {
 			if reply.Held != nil {
 				s.Held = *reply.Held
 			}
+			s.unloading--
+			s.advance()
 		},
 	})
 }
 
-// Clear ends the work in hand, and erases what the browser kept of it.
-func (s *Session) Clear() {
-	s.own()
-	s.reset()
-	s.record(browser.ReplaceHistory)
-	s.erase()
-}
-
-func (s *Session) reset() {
+// closeWork empties the session, and leaves the saved work as it is.
+func (s *Session) closeWork() {
+	s.saveWork()
 	s.act()
 	s.forgetAnswers()
-	s.recallScout()
+	s.stopHelper()
 	s.engine.Stop()
-	s.engine.Send(&remote.Call{Request: wire.Request{Op: wire.Ping}, Done: func(wire.Reply, []browser.Blob) {}})
+	s.engine.Send(&remote.Call{Request: wire.Request{Op: wire.Ping}})
 	s.Sources, s.View, s.Held, s.Sharing, s.Unsaved = nil, view.View{}, wire.Held{}, nil, ""
-	s.queue, s.current, s.started = nil, nil, true
-	s.generation++
+	s.queue, s.current, s.started, s.unloading = nil, nil, true, 0
+	s.hidden, s.wantPatterns, s.fit = nil, false, fit{}
+	clear(s.unfolded)
+	s.setOrigin(origin{})
 }

@@ -1,12 +1,10 @@
-//go:build js
-
 package session
 
 import (
 	"slices"
 	"time"
 
-	"tokscope/app/browser"
+	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 )
@@ -26,16 +24,23 @@ type task struct {
 	label  string
 	share  float64
 	source *Source // the one being read
-	done   func(wire.Reply, []browser.Blob)
+	done   func(wire.Reply, []host.Blob)
+}
+
+// newTask returns a task. The blob and done may be nil.
+func newTask(label string, r wire.Request, blob host.Blob, done func(wire.Reply, []host.Blob)) *task {
+	return &task{label: label, Call: remote.Call{Request: r, Blob: blob}, done: done}
 }
 
 func (s *Session) run(t *task) {
 	s.withdrawQuestions(nil)
 	s.current, t.share = t, -1
 	t.Progress = func(share float64) { t.share = share }
-	t.Done = func(reply wire.Reply, blobs []browser.Blob) {
+	t.Done = func(reply wire.Reply, blobs []host.Blob) {
 		s.current, s.started = nil, true
-		t.done(reply, blobs)
+		if t.done != nil {
+			t.done(reply, blobs)
+		}
 		s.advance()
 	}
 	s.engine.Send(&t.Call)
@@ -45,30 +50,34 @@ func (s *Session) run(t *task) {
 func (s *Session) Cancel() {
 	s.act()
 	s.queue = nil
-	s.recallScout()
+	s.stopHelper()
 	s.interrupt()
 	s.withdrawQuestions(nil)
 	for _, src := range slices.Clone(s.Sources) {
-		if src.Info == nil {
-			s.drop(src)
-		} else {
+		switch {
+		case src.Info != nil:
 			src.Reading = src.applied
+		case !src.restored:
+			s.drop(src)
 		}
 	}
 	s.Stopped = true
-	s.keep()
+	s.saveWork()
 
 	grace := shortGrace
 	if s.size() > quicklyRead {
 		grace = longGrace
 	}
-	s.engine.IfDeaf(grace, func() {
-		s.engine.Stop()
-		if t := s.forgetWorker(); t != nil && t.source == nil {
-			s.queue = slices.Insert(s.queue, 0, &task{Call: remote.Call{Request: t.Request, Blob: t.Blob}, label: t.label, done: t.done})
-		}
-		s.advance()
-	})
+	s.engine.IfUnresponsive(grace, s.replaceWorker)
+}
+
+// replaceWorker ends the worker. The next one takes over the task that it was doing.
+func (s *Session) replaceWorker() {
+	s.engine.Stop()
+	if t := s.forgetWorker(); t != nil && t.source == nil {
+		s.queue = slices.Insert(s.queue, 0, newTask(t.label, t.Request, t.Blob, t.done))
+	}
+	s.advance()
 }
 
 // interrupt withdraws the current task.
@@ -82,7 +91,7 @@ func (s *Session) interrupt() {
 // forgetWorker notes that the worker is gone, and returns the task that it was doing.
 func (s *Session) forgetWorker() *task {
 	lost := s.current
-	s.current, s.started = nil, true
+	s.current, s.started, s.unloading = nil, true, 0
 	s.withdrawQuestions(nil)
 	for _, src := range s.Sources {
 		src.held = false
@@ -90,14 +99,16 @@ func (s *Session) forgetWorker() *task {
 	return lost
 }
 
-func (s *Session) died() {
+func (s *Session) workerDied() {
 	const cause = "It may have run out of memory; the tokscope command can use more"
 	// What was being asked is not asked again, since it would end the next worker too.
 	asked := s.asking()
 	if asked != nil {
-		asked.answered, asked.reply = asked.sent, wire.Reply{Failure: "the engine stopped while it worked on this view. " + cause}
+		asked.answered = asked.sent
+		asked.reply = wire.Reply{Failure: "the engine stopped while it worked on this view. " + cause}
 	}
-	switch t := s.forgetWorker(); {
+	t := s.forgetWorker()
+	switch {
 	case t != nil && t.Op == wire.Ping:
 		s.refuse("The engine could not start. Check the connection, then reload the page")
 	case t != nil && t.Name != "":

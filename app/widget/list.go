@@ -7,13 +7,11 @@ import (
 	"strconv"
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"tokscope/app/layout"
 )
 
-// maxTrack is the tallest that a list's content is made, well under what browsers allow.
-const maxTrack = 6_000_000
-
 // A List scrolls through any number of rows of one height, and draws only those in view.
-// The scroll position maps to a row by proportion.
 type List struct {
 	ui.Compo
 	Label        string
@@ -32,11 +30,16 @@ type List struct {
 // CompoID gives each list its own scroll position.
 func (l *List) CompoID() string { return l.Label }
 
-func (l *List) last() int  { return max(0, l.Total-l.Visible) }
-func (l *List) first() int { return min(l.First, l.last()) }
+func (l *List) scroller() layout.Scroller {
+	return layout.Scroller{Total: l.Total, Visible: l.Visible, RowHeight: l.RowHeight}
+}
 
-// travel is how far the list scrolls, in pixels.
-func (l *List) travel() float64 { return min(float64(l.last()*l.RowHeight), maxTrack) }
+func (l *List) first() int { return min(l.First, l.scroller().Last()) }
+
+func (l *List) top() float64 { return l.JSValue().Get("scrollTop").Float() }
+
+// OnInit notes that a new list is at its top. OnMount comes a frame later, by when the user may have scrolled.
+func (l *List) OnInit() { l.placedTotal = l.Total }
 
 // OnMount scrolls to First.
 func (l *List) OnMount(ctx ui.Context) { ctx.Defer(l.follow) }
@@ -44,50 +47,33 @@ func (l *List) OnMount(ctx ui.Context) { ctx.Defer(l.follow) }
 // OnUpdate scrolls to First.
 func (l *List) OnUpdate(ctx ui.Context) { ctx.Defer(l.follow) }
 
-// scrolledTo returns the row that the scroll position stands for, and whether that is First as
-// nearly as the position can say.
-func (l *List) scrolledTo() (row int, agrees bool) {
-	if l.last() == 0 {
-		return 0, true
-	}
-	top, pixelsPerRow := l.JSValue().Get("scrollTop").Float(), l.travel()/float64(l.last())
-	row = min(int(math.Round(top/pixelsPerRow)), l.last())
-	if top >= l.travel()-1 {
-		row = l.last()
-	}
-	return row, row == l.first() || math.Abs(top-float64(l.first())*pixelsPerRow) <= 1
-}
-
+// follow scrolls to First, unless neither it nor Total has changed: a position that differs is
+// then the user's, and its event is on the way.
 func (l *List) follow(ui.Context) {
-	// A position that has moved since it was last seen is the user's, and its event is on the way.
-	if _, agrees := l.scrolledTo(); !agrees && (l.placed != l.first() || l.placedTotal != l.Total) {
-		l.JSValue().Set("scrollTop", float64(l.first())*l.travel()/float64(l.last()))
+	changed := l.placed != l.first() || l.placedTotal != l.Total
+	if changed && !l.scroller().Shows(l.top(), l.first()) {
+		l.JSValue().Set("scrollTop", l.scroller().Top(l.first()))
 	}
 	l.placed, l.placedTotal = l.first(), l.Total
 }
 
 func (l *List) scrolled(ctx ui.Context, _ ui.Event) {
-	row, agrees := l.scrolledTo()
-	if agrees {
+	if l.scroller().Shows(l.top(), l.first()) {
 		ctx.PreventUpdate()
 		return
 	}
-	l.placed = row
-	l.move(row)
+	l.placed = l.scroller().Row(l.top())
+	l.move(l.placed)
 }
 
 func (l *List) move(row int) {
-	l.First = max(0, min(row, l.last()))
+	l.First = max(0, min(row, l.scroller().Last()))
 	l.Scroll(l.First)
 }
 
-// squeezed reports whether a pixel of scrolling is more than a pixel of rows, so that the
-// browser's own steps would skip some.
-func (l *List) squeezed() bool { return l.last()*l.RowHeight > maxTrack }
-
 func (l *List) wheeled(ctx ui.Context, e ui.Event) {
 	turn := e.Get("deltaY").Float()
-	if !l.squeezed() || e.Get("ctrlKey").Bool() || math.Abs(turn) < math.Abs(e.Get("deltaX").Float()) {
+	if !l.scroller().Squeezed() || e.Get("ctrlKey").Bool() || math.Abs(turn) < math.Abs(e.Get("deltaX").Float()) {
 		ctx.PreventUpdate()
 		return
 	}
@@ -118,7 +104,7 @@ func (l *List) Render() ui.UI {
 	return ui.Div().Class("list").Role("region").Aria("label", l.Label).TabIndex(0).
 		OnScroll(l.scrolled).OnWheel(l.wheeled).OnKeyDown(l.keyed).Body(
 		ui.Div().Style("height", pixels(height)).Body(
-			ui.Div().Class("track").Style("height", pixels(height+int(l.travel()))).Body(
+			ui.Div().Class("track").Style("height", pixels(height+int(l.scroller().Travel()))).Body(
 				ui.Div().Class("window").Style("height", pixels(height)).Body(l.Rows(l.first(), shown)),
 			),
 		),

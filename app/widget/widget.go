@@ -25,6 +25,16 @@ func Button(class, text string, do func()) ui.HTMLButton {
 	return ui.Button().Type("button").Class(class).Text(text).OnClick(func(ui.Context, ui.Event) { do() }, Fresh())
 }
 
+// SingleButton is a Button that ignores the second click of a double click, by when another
+// button may have taken its place.
+func SingleButton(class, text string, do func()) ui.HTMLButton {
+	return ui.Button().Type("button").Class(class).Text(text).OnClick(func(_ ui.Context, e ui.Event) {
+		if e.Get("detail").Int() <= 1 {
+			do()
+		}
+	}, Fresh())
+}
+
 // Line returns a paragraph that is hidden where text is empty, and so keeps its siblings' places.
 func Line(class, text string) ui.HTMLP { return ui.P().Class(class).Hidden(text == "").Text(text) }
 
@@ -42,26 +52,47 @@ func Each[T any](items []T, element func(int, T) ui.UI) ui.UI {
 }
 
 // An Option is one choice of a Select.
-type Option struct{ Value, Text string }
+type Option struct {
+	Value, Text string
+	Group       string // the heading over it and its neighbours, if any
+}
 
 // Options returns choices that show their own values.
 func Options(values ...string) []Option {
 	options := make([]Option, len(values))
 	for i, v := range values {
-		options[i] = Option{v, v}
+		options[i] = Option{Value: v, Text: v}
 	}
 	return options
 }
 
+// Offers reports whether one of the options has that value.
+func Offers(options []Option, value string) bool {
+	return slices.ContainsFunc(options, func(o Option) bool { return o.Value == value })
+}
+
 // Select returns a drop-down list named label. A chosen value that is not on offer is added.
 func Select(label string, options []Option, chosen string, choose func(string)) ui.HTMLSelect {
-	if !slices.ContainsFunc(options, func(o Option) bool { return o.Value == chosen }) {
-		options = append(slices.Clip(options), Option{chosen, chosen})
+	if !Offers(options, chosen) {
+		options = append(slices.Clip(options), Option{Value: chosen, Text: chosen})
 	}
-	return ui.Select().Aria("label", label).
-		Body(Each(options, func(_ int, o Option) ui.UI {
-			return ui.Elem("option").Attr("value", o.Value).Attr("selected", o.Value == chosen).Text(o.Text)
-		})).
+	option := func(_ int, o Option) ui.UI {
+		return ui.Elem("option").Attr("value", o.Value).Attr("selected", o.Value == chosen).Text(o.Text)
+	}
+	var groups []ui.UI
+	for rest := options; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Group == rest[0].Group {
+			n++
+		}
+		group := Each(rest[:n], option)
+		if rest[0].Group != "" {
+			group = ui.Elem("optgroup").Attr("label", rest[0].Group).Body(group)
+		}
+		groups, rest = append(groups, group), rest[n:]
+	}
+	index := slices.IndexFunc(options, func(o Option) bool { return o.Value == chosen })
+	return ui.Select().Aria("label", label).DataSet("index", index).Body(groups...).
 		OnChange(func(ctx ui.Context, _ ui.Event) {
 			if i := ctx.JSSrc().Get("selectedIndex").Int(); i >= 0 && i < len(options) {
 				choose(options[i].Value)
@@ -69,8 +100,51 @@ func Select(label string, options []Option, chosen string, choose func(string)) 
 		}, Fresh())
 }
 
+// valueMark starts a data-value attribute, so that an empty value is still an attribute.
+const valueMark = "="
+
+// SyncControls makes each control show the value that it was drawn with. The browser keeps the
+// user's choice otherwise, even where the engine answered for another.
+func SyncControls() {
+	for _, element := range all("select[data-index]") {
+		index, _ := strconv.Atoi(Data(element, "index")) // Select wrote it
+		if element.Get("selectedIndex").Int() != index {
+			element.Set("selectedIndex", index)
+		}
+	}
+	for _, element := range all("input[data-value]") {
+		if value := strings.TrimPrefix(Data(element, "value"), valueMark); element.Get("value").String() != value {
+			element.Set("value", value)
+		}
+	}
+}
+
+func all(selector string) []ui.Value {
+	found := ui.Window().Get("document").Call("querySelectorAll", selector)
+	elements := make([]ui.Value, found.Length())
+	for i := range elements {
+		elements[i] = found.Index(i)
+	}
+	return elements
+}
+
+// Reveal scrolls the first match of selector to the top of the window, unless it is in view. It
+// reports whether there is one.
+func Reveal(selector string) bool {
+	found := all(selector)
+	if len(found) == 0 {
+		return false
+	}
+	_, height := ui.Window().Size()
+	box := found[0].Call("getBoundingClientRect")
+	if box.Get("top").Float() < 0 || box.Get("bottom").Float() > float64(height) {
+		found[0].Call("scrollIntoView")
+	}
+	return true
+}
+
 // Labelled puts words before a control.
-func Labelled(words string, control ui.UI) ui.UI {
+func Labelled(words string, control ui.UI) ui.HTMLLabel {
 	return ui.Label().Class("labelled").Body(ui.Span().Text(words), control)
 }
 
@@ -92,13 +166,18 @@ func Toggled(list []string, item string, with bool) []string {
 
 // Prose returns text in which what lies between backticks is code.
 func Prose(text string) ui.UI {
+	return ProseWith(text, func(code string) ui.UI { return ui.Elem("code").Text(code) })
+}
+
+// ProseWith is Prose with the caller's way of drawing code.
+func ProseWith(text string, code func(string) ui.UI) ui.UI {
 	parts := strings.Split(text, "`")
 	if len(parts)%2 == 0 {
 		parts = []string{text}
 	}
 	return Each(parts, func(i int, part string) ui.UI {
 		if i%2 == 1 {
-			return ui.Elem("code").Text(part)
+			return code(part)
 		}
 		return ui.Text(part)
 	})

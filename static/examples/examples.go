@@ -8,26 +8,29 @@ import "embed"
 //go:embed *.log *.md
 var files embed.FS
 
-// An Example is a log and what it shows.
-type Example struct{ Title, About, File string }
+// An Example is one or more logs, and what they show.
+type Example struct {
+	Title, About string
+	Files        []string
+}
 
 // All returns the examples in the order shown.
 func All() []Example {
 	return []Example{
-		{"A server that slows down", "llama-server log", "server-slows-down.log"},
-		{"Flash attention on or off?", "llama-bench, two settings", "flash-attention.md"},
-		{"A chat and its prompt cache", "llama-server log", "chat-cache.log"},
-		{"A queue that builds up", "vLLM server log, synthetic", "synthetic-vllm.log"},
-		{"Long prompts on a Mac", "MLX output, synthetic", "synthetic-mlx.log"},
-		{"Loads and requests", "Ollama server log", "ollama-server.log"},
-		{"A busy hour", "SGLang server log, synthetic", "synthetic-sglang.log"},
-		{"A GPU that runs hot", "nvidia-smi readings, synthetic", "synthetic-nvidia-smi.log"},
-		{"Which engine is faster?", "a home-made key=value log, synthetic", "synthetic-sweep.log"},
+		{"A server that slows down", "llama-server log", []string{"server-slows-down.log"}},
+		{"Flash attention on or off?", "llama-bench, two settings", []string{"flash-attention.md"}},
+		{"A chat and its prompt cache", "llama-server log", []string{"chat-cache.log"}},
+		{"A queue that builds up", "vLLM server log, synthetic", []string{"synthetic-vllm.log"}},
+		{"Long prompts on a Mac", "MLX output, synthetic", []string{"synthetic-mlx.log"}},
+		{"Loads and requests", "Ollama server log", []string{"ollama-server.log"}},
+		{"A busy hour", "SGLang server log, synthetic", []string{"synthetic-sglang.log"}},
+		{"A GPU that runs hot", "nvidia-smi readings, synthetic", []string{"synthetic-nvidia-smi.log"}},
+		{"Which engine is faster?", "a home-made key=value log, synthetic", []string{"synthetic-sweep.log"}},
 	}
 }
 
-// Text returns the log.
-func (e Example) Text() []byte {
-	text, _ := files.ReadFile(e.File) // a test reads them all
+// Text returns one of an example's files.
+func Text(name string) []byte {
+	text, _ := files.ReadFile(name) // a test reads them all
 	return text
 }
