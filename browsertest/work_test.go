@@ -62,7 +62,7 @@ func TestTwoTabsKeepTheirOwnWork(t *testing.T) {
 	}
 	second.click("#home", "")
 	second.settle("ready")
-	if got := second.text("#recent strong"); got != "first.log and second.log\nfirst.log" {
+	if got := second.text("#recent strong"); got != "first.log\nfirst.log and second.log" {
 		t.Errorf("the recent work is %q", got)
 	}
 }
