@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/record"
 )
 
@@ -16,8 +17,17 @@ type faultLog struct {
 	work   []int // the lines that show work done, in order
 }
 
-func newFaultLog(table *record.Table, rows record.Rows, faults []record.Fault, setups []*record.Setup) *faultLog {
-	log := &faultLog{table: table, rows: rows, faults: faults, setups: setups}
+func newFaultLog(system *dataset.System, table *record.Table, faults []record.Fault) *faultLog {
+	rows := system.Rows
+	if len(system.Tables) > 1 {
+		rows = rows.Where(func(r record.Row) bool { return r.Table().ID == table.ID })
+	}
+	log := &faultLog{table: table, rows: rows, faults: faults}
+	for _, u := range system.Setups {
+		if system.SetupRef(u).Source == table.Source {
+			log.setups = append(log.setups, u)
+		}
+	}
 	for _, kind := range []record.Kind{record.Request, record.Progress, record.Summary, record.Interval} {
 		for r := range rows.OfKind(kind).All() {
 			if showsWork(r) {
@@ -101,6 +111,14 @@ func (log *faultLog) parts(e episode, f record.Fault) bool {
 }
 
 func (e episode) lastLine() int { return e[len(e)-1].Line }
+
+// extent counts the lines of the faults and their stack traces.
+func (e episode) extent() (lines int) {
+	for _, f := range e {
+		lines += f.Extent
+	}
+	return lines
+}
 
 func (e episode) isFatal() bool {
 	return slices.ContainsFunc(e, func(f record.Fault) bool { return f.Fatal })
@@ -212,7 +230,7 @@ func (log *faultLog) outcomeOf(e episode, root record.Fault) outcome {
 		return didNotStart
 	case stage == record.InRequest && !e.isFatal():
 		return requestFailed
-	case !e.isFatal() && (worksLater || log.entriesAfter(e.lastLine()) >= manyEntries):
+	case !e.isFatal() && (worksLater || countEntries(log.rows.OfKind(record.Other), e.lastLine()) >= manyEntries):
 		return wentOn
 	case stage == record.InInference, hasWorked && (e.isFatal() || root.Cause == record.OutOfMemory):
 		return died
@@ -235,11 +253,13 @@ const (
 	manyEntries = 20
 )
 
-// entriesAfter counts the rows after a line that have a time or a level and are no error, up to manyEntries.
-func (log *faultLog) entriesAfter(line int) int {
-	n, rows := 0, log.rows.OfKind(record.Other)
+// countEntries counts the plain entries after a line that have a time or a level, up to manyEntries.
+func countEntries(rows record.Rows, line int) int {
+	n := 0
 	for i := rows.Len() - 1; i >= 0 && n < manyEntries && rows.At(i).Line() > line; i-- {
-		if _, timed := rows.At(i).Num(record.TimeS); timed || rows.At(i).Text(record.Level) == record.Info {
+		r := rows.At(i)
+		_, timed := r.Num(record.TimeS)
+		if r.Traits().Class == record.General && (timed || r.Text(record.Level) == record.Info) {
 			n++
 		}
 	}
@@ -248,6 +268,6 @@ func (log *faultLog) entriesAfter(line int) int {
 
 // concernsEngine tells an engine's failure, or a pasted error, from an error in an ordinary log.
 func (log *faultLog) concernsEngine(e episode) bool {
-	isEngines := func(f record.Fault) bool { return !f.Common || f.Engine != "" }
-	return log.engine() != "" || len(log.work) > 0 || slices.ContainsFunc(e, isEngines) || log.entriesAfter(0) < fewEntries
+	isEngines := func(f record.Fault) bool { return !f.Common }
+	return log.engine() != "" || slices.ContainsFunc(e, isEngines) || countEntries(log.rows, 0) < fewEntries
 }

@@ -1,95 +1,88 @@
 package findings
 
 import (
-	"strconv"
+	"strings"
 
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// counted starts one finding for repeated records, at the first of them.
-func (s *source) counted(id string, severity doc.Severity, rows record.Rows) *report {
-	f := s.report(id, severity, rows.At(0))
-	f.Values["count"] = float64(rows.Len())
-	return f
-}
-
-// quote adds an event's own words.
-func (f *report) quote(event record.Row) {
-	const longest = 160
-	message := []rune(event.Text(record.Message))
-	if len(message) > longest {
-		message = append(message[:longest], '…')
-	}
-	if len(message) > 0 {
-		f.say("The log says: “%s”.", string(message))
-	}
-}
-
-func outOfMemory(s *source) []doc.Finding {
-	events := s.topics[record.TopicOutOfMemory]
-	if events.Len() == 0 {
-		return nil
-	}
-	f := s.counted("out-of-memory", doc.Problem, events)
-	f.title("The engine ran out of memory")
-	f.quote(events.At(0))
-	if worst, needed := largest(events, record.Needed); needed > 0 {
-		f.say("It asked for %s.", human.Bytes(needed))
-		if limit := worst.Or(record.Limit, 0); limit > 0 {
-			f.say("%s was available.", human.Bytes(limit))
-		}
-	}
-	if events.Len() > 1 {
-		f.say("%s report it, the last at line %s.", human.Plural(events.Len(), "line"), strconv.Itoa(last(events).Line()))
-	}
-	return f.done()
-}
-
-func crashes(s *source) []doc.Finding {
-	// A crash that follows a failed allocation is that finding's.
-	const nearby = 40
-	memory, next := s.topics[record.TopicOutOfMemory], 0
-	events := s.topics[record.TopicCrash].Where(func(e record.Row) bool {
-		for next < memory.Len() && memory.At(next).Line() < e.Line()-nearby {
-			next++
-		}
-		return next == memory.Len() || memory.At(next).Line() > e.Line()+nearby
-	})
-	if events.Len() == 0 {
-		return nil
-	}
-	f := s.counted("crash", doc.Problem, events)
-	f.title("The engine stopped unexpectedly")
-	f.quote(events.At(0))
-	if events.Len() > 1 {
-		f.say("%s report a crash, the last at line %s.", human.Plural(events.Len(), "line"), strconv.Itoa(last(events).Line()))
-	}
-	return f.done()
+func init() {
+	register(
+		rule{
+			id: doc.IDMemoryTight, section: Setup, check: memoryTight, label: "Memory tight",
+			advice: []advice.Tip{
+				advice.Say("Use a shorter context or a smaller quantisation."),
+				advice.Say("Lower {}.", advice.Lower(advice.Context)),
+			},
+			manual: manual{
+				sentence: "More was allocated than the device holds well, so parts may be paged out.",
+				example:  "The model barely fits in memory. It needs 23.1 GB, and the device holds 22.9 GB well.",
+				values:   []doc.ValueName{doc.ValueCount},
+			},
+		},
+		rule{
+			id: doc.IDSlowPath, section: Setup, check: slowPath, label: "Slow",
+			manual: manual{
+				sentence: "The engine says that it runs without a CUDA graph or a fused kernel.",
+				example:  "Decode ran without its CUDA graph, with 40 requests running.",
+				values:   []doc.ValueName{doc.ValueCount},
+			},
+		},
+	)
 }
 
 func memoryTight(s *source) []doc.Finding {
-	events := s.topics[record.TopicMemoryTight]
+	events := s.Topic(record.TopicMemoryTight)
 	if events.Len() == 0 {
 		return nil
 	}
-	f := s.counted("memory-tight", doc.Warning, events)
+	f := s.reportAll(doc.IDMemoryTight, doc.Warning, events)
 	f.title("The model barely fits in memory")
-	f.quote(events.At(0))
+	if needed, limit := events.At(0).Or(record.Needed, 0), events.At(0).Or(record.Limit, 0); needed > 0 && limit > 0 {
+		f.say("It needs %s, and the device holds %s well.", human.Bytes(needed), human.Bytes(limit))
+	}
+	f.say("A model near the limit can be paged out, and slow down severalfold.")
 	return f.done()
 }
 
 func slowPath(s *source) []doc.Finding {
-	events := s.topics[record.TopicSlowPath]
+	events := s.Topic(record.TopicSlowPath)
 	if events.Len() == 0 {
 		return nil
 	}
-	f := s.counted("slow-path", doc.Note, events)
-	f.title("The engine ran without one of its fast paths")
-	f.quote(events.At(0))
-	if events.Len() > 1 {
-		f.say("It says so %s.", times(events.Len()))
+	f := s.reportAll(doc.IDSlowPath, doc.Note, events)
+	message := strings.ToLower(events.At(0).Text(record.Message))
+	running := events.At(0).Or(record.Needed, 0)
+	eager := f.target.Current(advice.Eager)
+	switch {
+	case strings.Contains(message, "kernel compiled for"):
+		f.Severity = doc.Warning
+		f.title("This build has no flash-attention kernel for the KV cache's types")
+		f.say("It converts the cache at every step, which slows long contexts most.")
+		f.advise(
+			advice.Say("Give the keys and the values the same type."),
+			advice.Say("Or build it with {}.", advice.Enable(advice.FlashAttentionKernels)),
+		)
+	case strings.Contains(message, "eager"), strings.EqualFold(eager, "true"):
+		f.title("The engine runs without CUDA graphs, as it was told to")
+		f.say("Small models and small batches lose most by this.")
+		f.advise(advice.Say("Leave out {} if memory allows.", advice.Remove(advice.Eager)))
+	case running > 0:
+		f.title("Decode ran without its CUDA graph, with %s running", human.Plural(running, "request"))
+		f.say("Decode leaves the graph when a batch is larger than any that was captured.")
+		f.advise(advice.Say("Raise {} to the largest batch.", advice.Raise(advice.GraphBatch)))
+	default:
+		f.title("The engine runs without one of its fast kernels")
+		f.say("The backend, the build or a setting does not support it.")
+		f.advise(advice.Say("Check what the message names. A newer build, or another backend, may have it."))
 	}
 	return f.done()
+}
+
+// counted is reportAll under the name that power.go still uses.
+func (s *source) counted(id doc.FindingID, severity doc.Severity, rows record.Rows) *report {
+	return s.reportAll(id, severity, rows)
 }

@@ -8,12 +8,15 @@ import (
 
 	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// mostCited is how many of a failure's other errors its finding points to.
-const mostCited = 12
+const (
+	// mostCited is how many of a failure's other errors its finding points to.
+	mostCited = 12
+	// pasteParts: a log that ends on an error which takes up one such part of it was pasted for that error.
+	pasteParts = 4
+)
 
 // A failure is the episodes that have one root cause and one outcome.
 type failure struct {
@@ -22,15 +25,35 @@ type failure struct {
 	root    record.Fault
 	outcome outcome
 	again   []int // the roots of the others
+	times   int   // how many episodes it had, those too many to keep included
 	printed int   // how often the root's error is printed in all
 }
 
-// faultLogs returns each file of the source that has faults or starts.
+// faultLogs returns each of the source's files that has faults.
 func (s *source) faultLogs() []*faultLog {
-	if len(s.table.Faults) == 0 && len(s.setups) == 0 {
+	var logs []*faultLog
+	for _, t := range s.Tables {
+		if faults := slices.Concat(s.Faults(t), s.closingError(t)); len(faults) > 0 {
+			logs = append(logs, newFaultLog(s.System, t, faults))
+		}
+	}
+	return logs
+}
+
+// closingLines is how near a log's end an error must be to have ended the work, where nothing else says so.
+const closingLines = 3
+
+// closingError returns an error that an engine's log ends on, where only the logger's level says that it is one.
+func (s *source) closingError(t *record.Table) []record.Fault {
+	if s.Events.Len() == 0 || s.Completed.Len() > 0 || len(s.Faults(t)) > 0 {
 		return nil
 	}
-	return []*faultLog{newFaultLog(s.table, s.rows, s.table.Faults, s.setups)}
+	e := last(s.Events)
+	isEngines := e.Traits().Engine != "" && e.Text(record.Level) == record.Error && e.Text(record.Topic) == "" && e.Text(record.RequestID) == ""
+	if !isEngines || e.Table().ID != t.ID || e.Line() <= t.Lines-closingLines {
+		return nil
+	}
+	return []record.Fault{{Line: e.Line(), Rank: record.Unexplained, Cause: record.Crash, Message: e.Text(record.Message)}}
 }
 
 // failures returns the log's failures, the latest first: an earlier one was often mended before the next start.
@@ -44,10 +67,11 @@ func (log *faultLog) failures() []*failure {
 		outcome := log.outcomeOf(e, root)
 		i := slices.IndexFunc(all, func(f *failure) bool { return f.outcome == outcome && sameError(f.root, root) })
 		if i < 0 {
-			all = append(all, &failure{log: log, episode: e, root: root, outcome: outcome, printed: e.timesPrinted(root)})
+			all = append(all, &failure{log: log, episode: e, root: root, outcome: outcome, times: 1, printed: e.timesPrinted(root)})
 			continue
 		}
 		all[i].again = append(all[i].again, root.Line)
+		all[i].times += 1 + root.Repeats
 		all[i].printed += e.timesPrinted(root)
 	}
 	slices.SortStableFunc(all, func(a, b *failure) int { return cmp.Compare(b.lastRoot(), a.lastRoot()) })
@@ -98,10 +122,10 @@ func failureFindings(s *source) []doc.Finding {
 // reportsElsewhere reports whether the engine's reader knows the refusal too, so that the rules for
 // context-overflow and kv-full, which know the requests, tell of it.
 func (s *source) reportsElsewhere(f *failure) bool {
-	if f.root.Cause != record.ContextOverflow || f.endsWork() {
+	if f.root.Cause != record.ContextOverflow || f.episode.isFatal() {
 		return false
 	}
-	return s.topics[record.TopicContextOverflow].Len() > 0 || f.log.hasServer() && s.topics[record.TopicKVFull].Len() > 0
+	return s.Topic(record.TopicContextOverflow).Len() > 0 || len(f.log.work) > 0 && s.Topic(record.TopicKVFull).Len() > 0
 }
 
 // reportFault starts a finding at a fault, with its summary for a title.
@@ -111,8 +135,7 @@ func (s *source) reportFault(log *faultLog, id doc.FindingID, severity doc.Sever
 		target.Engine = cmp.Or(target.Setup.Engine, target.Engine)
 	}
 	target.Engine = record.OuterEngine(target.Engine, e.engine())
-	r := s.reportAt(id, severity, root.Line, target)
-	r.At.Source = log.table.Source
+	r := newReport(id, severity, doc.Ref{Source: log.table.Source, Line: root.Line}, target)
 	r.Title = strings.TrimSuffix(withEngine(root.Summary, target.Engine), ".")
 	r.Values[doc.ValueCount] = 1
 	r.cite(root.Evidence...)
@@ -126,7 +149,7 @@ func (s *source) reportFailure(f *failure) doc.Finding {
 		id = doc.IDErrors
 	}
 	r := s.reportFault(f.log, id, doc.Problem, f.episode, f.root)
-	r.Values[doc.ValueCount] = float64(1 + len(f.again))
+	r.Values[doc.ValueCount] = float64(f.times)
 	if r.Title == "" {
 		r.title("%s “%s”", withEngine(quotingTitles[f.outcome], r.target.Engine), shortened(f.root.Message))
 	}
@@ -166,8 +189,14 @@ func (r *report) sayOutcome(f *failure) {
 	case requestFailed:
 		r.Values[doc.ValueCount] = float64(f.printed)
 		r.Severity = doc.Warning
-		if f.printed > f.log.rows.OfKind(record.Request).Where(showsWork).Len() && len(later) == 0 {
+		requests := f.log.rows.OfKind(record.Request)
+		completed := requests.Where(showsWork).Len()
+		failed := requests.Where(func(r record.Row) bool { return r.Status() == record.Failed }).Len()
+		switch {
+		case max(f.printed, failed) > completed && (len(later) == 0 || failed > completed):
 			r.Severity, r.Failure = doc.Problem, doc.RequestsFailed
+		case len(later) == 0 && f.episode.extent()*pasteParts >= f.log.table.Lines:
+			r.Severity, r.Failure = doc.Problem, doc.Errored
 		}
 	case wentOn:
 		r.Values[doc.ValueCount] = float64(f.printed)
@@ -221,164 +250,4 @@ func (r *report) sayConsequences(f *failure) {
 	default:
 		r.say("The errors after it are consequences.")
 	}
-}
-
-func (r *report) sayFigures(root record.Fault) {
-	needed, limit := amount(root.Needed), amount(root.Limit)
-	switch {
-	case needed == "":
-	case limit == "" && root.Cause == record.OutOfMemory:
-		r.say("It asked for %s.", needed)
-	case limit == "":
-		r.say("It needs %s.", needed)
-	case root.Cause == record.OutOfMemory:
-		r.say("It asked for %s, and %s was free.", needed, limit)
-	case root.Cause == record.KVTooSmall:
-		r.say("One such request needs %s, and the cache has room for %s.", needed, limit)
-	default:
-		r.say("It asks for %s, and the limit is %s.", needed, limit)
-	}
-	if root.Offered.Value > 0 && root.Offered != root.Limit {
-		r.say("By the engine's estimate, %s would fit.", amount(root.Offered))
-	}
-}
-
-func amount(q record.Quantity) string {
-	switch {
-	case q.Value <= 0:
-		return ""
-	case q.Unit == record.Bytes:
-		return human.Bytes(q.Value)
-	}
-	return human.Plural(q.Value, "token")
-}
-
-// memoryUses say what an allocation was for. The first that applies counts.
-var memoryUses = []struct {
-	clue record.Clues
-	text string
-}{
-	{record.InSamplerWarmUp, "while it warmed up the sampler"},
-	{record.InGraphCapture, "while it captured CUDA graphs"},
-	{record.InKVCache, "for the KV cache"},
-	{record.InWeights, "for the model's weights"},
-	{record.InComputeBuffer, "for a compute buffer"},
-}
-
-// sayClues tells what the lines around the error add to it.
-func (r *report) sayClues(root record.Fault, clues record.Clues) {
-	switch root.Cause {
-	case record.OutOfMemory:
-		for _, use := range memoryUses {
-			if clues.Has(use.clue) {
-				r.say("The allocation failed %s.", use.text)
-				break
-			}
-		}
-		if u := r.target.Setup; stoppedFit(u) {
-			r.say("An option that was set by hand stopped the automatic fit to free memory.")
-			r.cite(u.Fit.Line)
-		}
-		if u := r.target.Setup; hasPipelineCopies(u, clues) {
-			r.say("Pipeline parallelism keeps %s copies of that buffer.", human.Count(u.PipelineCopies))
-			r.cite(u.CopiesLine)
-		}
-	case record.Crash:
-		if clues.Has(record.InFlashAttention) {
-			r.say("It happened in a flash-attention kernel.")
-		}
-		if root.Place != "" {
-			r.say("It was raised in %s.", root.Place)
-		}
-	default:
-	}
-}
-
-// fallback reports that the model runs on the CPU although a GPU was wanted.
-func (s *source) fallback(log *faultLog) []doc.Finding {
-	faults := episode(slices.DeleteFunc(slices.Clone(log.faults), func(f record.Fault) bool { return f.Rank != record.Fallback }))
-	if len(faults) == 0 || slices.ContainsFunc(log.setups, usesGPUAfter(faults.lastLine(), log)) {
-		return nil
-	}
-	r := s.reportFault(log, doc.IDGPUUnusable, doc.Problem, faults, faults[0])
-	r.cite(faults.lastLine())
-	return r.done()
-}
-
-// usesGPUAfter tests for a start on a GPU that is under way at a line or comes later. One backend may fail and another work.
-func usesGPUAfter(line int, log *faultLog) func(*record.Setup) bool {
-	isGPU := func(d record.Device) bool { return d.Backend != record.BackendCPU && d.Backend != "" }
-	onGPU := func(a record.Allocation) bool { return !a.OnHost && a.Bytes > 0 && a.Use != record.UseEstimate }
-	return func(u *record.Setup) bool {
-		current := u.Line > line || u == log.setupAt(line)
-		return current && (slices.ContainsFunc(u.Devices, isGPU) || slices.ContainsFunc(u.Memory, onGPU))
-	}
-}
-
-// ignoredOptions reports each option that the engine went on without.
-func (s *source) ignoredOptions(log *faultLog) []doc.Finding {
-	var all []doc.Finding
-	var seen []string
-	for _, f := range log.faults {
-		if f.Rank != record.Ignored || f.Summary == "" || slices.Contains(seen, f.Summary) {
-			continue
-		}
-		seen = append(seen, f.Summary)
-		r := s.reportFault(log, doc.IDBadOption, doc.Warning, episode{f}, f)
-		n := episode(log.faults).timesPrinted(f)
-		r.Values[doc.ValueCount] = float64(n)
-		r.say("It warned of this %s: %s.", times(n), shortened(f.Message))
-		all = append(all, r.Finding)
-	}
-	return all
-}
-
-// unfinishedStart reports a log that ends while the engine starts, with no error.
-func unfinishedStart(s *source) []doc.Finding {
-	if len(s.setups) == 0 {
-		return nil
-	}
-	u := s.setups[len(s.setups)-1]
-	if u.Step == record.NoStep || u.Step == record.Ready {
-		return nil
-	}
-	logs := s.faultLogs()
-	log := logs[len(logs)-1]
-	if _, failed := s.failedAfter(u.Line); failed || len(log.workAfter(u.Line)) > 0 {
-		return nil
-	}
-	severity := doc.Warning
-	if u.GPULayers < u.Layers {
-		severity = doc.Note // such start-up lines are usually pasted to ask about the speed
-	}
-	r := s.reportAt(doc.IDUnfinishedStart, severity, cmp.Or(u.StepLine, u.Line), advice.Target{Engine: u.Engine, Setup: u})
-	r.title("The log ends while %s is %s", engineName(u.Engine), u.Step)
-	r.say("It shows no error. The engine was still starting, or hangs there, or was killed, or the log was cut.")
-	r.advise(startTips(u.Step)...)
-	return r.done()
-}
-
-// withEngine fills in {engine}.
-func withEngine(sentence, engine string) string {
-	if rest, leads := strings.CutPrefix(sentence, "{engine}"); leads && engine == "" {
-		sentence = "The program" + rest
-	}
-	return strings.ReplaceAll(sentence, "{engine}", engineName(engine))
-}
-
-func engineName(engine string) string {
-	names := map[string]string{
-		"": "the program", record.EngineOllama: "Ollama", record.EngineVLLM: "vLLM", record.EngineSGLang: "SGLang", record.EngineMLX: "MLX",
-		record.EngineKobold: "KoboldCpp", record.EngineTabby: "TabbyAPI", record.EngineLMStudio: "LM Studio", record.EngineTGI: "TGI",
-	}
-	return cmp.Or(names[engine], engine)
-}
-
-// shortened cuts a message to fit a title.
-func shortened(message string) string {
-	const longest = 140
-	if runes := []rune(message); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return strings.TrimSuffix(message, ".")
 }

@@ -39,7 +39,7 @@ func init() {
 			"The GPUs' processes could not get shared memory."),
 		crash,
 		rule{
-			id: doc.IDUnfinishedStart, section: Failures, check: unfinishedStart, label: "Start not finished",
+			id: doc.IDUnfinishedStart, section: Failures, check: unfinishedStart, label: "Start not finished", symptom: true,
 			manual: manual{
 				sentence:   "The log ends during start-up, with no error.",
 				example:    "The log ends while SGLang is capturing CUDA graphs.",

@@ -21,7 +21,7 @@ type Fault struct {
 
 	Stage  Stage
 	Fatal  bool   // the process does not survive it
-	Common bool   // any program might print it, so it does not show that the log is an engine's
+	Common bool   // nothing in it or in its stack trace shows an engine or a library under one
 	Engine string // as its wording or its stack trace shows; an Engine constant or ""
 	Place  string // the innermost frame, such as "load_weights (llama.py:401)"
 	Clues  Clues

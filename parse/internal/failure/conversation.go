@@ -33,6 +33,7 @@ const (
 	sameTurn    turn = iota
 	replyBegins      // any reply before it did not end well
 	replyEnded       // the reply before it was whole
+	noReply          // what seemed to begin a reply was a rule in a banner
 	userTyped        // the reply before it was whole, and another follows
 )
 
@@ -42,6 +43,8 @@ func turnAt(b []byte, inReply bool) turn {
 		return userTyped
 	case inReply && holdsAny(b, replyEnds):
 		return replyEnded
+	case inReply && beginsWithAny(b, "Namespace(", "Loading model: "):
+		return noReply
 	case string(b) == mlxRule && !inReply, holdsAny(b, replyStarts):
 		return replyBegins
 	}

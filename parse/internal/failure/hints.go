@@ -14,14 +14,20 @@ type hint struct {
 	clue    record.Clues
 }
 
+// Every hint shows that an error is an engine's, or that of a library under one.
 var hints = []hint{
-	{phrases: phrases{"LM Studio", "lmstudio", "LM Runtime", "the model has crashed", "mlx_engine"}, engine: record.EngineLMStudio},
+	{phrases: phrases{
+		"CUDA", "cuda", "ROCm", "HIP ", "NCCL", "nccl", " GPU", "Vulkan", "vk::", "SYCL", "torch", "triton", "transformers", "huggingface",
+		"tensor", "KV cache", " tokens", ".gguf", "llama", "quantiz", "--max-", "nvshmem",
+	}},
+
+	{phrases: phrases{"LM Studio", "lmstudio", "LM Runtime", "the model has crashed", "mlx_engine", "(Exit code: ", "LMSInternal", "🥲", "insufficient system resources"}, engine: record.EngineLMStudio},
 	{phrases: phrases{"koboldcpp", "KoboldCpp", "Model OK: ", "text model"}, engine: record.EngineKobold},
 	{phrases: phrases{"ollama", "llama runner", "model runner has", "source=server.go", "source=sched.go", "more system memory", "pull model manifest", "try pulling it"}, engine: record.EngineOllama},
-	{phrases: phrases{"sglang", "SGLang", "sgl_kernel", "mem-fraction-static", "scheduler hit an", "received sigquit", "allow-auto-truncate"}, engine: record.EngineSGLang},
-	{phrases: phrases{"vllm", "vLLM", "gpu_memory_utilization", "max_model_len", "EngineCore", "engine core", "GPU memory utilization", "are not supported for now"}, engine: record.EngineVLLM},
-	{phrases: phrases{"mlx_lm", "mlx_vlm", "/mlx/", "[METAL]", "[metal::"}, engine: record.EngineMLX},
-	{phrases: phrases{"ggml", "GGML", "gguf_", "llama_model", "llama_init", "llama_decode", "llama.cpp", "llama-server", "llama-cli", "libllama", "error loading model"}, engine: record.EngineLlamaCpp},
+	{phrases: phrases{"sglang", "SGLang", "sgl_kernel", "mem-fraction-static", "scheduler hit an", "received sigquit", "self.watchdog_timeout", " TP0]", "allow-auto-truncate"}, engine: record.EngineSGLang},
+	{phrases: phrases{"vllm", "vLLM", "gpu_memory_utilization", "max_model_len", "EngineCore", "LLMEngine", "engine iteration", "engine core", "GPU memory utilization", "are not supported for now"}, engine: record.EngineVLLM},
+	{phrases: phrases{"mlx_lm", "mlx_vlm", "/mlx/", "[METAL]", "[metal::", "Matmul::", "RotatingKVCache"}, engine: record.EngineMLX},
+	{phrases: phrases{"ggml", "GGML", "gguf_", "llama_model", "llama_init", "llama_decode", "llama.cpp", "llama-server", "llama-cli", "libllama", "llama-bench", "error loading model"}, engine: record.EngineLlamaCpp},
 
 	{phrases: phrases{"starlette/", "uvicorn/protocols", "in create_chat_completion", "in create_completion", "in generate_request", "in do_POST"}, stage: record.InRequest},
 	{phrases: phrases{"in run_busy_loop", "in run_engine_loop", "in event_loop_", "in engine_step", "in forward_thread_func", "update_slots", "in generate_step"}, stage: record.InInference},
@@ -41,6 +47,7 @@ var hints = []hint{
 
 // A context is what the lines of one fault have shown, with the line that showed each thing.
 type context struct {
+	hinted bool
 	engine string
 	stage  record.Stage
 	clues  record.Clues
@@ -52,16 +59,18 @@ func (c *context) learn(line []byte, number int) {
 	before := *c
 	for h := range indexes().hints.hits(line) {
 		row := &hints[h.row]
+		c.hinted = true
 		c.engine = record.OuterEngine(c.engine, row.engine)
 		c.stage = max(c.stage, row.stage)
 		c.clues |= row.clue
 	}
-	if c.engine != before.engine || c.stage != before.stage || c.clues != before.clues {
+	if c.hinted != before.hinted || c.engine != before.engine || c.stage != before.stage || c.clues != before.clues {
 		c.lines = append(slices.Clip(c.lines), number)
 	}
 }
 
 func (c *context) applyTo(f *record.Fault) {
+	f.Common = f.Common && !c.hinted
 	f.Engine = record.OuterEngine(f.Engine, c.engine)
 	f.Stage = max(f.Stage, c.stage)
 	f.Clues |= c.clues

@@ -85,6 +85,7 @@ type traceback struct {
 	context
 	first, lastFrame int
 	place            string
+	placeLine        int
 }
 
 func (o *observer) Observe(l *text.Line, by *record.Traits) {
@@ -100,7 +101,7 @@ func (o *observer) Observe(l *text.Line, by *record.Traits) {
 func mayBeginFault(b []byte) bool {
 	switch b[0] {
 	case 'E', 'e', 'p', 'K', 'A', 'z', '^', '>', '=':
-		return beginsWithAny(b, "Error", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule)
+		return beginsWithAny(b, "Error", "ERROR", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule)
 	}
 	return false
 }
@@ -137,11 +138,15 @@ func (o *observer) followChat(l *text.Line) bool {
 	if turn == sameTurn {
 		return false
 	}
-	if o.inReply && turn != replyBegins {
+	switch {
+	case o.inReply && turn == replyEnded:
 		o.open = o.open[:0]
+	case o.inReply && turn == userTyped:
+		// Python's own prompt looks the same, and goes on after a traceback.
+		o.open = slices.DeleteFunc(o.open, func(f record.Fault) bool { return f.Place == "" })
 	}
 	o.flush()
-	o.inReply = turn != replyEnded
+	o.inReply = turn == replyBegins || turn == userTyped
 	return true
 }
 
@@ -152,13 +157,16 @@ func (o *observer) followStack(l *text.Line, m message) bool {
 			o.trace = traceback{first: l.Number}
 		}
 		o.trace.learn(m.line, l.Number)
-		o.trace.lastFrame, o.trace.place = l.Number, place
+		o.trace.lastFrame = l.Number
+		if o.trace.place == "" || !holdsAny(m.line, dispatchers) {
+			o.trace.place, o.trace.placeLine = place, l.Number
+		}
 		o.readUntil = l.Number + followLines
-		return true
+		return exceptionAt(m.body) < 0 // a paste may have lost its line breaks
 	}
 	if isNativeFrame(m.body) && len(o.open) > 0 && l.Number <= o.readUntil {
 		f := &o.open[len(o.open)-1]
-		c := context{engine: f.Engine, stage: f.Stage, clues: f.Clues}
+		c := context{hinted: !f.Common, engine: f.Engine, stage: f.Stage, clues: f.Clues}
 		c.learn(m.line, l.Number)
 		c.applyTo(f)
 		f.Extent = l.Number - f.Line + 1
@@ -167,6 +175,9 @@ func (o *observer) followStack(l *text.Line, m message) bool {
 	}
 	return isCode(m.body) && !holdsAny(m.body, phrases{"GGML_ASSERT("})
 }
+
+// dispatchers are in the paths of frames that only pass a call on, and so do not say where an error arose.
+var dispatchers = phrases{"/torch/_ops.py", "/torch/nn/modules/module.py", "/torch/utils/_contextlib.py"}
 
 func (t *traceback) isOpen(l *text.Line) bool {
 	// A notebook prints this many lines of source under a frame.
@@ -198,7 +209,7 @@ func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
 	switch {
 	case row == nil && !opens, row != nil && row.rank == 0:
 		return record.Fault{}, false
-	case row != nil && handled && row.common && row.rank >= record.Consequence && c.engine == "":
+	case row != nil && handled && row.rank >= record.Consequence && !c.hinted:
 		return record.Fault{}, false
 	case row != nil && (quotesPrompt(m.line[:at.start]) || o.inReply && isSentence(m.line, at.start)):
 		return record.Fault{}, false
@@ -216,7 +227,7 @@ func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
 	}
 	if inTrace && exception >= 0 {
 		f.Place, f.Extent = o.trace.place, l.Number-o.trace.first+1
-		c.lines = append(slices.Clip(c.lines), o.trace.lastFrame)
+		c.lines = append(slices.Clip(c.lines), o.trace.placeLine, o.trace.lastFrame)
 		o.trace = traceback{}
 	}
 	c.applyTo(&f)

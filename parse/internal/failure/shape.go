@@ -26,6 +26,9 @@ func readMessage(l *text.Line) message {
 	if beginsWithAny(scan.SkipSpace(line), "Error", "error", "panic", "fatal", "Fatal", `File "`, "Traceback") {
 		m.body = line // these words are a part of the message
 	}
+	if at := exceptionAt(line); at >= 0 && at < p.End {
+		m.body, m.level = line[at:], scan.NoLevel // its message begins like a preamble
+	}
 	// vLLM's "[core.py:390] ", then torch.distributed's "[rank0]: ", then an exception group's "| ".
 	if at := bytes.Index(m.body[:min(len(m.body), longestPrefix)], []byte(".py:")); at >= 0 {
 		if _, digits := scan.Int(m.body[at+4:]); digits > 0 && scan.HasPrefix(m.body[at+4+digits:], "]") {

@@ -18,11 +18,10 @@ type signature struct {
 	// vague says that the phrases occur in harmless lines too, so they count only in a line that has the shape of an error.
 	vague bool
 
-	rank   record.FaultRank // 0 for a harmless line
-	cause  record.Cause
-	stage  record.Stage
-	fatal  bool
-	common bool
+	rank  record.FaultRank // 0 for a harmless line
+	cause record.Cause
+	stage record.Stage
+	fatal bool
 
 	// summary is the answer's sentence. Its {name} is the word after the phrase, or after nameAfter if that is set.
 	summary, nameAfter string
@@ -68,7 +67,7 @@ func (s *signature) allows(line []byte, isError bool, clues record.Clues) bool {
 
 // describe fills in what the row tells about a line. Its phrase ends at line[end].
 func (s *signature) describe(f *record.Fault, line []byte, end int) {
-	f.Rank, f.Fix, f.Remedy, f.Fatal, f.Common = s.rank, s.fix, s.remedy, s.fatal, s.common
+	f.Rank, f.Fix, f.Remedy, f.Fatal = s.rank, s.fix, s.remedy, s.fatal
 	if s.cause != "" {
 		f.Cause = s.cause
 	}

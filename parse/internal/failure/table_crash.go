@@ -32,7 +32,7 @@ var notFailures = []signature{
 		phrases: phrases{"failed to find free space in the KV cache, retrying"}, rank: record.Retry,
 	},
 	{phrases: phrases{"KeyboardInterrupt: "}, rank: record.Consequence}, // raised with a message by a handler of SIGTERM
-	{phrases: phrases{"received second interrupt", "KeyboardInterrupt", "interrupted by user"}, rank: record.Interrupt, common: true},
+	{phrases: phrases{"received second interrupt", "KeyboardInterrupt", "interrupted by user", "SIGTERM received"}, rank: record.Interrupt},
 	{
 		phrases: phrases{"failed to initialize CUDA: CUDA driver version is insufficient", "NVIDIA driver too old", "AMD driver is too old", "CUDA driver too old"},
 		rank:    record.Fallback, cause: record.GPUUnusable,
@@ -72,7 +72,7 @@ var gpuFaults = []signature{
 			"an illegal memory access was encountered", "memory access fault by GPU", "an illegal instruction was encountered", "misaligned address",
 			"unspecified launch failure", "HSA_STATUS_ERROR", "CUDA_ERROR_ILLEGAL_ADDRESS",
 		},
-		rank: record.Unexplained, fatal: true, summary: "A GPU kernel of {engine} crashed.", fix: reportBug, remedy: record.LocateGPUFault,
+		rank: record.Unexplained, fatal: true, summary: "{engine} crashed in a GPU kernel.", fix: reportBug, remedy: record.LocateGPUFault,
 	},
 	{
 		phrases: phrases{"ErrorDeviceLost", "HW Exception by GPU", "the launch timed out and was terminated", "CallbackErrorHang", "CallbackErrorTimeout", "ImpactingInteractivity"},
@@ -87,22 +87,22 @@ var gpuFaults = []signature{
 
 var crashes = []signature{
 	{
-		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d"}, rank: record.Unexplained, fatal: true, common: true,
+		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d"}, rank: record.Unexplained, fatal: true,
 		summary: "{engine} crashed on an instruction that this CPU lacks.", fix: "Build it on this machine, or use a build for older CPUs, without AVX2 or AVX-512.",
 	},
 	{
 		phrases: phrases{
-			"segmentation fault", "Segmentation Fault", "segmentation violation", "signal SIGSEGV", "SIGSEGV received", "segfault encountered", "EXC_BAD_ACCESS",
+			"segmentation fault", "Segmentation Fault", "segmentation violation", "signal SIGSEGV", "SIGSEGV received", "segfault encountered", "caught signal 11", "EXC_BAD_ACCESS",
 			"AccessViolationException", "access violation", "exception 0xc0000005", "status=11/SEGV", "AddressSanitizer: ",
 		},
-		rank: record.Unexplained, fatal: true, common: true, summary: "{engine} crashed with a segmentation fault.", fix: reportBug,
+		rank: record.Unexplained, fatal: true, summary: "{engine} crashed with a segmentation fault.", fix: reportBug,
 	},
 	{
 		phrases: phrases{
 			"bus error", "floating point exception", "double free or corruption", "free(): invalid", "free(): double free", "malloc(): ", "corrupted size vs",
-			"munmap_chunk(): ", "stack smashing detected", "buffer overflow detected", "pointer being freed was not allocated", "received signal SIG", "caught signal ",
+			"munmap_chunk(): ", "stack smashing detected", "buffer overflow detected", "pointer being freed was not allocated", "signal SIGBUS", "signal SIGFPE",
 		},
-		rank: record.Unexplained, fatal: true, common: true,
+		rank: record.Unexplained, fatal: true,
 	},
 	{
 		phrases: phrases{"watchdog timeout", "engine iteration timed out", "no heartbeat received from"}, rank: record.Unexplained, fatal: true,
@@ -114,7 +114,7 @@ var crashes = []signature{
 	},
 	{
 		// The line after each of these says what the error is.
-		phrases: phrases{`!"CUDA error"`, `!"SYCL error"`, `!"ROCm error"`, "terminate called ", "ggml_cuda_compute_forward: "}, rank: record.Symptom, fatal: true,
+		phrases: phrases{`!"CUDA error"`, `!"SYCL error"`, `!"ROCm error"`, "terminate called ", " in ggml_abort", " ggml_abort (", "ggml_cuda_compute_forward: "}, rank: record.Symptom, fatal: true,
 	},
 	{
 		phrases: phrases{
@@ -127,7 +127,7 @@ var crashes = []signature{
 	{phrases: phrases{": CUDA error", ": ROCm error", ": CANN error", ": SYCL error"}, rank: record.Symptom, fatal: true},
 	{
 		phrases: phrases{"signal: killed", "exit code 137", "exited with code 137", "exit code -9", "exitcode: -9", "status=9/KILL", "signal SIGKILL"},
-		rank:    record.Symptom, fatal: true, common: true, summary: killedSummary, fix: killedFix,
+		rank:    record.Symptom, fatal: true, summary: killedSummary, fix: killedFix,
 	},
 }
 
@@ -139,8 +139,8 @@ const (
 
 // killed is what a shell prints for SIGKILL, and aborted for SIGABRT. They are too short to be phrases.
 var (
-	killed  = signature{rank: record.Symptom, fatal: true, common: true, summary: killedSummary, fix: killedFix}
-	aborted = signature{rank: record.Consequence, fatal: true, common: true, summary: "{engine} aborted, and these lines do not say why.", fix: findCause}
+	killed  = signature{rank: record.Symptom, fatal: true, summary: killedSummary, fix: killedFix}
+	aborted = signature{rank: record.Consequence, fatal: true, summary: "{engine} aborted, and these lines do not say why.", fix: findCause}
 )
 
 var consequences = []signature{
@@ -151,6 +151,11 @@ var consequences = []signature{
 			"error in inspecting model architecture", "capture cuda graph failed", "shard failed to start",
 		},
 		rank: record.Consequence, stage: record.InStartUp, fatal: true, summary: "{engine} did not start, and these lines do not say why.", fix: findCause,
+	},
+	{
+		phrases: phrases{"try a different model and/or config", "check settings and try loading the model again"}, rank: record.Symptom, stage: record.InStartUp, fatal: true,
+		summary: "LM Studio's runtime died while it loaded the model, and these lines do not say why.",
+		fix:     "The cause is in the developer log. If every model fails, choose another runtime or an earlier version of it.",
 	},
 	{
 		phrases: phrases{
@@ -174,16 +179,16 @@ var consequences = []signature{
 			"encountered a fatal error", "EngineCore hit an exception", "scheduler hit an exception", "Client hit an exception", "WorkerProc hit an exception",
 			"received sigquit", "SIGQUIT received", "died unexpectedly", "child process unexpectedly failed", "ActorDiedError", "RayActorError",
 			"a worker died or was killed", "died, exit code", "background loop has errored", "background loop is stopped", "scheduler is dead",
-			"worker failed with error", "ChildFailedError", "EngineGenerateError",
+			"worker failed with error", "ChildFailedError", "failed to execute script", "EngineGenerateError",
 		},
 		rank: record.Consequence, fatal: true, summary: "A process of {engine} died, and these lines do not say why.", fix: findCause,
 	},
 	{
 		phrases: phrases{
 			"aborted (core dumped)", "abort trap", "abort (core dumped)", "IOT instruction", "SIGABRT: abort", "fatal Python error: Aborted",
-			"signal arrived during cgo", "status=6/ABRT", "zsh: abort",
+			"signal arrived during cgo", "status=6/ABRT", "zsh: abort", "signal SIGABRT", "runtime.goexit({})", "exit status 0xc0000409",
 		},
-		rank: aborted.rank, fatal: true, common: true, summary: aborted.summary, fix: aborted.fix,
+		rank: aborted.rank, fatal: true, summary: aborted.summary, fix: aborted.fix,
 	},
 	{
 		phrases: phrases{"this might cause deadlock", "failed to pickle inputs", "model is unloaded", "llama_decode: failed to decode", "ggml_graph_compute failed"},
@@ -191,18 +196,19 @@ var consequences = []signature{
 	},
 	{
 		phrases: phrases{"error in model execution", "RayTaskError", "CancelledError", "EOFError", "BrokenPipeError", "ExceptionGroup", "queue.Empty", "SystemExit", "validation error"},
-		vague:   true, rank: record.Consequence, common: true,
+		vague:   true, rank: record.Consequence,
 	},
 }
 
 // otherErrors have no known meaning, but are errors whatever their shape.
 var otherErrors = []signature{
+	{phrases: phrases{"decode: failed to initialize batch", "invalid input batch"}, rank: record.Unexplained, stage: record.InRequest},
 	{
 		phrases: phrases{
 			" what(): ", "uncaught exception of type", "fatal Python error", "' panicked at", "assertion failed", "assertion `", "LLVM ERROR",
 			"unhandled exception", "fatal error", "Fatal Error",
 		},
-		rank: record.Unexplained, fatal: true, common: true,
+		rank: record.Unexplained, fatal: true,
 	},
-	{phrases: phrases{"value error, ", "main: error: ", `{"error":`, `{'error':`, `"object":"error"`, "'object': 'error'"}, rank: record.Unexplained, common: true},
+	{phrases: phrases{"value error, ", "main: error: ", `{"error":`, `{'error':`, `"object":"error"`, "'object': 'error'"}, rank: record.Unexplained},
 }

@@ -97,7 +97,7 @@ var outOfMemory = []signature{
 		phrases: phrases{
 			"std::bad_alloc", "out of memory: Killed process", "Reason: OOMKilled", "runtime: out of memory", "the paging file is too small",
 		},
-		common: true, summary: systemFull, remedy: record.FreeSystemMemory,
+		summary: systemFull, remedy: record.FreeSystemMemory,
 	},
 	{
 		phrases: phrases{"greater than the maximum allowed buffer size"}, summary: "{engine} asked Metal for a larger buffer than it allows.",
@@ -132,6 +132,6 @@ var outOfMemory = []signature{
 	},
 	{
 		phrases: phrases{"MemoryError", "cannot allocate memory", "out of memory", "bad allocation", "mem_buffer != NULL", "not enough memory"},
-		vague:   true, common: true, summary: "{engine} ran out of memory.", remedy: record.FreeSystemMemory,
+		vague:   true, summary: "{engine} ran out of memory.", remedy: record.FreeSystemMemory,
 	},
 }

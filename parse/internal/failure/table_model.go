@@ -77,7 +77,7 @@ var unsupportedModel = []signature{
 	{
 		phrases: phrases{"not supported", "not support", "unsupported", "only support", "not yet support", "not implemented", "are supported", "is supported", "no support"},
 		with:    phrases{"model", "Model", "rchitecture", "uantiz", "LoRA", "lora", "ForCausalLM", "GGUF", "gguf", "scales", "head size", "head_dim", "Head size", "rope", "RoPE", "MoE", "activation"},
-		vague:   true, common: true, fix: "Update {engine}. If the newest build says the same, use another model or quantisation, or leave out that feature.",
+		vague:   true, fix: "Update {engine}. If the newest build says the same, use another model or quantisation, or leave out that feature.",
 	},
 }
 
@@ -118,7 +118,7 @@ var badModelFile = []signature{
 			"pull model manifest: file does not exist", "not found, try pulling it first", "failed to open GGUF file", "cannot find text model file",
 			"model path does not exist", "no supported config format found", "can't load the configuration of", "can't load tokenizer for",
 			"could not locate the configuration", "cannot find the config file for", "no file named pytorch_model", "LocalEntryNotFoundError",
-			"invalid model path", "no config file found",
+			"invalid model path", "llama_model_load: failed to open", "no config file found",
 		},
 		stage: record.InStartUp, summary: "The model's files were not found.", fix: checkModelPath,
 	},
@@ -158,7 +158,7 @@ var badModelFile = []signature{
 		stage: record.InStartUp, summary: checkpointDiffers, fix: checkpointMismatch,
 	},
 	{
-		phrases: phrases{"KeyError", "exceeds dimension size", "must match the size", "must match the existing size", "shape mismatch", "Missing parameters"},
+		phrases: phrases{"KeyError", "exceeds dimension size", "must match the size", "size of tensor", "must match the existing size", "shape mismatch", "Missing parameters"},
 		in:      record.InWeights, vague: true, stage: record.InStartUp, summary: checkpointDiffers, fix: checkpointMismatch,
 	},
 	{

@@ -63,15 +63,15 @@ var gpuUnusable = []signature{
 var badOption = []signature{
 	{
 		phrases: phrases{"unrecognized arguments:", "error: invalid argument: ", "error: unknown argument: ", "error: invalid parameter for argument:", "error: unknown flag:"},
-		stage:   record.InStartUp, common: true, summary: "This build of {engine} does not accept the option {name}.",
+		stage:   record.InStartUp, summary: "This build of {engine} does not accept the option {name}.",
 		fix: "Look it up with `--help`: options are renamed and removed between versions.",
 	},
 	{
-		phrases: phrases{"error: argument ", "error while handling argument"}, stage: record.InStartUp, common: true,
+		phrases: phrases{"error: argument ", "error while handling argument"}, stage: record.InStartUp,
 		summary: "The value of the option {name} was refused.", fix: "Use a value that the message or `--help` lists.",
 	},
 	{
-		phrases: phrases{"the following arguments are required", "error: ambiguous option"}, stage: record.InStartUp, common: true,
+		phrases: phrases{"the following arguments are required", "error: ambiguous option"}, stage: record.InStartUp,
 		fix: "Correct the command; `--help` lists the options.",
 	},
 	{
@@ -107,7 +107,7 @@ var badOption = []signature{
 			"draft model tokenizer does not match", "invalid tool call parser", "are mutually exclusive", "cannot be used together", "must be specified",
 			"is not compatible with --", "please set --", "please use --", "unknown dtype", "invalid device:", "invalid device string",
 		},
-		vague: true, common: true, fix: "Change the options as the message says.",
+		vague: true, fix: "Change the options as the message says.",
 	},
 }
 
@@ -160,7 +160,7 @@ var environment = []signature{
 		summary: "The Ollama server is not running, or is at another address.", fix: "Start it with `ollama serve`, or open the app.",
 	},
 	{
-		phrases: phrases{"address already in use", "only one usage of each socket address"}, common: true, stage: record.InStartUp,
+		phrases: phrases{"address already in use", "only one usage of each socket address"}, stage: record.InStartUp,
 		summary: portInUse, fix: stopOtherServer, remedy: record.ChangePort,
 	},
 	{
@@ -171,25 +171,25 @@ var environment = []signature{
 		phrases: phrases{"cannot re-initialize CUDA in forked subprocess"}, summary: "CUDA was started before the worker processes were forked.", remedy: record.SpawnWorkers,
 	},
 	{
-		phrases: phrases{"an attempt has been made to start a new process"}, common: true, stage: record.InStartUp,
+		phrases: phrases{"an attempt has been made to start a new process"}, stage: record.InStartUp,
 		summary: "The script starts the engine again in each worker process.", fix: "Put the code that creates the engine under `if __name__ == \"__main__\":`.",
 	},
 	{
-		phrases: phrases{"no module named", "no package metadata was found for"}, vague: true, common: true,
+		phrases: phrases{"no module named", "no package metadata was found for"}, vague: true,
 		summary: "The Python module {name} is not installed.", fix: "Install its package in the environment that runs {engine}. If it is a part of {engine}, install that again, and start it outside its source folder.",
 	},
 	{
-		phrases: phrases{"error while loading shared libraries:"}, common: true, stage: record.InStartUp, summary: "The library {name} was not found.", fix: findLibrary,
+		phrases: phrases{"error while loading shared libraries:"}, stage: record.InStartUp, summary: "The library {name} was not found.", fix: findLibrary,
 	},
 	{
-		phrases: phrases{"library not loaded: ", "symbol lookup error", "symbol not found: "}, common: true, summary: "A library is missing, or is of another version than {engine} was built with.", fix: findLibrary,
+		phrases: phrases{"library not loaded: ", "symbol lookup error", "symbol not found: "}, summary: "A library is missing, or is of another version than {engine} was built with.", fix: findLibrary,
 	},
 	{
-		phrases: phrases{"cannot open shared object file", "DLL load failed", "could not find module", "failed to load shared library", "0xc0000135", "0xc0000139"},
-		vague:   true, common: true, summary: "A library that {engine} needs was not found.", fix: findLibrary,
+		phrases: phrases{"cannot open shared object file", "DLL load failed", "could not find module", "failed to load shared library", "failed to load dynlib", "[WinError 1114]", "[WinError 126]", "0xc0000135", "0xc0000139"},
+		vague:   true, summary: "A library that {engine} needs was not found.", fix: findLibrary,
 	},
 	{
-		phrases: phrases{"GLIBC_2", "GLIBCXX_", "CXXABI_"}, with: phrases{"not found"}, vague: true, common: true,
+		phrases: phrases{"GLIBC_2", "GLIBCXX_", "CXXABI_"}, with: phrases{"not found"}, vague: true,
 		summary: "This build needs a newer C or C++ library than the system has.", fix: "Use a container image or a newer system, or build {engine} from source.",
 	},
 	{
@@ -197,9 +197,9 @@ var environment = []signature{
 			"undefined symbol", "'_OpNamespace'", "cannot import name", "partially initialized module", "numpy.dtype size changed", "operator torchvision::",
 			"is already used by a Transformers config", "binary incompatibility", "compiled using NumPy 1",
 		},
-		vague: true, common: true, summary: packagesDiffer, fix: reinstall,
+		vague: true, summary: packagesDiffer, fix: reinstall,
 	},
-	{phrases: phrases{"AttributeError: module '"}, vague: true, common: true, summary: packagesDiffer, fix: reinstall},
+	{phrases: phrases{"AttributeError: module '"}, vague: true, summary: packagesDiffer, fix: reinstall},
 	{
 		phrases: phrases{
 			"failed to find C compiler", "Python.h: No such file", "could not find nvcc", "CUDA_HOME", "ninja build failed", "cannot find -lcuda", "nvcc: not found",
@@ -208,14 +208,21 @@ var environment = []signature{
 		vague: true, summary: "{engine} could not compile its kernels on this machine.", fix: "Install a C++ compiler, Python's headers and the CUDA toolkit that matches PyTorch.",
 	},
 	{
-		phrases: phrases{"no space left on device", "disk quota exceeded", "not enough space on the disk"}, vague: true, common: true,
+		phrases: phrases{"unable to build metal library from source"}, summary: "{engine} could not compile its Metal kernels on this system.",
+		fix: "Update macOS, and install {engine} again so that its build matches the system.",
+	},
+	{
+		phrases: phrases{"pull model manifest: 5"}, summary: "The model registry answered with an error of its own.", fix: "Try again later.",
+	},
+	{
+		phrases: phrases{"no space left on device", "disk quota exceeded", "not enough space on the disk"}, vague: true,
 		summary: "A disk is full.", fix: "Free some space where the model, the caches and /dev/shm lie.",
 	},
 	{
-		phrases: phrases{"too many open files"}, vague: true, common: true, summary: "{engine} reached the limit on open files.", fix: "Raise it with `ulimit -n`.",
+		phrases: phrases{"too many open files"}, vague: true, summary: "{engine} reached the limit on open files.", fix: "Raise it with `ulimit -n`.",
 	},
 	{
-		phrases: phrases{"permission denied", "read-only file system", "access is denied", "disk I/O error", "stale file handle"}, vague: true, common: true,
+		phrases: phrases{"permission denied", "read-only file system", "access is denied", "disk I/O error", "stale file handle"}, vague: true,
 		summary: "{engine} could not read or write a file.", fix: "Check the file's owner and permissions, and the disk that it is on.",
 	},
 	{
@@ -223,15 +230,15 @@ var environment = []signature{
 			"CERTIFICATE_VERIFY_FAILED", "x509: certificate", "failure in name resolution", "no such host", "TLS handshake timeout", "network is unreachable",
 			"couldn't connect to 'https://huggingface.co'", "host='huggingface.co'", "max retries exceeded: ", "ProxyError", "pull model manifest: Get",
 		},
-		vague: true, common: true, summary: "{engine} could not reach the network.", fix: "Check the connection, the proxy and its certificates, or download the model beforehand.",
+		vague: true, summary: "{engine} could not reach the network.", fix: "Check the connection, the proxy and its certificates, or download the model beforehand.",
 	},
 	{
-		phrases: phrases{"ImportError", "ModuleNotFoundError", "PackageNotFoundError", "is not installed", "please install", "pip install"},
-		vague:   true, common: true, fix: "Install what the message names in the environment that runs {engine}.",
+		phrases: phrases{"ImportError", "ModuleNotFoundError", "PackageNotFoundError", "is not installed", "is not loaded in the current process", "please install", "pip install"},
+		vague:   true, fix: "Install what the message names in the environment that runs {engine}.",
 	},
 	{
 		phrases: phrases{": command not found", "is not recognized as an internal or external", "no backends are loaded", "llama-server binary not found"},
-		rank:    record.Symptom, common: true, fix: "Check that the program is installed whole, and that its folder is on the PATH.",
+		rank:    record.Symptom, fix: "Check that the program is installed whole, and that its folder is on the PATH.",
 	},
 }
 
