@@ -41,8 +41,6 @@ type page struct {
 	correcting    bool
 	allSources    bool
 	fieldSearch   string
-	exhibit       int // the table or chart chosen in the Share dialog
-	hideWords     string
 	settled       settled
 	update        func() // moves to a newer version of the site, where there is one
 }

@@ -5,6 +5,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,9 +14,9 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/widget"
 	"tokscope/app/wire"
-	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/output/render"
 	"tokscope/internal/share/bundle"
 )
 
@@ -33,9 +34,12 @@ func (p *page) syncDialog() {
 
 func (p *page) dialogCancelled(ui.Context, ui.Event) { p.s.CloseSharing() }
 
-// dialogClicked closes the dialog on a press outside it.
+// dialogClicked closes the dialog on a press outside it. A press on its scrollbar has the same target, but lies inside.
 func (p *page) dialogClicked(ctx ui.Context, e ui.Event) {
-	if e.Get("target").Equal(ctx.JSSrc()) {
+	box := ctx.JSSrc().Call("getBoundingClientRect")
+	x, y := e.Get("clientX").Float(), e.Get("clientY").Float()
+	outside := x < box.Get("left").Float() || x > box.Get("right").Float() || y < box.Get("top").Float() || y > box.Get("bottom").Float()
+	if outside && e.Get("target").Equal(ctx.JSSrc()) {
 		p.s.CloseSharing()
 	}
 }
@@ -47,6 +51,7 @@ func (p *page) shareDialog() ui.UI {
 			ui.Elem("h2").ID("share-title").Text("Share"),
 			widget.Button("close", "×", s.CloseSharing).Aria("label", "Close"),
 		),
+		p.privacy(),
 		p.linkForm(link),
 		form("A file", "The report is one page with no script, and prints well. The app holds your logs, and works with no network.",
 			widget.Button("button", "Save the report", s.SaveReport).ID("save-report"),
@@ -57,7 +62,6 @@ func (p *page) shareDialog() ui.UI {
 			widget.Button("button", "Copy for a chat", func() { s.CopyMarkdown(doc.Chat) }).ID("copy-chat"),
 		),
 		p.exhibitForm(),
-		p.privacy(link),
 		ui.Div().Class("outcome").Body(
 			widget.Line("banner problem", strings.Join(s.Refusals(), " ")).Role("alert"),
 			ui.P().ID("share-outcome").Role("status").Text(s.Sharing.Outcome),
@@ -91,8 +95,12 @@ func linkText(link *wire.SharedLink, linkable bool) (address, help string) {
 	switch {
 	case len(address) > bundle.MaxLink:
 		return "", fmt.Sprintf("The link would have %s, and the limit is %s. Save a file instead.", length, human.Count(bundle.MaxLink))
-	case strings.HasPrefix(address, "file:"):
-		return address, length + ". It holds this file's path. Others can open it by pasting it into their own tokscope."
+	case strings.HasPrefix(address, "#"):
+		length += ", to paste into any tokscope"
+	}
+	if len(address) > render.ChatLimit {
+		return address, length + ". That is too long for a chat, which takes " + human.Count(render.ChatLimit) +
+			": there, use “Copy for a chat”, or attach the report."
 	}
 	return address, length + ". The logs are in the link itself, so no server sees them."
 }
@@ -110,73 +118,34 @@ func (b *linkBox) Render() ui.UI {
 		OnFocus(func(ctx ui.Context, _ ui.Event) { ctx.JSSrc().Call("select") })
 }
 
+// exhibitForm offers each chart and table of the tab in view, and the records.
 func (p *page) exhibitForm() ui.UI {
-	s := p.s
-	tables, charts := s.Exhibits()
-	type exhibit struct {
-		name   string
-		labels [2]string
-		save   func(second bool)
+	const records = "records"
+	s, exhibits := p.s, p.s.Exhibits()
+	var options []widget.Option
+	for _, c := range exhibits.Charts {
+		options = append(options, widget.Option{Value: c.Key(), Text: "Chart: " + c.Title + widget.When(c.Y.Title != "", " ("+c.Y.Title+")")})
 	}
-	asTable := func(save func(doc.Format)) func(bool) {
-		return func(second bool) { save(map[bool]doc.Format{false: doc.CSV, true: doc.JSONL}[second]) }
+	charts := len(options)
+	for i, t := range exhibits.Tables {
+		options = append(options, widget.Option{Value: t.Key(), Text: "Table: " + cmp.Or(t.Title, strconv.Itoa(i+1))})
 	}
-	tableLabels, chartLabels := [2]string{"CSV", "JSON Lines"}, [2]string{"SVG", "PNG"}
-	var all []exhibit
-	for i, c := range charts {
-		all = append(all, exhibit{"Chart: " + c.Title + widget.When(c.Y.Title != "", " ("+c.Y.Title+")"), chartLabels, func(png bool) { s.ShareChart(i, png) }})
-	}
-	for i, t := range tables {
-		all = append(all, exhibit{"Table: " + cmp.Or(t.Title, strconv.Itoa(i+1)), tableLabels, asTable(func(f doc.Format) { s.ShareTable(i, f) })})
-	}
-	all = append(all, exhibit{"Every record", tableLabels, asTable(s.SaveRecords)})
+	options = append(options, widget.Option{Value: records, Text: "Every record"})
+	chosen := max(0, slices.IndexFunc(options, func(o widget.Option) bool { return o.Value == s.Sharing.Exhibit }))
+	key := options[chosen].Value
+	list := widget.Select("Table or chart", options, key, func(value string) { s.Sharing.Exhibit = value }).ID("exhibit")
 
-	options := make([]widget.Option, len(all))
-	for i, e := range all {
-		options[i] = widget.Option{Value: strconv.Itoa(i), Text: e.name}
+	const title = "One table or chart"
+	if chosen < charts {
+		return form(title, "", list,
+			widget.Button("button", "SVG", func() { s.SaveChart(key, false) }),
+			widget.Button("button", "PNG", func() { s.SaveChart(key, true) }))
 	}
-	i := min(p.exhibit, len(all)-1)
-	return form("One table or chart", "",
-		widget.Select("Table or chart", options, options[i].Value, func(value string) { p.exhibit, _ = strconv.Atoi(value) }).ID("exhibit"),
-		widget.Button("button", all[i].labels[0], func() { all[i].save(false) }),
-		widget.Button("button", all[i].labels[1], func() { all[i].save(true) }),
-	)
-}
-
-func (p *page) privacy(link *wire.SharedLink) ui.UI {
-	s, r := p.s, p.s.Sharing.Redaction
-	var replaced []doc.Replaced
-	help := "User and host names, addresses, keys, GPU ids, and prompt and reply text get stand-ins. Figures and line numbers stay."
-	switch {
-	case r.Off:
-		help = "Everything in the logs is shared as it is."
-	case link != nil && len(link.Replaced) == 0:
-		help = "Nothing private was found in these logs. Look them over if it matters."
-	case link != nil:
-		replaced, help = link.Replaced, "These get stand-ins. Figures and line numbers stay."
+	save := func(format doc.Format) { s.SaveTableOf(key, format) }
+	if key == records {
+		save = s.SaveRecords
 	}
-	const label = "Also hide these words"
-	return ui.Elem("section").ID("privacy").Body(
-		widget.Check("Redact private details", !r.Off, func(on bool) { s.Redact(api.Redaction{Off: !on, Words: r.Words}) }).ID("redact"),
-		widget.Line("caption", help),
-		ui.Elem("ul").ID("replaced").Hidden(len(replaced) == 0).Body(widget.Each(replaced, func(_ int, one doc.Replaced) ui.UI {
-			return ui.Elem("li").Body(ui.Text(one.Kind+" ("+human.Count(one.Count)+") "), ui.Span().Class("muted").Text(strings.Join(one.Examples, ", ")))
-		})),
-		ui.Div().Hidden(r.Off).Body(widget.Labelled(label, &widget.Input{
-			ID: "hide-words", Label: label, Hint: "separated by commas", Value: p.hideWords,
-			Typed: func(text string) {
-				p.hideWords = text
-				s.Redact(api.Redaction{Words: words(text)})
-			},
-		})),
-	)
-}
-
-func words(list string) (all []string) {
-	for word := range strings.SplitSeq(list, ",") {
-		if word = strings.TrimSpace(word); word != "" {
-			all = append(all, word)
-		}
-	}
-	return all
+	return form(title, "", list,
+		widget.Button("button", "CSV", func() { save(doc.CSV) }),
+		widget.Button("button", "JSON Lines", func() { save(doc.JSONL) }))
 }

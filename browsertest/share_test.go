@@ -18,13 +18,6 @@ func (b *tab) link() string {
 	return b.value("#share-link")
 }
 
-func (b *tab) copied(button string) string {
-	b.t.Helper()
-	b.run(`navigator.clipboard.writeText = async text => { window.copied = text }`)
-	b.press(button, "")
-	return eval[string](b, "copied")
-}
-
 func TestALinkOpensTheSameViewInAFreshProfile(t *testing.T) {
 	b, s := openSite(t)
 	b.load(slowingServer(t))
@@ -54,14 +47,14 @@ func TestALinkLeavesTheSavedWorkAlone(t *testing.T) {
 	other.drop("mine.log", sweep(24))
 	other.settle("done")
 	other.run(script("location.href = %s", link))
-	other.until(`document.querySelector("#findings")?.textContent.includes("Decode fell")`)
+	other.until(`document.querySelector("#answer")?.textContent.includes("Decode fell")`)
 	other.open(s.address+"index.html", "done")
 	other.shows("#sources", "mine.log")
 
 	other.open(link[:len(link)-200], "error")
 	other.shows("#error", "The link is cut short")
 	other.load(link)
-	other.shows("#findings", "Decode fell")
+	other.shows("#answer", "Decode fell")
 }
 
 func TestTheReportNeedsNoScript(t *testing.T) {
@@ -87,6 +80,7 @@ func TestTheAppFileWorksAloneAndSavesAnother(t *testing.T) {
 	b.load(slowingServer(t) + "</script><script>document.title = 'broken'</script>\n")
 	want := b.figures()
 	b.link()
+	b.pick("What to share", "whole")
 	b.press("#save-app", "")
 	path := b.downloaded("tokscope-app.html")
 
@@ -108,6 +102,7 @@ func TestTheAppFileWorksAloneAndSavesAnother(t *testing.T) {
 		other.showTab("Overview")
 		other.askedOnly("file://" + path)
 		other.link()
+		other.pick("What to share", "whole")
 		other.press("#save-app", "")
 		path = other.downloaded("tokscope-app.html")
 	}
@@ -117,7 +112,7 @@ func TestTheEmptyAppFile(t *testing.T) {
 	b := newTab(t)
 	b.open("file://"+dist+"/tokscope.html", "ready")
 	b.press(".example", "slows down")
-	b.shows("#findings", "Decode fell")
+	b.shows("#answer", "Decode fell")
 	b.askedOnly("file://" + dist + "/tokscope.html")
 }
 
@@ -131,10 +126,18 @@ func TestSharingRedactsUnlessToldNotTo(t *testing.T) {
 		return other.text(".lines")
 	}
 	b.link()
-	b.shows("#replaced", "marmot", "10.20.30.40")
+	b.pick("What to share", "whole")
+	b.shows("#replaced", "user names (1)", "IP addresses (1)")
+	b.shows("#free-text", "/home/user1/", "project-walrus")
+	b.press("#free-text .own", "project-walrus")
+	if got := b.value("#hide-words"); got != "project" && got != "walrus" {
+		t.Errorf("a press on the text hid %q", got)
+	}
 	b.write("#hide-words", "walrus")
+	b.click("#show-shared", "")
+	b.shows("#shared-lines", "from 192.0.2.1 for project-hidden1")
 	hidden := sharedLog()
-	b.press("#redact", "")
+	b.pick("What to share", "off")
 	plain := sharedLog()
 	for _, private := range []string{"marmot", "10.20.30.40", "walrus"} {
 		if strings.Contains(hidden, private) || !strings.Contains(plain, private) {
@@ -151,11 +154,11 @@ func TestMarkdownTablesAndCharts(t *testing.T) {
 	if csv := readFile(t, b.downloaded("requests.csv")); !strings.Contains(csv, ",1200,") {
 		t.Errorf("the requests' CSV lacks the 1200 tokens generated:\n%s", csv)
 	}
-	title := b.text(".grid > :nth-child(2) .chart h2")
+	title := b.text(".chart h2")
 	name := strings.ToLower(strings.ReplaceAll(title, " ", "-"))
 	b.click(".chart .opener", "Save")
 	b.click(".popup .item", "SVG")
-	if svg := readFile(t, b.downloaded(name+".svg")); !strings.Contains(svg, ">"+title+"<") || !strings.Contains(svg, "llama-server") {
+	if svg := readFile(t, b.downloaded(name+".svg")); !strings.Contains(svg, ">"+title+"<") || !strings.Contains(svg, "llama.cpp") {
 		t.Error("the chart's file lacks its title or the setup")
 	}
 
@@ -164,7 +167,7 @@ func TestMarkdownTablesAndCharts(t *testing.T) {
 	if picture, err := png.Decode(strings.NewReader(readFile(t, b.downloaded(name+".png")))); err != nil || picture.Bounds().Dx() != 1440 {
 		t.Errorf("the PNG is not 1440 px wide: %v", err)
 	}
-	whole, chat := b.copied("#copy-markdown"), b.copied("#copy-chat")
+	whole, chat := b.clipboard("#copy-markdown", ""), b.clipboard("#copy-chat", "")
 	if !strings.Contains(whole, "Decode fell") || !strings.Contains(chat, "Decode fell") || len(chat) >= min(len(whole), 2000) {
 		t.Errorf("for an issue:\n%s\nfor a chat:\n%s", whole, chat)
 	}
@@ -181,5 +184,39 @@ func TestLogTextStaysText(t *testing.T) {
 		if b.count("img") > 0 {
 			t.Errorf("log text became an element in %s", name)
 		}
+	}
+}
+
+func TestTheDialogAtAPhonesSize(t *testing.T) {
+	b, _ := openSite(t)
+	call(b, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: 375, Height: 667, DeviceScaleFactor: 1})
+	b.load(slowingServer(t))
+	b.link()
+	if !b.inView("#redact") || !b.inView("#hide-words") {
+		t.Error("the privacy controls are out of view")
+	}
+	b.shows("dialog", "too long for a chat")
+	b.run(`(d => d.dispatchEvent(new MouseEvent("mousedown", {clientX: d.getBoundingClientRect().right - 3, clientY: 300, bubbles: true})))(document.querySelector("dialog"))`)
+	b.settle("done")
+	if b.count("dialog[open]") != 1 {
+		t.Error("a press on the scrollbar closed the dialog")
+	}
+}
+
+func TestALinkKeepsHiddenSeriesAndDropsAWrongFilter(t *testing.T) {
+	b, _ := openSite(t)
+	b.load(sweep(48))
+	b.press(".legend button", "slow")
+	other := newTab(t)
+	other.open(b.link(), "done")
+	other.shows(`.legend [aria-pressed="false"]`, "slow")
+
+	other.write("#filter", "nosuch>1")
+	link := other.link()
+	other.shows("#privacy", "The filter has a mistake in it, and is left out.")
+	b = newTab(t)
+	b.open(link, "done")
+	if got := b.value("#filter"); got != "" {
+		t.Errorf("the link carried the filter %q", got)
 	}
 }

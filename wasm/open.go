@@ -75,7 +75,7 @@ func openCode(j *job, out *output, decode func(string) (bundle.Bundle, error)) e
 func (o *output) unbundle(b bundle.Bundle) {
 	o.View = &b.View
 	for _, s := range b.Sources {
-		o.Files = append(o.Files, wire.File{Name: s.Name, Reading: s.Reading})
+		o.Files = append(o.Files, wire.File{Name: s.Name, Reading: s.Reading, Damage: s.Damage})
 		o.blobs = append(o.blobs, browser.NewBlob(s.Text))
 	}
 }

@@ -55,12 +55,8 @@ func (w *worker) do(j *job, out *output) (err error) {
 	case wire.Remove:
 		e.Remove(j.Name)
 		out.Held = held(e)
-	case wire.Link:
-		out.Link, err = pointerTo(w.link(j))
-	case wire.Report:
-		err = out.attach(e.Report(ctx, j.View, j.Format, *j.Redaction))
-	case wire.AppFile:
-		err = out.attach(w.appFile(j))
+	case wire.Disclosure, wire.Link, wire.Exhibit, wire.Report, wire.AppFile, wire.AllRecords:
+		err = w.share(j, out)
 	default:
 		err = ask(e, j, out)
 	}
@@ -78,13 +74,6 @@ func held(e *engine.Engine) *wire.Held {
 // ask answers a question about a view.
 func ask(e *engine.Engine, j *job, out *output) (err error) {
 	ctx, v := j.ctx, j.View
-	if j.Redaction != nil {
-		shared, err := e.Redacted(ctx, v, *j.Redaction)
-		if err != nil {
-			return err
-		}
-		e, v, out.Setup = shared.Engine, shared.View, shared.Engine.Sources()
-	}
 	switch j.Op {
 	case wire.Overview:
 		out.Overview, err = pointerTo(e.Overview(ctx, v))
@@ -100,10 +89,6 @@ func ask(e *engine.Engine, j *job, out *output) (err error) {
 		out.Records, err = pointerTo(e.Records(ctx, v, j.From, j.Count))
 	case wire.Log:
 		out.Log, err = pointerTo(e.Log(ctx, v, j.From, j.Count))
-	case wire.AllRecords:
-		s := newSpool()
-		err = e.WriteRecords(ctx, s, v, j.Format)
-		out.blobs = []browser.Blob{s.joined()}
 	default:
 		err = fmt.Errorf("the engine cannot %q", j.Op)
 	}
@@ -113,28 +98,4 @@ func ask(e *engine.Engine, j *job, out *output) (err error) {
 func (o *output) attach(data []byte, err error) error {
 	o.blobs = append(o.blobs, browser.NewBlob(data))
 	return err
-}
-
-func (w *worker) link(j *job) (wire.SharedLink, error) {
-	work, replaced, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
-	if err != nil {
-		return wire.SharedLink{}, err
-	}
-	link := wire.SharedLink{Replaced: replaced}
-	if link.Fragment, err = bundle.Link(work); err != nil {
-		link.Refusal = err.Error()
-	}
-	return link, nil
-}
-
-func (w *worker) appFile(j *job) ([]byte, error) {
-	work, _, err := w.engine.Bundle(j.ctx, j.View, *j.Redaction)
-	if err != nil {
-		return nil, err
-	}
-	page, err := readAll(newBlobReader(j.blob))
-	if err != nil {
-		return nil, err
-	}
-	return bundle.Embed(page, work)
 }

@@ -4,8 +4,6 @@ package document
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -17,9 +15,6 @@ import (
 	"tokscope/internal/output/chart"
 )
 
-// minDrag is how many pixels tell a drag from a click.
-const minDrag = 8
-
 // A Chart draws a doc.Chart as a card, with its legend, tooltip and zoom.
 type Chart struct {
 	ui.Compo
@@ -27,41 +22,41 @@ type Chart struct {
 	Width   int
 	Actions Actions
 
-	hidden []string
-	zoom   chart.Range
-	zoomed *doc.Chart // the chart that zoom is for
-
-	pressed, dragged bool
-	pressedAt        float64 // clientX
+	cursor cursor
 }
 
-// CompoID forgets the legend's choices when another chart takes this one's place.
-func (c *Chart) CompoID() string { return c.Chart.Title }
+// CompoID forgets the cursor when another chart takes this one's place.
+func (c *Chart) CompoID() string { return c.Chart.Key() }
 
-func (c *Chart) options() chart.Options {
-	o := chart.Options{Width: c.Width, Hidden: c.hidden}
-	if c.zoomed == c.Chart {
-		o.Zoom = c.zoom
-	}
-	return o
+func (c *Chart) state() view.ChartState { return c.Actions.ChartState(c.Chart.Key()) }
+
+func (c *Chart) change(edit func(*view.ChartState)) {
+	state := c.state()
+	edit(&state)
+	c.Actions.SetChartState(c.Chart.Key(), state)
 }
 
 // Render draws the chart.
 func (c *Chart) Render() ui.UI {
+	resetZoom := func() { c.change(func(s *view.ChartState) { s.Zoom = view.Span{} }) }
+	plot := ui.Div().Class("plot")
+	if len(c.Chart.Tracks) > 0 {
+		plot = plot.TabIndex(0).Role("group").OnKeyDown(c.keyPressed).OnBlur(c.leave).
+			Aria("label", "Timeline. Arrow keys move the cursor, Shift selects a stretch, and Enter opens it.")
+	}
 	return ui.Elem("figure").Class("card chart").Body(
 		ui.Div().Class("card-head").Body(
 			ui.If(c.Chart.Title != "", func() ui.UI { return ui.Elem("h2").Text(c.Chart.Title) }),
-			widget.Button("link", "Reset zoom", func() { c.zoomed = nil }).Hidden(c.zoomed != c.Chart),
+			widget.Button("link", "Reset zoom", resetZoom).Hidden(c.state().Zoom == view.Span{}),
 			&widget.Menu{Class: "quiet end", Text: "Save", Label: "Save " + cmp.Or(c.Chart.Title, "chart"), Content: c.downloads},
 		),
-		ui.Div().Class("legend").Body(widget.Each(chart.Legend(*c.Chart), c.key)),
-		ui.Div().Class("plot").
-			On("pointerdown", c.press).On("pointermove", c.move).On("pointerup", c.release).
+		ui.Div().Class("legend").Body(widget.Each(chart.Legend(*c.Chart), c.legendEntry)),
+		plot.On("pointerdown", c.press).On("pointermove", c.move).On("pointerup", c.release).
 			On("pointerleave", c.leave).On("pointercancel", c.leave).OnClick(c.click).
 			Body(
-				ui.Raw(chart.SVG(*c.Chart, c.options())),
+				ui.Raw(chart.SVG(*c.Chart, chart.Options{Width: c.Width, State: c.state()})),
 				ui.Div().Class("band"),
-				ui.Div().Class("tip").Aria("hidden", true),
+				ui.Div().Class("tip").Aria("live", "polite"),
 			),
 		ui.Elem("figcaption").Class("caption").Hidden(c.Chart.Note == "").Text(c.Chart.Note),
 	)
@@ -69,107 +64,37 @@ func (c *Chart) Render() ui.UI {
 
 func (c *Chart) downloads() []ui.UI {
 	return []ui.UI{
-		widget.Button("item", "SVG", func() { c.Actions.SaveChart(*c.Chart, c.options(), false) }),
-		widget.Button("item", "PNG", func() { c.Actions.SaveChart(*c.Chart, c.options(), true) }),
+		widget.Button("item", "SVG", func() { c.Actions.SaveChart(c.Chart.Key(), false) }),
+		widget.Button("item", "PNG", func() { c.Actions.SaveChart(c.Chart.Key(), true) }),
 	}
 }
 
-func (c *Chart) key(_ int, e chart.Entry) ui.UI {
-	shown := !slices.Contains(c.hidden, e.Name)
-	return widget.Button("", "", func() { c.hidden = widget.Toggled(c.hidden, e.Name, shown) }).
-		Aria("pressed", shown).Body(ui.Span().Class(e.Class), ui.Text(e.Name))
+func (c *Chart) legendEntry(_ int, e chart.Entry) ui.UI {
+	shown := !slices.Contains(c.state().Hidden, e.Name)
+	toggle := func() { c.change(func(s *view.ChartState) { s.Hidden = widget.Toggled(s.Hidden, e.Name, shown) }) }
+	return widget.Button("", "", toggle).Aria("pressed", shown).Body(ui.Span().Class(e.Class), ui.Text(e.Name))
 }
 
-// The pointer's handlers move the tooltip and the band themselves, so that nothing is drawn again.
-
-func (c *Chart) part(selector string) ui.Value { return c.JSValue().Call("querySelector", selector) }
-
-func (c *Chart) plot() (chart.Plot, bool) { return chart.ParsePlot(widget.Data(c.part("svg"), "plot")) }
-
-func (c *Chart) bounds() (left, top, width float64) {
-	box := c.part("svg").Call("getBoundingClientRect")
-	return box.Get("left").Float(), box.Get("top").Float(), box.Get("width").Float()
-}
-
-func (c *Chart) press(ctx ui.Context, e ui.Event) {
-	ctx.PreventUpdate()
-	_, continuous := c.plot()
-	c.pressed, c.dragged, c.pressedAt = continuous && e.Get("button").Int() == 0, false, e.Get("clientX").Float()
-	c.showTip(e)
-}
-
-func (c *Chart) move(ctx ui.Context, e ui.Event) {
-	ctx.PreventUpdate()
-	x := e.Get("clientX").Float()
-	if c.pressed && !c.dragged && math.Abs(x-c.pressedAt) >= minDrag {
-		c.dragged = true
-		ctx.JSSrc().Call("setPointerCapture", e.Get("pointerId"))
-		c.place(".tip", "")
-	}
-	if !c.pressed || !c.dragged {
-		c.showTip(e)
-		return
-	}
-	left, _, width := c.bounds()
-	from, to := max(min(x, c.pressedAt)-left, 0), min(max(x, c.pressedAt)-left, width)
-	c.place(".band", fmt.Sprintf("display:block;left:%.0fpx;width:%.0fpx", from, to-from))
-}
-
-func (c *Chart) place(selector, style string) { c.part(selector).Get("style").Set("cssText", style) }
-
-func (c *Chart) showTip(e ui.Event) {
-	point, ok := widget.Closest(e, "[data-tip]")
-	if !ok {
-		c.place(".tip", "")
-		return
-	}
-	c.part(".tip").Set("textContent", widget.Data(point, "tip"))
-	left, top, width := c.bounds()
-	x, y := e.Get("clientX").Float()-left, e.Get("clientY").Float()-top
-	side := fmt.Sprintf("left:%.0fpx", x+12)
-	if x > width/2 {
-		side = fmt.Sprintf("right:%.0fpx", width-x+12)
-	}
-	c.place(".tip", fmt.Sprintf("display:block;top:%.0fpx;%s", y+12, side))
-}
-
-func (c *Chart) leave(ctx ui.Context, _ ui.Event) {
-	ctx.PreventUpdate()
-	c.pressed = false
-	c.place(".tip", "")
+// applySelection ends a drag. One over time filters every tab; any other zooms this chart.
+func (c *Chart) applySelection() {
 	c.place(".band", "")
-}
-
-// release ends a drag. One over time filters every tab; any other zooms this chart.
-func (c *Chart) release(ctx ui.Context, e ui.Event) {
 	plot, ok := c.plot()
-	dragging := ok && c.pressed && c.dragged
-	c.pressed = false
-	if !dragging {
-		ctx.PreventUpdate() // drawing again would take the point from under the click that follows
-		return
-	}
-	c.place(".band", "")
-	left, _, width := c.bounds()
-	a, b := plot.X(c.pressedAt-left, width), plot.X(e.Get("clientX").Float()-left, width)
-	switch from, to := min(a, b), max(a, b); {
-	case from == to:
+	_, _, width := bounds(c.part("svg"))
+	a, b := plot.X(c.cursor.anchor, width), plot.X(c.cursor.at, width)
+	switch span := (view.Span{From: min(a, b), To: max(a, b)}); {
+	case !ok || a == b:
 	case plot.Elapsed:
-		c.Actions.SetTime(view.Span{From: from, To: to})
+		c.Actions.SetTime(span)
 	default:
-		c.zoom, c.zoomed = chart.Range{From: from, To: to}, c.Chart
+		c.change(func(s *view.ChartState) { s.Zoom = span })
 	}
 }
 
-func (c *Chart) click(ctx ui.Context, e ui.Event) {
-	point, ok := widget.Closest(e, "[data-line]")
-	if !ok || c.dragged {
-		ctx.PreventUpdate()
-		return
-	}
+// open shows the line that a point of the picture leads to.
+func (c *Chart) open(point ui.Value) {
 	var at doc.Ref
 	at.Line, _ = strconv.Atoi(widget.Data(point, "line")) // package chart wrote it
-	if holder, ok := widget.Closest(e, "[data-source]"); ok {
+	if holder := point.Call("closest", "[data-source]"); holder.Truthy() {
 		at.Source = widget.Data(holder, "source")
 	}
 	c.Actions.ShowLine(at)

@@ -12,7 +12,6 @@ import (
 	"tokscope/app/widget"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
-	"tokscope/internal/output/chart"
 )
 
 // Actions are what a document's links, rows, points and menus do. It should be a pointer.
@@ -29,7 +28,9 @@ type Actions interface {
 	Copy(text string)
 	CopyMarkdown(doc.Format)
 	SaveTable(doc.Table, doc.Format)
-	SaveChart(c doc.Chart, o chart.Options, png bool)
+	SaveChart(key string, png bool)
+	ChartState(key string) view.ChartState
+	SetChartState(key string, state view.ChartState)
 }
 
 // A View draws a document. It is drawn again only when one of its members changes.

@@ -8,8 +8,8 @@ import (
 
 	"tokscope/app/host"
 	"tokscope/app/wire"
+	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/view"
 	"tokscope/internal/output/chart"
 	"tokscope/internal/output/render"
@@ -25,13 +25,16 @@ func (s *Session) saveAs(name string) delivery {
 	return func(_ wire.Reply, blobs []host.Blob) { s.save(name, blobs[0]) }
 }
 
-// SaveRecords downloads every record in view: as shared if the Share dialog is open, else as it is.
+// saved returns a request for something to download: as shared if the Share dialog is open, else as it is on screen.
+func (s *Session) saved(op wire.Op, format doc.Format) wire.Request {
+	request := s.shared(op, format)
+	request.Redaction.Off = request.Redaction.Off || s.Sharing == nil
+	return request
+}
+
+// SaveRecords downloads every record in view.
 func (s *Session) SaveRecords(format doc.Format) {
-	request := wire.Request{Op: wire.AllRecords, View: s.View, Format: format}
-	if s.Sharing != nil {
-		request = s.shared(wire.AllRecords, format)
-	}
-	s.export("Writing the records", request, nil, s.saveAs("records."+string(format)))
+	s.export("Writing the records", s.saved(wire.AllRecords, format), nil, s.saveAs("records."+string(format)))
 }
 
 // SaveTable downloads t as doc.CSV or doc.JSONL.
@@ -44,35 +47,27 @@ func (s *Session) SaveTable(t doc.Table, format doc.Format) {
 	s.save(fileName(cmp.Or(t.Title, "table"), string(format)), s.host.Files.NewBlob(out.Bytes()))
 }
 
-// SaveChart downloads c, drawn with o, as SVG or else PNG. Its caption is redacted, since the
-// user has not seen it.
-func (s *Session) SaveChart(c doc.Chart, o chart.Options, png bool) {
-	var setup []doc.Source
-	for _, src := range s.Sources {
-		if src.Info != nil {
-			setup = append(setup, *src.Info)
-		}
-	}
-	o.Caption = redact.New(s.hidden).String(caption(setup))
-	s.savePicture(c, o, png)
+// SaveTableOf downloads the table in view that has a key.
+func (s *Session) SaveTableOf(key string, format doc.Format) {
+	request := s.saved(wire.Exhibit, "")
+	request.Name = key
+	s.export("Writing the table", request, nil, func(reply wire.Reply, _ []host.Blob) { s.SaveTable(*reply.Exhibit.Table, format) })
 }
 
-func caption(setup []doc.Source) string {
-	const most = 4
-	var lines []string
-	for _, src := range setup[:min(len(setup), most)] {
-		lines = append(lines, render.SourceLine(src))
-	}
-	if len(setup) > most {
-		lines = append(lines, human.Plural(len(setup)-most, "more log"))
-	}
-	return strings.Join(lines, "; ")
+// SaveChart downloads the chart in view that has a key, as SVG or else PNG.
+func (s *Session) SaveChart(key string, png bool) {
+	request := s.saved(wire.Exhibit, "")
+	request.Name = key
+	s.export("Drawing the chart", request, nil, func(reply wire.Reply, _ []host.Blob) { s.savePicture(*reply.Exhibit, png) })
 }
 
-func (s *Session) savePicture(c doc.Chart, o chart.Options, png bool) {
-	const leastWidth = 720
-	o.Standalone, o.Width = true, max(o.Width, leastWidth)
-	svg, title := chart.SVG(c, o), cmp.Or(c.Title, "chart")
+func (s *Session) savePicture(x api.Exhibit, png bool) {
+	const width = 720
+	if s.Sharing == nil {
+		x.Caption = redact.New(s.hidden).String(x.Caption) // the user has not seen it
+	}
+	svg := chart.SVG(*x.Chart, chart.Options{Standalone: true, Width: width, State: x.State, Caption: x.Caption})
+	title := cmp.Or(x.Chart.Title, "chart")
 	if !png {
 		s.save(fileName(title, "svg"), s.host.Files.NewBlob([]byte(svg)))
 		return
@@ -86,56 +81,30 @@ func (s *Session) savePicture(c doc.Chart, o chart.Options, png bool) {
 	})
 }
 
-// exhibitOp is the question whose answer has the current tab's tables and charts.
-func (s *Session) exhibitOp() wire.Op {
-	return map[view.Tab]wire.Op{
-		view.Overview: wire.Overview, view.Compare: wire.Compare, view.Explore: wire.Explore, view.Log: wire.Patterns,
-	}[s.View.Tab]
-}
-
 // Exhibits returns the tables and charts of the current tab.
-func (s *Session) Exhibits() ([]doc.Table, []doc.Chart) { return exhibits(s.Answer(s.exhibitOp())) }
-
-func exhibits(reply wire.Reply) (tables []doc.Table, charts []doc.Chart) {
-	var sections []doc.Section
-	switch {
-	case reply.Overview != nil:
-		sections = reply.Overview.Sections
-	case reply.Compare != nil:
-		sections = reply.Compare.Document.Sections
-	case reply.Explore != nil:
-		sections = reply.Explore.Document.Sections
-	case reply.Patterns != nil:
-		tables = []doc.Table{*reply.Patterns}
+func (s *Session) Exhibits() doc.Exhibits {
+	overview, comparison, exploration := s.Answer(wire.Overview).Overview, s.Answer(wire.Compare).Compare, s.Answer(wire.Explore).Explore
+	switch tab, patterns := s.View.Tab, s.Answer(wire.Patterns).Patterns; {
+	case tab == view.Overview && overview != nil:
+		return overview.Exhibits()
+	case tab == view.Compare && comparison != nil:
+		return comparison.Document.Exhibits()
+	case tab == view.Explore && exploration != nil:
+		return exploration.Document.Exhibits()
+	case tab == view.Log && patterns != nil:
+		return doc.Exhibits{Tables: []doc.Table{*patterns}}
 	}
-	for _, section := range sections {
-		tables, charts = append(tables, section.Tables...), append(charts, section.Charts...)
-	}
-	return tables, charts
+	return doc.Exhibits{}
 }
 
-const goneWithRedaction = "Redaction leaves this view without that table or chart. Turn redaction off to save it"
+// ChartState returns the zoom and the hidden series of the chart with a key.
+func (s *Session) ChartState(key string) view.ChartState { return s.View.Charts[key] }
 
-// ShareTable downloads the table at index i of Exhibits, worked out again from the redacted logs.
-func (s *Session) ShareTable(i int, format doc.Format) {
-	s.export("Writing the table", s.shared(s.exhibitOp(), ""), nil, func(reply wire.Reply, _ []host.Blob) {
-		if tables, _ := exhibits(reply); i < len(tables) {
-			s.SaveTable(tables[i], format)
-		} else {
-			s.refuse(goneWithRedaction)
-		}
-	})
-}
-
-// ShareChart is ShareTable for a chart.
-func (s *Session) ShareChart(i int, png bool) {
-	s.export("Drawing the chart", s.shared(s.exhibitOp(), ""), nil, func(reply wire.Reply, _ []host.Blob) {
-		if _, charts := exhibits(reply); i < len(charts) {
-			s.savePicture(charts[i], chart.Options{Caption: caption(reply.Setup)}, png)
-		} else {
-			s.refuse(goneWithRedaction)
-		}
-	})
+// SetChartState changes them. It adds no step to the browser's history.
+func (s *Session) SetChartState(key string, state view.ChartState) {
+	s.View.SetChart(key, state)
+	s.replaceEntry()
+	s.advance()
 }
 
 func fileName(title, extension string) string {

@@ -37,6 +37,9 @@ func choices(v view.View) []choice {
 	for _, input := range slices.Sorted(maps.Keys(v.Inputs)) {
 		all = append(all, choice{name: named("the choice of "+string(input), v.Inputs[input]), reset: func(v *view.View) { v.Set(input, "") }})
 	}
+	if len(v.Charts) > 0 {
+		all = append(all, choice{name: "the charts' zoom and hidden series", reset: func(v *view.View) { v.Charts = nil }})
+	}
 	return slices.DeleteFunc(all, func(c choice) bool { return c.name == "" })
 }
 

@@ -268,6 +268,7 @@ func (w *worker) answer(r wire.Request, text string) (reply wire.Reply, blobs []
 		reply.Log, err = pointerTo(e.Log(ctx, r.View, r.From, r.Count))
 	case wire.Patterns:
 		reply.Patterns = &doc.Table{}
+	case wire.Disclosure:
 	case wire.Link:
 		reply.Link = &wire.SharedLink{}
 	default:

@@ -46,6 +46,7 @@ func (s *Session) needs() []wire.Request {
 	v := s.View
 	common := v
 	common.Tab, common.Records, common.Compare, common.Question, common.Log = "", view.Listing{}, view.Comparison{}, view.Question{}, view.Place{}
+	common.Charts = nil
 	own := common
 	var needs []wire.Request
 	switch v.Tab {

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"tokscope/app/host"
@@ -15,13 +17,15 @@ const maxLinkText = 64 << 20
 // Sharing is the state of the Share dialog.
 type Sharing struct {
 	Redaction api.Redaction
+	Typed     string // the words to hide, as the box shows them
+	Exhibit   string // the key of the chart or table to save
 	Outcome   string // of the last button
 }
 
 // OpenSharing opens the Share dialog, with the last redaction's further words but with redaction on.
 func (s *Session) OpenSharing() {
 	s.act()
-	s.Sharing = &Sharing{Redaction: api.Redaction{Words: s.hidden}}
+	s.Sharing = &Sharing{Redaction: api.Redaction{Words: s.hidden}, Typed: strings.Join(s.hidden, ", ")}
 	s.advance()
 }
 
@@ -38,16 +42,40 @@ func (s *Session) Redact(r api.Redaction) {
 	s.waitForPause()
 }
 
+// TypeHiddenWords takes the words to hide from a list with commas.
+func (s *Session) TypeHiddenWords(list string) {
+	r := s.Sharing.Redaction
+	r.Words = nil
+	for word := range strings.SplitSeq(list, ",") {
+		if word = strings.TrimSpace(word); word != "" {
+			r.Words = append(r.Words, word)
+		}
+	}
+	s.Sharing.Typed = list
+	s.Redact(r)
+}
+
+// HideWord adds one word to those that shares hide.
+func (s *Session) HideWord(word string) {
+	s.TypeHiddenWords(strings.Join(append(slices.Clip(s.hidden), word), ", "))
+}
+
 // Linkable reports whether a link is worth trying.
 func (s *Session) Linkable() bool { return s.size() <= maxLinkText }
 
 // sharingNeeds returns the requests behind the Share dialog.
 func (s *Session) sharingNeeds() []wire.Request {
-	if s.Sharing == nil || !s.Linkable() {
+	switch {
+	case s.Sharing == nil:
 		return nil
+	case s.Linkable():
+		return []wire.Request{s.shared(wire.Disclosure, ""), s.shared(wire.Link, "")}
 	}
-	return []wire.Request{s.shared(wire.Link, "")}
+	return []wire.Request{s.shared(wire.Disclosure, "")}
 }
+
+// Disclosure returns the latest text of the share, or nil. It stays in view while the next is made.
+func (s *Session) Disclosure() *doc.Disclosure { return s.Answer(wire.Disclosure).Disclosure }
 
 // Link returns the link for the view and the redaction as they are now, or nil.
 func (s *Session) Link() *wire.SharedLink {
@@ -97,7 +125,13 @@ func (s *Session) shared(op wire.Op, format doc.Format) wire.Request {
 	if s.Sharing != nil {
 		redaction = s.Sharing.Redaction
 	}
-	return wire.Request{Op: op, View: s.sharedView(), Format: format, Redaction: &redaction}
+	damage := map[string]string{}
+	for _, src := range s.Sources {
+		if src.Damage != "" {
+			damage[src.Name] = src.Damage
+		}
+	}
+	return wire.Request{Op: op, View: s.sharedView(), Format: format, Redaction: redaction, Damage: damage}
 }
 
 // SaveReport downloads the HTML report.

@@ -41,8 +41,10 @@ const (
 	Log      Op = "log"
 )
 
-// The ways to share a view. All but Link answer with a blob.
+// The ways to share a view. The first three answer in the Reply, and the others with a blob.
 const (
+	Disclosure Op = "disclosure"
+	Exhibit    Op = "exhibit" // the chart or table whose key is Name
 	Link       Op = "link"
 	Report     Op = "report"
 	AppFile    Op = "app-file" // comes with the one-file app
@@ -57,9 +59,8 @@ type Request struct {
 	View        view.View
 	From, Count int
 	Format      doc.Format
-	// Redaction has the request answered from the sources as others are to see them.
-	// A question's Reply then has their Setup too.
-	Redaction *api.Redaction
+	Redaction   api.Redaction     `json:",omitzero"`  // for the ways to share
+	Damage      map[string]string `json:",omitempty"` // by the name of a source, for a link or an app file
 }
 
 // A Reply answers a Request.
@@ -67,23 +68,24 @@ type Reply struct {
 	Failure string        `json:",omitempty"`
 	Mistake *filter.Error `json:",omitempty"` // set where the failure lies in a filter
 
-	Files  []File       `json:",omitempty"`
-	View   *view.View   `json:",omitempty"`
-	Source *doc.Source  `json:",omitempty"`
-	Held   *Held        `json:",omitempty"`
-	Setup  []doc.Source `json:",omitempty"`
+	Files  []File      `json:",omitempty"`
+	View   *view.View  `json:",omitempty"`
+	Source *doc.Source `json:",omitempty"`
+	Held   *Held       `json:",omitempty"`
 
 	Format        string `json:",omitempty"`
 	NeedsPatterns bool   `json:",omitempty"`
 
-	Overview *doc.Document      `json:",omitempty"`
-	Compare  *doc.Comparison    `json:",omitempty"`
-	Explore  *doc.Exploration   `json:",omitempty"`
-	Fields   []doc.FieldProfile `json:",omitempty"`
-	Patterns *doc.Table         `json:",omitempty"`
-	Records  *api.Listing       `json:",omitempty"`
-	Log      *api.LogWindow     `json:",omitempty"`
-	Link     *SharedLink        `json:",omitempty"`
+	Overview   *doc.Document      `json:",omitempty"`
+	Compare    *doc.Comparison    `json:",omitempty"`
+	Explore    *doc.Exploration   `json:",omitempty"`
+	Fields     []doc.FieldProfile `json:",omitempty"`
+	Patterns   *doc.Table         `json:",omitempty"`
+	Records    *api.Listing       `json:",omitempty"`
+	Log        *api.LogWindow     `json:",omitempty"`
+	Disclosure *doc.Disclosure    `json:",omitempty"`
+	Exhibit    *api.Exhibit       `json:",omitempty"`
+	Link       *SharedLink        `json:",omitempty"`
 }
 
 // Held is what the sources have between them.
@@ -99,9 +101,8 @@ type File struct {
 	Damage  string // why only its start could be unpacked
 }
 
-// A SharedLink is a link's fragment, or why there can be none, and what redaction hid.
+// A SharedLink is a link's fragment, or why there can be none.
 type SharedLink struct {
 	Fragment string
 	Refusal  string
-	Replaced []doc.Replaced
 }

@@ -23,9 +23,3 @@ type LogWindow struct {
 	Marked int // the position of the view's line, or of the next one shown
 	Lines  []doc.LogLine
 }
-
-// A Redaction says what to hide in a share.
-type Redaction struct {
-	Off   bool
-	Words []string // to hide as well
-}

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"tokscope/internal/api"
 	"tokscope/internal/engine"
 	"tokscope/internal/model/view"
 	"tokscope/internal/output/render"
@@ -41,6 +40,7 @@ type call struct {
 	options
 	engine *engine.Engine
 	view   view.View
+	shown  engine.Redacted // what engine and view are taken from
 }
 
 // Run runs the command, and returns its exit status.
@@ -102,11 +102,14 @@ func (c *call) run(ctx context.Context, cmd command, files *scratch) error {
 	if err != nil {
 		return err
 	}
-	shown, err := c.engine.Redacted(ctx, c.view, api.Redaction{Off: !c.redact && len(c.hide) == 0, Words: c.hide})
-	if err != nil {
+	if cmd.prepare != nil {
+		if err := cmd.prepare(c); err != nil {
+			return err
+		}
+	}
+	if err := c.applyRedaction(ctx, c.redaction(cmd)); err != nil {
 		return err
 	}
-	c.engine, c.view = shown.Engine, shown.View
 	if cmd.name != "report" { // which says this itself
 		for _, s := range c.engine.Sources() {
 			for _, p := range s.Problems {

@@ -13,7 +13,11 @@ type command struct {
 	name, prints string
 	formats      []string
 	flags        func(*options, *flag.FlagSet) // beyond the common ones; may be nil
-	run          func(*call, context.Context) error
+	// shares reports whether output in a form is made to be passed on. It may be nil.
+	shares func(doc.Format) bool
+	// prepare checks the call against the sources before they are redacted. It may be nil.
+	prepare func(*call) error
+	run     func(*call, context.Context) error
 }
 
 // rowFormats are the forms of every command that prints rows.
@@ -30,6 +34,7 @@ func commands() []command {
 		patternsCommand(),
 		recordsCommand(),
 		fieldsCommand(),
+		redactCommand(),
 	}
 }
 

@@ -22,7 +22,8 @@ type options struct {
 	format  doc.Format
 	view    view.View
 	reading view.Reading
-	redact  bool
+	redact  *bool // nil where the flag is not given
+	whole   bool
 	hide    []string
 }
 
@@ -52,7 +53,7 @@ func parseOptions(cmd command, args []string) (options, error) {
 
 func takesValue(arg string) bool {
 	name := strings.TrimLeft(arg, "-")
-	return !strings.Contains(name, "=") && !slices.Contains([]string{"redact", "h", "help"}, name)
+	return !strings.Contains(name, "=") && !slices.Contains([]string{"redact", "whole", "h", "help"}, name)
 }
 
 func (o *options) flags(cmd command) *flag.FlagSet {
@@ -71,7 +72,11 @@ func (o *options) flags(cmd command) *flag.FlagSet {
 	set.Func("field", "say what a field means, as `NAME=FIELD`[:UNIT], NAME=:UNIT or NAME=none; may be repeated", o.addMeaning)
 	set.StringVar(&o.view.Warmup, "warmup", "", "count the runs that pass this `FILTER` as warm-up")
 	set.StringVar(&o.view.Discard, "discard", "", "count the runs that pass this `FILTER` as discarded")
-	set.BoolVar(&o.redact, "redact", false, "hide names, addresses, keys, prompts and replies")
+	set.BoolFunc("redact", "hide names, addresses, keys, prompts and replies (the default for html, markdown and chat reports)", func(s string) error {
+		on, err := strconv.ParseBool(s)
+		o.redact = &on
+		return err
+	})
 	set.Func("hide", "redact, and hide these `WORDS` too, separated by commas", func(s string) error {
 		o.hide = append(o.hide, list(s)...)
 		return nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"flag"
 
-	"tokscope/internal/api"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
 
@@ -19,19 +19,25 @@ func reportCommand() command {
 				return err
 			})
 		},
-		run: (*call).report,
+		shares:  func(format doc.Format) bool { return format != doc.Text },
+		prepare: (*call).checkComparison,
+		run:     (*call).report,
 	}
 }
 
-func (c *call) report(ctx context.Context) error {
-	// The page falls back on a proposal where a choice does not fit; a script must hear of it.
-	if q := c.view.Compare; q.By != "" || q.Base != "" || q.Value != "" || q.Match != nil {
-		if _, err := c.engine.Comparison(c.view); err != nil {
-			return err
-		}
-		c.view.Tab = view.Compare
+// checkComparison has a report lead with the comparison that its flags ask for. The page falls back
+// on a proposal where a choice does not fit; a script must hear of it.
+func (c *call) checkComparison() error {
+	if q := c.view.Compare; q.By == "" && q.Base == "" && q.Value == "" && q.Match == nil {
+		return nil
 	}
-	out, err := c.engine.Report(ctx, c.view, c.format, api.Redaction{Off: true}) // the sources are redacted already
+	c.view.Tab = view.Compare
+	_, err := c.engine.Comparison(c.view)
+	return err
+}
+
+func (c *call) report(ctx context.Context) error {
+	out, err := c.shown.Report(ctx, c.format)
 	if err != nil {
 		return err
 	}

@@ -133,18 +133,18 @@ func TestLogTextStaysText(t *testing.T) {
 func TestASharedViewSelectsTheSameRecords(t *testing.T) {
 	e := loaded("marlowe.log", "RUN model=/home/marlowe/a decode_tps=5\nRUN model=/home/quince/a decode_tps=7\n")
 	v := view.View{Filter: "model~marlowe", Log: view.Place{Source: "marlowe.log"}}
-	b, replaced, err := e.Bundle(ctx, v, api.Redaction{})
+	b, err := e.Bundle(ctx, v, api.Redaction{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if all := fmt.Sprintf("%+v %s", b, b.Sources[0].Text); strings.Contains(all, "marlowe") || len(replaced) != 1 || replaced[0].Count != 2 {
-		t.Errorf("bundle %s, replaced %+v", all, replaced)
+	if all := fmt.Sprintf("%+v %s", b, b.Sources[0].Text); strings.Contains(all, "marlowe") {
+		t.Errorf("bundle %s", all)
 	}
 	rows := must(loaded(b.Sources[0].Name, string(b.Sources[0].Text)).Rows(b.View))
 	if rows.Len() != 1 || rows.At(0).Line() != 1 || b.View.Log.Source != b.Sources[0].Name {
 		t.Errorf("%+v selects %d records", b.View, rows.Len())
 	}
-	if _, _, err := e.Bundle(ctx, v, api.Redaction{Words: []string{"decode_tps"}}); err == nil || !strings.Contains(err.Error(), "line 1") {
+	if _, err := e.Bundle(ctx, v, api.Redaction{Words: []string{"decode_tps"}}, nil); err == nil || !strings.Contains(err.Error(), "line 1") {
 		t.Errorf("hiding a word that the figures need: %v", err)
 	}
 }

@@ -152,7 +152,7 @@ func isNumeric(col *record.Column, rows record.Rows) bool {
 	return false
 }
 
-// WriteRecords writes every record in view. JSON Lines and CSV have every field; the others have the view's columns.
+// WriteRecords writes every record in view. JSON Lines has every field, as CSV has unless the user chose columns; the others have the view's columns.
 func (e *Engine) WriteRecords(ctx context.Context, w io.Writer, v view.View, format doc.Format) error {
 	l, err := e.listed(v)
 	if err != nil {
@@ -162,7 +162,7 @@ func (e *Engine) WriteRecords(ctx context.Context, w io.Writer, v view.View, for
 	case doc.JSONL:
 		return writeJSONL(ctx, w, l.rows)
 	case doc.CSV:
-		return writeCSV(ctx, w, l.rows)
+		return writeCSV(ctx, w, l.rows, v.Records.Columns)
 	default:
 		all, err := e.Records(ctx, v, 0, l.rows.Len())
 		if err != nil {
@@ -186,8 +186,10 @@ func writeJSONL(ctx context.Context, w io.Writer, rows record.Rows) error {
 	return out.Flush()
 }
 
-func writeCSV(ctx context.Context, w io.Writer, rows record.Rows) error {
-	names := rows.Names()
+func writeCSV(ctx context.Context, w io.Writer, rows record.Rows, names []string) error {
+	if len(names) == 0 {
+		names = rows.Names()
+	}
 	columns := make([]*record.Column, len(names))
 	for i, name := range names {
 		columns[i] = record.Col(name)

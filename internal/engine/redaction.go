@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"slices"
 
+	"tokscope/internal/analysis/filter"
 	"tokscope/internal/api"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
@@ -16,68 +18,150 @@ import (
 
 // A Redacted is the work in hand as others are to see it.
 type Redacted struct {
-	Engine   *Engine
-	View     view.View
-	Replaced []doc.Replaced
+	Engine *Engine
+	View   view.View
+	// Warnings say where the view could not be carried over.
+	Warnings []string
+	// FilterDropped says that View selects more than the user's view does.
+	FilterDropped bool
+
+	redactor *redact.Redactor // nil where redaction is off
+	byLines  bool             // a filter on hidden text became a list of lines
 }
 
-// redacted is a copy of the sources with the same words hidden, kept since one dialog makes several forms.
+// redacted is a copy of the sources, kept since one dialog makes several forms.
 type redacted struct {
-	words    []string
-	engine   *Engine
-	redactor *redact.Redactor
-	names    map[string]string // of the sources, before and after
+	redaction api.Redaction
+	marked    doc.Ref // a line that is kept because the user is looking at it
+	engine    *Engine // its sources are in the order of the originals
+	redactor  *redact.Redactor
+	kept      []*record.LineSet // for each source; nil for all its lines
 }
-
-// transcriptFormats print a chat between their timings.
-var transcriptFormats = []string{"ollama", "llama-cli", "mlx", "koboldcpp"}
 
 // Redacted reads the sources again with their private values hidden, so that nothing worked out
 // from them can hold one. It fails rather than let a measurement change.
 func (e *Engine) Redacted(ctx context.Context, v view.View, redaction api.Redaction) (Redacted, error) {
 	if redaction.Off {
-		return Redacted{Engine: e, View: v}, nil
+		return e.unredacted(ctx, v), nil
 	}
-	if e.redacted == nil || !slices.Equal(e.redacted.words, redaction.Words) {
+	var marked doc.Ref
+	if v.Tab == view.Log && len(e.sources) > 0 {
+		marked = doc.Ref{Source: e.sources[max(0, e.index(v.Log.Source))].info.Name, Line: v.Log.Line}
+	}
+	if r := e.redacted; r == nil || r.marked != marked || r.redaction.Whole != redaction.Whole || !slices.Equal(r.redaction.Words, redaction.Words) {
 		e.redacted = nil
-		r, err := e.redact(ctx, redaction.Words)
-		if err != nil {
+		redaction.Words = slices.Clone(redaction.Words)
+		r = &redacted{redaction: redaction, marked: marked}
+		if err := e.redact(ctx, r); err != nil {
 			return Redacted{}, err
 		}
 		e.redacted = r
 	}
-	r := e.redacted
-	return Redacted{r.engine, r.view(v), r.redactor.Replaced()}, nil
+	return e.carryView(ctx, e.redacted, v)
 }
 
-func (e *Engine) redact(ctx context.Context, words []string) (*redacted, error) {
-	r := &redacted{
-		words: slices.Clone(words), engine: &Engine{Progress: e.Progress, Spool: e.Spool},
-		redactor: redact.New(words), names: map[string]string{},
+// unredacted is the work as it is, less a filter that has a mistake in it.
+func (e *Engine) unredacted(ctx context.Context, v view.View) Redacted {
+	shown := Redacted{Engine: e, View: v}
+	if v.Filter == "" {
+		return shown
 	}
-	// A name that one line gives away is hidden in all, so every source is gone through once beforehand.
-	for _, s := range e.sources {
+	var mistake *filter.Error
+	if _, _, err := e.explored(ctx, v); errors.As(err, &mistake) && mistake.Filter == v.Filter {
+		shown.View.Filter, shown.FilterDropped = "", true
+		shown.Warnings = []string{mistakeWarning("filter")}
+	}
+	return shown
+}
+
+// redact fills r with the fewest lines that give the same findings.
+func (e *Engine) redact(ctx context.Context, r *redacted) error {
+	r.redactor = redact.New(r.redaction.Words)
+	logs := make([]*redact.Log, len(e.sources))
+	for i, s := range e.sources {
+		logs[i] = redact.NewLog(s.text, s.table)
+		logs[i].Progress = e.progress(s)
 		r.redactor.String(s.info.Name)
-		if err := r.redactor.Copy(ctx, io.Discard, e.watched(s), redact.Options{InPlace: true}); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.info.Name, err)
+		if err := r.redactor.Learn(ctx, logs[i]); err != nil {
+			return fmt.Errorf("%s: %w", s.info.Name, err)
 		}
 	}
-	for _, s := range e.sources {
-		name := r.redactor.String(s.info.Name)
-		for n := 2; r.engine.index(name) >= 0; n++ {
-			name = fmt.Sprintf("%s (%d)", r.redactor.String(s.info.Name), n)
+	extents := make([][]*record.LineSet, len(logs))
+	var found []doc.Finding
+	if !r.redaction.Whole {
+		var err error
+		if found, err = e.allFindings(); err != nil {
+			return err
 		}
-		r.names[s.info.Name] = name
-		if err := e.redactSource(ctx, r, s, name); err != nil {
-			return nil, err
+		for i, s := range e.sources {
+			extents[i] = logs[i].Extents(citedLines(s.info.Name, found, r.marked))
 		}
 	}
-	return r, nil
+	for {
+		if err := e.copySources(ctx, r, logs, extents); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(r.kept, func(lines *record.LineSet) bool { return lines != nil }) {
+			return nil
+		}
+		again, err := r.engine.allFindings()
+		if err != nil || slices.EqualFunc(found, again, sameFinding) {
+			return err
+		}
+		for i := range extents {
+			extents[i] = extents[i][min(1, len(extents[i])):]
+		}
+	}
 }
 
-func (e *Engine) redactSource(ctx context.Context, r *redacted, s *source, name string) error {
-	transcript := slices.ContainsFunc(s.info.Formats, func(f string) bool { return slices.Contains(transcriptFormats, f) })
-	reading := view.Reading{Format: s.reading.Format}
+// allFindings judges the sources with no choice of the user's, and leaves what e has worked out as it is.
+func (e *Engine) allFindings() ([]doc.Finding, error) {
+	return (&Engine{sources: e.sources}).Findings(view.View{})
+}
+
+func sameFinding(a, b doc.Finding) bool {
+	return a.ID == b.ID && a.Severity == b.Severity && a.Failure == b.Failure && a.At.Line == b.At.Line &&
+		maps.Equal(a.Values, b.Values) && slices.EqualFunc(a.Options, b.Options, func(x, y doc.Option) bool { return x.Name == y.Name })
+}
+
+func citedLines(source string, found []doc.Finding, marked doc.Ref) []int {
+	var lines []int
+	if marked.Source == source {
+		lines = append(lines, marked.Line)
+	}
+	for _, f := range found {
+		if f.At.Source == source {
+			lines = append(append(lines, f.At.Line, f.EndLine), f.Cited...)
+		}
+	}
+	return lines
+}
+
+func (e *Engine) copySources(ctx context.Context, r *redacted, logs []*redact.Log, extents [][]*record.LineSet) error {
+	r.engine = &Engine{Progress: e.Progress, Spool: e.Spool}
+	r.kept = make([]*record.LineSet, len(logs))
+	for i, s := range e.sources {
+		hidden := r.redactor.String(s.info.Name)
+		name := hidden
+		for n := 2; r.engine.index(name) >= 0; n++ {
+			name = fmt.Sprintf("%s (%d)", hidden, n)
+		}
+		var attempts []redact.Options
+		for _, lines := range append(slices.Clip(extents[i]), nil) {
+			attempts = append(attempts, redact.Options{Keep: lines})
+		}
+		var err error
+		if r.kept[i], err = e.copySource(ctx, r, s, logs[i], name, append(attempts, redact.Options{InPlace: true})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copySource adds to r.engine the first attempt that has the results of s, and returns the lines that it kept.
+func (e *Engine) copySource(ctx context.Context, r *redacted, s *source, log *redact.Log, name string, attempts []redact.Options) (*record.LineSet, error) {
+	reading := s.reading
+	reading.Meanings = nil
 	for field, meaning := range s.reading.Meanings {
 		if reading.Meanings == nil {
 			reading.Meanings = map[string]string{}
@@ -85,76 +169,31 @@ func (e *Engine) redactSource(ctx context.Context, r *redacted, s *source, name 
 		reading.Meanings[r.redactor.String(field)] = meaning
 	}
 	var line int
-	for _, inPlace := range []bool{false, true} {
+	for _, opts := range attempts {
 		spool, err := text.NewSpool(e.Spool)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err := r.redactor.Copy(ctx, spool, e.watched(s), redact.Options{Transcript: transcript, InPlace: inPlace}); err != nil {
-			return fmt.Errorf("%s: %w", s.info.Name, err)
+		if err := r.redactor.Copy(ctx, spool, log, opts); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.info.Name, err)
 		}
 		blob, err := spool.Blob()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if _, err := r.engine.Add(ctx, name, blob, reading, e.progress(s)); err != nil {
-			return err
+		alone := New()
+		if _, err := alone.Add(ctx, name, blob, reading, e.progress(s)); err != nil {
+			return nil, err
 		}
+		copied := alone.sources[0]
 		var same bool
-		if line, same = sameMeasurements(s.table, r.engine.sources[r.engine.index(name)].table); same {
-			return nil
+		if line, same = redact.SameResults(s.table, copied.table); same {
+			r.engine.sources = append(r.engine.sources, copied)
+			return opts.Keep, nil
 		}
 	}
-	if len(r.words) > 0 {
-		return fmt.Errorf("hiding those words would change the figures of %s at line %d. Leave out the words that the log's format needs", s.info.Name, line)
+	if len(r.redaction.Words) > 0 {
+		return nil, fmt.Errorf("hiding those words would change the figures of %s at line %d. Leave out the words that the log's format needs", s.info.Name, line)
 	}
-	return fmt.Errorf("redaction would change the figures of %s at line %d. Turn it off, and edit the log instead", s.info.Name, line)
-}
-
-// sameMeasurements reports whether two tables have the same figures on the same lines, or else where they first differ.
-func sameMeasurements(a, b *record.Table) (line int, same bool) {
-	isMeasurement := func(r record.Row) bool { return r.Kind() != record.Other && r.Kind() != record.Event }
-	as, bs := record.All(a).Where(isMeasurement), record.All(b).Where(isMeasurement)
-	fields := slices.DeleteFunc(a.OwnFields(), func(f record.Field) bool { return f.Unit() == record.Words })
-	for i := range min(as.Len(), bs.Len()) {
-		x, y := as.At(i), bs.At(i)
-		if x.Kind() != y.Kind() || x.Status() != y.Status() || slices.ContainsFunc(fields, func(f record.Field) bool { return x.Value(f) != y.Value(f) }) {
-			return min(x.Line(), y.Line()), false
-		}
-	}
-	switch {
-	case as.Len() > bs.Len():
-		return as.At(bs.Len()).Line(), false
-	case as.Len() < bs.Len():
-		return bs.At(as.Len()).Line(), false
-	}
-	return a.Lines, a.Lines == b.Lines
-}
-
-// view hides in a view what was hidden in the sources, so that it selects the same records.
-func (r *redacted) view(v view.View) view.View {
-	hide := func(texts ...*string) {
-		for _, s := range texts {
-			if name, isSource := r.names[*s]; isSource {
-				*s = name
-			} else {
-				*s = r.redactor.String(*s)
-			}
-		}
-	}
-	hide(&v.Filter, &v.Warmup, &v.Discard, &v.Records.Sort, &v.Compare.Base, &v.Compare.By, &v.Compare.Value,
-		&v.Log.Source, &v.Log.Search, &v.Log.Pattern,
-		&v.Question.X, &v.Question.Y, &v.Question.Colour, &v.Question.Panels, &v.Question.Pattern)
-	v.Records.Columns, v.Compare.Match = slices.Clone(v.Records.Columns), slices.Clone(v.Compare.Match)
-	for _, names := range [][]string{v.Records.Columns, v.Compare.Match} {
-		for i := range names {
-			hide(&names[i])
-		}
-	}
-	return v
-}
-
-// watched returns the text of s, reporting progress as it is read.
-func (e *Engine) watched(s *source) io.Reader {
-	return io.NewSectionReader(text.Counted(s.text.Blob(), e.progress(s)), 0, s.info.Size)
+	return nil, fmt.Errorf("redaction would change the figures of %s at line %d. Turn it off, and edit the log instead", s.info.Name, line)
 }

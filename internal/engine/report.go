@@ -16,24 +16,30 @@ func (e *Engine) Report(ctx context.Context, v view.View, format doc.Format, red
 	if err != nil {
 		return nil, err
 	}
-	r, err := shown.Engine.report(ctx, shown.View)
+	return shown.Report(ctx, format)
+}
+
+// Report is Engine.Report for work that is redacted already.
+func (r Redacted) Report(ctx context.Context, format doc.Format) ([]byte, error) {
+	content, err := r.Engine.report(ctx, r.View)
 	if err != nil {
 		return nil, err
 	}
+	content.Scope = r.scope()
 	switch format {
 	case doc.HTML:
-		return report.HTML(r)
+		return report.HTML(content)
 	case doc.Markdown:
-		return []byte(render.Markdown(r)), nil
+		return []byte(render.Markdown(content)), nil
 	case doc.Chat:
-		return []byte(render.Chat(r)), nil
+		return []byte(render.Chat(content)), nil
 	default:
-		return []byte(render.Text(r)), nil
+		return []byte(render.Text(content)), nil
 	}
 }
 
 func (e *Engine) report(ctx context.Context, v view.View) (doc.Report, error) {
-	r := doc.Report{Sources: e.Sources(), Scope: scope(v)}
+	r := doc.Report{Sources: e.Sources()}
 	switch v.Tab {
 	case view.Explore:
 		x, err := e.Explore(ctx, v)

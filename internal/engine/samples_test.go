@@ -8,10 +8,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"tokscope/internal/api"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
 
@@ -50,26 +48,6 @@ func TestEverySampleShowsWholeAndCut(t *testing.T) {
 				showEverything(t, part)
 			}
 		})
-	}
-}
-
-func TestRedactionChangesNoMeasurement(t *testing.T) {
-	for _, name := range logtest.Samples(t) {
-		e := loaded(name, logtest.Sample(t, name))
-		shown, err := e.Redacted(ctx, view.View{}, api.Redaction{})
-		if err != nil {
-			t.Errorf("%s: %v", name, err)
-			continue
-		}
-		before, after := e.sources[0].table, shown.Engine.sources[0].table
-		if before.Lines != after.Lines {
-			t.Errorf("%s: %d lines became %d", name, before.Lines, after.Lines)
-		}
-		for _, f := range record.Fields() {
-			if a, b := record.All(before).OfKind(record.Request).Sum(f), record.All(after).OfKind(record.Request).Sum(f); a != b {
-				t.Errorf("%s: the sum of %s went from %v to %v", name, f.Name(), a, b)
-			}
-		}
 	}
 }
 

@@ -4,6 +4,8 @@
 // No number in it is NaN or infinite.
 package doc
 
+import "tokscope/internal/model/record"
+
 // A Document is an Overview, a comparison or the answer to a question.
 type Document struct {
 	// Relation says how several logs were taken to relate, with controls to change that. It stands beside the sources.
@@ -31,6 +33,9 @@ type Figure struct {
 	Value string // "52 → 12"
 	Unit  string // "tok/s"
 	Note  string // "before and after it fell; mean 28.6"
+	// Field is what it shows, where that is one of our fields. Subject is the model or source that it is of, where that is less than all.
+	Field   record.Field `json:"-"`
+	Subject string       `json:"-"`
 }
 
 // A Section is words, then pictures, then tables, on one subject.

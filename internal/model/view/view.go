@@ -3,6 +3,8 @@
 // Its JSON names are a stored format: add to them, and change none.
 package view
 
+import "maps"
+
 // A Tab is one of the page's screens.
 type Tab string
 
@@ -30,16 +32,36 @@ type View struct {
 	// Inputs are the values of the controls in documents. Whatever is missing is proposed from the data.
 	Inputs map[Input]string `json:"inputs,omitempty"`
 
+	// Charts holds what the user has done to each chart, under its key.
+	Charts map[string]ChartState `json:"charts,omitempty"`
+
 	Records  Listing    `json:"records,omitzero"`
 	Compare  Comparison `json:"compare,omitzero"`
 	Question Question   `json:"explore,omitzero"`
 	Log      Place      `json:"log,omitzero"`
 }
 
-// A Span is a stretch of elapsed seconds, both ends included.
+// A Span is a stretch of elapsed seconds or of an axis, both ends included.
 type Span struct {
 	From float64 `json:"from"`
 	To   float64 `json:"to"`
+}
+
+// A ChartState is a chart's zoom and the series that its legend has switched off.
+type ChartState struct {
+	Zoom   Span     `json:"zoom,omitzero"`
+	Hidden []string `json:"hidden,omitempty"`
+}
+
+// SetChart changes the state of one chart. Copies of v keep their own.
+func (v *View) SetChart(key string, state ChartState) {
+	charts := map[string]ChartState{}
+	maps.Copy(charts, v.Charts)
+	charts[key] = state
+	if state.Zoom == (Span{}) && len(state.Hidden) == 0 {
+		delete(charts, key)
+	}
+	v.Charts = charts
 }
 
 // A Listing is the state of the Records tab.

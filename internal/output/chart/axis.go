@@ -8,6 +8,7 @@ import (
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // An axis maps values to pixels.
@@ -64,9 +65,9 @@ func (a *axis) cover(v float64) {
 }
 
 // settle fixes the range once the data is covered.
-func (a *axis) settle(zoom Range, fromZero bool) {
-	fixed := Range{a.Min, a.Max}
-	usable := func(r Range) bool { return r.set() && places(a.Axis, r.From) && places(a.Axis, r.To) }
+func (a *axis) settle(zoom view.Span, fromZero bool) {
+	fixed := view.Span{From: a.Min, To: a.Max}
+	usable := func(r view.Span) bool { return isSet(r) && places(a.Axis, r.From) && places(a.Axis, r.To) }
 	switch {
 	case a.discrete():
 		a.lo, a.hi, a.pinned = -0.5, float64(len(a.Categories))-0.5, true

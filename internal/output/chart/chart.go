@@ -10,13 +10,14 @@
 //   - data-line, on the same element: the line that it leads to, if any.
 //   - data-source, on that element or its closest ancestor that has one: the line's source.
 //   - data-plot, on the <svg>, where the bottom axis is continuous: its geometry. ParsePlot reads it,
-//     and Plot.X turns the two ends of a drag into Options.Zoom.
+//     and Plot.X turns the two ends of a drag into a zoom.
 package chart
 
 import (
 	"slices"
 
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
 )
 
 // Options say how a chart is drawn.
@@ -24,10 +25,9 @@ type Options struct {
 	// Width is in CSS pixels; 0 chooses one that suits the chart's Size. The picture shrinks with a
 	// narrower parent, but its text shrinks too, so pass the real width where it is known.
 	Width int
-	// Hidden names the series that the legend has switched off.
-	Hidden []string
-	// Zoom narrows the axis along the bottom, which is Y in a Sideways chart.
-	Zoom Range
+	// State has the series that the legend has switched off, and the zoom of the axis along the bottom,
+	// which is Y in a Sideways chart.
+	State view.ChartState
 	// Static leaves out the data attributes and the unseen targets, which are most of the bytes.
 	Static bool
 	// Standalone makes a file of its own, with title, legend, note, Caption, styles and background. It implies Static.
@@ -36,10 +36,8 @@ type Options struct {
 	Caption string
 }
 
-// A Range is a stretch of an axis. It is unset unless To is above From.
-type Range struct{ From, To float64 }
-
-func (r Range) set() bool { return r.To > r.From && finite(r.To-r.From) }
+// isSet reports whether a span is a stretch of an axis, and not the zero value.
+func isSet(s view.Span) bool { return s.To > s.From && finite(s.To-s.From) }
 
 const minWidth = 240
 
@@ -51,13 +49,13 @@ func SVG(c doc.Chart, o Options) string {
 	}
 	if o.Standalone {
 		p.inset = 16
-		p.heading(o.Hidden)
+		p.heading(o.State.Hidden)
 	}
 	if len(c.Tracks) > 0 {
 		p.tracks(o)
 	} else {
-		p.chart.Series = shown(c, o.Hidden)
-		p.layOut(o.Zoom)
+		p.chart.Series = shown(c, o.State.Hidden)
+		p.layOut(o.State.Zoom)
 		p.axes()
 		p.plot()
 	}

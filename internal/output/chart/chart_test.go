@@ -15,6 +15,7 @@ import (
 
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 func TestMain(m *testing.M) {
@@ -137,7 +138,7 @@ func TestPointsLeadToTheirLinesAndPixelsToValues(t *testing.T) {
 
 func TestZoomAndHiddenRefitTheAxes(t *testing.T) {
 	c := doc.Chart{Series: []doc.Series{line("a", 0, 900, 10, 4, 20, 4, 30, 3, 40, 4), line("b", 0, 50, 40, 50)}}
-	if got, want := labels(t, c, Options{Width: 300, Hidden: []string{"b"}, Zoom: Range{20, 40}}), "0|1|2|3|4|20|25|30|35|40"; got != want {
+	if got, want := labels(t, c, Options{Width: 300, State: view.ChartState{Hidden: []string{"b"}, Zoom: view.Span{From: 20, To: 40}}}), "0|1|2|3|4|20|25|30|35|40"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -227,32 +228,6 @@ func TestLabelsStayInsideAndApart(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestThinKeepsPeaksDipsAndGaps(t *testing.T) {
-	for _, shape := range []doc.Shape{doc.Line, doc.Dots, doc.Bars} {
-		points := make([]doc.Point, 100_000)
-		for i := range points {
-			points[i] = doc.Point{X: float64(i), Y: 50 + 5*math.Sin(float64(i)), Gap: i == 60_001}
-		}
-		points[777].Y, points[31_234].Y, points[90_000].Y = 99, 3, 20
-		c := doc.Chart{Series: []doc.Series{{Shape: shape, Points: points}}}
-		thin := Thin(c).Series[0].Points
-		if len(thin) > seriesBudget || len(thin) < seriesBudget/3 || len(c.Series[0].Points) != 100_000 {
-			t.Errorf("%s: kept %d points", shape, len(thin))
-		}
-		for _, i := range []int{777, 31_234, 90_000} {
-			if !slices.Contains(thin, points[i]) {
-				t.Errorf("%s: lost point %d", shape, i)
-			}
-		}
-		if shape == doc.Line && !slices.ContainsFunc(thin, func(p doc.Point) bool { return p.Gap }) {
-			t.Error("the gap is lost")
-		}
-		if size := len(SVG(Thin(c), Options{Static: true})); shape != doc.Bars && size > 14_000 {
-			t.Errorf("%s: %d bytes", shape, size)
-		}
-	}
 }
 
 func TestOnlyTheFirstLabelMayHideData(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 )
 
 // layOut sizes the plot area and both axes.
-func (p *picture) layOut(zoom Range) {
+func (p *picture) layOut(zoom view.Span) {
 	p.x, p.y = newAxis(p.chart.X), newAxis(p.chart.Y)
 	p.bottom, p.side = p.x, p.y
 	if p.chart.Sideways || p.crowded() {
@@ -56,8 +57,8 @@ func (p *picture) crowded() bool {
 func isLine(s doc.Series) bool { return s.Shape == doc.Line || s.Shape == doc.Dashed || s.Shape == "" }
 
 // fit finds the ranges. Y fits only what a zoom leaves in view.
-func (p *picture) fit(zoom Range) {
-	var zoomX, zoomY Range
+func (p *picture) fit(zoom view.Span) {
+	var zoomX, zoomY view.Span
 	if p.bottom == p.x {
 		zoomX = zoom
 	} else {

@@ -7,7 +7,7 @@ import (
 )
 
 // An Entry is one line of a legend. In HTML it is <span class="{Class}"></span> and then the Name,
-// which is log text. Options.Hidden takes the same Name.
+// which is log text. ChartState.Hidden takes the same Name.
 type Entry struct {
 	Name  string
 	Class string
@@ -18,11 +18,7 @@ type Entry struct {
 func Legend(c doc.Chart) []Entry {
 	var entries []Entry
 	index := map[string]int{}
-	series := slices.Clip(c.Series)
-	for _, t := range c.Tracks {
-		series = append(series, t.Series...)
-	}
-	for _, s := range series {
+	for _, s := range c.AllSeries() {
 		if s.Name == "" || len(s.Points) == 0 {
 			continue
 		}

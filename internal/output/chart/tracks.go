@@ -23,8 +23,8 @@ func (p *picture) tracks(o Options) {
 	for i, t := range whole.Tracks {
 		p.track = trackPlace{inTimeline: true, last: i == len(whole.Tracks)-1}
 		p.chart = doc.Chart{X: whole.X, Y: t.Y, Series: t.Series, Marks: whole.Marks}
-		p.chart.Series = shown(p.chart, o.Hidden)
-		p.layOut(o.Zoom)
+		p.chart.Series = shown(p.chart, o.State.Hidden)
+		p.layOut(o.State.Zoom)
 		p.axes()
 		p.plot()
 	}

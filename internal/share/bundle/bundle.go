@@ -31,6 +31,7 @@ type Source struct {
 	Name    string
 	Text    []byte
 	Reading view.Reading
+	Damage  string // why Text is only the start of its file
 }
 
 type header struct {
@@ -42,6 +43,7 @@ type sourceHeader struct {
 	Name string `json:"name"`
 	Size int64  `json:"size"`
 	view.Reading
+	Damage string `json:"damage,omitempty"`
 }
 
 // The faults of a bundle. Each follows the words "The link" or "The saved file".
@@ -56,7 +58,7 @@ var (
 func Encode(b Bundle) []byte {
 	h := header{View: b.View}
 	for _, s := range b.Sources {
-		h.Sources = append(h.Sources, sourceHeader{s.Name, int64(len(s.Text)), s.Reading})
+		h.Sources = append(h.Sources, sourceHeader{s.Name, int64(len(s.Text)), s.Reading, s.Damage})
 	}
 	out := bytes.NewBuffer([]byte{version})
 	// Nothing here can fail: the level is valid, the header is plain data, and memory takes every write.
@@ -130,7 +132,7 @@ func decode(data []byte, limit int64) (Bundle, error) {
 		if err != nil || int64(len(text)) != s.Size {
 			return Bundle{}, fault(err)
 		}
-		b.Sources = append(b.Sources, Source{s.Name, text, s.Reading})
+		b.Sources = append(b.Sources, Source{s.Name, text, s.Reading, s.Damage})
 	}
 	if _, err := in.ReadByte(); !errors.Is(err, io.EOF) { // reaching the end checks the checksum
 		return Bundle{}, fault(err)

@@ -3,48 +3,53 @@ package redact
 import (
 	"bytes"
 	"slices"
+
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 )
 
-// textColumns hides the cells of a table's prompt and reply columns.
-type textColumns struct {
+// columnState follows a table that has separators and a private column.
+type columnState struct {
 	separator byte
-	hidden    []bool // by column; nil outside such a table
-	column    int    // where a quoted cell runs on from the last line
+	contents  []content // by column; nil outside such a table
+	column    int       // where a quoted cell runs on from the last line
 	inQuote   bool
 }
 
-func (t *textColumns) hide(r *Redactor, line []byte) []byte {
-	if !t.inQuote && (t.header(line) || t.hidden == nil) {
-		return line
-	}
+// findColumns finds the cells of private columns, whether or not a reader took the lines for a table.
+func (p *pass) findColumns(l *text.Line) {
+	t := &p.columns
 	if !t.inQuote {
-		if t.column = 0; bytes.IndexByte(line, t.separator) < 0 {
-			t.hidden = nil
-			return line
+		t.column = 0
+		if t.contents == nil || !t.isRow(l.Text) {
+			*t = headerOf(l)
+			return
 		}
 	}
-	var out []byte
-	for rest := line; ; t.column++ {
-		n := t.cellLen(rest)
-		cell := rest[:n]
-		if words := bytes.Trim(cell, `" `); t.column < len(t.hidden) && t.hidden[t.column] && len(bytes.Trim(words, "-:")) > 0 && !isFigure(words) {
-			// Quotes stay as they were, since the cell may go on in the next line.
-			opened := len(cell) - len(bytes.TrimPrefix(bytes.TrimLeft(cell, " "), []byte(`"`)))
-			closed := ""
-			if !t.inQuote && bytes.HasSuffix(cell, []byte(`"`)) {
-				closed = `"`
-			}
-			cell = slices.Concat(cell[:opened], []byte(r.standIn(conversation, words)+closed))
+	for at := len(p.line) - len(l.Text); at <= len(p.line); t.column++ {
+		end := at + t.cellLen(p.line[at:])
+		from := end - len(bytes.TrimLeft(p.line[at:end], `" `))
+		to := from + len(bytes.TrimRight(p.line[from:end], `" `))
+		if t.column < len(t.contents) && len(bytes.Trim(p.line[from:to], "-:")) > 0 {
+			p.hideValue(t.contents[t.column], from, to)
 		}
-		if out = append(out, cell...); n == len(rest) {
-			return out
+		if end == len(p.line) {
+			return
 		}
-		out, rest = append(out, t.separator), rest[n+1:]
+		at = end + 1
 	}
 }
 
-func (t *textColumns) cellLen(b []byte) int {
-	quotes := t.inQuote || len(b) > 0 && b[0] == '"'
+// isRow reports whether a line goes on with the table, and does not repeat its header.
+func (t *columnState) isRow(line []byte) bool {
+	if len(line) == 0 {
+		return true
+	}
+	return bytes.IndexByte(line, t.separator) >= 0 && !slices.Equal(contentsOf(line, t.separator), t.contents)
+}
+
+func (t *columnState) cellLen(b []byte) int {
+	quotes := t.inQuote || hasPrefix(bytes.TrimLeft(b[:min(len(b), 2)], " "), `"`)
 	for i, c := range b {
 		if c == '"' && quotes {
 			t.inQuote = !t.inQuote
@@ -55,25 +60,67 @@ func (t *textColumns) cellLen(b []byte) int {
 	return len(b)
 }
 
-// header reports whether line heads a table with a column of text, and if so starts that table.
-func (t *textColumns) header(line []byte) bool {
-	const maxName = 40
-	for _, separator := range []byte(",;\t|") {
-		if bytes.IndexByte(line, separator) < 0 || bytes.ContainsAny(line, "{=:") {
+// headerOf starts a table if l heads one with a private column.
+func headerOf(l *text.Line) columnState {
+	next := l.Next()
+	if next == nil || bytes.IndexByte(l.Text, '{') >= 0 || bytes.IndexByte(l.Text, '=') >= 0 {
+		return columnState{}
+	}
+	for _, separator := range []byte("\t|;,") {
+		n := bytes.Count(l.Text, []byte{separator})
+		if n == 0 || bytes.Count(next.Text, []byte{separator}) < n && bytes.IndexByte(next.Text, '"') < 0 {
 			continue
 		}
-		var hidden []bool
-		for cell := range bytes.SplitSeq(line, []byte{separator}) {
-			name := bytes.Trim(cell, "\" \ufeff")
-			if len(name) > maxName || len(name) > 0 && isDigit(name[0]) {
-				return false
-			}
-			hidden = append(hidden, keyIn(name, textKeys))
-		}
-		if slices.Contains(hidden, true) {
-			t.separator, t.hidden = separator, hidden
-			return true
+		if contents := contentsOf(l.Text, separator); slices.Max(contents) != public && !isLogLine(l) {
+			return columnState{separator: separator, contents: contents}
 		}
 	}
-	return false
+	return columnState{}
+}
+
+func contentsOf(header []byte, separator byte) []content {
+	var contents []content
+	for cell := range bytes.SplitSeq(header, []byte{separator}) {
+		contents = append(contents, contentOf(bytes.Trim(cell, "\"*` ")))
+	}
+	return contents
+}
+
+// A cell is a private value that a reader found in a table.
+type cell struct {
+	content content
+	text    string
+}
+
+// privateCells lists the private values of a source's tables by line. It reaches those whose columns are only aligned.
+func privateCells(table *record.Table) map[int][]cell {
+	cells := map[int][]cell{}
+	if !slices.ContainsFunc(table.Formats, func(c record.Claim) bool { return c.Traits.Tabular }) {
+		return cells
+	}
+	for _, name := range table.Names() {
+		c := contentOf([]byte(name))
+		if c == public {
+			continue
+		}
+		for r := range record.All(table).All() {
+			if v := r.Get(name); v.Type() == record.Text && r.Traits().Tabular {
+				for _, line := range r.Lines() {
+					cells[line] = append(cells[line], cell{c, v.String()})
+				}
+			}
+		}
+	}
+	return cells
+}
+
+func (p *pass) findCells(l *text.Line) {
+	if p.columns.contents != nil {
+		return
+	}
+	for _, c := range p.log.cells[l.Number] {
+		if at := bytes.Index(p.line, []byte(c.text)); at >= 0 && !isWordByte(p.at(at-1)) && !isWordByte(p.at(at+len(c.text))) {
+			p.hideValue(c.content, at, at+len(c.text))
+		}
+	}
 }

@@ -6,84 +6,202 @@ import (
 	"strings"
 )
 
-var (
-	secretKeys = strings.Fields("apikey api_key api_keys key secret password passwd pass token authorization cookie credentials")
-	hostKeys   = strings.Fields("host hostname nodename computer computername rhost")
-	userKeys   = strings.Fields("user username logname")
-	textKeys   = strings.Fields(`prompt prompts content response responses text texts thinking reasoning completion input
-		output question answer reply query arguments text_head text_tail preview`)
-	nothing = strings.Fields("none null nil true false undefined")
+// A content is what the values under a key are.
+type content uint8
+
+const (
+	public      content = iota
+	secretValue         // whatever it looks like
+	maybeSecret         // "token" and "key" are usually a word piece or a count in these logs
+	hosts               // one or a list, each perhaps with a port
+	machine             // a host, or just the label of some hardware
+	user
+	chatText
+	maybeChat // a prompt where it is prose, and else a setting
+	chatBody  // a structure in which any text may be a prompt
+	tokenIDs  // any tokenizer turns these back into text
 )
 
-// keyIn reports whether key, in snake or camel case, is one of names or ends with one.
-func keyIn(key []byte, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		i := len(key) - len(name)
-		return i >= 0 && key[i]|0x20 == name[0] && (i == 0 || key[i-1] == '_' || isLower(key[i-1]) && !isLower(key[i])) &&
-			bytes.EqualFold(key[i:], []byte(name))
-	})
-}
+// privateKeys lists the names of private values in JSON, key=value, options and tables alike. A name also
+// stands for those that end with it as a word: "prompt" for "system_prompt" and "userPrompt".
+var privateKeys = keyTable(map[content]string{
+	secretValue: `apikey api_key api_keys secret secret_key password passwd passphrase authorization cookie credentials
+		access_key admin_key private_key access_token auth_token api_token refresh_token session_token hf_token hub_token hft
+		hordekey adminpassword`,
+	maybeSecret: "key token pass auth",
+	hosts:       "host hosts hostname host_name nodename node_name computer computername rhost addr no_proxy rpc rpc_servers",
+	machine:     "machine",
+	user:        "user username user_name logname ruser hordeworkername",
+	chatText: `prompt prompts content response responses text texts thinking reasoning completion input output question answer
+		reply query arguments text_head text_tail preview user_message system_message input_prefix input_suffix instruction
+		instructions sys stopping_word`,
+	maybeChat: "system memory string suffix",
+	chatBody:  "messages tools tool_calls functions",
+	tokenIDs:  "token_ids input_ids output_ids prompt_ids ids context tokens",
+})
 
-// valueStart returns where the value begins after a key that ends at end, in key=, "key": or --key .
-func valueStart(line []byte, i, end int) (start int, quotedKey, ok bool) {
-	start = end
-	for start < len(line) && start < end+2 && strings.IndexByte(`\"'`, line[start]) >= 0 {
-		start, quotedKey = start+1, true
-	}
-	rest := bytes.TrimLeft(line[start:], " ")
-	if len(rest) > 0 && (rest[0] == '=' || rest[0] == ':') {
-		// "key= next=1" has no value, though "key = value" and "key: value" have.
-		if rest[0] == '=' && len(rest) == len(line[start:]) {
-			return start + 1, quotedKey, true
+func keyTable(lists map[content]string) map[string]content {
+	table := map[string]content{}
+	for c, names := range lists {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = c
 		}
-		return len(line) - len(bytes.TrimLeft(rest[1:], " ")), quotedKey, true
 	}
-	if quotedKey || len(rest) == len(line[start:]) {
-		return 0, false, false
-	}
-	word := line[bytes.LastIndexByte(line[:i], ' ')+1 : end]
-	return len(line) - len(rest), false, bytes.HasPrefix(word, []byte("--")) || string(line[i:end]) == "Bearer"
+	return table
 }
 
-// valueAfter finds the value of a key, line[i:end], that names something private.
-func valueAfter(line []byte, i, end int) match {
-	key := line[i:end]
-	if !isLetter(key[0]) {
-		return match{}
+const longestKey = 64
+
+// contentOf looks a key up, whether it is spelt with underscores, hyphens, dots, spaces or capitals.
+func contentOf(key []byte) content {
+	if len(key) > longestKey {
+		return public
 	}
-	start, quotedKey, ok := valueStart(line, i, end)
-	if !ok || start == len(line) {
-		return match{}
+	var buffer [2 * longestKey]byte
+	name := buffer[:0]
+	for i, c := range key {
+		switch {
+		case c == '-' || c == '.' || c == ' ':
+			c = '_'
+		case isLetter(c) && !isLower(c) && i > 0 && isLower(key[i-1]):
+			name = append(name, '_')
+		}
+		if isLetter(c) {
+			c |= 0x20
+		}
+		name = append(name, c)
 	}
-	if line[start] == '[' && keyIn(key, secretKeys) { // vLLM prints its keys as a list
-		start++
+	for rest, more := name, true; more; _, rest, more = bytes.Cut(rest, []byte("_")) {
+		c, listed := privateKeys[string(rest)]
+		if listed && c == tokenIDs && len(rest) < len(name) && bytes.IndexByte(rest, '_') < 0 {
+			return public // such as gpu_ids and prompt_tokens
+		} else if listed {
+			return c
+		}
 	}
-	from, to, quoted := value(line, start)
-	v := line[from:to]
+	return public
+}
+
+// A keyedValue is where a value lies after its key.
+type keyedValue struct {
+	start     int // at its quote or bracket, if it has one
+	from, to  int // its text
+	quoted    bool
+	quotedKey bool // as in JSON
+	assigned  bool // by "=", or as an option's argument, and not by a colon in a sentence
+}
+
+// findKeyed finds the value of a private key that ends with the word line[i:end].
+func (p *pass) findKeyed(i, end int) int {
+	v, ok := p.valueStart(i, end)
+	if !ok {
+		return 0
+	}
+	c := contentOf(p.line[p.keyStart(i):end])
+	if c == public {
+		return 0
+	}
+	if open := p.line[v.start]; open == '[' || open == '{' {
+		return p.openNested(c, v.start)
+	}
+	v.from, v.to, v.quoted = valueAt(p.line, v.start)
+	if v.quotedKey && !v.quoted || !v.quoted && !v.assigned && c != secretValue && c != user && (c != hosts || i > 0) {
+		return 0
+	}
+	if !p.hideValue(c, v.from, v.to) {
+		return 0
+	}
+	if v.quoted && v.to == len(p.line) && c == chatText {
+		p.chat.inText = true
+	}
+	return v.to
+}
+
+// hideValue hides a value whose content is c, unless it proves harmless.
+func (p *pass) hideValue(c content, from, to int) bool {
+	v := p.line[from:to]
+	if len(v) == 0 || len(v) <= longestKey && nothing[strings.ToLower(string(v))] {
+		return false
+	}
 	switch {
-	case len(v) == 0, quotedKey && !quoted, slices.Contains(nothing, strings.ToLower(string(v[:min(len(v), 10)]))):
-	case string(key) == "Bearer", keyIn(key, secretKeys) && isSecret(line, i, end, v):
-		return match{from, to, secret}
-	case keyIn(key, hostKeys) && isName(v) && isPrivateHost(v) && (quoted || line[start-1] != ' ' || line[end] != ':' || !keyIn(key, hostKeys[:1]) || i == 0):
-		return match{from, to, hostName}
-	case keyIn(key, userKeys) && isName(v) && isLetter(v[0]):
-		return match{from, to, userName}
-	case keyIn(key, textKeys) && quoted && !isFigure(v):
-		return match{from, to, conversation}
+	case c == secretValue && !authSchemes[string(firstWord(v))] && v[0] != '<' && v[0] != '*', c == maybeSecret && looksSecret(v):
+		p.hide(from, to, secret)
+	case c == hosts:
+		return p.hideHosts(from)
+	case c == machine && isName(v) && isPrivateHost(v) && !architectures[string(v)]:
+		p.hide(from, to, hostName)
+	case c == user && !isDigit(v[0]) && span(v, 0, "_.- ") == len(v):
+		p.hideName(from, to, userName)
+	case c == chatText && !isFigure(v), c == maybeChat && bytes.Count(v, []byte(" ")) > 2 && !isDigit(v[0]), c == tokenIDs && v[0] == '[':
+		p.hide(from, to, conversation)
+	default:
+		return false
 	}
-	return match{}
+	return true
 }
 
-// value returns the text of the quoted or bare value at line[start:].
-func value(line []byte, start int) (from, to int, quoted bool) {
-	for _, quote := range []string{`"`, `\"`, `'`} {
-		if bytes.HasPrefix(line[start:], []byte(quote)) {
+var (
+	nothing       = wordSet("none null nil true false undefined n/a - auto on off")
+	authSchemes   = wordSet("Bearer Basic Token")
+	architectures = wordSet("x86_64 amd64 AMD64 arm64 aarch64")
+)
+
+func firstWord(v []byte) []byte {
+	word, _, _ := bytes.Cut(v, []byte(" "))
+	return word
+}
+
+// keyStart returns where a key begins whose last word starts at i: "x-api-key" and "host.name" have several.
+func (p *pass) keyStart(i int) int {
+	for limit := max(0, i-longestKey/2); i > limit && (isWordByte(p.line[i-1]) || p.line[i-1] == '-' || p.line[i-1] == '.'); {
+		i--
+	}
+	return i
+}
+
+// valueStart finds the value after the word line[i:end], in key=, "key": or --key .
+func (p *pass) valueStart(i, end int) (v keyedValue, ok bool) {
+	next := end
+	for next < end+2 && strings.IndexByte(`\"'`, p.at(next)) >= 0 {
+		next++
+	}
+	v.quotedKey = next > end
+	v.start = p.skipSpaces(next)
+	switch c := p.at(v.start); {
+	case c == '=' && v.start == next:
+		v.start++ // "key= next=1" has no value, though "key = value" has
+		v.assigned = true
+	case c == '=' || c == ':':
+		v.start = p.skipSpaces(v.start + 1)
+	case v.quotedKey || v.start == next || c == '-':
+		return v, false
+	default:
+		start := p.keyStart(i)
+		if p.at(start) != '-' || p.at(start+1) != '-' && end-start > len("-hft") {
+			return v, false
+		}
+		v.assigned = true
+	}
+	return v, v.start < len(p.line) && isLetter(p.line[i])
+}
+
+func (p *pass) skipSpaces(i int) int {
+	for p.at(i) == ' ' {
+		i++
+	}
+	return i
+}
+
+// valueAt returns the text of the quoted or bare value at line[start:].
+func valueAt(line []byte, start int) (from, to int, quoted bool) {
+	for _, quote := range [...]string{`"`, `\"`, `'`} {
+		if hasPrefix(line[start:], quote) {
 			from = start + len(quote)
 			return from, from + closingQuote(line[from:], quote), true
 		}
 	}
 	to = start
-	for to < len(line) && line[to] > ' ' && strings.IndexByte(`,;&"'\)]}[{`, line[to]) < 0 {
+	for to < len(line) && line[to] > ' ' && strings.IndexByte(`,;&"'\)]}[{=`, line[to]) < 0 {
 		to++
 	}
 	return start, to, false
@@ -96,75 +214,51 @@ func closingQuote(b []byte, quote string) int {
 		if c == quote[len(quote)-1] && slashes%(2*len(quote)) == len(quote)-1 {
 			return i - (len(quote) - 1)
 		}
-		if slashes++; c != '\\' {
+		slashes++
+		if c != '\\' {
 			slashes = 0
 		}
 	}
 	return len(b)
 }
 
-// isSecret weighs a value under a key such as "token", which in these logs is usually a word piece or a count.
-func isSecret(line []byte, i, end int, v []byte) bool {
-	key := strings.ToLower(string(line[max(0, i-4):end]))
-	switch {
-	case string(v) == "Bearer" || string(v) == "Basic" || v[0] == '<' || v[0] == '*':
-		return false
-	case strings.Contains(key, "api") || strings.Contains(key, "secret") || strings.Contains(key, "passw"):
-		return true
-	}
-	return len(v) >= 12 && !isFigure(v) && bytes.ContainsAny(v, "0123456789") && !bytes.ContainsAny(v, " <")
+func looksSecret(v []byte) bool {
+	const shortest = 12
+	return len(v) >= shortest && !isFigure(v) && bytes.ContainsAny(v, "0123456789") && !bytes.ContainsAny(v, " <")
 }
 
 func isName(v []byte) bool { return span(v, 0, "_.-") == len(v) }
 
 // isFigure reports whether v is a number, perhaps with a unit.
 func isFigure(v []byte) bool {
+	const longestUnit = 8
 	v = bytes.TrimSpace(v)
 	unit := bytes.TrimLeft(v, "0123456789.,+- ")
-	return len(unit) < len(v) && (len(unit) == 0 || len(unit) <= 8 && bytes.IndexByte(unit, ' ') < 0)
+	return len(unit) < len(v) && len(unit) <= longestUnit && bytes.IndexByte(unit, ' ') < 0
 }
 
-// listAfter returns the start of the items, where line[i:end] is the key of a JSON array of
-// texts or of token ids, which any tokenizer turns back into text.
-func listAfter(line []byte, i, end int) (int, bool) {
-	if end == len(line) || line[end] != '"' {
-		return 0, false
-	}
-	key := string(line[i:end])
-	if key != "generated_texts" && key != "prompts" && key != "prompt" && key != "context" && !strings.HasSuffix(key, "token_ids") {
-		return 0, false
-	}
-	start, _, ok := valueStart(line, i, end)
-	if !ok || start == len(line) || line[start] != '[' {
-		return 0, false
-	}
-	// A few numbers under "context" or "prompt" are the sizes that a harness swept.
-	const fewSizes = 12
-	items, _, closed := bytes.Cut(line[start+1:], []byte("]"))
-	sizes := closed && bytes.IndexByte(items, '"') < 0 && bytes.Count(items, []byte(",")) < fewSizes
-	return start + 1, !sizes
-}
+var keyPrefixes = []string{"sk-", "hf_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "nvapi-", "gsk_", "eyJ"}
 
-// list hides the items of an array from line[i], and returns how much of the line is in p.out.
-func (p *pass) list(line []byte, done, i int) int {
-	for p.inList = true; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == ']' || c == '{':
-			p.inList = false
-			p.out = append(p.out, line[done:i]...)
-			return i
-		case c == '"':
-			to := i + 1 + closingQuote(line[i+1:], `"`)
-			if to > i+1 {
-				p.out, done = append(append(p.out, line[done:i+1]...), p.standIn(conversation, line[i+1:to])...), to
-			}
-			i = to
-		case isDigit(c) && (i == 0 || line[i-1] == ' ' || line[i-1] == ',' || line[i-1] == '['):
-			if to := span(line, i, ""); to == len(line) || line[to] == ',' || line[to] == ']' {
-				p.out, done, i = append(append(p.out, line[done:i]...), '0'), to, to-1
-			}
+// findPrefixedKey finds GPU UUIDs, and keys that a prefix gives away.
+func (p *pass) findPrefixedKey(i, end int) int {
+	const uuidLen, shortestKey = 36, 16
+	if word := string(p.line[i:end]); word == "GPU" || word == "MIG" {
+		if to := span(p.line, i, "-"); to-end == uuidLen+1 && bytes.Count(p.line[end:to], []byte("-")) == 5 {
+			p.hide(i, to, gpuID)
+			return to
 		}
 	}
-	p.out = append(p.out, line[done:]...)
-	return len(line)
+	rest := p.line[i:]
+	if len(rest) < shortestKey || strings.IndexByte("shgxAne", rest[0]) < 0 || !slices.ContainsFunc(keyPrefixes, func(s string) bool { return hasPrefix(rest, s) }) {
+		return 0
+	}
+	// Names such as hf_config_path have short words; a key has one long one.
+	for part := range bytes.FieldsFuncSeq(p.line[i:span(p.line, i, "_-.")], func(r rune) bool { return r == '_' || r == '-' || r == '.' }) {
+		if len(part) >= shortestKey || len(part) >= 10 && bytes.ContainsAny(part, "0123456789") {
+			_, to, _ := valueAt(p.line, i)
+			p.hide(i, to, secret)
+			return to
+		}
+	}
+	return 0
 }

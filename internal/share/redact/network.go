@@ -2,95 +2,103 @@ package redact
 
 import (
 	"bytes"
-	"net/netip"
 	"slices"
 	"strings"
 
 	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 )
 
-// addressAt finds an IP address that could identify a machine.
-func addressAt(line []byte, i, end int) match {
-	if end == len(line) || line[end] != '.' && line[end] != ':' || end-i > 4 || i > 1 && line[i-1] == '.' && isDigit(line[i-2]) {
-		return match{}
+// findAccount finds an e-mail address, or the user and host of an ssh target or of a prompt within a line.
+func (p *pass) findAccount(i, end int) int {
+	const longestUser = 64
+	if strings.IndexByte("@.+-", p.at(end)) < 0 || p.at(i-1) == '/' {
+		return 0
 	}
-	to := span(line, i, ".")
-	if line[end] == ':' {
-		to = span(line, i, ":")
-		if to-i > 2 && line[to-1] == ':' && line[to-2] != ':' {
-			to--
-		}
-		if bytes.Count(line[i:to], []byte(":")) < 3 && !bytes.Contains(line[i:to], []byte("::")) {
-			return match{}
-		}
-	} else if bytes.Count(line[i:to], []byte(".")) != 3 || isClock(line, i, to) || isVersion(line, i, to) {
-		return match{}
+	at := span(p.line[:min(len(p.line), i+longestUser)], i, "_.+-")
+	if p.at(at) != '@' {
+		return 0
 	}
-	addr, err := netip.ParseAddr(string(line[i:to]))
-	if err != nil || addr.IsLoopback() || addr.IsUnspecified() || !bytes.ContainsAny(line[i:to], "0123456789") {
-		return match{}
-	}
-	return match{i, to, ipAddress}
-}
-
-// isClock knows llama.cpp's clock, such as 1.33.122.194, by its widths and the level after it.
-func isClock(line []byte, i, to int) bool {
-	if to-i < 12 || line[to-4] != '.' || line[to-8] != '.' || line[to-11] != '.' {
-		return false
-	}
-	rest := to
-	for rest < len(line) && (line[rest] == ' ' || line[rest] == 0x1b || escapeLen(line, rest) > 0) {
-		rest += max(1, escapeLen(line, rest))
-	}
-	return rest < len(line) && strings.IndexByte("IWED", line[rest]) >= 0 && (rest+1 == len(line) || line[rest+1] == ' ')
-}
-
-func isVersion(line []byte, i, to int) bool {
-	before := strings.ToLower(string(bytes.TrimRight(line[max(0, i-16):i], ` :="'(`)))
-	word := before[strings.LastIndexFunc(before, func(r rune) bool { return r < 'a' || r > 'z' })+1:]
-	named := strings.HasSuffix(word, "version") || slices.Contains([]string{"ver", "driver", "build", "release", "cuda", "rocm", "cudnn", "sdk"}, word)
-	if named && !bytes.HasPrefix(line[i:], []byte("192.168.")) {
-		return true
-	}
-	afterName := i > 1 && isLetter(line[i-2]) && (line[i-1] == '-' || line[i-1] == '/' && bytes.HasSuffix(line[:to], []byte(".0")))
-	return afterName || line[i] == '0' || bytes.HasSuffix(line[:i], []byte("=="))
-}
-
-// accountAt finds an e-mail address, or the user and host of a shell prompt or an ssh target.
-func accountAt(line []byte, i int) [2]match {
-	at := span(line[:min(len(line), i+65)], i, "_.+-")
-	if at+1 >= len(line) || line[at] != '@' || i > 0 && line[i-1] == '/' {
-		return [2]match{}
-	}
-	to := span(line, at+1, ".-")
-	host, rest := line[at+1:to], line[to:min(len(line), to+80)]
+	to := span(p.line, at+1, ".-")
+	host, rest := p.line[at+1:to], p.line[to:]
 	dot := bytes.LastIndexByte(host, '.')
 	switch {
 	case len(host) == 0 || !isLetter(host[0]) && dot < 0:
+		return 0
 	case dot > 0 && dot+2 < len(host) && isLetter(host[dot+1]) && isLetter(host[len(host)-1]):
-		return [2]match{{i, to, mailAddress}}
-	case dot > 0 && addressAt(line, at+1, span(line, at+1, "")).to > 0:
-		return [2]match{{i, at, userName}, {at + 1, to, ipAddress}}
-	case bytes.HasPrefix(rest, []byte(":~")), bytes.HasPrefix(rest, []byte(":/")), bytes.HasSuffix(line[:i], []byte("ssh ")),
-		len(rest) > 0 && rest[0] == ' ' && bytes.ContainsAny(rest, "$%#") && len(bytes.Fields(line[:i])) <= 2:
-		return [2]match{{i, at, userName}, {at + 1, to, hostName}}
+		p.hide(i, to, mailAddress)
+	case dot > 0 && p.findAddress(at+1, span(p.line, at+1, "")) > 0:
+		p.hideName(i, at, userName)
+	case hasPrefix(rest, ":~"), hasPrefix(rest, ":/"), hasSuffix(p.line[:i], "ssh "):
+		p.hideName(i, at, userName)
+		p.hideName(at+1, to, hostName)
+	default:
+		return 0
 	}
-	return [2]match{}
+	return to
 }
 
-// urlAfter finds the password and the host in a URL whose scheme is line[i:end].
-func urlAfter(line []byte, i, end int) (found [2]match) {
-	if !bytes.HasPrefix(line[end:], []byte("://")) || string(line[i:end]) == "file" {
-		return found
+// findShellPrompt finds USER@HOST where a line's text begins, after any decoration or name of an environment.
+func (p *pass) findShellPrompt(start int) {
+	const longestPrompt = 120
+	head := p.line[start:min(len(p.line), start+longestPrompt)]
+	sign := "@"
+	at := bytes.IndexByte(head, '@')
+	if at < 0 {
+		sign = "㉿" // Kali's
+		at = bytes.Index(head, []byte(sign))
+	}
+	if at <= 0 {
+		return
+	}
+	from := at
+	for from > 0 && head[from-1] < 0x80 && (isWordByte(head[from-1]) || head[from-1] == '.' || head[from-1] == '-') {
+		from--
+	}
+	before := head[bytes.LastIndexByte(head[:from], ')')+1 : from]
+	host := at + len(sign)
+	to := span(head, host, "_.-")
+	decorated := !bytes.ContainsFunc(before, func(r rune) bool { return r < 0x80 && isWordByte(byte(r)) })
+	if decorated && from < at && to > host && isLetter(head[host]) && isLetter(head[from]) && !isDepthOfTest(head[host:to]) {
+		p.hideName(start+from, start+at, userName)
+		p.hideName(start+host, start+to, hostName)
+	}
+}
+
+// isDepthOfTest reports whether what follows an "@" is a benchmark's depth, as in pp512@d4096.
+func isDepthOfTest(b []byte) bool { return b[0] == 'd' && isFigure(b[1:]) }
+
+// findURL finds the password and the host in a URL whose scheme is line[i:end].
+func (p *pass) findURL(i, end int) int {
+	if !hasPrefix(p.line[end:], "://") || string(p.line[i:end]) == "file" {
+		return 0
 	}
 	from := end + len("://")
-	if at := span(line, from, "_.-:%+~!$"); at < len(line) && line[at] == '@' {
-		found[0], from = match{from, at, secret}, at+1
+	if at := span(p.line, from, "_.-:%+~!$*"); p.at(at) == '@' {
+		p.hide(from, at, secret)
+		from = at + 1
 	}
-	if to := span(line, from, "_.-"); isPrivateHost(line[from:to]) {
-		found[1] = match{from, to, hostName}
+	to := span(p.line, from, "_.-")
+	if !isPrivateHost(p.line[from:to]) {
+		return from
 	}
-	return found
+	p.hideName(from, to, hostName)
+	return to
+}
+
+// hideHosts hides the names in a list such as "a:8080,b:8080", and leaves URLs and addresses to their own rules.
+func (p *pass) hideHosts(from int) (found bool) {
+	for {
+		to := span(p.line, from, "_.-")
+		if name := p.line[from:to]; isPrivateHost(name) && !isFigure(name) && !hasPrefix(name, "0x") && !hasPrefix(p.line[to:], "://") && p.at(to) != '=' {
+			p.hideName(from, to, hostName)
+			found = true
+		}
+		from = span(p.line, to, ":") + 1
+		if p.at(from-1) != ',' {
+			return found
+		}
+	}
 }
 
 // publicHosts are named by the engines' own messages, and say nothing about who ran them.
@@ -104,45 +112,64 @@ func isPrivateHost(host []byte) bool {
 }
 
 var (
-	domainEnds    = strings.Fields("local lan internal intranet corp localdomain com net org edu gov io cloud de fr uk cn jp ru eu")
-	packageStarts = strings.Fields("com org net java javax sun android kotlin scala self torch")
+	domainEnds = wordSet("local lan internal intranet corp localdomain com net org edu gov io cloud de fr uk cn jp ru eu")
+	// longDomainEnds are also ends of file names or of dotted words, so a name that has one needs three parts.
+	longDomainEnds = wordSet("ai app au be biz br ca ch co cz dev dk es fi hk hu ie il info it kr me mx nl no nz ro se sg tech tr tw ua us xyz za")
+	packageStarts  = wordSet("com org net java javax sun android kotlin scala self torch logger log logging os np")
 )
 
-// domainAt finds a bare domain name, or the host in \\HOST\share.
-func domainAt(line []byte, i, end int) match {
-	if end == len(line) || i > 0 && (line[i-1] == '.' || line[i-1] == '-') {
-		return match{}
+// findDomain finds a bare domain name, or the host in \\HOST\share.
+func (p *pass) findDomain(i, end int) int {
+	if next := p.at(end); next != '.' && next != '-' && next != '\\' || p.at(i-1) == '.' || p.at(i-1) == '-' {
+		return 0
 	}
-	to := span(line, i, ".-")
-	if i >= 2 && string(line[i-2:i]) == `\\` && (i == 2 || strings.IndexByte(` "'=`, line[i-3]) >= 0) && to < len(line) && line[to] == '\\' {
-		return match{i, to, hostName}
+	to := span(p.line, i, ".-")
+	name := p.line[i:to]
+	ending := string(name[bytes.LastIndexByte(name, '.')+1:])
+	dots := bytes.Count(name, []byte("."))
+	isShare := hasSuffix(p.line[:i], `\\`) && (i == 2 || strings.IndexByte(` "'=`, p.at(i-3)) >= 0) && p.at(to) == '\\'
+	isDomain := (dots > 0 && domainEnds[ending] || dots > 1 && longDomainEnds[ending]) &&
+		strings.IndexByte("_(=", p.at(to)) < 0 && !packageStarts[string(p.line[i:end])] && isPrivateHost(name)
+	if !isShare && !isDomain {
+		return 0
 	}
-	dot := bytes.LastIndexByte(line[i:to], '.')
-	if dot < 0 || !isLetter(line[to-1]) || to < len(line) && (line[to] == '_' || line[to] == '(' || line[to] == '=') ||
-		!slices.Contains(domainEnds, string(line[i+dot+1:to])) || slices.Contains(packageStarts, string(line[i:end])) || !isPrivateHost(line[i:to]) {
-		return match{}
-	}
-	return match{i, to, hostName}
+	p.hideName(i, to, hostName)
+	return to
 }
 
-// journalHost finds HOST in "TIMESTAMP HOST unit[pid]: ", near the start of a line.
-func journalHost(line []byte) match {
-	for i := 0; i < min(len(line), 80); i++ {
+// findNCCLHost finds HOST in "HOST:pid:tid [0] NCCL ".
+func (p *pass) findNCCLHost(i, end int) int {
+	if strings.IndexByte(":.-", p.at(end)) < 0 || !isLetter(p.line[i]) {
+		return 0
+	}
+	to := span(p.line, i, "_.-")
+	if p.at(to) != ':' || !isDigit(p.at(to+1)) || !bytes.Contains(p.line[to:min(len(p.line), to+40)], []byte("] NCCL ")) {
+		return 0
+	}
+	p.hideName(i, to, hostName)
+	return to
+}
+
+// findJournalHost finds HOST in "TIMESTAMP HOST unit[pid]: ", near the start of a line.
+func (p *pass) findJournalHost() {
+	const latestStart = 80
+	line := p.line
+	for i := range min(len(line), latestStart) {
 		if i > 0 && line[i-1] != ' ' {
 			continue
 		}
 		stamp, n := clock.Parse(line[i:])
 		from := i + n + 1
-		if n == 0 || stamp.Form == clock.TimeOfDay || from >= len(line) || line[from-1] != ' ' {
+		if n == 0 || stamp.Form == clock.TimeOfDay || p.at(from-1) != ' ' {
 			continue
 		}
 		to := span(line, from, "_.-")
 		rest, spaced := bytes.CutPrefix(line[to:], []byte(" "))
-		unit, _, _ := bytes.Cut(rest, []byte(" "))
-		if spaced && to > from && isPrivateHost(line[from:to]) &&
-			(bytes.HasSuffix(unit, []byte("]:")) && unit[0] != '[' || !isDigit(line[i]) && bytes.HasSuffix(unit, []byte(":"))) {
-			return match{from, to, hostName}
+		unit := firstWord(rest)
+		isUnit := hasSuffix(unit, "]:") && unit[0] != '[' || !isDigit(line[i]) && hasSuffix(unit, ":")
+		if spaced && isUnit && isPrivateHost(line[from:to]) && scan.LevelNamed(line[from:to]) == 0 {
+			p.hideName(from, to, hostName)
 		}
+		return
 	}
-	return match{}
 }

@@ -1,116 +1,95 @@
-// Package redact hides what a log tells about its owner, before it is shared: user names in paths,
-// host names, addresses, keys, GPU UUIDs, and prompt and reply text. A value gets the same
-// stand-in wherever it occurs, lines keep their numbers, and figures are left alone.
+// Package redact writes a log as others are to see it. It leaves out the lines that no result comes from,
+// and in the rest replaces names, addresses, keys, prompts and replies. A value gets the same stand-in
+// wherever it occurs, lines keep their numbers, and figures are left alone.
 package redact
 
 import (
-	"bufio"
 	"bytes"
-	"context"
-	"encoding/json"
-	"errors"
+	"crypto/sha256"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
 )
 
+// A kind is a sort of private value.
 type kind uint8
 
 const (
 	userName kind = iota
 	hostName
+	folderName
 	ipAddress
 	mailAddress
 	secret
 	gpuID
 	conversation
+	tokenID
 	chosenWord
-	kinds
+	kindCount
 )
 
-var kindNames = [kinds]string{
-	"user names", "host names", "IP addresses", "e-mail addresses", "keys and tokens", "GPU UUIDs",
-	"prompts and replies", "your words",
+// kinds gives each kind its name in the list of what was replaced, and the pattern of its stand-ins.
+var kinds = [kindCount]struct{ title, standIn string }{
+	userName:     {"user names", "user%d"},
+	hostName:     {"host names", "host%d"},
+	folderName:   {"folder names", "folder%d"},
+	ipAddress:    {"IP addresses", "192.0.2.%d"},
+	mailAddress:  {"e-mail addresses", "person%d@example.com"},
+	secret:       {"keys and tokens", "secret%d"},
+	gpuID:        {"GPU UUIDs", "GPU-hidden%d"},
+	conversation: {"prompts and replies", "hidden text %d"},
+	tokenID:      {"token ids", "0"},
+	chosenWord:   {"your words", "hidden%d"},
 }
 
-const (
-	maxExamples = 3
-	exampleSize = 40
-)
+// longText is the length past which analysis takes a text for prose, and not for the label of a run.
+// The stand-in of such a text is as long, so that the runs are grouped as before.
+const longText = 40
 
 // A Redactor keeps the stand-ins for the logs of one share.
 type Redactor struct {
-	words    []string
-	standIns [kinds]map[string]string
-	examples [kinds][]string
-	// names maps each user and host name to its kind, so that it is hidden wherever else it stands.
+	words    []text.Search // that the user chose, the longest first
+	lengths  []int         // of each of words
+	standIns [kindCount]map[string]string
+	// names has each user and host name that a line gave away, in lower case, so that it is hidden wherever else it stands.
 	names map[string]kind
 }
 
 // New returns a redactor that also hides the given words, in any letter case.
 func New(words []string) *Redactor {
 	r := &Redactor{names: map[string]kind{}}
-	for _, w := range words {
+	for _, w := range slices.SortedStableFunc(slices.Values(words), func(a, b string) int { return len(b) - len(a) }) {
 		if w = strings.TrimSpace(w); w != "" {
-			r.words = append(r.words, w)
+			r.words = append(r.words, text.NewSearch(w))
+			r.lengths = append(r.lengths, len(w))
 		}
 	}
-	slices.SortFunc(r.words, func(a, b string) int { return len(b) - len(a) })
 	for k := range r.standIns {
 		r.standIns[k] = map[string]string{}
 	}
 	return r
 }
 
-// Options adjust a Copy.
-type Options struct {
-	// Transcript says that the log is a chat in a terminal, with replies between the timings.
-	Transcript bool
-	// InPlace hides a user or host name only where its place gives it away. Use it
-	// where the name is also a word that the log's format needs.
-	InPlace bool
-}
-
-// Copy writes src to dst, redacted. A name is hidden in every line from the one that gives it
-// away, so copy to io.Discard first to have it hidden in the lines before as well.
-func (r *Redactor) Copy(ctx context.Context, dst io.Writer, src io.Reader, opts Options) error {
-	p := pass{Redactor: r, opts: opts}
-	in, out := bufio.NewReaderSize(src, 256<<10), bufio.NewWriterSize(dst, 256<<10)
-	var line []byte
-	for {
-		part, err := in.ReadSlice('\n')
-		if line = append(line, part...); errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		body := bytes.TrimRight(line, "\r\n")
-		_, _ = out.Write(p.wrapped(body)) // the buffer keeps its first error
-		if _, err := out.Write(line[len(body):]); err != nil || ctx.Err() != nil {
-			return errors.Join(err, ctx.Err())
-		}
-		if line = line[:0]; err != nil {
-			return out.Flush()
-		}
-	}
-}
-
-// String redacts a file name, a filter or other short text, with every name that has been hidden so far.
+// String redacts a file name, a filter or other short text, with every name that has been learnt.
 func (r *Redactor) String(s string) string {
-	p := pass{Redactor: r}
-	return string(p.hideWords(p.values([]byte(s))))
+	p := pass{Redactor: r, line: []byte(s)}
+	p.findValues(len(s))
+	p.learn()
+	p.found = p.found[:0]
+	p.findValues(len(s))
+	p.findChosenWords()
+	return string(p.replaced(nil))
 }
 
-// Replaced lists what has been hidden.
+// Replaced counts the distinct values that have been replaced.
 func (r *Redactor) Replaced() []doc.Replaced {
 	var list []doc.Replaced
-	for k := range kinds {
-		if n := len(r.standIns[k]); n > 0 {
-			list = append(list, doc.Replaced{Kind: kindNames[k], Count: n, Examples: r.examples[k]})
+	for k, standIns := range r.standIns {
+		if len(standIns) > 0 {
+			list = append(list, doc.Replaced{Kind: kinds[k].title, Count: len(standIns)})
 		}
 	}
 	return list
@@ -118,88 +97,68 @@ func (r *Redactor) Replaced() []doc.Replaced {
 
 // standIn returns what replaces a value. It has the value's shape, so that the line reads as before.
 func (r *Redactor) standIn(k kind, value []byte) string {
-	if s, ok := r.standIns[k][string(value)]; ok {
+	key := identity(k, value)
+	if s, ok := r.standIns[k][key]; ok {
 		return s
 	}
-	n := len(r.standIns[k]) + 1
-	s := fmt.Sprintf([kinds]string{
-		"user%d", "host%d", "192.0.2.%d", "person%d@example.com", "secret%d", "GPU-hidden%d", "hidden text %d", "hidden%d",
-	}[k], n)
+	s := newStandIn(k, len(r.standIns[k])+1, value)
+	r.standIns[k][key] = s
+	return s
+}
+
+// identity is equal for the values that share a stand-in. It is short, however long a prompt is.
+func identity(k kind, value []byte) string {
 	switch {
-	case k == ipAddress && bytes.IndexByte(value, ':') >= 0:
-		s = fmt.Sprintf("2001:db8::%x:%x", n>>16, n&0xffff)
-	case k == ipAddress && n > 254:
-		s = fmt.Sprintf("240.%d.%d.%d", n>>16&255, n>>8&255, n&255)
-	case (k == userName || k == hostName) && isDistinctive(value):
-		r.names[string(value)] = k
+	case k == userName || k == hostName || k == chosenWord:
+		return strings.ToLower(string(value))
+	case len(value) > sha256.Size:
+		sum := sha256.Sum256(value)
+		return string(sum[:])
 	}
-	r.standIns[k][string(value)] = s
-	if len(r.examples[k]) < maxExamples {
-		shown := exampleSize
-		if k == secret {
-			shown = 4
-		}
-		example := strings.ToValidUTF8(string(value[:min(len(value), shown)]), "")
-		if len(value) > shown {
-			example += "…"
-		}
-		r.examples[k] = append(r.examples[k], example)
+	return string(value)
+}
+
+func newStandIn(k kind, n int, value []byte) string {
+	const lastInBlock = 254 // of 192.0.2.0/24
+	switch {
+	case k == tokenID:
+		return kinds[k].standIn
+	case k == ipAddress && bytes.IndexByte(value, ':') >= 0:
+		return fmt.Sprintf("2001:db8::%x:%x", n>>16, n&0xffff)
+	case k == ipAddress && n > lastInBlock:
+		return fmt.Sprintf("240.%d.%d.%d", n>>16&255, n>>8&255, n&255)
+	case k != conversation:
+		return fmt.Sprintf(kinds[k].standIn, n)
+	}
+	s := fmt.Sprintf(kinds[k].standIn, n)
+	if len(value) > longText {
+		s += " in place of a longer passage"
+	}
+	if bytes.IndexByte(value, ' ') < 0 {
+		s = strings.ReplaceAll(s, " ", "-")
 	}
 	return s
 }
 
-// isDistinctive reports whether a name is unlikely to be an ordinary word of a log.
-func isDistinctive(name []byte) bool {
-	return len(name) >= 3 && isLetter(name[0]) && !slices.Contains(commonNames, strings.ToLower(string(name)))
-}
-
-var commonNames = strings.Fields(`admin app cuda data debian default dev docker gpu home host linux llama llm local
-	mac main model models node ollama python root run runner server system test ubuntu user users vllm web worker`)
-
-// A pass is the state that carries from one line of a log to the next.
-type pass struct {
-	*Redactor
-	opts    Options
-	inReply bool
-	inList  bool // within a JSON array of texts or token ids
-	table   textColumns
-	out     []byte
-}
-
-// wrapped redacts a line, looking inside it where Docker has wrapped it in JSON.
-func (p *pass) wrapped(line []byte) []byte {
-	const start = `{"log":`
-	if bytes.HasPrefix(line, []byte(start+`"`)) {
-		end := len(start) + 1 + closingQuote(line[len(start)+1:], `"`) + 1
-		var inner string
-		if end <= len(line) && json.Unmarshal(line[len(start):end], &inner) == nil {
-			body := strings.TrimRight(inner, "\r\n")
-			quoted, _ := json.Marshal(string(p.line([]byte(body))) + inner[len(body):]) // a string always marshals
-			return slices.Concat([]byte(start), quoted, line[end:])
+// learnName has a user or host name hidden wherever it stands, unless it is likely to be an ordinary word of a log.
+func (r *Redactor) learnName(k kind, name []byte) {
+	const shortest = 3
+	for word := range bytes.FieldsSeq(name) {
+		lower := strings.ToLower(string(word))
+		if _, known := r.names[lower]; !known && len(word) >= shortest && !isDigit(word[0]) && !commonNames[lower] {
+			r.names[lower] = k
 		}
 	}
-	return p.line(line)
 }
 
-func (p *pass) line(line []byte) []byte {
-	if at, ok := p.conversationAt(line); ok {
-		line = append(line[:at:at], p.standIn(conversation, line[at:])...)
-	} else {
-		line = p.table.hide(p.Redactor, line)
-	}
-	return p.hideWords(p.values(line))
-}
+var commonNames = wordSet(`admin administrator agent anonymous api app assistant auto build client cpu cuda data debian default
+	dev docker error gpu guest home host hub info invalid linux llama llm local localhost mac main master metal mlx model models
+	nobody node ollama python qwen root run runner server service sglang system test ubuntu unknown user users vllm web worker`)
 
-func (p *pass) hideWords(line []byte) []byte {
-	for _, w := range p.words {
-		word := []byte(w)
-		for i := 0; i+len(word) <= len(line); i++ {
-			if (line[i]|0x20 == word[0]|0x20 || word[0] >= 0x80) && bytes.EqualFold(line[i:i+len(word)], word) {
-				s := p.standIn(chosenWord, word)
-				line = slices.Concat(line[:i], []byte(s), line[i+len(word):])
-				i += len(s) - 1
-			}
-		}
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for w := range strings.FieldsSeq(words) {
+		set[w] = true
 	}
-	return line
+	return set
 }

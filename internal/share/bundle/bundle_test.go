@@ -17,8 +17,8 @@ func sample() Bundle {
 	offset := -14400.0
 	return Bundle{
 		Sources: []Source{
-			{"a.log", []byte("RUN eng=x tps=41.5\r\n\xb5 </script>\n"), view.Reading{Format: "key-value", Meanings: map[string]string{"tps": "decode_tps"}}},
-			{"Pasted text", []byte("second"), view.Reading{}},
+			{"a.log", []byte("RUN eng=x tps=41.5\r\n\xb5 </script>\n"), view.Reading{Format: "key-value", Meanings: map[string]string{"tps": "decode_tps"}}, ""},
+			{"Pasted text", []byte("second"), view.Reading{}, ""},
 		},
 		View: view.View{
 			Tab: view.Compare, Filter: "eng=x", Time: &view.Span{From: 1, To: 2.5}, Warmup: "r=0", Discard: "r=9", SensorOffset: &offset,
@@ -112,4 +112,14 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("what was opened cannot be saved again: %v", err)
 		}
 	})
+}
+
+func TestALinkKeepsAWarningOfDamage(t *testing.T) {
+	link, err := Link(Bundle{Sources: []Source{{Name: "a.log", Damage: "It is cut off."}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := OpenLink(link); err != nil || got.Sources[0].Damage != "It is cut off." {
+		t.Errorf("got %+v (%v)", got, err)
+	}
 }
