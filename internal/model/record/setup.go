@@ -62,6 +62,7 @@ const (
 	EngineKobold   = "koboldcpp"
 	EngineTabby    = "tabby"
 	EngineLMStudio = "lmstudio"
+	EngineOMLX     = "omlx"
 	EngineTGI      = "tgi"
 )
 

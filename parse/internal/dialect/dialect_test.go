@@ -33,11 +33,3 @@ func TestArguments(t *testing.T) {
 		}
 	}
 }
-
-func TestCount(t *testing.T) {
-	for text, want := range map[string]int{"1,191,213 tokens": 1191213, "1000, # CPU": 1000, "12,5": 12} {
-		if got, _ := Count([]byte(text)); got != want {
-			t.Errorf("Count(%q) = %d, want %d", text, got, want)
-		}
-	}
-}

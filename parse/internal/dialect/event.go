@@ -72,3 +72,17 @@ func (t *Trouble) figure(d *record.Draft, f record.Field, message []byte, phrase
 func (t *Trouble) Fatal() bool {
 	return t.Topic == record.TopicOutOfMemory || t.Topic == record.TopicCrash
 }
+
+// GoBackTo makes the values that are set cite an earlier line, until the function that it returns is called.
+func GoBackTo(sink *format.Sink, line int) (restore func()) {
+	from, at := sink.From, sink.At
+	sink.From, sink.At = 0, line
+	return func() { sink.From, sink.At = from, at }
+}
+
+// Unread reports a line that has an engine's signature and gave no figure, unless the end of the log cut it.
+func Unread(sink *format.Sink, l *text.Line, what string) {
+	if !l.Unended && l.Number > 1 {
+		sink.Problem(l.Number, "%s gave no figure. Its wording may have changed, or the line may be cut or wrapped.", what)
+	}
+}

@@ -95,7 +95,8 @@ func setSpread(d *record.Draft, f record.Field, sd float64) {
 func (b *bench) markdownRow(row result, line int) {
 	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
 	meanText, sdText := scan.MeanAndSpread(strings.Trim(row.text("t/s"), "*`"))
-	mean, ok := cellNumber(meanText, false)
+	var notation scan.Notation
+	mean, ok := cellNumber(&notation, meanText, false)
 	if !ok {
 		b.s.Problem(line, "A row of llama-bench has no speed.")
 		return
@@ -112,7 +113,7 @@ func (b *bench) markdownRow(row result, line int) {
 	d := b.summary(row, t, line)
 	speed, _ := t.fields()
 	d.Set(speed, mean)
-	if sd, ok := cellNumber(sdText, false); ok {
+	if sd, ok := cellNumber(&notation, sdText, false); ok {
 		setSpread(d, speed, sd)
 	}
 	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))

@@ -16,8 +16,9 @@ type result []fact
 
 func resultOfCells(names, cells []string) result {
 	row := make(result, 0, len(names))
+	var notation scan.Notation
 	for i, cell := range cells[:min(len(cells), len(names))] {
-		row = append(row, fact{names[i], cellValue(names[i], cell)})
+		row = append(row, fact{names[i], cellValue(&notation, names[i], cell)})
 	}
 	return row
 }
@@ -49,12 +50,12 @@ func resultOfObject(o *format.JSON) result {
 }
 
 // cellValue reads a cell as a number if it is one. A commit such as 1e409123 only looks like one.
-func cellValue(name, cell string) record.Value {
+func cellValue(notation *scan.Notation, name, cell string) record.Value {
 	if v, n := scan.Int(cell); n > 0 && n == len(cell) && !slices.Contains(textColumns, name) {
 		return record.Num(float64(v))
 	}
 	isCount := strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name)
-	if v, ok := cellNumber(cell, isCount); ok && !slices.Contains(textColumns, name) {
+	if v, ok := cellNumber(notation, cell, isCount); ok && !slices.Contains(textColumns, name) {
 		return record.Num(v)
 	}
 	return record.Str(strings.Join(strings.Fields(cell), " "))
@@ -65,8 +66,7 @@ var textColumns = []string{"build_commit", "tensor_split", "ts"}
 var countColumns = []string{"model_size", "model_n_params", "build_number", "PP", "TG", "N_KV"}
 
 // cellNumber reads a cell that is one number, in whatever notation a spreadsheet has left it.
-func cellNumber(cell string, isCount bool) (float64, bool) {
-	var notation scan.Notation
+func cellNumber(notation *scan.Notation, cell string, isCount bool) (float64, bool) {
 	v, n := notation.Number([]byte(cell), isCount)
 	return v, n > 0 && n == len(cell)
 }

@@ -65,7 +65,8 @@ func TestACutLogGivesNoWrongFigure(t *testing.T) {
 		for at := 1; at < len(log); at += len(log)/cuts | 1 {
 			for _, part := range []string{log[:at], log[at:]} {
 				for _, r := range measurements(t, part) {
-					if r.Format() != whole[0].Format() || r.Status() == record.Unfinished || len(part) != at && startChangesMeaning[name] {
+					if r.Format() != whole[0].Format() || r.Status() == record.Unfinished || len(part) != at && startChangesMeaning[name] ||
+						name == "synthetic-server-swap.log" && !r.Has(record.HTTPStatus) { // its total is the server's until the proxy's line comes
 						continue
 					}
 					// A speed that was cut off is worked out from figures that were rounded.

@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 const (
@@ -77,6 +78,9 @@ func (r *run) prefillPoint(t *task, m *message) {
 	seconds, after, ok := cutSeconds(rest)
 	after, _ = scan.Cut(after, "/")
 	average, rounding := cutRate(after)
+	if !ok || !given(average) {
+		dialect.Unread(r.s.Sink, m.line, "A progress line of llama-server")
+	}
 	if !ok || !(average > 0) {
 		return
 	}
@@ -116,6 +120,9 @@ func (r *run) decodePoint(t *task, m *message, rest []byte, uncounted int) {
 	tokens, n := scan.Int(rest)
 	rest, ok := scan.Cut(rest[n:], ", tg =")
 	average, rounding := cutRate(rest)
+	if ok && !given(average) {
+		dialect.Unread(r.s.Sink, m.line, "A progress line of llama-server")
+	}
 	if !ok || n == 0 || tokens < uncounted || !(average > 0) {
 		return
 	}
@@ -154,7 +161,7 @@ func (r *run) addPoint(t *task, p point) {
 }
 
 func (r *run) addPoints(t *task) {
-	defer r.s.goBackTo(t.last.line)()
+	defer dialect.GoBackTo(r.s.Sink, t.last.line)()
 	for i := range t.points {
 		p := &t.points[i]
 		r.s.At = p.at.line

@@ -182,7 +182,7 @@ func (r *run) close() {
 	if r.scope == nil && !r.worthASetup() {
 		return
 	}
-	defer r.s.goBackTo(r.setup.Line)()
+	defer dialect.GoBackTo(r.s.Sink, r.setup.Line)()
 	scope := r.commit()
 	for _, line := range r.lines {
 		cmp.Or(r.hosted, scope).Cite(line)

@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -115,6 +116,8 @@ func (r *run) taskLine(m *message) {
 		readAcceptance(r.task(m.slot, m.task), m)
 	case m.starts("selected slot by"): // some builds name the slot's last task here
 		r.idleSlotLine(m)
+	case has(b, " tokens per second"), has(b, " t/s"):
+		dialect.Unread(r.s.Sink, m.line, "A timing line of llama-server")
 	case !beginsWithAny(b, routine) && !r.promptLine(m):
 		r.trouble(m, m.task)
 	}
@@ -178,6 +181,8 @@ func (r *run) taskTiming(slot, id int, s stage, rest []byte) {
 	}
 	if figures := parseTiming(rest); figures.seen {
 		r.addTiming(t, s, figures)
+	} else {
+		dialect.Unread(r.s.Sink, r.s.m.line, "A timing line of llama-server")
 	}
 }
 

@@ -2,12 +2,10 @@ package llamacpp_test
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 	"testing"
 
 	"tokscope/internal/dev/logtest"
-	"tokscope/internal/model/record"
 )
 
 func TestServerDialects(t *testing.T) {
@@ -66,29 +64,6 @@ func TestServerDialects(t *testing.T) {
 			"kind=request format=llama-server model=example/heron-14b prompt_tokens=140 cached_tokens=60 decode_tps=21": 1, "kind=row": 0,
 		},
 	})
-}
-
-func TestSetup(t *testing.T) {
-	setups := logtest.Read(t, sample(t, "server-b5649-spec-draft.log")).Setups
-	if len(setups) != 1 {
-		t.Fatalf("got %d setups, want 1", len(setups))
-	}
-	got := *setups[0]
-	var uses []string
-	for _, a := range got.Memory {
-		uses = append(uses, fmt.Sprintf("%s %.2f", a.Use, a.Bytes/(1<<20)))
-	}
-	if got, want := strings.Join(uses, ", "), "weights 7.86, KV cache 8.00, compute 42.01, draft model 2.23, draft KV cache 2.00, draft compute 42.01"; got != want {
-		t.Errorf("the memory went to %s, want %s", got, want)
-	}
-	got.Memory = nil
-	want := record.Setup{
-		Line: 1, Engine: "llama.cpp", Build: "b129", Model: "tiny", Quant: "F16", DraftModel: "draft", Context: 4096, TrainedContext: 8192, Slots: 1,
-		Batch: 2048, MicroBatch: 512, Threads: 1, Cores: 2, KeyType: "f16", ValueType: "f16", FlashAttention: "off", GraphSplits: 66,
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %+v\nwant %+v", got, want)
-	}
 }
 
 func loaderBlock(path, name, ending string) string {

@@ -137,13 +137,6 @@ func (s *source) read(l *text.Line, first *tool) {
 	}
 }
 
-// goBackTo makes the values that are set cite an earlier line, until the function that it returns is called.
-func (s *source) goBackTo(line int) (restore func()) {
-	from, at := s.From, s.At
-	s.From, s.At = 0, line
-	return func() { s.From, s.At = from, at }
-}
-
 // readMessage returns the tool that knew m, or nil.
 func (s *source) readMessage(m *message, first *tool) *tool {
 	if m.speaker == plain && m.level == 0 && s.inDump(m) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
+	"tokscope/parse/internal/dialect"
 )
 
 const (
@@ -204,7 +205,7 @@ func (r *run) flush(t *task) {
 	if r.loose == t {
 		r.loose = nil
 	}
-	defer r.s.goBackTo(t.last.line)()
+	defer dialect.GoBackTo(r.s.Sink, t.last.line)()
 	t.settlePrompt()
 	r.addPoints(t)
 	// The last lines of a request that ended before the log began say nothing about it.

@@ -27,7 +27,7 @@ var symptoms = []symptom{
 	{"- cache token limit", record.Info, record.TopicCacheEvicted},
 	{"- making room for prompt cache entry", record.Info, record.TopicCacheEvicted},
 	{"- prompt state size", record.Warning, record.TopicCacheEvicted},
-	{"failed to allocate memory for prompt cache", record.Warning, record.TopicCacheEvicted},
+	{"failed to allocate memory for prompt cache", record.Error, record.TopicCacheEvicted},
 	{"- cache size limit reduced", record.Info, ""},
 	{"restored context checkpoint", record.Info, ""},
 	{"Common part does not match", record.Info, ""},

@@ -126,7 +126,7 @@ func (r *reader) figure(l *text.Line, b []byte) (rest []byte, ok bool) {
 	}
 	b = bytes.TrimLeft(b, "=-*` ")
 	if rest, ok := scan.Cut(b, "Peak memory:"); ok && r.open != nil {
-		if size, ok := scan.Size(rest); ok {
+		if size, ok := scan.Size(rest); ok && dialect.Has(rest, "B") {
 			r.open.Set(record.MemoryBytes, size)
 			r.open.Put("Peak memory", record.Num(size/gigabyte))
 		}

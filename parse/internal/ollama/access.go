@@ -26,6 +26,7 @@ func (s *server) access(l *text.Line, b []byte) {
 	seconds, n := scan.Duration(cells[2])
 	method, path := dialect.Word(cells[4])
 	if stamp.Form == clock.None || status == 0 || n == 0 {
+		dialect.Unread(s.sink, l, "An access line of Ollama")
 		return
 	}
 	stamp.Seconds -= s.localZone(l)

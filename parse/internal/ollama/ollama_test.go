@@ -1,7 +1,6 @@
 package ollama_test
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -83,19 +82,12 @@ func TestServerEvents(t *testing.T) {
 
 func TestServerSetup(t *testing.T) {
 	log := family.Sample(t, "synthetic-server-trouble.log")
-	want := record.Setup{
-		Line: 2, Engine: "ollama", Build: "0.13.2", Device: "Example GPU 16G", Model: "heron", Quant: "Q4_K_M",
-		GPULayers: 30, Layers: 41, OffloadLine: 8, Context: 8192, Slots: 2, Batch: 512, Threads: 6,
-		KeyType: "q8_0", ValueType: "q8_0", FlashAttention: "on", LoadS: 6.5,
-		Memory: []record.Allocation{
-			{Device: "CUDA0", Use: "weights", Bytes: 12 << 30},
-			{Device: "CPU", OnHost: true, Use: "weights", Bytes: 4.5 * (1 << 30)},
-			{Device: "CUDA0", Use: "KV cache", Bytes: 768 << 20},
-		},
-	}
-	if setups := logtest.Read(t, log).Setups; len(setups) != 3 || !reflect.DeepEqual(*setups[0], want) {
-		t.Errorf("got %d setups, the first %+v", len(setups), *setups[0])
-	}
+	dialecttest.ExpectSetups(t, log,
+		"Line=2; Engine=ollama; Build=0.13.2; Device=Example GPU 16G; Model=heron; Quant=Q4_K_M; GPULayers=30; Layers=41; OffloadLine=8; "+
+			"Context=8192; Slots=2; Batch=512; Threads=6; KeyType=q8_0; ValueType=q8_0; FlashAttention=on; LoadS=6.5; Step=ready; "+
+			"--OLLAMA_NUM_PARALLEL=2!; --OLLAMA_HOST=http://127.0.0.1:11434; --HTTPS_PROXY=; "+
+			"Memory=CUDA0 weights 12288.00 MiB, CPU weights 4608.00 MiB, CUDA0 KV cache 768.00 MiB",
+		"Build=0.13.2", "Build=0.13.2")
 	if strings.Contains(string(logtest.JSONL(logtest.Rows(t, log))), "secret") {
 		t.Error("a proxy's password reached the records")
 	}
@@ -140,14 +132,7 @@ func TestTheLoaderCompletesASetup(t *testing.T) {
 	log := entry + `"offload to cuda" layers.model=25 layers.offload=12 memory.required.full="4.0 GiB" memory.required.partial="2.0 GiB"` + "\n" +
 		"llm_load_print_meta: model ftype = Q4_K - Medium\nllm_load_tensors: offloaded 10/25 layers to GPU\nllm_load_tensors: CUDA0 buffer size = 100.00 MiB\n" +
 		entry + `"llama runner started in 2.00 seconds"` + "\n"
-	setups := logtest.Read(t, log).Setups
-	want := record.Setup{
-		Line: 1, Engine: "ollama", Quant: "Q4_K_M", GPULayers: 10, Layers: 25, OffloadLine: 3, LoadS: 2,
-		Memory: []record.Allocation{{Device: "CUDA0", Use: "weights", Bytes: 100 << 20}},
-	}
-	if len(setups) != 1 || !reflect.DeepEqual(*setups[0], want) {
-		t.Errorf("got %d setups, the first %+v", len(setups), *setups[0])
-	}
+	dialecttest.ExpectSetups(t, log, "Line=1; Engine=ollama; Quant=Q4_K_M; GPULayers=10; Layers=25; OffloadLine=3; LoadS=2; Memory=CUDA0 weights 100.00 MiB")
 }
 
 func TestAnIndentedLogNamesItsModel(t *testing.T) {

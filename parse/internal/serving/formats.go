@@ -1,5 +1,5 @@
-// Package serving reads the logs of the Python inference servers: vLLM, SGLang, TabbyAPI and
-// text-generation-webui.
+// Package serving reads the logs of the inference servers built on PyTorch: vLLM, SGLang, TabbyAPI,
+// text-generation-webui and Text Generation Inference.
 package serving
 
 import (
@@ -11,6 +11,7 @@ const (
 	vllmName   = "vllm"
 	sglangName = "sglang"
 	tabbyName  = "tabby"
+	tgiName    = "tgi"
 )
 
 // Formats is the family's table.
@@ -46,10 +47,20 @@ var Formats = []format.Format{
 		Name:   tabbyName,
 		Traits: record.Traits{Engine: record.EngineTabby, Class: record.Server, Conversation: record.Labelled},
 		Title:  "TabbyAPI and text-generation-webui",
-		How:    "Copy the console after a few replies: TabbyAPI prints a `Metrics` line for each, and text-generation-webui `Output generated in`.",
+		How:    "Copy the console after a few replies: TabbyAPI prints a `tokens generated` line for each, and text-generation-webui `Output generated in`.",
 		Reads:  "Each request with its queue time, cached and new tokens, speeds, context and draft tokens, even where the line is wrapped.",
 		Means:  "TabbyAPI's total time is queue, prefill and decode together. text-generation-webui prints one rate with prefill included, which is kept as overall speed and not as decode speed; where llama.cpp's timings of the same reply stand above it, they are the request.",
-		Marks:  []string{"seconds (Queue", "Metrics (ID:", "T/s, Generate", "T/s, Context", "new tokens at", "Output generated in"},
+		Marks:  []string{"seconds (Queue", "Metrics (ID:", "T/s, Generate", "T/s, Context", "new tokens at", "Output generated in", "T/s · prompt", "tokens generated at"},
 		New:    newTabby,
+	},
+	{
+		Name:   tgiName,
+		Traits: record.Traits{Engine: record.EngineTGI, Class: record.Server, Conversation: record.Labelled},
+		Title:  "Text Generation Inference",
+		How:    "Copy the output of `text-generation-launcher`, or `docker logs` of its container.",
+		Reads:  "The launcher's arguments and start-up steps; each request's total and queue time; warnings and errors.",
+		Means:  "TGI divides a request's time, prefill included, by its tokens. That gives the count of output tokens and an overall speed, but no decode speed.",
+		Marks:  []string{"text_generation_launcher", "text_generation_router"},
+		New:    newTGI,
 	},
 }

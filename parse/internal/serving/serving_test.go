@@ -18,7 +18,7 @@ var (
 )
 
 func TestCuts(t *testing.T) {
-	family.CheckCuts(t, record.DraftTokens, record.DraftAccepted, record.DraftRate, record.DraftLength, record.LoadS)
+	family.CheckCuts(t, record.DraftTokens, record.DraftAccepted, record.DraftRate, record.DraftLength, record.LoadS, record.Needed)
 }
 func FuzzRead(f *testing.F) { family.Fuzz(f) }
 
@@ -26,17 +26,9 @@ func BenchmarkVLLM(b *testing.B)   { family.Benchmark(b, "synthetic-vllm-v1.log"
 func BenchmarkSGLang(b *testing.B) { family.Benchmark(b, "synthetic-sglang.log", 1) }
 func BenchmarkTabby(b *testing.B)  { family.Benchmark(b, "synthetic-tabby.log", 9) }
 
-const gib = 1 << 30
-
-func expectSetups(t *testing.T, log string, want ...record.Setup) {
+func expectSetups(t *testing.T, log string, want ...string) {
 	t.Helper()
-	var got []record.Setup
-	for _, s := range logtest.Read(t, log).Setups {
-		got = append(got, *s)
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %+v\nwant %+v", got, want)
-	}
+	dialecttest.ExpectSetups(t, log, want...)
 	if strings.Contains(string(logtest.JSONL(logtest.Rows(t, log))), "secret") {
 		t.Error("an API key reached the records")
 	}
@@ -49,12 +41,9 @@ func TestVLLMV1(t *testing.T) {
 		"window_s=10, output_throughput=0, !draft_tokens",
 		"window_s=10, running=24, waiting=37, kv_usage=0.995, cache_hit_rate=0.125, Preemptions=3, series=Engine 000", // after a silence
 		"window_s=10, waiting=39")
-	expect(t, log, record.Event, "topic=load, load_s=24.25", "level=warning, fields.status=400", "topic=kv-full")
-	expectSetups(t, log, record.Setup{
-		Line: 1, Engine: "vllm", Build: "0.18.0", Model: "Heron-8B", Quant: "awq", DraftModel: "ngram", Context: 8192, KVTokens: 135168, Slots: 64,
-		KeyType: "fp8", ValueType: "fp8", FlashAttention: "on", LoadS: 24.25,
-		Memory: []record.Allocation{{Device: "GPU", Use: "weights", Bytes: 5.5 * gib}, {Device: "GPU", Use: "KV cache", Bytes: 8.25 * gib}},
-	})
+	expect(t, log, record.Event, "topic=load, load_s=24.25", "topic=kv-full")
+	expectSetups(t, log, "Line=1; Engine=vllm; Build=0.18.0; Model=Heron-8B; Quant=awq; DraftModel=ngram; Context=8192; KVTokens=135168; Slots=64; "+
+		"KeyType=fp8; FlashAttention=on; LoadS=24.25; Step=ready; --max-num-seqs=64!; --api-key=; Memory=GPU weights 5632.00 MiB, GPU KV cache 8448.00 MiB")
 }
 
 func TestVLLMV0(t *testing.T) {
@@ -68,11 +57,8 @@ func TestVLLMV0(t *testing.T) {
 		"topic=load", "topic=kv-full", "topic=cancelled", "message=Engine background task failed",
 		"topic=out-of-memory, needed=2147483648, limit=536870912", "level=error, !topic")
 	expectSetups(t, log,
-		record.Setup{
-			Line: 1, Engine: "vllm", Build: "0.5.4", Model: "heron-7b", KVTokens: 32000, Slots: 128,
-			Memory: []record.Allocation{{Device: "each of 2 GPUs", Use: "weights", Bytes: 6.75 * gib}},
-		},
-		record.Setup{Line: 18, Engine: "vllm", Build: "0.5.5", Model: "plover-3b"})
+		"Line=1; Build=0.5.4; Model=heron-7b; KVTokens=32000; Slots=128; TensorParallel=2; --model=/srv/heron-7b; Memory=each of 2 GPUs weights 6912.00 MiB",
+		"Line=18; Build=0.5.5; Model=plover-3b; Step=starting")
 }
 
 func TestVLLMLearnsAnotherPeriod(t *testing.T) {
@@ -91,7 +77,7 @@ func TestVLLMWithoutItsHeader(t *testing.T) {
 func TestContextOverflow(t *testing.T) {
 	log := family.Sample(t, "synthetic-vllm-v1.log") +
 		"ERROR 03-03 10:03:00 [serving.py:1] ValueError: This model's maximum context length is 8192 tokens. However, you requested 9000 tokens (8900 in the messages).\n"
-	expect(t, log, record.Event, "topic=load", "level=warning", "topic=kv-full", "topic=context-overflow, needed=9000, limit=8192")
+	expect(t, log, record.Event, "topic=load", "topic=kv-full", "topic=context-overflow, needed=9000, limit=8192")
 }
 
 func TestSGLang(t *testing.T) {
@@ -101,14 +87,10 @@ func TestSGLang(t *testing.T) {
 		"phase=decode, series=DP0, output_throughput=0.75, running=14, kv_usage=0.5, draft_length=2.75, !window_s",
 		"series=DP1, kv_usage=0.95, waiting=15",
 		"series=DP1, window_s=2",
-		"series=DP0, window_s=4, time_s=36")
+		"series=DP0, window_s=3.6364, time_s=36")
 	expect(t, log, record.Event, "topic=load, load_s=12", "topic=slow-path, line=12", "topic=kv-full")
-	expectSetups(t, log, record.Setup{
-		Line: 1, Engine: "sglang", Model: "Heron-8B", DraftModel: "EAGLE", Context: 32768, KVTokens: 160000, Slots: 256, Batch: 4096, LoadS: 12,
-		Memory: []record.Allocation{
-			{Device: "GPU", Use: "weights", Bytes: 15 * gib}, {Device: "GPU", Use: "KV cache", Bytes: 19.5 * gib}, {Device: "GPU", Use: "CUDA graphs", Bytes: 0.5 * gib},
-		},
-	})
+	expectSetups(t, log, "Line=1; Engine=sglang; Model=Heron-8B; DraftModel=EAGLE; Context=32768; KVTokens=160000; Slots=256; Batch=4096; LoadS=12; "+
+		"Memory=GPU weights 15360.00 MiB, GPU KV cache 19968.00 MiB, GPU CUDA graphs 512.00 MiB")
 }
 
 func TestSGLangShutdownIsNoCrash(t *testing.T) {

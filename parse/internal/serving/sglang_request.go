@@ -74,8 +74,5 @@ func completeRequest(d *record.Draft, times map[string]float64) {
 	if entered, done := times["forward_entry_time"], times["prefill_finished_time"]; entered > 0 && done > entered {
 		d.Set(record.PrefillS, done-entered)
 	}
-	total, hasTotal := d.Num(record.TotalS)
-	if at, timed := d.Num(record.TimeS); timed && hasTotal {
-		d.Set(record.StartS, at-total)
-	}
+	setStart(d)
 }

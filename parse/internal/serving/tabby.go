@@ -42,7 +42,7 @@ func (r *tabby) Line(l *text.Line) bool {
 	switch {
 	case len(l.Text) == 0:
 		return false
-	case l.Number <= r.through, r.metrics(l), r.webUILine(l):
+	case l.Number <= r.through, r.metrics(l), r.numberedLine(l), r.webUILine(l):
 		return true
 	}
 	if _, message, ok := uvicornLevel(l.Text); ok && r.starting(l, message) {
@@ -53,7 +53,7 @@ func (r *tabby) Line(l *text.Line) bool {
 
 // isTabbys reports whether a message that looks like Uvicorn's is one that this reader needs.
 func isTabbys(message []byte) bool {
-	return scan.HasPrefix(message, "Metrics") || scan.HasPrefix(message, "Loading model:") || scan.HasPrefix(message, "Model successfully")
+	return scan.HasPrefix(message, "#") || scan.HasPrefix(message, "Metrics") || scan.HasPrefix(message, "Loading model:") || scan.HasPrefix(message, "Model successfully")
 }
 
 func (r *tabby) starting(l *text.Line, message []byte) bool {
@@ -140,6 +140,9 @@ func (f figure) read(d *record.Draft, b []byte) {
 	}
 	rest = scan.SkipSpace(rest)
 	v, n := scan.Measure(rest)
+	if count, width := scan.Count(rest); f.field.Unit() == record.Tokens || width >= n { // a comma sets off thousands
+		v, n = float64(count), width
+	}
 	if _, whole := scan.Cut(rest[n:], f.after); found && n > 0 && whole {
 		d.Set(f.field, v)
 		d.Put(f.name, record.Num(v))
@@ -167,6 +170,11 @@ func (r *tabby) figures(d *record.Draft, details []byte) {
 		}
 		f.read(d, b)
 	}
+	setStart(d)
+}
+
+// setStart works out when a request began from the time of its last line.
+func setStart(d *record.Draft) {
 	at, timed := d.Num(record.TimeS)
 	if total, ok := d.Num(record.TotalS); ok && timed {
 		d.Set(record.StartS, at-total)

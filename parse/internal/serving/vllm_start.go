@@ -131,6 +131,10 @@ func (r *vllm) arguments(l *text.Line, b []byte, given bool) {
 		}
 		r.argument(name, v)
 	}
+	if tag, ok := r.scope.Setup().Option("model_tag"); ok {
+		tag.Name = "model"
+		dialect.SetOption(r.scope.Setup(), tag)
+	}
 }
 
 // argument notes a setting of vLLM or SGLang.

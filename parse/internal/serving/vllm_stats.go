@@ -83,6 +83,8 @@ func (r *vllm) statsPart(l *text.Line, stamp clock.Stamp, b []byte) bool {
 			r.open.Put("Prefix cache hit rate", record.Num(v))
 			r.open.Set(record.CacheHitRate, percent(v))
 		}
+	case scan.HasPrefix(b, "Avg prompt "), scan.HasPrefix(b, "Avg generation "):
+		dialect.Unread(r.sink, l, "A throughput line of vLLM")
 	default:
 		return false
 	}
@@ -101,6 +103,7 @@ func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
 	d := r.draft(record.Interval, l, stamp)
 	if r.gauges.read(d, l, b) == 0 {
 		r.sink.Drop(d)
+		dialect.Unread(r.sink, l, "A throughput line of vLLM")
 		return
 	}
 	r.open, r.openStamp = d, stamp
