@@ -26,8 +26,7 @@ type Trouble struct {
 	Phrase string
 	Topic  string
 	Level  string
-	// Needed and Limit are the phrases that those figures follow, where the message has them:
-	// sizes for record.TopicOutOfMemory, else counts.
+	// Needed and Limit are the phrases that those figures follow, where the message has them.
 	Needed, Limit string
 }
 
@@ -45,13 +44,13 @@ func (ts Troubles) In(message []byte) *Trouble {
 }
 
 // Describe gives an event the trouble's topic, and the figures in its message.
-func (t *Trouble) Describe(d *record.Draft, message []byte) {
+func (t *Trouble) Describe(d *record.Draft, l *text.Line, message []byte) {
 	d.SetText(record.Topic, t.Topic)
-	t.figure(d, record.Needed, message, t.Needed)
-	t.figure(d, record.Limit, message, t.Limit)
+	setFigure(d, l, record.Needed, message, t.Needed)
+	setFigure(d, l, record.Limit, message, t.Limit)
 }
 
-func (t *Trouble) figure(d *record.Draft, f record.Field, message []byte, phrase string) {
+func setFigure(d *record.Draft, l *text.Line, f record.Field, message []byte, phrase string) {
 	if phrase == "" {
 		return
 	}
@@ -59,18 +58,9 @@ func (t *Trouble) figure(d *record.Draft, f record.Field, message []byte, phrase
 	if !found {
 		return
 	}
-	if t.Topic == record.TopicOutOfMemory {
-		if size, ok := scan.Size(rest); ok {
-			d.Set(f, size)
-		}
-	} else if v, n := scan.Count(rest); n > 0 && n < len(rest) {
+	if v, n := scan.Count(rest); n > 0 && (n < len(rest) || !l.Unended) {
 		d.Set(f, float64(v))
 	}
-}
-
-// Fatal reports whether the trouble ends a process, which then says so many times over.
-func (t *Trouble) Fatal() bool {
-	return t.Topic == record.TopicOutOfMemory || t.Topic == record.TopicCrash
 }
 
 // GoBackTo makes the values that are set cite an earlier line, until the function that it returns is called.

@@ -67,6 +67,9 @@ var countColumns = []string{"model_size", "model_n_params", "build_number", "PP"
 
 // cellNumber reads a cell that is one number, in whatever notation a spreadsheet has left it.
 func cellNumber(notation *scan.Notation, cell string, isCount bool) (float64, bool) {
+	if point := strings.LastIndexByte(cell, '.'); isCount && point > 0 && len(cell)-point == len(".000") {
+		notation = &scan.Notation{Seen: scan.Comma} // a count has no fraction
+	}
 	v, n := notation.Number([]byte(cell), isCount)
 	return v, n > 0 && n == len(cell)
 }

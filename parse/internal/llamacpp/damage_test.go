@@ -34,8 +34,9 @@ func agrees(part, whole record.Row, slack float64) bool {
 }
 
 // In these, a line rightly says something else without the lines before it: a stream's early chunk,
-// koboldcpp's closing line without its counters, and llama-swap's line without the server's.
-var startChangesMeaning = map[string]bool{"synthetic-api.txt": true, "synthetic-kobold.log": true, "synthetic-server-swap.log": true}
+// koboldcpp's closing line without its counters, llama-swap's line without the server's, and
+// LM Studio's line, which begins with a number.
+var startChangesMeaning = map[string]bool{"synthetic-api.txt": true, "synthetic-kobold.log": true, "synthetic-server-swap.log": true, "synthetic-studio-reply.txt": true}
 
 func TestAPromptLineCutToEvalTimeIsStillPrefill(t *testing.T) {
 	for _, name := range []string{"server-b9222-errors.log", "synthetic-server-compact.log", "synthetic-python.log", "synthetic-server-router.log"} {

@@ -1,34 +1,22 @@
 package llamacpp
 
 import (
-	"slices"
-
 	"tokscope/internal/model/record"
-	"tokscope/internal/model/scan"
 )
-
-var outOfMemoryPhrases = []string{"out of memory", "OutOfDeviceMemory", "OutOfHostMemory", "OutOfMemory", "failed to allocate", "unable to allocate", "Device memory allocation of size"}
 
 var deaths = []string{"terminate called", "Segmentation fault", "Aborted (core dumped)", "Illegal instruction", "Bus error"}
 
-// processTrouble reads the faults of memory, of devices and of the process itself.
+// processTrouble reads what is said of the process as a whole. An abort fails its open requests; package failure finds the cause.
 func (r *run) processTrouble(m *message) bool {
 	b := m.text
 	switch {
 	case has(b, "pinned memory"): // it falls back to ordinary memory
 		r.s.Add(r.event(record.Warning, "", b, noTask))
-	case (has(b, "alloc") || has(b, "emory")) && slices.ContainsFunc(outOfMemoryPhrases, func(p string) bool { return has(b, p) }):
-		r.outOfMemory(m)
 	case isAbort(b), beginsWithAny(b, deaths):
 		if !r.crashed {
-			r.s.Add(r.event(record.Error, record.TopicCrash, b, noTask))
+			r.s.Add(r.event(record.Error, "", b, noTask))
 		}
 		r.crashed, r.started = true, true
-	case m.starts("no usable GPU"), m.starts("not compiled with GPU"), m.starts("failed to initialize CUDA"), m.starts("failed to initialize ROCm"), m.starts("No devices found"):
-		if !r.noGPU {
-			r.s.Add(r.event(record.Warning, record.TopicNoGPU, m.body, noTask))
-		}
-		r.noGPU = true
 	case m.starts("context size reduced from"):
 		d := r.event(record.Warning, record.TopicContextReduced, m.body, noTask)
 		d.Set(record.Needed, figure(m.count("from")))
@@ -52,22 +40,4 @@ func (r *run) processTrouble(m *message) bool {
 		return false
 	}
 	return true
-}
-
-func (r *run) outOfMemory(m *message) {
-	echo := r.outOfMemoryLine > 0 && r.now.line-r.outOfMemoryLine <= echoLines
-	if r.outOfMemoryLine = r.now.line; echo {
-		return
-	}
-	id := noTask
-	if len(r.busy) == 1 {
-		id = r.busy[0].id
-	}
-	d := r.event(record.Error, record.TopicOutOfMemory, m.text, id)
-	if size, ok := m.after("allocating", "size ="); ok && has(m.body, "MiB") {
-		d.Set(record.Needed, size*scan.MiB)
-	} else {
-		d.Set(record.Needed, figure(m.count("of size")))
-	}
-	r.s.Add(d)
 }

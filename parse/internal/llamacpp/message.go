@@ -111,7 +111,7 @@ func elapsed(b []byte, alone bool) (seconds float64, width int) {
 	switch {
 	case b[n] == ':' && decimals == 2:
 		micros = fraction * 1e4
-	case decimals == 3 && len(b) > width+4:
+	case decimals == 3 && len(b) >= width+4:
 		if micros, digits = scan.Int(b[width+1:]); digits != 3 {
 			return 0, 0
 		}

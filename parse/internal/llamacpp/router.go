@@ -37,14 +37,12 @@ func (r *run) nameChild(m *message, name string, isNew bool) {
 func (r *run) childExited(m *message, name string) {
 	level, topic := record.Info, record.TopicUnload
 	if status, ok := scan.After(m.body, "with status"); ok && len(status) > 0 && status[0] != '0' {
-		level, topic = record.Error, record.TopicCrash
+		level, topic = record.Error, ""
 	}
 	model := modelName(name)
 	for _, p := range r.s.processes {
 		if p.run.alias == model && model != "" {
-			if model = p.run.finalSetup().Model; p.run.crashed {
-				topic = "" // the child has told it
-			}
+			model = p.run.finalSetup().Model
 			p.run.end(m.line.Number)
 			break
 		}

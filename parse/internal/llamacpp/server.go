@@ -226,10 +226,13 @@ func (s *source) bareTiming(m *message) bool {
 	return true
 }
 
+// blockLines is how far apart the lines of one timing block lie at most.
+const blockLines = 8
+
 // awaitsTiming reports whether a block that began a few lines before m lacks that stage.
 func (s *source) awaitsTiming(m *message, stage stage) bool {
 	p := s.find(m.line.Stream, m.port)
-	return p != nil && p.run.timed != nil && p.run.timed.timings.follows(stage) && m.line.Number-p.run.now.line <= echoLines
+	return p != nil && p.run.timed != nil && p.run.timed.timings.follows(stage) && m.line.Number-p.run.now.line <= blockLines
 }
 
 // unnamedTask returns the task that a block with no header belongs to: the only busy one, or a new one.

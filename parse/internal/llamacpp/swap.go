@@ -25,6 +25,7 @@ func (s *source) swapLine(m *message) bool {
 func (r *run) swapNotice(m *message) {
 	name, notice, _ := bytes.Cut(m.text[1:], []byte("> "))
 	level, topic := record.Warning, ""
+	exited := has(notice, "exited unexpectedly")
 	switch {
 	case scan.HasPrefix(notice, "Health check passed"):
 		r.alias = string(name)
@@ -36,15 +37,13 @@ func (r *run) swapNotice(m *message) {
 		return
 	case scan.HasPrefix(notice, "Unloading model"):
 		level, topic = record.Info, record.TopicUnload
-	case has(notice, "exited unexpectedly") && !r.crashed:
-		level, topic = record.Error, record.TopicCrash
-	case m.tag == 'E', has(notice, "health check timed out"):
+	case exited, m.tag == 'E', has(notice, "health check timed out"):
 		level = record.Error
 	case m.tag != 'W':
 		return
 	}
 	r.s.Add(r.event(level, topic, m.text, noTask))
-	if topic != "" {
+	if exited || topic == record.TopicUnload {
 		r.end(m.line.Number + 1)
 	}
 }

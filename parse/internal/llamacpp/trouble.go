@@ -9,14 +9,9 @@ import (
 
 // troubles remembers what was last reported, since one fault is told in several lines.
 type troubles struct {
-	outOfMemoryLine int
-	kvFullLine      int
-	crashed         bool
-	noGPU           bool
+	kvFullLine int
+	crashed    bool
 }
-
-// echoLines is how far the lines that report one fault lie apart at most.
-const echoLines = 8
 
 // A symptom is a beginning of a message that needs no figures.
 type symptom struct{ phrase, level, topic string }

@@ -51,7 +51,7 @@ func (r *omlx) Line(l *text.Line) bool {
 	}
 	d.Stamp(l.Time)
 	if t != nil {
-		t.Describe(d, e.message)
+		t.Describe(d, l, e.message)
 	}
 	r.sink.Add(d)
 	return true

@@ -63,7 +63,7 @@ func (s *server) Line(l *text.Line) bool {
 	}
 	s.lastStamp = l.Time
 	switch progress, isProgress := scan.Cut(e.message, "Prompt processing progress:"); {
-	case isProgress && !l.Unended:
+	case isProgress && !l.Unended && l.Time.Form != clock.None:
 		s.progress(l, progress)
 	case scan.HasPrefix(e.message, "Starting httpd"):
 		s.flush(0)

@@ -18,6 +18,9 @@ const (
 	echoSeconds = 2
 )
 
+// loadEndings are the messages after which a load that has not finished never will.
+var loadEndings = []string{"error loading llama server", "Load failed", "llama runner terminated", "llama-server terminated"}
+
 // A load is one start of a runner with one model.
 type load struct {
 	scope            *record.Scope
@@ -26,7 +29,14 @@ type load struct {
 	over             bool    // it finished or failed
 	used             bool    // a request has ended since it began
 	beganAt, endedAt float64 // Unix times
-	failure          string  // the topic reported for it
+}
+
+// age returns the seconds from the start of the load to an entry, or 0 if either has no time.
+func (ld *load) age(e *entry) float64 {
+	if ld.beganAt == 0 {
+		return 0
+	}
+	return max(e.stamp.Seconds-ld.beganAt, 0)
 }
 
 func (ld *load) unused() bool { return ld != nil && !ld.used }
@@ -55,7 +65,7 @@ func (s *server) loadFact(e *entry) {
 	case string(m) == "starting mlx runner subprocess":
 		s.launchMLX(e)
 	case string(m) == "mlx runner is ready" && s.load != nil && !s.load.over:
-		s.finishLoad(e, e.stamp.Seconds-s.load.beganAt)
+		s.finishLoad(e, s.load.age(e))
 	case scan.HasPrefix(m, "model architecture does not currently support parallel"):
 		s.loading(e).scope.Setup().SlotsLine = e.line.Number
 	case string(m) == "system memory" && s.load != nil && !s.load.over:
@@ -87,7 +97,7 @@ func (s *server) loadFact(e *entry) {
 		s.nameModel(cmp.Or(string(e.text("name")), string(e.text("architecture"))))
 	case scan.HasPrefix(m, "llama runner started in"), scan.HasPrefix(m, "llama-server started in"):
 		s.loaded(e)
-	case string(m) == "error loading llama server", string(m) == "Load failed":
+	case slices.Contains(loadEndings, string(m)):
 		if s.load != nil {
 			s.load.over = true
 		}
@@ -249,6 +259,8 @@ func (s *server) finishLoad(e *entry, seconds float64) {
 	d := s.event(e, record.Info, ld.scope)
 	d.SetText(record.Topic, record.TopicLoad)
 	d.SetText(record.Model, ld.scope.Setup().Model)
-	d.Set(record.LoadS, seconds)
+	if seconds > 0 {
+		d.Set(record.LoadS, seconds)
+	}
 	s.sink.Add(d)
 }

@@ -38,6 +38,9 @@ func (s *server) mlxEntry(e *entry) bool {
 	case "Prompt processing progress":
 		s.prefillPoint(run, e)
 	case "speculative decode stats":
+		if e.text("accepted") == nil {
+			break
+		}
 		run.draft.Set(record.DraftTokens, float64(e.count("drafted")))
 		run.draft.Set(record.DraftAccepted, float64(e.count("accepted")))
 		if accepted, n := scan.Float(e.text("avg_accepted")); n > 0 {
@@ -72,7 +75,7 @@ func (s *server) beginRun(e *entry) {
 // prefillPoint reads how many tokens are done. The last token of a prompt goes with the first step of decode.
 func (s *server) prefillPoint(run *mlxRun, e *entry) {
 	computed, window := e.count("processed"), e.stamp.Seconds-run.pointAt.Seconds
-	if computed <= run.computed || window <= 0 || run.began.Form == clock.None {
+	if computed <= run.computed || window <= 0 || run.began.Form == clock.None || e.text("total") == nil {
 		return
 	}
 	seconds := e.stamp.Seconds - run.began.Seconds

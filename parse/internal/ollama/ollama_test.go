@@ -16,7 +16,7 @@ var (
 	expect = dialecttest.Expect
 )
 
-func TestCuts(t *testing.T) { family.CheckCuts(t) }
+func TestCuts(t *testing.T) { family.CheckCuts(t, record.OtherS, record.LoadS) }
 func FuzzRead(f *testing.F) { family.Fuzz(f) }
 
 func BenchmarkServer(b *testing.B) { family.Benchmark(b, "ollama-server.log", 15) }

@@ -32,7 +32,6 @@ type process struct {
 	facts     record.Setup      // the build, the options and the devices
 	deviceIDs map[string]string // by the id that later lines give
 	lines     []int
-	toldNoGPU bool
 }
 
 // current returns the scope of the latest load, or before any the server's.
@@ -102,10 +101,6 @@ func (s *server) device(e *entry) {
 	switch {
 	case d.Backend == record.BackendCPU:
 		d.ID, d.Name = record.BackendCPU, "CPU"
-		if !p.toldNoGPU {
-			e.message = []byte("inference compute: no GPU was found, only the CPU")
-			s.trouble(e, &dialect.Trouble{Topic: record.TopicNoGPU, Level: record.Warning})
-		}
 	case len(e.text("description")) > 0:
 		d.ID = string(e.text("name"))
 	default:

@@ -26,17 +26,6 @@ var troubles = dialect.Troubles{
 	{Phrase: "client connection closed before", Topic: record.TopicCancelled, Level: record.Warning},
 	{Phrase: `": context canceled`, Topic: record.TopicCancelled, Level: record.Info},
 	{Phrase: "server busy", Topic: record.TopicOverloaded, Level: record.Warning},
-	{Phrase: "no compatible GPUs", Topic: record.TopicNoGPU, Level: record.Warning},
-	{Phrase: "no GPU detected", Topic: record.TopicNoGPU, Level: record.Warning},
-	{Phrase: "requires more system memory", Topic: record.TopicOutOfMemory, Level: record.Error, Needed: "system memory (", Limit: "is available ("},
-	{Phrase: "too large for system", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "model layout did not fit", Topic: record.TopicOutOfMemory, Level: record.Warning},
-	{Phrase: "runtime OOM detected", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "out of memory", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "unable to allocate", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "llama runner terminated", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "process has terminated", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "process no longer running", Topic: record.TopicCrash, Level: record.Error},
 }
 
 // server reads the server's own lines and its access log. The llama.cpp lines among them are that family's.
@@ -85,21 +74,7 @@ func (s *server) Line(l *text.Line) bool {
 		return true
 	}
 	s.overhear(scan.SkipSpace(l.Text))
-	return s.ps(l) || s.refusal(l) || isFirstRun(l.Text) || scan.HasPrefix(l.Text, "[GIN")
-}
-
-// refusal reads the error that the command line prints when a model cannot be loaded or its runner dies.
-func (s *server) refusal(l *text.Line) bool {
-	message, ok := scan.Cut(l.Text, "Error:")
-	if !ok {
-		return false
-	}
-	t := troubles.In(message)
-	if t == nil || !t.Fatal() {
-		return false
-	}
-	s.trouble(&entry{line: l, stamp: l.Time, level: record.Error, message: message, tail: message}, t)
-	return true
+	return s.ps(l) || isFirstRun(l.Text) || scan.HasPrefix(l.Text, "[GIN")
 }
 
 // isFirstRun reports whether b is one of the lines about a new key with which a first start begins.
@@ -183,29 +158,11 @@ func (s *server) trouble(e *entry, t *dialect.Trouble) {
 		s.clientLeft = e.line.Number
 	}
 	d := s.event(e, level, scope)
-	if t != nil && s.isNews(t) {
-		t.Describe(d, e.tail)
+	if t != nil {
+		t.Describe(d, e.line, e.tail)
 		figures(d, e, t.Topic)
 	}
 	s.sink.Add(d)
-}
-
-// isNews reports whether a trouble has not been reported yet: one failure is logged by several parts of the server.
-func (s *server) isNews(t *dialect.Trouble) bool {
-	switch {
-	case t.Topic == record.TopicNoGPU:
-		told := s.process.toldNoGPU
-		s.process.toldNoGPU = true
-		return !told
-	case !t.Fatal() || s.load == nil:
-		return true
-	}
-	news := s.load.failure != t.Topic && s.load.failure != record.TopicOutOfMemory
-	if news {
-		s.load.failure = t.Topic
-	}
-	s.load.over = s.load.over || t.Level == record.Error
-	return news
 }
 
 // figures gives an event the figures that its attributes hold.
@@ -231,11 +188,5 @@ func figures(d *record.Draft, e *entry, topic string) {
 	case record.TopicMemoryTight:
 		set(record.Needed, e.size("active"))
 		set(record.Limit, e.size("recommended"))
-	case record.TopicOutOfMemory:
-		set(record.Needed, e.size("requested"))
-		if available, ok := scan.Number(e.text("available")); ok {
-			set(record.Limit, available)
-		}
-		set(record.Limit, e.size("available"))
 	}
 }

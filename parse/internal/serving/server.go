@@ -184,6 +184,7 @@ func (s *server) message(l *text.Line, stamp clock.Stamp, level string, message 
 		level = record.Error
 	case isException(message):
 		s.traceback, level = 0, record.Error
+		s.settled = s.settled || s.scope != nil && s.scope.Setup().Step > record.Starting
 	case s.inTraceback(l) && level == record.Error, len(message) == 0, scan.HasPrefix(message, "During handling of"),
 		scan.HasPrefix(message, "The above exception"):
 		return
@@ -196,12 +197,11 @@ func (s *server) message(l *text.Line, stamp clock.Stamp, level string, message 
 		level = t.Level
 	}
 	d := s.event(l, stamp, level, message)
-	if t != nil && (!t.Fatal() && t.Topic != record.TopicSlowPath || s.first(t.Topic)) {
-		t.Describe(d, message)
+	if t != nil && (t.Topic != record.TopicSlowPath || s.first(t.Topic)) {
+		t.Describe(d, l, message)
 		if t.Topic == record.TopicContextOverflow {
 			requestedOutput(d, message)
 		}
-		s.settled = s.settled || t.Fatal()
 	}
 	s.sink.Add(d)
 }
@@ -244,7 +244,7 @@ var progressBars = []dialect.Milestone{
 // aside claims the lines that Uvicorn, tqdm and Python print among the engine's own.
 func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	opensLog := s.lastOwn == 0 && s.name != tabbyName && dialect.Has(b, `"POST /`) && (dialect.Has(l.Stream, " pid=") || markAhead(l))
-	if !s.near(l) && !opensLog && !dialect.Has(b, "OutOfMemoryError") {
+	if !s.near(l) && !opensLog {
 		return false
 	}
 	if level, message, ok := uvicornLevel(b); ok {
@@ -273,9 +273,4 @@ func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 func levelOf(word []byte) (string, bool) {
 	level := scan.LevelNamed(word)
 	return level.String(), level != scan.NoLevel && word[len(word)-1] <= 'Z'
-}
-
-// torchOutOfMemory is how PyTorch fails under any of these servers.
-var torchOutOfMemory = dialect.Trouble{
-	Phrase: "out of memory. Tried", Topic: record.TopicOutOfMemory, Level: record.Error, Needed: "Tried to allocate", Limit: "of which",
 }

@@ -93,15 +93,6 @@ func TestSGLang(t *testing.T) {
 		"Memory=GPU weights 15360.00 MiB, GPU KV cache 19968.00 MiB, GPU CUDA graphs 512.00 MiB")
 }
 
-func TestSGLangShutdownIsNoCrash(t *testing.T) {
-	const (
-		decode  = "[2026-03-03 10:00:00] Decode batch, #running-req: 1, gen throughput (token/s): 9.50, #queue-req: 0\n"
-		crashed = "[2026-03-03 10:00:02] Subprocess detokenizer (pid=8) crashed with exit code -15.\n"
-	)
-	expect(t, decode+crashed, record.Event, "topic=crash")
-	expect(t, decode+"[2026-03-03 10:00:01] SIGTERM received. Draining requests\n"+crashed, record.Event)
-}
-
 func TestTabby(t *testing.T) {
 	log := family.Sample(t, "synthetic-tabby.log")
 	expect(t, log, record.Request,

@@ -20,12 +20,6 @@ var sglangTroubles = dialect.Troubles{
 	{Phrase: "max context length. Truncated", Topic: record.TopicTruncated, Level: record.Warning},
 	{Phrase: "request queue is full", Topic: record.TopicOverloaded, Level: record.Warning},
 	{Phrase: "is disconnected from the client", Topic: record.TopicCancelled, Level: record.Info},
-	torchOutOfMemory,
-	{Phrase: "Not enough memory. Please try", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "out of memory. Try to lower", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "hit an exception", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "crashed with exit code", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "atchdog timeout", Topic: record.TopicCrash, Level: record.Error},
 }
 
 var sglangProgram = dialect.Program{
@@ -43,7 +37,6 @@ type sglang struct {
 	gauges   gauges
 	ranks    map[string]*sglangRank
 	brackets int // before the message of its lines, those of outer prefixes included
-	stopping bool
 	startUp  sglangStart
 }
 
@@ -78,11 +71,7 @@ func (r *sglang) Line(l *text.Line) bool {
 		return false
 	}
 	stamp := r.own(l, h.stamp)
-	// On its way out the server reports its own children as crashed.
-	r.stopping = r.stopping || scan.HasPrefix(h.message, "SIGTERM received")
-	if !r.stopping {
-		r.message(l, stamp, sglangLevel(h.message), h.message)
-	}
+	r.message(l, stamp, sglangLevel(h.message), h.message)
 	return true
 }
 

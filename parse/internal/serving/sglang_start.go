@@ -26,7 +26,7 @@ func (r *sglang) starting(l *text.Line, h sglangHeader) bool {
 		r.settled = r.settled || r.scope != nil && r.scope.Setup().Model != ""
 		if r.restart() {
 			clear(r.ranks)
-			r.startUp, r.stopping = sglangStart{}, false
+			r.startUp = sglangStart{}
 		}
 		r.own(l, h.stamp)
 		r.reach(l, record.Starting)

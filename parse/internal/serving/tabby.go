@@ -20,8 +20,6 @@ const (
 var tabbyTroubles = dialect.Troubles{
 	{Phrase: "greater than max_seq_len", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "length", Limit: "max_seq_len"},
 	{Phrase: "cancelled by user", Topic: record.TopicCancelled, Level: record.Info},
-	torchOutOfMemory,
-	{Phrase: "Insufficient VRAM", Topic: record.TopicOutOfMemory, Level: record.Error},
 }
 
 // tabby reads TabbyAPI's console, and text-generation-webui's.

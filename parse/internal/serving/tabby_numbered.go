@@ -50,6 +50,9 @@ func (r *tabby) numberedLine(l *text.Line) bool {
 	}
 	drafts, _ := scan.After(message, "draft")
 	figure{"/", "accepted", "draft", record.DraftTokens}.read(d, drafts)
+	if l.Unended && !d.Has(record.TotalS) && !d.Has(record.PrefillTPS) {
+		d.Unset(record.PrefillS) // it has fewer digits than the speed that was cut off
+	}
 	whole, hasWhole := d.Num(record.ContextTokens)
 	if computed, ok := d.Num(record.PromptTokens); ok && hasWhole && computed <= whole {
 		d.Set(record.CachedTokens, whole-computed)

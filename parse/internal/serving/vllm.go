@@ -21,15 +21,6 @@ var vllmTroubles = dialect.Troubles{
 	{Phrase: "is too long and exceeds limit", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "prompt (", Limit: "exceeds limit of"},
 	{Phrase: "longer than the maximum model length", Topic: record.TopicContextOverflow, Level: record.Warning, Needed: "(length", Limit: "model length of"},
 	{Phrase: "max_model_len: reduced", Topic: record.TopicContextReduced, Level: record.Warning, Needed: "reduced from", Limit: "to "},
-	torchOutOfMemory,
-	{Phrase: "larger than the available KV cache", Topic: record.TopicOutOfMemory, Level: record.Error, Needed: "), (", Limit: "KV cache memory ("},
-	{Phrase: "can be stored in KV cache", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "No available memory for the cache", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "is less than desired GPU memory", Topic: record.TopicOutOfMemory, Level: record.Error},
-	{Phrase: "EngineDeadError", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "encountered a fatal error", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "EngineCore failed to start", Topic: record.TopicCrash, Level: record.Error},
-	{Phrase: "died unexpectedly", Topic: record.TopicCrash, Level: record.Error},
 	{Phrase: "Enforce eager set", Topic: record.TopicSlowPath, Level: record.Warning},
 }
 

@@ -80,7 +80,9 @@ func (f Family) figures(t testing.TB, log string, except ...record.Field) (list 
 			continue
 		}
 		for _, field := range fields {
-			if v, ok := r.Num(field); ok && !slices.Contains(except, field) {
+			// A runner's own total stands until its host's access line, with the client's, has come.
+			provisional := r.Has(record.RequestID) && !r.Has(record.HTTPStatus) && r.Traits().Engine == record.EngineOllama && field == record.TotalS
+			if v, ok := r.Num(field); ok && !provisional && !slices.Contains(except, field) {
 				list = append(list, fmt.Sprintf("%d %v %s=%.6g", r.Line(), r.Kind(), field.Name(), v))
 			}
 		}
