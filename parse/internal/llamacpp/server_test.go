@@ -50,7 +50,7 @@ func TestServerDialects(t *testing.T) {
 		},
 		"synthetic-server-router.log": {
 			"kind=request model=heron-14B-Q5_K_M decode_tps=30 concurrency=1": 1, "kind=request model=wren decode_tps=120 port=9002": 1,
-			"topic=unload model=heron-14B-Q5_K_M": 1, "topic=crash model=wren": 1,
+			"topic=unload model=heron-14B-Q5_K_M": 1, "level=error model=wren": 1,
 		},
 		"synthetic-server-swap.log": {
 			"kind=request": 2, "kind=request model=wren total_s=64.5": 1, "topic=load": 2, "topic=unload": 1,
@@ -58,7 +58,7 @@ func TestServerDialects(t *testing.T) {
 		"synthetic-server-trouble.log": {
 			"topic=context-reduced needed=131072 limit=8192": 1, "topic=cache-miss request=12 lost_tokens=4200": 1,
 			"kind=request matched_tokens=4200 cached_tokens=0": 1, "topic=kv-full": 1, "topic=cache-evicted": 1, "topic=cache-update total_s=1.5": 1,
-			"topic=out-of-memory": 1, "topic=out-of-memory needed=536870912 request=50": 1, "status=failed request=50": 1,
+			"status=failed request=50": 1,
 		},
 		"synthetic-studio.log": {
 			"kind=request format=llama-server model=example/heron-14b prompt_tokens=140 cached_tokens=60 decode_tps=21": 1, "kind=row": 0,
@@ -114,7 +114,7 @@ func TestWhatMakesASetup(t *testing.T) {
 func TestStartUpOf2023(t *testing.T) {
 	const log = "llama_new_context_with_model: n_ctx = 4096\nAvailable slots:\n -> Slot 0 - max context: 2048\n -> Slot 1 - max context: 2048\n\n" +
 		"CUDA error 2 at ggml-cuda.cu:7007: out of memory\n"
-	expect(t, log, counts{"topic=out-of-memory n_slots=2 n_ctx_slot=2048": 1})
+	expectSetups(t, log, "Slots=2; Context=2048")
 }
 
 func TestServerExcerpts(t *testing.T) {

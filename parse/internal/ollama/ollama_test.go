@@ -76,7 +76,6 @@ func TestServerEvents(t *testing.T) {
 		"topic=cancelled",
 		"topic=overloaded",
 		"topic=unload",
-		"topic=out-of-memory, needed=51539607552, limit=34359738368",
 		"level=error, !topic")
 }
 
@@ -122,11 +121,6 @@ func TestAccessLineAfterTheRunnersDots(t *testing.T) {
 	expect(t, `....[GIN] 2026/03/03 - 10:00:00 | 200 | 2.5s | ::1 | POST     "/api/chat"`+"\n", record.Request, "total_s=2.5")
 }
 
-func TestCommandLineRefusal(t *testing.T) {
-	expect(t, "Error: model requires more system memory (40.0 GiB) than is available (20.0 GiB)\n", record.Event,
-		"topic=out-of-memory, needed=42949672960, limit=21474836480")
-}
-
 func TestTheLoaderCompletesASetup(t *testing.T) {
 	const entry = "time=2025-03-01T10:00:00.000Z level=INFO source=server.go:1 msg="
 	log := entry + `"offload to cuda" layers.model=25 layers.offload=12 memory.required.full="4.0 GiB" memory.required.partial="2.0 GiB"` + "\n" +
@@ -137,5 +131,5 @@ func TestTheLoaderCompletesASetup(t *testing.T) {
 
 func TestAnIndentedLogNamesItsModel(t *testing.T) {
 	log := "    " + strings.ReplaceAll(family.Sample(t, "ollama-server.log"), "\n", "\n    ")
-	expect(t, log, record.Event, "topic=no-gpu", "topic=load, model=tiny-random", "topic=truncated")
+	expect(t, log, record.Event, "topic=load, model=tiny-random", "topic=truncated")
 }

@@ -101,7 +101,7 @@ func (s *server) restart() bool {
 
 // own notes a line of the engine's with the time that it printed, and returns the time to use.
 func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
-	s.lastOwn = l.Number
+	s.lastOwn, format.Shared[speaker](s.sink).name = l.Number, s.name
 	s.ownClock = s.ownClock || stamp.Form != clock.None
 	if !s.ownClock {
 		stamp = l.Time
@@ -113,7 +113,12 @@ func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
 	return stamp
 }
 
-func (s *server) near(l *text.Line) bool { return s.lastOwn > 0 && l.Number-s.lastOwn <= maxAside }
+// A speaker is the server whose line came last, in a paste that may hold several.
+type speaker struct{ name string }
+
+func (s *server) near(l *text.Line) bool {
+	return s.lastOwn > 0 && l.Number-s.lastOwn <= maxAside && format.Shared[speaker](s.sink).name == s.name
+}
 
 // draft begins a record of the engine's work.
 func (s *server) draft(kind record.Kind, l *text.Line, stamp clock.Stamp) *record.Draft {
@@ -243,7 +248,7 @@ var progressBars = []dialect.Milestone{
 
 // aside claims the lines that Uvicorn, tqdm and Python print among the engine's own.
 func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
-	opensLog := s.lastOwn == 0 && s.name != tabbyName && dialect.Has(b, `"POST /`) && (dialect.Has(l.Stream, " pid=") || markAhead(l))
+	opensLog := format.Shared[speaker](s.sink).name == "" && s.name != tabbyName && dialect.Has(b, `"POST /`) && (dialect.Has(l.Stream, " pid=") || markAhead(l))
 	if !s.near(l) && !opensLog {
 		return false
 	}

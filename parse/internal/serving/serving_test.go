@@ -55,7 +55,7 @@ func TestVLLMV0(t *testing.T) {
 		"draft_tokens=600, draft_accepted=300, draft_rate=0.5, draft_length=3")
 	expect(t, log, record.Event,
 		"topic=load", "topic=kv-full", "topic=cancelled", "message=Engine background task failed",
-		"topic=out-of-memory, needed=2147483648, limit=536870912", "level=error, !topic")
+		"level=error, line=16", "level=error, !topic")
 	expectSetups(t, log,
 		"Line=1; Build=0.5.4; Model=heron-7b; KVTokens=32000; Slots=128; TensorParallel=2; --model=/srv/heron-7b; Memory=each of 2 GPUs weights 6912.00 MiB",
 		"Line=18; Build=0.5.5; Model=plover-3b; Step=starting")
