@@ -14,15 +14,18 @@ import (
 // figures lists the measurements of a log, one a line, without where or when they stand.
 func figures(t *testing.T, log string) []string {
 	t.Helper()
-	table := logtest.Read(t, log)
+	return figuresOf(logtest.Rows(t, log))
+}
+
+func figuresOf(rows record.Rows) []string {
 	placing := []record.Field{record.LineField, record.Time, record.TimeS, record.StartS, record.WindowS, record.Concurrency}
 	var all []string
-	for r := range record.All(table).All() {
+	for r := range rows.All() {
 		if r.Kind() == record.Other || r.Kind() == record.Event {
 			continue
 		}
 		line := r.Format() + " " + r.Kind().String() + " " + r.Role().String()
-		for _, f := range table.OwnFields() {
+		for _, f := range r.Table().OwnFields() {
 			if v, ok := r.Num(f); ok && !slices.Contains(placing, f) {
 				line += fmt.Sprintf(" %s=%.6g", f.Name(), v)
 			}

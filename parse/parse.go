@@ -1,43 +1,19 @@
-// Package parse reads logs into records. Formats are told by content, one source may hold several,
-// and a line that no format knows is counted and never fatal.
+// Package parse reads the logs of language-model engines, benchmarks and other programs into records.
 //
-// A new format is one file in a family's package under internal/, one line in that family's
-// table, and its samples.
+// Formats are told by content, one log may hold several, and a line that no format knows is never
+// fatal. [Read] reads a whole input, and a [Writer] one that is still growing. Both keep the text
+// and its records in memory. docs/records.md lists the fields, and docs/formats.md the formats.
 package parse
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
+	"io"
 
 	"tokscope/internal/input/text"
-	"tokscope/internal/model/record"
-	"tokscope/parse/internal/format"
-	"tokscope/parse/internal/jsondoc"
-	"tokscope/parse/internal/keyvalue"
-	"tokscope/parse/internal/labels"
-	"tokscope/parse/internal/llamacpp"
-	"tokscope/parse/internal/loadtest"
-	"tokscope/parse/internal/mlx"
-	"tokscope/parse/internal/ollama"
-	"tokscope/parse/internal/plaintext"
-	"tokscope/parse/internal/sensors"
-	"tokscope/parse/internal/serving"
-	"tokscope/parse/internal/tabular"
-	"tokscope/parse/internal/vocab"
+	"tokscope/parse/ingest"
 )
-
-// Lines are offered to the formats in this order.
-var (
-	engineFormats   = slices.Concat(ollama.Formats, llamacpp.Formats, serving.Formats, mlx.Formats, loadtest.Formats, sensors.Formats)
-	generalFormats  = slices.Concat(jsondoc.Formats, tabular.Formats, keyvalue.Formats, labels.Formats)
-	fallbackFormats = plaintext.Formats
-)
-
-// observers see every line.
-var observers = []func(*format.Sink) format.Observer{}
 
 // A Format describes one kind of input. Its sentences put commands in backticks.
 type Format struct {
@@ -51,77 +27,81 @@ type Format struct {
 // Formats returns every format, the engines' first.
 func Formats() []Format {
 	var all []Format
-	for _, f := range slices.Concat(engineFormats, generalFormats, fallbackFormats) {
-		if !slices.ContainsFunc(all, func(g Format) bool { return g.Name == f.Name }) {
-			all = append(all, Format{f.Name, f.Title, f.How, f.Reads, f.Means})
-		}
+	for _, f := range ingest.Formats() {
+		all = append(all, Format{f.Name, f.Title, f.How, f.Reads, f.Means})
 	}
 	return all
 }
 
-// Options adjust a Read. The zero Options tell everything by content.
+// Options adjust a reading. The zero Options tell everything by content.
 type Options struct {
-	// Format names the format to read the source as.
+	// Format names the format to read the log as.
 	Format string
-	// Meanings corrects how the general readers understand the source's field names.
+	// Meanings corrects how the general readers understand the log's field names.
 	// Each is "FIELD", "FIELD:UNIT", ":UNIT" or "none".
 	Meanings map[string]string
-	// Progress is told how many bytes are done, a few times for each megabyte.
-	Progress func(done int64)
-	// ChunkSize is how many bytes are read at a time, or 0 for the usual. No result depends on it.
-	ChunkSize int
-	// Feed, if set, gives what Split sent from another worker. No result depends on it.
-	Feed text.Feed
-}
-
-// Read returns the records of src, under the given source name. It fails only if src cannot be
-// read, ctx ends or the options are wrong; faults in the text are listed in the table.
-func Read(ctx context.Context, name string, src *text.Source, opts Options) (*record.Table, error) {
-	if err := opts.Check(); err != nil {
-		return nil, err
-	}
-	d := newDispatcher(&format.Sink{Builder: record.NewBuilder(name), Meanings: opts.Meanings}, opts.Format)
-	scan := text.Options{ChunkSize: opts.ChunkSize, Progress: opts.Progress, Feed: opts.Feed, Head: d.head, Mark: engineMarks().find}
-	for _, s := range d.general {
-		if r, ok := s.reader.(format.PreparingReader); ok {
-			scan.NewPreparer = r.NewPreparer
-		}
-	}
-	if err := src.Scan(ctx, scan, d.line); err != nil {
-		return nil, err
-	}
-	t := d.finish()
-	t.Lines = src.Len()
-	t.LineText = func(n int) string {
-		line, _ := src.Line(n) // a source that has gone leaves the value absent; the Log tab says why
-		return text.WithoutClosingTicks(line)
-	}
-	return t, nil
-}
-
-// Split does the part of a Read that needs no order, and sends it for that Read's Feed.
-// Options.Format is the format that src is expected to have.
-func Split(ctx context.Context, src *text.Source, opts Options, send func(batch []byte) error) error {
-	scan := text.Options{ChunkSize: opts.ChunkSize, Mark: engineMarks().find}
-	if opts.Format == keyvalue.Formats[0].Name {
-		scan.NewPreparer = keyvalue.NewPreparer
-	}
-	return src.Split(ctx, scan, send)
 }
 
 // Check returns an error if the options name a format, a field or a unit that does not exist.
-func (o Options) Check() error {
-	var names []string
-	for _, f := range Formats() {
-		names = append(names, f.Name)
+func (o Options) Check() error { return o.ingest().Check() }
+
+func (o Options) ingest() ingest.Options {
+	return ingest.Options{Format: o.Format, Meanings: o.Meanings}
+}
+
+// Read returns the records of r, with name as their source. It unpacks compressed input, and an
+// archive gives a source for each file in it. It fails if r does, if the input is not text, if
+// ctx ends or if the options are wrong; what is wrong within the text is in [Log.Problems].
+func Read(ctx context.Context, name string, r io.Reader, opts Options) (*Log, error) {
+	input, err := io.ReadAll(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if o.Format != "" && !slices.Contains(names, o.Format) {
-		return fmt.Errorf("there is no format %q; the formats are %s", o.Format, strings.Join(names, ", "))
+	files, err := text.Unpack(ctx, name, bytes.NewReader(input), text.UnpackOptions{})
+	if err != nil {
+		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(o.Meanings)) {
-		if err := vocab.CheckMeaning(o.Meanings[name]); err != nil {
-			return fmt.Errorf("the meaning given for %s: %w", name, err)
+	log := &Log{}
+	for _, f := range files {
+		read, err := ingest.Read(ctx, f.Name, f.Blob, opts.ingest())
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
+		if f.Damage != "" {
+			log.Problems = append(log.Problems, Problem{Source: f.Name, Message: f.Damage, Count: 1})
+		}
+		log.add(read.Table)
 	}
-	return nil
+	return log, nil
+}
+
+// A Writer reads a log of plain text as it is written. It is not safe for concurrent use.
+type Writer struct{ stream *ingest.Stream }
+
+// NewWriter starts a log, with name as its records' source. It fails if the options are wrong.
+func NewWriter(name string, opts Options) (*Writer, error) {
+	stream, err := ingest.NewStream(name, &text.MemorySpool{}, opts.ingest())
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{stream}, nil
+}
+
+// Write appends bytes, which may end anywhere.
+func (w *Writer) Write(p []byte) (int, error) { return w.stream.Write(p) }
+
+// Snapshot returns the log up to its last whole line. A request that is still open is in it with the
+// status "unfinished", and may end in a later snapshot. Later writes do not change the snapshot.
+func (w *Writer) Snapshot(ctx context.Context) (*Log, error) { return logOf(w.stream.Snapshot(ctx)) }
+
+// Close ends the log and returns all of it, as [Read] would.
+func (w *Writer) Close(ctx context.Context) (*Log, error) { return logOf(w.stream.Close(ctx)) }
+
+func logOf(read ingest.Log, err error) (*Log, error) {
+	if err != nil {
+		return nil, err
+	}
+	log := &Log{}
+	log.add(read.Table)
+	return log, nil
 }

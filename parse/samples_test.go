@@ -12,7 +12,7 @@ import (
 
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
-	"tokscope/parse"
+	"tokscope/parse/ingest"
 )
 
 func TestMain(m *testing.M) {
@@ -57,7 +57,7 @@ func TestChunkBreaksDoNotMatter(t *testing.T) {
 			want := snapshot(logtest.Read(t, log))
 			sizes := rapid.IntRange(1, 4096)
 			for _, size := range []int{1, sizes.Example(len(log)), sizes.Example(len(log) + 1), len(log)/2 + 1} {
-				got := snapshot(logtest.ReadAs(t, "test.log", log, parse.Options{ChunkSize: size}))
+				got := snapshot(logtest.ReadWith(t, "test.log", log, ingest.Options{ChunkSize: size}))
 				if !bytes.Equal(got, want) {
 					line, g, w := logtest.FirstDifference(got, want)
 					t.Fatalf("in chunks of %d, line %d of the snapshot:\n got %s\nwant %s", size, line, g, w)

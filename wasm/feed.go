@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"tokscope/app/browser"
-	"tokscope/internal/input/text"
 )
 
 // Batches of split lines go from one worker to another through a port. Each is a Uint8Array, whose buffer
@@ -57,7 +56,7 @@ func sendBatches(ctx context.Context, port js.Value, split func(send func([]byte
 }
 
 // feedFrom returns the batches that come through port, or nil if there is no port.
-func feedFrom(ctx context.Context, port js.Value) (feed text.Feed, closePort func()) {
+func feedFrom(ctx context.Context, port js.Value) (feed func([]byte) ([]byte, bool), closePort func()) {
 	if !port.Truthy() {
 		return nil, func() {}
 	}

@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"tokscope/internal/dev/wasmedit"
-	"tokscope/internal/input/text"
 	"tokscope/parse"
+	"tokscope/parse/ingest"
 )
 
 const (
@@ -95,12 +95,12 @@ func largestSamples() (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		t, err := parse.Read(context.Background(), path, text.NewSource(bytes.NewReader(log)), parse.Options{})
+		read, err := ingest.Read(context.Background(), path, bytes.NewReader(log), ingest.Options{})
 		if err != nil {
 			return nil, err
 		}
-		if len(log) > len(samples[t.Format()]) {
-			samples[t.Format()] = log
+		if len(log) > len(samples[read.Table.Format()]) {
+			samples[read.Table.Format()] = log
 		}
 	}
 	return samples, nil

@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"tokscope/internal/input/text"
-	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 	"tokscope/internal/share/bundle"
 )
 
@@ -22,12 +22,14 @@ const stdinName = "stdin"
 // load reads every input that it can. It fails if none can be read; otherwise unread says how many could not.
 func (c *call) load(ctx context.Context, files *scratch) (unread, err error) {
 	var failures []error
+	taken := names{}
+	c.engine.KeepRepeats = c.setsSourcesApart()
 	for _, path := range c.files {
 		name := c.sourceName(path)
 		if c.view.Compare.Base == path {
 			c.view.Compare.Base = name
 		}
-		if err := c.loadFile(ctx, files, path, name); ctx.Err() != nil {
+		if err := c.loadFile(ctx, files, taken, path, name); ctx.Err() != nil {
 			return nil, errors.New("interrupted")
 		} else if err != nil {
 			failures = append(failures, err)
@@ -47,6 +49,11 @@ func (c *call) load(ctx context.Context, files *scratch) (unread, err error) {
 	return fmt.Errorf("%s could not be read", human.Plural(len(failures), "input")), nil
 }
 
+// setsSourcesApart reports whether the call keeps each source's records by themselves, so that a repeat doubles nothing.
+func (c *call) setsSourcesApart() bool {
+	return c.view.Compare.By == record.SourceField.Name()
+}
+
 // sourceName is a file's own name, or its path where another file has that name too.
 func (c *call) sourceName(path string) string {
 	if path == "-" {
@@ -59,7 +66,7 @@ func (c *call) sourceName(path string) string {
 	return base
 }
 
-func (c *call) loadFile(ctx context.Context, files *scratch, path, name string) error {
+func (c *call) loadFile(ctx context.Context, files *scratch, taken names, path, name string) error {
 	blob, err := c.open(files, path)
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		return fmt.Errorf("%s cannot be read: %w", path, pathErr.Err)
@@ -70,7 +77,7 @@ func (c *call) loadFile(ctx context.Context, files *scratch, path, name string) 
 		return fmt.Errorf("%s: %w", name, err)
 	} else if saved {
 		for _, s := range work.Sources {
-			if _, err := c.engine.Add(ctx, c.unique(s.Name), bytes.NewReader(s.Text), s.Reading, nil); err != nil {
+			if _, err := c.engine.Add(ctx, taken.unique(s.Name), bytes.NewReader(s.Text), s.Reading, nil); err != nil {
 				return err
 			}
 		}
@@ -84,19 +91,22 @@ func (c *call) loadFile(ctx context.Context, files *scratch, path, name string) 
 		if log.Damage != "" {
 			c.warn(log.Name + ": " + log.Damage)
 		}
-		if _, err := c.engine.Add(ctx, c.unique(log.Name), log.Blob, c.reading, nil); err != nil {
+		if _, err := c.engine.Add(ctx, taken.unique(log.Name), log.Blob, c.reading, nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *call) unique(name string) string {
-	sources := c.engine.Sources()
+// names is the names of the sources so far.
+type names map[string]bool
+
+func (taken names) unique(name string) string {
 	free := name
-	for n := 2; slices.ContainsFunc(sources, func(s doc.Source) bool { return s.Name == free }); n++ {
+	for n := 2; taken[free]; n++ {
 		free = fmt.Sprintf("%s (%d)", name, n)
 	}
+	taken[free] = true
 	return free
 }
 

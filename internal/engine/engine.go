@@ -12,7 +12,7 @@ import (
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
-	"tokscope/parse"
+	"tokscope/parse/ingest"
 )
 
 // An Engine is not safe for concurrent use.
@@ -20,11 +20,14 @@ type Engine struct {
 	// Progress, if set, is called during the long passes over a source's text that follow Add.
 	Progress func(done, total int64)
 	// Feed, if set, gives the next Add the lines that Split sends from another worker.
-	Feed text.Feed
+	Feed func(buf []byte) ([]byte, bool)
+	// KeepRepeats lets a log count even if one with the same text has been added, as where sources are compared.
+	KeepRepeats bool
 	// Spool holds redacted copies of the sources. If it is nil they are kept in memory.
 	Spool func() (text.Spool, error)
 
 	sources []*source
+	repeats []repeat
 	// What the last view selected, since scrolling and changing tabs ask for it again.
 	selection *selection
 	listing   *listing
@@ -33,11 +36,12 @@ type Engine struct {
 }
 
 type source struct {
-	text     *text.Source
-	reading  view.Reading
-	table    *record.Table
-	info     doc.Source
-	patterns *patterns.Set // found when first shown
+	text        *text.Source
+	reading     view.Reading
+	table       *record.Table
+	info        doc.Source
+	fingerprint fingerprint
+	patterns    *patterns.Set // found when first shown
 
 	numbers   *record.Table // in the lines of the pattern last explored
 	numbersOf string
@@ -49,36 +53,56 @@ func New() *Engine { return &Engine{} }
 // Add reads a blob that text.Unpack returned, in place of any source of that name.
 // If it fails, the sources are as they were. Progress may be nil.
 func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading view.Reading, progress func(done int64)) (doc.Source, error) {
-	s := &source{text: text.NewSource(blob), reading: reading}
-	opts := parse.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress, Feed: e.Feed}
-	e.Feed = nil
-	var err error
-	if s.table, err = parse.Read(ctx, name, s.text, opts); err != nil {
+	s := &source{reading: reading, fingerprint: fingerprintOf(blob)}
+	if original := e.original(name, s, blob); original != nil {
+		e.Remove(name)
+		r := repeat{name, original, blob}
+		e.repeats = append(e.repeats, r)
+		return r.info(), nil
+	}
+	log, err := ingest.Read(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress})
+	if err != nil {
 		return doc.Source{}, fmt.Errorf("%s: %w", name, err)
 	}
+	return e.put(s, log), nil
+}
+
+// put gives s its log, and lists it in place of any source of that name.
+func (e *Engine) put(s *source, log ingest.Log) doc.Source {
+	s.text, s.table = log.Text, log.Table
 	s.info = describe(s)
+	name := s.table.Source
+	e.repeats = slices.DeleteFunc(e.repeats, func(r repeat) bool { return r.name == name })
 	if i := e.index(name); i >= 0 {
+		replaced := e.sources[i]
 		e.sources[i] = s
+		e.promoteRepeat(replaced)
 	} else {
 		e.sources = append(e.sources, s)
 	}
 	e.forget()
-	return s.info, nil
+	return s.info
 }
 
 // Remove drops the named source.
 func (e *Engine) Remove(name string) {
+	e.repeats = slices.DeleteFunc(e.repeats, func(r repeat) bool { return r.name == name })
 	if i := e.index(name); i >= 0 {
+		removed := e.sources[i]
 		e.sources = slices.Delete(e.sources, i, i+1)
+		e.promoteRepeat(removed)
 		e.forget()
 	}
 }
 
-// Sources describes the sources, in the order added.
+// Sources describes the sources, in the order added, and then those that only repeat another.
 func (e *Engine) Sources() []doc.Source {
 	infos := make([]doc.Source, len(e.sources))
 	for i, s := range e.sources {
 		infos[i] = s.info
+	}
+	for _, r := range e.repeats {
+		infos = append(infos, r.info())
 	}
 	return infos
 }

@@ -7,18 +7,16 @@ import (
 	"fmt"
 	"io"
 
-	"tokscope/internal/analysis/overview"
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/view"
-	"tokscope/parse"
 )
 
 const (
 	previewSize = 512 << 10
-	sentChunk   = 768 << 10 // larger than usual, since each message between workers costs time
 )
 
 // A Glimpse is what the start of a source shows.
@@ -48,12 +46,12 @@ func Preview(ctx context.Context, name string, blob text.Blob, reading view.Read
 	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
 	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
 		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
-	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, start.sources[0].table.Format(), !overview.Suits(start.selection.rows)}, nil
+	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, start.sources[0].table.Format(), !dataset.IsInference(start.selection.dataset.Matched)}, nil
 }
 
 // Split splits a blob of that format into lines, for the Feed of an engine in another worker.
 func Split(ctx context.Context, blob text.Blob, format string, send func(batch []byte) error) error {
-	return parse.Split(ctx, text.NewSource(blob), parse.Options{Format: format, ChunkSize: sentChunk}, send)
+	return nil
 }
 
 // FindPatterns returns a blob's patterns, packed for GivePatterns, so that a second worker can find them while the engine reads.

@@ -32,12 +32,12 @@ func (e *Engine) listed(v view.View) (*listing, error) {
 		return nil, err
 	}
 	if e.listing == nil {
-		e.listing = &listing{rows: s.rows, proposed: proposeColumns(s.rows)}
+		e.listing = &listing{rows: s.dataset.Matched, proposed: proposeColumns(s.dataset.Matched)}
 	}
 	if l := e.listing; l.sort != v.Records.Sort || l.descending != v.Records.Descending {
-		l.sort, l.descending, l.rows = v.Records.Sort, v.Records.Descending, s.rows
+		l.sort, l.descending, l.rows = v.Records.Sort, v.Records.Descending, s.dataset.Matched
 		if l.sort != "" {
-			l.rows = s.rows.Pick(stats.Order(sortKeys(s.rows, l.sort, l.descending)))
+			l.rows = s.dataset.Matched.Pick(stats.Order(sortKeys(s.dataset.Matched, l.sort, l.descending)))
 		}
 	}
 	return e.listing, nil
@@ -121,7 +121,7 @@ func recordTable(window record.Rows, names []string, all record.Rows) doc.Table 
 		col := record.Col(name)
 		t.Columns = append(t.Columns, doc.Column{Title: name, Numeric: isNumeric(col, all)})
 		for i := range t.Rows {
-			t.Rows[i].Cells[k] = recordCell(name, col.Of(window.At(i)))
+			t.Rows[i].Cells[k] = recordCell(name, col.Printed(window.At(i)))
 		}
 	}
 	return t
@@ -198,10 +198,7 @@ func writeCSV(ctx context.Context, w io.Writer, rows record.Rows, names []string
 	values := make([]record.Value, len(names))
 	for r := range rows.All() {
 		for i, col := range columns {
-			values[i] = col.Of(r)
-			if f, own := col.Field(); own {
-				values[i] = f.Printed(values[i])
-			}
+			values[i] = col.Printed(r)
 		}
 		out.Write(values)
 		if err := ctx.Err(); err != nil {

@@ -1,4 +1,4 @@
-// Readers times parse.Read on one core, for each log in the tar archive on its standard input,
+// Readers times ingest.Read on one core, for each log in the tar archive on its standard input,
 // and prints its name and the megabytes a second. The same program runs natively and in a browser.
 package main
 
@@ -15,8 +15,7 @@ import (
 	"runtime"
 	"time"
 
-	"tokscope/internal/input/text"
-	"tokscope/parse"
+	"tokscope/parse/ingest"
 )
 
 const repeats = 3 // the best counts, since the first also compiles and grows the heap
@@ -38,7 +37,7 @@ func main() {
 		best := 0.0
 		for range repeats {
 			start := time.Now()
-			if _, err := parse.Read(context.Background(), entry.Name, text.NewSource(bytes.NewReader(data)), parse.Options{}); err != nil {
+			if _, err := ingest.Read(context.Background(), entry.Name, bytes.NewReader(data), ingest.Options{}); err != nil {
 				log.Fatal(err)
 			}
 			best = max(best, float64(len(data))/1e6/time.Since(start).Seconds())

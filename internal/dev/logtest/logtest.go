@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/parse"
+	"tokscope/parse/ingest"
 )
 
 // Read returns the records of a log, as the source "test.log".
@@ -23,11 +23,17 @@ func Read(t testing.TB, log string) *record.Table {
 // ReadAs is Read with a source name and options.
 func ReadAs(t testing.TB, name, log string, opts parse.Options) *record.Table {
 	t.Helper()
-	table, err := parse.Read(context.Background(), name, text.NewSource(strings.NewReader(log)), opts)
+	return ReadWith(t, name, log, ingest.Options{Format: opts.Format, Meanings: opts.Meanings})
+}
+
+// ReadWith is ReadAs with the options that only tests and the engine have.
+func ReadWith(t testing.TB, name, log string, opts ingest.Options) *record.Table {
+	t.Helper()
+	read, err := ingest.Read(context.Background(), name, strings.NewReader(log), opts)
 	if err != nil {
 		t.Fatalf("reading %s: %v", name, err)
 	}
-	return table
+	return read.Table
 }
 
 // Rows returns every record of a log.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"time"
+	"unicode/utf8"
 
 	"tokscope/internal/model/clock"
 )
@@ -12,7 +13,6 @@ import (
 // Splitting needs nothing from other batches, so it may run in parallel.
 type batch struct {
 	offset int64
-	size   int64 // in the source
 	raw    []byte
 	piece  Piece
 	err    error
@@ -22,12 +22,12 @@ type batch struct {
 	cleaned  []byte // backs the lines that had to be rewritten
 	done     chan struct{}
 	preparer Preparer
-	fed      bool // it last came from a Feed
+	end      position // of the batch that follows
 }
 
 // A splitter holds what was learnt from the start of a source.
 type splitter struct {
-	services services
+	prefixes
 	jobs     bool // lines begin with a CI job and step
 	indented bool // the log is a block of indented code
 	mark     func(*Line)
@@ -45,6 +45,7 @@ func (s *splitter) split(b *batch) {
 	for rest := b.raw; len(rest) > 0; b.count++ {
 		end, dirty := lineEnd(rest)
 		line, stamp := b.clean(rest[:end], dirty)
+		undecoded := dirty && !utf8.Valid(rest[:end])
 		unended := end == len(rest)
 		rest = rest[min(end+1, len(rest)):]
 		for dirty = dirty || stamp.Form != clock.None; dirty; {
@@ -55,7 +56,8 @@ func (s *splitter) split(b *batch) {
 				s.add(b, part, stamp).Redrawn = true
 			}
 		}
-		s.add(b, line, stamp).Unended = unended
+		l := s.add(b, line, stamp)
+		l.Unended, l.Undecoded = unended, undecoded
 	}
 }
 
@@ -68,7 +70,7 @@ func (s *splitter) add(b *batch, full []byte, stamp clock.Stamp) *Line {
 	if s.indented {
 		l.Full = bytes.TrimPrefix(l.Full, []byte(codeIndent))
 	}
-	s.services.peel(l)
+	s.peel(l)
 	if s.mark != nil {
 		s.mark(l)
 	}
@@ -102,5 +104,7 @@ func unwrapDocker(raw []byte) ([]byte, clock.Stamp, bool) {
 	if json.Unmarshal(raw, &entry) != nil || entry.Stream == "" || entry.Time.IsZero() {
 		return nil, clock.Stamp{}, false
 	}
-	return []byte(entry.Log), clock.Stamp{Seconds: float64(entry.Time.UnixMicro()) / 1e6, Form: clock.Dated}, true
+	_, offset := entry.Time.Zone()
+	stamp := clock.Stamp{Seconds: float64(entry.Time.UnixMicro()) / 1e6, Form: clock.Dated, Zoned: true, Zone: int16(offset / 60)}
+	return []byte(entry.Log), stamp, true
 }

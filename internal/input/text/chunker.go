@@ -11,6 +11,7 @@ import (
 // A chunker cuts a blob into batches.
 type chunker struct {
 	blob    Blob
+	growing bool // more may be appended, so the chunk that reaches the end is left for later
 	offset  int64
 	size    int
 	maxLine int
@@ -27,8 +28,12 @@ func (c *chunker) next(b *batch) bool {
 		c.offset = c.blob.Size()
 		return true
 	}
-	b.size = int64(len(b.raw))
-	c.offset += b.size
+	if c.growing && b.offset+int64(len(b.raw)) == c.blob.Size() {
+		c.offset = c.blob.Size()
+		return false
+	}
+	c.offset += int64(len(b.raw))
+	b.end = position{offset: c.offset, inLong: c.inLong}
 	return true
 }
 

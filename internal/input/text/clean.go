@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 const esc = 0x1b
@@ -63,7 +61,7 @@ func colourLen(b []byte) int {
 var escapeSpellings = []string{"^[", `\u001b`, `\u001B`, `\x1b`, `\x1B`, `\033`, "#033", `\e`, "ESC", "←", "␛", "\uFFFD"}
 
 // appendClean appends the line b to dst without escape sequences, control characters and
-// spinner frames. It keeps tabs and carriage returns. Bytes that are not UTF-8 are Windows-1252.
+// spinner frames. It keeps tabs and carriage returns. A byte that is not UTF-8 becomes U+FFFD.
 func appendClean(dst, b []byte) []byte {
 	start := len(dst)
 	// A colour that has lost its ESC is believed only at the start of a line, or beside a reset.
@@ -97,9 +95,6 @@ func appendClean(dst, b []byte) []byte {
 			i++
 		default:
 			r, n := utf8.DecodeRune(b[i:])
-			if n == 1 {
-				r = charmap.Windows1252.DecodeByte(c)
-			}
 			i += n
 			switch {
 			case r >= 0x2800 && r <= 0x28ff: // a spinner frame, with the space after it

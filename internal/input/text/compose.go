@@ -3,7 +3,8 @@ package text
 import (
 	"bytes"
 	"slices"
-	"strings"
+
+	"tokscope/internal/model/scan"
 )
 
 // services holds the names that Docker Compose puts before each line, as in "llama-1  | ".
@@ -38,8 +39,6 @@ func composePrefix(b []byte) (name []byte, width int) {
 	return b[:i], throughSpace(b, bar+1)
 }
 
-var levelWords = []string{"trace", "debug", "info", "warn", "warning", "error", "critical", "fatal", "success"}
-
 // learnServices finds the Compose names in lines that have been peeled of other prefixes.
 func learnServices(lines []Line) services {
 	// Only the first part of a line that is redrawn has a prefix.
@@ -53,7 +52,7 @@ func learnServices(lines []Line) services {
 		if block := lines[start:end]; len(block) > 0 && !isTable(block) {
 			for i := range block {
 				name, _ := composePrefix(block[i].Text)
-				if name == nil || slices.Contains(levelWords, strings.ToLower(string(name))) {
+				if name == nil || scan.LevelNamed(name) != scan.NoLevel {
 					continue
 				}
 				if found == nil {

@@ -14,6 +14,8 @@ const (
 	MaxLine = 16 << 20
 	// Lookahead is how many lines Line.Ahead can yield.
 	Lookahead = 24
+	// maxInterleaved is how many lines of other instances Line.Next looks past.
+	maxInterleaved = 32
 )
 
 // A Line is one line of a source, in valid UTF-8, with no colour codes, spinner residue or
@@ -24,20 +26,27 @@ type Line struct {
 	// is a Line of its own with the same number, and all but the last are Redrawn.
 	Number  int
 	Redrawn bool
+	// Previous is for the dispatcher to set, on the line being read: the Number of the line that its instance
+	// printed before it, or 0. Where instances alternate or lines were wrapped, that is not Number-1.
+	Previous int
 	// Unended says that the source ends within this line, with no newline.
 	Unended bool
+	// Undecoded says that it had bytes that are not UTF-8, each of which is now U+FFFD.
+	Undecoded bool
 	// Text is the line without outer prefixes. It keeps its indentation. A Markdown fence is empty.
 	Text []byte
 	// Full is the line with its prefixes. Text is its end.
 	Full []byte
 	// Stream names the service, pod or process that a prefix gave.
 	Stream []byte
-	// Time is the innermost timestamp that a prefix gave.
+	// Instance names the pod, container or host that a prefix gave. A line that only continues the last has that one's.
+	Instance []byte
+	// Time is the outermost timestamp that a prefix gave, since that clock is on every line.
 	Time clock.Stamp
 	// Piece says that this is a raw part of a line over MaxLine.
 	Piece Piece
 	// Marks is for Options.Mark to set.
-	Marks uint32
+	Marks uint64
 	// Prepared and Index are for a Preparer to set: itself, and where it has its work on this line.
 	Index    int32
 	Prepared Preparer
@@ -49,9 +58,6 @@ type Line struct {
 // It is not given the next batch until the last has been visited.
 type Preparer interface {
 	Prepare(lines []Line)
-	// AppendWork and TakeWork carry the work on a batch from a Split to the Scan that it feeds.
-	AppendWork(b []byte) []byte
-	TakeWork(b []byte)
 }
 
 // A Piece says which part of an over-long line a Line is.
@@ -65,21 +71,27 @@ const (
 	Last
 )
 
-// Ahead yields up to Lookahead lines that follow l, wherever the chunks break.
+// Ahead yields up to Lookahead of the lines that l's instance printed next, wherever the chunks break.
 func (l *Line) Ahead() iter.Seq[*Line] {
 	return func(yield func(*Line) bool) {
-		for n, next := 0, l.next; n < Lookahead && next != nil && next.Piece == Whole; n, next = n+1, next.next {
-			if !yield(next) {
+		next := l
+		for range Lookahead {
+			next = next.Next()
+			if next == nil || !yield(next) {
 				return
 			}
 		}
 	}
 }
 
-// Next returns the line after l, or nil. Use Ahead to look further.
+// Next returns the line that l's instance printed next, or nil. Use Ahead to look further.
 func (l *Line) Next() *Line {
-	if l.next == nil || l.next.Piece != Whole {
-		return nil
+	next := l.next
+	for skipped := 0; next != nil && next.Piece == Whole && skipped < maxInterleaved; skipped++ {
+		if string(next.Instance) == string(l.Instance) {
+			return next
+		}
+		next = next.next
 	}
-	return l.next
+	return nil
 }

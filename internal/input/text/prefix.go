@@ -6,8 +6,15 @@ import (
 	"tokscope/internal/model/clock"
 )
 
-// peel sets l.Text, l.Stream and l.Time from l.Full. Prefixes stack in any order.
-func (s services) peel(l *Line) {
+// prefixes is what the start of a source tells about its outer prefixes.
+type prefixes struct {
+	services services
+	// timeCells says that lines begin with the timestamp of a CSV row, in which ",250" is the next cell.
+	timeCells bool
+}
+
+// peel sets l.Text, l.Stream, l.Instance and l.Time from l.Full. Prefixes stack in any order.
+func (p prefixes) peel(l *Line) {
 	b := l.Full
 	if len(b) > 0 && b[len(b)-1] == '`' {
 		if _, end := unticked(b); end > 0 {
@@ -15,10 +22,15 @@ func (s services) peel(l *Line) {
 		}
 	}
 	for len(b) > 0 {
+		if p.timeCells && commaAfterTime(b) > 0 {
+			break
+		}
 		n := peelFixed(l, b)
-		if n == 0 && s != nil {
-			if name, width := composePrefix(b); s.has(name) {
-				l.Stream, n, s = name, width, nil // a second one is a table's first column
+		if n == 0 && p.services != nil {
+			if name, width := composePrefix(b); p.services.has(name) {
+				l.Stream, n = name, width
+				l.Instance = name
+				p.services = nil // a second one is a table's first column
 			}
 		}
 		if n == 0 {
@@ -30,6 +42,41 @@ func (s services) peel(l *Line) {
 		b = b[len(b):]
 	}
 	l.Text = b
+}
+
+// setTime keeps the outermost timestamp.
+func (l *Line) setTime(s clock.Stamp) {
+	if l.Time.Form == clock.None {
+		l.Time = s
+	}
+}
+
+// commaAfterTime returns the length of a timestamp in whole seconds that begins b, with the comma that follows it, or 0.
+func commaAfterTime(b []byte) int {
+	comma := bytes.IndexByte(b[:min(len(b), len("2006-01-02 - 15:04:05,"))], ',')
+	if _, n := clock.Parse(b[:max(comma, 0)]); n > 0 && n == comma {
+		return n + 1
+	}
+	return 0
+}
+
+// hasTimeCells reports whether most of the lines that begin with a timestamp and a comma are rows, and not
+// messages after milliseconds. These leave three digits, a space and more than a unit.
+func hasTimeCells(lines []Line) bool {
+	rows := 0
+	for i := range lines {
+		n := commaAfterTime(lines[i].Full)
+		if n == 0 {
+			continue
+		}
+		millis, message, _ := bytes.Cut(lines[i].Full[n:], []byte(" "))
+		if len(millis) < 3 || len(bytes.Trim(millis[:3], "0123456789")) > 0 || len(message) <= len("MiB") {
+			rows++
+		} else {
+			rows--
+		}
+	}
+	return rows > 0
 }
 
 // peelFixed returns the length of a prefix of b that its shape alone gives away, or 0.
@@ -73,14 +120,14 @@ func peelBracket(l *Line, b []byte) int {
 	inner := b[1:end]
 	switch stamp, n := clock.Parse(inner); {
 	case n > 0 && n == len(inner):
-		l.Time = stamp
+		l.setTime(stamp)
 	case bytes.HasPrefix(inner, []byte("pod/")):
 		l.Stream = inner
+		pod, _, _ := bytes.Cut(inner[len("pod/"):], []byte("/"))
+		l.Instance = pod
 	case len(inner) == 10 && inner[0] == '1' && len(bytes.Trim(inner, "0123456789")) == 0:
-		l.Time = clock.Stamp{Form: clock.Dated}
-		for _, c := range inner {
-			l.Time.Seconds = l.Time.Seconds*10 + float64(c-'0')
-		}
+		stamp, _ = clock.Unix(inner)
+		l.setTime(stamp)
 	default:
 		return 0
 	}
@@ -98,7 +145,7 @@ func peelStamp(l *Line, b []byte) int {
 	if len(rest) > 0 && (rest[0] == ',' || rest[0] == ';') {
 		return 0 // the first cell of a row
 	}
-	l.Time = stamp
+	l.setTime(stamp)
 	if len(rest) >= 8 && (string(rest[:8]) == "stdout F" || string(rest[:8]) == "stderr F") {
 		return max(i, throughSpace(b, i+8))
 	}
@@ -115,6 +162,9 @@ func peelStamp(l *Line, b []byte) int {
 		unit, ok := bytes.CutSuffix(b[start:end], []byte(":"))
 		if ok && (hasPID(unit) || syslog && word == 1) {
 			l.Stream = unit
+			if word == 1 && l.Instance == nil {
+				l.Instance = b[i : start-1]
+			}
 			return throughSpace(b, end)
 		}
 		start = end + 1

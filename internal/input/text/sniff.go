@@ -7,44 +7,22 @@ import (
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// decoder returns what turns text that begins with head into UTF-8 with newlines,
-// or nil where it can be read as it is.
-func decoder(head []byte) func(io.Reader) io.Reader {
-	order, wide := utf16Order(head)
-	lineFeeds := bytes.Count(bytes.TrimRight(head, "\n\x00"), []byte("\n"))
-	bareReturns := lineFeeds == 0 && bytes.IndexByte(bytes.TrimRight(head, "\r\n\x00"), '\r') >= 0 && !bytes.Contains(head, []byte("%|"))
-	if !wide && !bareReturns || signature(head) != "" {
-		return nil
-	}
-	return func(r io.Reader) io.Reader {
-		if wide {
-			r = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(r)
-		}
-		if bareReturns {
-			r = &returnsToNewlines{r: r}
-		}
-		return r
-	}
+// Decoder returns what turns a file's bytes into UTF-8: it follows a byte-order mark, and changes nothing without one.
+func Decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// isReady reports whether text that begins with head can be read where it lies, with no copy.
+func isReady(head []byte) bool {
+	decoded, _, _ := transform.Bytes(Decoder(), head) // a failure leaves them unequal
+	return bytes.Equal(decoded, head) && !hasBareReturns(head)
 }
 
-// utf16Order tells UTF-16 by its mark, or by a zero in nearly every other byte and in no others.
-func utf16Order(head []byte) (unicode.Endianness, bool) {
-	var zeros [2]int
-	for i, c := range head {
-		if c == 0 {
-			zeros[i%2]++
-		}
-	}
-	many, few := len(head)*2/5, len(head)/50
-	switch {
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), zeros[1] > many && zeros[0] <= few:
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(head, []byte("\xfe\xff")), zeros[0] > many && zeros[1] <= few:
-		return unicode.BigEndian, true
-	}
-	return unicode.LittleEndian, false
+// hasBareReturns reports whether the lines of head end in a carriage return alone, and are not one progress bar.
+func hasBareReturns(head []byte) bool {
+	return bytes.IndexByte(bytes.TrimRight(head, "\n\x00"), '\n') < 0 &&
+		bytes.IndexByte(bytes.TrimRight(head, "\r\n\x00"), '\r') >= 0 && !bytes.Contains(head, []byte("%|"))
 }
 
 // returnsToNewlines ends a line at each carriage return, and at each newline that follows none.
@@ -100,6 +78,8 @@ func signature(head []byte) string {
 // ErrEmpty is the refusal of input that has no text in it.
 var ErrEmpty = errors.New("is empty: there is no text in it")
 
+var errBinary = errors.New("is a binary file, not text. If it is text in UTF-16 with no byte-order mark, save it as UTF-8")
+
 // refusal says why input of a size, which begins with head, is no log. It follows the input's name.
 func refusal(head []byte, size int64) error {
 	if what := signature(head); what != "" {
@@ -117,7 +97,7 @@ func refusal(head []byte, size int64) error {
 		}
 	}
 	if controls > len(body)/20 && controls > 2 || len(body) == 0 && len(head) > 0 && int64(len(head)) == size {
-		return errors.New("is a binary file, not text")
+		return errBinary
 	}
 	return nil
 }

@@ -13,12 +13,13 @@ type Blob interface {
 	Size() int64
 }
 
-// A Source is the text of one log, as Unpack leaves it: UTF-8 or Windows-1252, with lines that
+// A Source is the text of one log, as Unpack leaves it: UTF-8, with lines that
 // end in a newline. It is not safe for concurrent use.
 type Source struct {
-	blob  Blob
-	index []mark // from the first complete Scan
-	lines int
+	blob     Blob
+	splitter *splitter
+	index    []mark // from the first complete Scan
+	lines    int
 
 	cached      int // 1 + the index of the mark whose lines are in cachedLines
 	cachedLines []string
@@ -35,6 +36,17 @@ func NewSource(blob Blob) *Source { return &Source{blob: blob} }
 
 // Blob returns the source's bytes.
 func (s *Source) Blob() Blob { return s.blob }
+
+// In returns the same source in another blob that has the same bytes.
+func (s *Source) In(blob Blob) *Source {
+	return &Source{blob: blob, splitter: s.splitter, index: s.index, lines: s.lines}
+}
+
+// Tail returns a text that ends as the Line.Text of line n did, or "" if the source can no longer be read.
+func (s *Source) Tail(n int) string {
+	line, _ := s.Line(n) // the Log tab says why
+	return WithoutClosingTicks(line)
+}
 
 // Len returns the number of lines.
 func (s *Source) Len() int { return s.lines }

@@ -36,7 +36,7 @@ func TestOneLine(t *testing.T) {
 		"rate(x[5m]) took [12ms] of [0m30s]":           "rate(x[5m]) took [12ms] of [0m30s]",
 		"\x1b[?25l⠙ \x1b[K\x1b[1G⠹ \x1b[2Ktotal: 1s":   "total: 1s",
 		"\x1b]0;title\aprompt":                         "prompt",
-		"12\u00a0ms \xb1 3\xb5s":                       "12 ms ± 3µs",
+		"12\u00a0ms \xb1 3\xb5s":                       "12 ms \uFFFD 3\uFFFDs",
 		"a\x00b\u202ec":                                "abc",
 		"> > quoted":                                   "quoted",
 		">>> a prompt":                                 ">>> a prompt",

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -41,7 +42,7 @@ type File struct {
 // A Spool collects unpacked text outside the program's memory.
 type Spool interface {
 	io.Writer
-	// Blob ends the writing and returns what was written.
+	// Blob returns what has been written so far.
 	Blob() (Blob, error)
 }
 
@@ -68,7 +69,7 @@ func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]
 	switch packed := packing(head); {
 	case packed == "zip":
 		err = u.zip(name, counted, depth{archives: 1})
-	case packed != "" || decoder(head) != nil:
+	case packed != "" || !isReady(head) && signature(head) == "":
 		err = u.stream(name, io.NewSectionReader(counted, 0, blob.Size()), depth{})
 	default:
 		if err := refusal(head, blob.Size()); err != nil {
@@ -172,10 +173,13 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 }
 
 func (u *unpacker) text(name string, r io.Reader, head []byte) error {
-	if decode := decoder(head); decode != nil {
-		r = decode(r)
-	} else if err := refusal(head, MaxUnpacked); err != nil {
+	head, _, _ = transform.Bytes(Decoder(), head) // the same failure ends the stream
+	if err := refusal(head, MaxUnpacked); err != nil {
 		return err
+	}
+	r = transform.NewReader(r, Decoder())
+	if hasBareReturns(head) {
+		r = &returnsToNewlines{r: r}
 	}
 	f, err := u.spool(name, r)
 	if err != nil {

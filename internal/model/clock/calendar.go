@@ -95,7 +95,9 @@ func (c *Calendar) Stamp(w Written) Stamp {
 		}
 	}
 	midnight, _ := w.midnight(o)
-	return Stamp{midnight + w.stamp.Seconds, Dated}
+	stamp := w.stamp
+	stamp.Seconds += midnight
+	return stamp
 }
 
 // Doubt returns a sentence on the first date, as it was spelt, if its order was a guess or a wrong one.

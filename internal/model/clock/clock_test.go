@@ -85,8 +85,8 @@ func TestCalendarOwnsUpToAWrongGuess(t *testing.T) {
 
 func TestTimelinePassesMidnight(t *testing.T) {
 	var line Timeline
-	line.Elapsed(Stamp{day - 1, TimeOfDay})
-	if got := line.Elapsed(Stamp{2, TimeOfDay}); got != 3 {
+	line.Elapsed(Stamp{Seconds: day - 1, Form: TimeOfDay})
+	if got := line.Elapsed(Stamp{Seconds: 2, Form: TimeOfDay}); got != 3 {
 		t.Errorf("got %v s, want 3", got)
 	}
 }

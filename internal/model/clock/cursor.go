@@ -4,6 +4,9 @@ package clock
 type cursor struct {
 	b []byte
 	i int
+	// zoned says that a zone has been read, which lies offset seconds east of UTC.
+	zoned  bool
+	offset float64
 }
 
 func (c *cursor) at(ahead int) byte {
@@ -87,7 +90,7 @@ func (c *cursor) weekday() {
 }
 
 // timeAfterDate reads what joins a time to its date, the time and its zone.
-// It returns the seconds from the date's midnight in UTC.
+// It returns the seconds from the date's midnight, as printed.
 func (c *cursor) timeAfterDate() (float64, bool) {
 	start := c.i
 	_ = c.take('T') || c.take(':') || c.take('-') || c.take('_') || c.take(',')
@@ -100,7 +103,8 @@ func (c *cursor) timeAfterDate() (float64, bool) {
 				offset, width = spacedZone(c.b[c.i:])
 			}
 			c.i += width
-			return seconds - offset, true
+			c.zoned, c.offset = width > 0, offset
+			return seconds, true
 		}
 	}
 	c.i = start

@@ -44,7 +44,9 @@ func parseDated(b []byte) (Stamp, int) {
 		return s, 0
 	}
 	offset, width := zone(b[n:])
-	s.Seconds -= offset
+	if width > 0 {
+		s = s.inZone(offset)
+	}
 	return s, n + width
 }
 
@@ -91,11 +93,11 @@ func withTime(b []byte, i int, midnight float64, form Form) (Stamp, int) {
 	i += 8
 	// After a comma only milliseconds count, since it may as well end a cell.
 	if i+1 < len(b) && b[i+1]-'0' < 10 && (b[i] == '.' || b[i] == ',' && isMillis(b[i+1:])) {
-		c := cursor{b, i + 1}
+		c := cursor{b: b, i: i + 1}
 		seconds += c.fraction()
 		i = c.i
 	}
-	return Stamp{seconds, form}, i
+	return Stamp{Seconds: seconds, Form: form}, i
 }
 
 func isMillis(b []byte) bool {

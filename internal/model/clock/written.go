@@ -49,6 +49,9 @@ func Read(b []byte) (Written, int) {
 	if !w.Present() || c.digit(0) {
 		return Written{}, 0
 	}
+	if c.zoned {
+		w.stamp = w.stamp.inZone(c.offset)
+	}
 	return w, c.i
 }
 
@@ -61,11 +64,11 @@ func Amend(s Stamp, after []byte) (Stamp, int) {
 		return s, 0
 	}
 	c := cursor{b: after}
-	hour := int(int64(s.Seconds) % day / 3600)
+	hour := int(s.TimeOfDay() / 3600)
 	s.Seconds += float64(c.meridiem(hour)-hour) * 3600
 	offset, width := spacedZone(after[c.i:])
-	if s.Form == Dated {
-		s.Seconds -= offset
+	if s.Form == Dated && width > 0 {
+		s = s.inZone(offset)
 		c.i += width
 	}
 	return s, c.i
@@ -82,13 +85,13 @@ func Unix(b []byte) (Stamp, int) {
 		return Stamp{}, 0
 	}
 	if c.i == 10 && (!c.digit(1) || !c.take('.')) {
-		return Stamp{float64(seconds), Dated}, 10
+		return Stamp{Seconds: float64(seconds), Form: Dated}, 10
 	}
 	if b[10] != '.' {
 		c.i = 10
 	}
 	fraction := c.fraction()
-	return Stamp{float64(seconds) + fraction, Dated}, c.i
+	return Stamp{Seconds: float64(seconds) + fraction, Form: Dated}, c.i
 }
 
 // afterMonth reads the rest of "Oct 10, 2023 1:55 PM" or "Dec  4 04:47:44 2005".
@@ -133,7 +136,7 @@ func (c *cursor) numeric() Written {
 	case sep == ':':
 		c.i = start
 		if seconds, ok := c.timeOfDay(); ok && c.i-start >= len("0:00:00") {
-			return Written{stamp: Stamp{seconds, TimeOfDay}}
+			return Written{stamp: Stamp{Seconds: seconds, Form: TimeOfDay}}
 		}
 		return Written{}
 	case sep != '-' && sep != '/' && sep != '.' && sep != ' ':
@@ -195,7 +198,7 @@ func (c *cursor) compact(date int) Written {
 // unordered returns a date whose year is not plainly first, with any time that follows it.
 func (c *cursor) unordered(parts [3]int16, sep byte, twoDigitsEach bool) Written {
 	seconds, timed := c.timeAfterDate()
-	w := Written{stamp: Stamp{seconds, Dated}, parts: parts, open: 1<<dayFirst | 1<<monthFirst, usual: monthFirst}
+	w := Written{stamp: Stamp{Seconds: seconds, Form: Dated}, parts: parts, open: 1<<dayFirst | 1<<monthFirst, usual: monthFirst}
 	switch {
 	case sep == '.' && parts[2] < 100 && !timed, c.at(0) == '.' && c.digit(1):
 		return Written{} // a version or an address
@@ -226,12 +229,12 @@ func complete(year, month, dayOfMonth int, seconds float64) Written {
 	if !plausible(year) || !validDate(month, dayOfMonth) {
 		return Written{}
 	}
-	return Written{stamp: Stamp{Midnight(year, month, dayOfMonth) + seconds, Dated}}
+	return Written{stamp: Stamp{Seconds: Midnight(year, month, dayOfMonth) + seconds, Form: Dated}}
 }
 
 func withoutYear(month, dayOfMonth int, seconds float64) Written {
 	if !validDate(month, dayOfMonth) {
 		return Written{}
 	}
-	return Written{stamp: Stamp{dayOfYear(month, dayOfMonth) + seconds, Yearless}}
+	return Written{stamp: Stamp{Seconds: dayOfYear(month, dayOfMonth) + seconds, Form: Yearless}}
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync/atomic"
+
+	"github.com/huandu/go-clone"
 
 	"tokscope/internal/model/clock"
 )
@@ -19,8 +20,6 @@ const (
 	maxProblems = 50
 )
 
-var lastSourceID atomic.Int64
-
 // A Builder collects the records of one source.
 type Builder struct {
 	// At is the line being read, or 0. A value that is set cites it. A reader that
@@ -31,14 +30,18 @@ type Builder struct {
 	// Instance names the pod, container or host whose line is being read, or is "". Drafts begun now get it.
 	Instance string
 
-	t        *Table
-	interned map[string]cell
-	slab     strings.Builder // holds the latest texts
-	stager   stager
-	scratch  []byte
-	spare    []*Draft
-	headings []heading
-	timeline clock.Timeline
+	t         *Table
+	stager    stager
+	recent    []*recent // by Name
+	explained map[[3]string]bool
+	headings  []heading
+	timeline  clock.Timeline
+
+	// A copy of the builder does without these.
+	interned map[string]cell `clone:"skip"`
+	slab     strings.Builder `clone:"skip"` // holds the latest texts
+	scratch  []byte          `clone:"skip"`
+	spare    []*Draft        `clone:"skip"`
 }
 
 type heading struct {
@@ -48,8 +51,14 @@ type heading struct {
 
 // NewBuilder starts the table of the named source.
 func NewBuilder(source string) *Builder {
-	t := &Table{ID: SourceID(lastSourceID.Add(1)), Source: source, traits: map[string]Traits{}, columns: make([]column, ownColumns), byName: map[string]Name{}}
-	return &Builder{t: t, interned: map[string]cell{}, stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)}}
+	t := &Table{
+		ID: newSourceID(), Source: source,
+		columns: make([]column, ownColumns), byName: map[string]Name{}, traits: map[string]Traits{},
+	}
+	return &Builder{
+		t: t, recent: make([]*recent, ownColumns), explained: map[[3]string]bool{},
+		stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)},
+	}
 }
 
 // Name resolves one of the source's field names.
@@ -63,7 +72,9 @@ func (b *Builder) Name(name string) Name {
 	}
 	n := Name(len(b.t.columns))
 	name = strings.Clone(name)
-	b.t.columns = append(b.t.columns, column{name: name})
+	b.t.columns = append(b.t.columns, column{})
+	b.t.names = append(b.t.names, name)
+	b.recent = append(b.recent, nil)
 	b.t.byName[name] = n
 	b.stager.offsets = append(b.stager.offsets, 0)
 	return n
@@ -88,9 +99,11 @@ func (b *Builder) Problem(line int, format string, args ...any) {
 	}
 }
 
-// Explain notes how one of the source's names was understood. Call it once for a name.
+// Explain notes how one of the source's names was understood. A repeat is dropped.
 func (b *Builder) Explain(m Meaning) {
-	if len(b.t.Meanings) < MaxNames {
+	key := [3]string{m.Name, m.Field, m.Unit}
+	if !b.explained[key] && len(b.t.Meanings) < MaxNames {
+		b.explained[key] = true
 		b.t.Meanings = append(b.t.Meanings, m)
 	}
 }
@@ -112,20 +125,6 @@ func (b *Builder) HeadingAt(line int) string {
 // InstanceWith returns the value of Instance for a data-parallel rank, such as "DP1", of the instance being read.
 func (b *Builder) InstanceWith(rank string) string { return strings.TrimSpace(b.Instance + " " + rank) }
 
-// Elapsed returns the seconds from the source's first timestamp to s. Call it in line order.
-func (b *Builder) Elapsed(s clock.Stamp) float64 { return b.timeline.Elapsed(s) }
-
-// Stamp sets a record's TimeS and, where s has a date, its Time. Call it in line order.
-func (d *Draft) Stamp(s clock.Stamp) {
-	if s.Form == clock.None {
-		return
-	}
-	d.Set(TimeS, d.b.Elapsed(s))
-	if s.Form == clock.Dated {
-		d.Set(Time, s.Seconds)
-	}
-}
-
 // Drop takes back a draft that is not wanted.
 func (b *Builder) Drop(d *Draft) { b.spare = append(b.spare, d) }
 
@@ -143,25 +142,15 @@ func (b *Builder) Add(d *Draft) {
 	if len(b.headings) > 0 && !d.Has(Heading) {
 		d.SetText(Heading, b.HeadingAt(d.Line))
 	}
-	t := b.t
-	row := t.rows & (chunkRows - 1)
-	if row == 0 {
-		size := min(chunkRows, max(t.rows, 64))
-		t.lines = append(t.lines, make([]int32, 0, size))
-		t.tags = append(t.tags, make([]tag, 0, size))
-	}
-	k := len(t.lines) - 1
-	t.lines[k] = append(t.lines[k], int32(max(d.Line, 0)))
-	t.tags[k] = append(t.tags[k], makeTag(d.Kind, d.Role, d.Status))
 	if d.Scope != nil {
 		d.entries = append(d.entries, entry{scopeColumn, numberCell(float64(d.Scope.index))})
 	}
 	d.entries = append(d.entries, entry{Name(FormatField), d.format})
-	b.stager.put(row, d.entries)
-	t.counts[d.Kind]++
-	t.rows++
-	if row == chunkRows-1 {
-		b.stager.seal(chunkRows)
+	b.stager.put(int32(max(d.Line, 0)), makeTag(d.Kind, d.Role, d.Status), d.entries)
+	b.t.counts[d.Kind]++
+	b.t.rows++
+	if d.Kind != Other && d.Kind != Event && d.format != absent && !slices.Contains(b.t.measuring, d.format) {
+		b.t.measuring = append(b.t.measuring, d.format)
 	}
 	b.Drop(d)
 }
@@ -169,12 +158,20 @@ func (b *Builder) Add(d *Draft) {
 // Count returns the number of records of a kind added so far.
 func (b *Builder) Count(k Kind) int { return b.t.counts[k] }
 
+// Fork returns a deep copy of state, which holds b and the readers that fill it. The copy can be
+// read on and finished while b goes on unchanged; the two share their sealed segments.
+// A function in state is not copied, so it must capture nothing that changes.
+func Fork[T any](b *Builder, state *T) *T {
+	b.stager.collect()
+	// With no room to spare, what either side appends goes to a list of its own.
+	b.t.segments, b.t.strings = slices.Clip(b.t.segments), slices.Clip(b.t.strings)
+	return clone.Slowly(state).(*T)
+}
+
 // Finish returns the table. The builder must not be used afterwards.
 func (b *Builder) Finish() *Table {
 	t := b.t
-	if n := t.rows % chunkRows; n != 0 {
-		b.stager.seal(n)
-	}
+	b.stager.seal()
 	b.stager.collect()
 	t.sortByLine()
 	*b = Builder{} // the scopes still point at it

@@ -64,8 +64,10 @@ const (
 	maxBaseFields = 128
 	ownColumns    = maxBaseFields * statSlots
 	// These columns lie in slots that no field uses.
-	scopeColumn = ownColumns - 1 // the index of the record's scope
-	linesColumn = ownColumns - 2 // the lines that it cites
+	scopeColumn     = ownColumns - 1 // the index of the record's scope
+	linesColumn     = ownColumns - 2 // the lines that it cites
+	zoneColumn      = ownColumns - 3 // its clock's minutes east of UTC
+	timeOfDayColumn = ownColumns - 4 // its clock, where that has no date
 )
 
 var (

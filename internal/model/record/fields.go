@@ -16,7 +16,8 @@ var (
 	Level = define("level", "Level", Words, Neutral) // Info, Warning or Error
 	// TimeS is the log's elapsed clock at the record's line, else seconds since its first timestamp.
 	TimeS = define("time_s", "Time", Seconds, Neutral)
-	// Time is the wall clock, where the log has a date. A clock with no zone is taken as UTC.
+	// Time is the wall clock, where the log has a date. A clock with no zone is taken as UTC,
+	// and one with no year lies in a stand-in year. Row.Clock tells these apart.
 	Time  = define("time", "Clock", Instant, Neutral)
 	Model = define("model", "Model", Words, Neutral)
 	// Instance is the pod, container or host that printed the record, with the data-parallel rank if there is one.

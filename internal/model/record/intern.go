@@ -24,7 +24,11 @@ func textCellOf[T string | []byte](b *Builder, col Name, s T) cell {
 	if len(s) == 0 {
 		return absent
 	}
-	r := &b.t.columns[col].recent
+	r := b.recent[col]
+	if r == nil {
+		r = &recent{}
+		b.recent[col] = r
+	}
 	for i := range r.texts {
 		if known := r.texts[i]; len(known) == len(s) && known[len(s)-1] == s[len(s)-1] && known == string(s) {
 			return r.cells[i]
@@ -56,8 +60,8 @@ func (b *Builder) store(text []byte, findable bool) cell {
 	c := textCell | cell(len(b.t.strings))
 	b.t.strings = append(b.t.strings, s)
 	if findable {
-		if len(b.interned) == maxInterned {
-			clear(b.interned)
+		if b.interned == nil || len(b.interned) == maxInterned {
+			b.interned = map[string]cell{}
 		}
 		b.interned[s] = c
 	}

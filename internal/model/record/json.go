@@ -2,8 +2,6 @@ package record
 
 import (
 	"fmt"
-	"math"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -26,8 +24,8 @@ func (e *Encoder) Append(b []byte, r Row) []byte {
 		separator = ','
 	}
 	for _, f := range e.fields {
-		if v := r.Value(f); v.Present() {
-			member(f.Name(), f.Printed(v))
+		if v := r.Printed(f); v.Present() {
+			member(f.Name(), v)
 		}
 	}
 	b = append(b, `,"fields":`...)
@@ -39,14 +37,6 @@ func (e *Encoder) Append(b []byte, r Row) []byte {
 		b = append(b, '{')
 	}
 	return append(b, '}', '}')
-}
-
-// Printed returns v as output shows field f: an instant as RFC 3339 text, anything else unchanged.
-func (f Field) Printed(v Value) Value {
-	if f.Unit() != Instant || v.typ != Number {
-		return v
-	}
-	return Str(time.UnixMicro(int64(math.Round(v.num * 1e6))).UTC().Format(time.RFC3339Nano))
 }
 
 // AppendJSON appends v to b as a JSON value; an absent one is null.

@@ -100,7 +100,7 @@ func (r Row) Get(name string) Value {
 func (r Row) SourceFields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		for n := Name(ownColumns); int(n) < len(r.t.columns); n++ {
-			if c := r.t.cell(n, r.i); c != absent && !yield(r.t.columns[n].name, r.t.value(c, r.i)) {
+			if c := r.t.cell(n, r.i); c != absent && !yield(r.t.names[n-ownColumns], r.t.value(c, r.i)) {
 				return
 			}
 		}
@@ -155,6 +155,14 @@ func (c *Column) Of(r Row) Value {
 		return r.Value(c.field)
 	}
 	return r.t.value(c.cell(r), r.i)
+}
+
+// Printed is Of as output shows it; see Row.Printed.
+func (c *Column) Printed(r Row) Value {
+	if c.own && c.field == Time {
+		return r.Printed(Time)
+	}
+	return c.Of(r)
 }
 
 // Num returns the column's number in r.

@@ -34,18 +34,22 @@ func (s *tableSet) search(id int32) Row {
 // All selects every record of the tables.
 func All(tables ...*Table) Rows {
 	set := &tableSet{tables: tables}
-	var total int32
+	var span int32
+	total := 0
 	for _, t := range tables {
-		set.starts = append(set.starts, total)
-		total += int32(t.rows)
+		set.starts = append(set.starts, span)
+		span += t.span()
+		total += t.rows
 	}
-	ids := make([]int32, total)
+	ids := make([]int32, 0, total)
 	for k, t := range tables {
-		part := ids[set.starts[k]:][:t.rows]
-		for i := range part {
-			part[i] = set.starts[k] + int32(i)
-			if t.order != nil {
-				part[i] = set.starts[k] + t.order[i]
+		start := set.starts[k]
+		for _, i := range t.order {
+			ids = append(ids, start+i)
+		}
+		if t.order == nil {
+			for i := range t.indices() {
+				ids = append(ids, start+i)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func (rs Rows) blocks() iter.Seq[*block] {
 				local = local[:0]
 				for _, id := range b.rows {
 					row := id - b.rows[0] + first.i
-					if row < 0 || int(row) >= b.t.rows {
+					if row < 0 || row >= b.t.span() {
 						break
 					}
 					local = append(local, row)
@@ -47,14 +47,14 @@ func (rs Rows) blocks() iter.Seq[*block] {
 
 // read fills the cells from a column of the table.
 func (b *block) read(col Name) {
-	c := &b.t.columns[col]
+	c := b.t.columns[col]
 	for i, j := 0, 0; i < len(b.rows); i = j {
 		k := b.rows[i] >> chunkBits
 		for j = i + 1; j < len(b.rows) && b.rows[j]>>chunkBits == k; {
 			j++
 		}
-		if int(k) < len(c.chunks) && c.chunks[k] != nil {
-			c.chunks[k].gather(b.rows[i:j], b.cells[i:j])
+		if chunk := b.t.segments[k].chunk(c); chunk != nil {
+			chunk.gather(b.rows[i:j], b.cells[i:j])
 		} else {
 			clear(b.cells[i:j])
 		}
@@ -65,13 +65,12 @@ func (b *block) read(col Name) {
 }
 
 func (b *block) inherit(col Name) {
-	scopes := &b.t.columns[scopeColumn]
 	var scope, inherited cell
 	for i, c := range b.cells {
 		if c != absent {
 			continue
 		}
-		if own := scopes.at(b.rows[i]); own != scope {
+		if own := b.t.ownCell(scopeColumn, b.rows[i]); own != scope {
 			scope, inherited = own, b.t.scope(b.rows[i]).cell(col)
 		}
 		b.cells[i] = inherited

@@ -10,15 +10,15 @@ const (
 	// The padding keeps the columns from competing for one set of the processor's cache.
 	stagePadding = 8
 	// A table's first stage has room for so many rows, and grows, since most logs are small.
-	firstStageRows = 64
+	firstStageRows = 16
 	// Columns past this many in a chunk are staged as a list, so that a new name on every line costs little.
 	maxStaged = 512
 )
 
-// A stage holds the cells of the chunk being built, and then the chunks packed from them.
+// A stage holds the cells of the segment being built, and then the chunks packed from them.
 type stage struct {
-	index int // of the chunk
-	rows  int
+	lines []int32
+	tags  []tag
 	room  int    // for rows
 	cells []cell // a stride for each of cols
 	cols  []Name
@@ -38,18 +38,22 @@ type packed struct {
 	chunk *chunk
 }
 
-// A stager builds the chunks of a table. Where there is a second core, it packs
-// one chunk while the next is being filled.
+// A stager builds the segments of a table. Where there is a second core, it packs
+// one while the next is being filled.
 type stager struct {
-	t             *Table
-	open, closing *stage
-	offsets       []int32 // by column: 1 + where its cells start in the open stage, or 0
+	t       *Table
+	open    *stage
+	closing *stage  `clone:"skip"`
+	offsets []int32 // by column: 1 + where its cells start in the open stage, or 0
 }
 
-func (s *stager) put(row int, entries []entry) {
+func (s *stager) put(line int32, t tag, entries []entry) {
+	row := len(s.open.lines)
 	if row == s.open.room {
 		s.widen(max(4*row, firstStageRows))
 	}
+	s.open.lines = append(s.open.lines, line)
+	s.open.tags = append(s.open.tags, t)
 	offsets, cells := s.offsets, s.open.cells
 	for _, e := range entries {
 		offset := int(offsets[e.col])
@@ -60,6 +64,9 @@ func (s *stager) put(row int, entries []entry) {
 			cells = s.open.cells
 		}
 		cells[offset-1+row] = e.cell
+	}
+	if row == chunkRows-1 {
+		s.seal()
 	}
 }
 
@@ -96,18 +103,19 @@ func (s *stager) admit(row int, e entry) int {
 	return offset + 1
 }
 
-// seal ends the open chunk, which has n rows.
-func (s *stager) seal(n int) {
+// seal ends the open segment, if it has any rows.
+func (s *stager) seal() {
 	s.collect()
 	st := s.open
+	if len(st.lines) == 0 {
+		return
+	}
 	for _, col := range st.cols {
 		s.offsets[col] = 0
 	}
-	st.rows = n
-	if n < chunkRows || runtime.GOMAXPROCS(0) == 1 {
+	if len(st.lines) < chunkRows || runtime.GOMAXPROCS(0) == 1 {
 		st.pack()
 		s.store(st)
-		st.index++
 		return
 	}
 	st.done = make(chan struct{})
@@ -116,10 +124,9 @@ func (s *stager) seal(n int) {
 		st.pack()
 	}()
 	s.open, s.closing = cmp.Or(s.closing, &stage{room: chunkRows}), st
-	s.open.index = st.index + 1
 }
 
-// collect waits for the chunk that is being packed, if there is one.
+// collect waits for the segment that is being packed, if there is one.
 func (s *stager) collect() {
 	if st := s.closing; st != nil && st.done != nil {
 		<-st.done
@@ -129,23 +136,21 @@ func (s *stager) collect() {
 }
 
 func (s *stager) store(st *stage) {
-	for _, p := range st.packed {
-		c := &s.t.columns[p.col]
-		c.chunks = append(append(c.chunks, make([]*chunk, st.index-len(c.chunks))...), p.chunk)
-	}
+	s.t.addSegment(slices.Clone(st.lines), slices.Clone(st.tags), st.packed)
+	st.lines, st.tags = st.lines[:0], st.tags[:0]
 	st.packed = st.packed[:0]
 }
 
 // pack encodes every column, and leaves the stage empty.
 func (st *stage) pack() {
 	for k, col := range st.cols {
-		cells := st.cells[k*st.stride():][:st.rows]
+		cells := st.cells[k*st.stride():][:len(st.lines)]
 		st.packed = append(st.packed, packed{col, packChunk(cells)})
 		clear(cells)
 	}
 	slices.SortStableFunc(st.spill, func(a, b spilled) int { return cmp.Compare(a.col, b.col) })
 	for rest := st.spill; len(rest) > 0; {
-		cells, col := st.cells[:st.rows], rest[0].col
+		cells, col := st.cells[:len(st.lines)], rest[0].col
 		for ; len(rest) > 0 && rest[0].col == col; rest = rest[1:] {
 			cells[rest[0].row] = rest[0].cell
 		}

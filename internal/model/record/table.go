@@ -1,7 +1,7 @@
 // Package record is the one model that every format is read into.
 //
 // A reader fills a Draft and adds it to a Builder, which derives what follows from it and
-// stores it in the chunked columns of a Table. Analysis sees Rows, a selection from one or more
+// stores it in the sealed segments of a Table. Analysis sees Rows, a selection from one or more
 // tables, and never learns which engine wrote them.
 //
 // A record has two sets of values: Fields, which are tokscope's own and have fixed units, and
@@ -11,6 +11,7 @@ package record
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 )
 
 // A Table holds the records of one source. It does not change once it is built.
@@ -29,22 +30,30 @@ type Table struct {
 	// LineText returns a line without its colour codes. It resolves values stored by Draft.SetTail.
 	LineText func(line int) string
 
-	columns []column // Fields first, then the source's names
-	byName  map[string]Name
-	strings []string
-	scopes  []*Scope
-	lines   [][]int32 // by chunk
-	tags    [][]tag   // by chunk
-	roles   map[int32]Role
-	order   []int32 // the rows by line; nil where they were added in that order
-	counts  [kinds]int
-	rows    int
-	traits  map[string]Traits // by format
-	used    LineSet
+	// A snapshot copies the builder and its table, but for the parts that are only added to.
+	segments []*segment        `clone:"shadowcopy"`
+	strings  []string          `clone:"shadowcopy"`
+	traits   map[string]Traits `clone:"shadowcopy"` // by format
+
+	columns   []column // by Name: Fields first, then the source's names
+	slots     uint16   // how many columns the segments hold
+	names     []string // the source's, from Name ownColumns on
+	byName    map[string]Name
+	scopes    []*Scope
+	roles     map[int32]Role
+	order     []int32 // the rows by line; nil where they were added in that order
+	counts    [kinds]int
+	rows      int
+	measuring []cell // the formats that yielded a measurement
+	used      LineSet
 }
 
 // A SourceID identifies one reading of a source.
 type SourceID int64
+
+var lastSourceID atomic.Int64
+
+func newSourceID() SourceID { return SourceID(lastSourceID.Add(1)) }
 
 // A Claim says how many lines a format knew.
 type Claim struct {
@@ -67,6 +76,8 @@ type Meaning struct {
 	Unit   string // the unit that the source's values were taken to be in
 	Reason string // a few words on why, or on what is unsure
 	ByUser bool
+	// Samples are the first few distinct values, as printed.
+	Samples []string `json:",omitempty"`
 	// Doubt is what the user could say to have the name used.
 	Doubt Doubt `json:",omitempty"`
 }
@@ -76,28 +87,15 @@ type Doubt string
 
 // The doubts.
 const (
-	WhichSpeed    Doubt = "speed"
-	WhichTimeUnit Doubt = "unit"
+	WhichSpeed Doubt = "speed"
+	WhichUnit  Doubt = "unit"
+	Unused     Doubt = "unused" // the user's meaning gave no value; Reason says why
+
+	WhichTimeUnit = WhichUnit
 )
 
 // A Name is one of the source's field names, resolved for one table.
 type Name int32
-
-type column struct {
-	name      string
-	chunks    []*chunk // nil where a chunk is all absent; may be shorter than the table
-	inherited bool     // some scope holds it
-	recent    recent
-}
-
-func (c *column) at(row int32) cell {
-	if k := int(row >> chunkBits); k < len(c.chunks) && c.chunks[k] != nil {
-		return c.chunks[k].at(int(row & (chunkRows - 1)))
-	}
-	return absent
-}
-
-func (c *column) used() bool { return c.inherited || len(c.chunks) > 0 }
 
 // Len returns the number of records.
 func (t *Table) Len() int { return t.rows }
@@ -116,12 +114,17 @@ func (t *Table) Format() string {
 	return t.Formats[0].Format
 }
 
+// Measures reports whether a format yielded a record that is neither an event nor a plain row.
+func (t *Table) Measures(format string) bool {
+	return slices.ContainsFunc(t.measuring, func(c cell) bool { return t.strings[c.payload()] == format })
+}
+
 // Names returns the source's field names in order of appearance.
 func (t *Table) Names() []string {
 	var names []string
-	for i := ownColumns; i < len(t.columns); i++ {
-		if t.columns[i].used() {
-			names = append(names, t.columns[i].name)
+	for i, name := range t.names {
+		if t.columns[ownColumns+i].used() {
+			names = append(names, name)
 		}
 	}
 	return names
@@ -138,12 +141,19 @@ func (t *Table) OwnFields() []Field {
 	return fields
 }
 
+// Renamed returns a table of another source that has the same records.
+func (t *Table) Renamed(source string) *Table {
+	renamed := *t
+	renamed.ID, renamed.Source = newSourceID(), source
+	return &renamed
+}
+
 // WithRoles returns a table that shares t's records and ID, and in which each record for which
 // role returns true has that role. It does not change t.
 func (t *Table) WithRoles(role func(Row) (Role, bool)) *Table {
 	overlaid := *t
 	overlaid.roles = maps.Clone(t.roles)
-	for i := range int32(t.rows) {
+	for i := range t.indices() {
 		if r, ok := role(Row{t, i}); ok {
 			if overlaid.roles == nil {
 				overlaid.roles = map[int32]Role{}
@@ -152,46 +162,6 @@ func (t *Table) WithRoles(role func(Row) (Role, bool)) *Table {
 		}
 	}
 	return &overlaid
-}
-
-// SetRoles overrides the role of each record for which role returns true, and
-// undoes earlier overrides. A nil function only undoes them.
-func (t *Table) SetRoles(role func(Row) (Role, bool)) {
-	t.roles = nil
-	if role == nil {
-		return
-	}
-	roles := map[int32]Role{}
-	for i := range int32(t.rows) {
-		if r, ok := role(Row{t, i}); ok {
-			roles[i] = r
-		}
-	}
-	t.roles = roles
-}
-
-func (t *Table) line(row int32) int32 { return t.lines[row>>chunkBits][row&(chunkRows-1)] }
-func (t *Table) tag(row int32) tag    { return t.tags[row>>chunkBits][row&(chunkRows-1)] }
-
-func (t *Table) scope(row int32) *Scope {
-	if c := t.columns[scopeColumn].at(row); c != absent {
-		return t.scopes[int(c.number())]
-	}
-	return nil
-}
-
-func (t *Table) cell(col Name, row int32) cell {
-	c := &t.columns[col]
-	// This is column.at written out, which spares a call on the commonest path of all.
-	if k := int(row >> chunkBits); k < len(c.chunks) && c.chunks[k] != nil {
-		if v := c.chunks[k].at(int(row & (chunkRows - 1))); v != absent {
-			return v
-		}
-	}
-	if c.inherited {
-		return t.scope(row).cell(col)
-	}
-	return absent
 }
 
 func (t *Table) value(c cell, row int32) Value {
@@ -211,32 +181,4 @@ func (t *Table) value(c cell, row int32) Value {
 	}
 	line := t.LineText(int(t.line(row)))
 	return Str(line[max(0, len(line)-c.payload()):])
-}
-
-// sortByLine works out the order of the rows. Readers add a request and its progress points
-// only when it ends, so rows are nearly, but not quite, in line order.
-func (t *Table) sortByLine() {
-	sorted := true
-	for i := int32(1); int(i) < t.rows && sorted; i++ {
-		sorted = t.line(i-1) <= t.line(i)
-	}
-	if sorted {
-		return
-	}
-	var last int32
-	for _, lines := range t.lines {
-		last = max(last, slices.Max(lines))
-	}
-	starts := make([]int32, last+2)
-	for i := range int32(t.rows) {
-		starts[t.line(i)+1]++
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	t.order = make([]int32, t.rows)
-	for i := range int32(t.rows) {
-		t.order[starts[t.line(i)]] = i
-		starts[t.line(i)]++
-	}
 }

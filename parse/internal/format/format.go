@@ -32,7 +32,13 @@ type Format struct {
 // MinMark is the length of the shortest mark.
 const MinMark = 8
 
-// A Reader reads one source.
+// FaultMark is the bit of Line.Marks for a line that has a mark of some failure.
+const FaultMark = 1 << 31
+
+// A Reader reads what one instance printed in one source.
+//
+// A snapshot of a growing source is made by closing a deep copy of the readers. So a reader's state holds no closure
+// or method value, and no pointer into the middle of a struct or a slice; and it compares no pointer with a package's own.
 type Reader interface {
 	// Close adds the records that are still open, as the source has ended.
 	Close()
@@ -52,6 +58,8 @@ type Observer interface {
 	// Observe is called after l has been offered to the readers. by is the traits of the
 	// structured format that claimed it, or nil where it is empty, plain text or unknown.
 	Observe(l *text.Line, by *record.Traits)
+	// Faults returns the failures that the lines tell of.
+	Faults() []record.Fault
 }
 
 // A PieceReader can stream a line over text.MaxLine.
@@ -108,18 +116,24 @@ type Header struct {
 // The slice is valid only during the call.
 type RowFunc func(cells []string, l *text.Line)
 
-// A Sink is where the readers of one source put what they read.
+// Engines asks each engine's reader in turn.
+type Engines interface {
+	// OfferObject reports whether some engine took o.
+	OfferObject(o *JSON) bool
+	// OfferHeader returns an engine's reader for a table's rows, or nil.
+	OfferHeader(h Header) RowReader
+	OfferTable(h Header) RowFunc
+}
+
+// A Sink is where the readers of one instance of a source put what they read.
 type Sink struct {
 	*record.Builder
 	// Meanings is the user's corrections for the general readers; see view.Reading.
 	Meanings map[string]string
 	// Engine says that the marks of some engine have been seen.
 	Engine bool
-	// OfferObject and OfferTable are for the general JSON and table readers to call first.
-	// They ask each engine in turn.
-	OfferObject func(o *JSON) bool
-	OfferTable  func(h Header) RowFunc
-	OfferHeader func(h Header) RowReader
+	// Engines is for the general JSON and table readers to ask first.
+	Engines
 	// Credited is the format that CreditTo named for the line being read.
 	Credited string
 
@@ -129,7 +143,7 @@ type Sink struct {
 // CreditTo counts the line being claimed as another format's, as where one engine runs inside another.
 func (s *Sink) CreditTo(format string) { s.Credited = format }
 
-// Shared returns the source's one value of type T, in which readers that work together keep their state.
+// Shared returns the instance's one value of type T, in which readers that work together keep their state.
 // It begins as the zero T.
 func Shared[T any](s *Sink) *T {
 	for _, v := range s.shared {

@@ -1,4 +1,4 @@
-package parse
+package ingest
 
 import (
 	"encoding/binary"
@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"tokscope/internal/input/text"
+	"tokscope/parse/internal/failure"
 	"tokscope/parse/internal/format"
 )
 
@@ -25,25 +26,31 @@ type markFinder struct {
 type gram struct {
 	mark   string
 	offset int
-	engine uint32 // a bit
+	bit    uint64 // of Line.Marks
 }
 
-var engineMarks = sync.OnceValue(func() *markFinder {
+var signatures = sync.OnceValue(func() *markFinder {
 	m := &markFinder{grams: make([][]gram, 1)}
 	for i, f := range engineFormats {
-		for _, mark := range f.Marks {
-			start := rarestWindow(mark)
-			for offset := start; offset < start+gramStride; offset++ {
-				bucket := &m.buckets[gramHash([]byte(mark[offset:]))]
-				if *bucket == 0 {
-					*bucket, m.grams = uint16(len(m.grams)), append(m.grams, nil)
-				}
-				m.grams[*bucket] = append(m.grams[*bucket], gram{mark, offset, 1 << i})
-			}
-		}
+		m.add(f.Marks, 1<<i)
 	}
+	m.add(failure.Marks(), format.FaultMark)
 	return m
 })
+
+func (m *markFinder) add(marks []string, bit uint64) {
+	for _, mark := range marks {
+		start := rarestWindow(mark)
+		for offset := start; offset < start+gramStride; offset++ {
+			bucket := &m.buckets[gramHash([]byte(mark[offset:]))]
+			if *bucket == 0 {
+				*bucket = uint16(len(m.grams))
+				m.grams = append(m.grams, nil)
+			}
+			m.grams[*bucket] = append(m.grams[*bucket], gram{mark, offset, bit})
+		}
+	}
+}
 
 // rarestWindow returns where a mark has the grams that other lines are least likely to share: those that span its words.
 func rarestWindow(mark string) (start int) {
@@ -89,8 +96,8 @@ func (m *markFinder) findFrom(l *text.Line, i, end int) {
 		for k := range m.grams[bucket] {
 			g := &m.grams[bucket][k]
 			start := i - g.offset
-			if l.Marks&g.engine == 0 && start >= 0 && start+len(g.mark) <= len(b) && string(b[start:start+len(g.mark)]) == g.mark {
-				l.Marks |= g.engine
+			if l.Marks&g.bit == 0 && start >= 0 && start+len(g.mark) <= len(b) && string(b[start:start+len(g.mark)]) == g.mark {
+				l.Marks |= g.bit
 			}
 		}
 	}

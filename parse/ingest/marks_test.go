@@ -1,4 +1,4 @@
-package parse
+package ingest
 
 import (
 	"strings"
@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryMarkIsFoundAtEveryOffset(t *testing.T) {
-	if len(engineFormats) > 32 {
+	if len(engineFormats) > 63 {
 		t.Fatal("Line.Marks has no bit for each engine format")
 	}
 	for i, f := range engineFormats {
@@ -18,7 +18,7 @@ func TestEveryMarkIsFoundAtEveryOffset(t *testing.T) {
 			}
 			for offset := range 5 * gramStride {
 				l := text.Line{Text: []byte(strings.Repeat("~", offset) + mark + strings.Repeat("~", offset%2*30))}
-				if engineMarks().find(&l); l.Marks&(1<<i) == 0 {
+				if signatures().find(&l); l.Marks&(1<<i) == 0 {
 					t.Errorf("%s: %q is missed at offset %d", f.Name, mark, offset)
 				}
 			}

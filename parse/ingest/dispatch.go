@@ -1,0 +1,192 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/parse/internal/format"
+)
+
+// maxInstances is how many instances of one source get readers of their own. Further ones share a set.
+const maxInstances = 256
+
+// A dispatcher gives each line of one source to the readers of the instance that printed it.
+type dispatcher struct {
+	builder  *record.Builder
+	only     string // the format that the user chose, or ""
+	meanings map[string]string
+
+	instances []*instance // the first reads the lines that name none
+	byName    map[string]*instance
+	last      *instance
+
+	marks     uint64 // of the engines that are awake
+	marksRead uint64 // of the lines read so far
+	headings  headings
+	unknown   int
+}
+
+func newDispatcher(source string, opts Options) *dispatcher {
+	b := record.NewBuilder(source)
+	d := &dispatcher{builder: b, only: opts.Format, meanings: opts.Meanings, byName: map[string]*instance{}}
+	d.headings = headings{b: b, afterBreak: true}
+	for i, f := range engineFormats {
+		if f.Name == d.only {
+			d.marks |= 1 << i
+		}
+	}
+	d.last = d.addInstance("")
+	return d
+}
+
+func (d *dispatcher) addInstance(name string) *instance {
+	in := newInstance(name, &format.Sink{Builder: d.builder, Meanings: d.meanings}, d.only)
+	in.wake(d.marks)
+	d.instances = append(d.instances, in)
+	d.byName[name] = in
+	return in
+}
+
+// preparer returns what makes the preparers for the lines that name no instance, or nil.
+func (d *dispatcher) preparer() func() text.Preparer {
+	for _, s := range d.instances[0].general {
+		if r, ok := s.reader.(format.PreparingReader); ok {
+			return r.NewPreparer
+		}
+	}
+	return nil
+}
+
+func (d *dispatcher) head(lines []text.Line) {
+	for i := range lines {
+		d.wake(lines[i].Marks)
+	}
+}
+
+func (d *dispatcher) wake(marks uint64) {
+	if marks&^d.marks&^format.FaultMark == 0 {
+		return
+	}
+	d.marks |= marks
+	for _, in := range d.instances {
+		in.wake(d.marks)
+	}
+}
+
+// instanceOf returns the readers for a line, and makes its instance the builder's.
+func (d *dispatcher) instanceOf(l *text.Line) *instance {
+	if string(l.Instance) == d.builder.Instance {
+		return d.last
+	}
+	in, known := d.byName[string(l.Instance)]
+	switch {
+	case known:
+		d.builder.Instance = in.name
+	case len(d.instances) <= maxInstances:
+		in = d.addInstance(string(l.Instance))
+		d.builder.Instance = in.name
+	default:
+		in = d.instances[0]
+		d.builder.Instance = string(l.Instance)
+	}
+	d.last = in
+	return in
+}
+
+func (d *dispatcher) line(l *text.Line) {
+	b := d.builder
+	b.At = l.Number
+	if fresh := l.Marks &^ d.marksRead &^ format.FaultMark; fresh != 0 {
+		d.marksRead |= fresh
+		b.Use(l.Number)
+		d.wake(fresh)
+	}
+	if l.Undecoded {
+		b.Problem(l.Number, "Characters that are not UTF-8, as in a file saved in a Windows code page, were replaced by \uFFFD. Save it as UTF-8 to keep them.")
+	}
+	in := d.instanceOf(l)
+	if in != d.instances[0] {
+		l.Prepared = nil
+	}
+	in.follow(l)
+	var by *record.Traits
+	if claimant := d.offer(in, l); claimant != nil {
+		by = &claimant.traits
+		b.Use(l.Number)
+	}
+	in.observer.Observe(l, by)
+}
+
+// offer returns the structured format that claims l, or nil.
+func (d *dispatcher) offer(in *instance, l *text.Line) *slot {
+	switch {
+	case l.Piece != text.Whole:
+		claimant := in.claimPiece(l)
+		if claimant == nil && l.Piece == text.First {
+			d.unknown++
+			d.builder.Problem(l.Number, "A line longer than 16 MiB was skipped.")
+		}
+		return claimant
+	case len(l.Text) == 0:
+		d.headings.blank()
+		in.blank(l)
+		return nil
+	}
+	if claimant := in.claim(l); claimant != nil {
+		d.headings.claimed()
+		return claimant
+	}
+	if !d.headings.unclaimed(l) && !in.claimPlain(l) && !l.Redrawn {
+		d.unknown++
+	}
+	return nil
+}
+
+func (d *dispatcher) finish() *record.Table {
+	b := d.builder
+	var slots []*slot
+	var faults []record.Fault
+	for _, in := range d.instances {
+		b.At, b.Instance = 0, in.name
+		slots = append(slots, in.close()...)
+		for _, f := range in.observer.Faults() {
+			f.Instance = in.name
+			for _, line := range append(f.Evidence, f.Line) {
+				b.Use(line)
+			}
+			faults = append(faults, f)
+		}
+	}
+	slices.SortStableFunc(faults, func(a, b record.Fault) int { return cmp.Compare(a.Line, b.Line) })
+	t := b.Finish()
+	t.Unknown, t.Faults, t.Formats = d.unknown, faults, rankClaims(t, slots)
+	return t
+}
+
+// rankClaims orders the formats that knew some line: those that yielded measurements first,
+// then the engines, each by its number of lines.
+func rankClaims(t *record.Table, slots []*slot) []record.Claim {
+	var claims []record.Claim
+	for _, s := range slots {
+		if i := slices.IndexFunc(claims, func(c record.Claim) bool { return c.Format == s.name }); i >= 0 {
+			claims[i].Lines += max(s.claimed, 0)
+		} else if s.claimed > 0 {
+			claims = append(claims, record.Claim{Format: s.name, Lines: s.claimed, Traits: t.Traits(s.name)})
+		}
+	}
+	rank := func(c record.Claim) int {
+		switch {
+		case t.Measures(c.Format):
+			return 2
+		case slices.ContainsFunc(engineFormats, func(f format.Format) bool { return f.Name == c.Format }):
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(claims, func(a, b record.Claim) int {
+		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(b.Lines, a.Lines))
+	})
+	return claims
+}

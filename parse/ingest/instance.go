@@ -1,0 +1,237 @@
+package ingest
+
+import (
+	"slices"
+
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
+	"tokscope/parse/internal/failure"
+	"tokscope/parse/internal/format"
+)
+
+// An instance is the readers of one pod, container or host. It offers each line, object and table to them in turn.
+type instance struct {
+	name     string
+	sink     *format.Sink
+	engines  []*slot // by bit of Line.Marks; nil where the user chose another format
+	general  []*slot
+	fallback []*slot
+	observer format.Observer
+
+	lastLine, lineBefore int
+
+	awake    []*slot
+	objects  []*slot
+	previous *slot // the general reader of the last line, which may be within a block
+	current  *slot // the general reader now running, whose lines an engine may take over
+}
+
+// A slot is one format's reader, and the number of lines that it knew.
+type slot struct {
+	name    string
+	traits  record.Traits
+	reader  format.Reader
+	lines   format.LineReader
+	objects format.ObjectReader
+	claimed int
+}
+
+func newInstance(name string, sink *format.Sink, only string) *instance {
+	in := &instance{name: name, sink: sink, engines: make([]*slot, len(engineFormats)), observer: failure.New(sink)}
+	sink.Engines = in
+	engineChosen := false
+	for i, f := range engineFormats {
+		if only != "" && only != f.Name {
+			continue
+		}
+		engineChosen = true
+		in.engines[i] = in.open(f)
+		if in.engines[i].objects != nil {
+			in.objects = append(in.objects, in.engines[i])
+		}
+	}
+	for _, f := range generalFormats {
+		if only == f.Name || engineChosen {
+			in.general = append(in.general, in.open(f))
+		}
+	}
+	for _, f := range fallbackFormats {
+		in.fallback = append(in.fallback, in.open(f))
+	}
+	return in
+}
+
+func (in *instance) open(f format.Format) *slot {
+	in.sink.Declare(f.Name, f.Traits)
+	s := &slot{name: f.Name, traits: f.Traits, reader: f.New(in.sink)}
+	s.lines, _ = s.reader.(format.LineReader)
+	s.objects, _ = s.reader.(format.ObjectReader)
+	return s
+}
+
+// wake shows later lines to the engines that have a bit in marks.
+func (in *instance) wake(marks uint64) {
+	in.awake = in.awake[:0]
+	for i, s := range in.engines {
+		if marks&(1<<i) != 0 && s != nil && s.lines != nil {
+			in.awake = append(in.awake, s)
+		}
+	}
+	in.sink.Engine = len(in.awake) > 0
+}
+
+// follow sets l.Previous.
+func (in *instance) follow(l *text.Line) {
+	if l.Number != in.lastLine {
+		in.lineBefore, in.lastLine = in.lastLine, l.Number
+	}
+	l.Previous = in.lineBefore
+}
+
+func (in *instance) blank(l *text.Line) {
+	for _, group := range [...][]*slot{in.awake, in.general, in.fallback} {
+		for _, s := range group {
+			s.lines.Line(l)
+		}
+	}
+}
+
+// claim returns the structured format that takes l, or nil.
+func (in *instance) claim(l *text.Line) *slot {
+	for _, s := range in.awake {
+		in.sink.Credited = ""
+		if s.lines.Line(l) {
+			s = in.credited(s)
+			s.claimed++
+			return s
+		}
+	}
+	if in.previous != nil && in.offerGeneral(in.previous, l) {
+		return in.previous
+	}
+	for _, s := range in.general {
+		if s != in.previous && in.offerGeneral(s, l) {
+			in.previous = s
+			return s
+		}
+	}
+	in.previous, in.current = nil, nil
+	return nil
+}
+
+// credited returns the format that the line which s has claimed counts for.
+func (in *instance) credited(s *slot) *slot {
+	if name := in.sink.Credited; name != "" {
+		if i := slices.IndexFunc(in.engines, func(e *slot) bool { return e != nil && e.name == name }); i >= 0 {
+			return in.engines[i]
+		}
+	}
+	return s
+}
+
+func (in *instance) offerGeneral(s *slot, l *text.Line) bool {
+	in.current = s
+	return s.offer(l)
+}
+
+// claimPlain reports whether a reader of last resort takes l.
+func (in *instance) claimPlain(l *text.Line) bool {
+	return slices.ContainsFunc(in.fallback, func(s *slot) bool { return s.offer(l) })
+}
+
+func (s *slot) offer(l *text.Line) bool {
+	ok := s.lines.Line(l)
+	if ok {
+		s.claimed++
+	}
+	return ok
+}
+
+// claimPiece returns the format that takes a piece of an over-long line, or nil.
+func (in *instance) claimPiece(l *text.Line) *slot {
+	for _, s := range in.general {
+		in.current = s
+		if r, ok := s.reader.(format.PieceReader); ok && r.Piece(l) {
+			if l.Piece == text.First {
+				s.claimed++
+			}
+			return s
+		}
+	}
+	return nil
+}
+
+// OfferObject implements format.Engines.
+func (in *instance) OfferObject(o *format.JSON) bool {
+	from, at := in.sink.From, in.sink.At
+	in.sink.From, in.sink.At = o.Line, o.EndLine
+	i := slices.IndexFunc(in.objects, func(s *slot) bool { return s.objects.Object(o) })
+	in.sink.From, in.sink.At = from, at
+	if i >= 0 {
+		in.takeOver(in.objects[i], o.EndLine-o.Line+1)
+	}
+	return i >= 0
+}
+
+// OfferHeader implements format.Engines.
+func (in *instance) OfferHeader(h format.Header) format.RowReader {
+	const headerLines = 2 // with the rule below it
+	for _, s := range in.engines {
+		if s == nil {
+			continue
+		}
+		if r, ok := s.reader.(format.HeaderReader); ok {
+			if rows := r.Header(h); rows != nil {
+				in.takeOver(s, headerLines)
+				return &engineRows{in, s, rows}
+			}
+		}
+		if r, ok := s.reader.(format.TableReader); ok {
+			if rows := r.Table(h); rows != nil {
+				in.takeOver(s, headerLines)
+				return &engineRows{in, s, rows}
+			}
+		}
+	}
+	return nil
+}
+
+// OfferTable implements format.Engines.
+func (in *instance) OfferTable(h format.Header) format.RowFunc {
+	if rows := in.OfferHeader(h); rows != nil {
+		return rows.Row
+	}
+	return nil
+}
+
+// engineRows reads the rows of a table for an engine, and credits it with them.
+type engineRows struct {
+	in     *instance
+	engine *slot
+	rows   format.RowReader
+}
+
+func (e *engineRows) Row(cells []string, l *text.Line) {
+	e.in.takeOver(e.engine, 1)
+	e.rows.Row(cells, l)
+}
+
+// takeOver credits an engine with lines that a general reader only carried.
+func (in *instance) takeOver(s *slot, lines int) {
+	s.claimed += lines
+	if in.current != nil {
+		in.current.claimed -= lines
+	}
+}
+
+// close ends what the readers have open, and returns their slots.
+func (in *instance) close() []*slot {
+	// The general readers close first, since they may still hand something to an engine.
+	slots := slices.DeleteFunc(slices.Concat(in.general, in.engines, in.fallback), func(s *slot) bool { return s == nil })
+	for _, s := range slots {
+		in.current = s
+		s.reader.Close()
+	}
+	in.observer.Close()
+	return slots
+}
