@@ -13,13 +13,41 @@ type Listing struct {
 	Available []string // every name
 	From      int      // the position of Table's first row
 	Table     doc.Table
+	Empty     string `json:",omitempty"` // which term of the filter left no record
 }
 
 // A LogWindow is a window of the Log tab.
 type LogWindow struct {
-	Source string
-	Total  int // lines shown, after the search, the pattern and the time span
-	From   int // the position of Lines[0] among them
-	Marked int // the position of the view's line, or of the next one shown
+	Source string // the log shown; where all are merged, that of the view's line
+	Total  int    // lines shown, after the filter, the time span, the search and the pattern
+	From   int    // the position of Lines[0] among them
+	Marked int    // the position of the view's line, or of the next one shown
 	Lines  []doc.LogLine
+	// Places has an entry for each of Lines.
+	Places []LinePlace
+	// Empty says why no line is shown, such as a mistake in the regular expression.
+	Empty string `json:",omitempty"`
+}
+
+// A LinePlace says where a line of the Log tab comes from, and where the search matches it.
+type LinePlace struct {
+	Source string
+	// Matches are the starts and ends of the first matches, as byte offsets in the line's Text.
+	// A long line is cut so that its first match stays.
+	Matches [][2]int `json:",omitempty"`
+}
+
+// A WholeLine is a line of the Log tab that the user has opened.
+type WholeLine struct {
+	At     doc.Ref
+	Text   string        // up to a megabyte
+	JSON   string        `json:",omitempty"` // the JSON value in it, laid out
+	Fields []LineField   `json:",omitempty"` // of its record
+	Trace  []doc.LogLine `json:",omitempty"` // the stack trace that belongs to it
+}
+
+// A LineField is a value of a line's record.
+type LineField struct {
+	Name, Value string
+	Filter      string // the term that keeps the records with this value; empty where it is too long for one
 }

@@ -1,69 +1,138 @@
 package engine
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"sort"
 	"strings"
 	"unicode/utf8"
 
+	"tokscope/internal/analysis/errorgroup"
+	"tokscope/internal/analysis/filter"
 	"tokscope/internal/api"
-	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
 
-const maxLogLine = 4000 // characters shown of a line
+// How many bytes are shown.
+const (
+	maxLogLine   = 4000 // of a line in the list
+	maxWholeLine = 1 << 20
+	beforeMatch  = 200 // of a line whose start is cut off to show its match
+	maxTermValue = 200 // of a value that is offered as a filter
+)
 
-// matches is the lines of a source that the Log tab shows.
-type matches struct {
-	key         matchKey
-	first, last int
-	lines       []int32 // nil for all from first to last
-	rows        record.Rows
-}
-
-type matchKey struct {
-	source, search, pattern string
-	time                    selectionKey
-}
-
-func (m *matches) len() int {
-	if m.lines != nil {
-		return len(m.lines)
-	}
-	return max(0, m.last-m.first+1)
-}
-
-func (m *matches) at(i int) int {
-	if m.lines != nil {
-		return int(m.lines[i])
-	}
-	return m.first + i
-}
+// maxTrace is how many lines of a stack trace an opened line shows.
+const maxTrace = 500
 
 // Log returns n lines of the Log tab, from a position on.
 func (e *Engine) Log(ctx context.Context, v view.View, from, n int) (api.LogWindow, error) {
 	if len(e.sources) == 0 {
 		return api.LogWindow{}, nil
 	}
-	s := e.sources[max(0, e.index(v.Log.Source))]
-	m, err := e.matching(ctx, s, v)
+	chosen := max(0, e.index(v.Log.Source))
+	w := api.LogWindow{Source: e.sources[chosen].info.Name}
+	search, err := newLineSearch(v.Log)
+	if err != nil {
+		w.Empty = err.Error()
+		return w, nil
+	}
+	m, err := e.matching(ctx, v, search)
 	if err != nil {
 		return api.LogWindow{}, err
 	}
-	w := api.LogWindow{Source: s.info.Name, Total: m.len(), From: max(0, min(from, m.len()))}
-	w.Marked = min(sort.Search(w.Total, func(i int) bool { return m.at(i) >= v.Log.Line }), max(0, w.Total-1))
+	w.Total = m.len()
+	w.From, w.Marked = max(0, min(from, w.Total)), m.position(lineID{int32(chosen), int32(v.Log.Line)})
+	if w.Total == 0 {
+		w.Empty = e.WhyEmpty(v)
+	}
 	for i := w.From; i < w.Total && i-w.From < n; i++ {
-		line, err := s.line(m.at(i), maxLogLine)
+		s, number := e.sources[m.at(i).source], int(m.at(i).line)
+		whole, err := s.line(number, maxWholeLine)
 		if err != nil {
 			return w, err
 		}
-		line.Level = levelAt(m.rows, line.Number)
-		w.Lines = append(w.Lines, line)
+		line := doc.LogLine{Number: number, Level: levelAt(m.rows[m.at(i).source], number)}
+		place := api.LinePlace{Source: s.info.Name}
+		line.Text = cutAround(whole.Text, search.find(whole.Text, 1))
+		place.Matches = search.find(line.Text, mostMatches)
+		w.Lines, w.Places = append(w.Lines, line), append(w.Places, place)
 	}
 	return w, nil
+}
+
+// WhyEmpty says which term of a view's filter leaves no record. It returns "" if there is none.
+func (e *Engine) WhyEmpty(v view.View) string {
+	data, err := e.Dataset(v)
+	if err != nil || data.Matched.Len() > 0 {
+		return ""
+	}
+	f, err := filter.Parse(v.Filter)
+	if err != nil {
+		return ""
+	}
+	return f.WhyEmpty(data.Within(data.All, v.Time))
+}
+
+// WholeLine returns all that is known of one line.
+func (e *Engine) WholeLine(at doc.Ref) (api.WholeLine, error) {
+	i := e.index(at.Source)
+	if i < 0 {
+		return api.WholeLine{}, fmt.Errorf("there is no log named %q", at.Source)
+	}
+	s := e.sources[i]
+	line, err := s.line(at.Line, maxWholeLine)
+	if err != nil {
+		return api.WholeLine{}, err
+	}
+	whole := api.WholeLine{At: at, Text: line.Text, JSON: laidOut(line.Text)}
+	rows := rowsAt(record.All(s.table), at.Line)
+	if rows.Len() == 0 {
+		return whole, nil
+	}
+	r := rows.At(0)
+	whole.Fields = fieldsOf(r)
+	for n := at.Line + 1; n <= min(errorgroup.LastLine(r), at.Line+maxTrace); n++ {
+		frame, err := s.line(n, maxLogLine)
+		if err != nil {
+			return whole, err
+		}
+		whole.Trace = append(whole.Trace, frame)
+	}
+	return whole, nil
+}
+
+// laidOut returns the JSON object that a line ends with, indented, or "".
+func laidOut(line string) string {
+	start := strings.IndexByte(line, '{')
+	var out bytes.Buffer
+	if start < 0 || json.Indent(&out, []byte(line[start:]), "", "  ") != nil {
+		return ""
+	}
+	return cut(out.String(), maxWholeLine)
+}
+
+func fieldsOf(r record.Row) []api.LineField {
+	var fields []api.LineField
+	add := func(name string, v record.Value) {
+		f := api.LineField{Name: name, Value: cut(v.String(), maxLogLine)}
+		if len(f.Value) <= maxTermValue {
+			f.Filter = filter.Term(name, "=", f.Value)
+		}
+		fields = append(fields, f)
+	}
+	for _, f := range r.Table().OwnFields() {
+		if isPlace := f <= record.StatusField || f == record.Time || f == record.TimeS; !isPlace && r.Has(f) {
+			add(f.Name(), r.Value(f))
+		}
+	}
+	for name, v := range r.SourceFields() {
+		add(record.NameOf(name), v)
+	}
+	return fields
 }
 
 func (s *source) line(n, limit int) (doc.LogLine, error) {
@@ -74,68 +143,32 @@ func (s *source) line(n, limit int) (doc.LogLine, error) {
 	return doc.LogLine{Number: n, Text: cut(line, limit)}, nil
 }
 
+// rowsAt returns those of one source's rows that are at a line.
+func rowsAt(rows record.Rows, line int) record.Rows {
+	from := sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Line() >= line })
+	to := sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Line() > line })
+	return rows.Slice(from, to)
+}
+
 func levelAt(rows record.Rows, line int) string {
-	for i := sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Line() >= line }); i < rows.Len() && rows.At(i).Line() == line; i++ {
-		if level := rows.At(i).Text(record.Level); level != "" {
+	for r := range rowsAt(rows, line).All() {
+		if level := r.Text(record.Level); level != "" {
 			return level
 		}
 	}
 	return ""
 }
 
-func (e *Engine) matching(ctx context.Context, s *source, v view.View) (*matches, error) {
-	key := matchKey{s.info.Name, strings.TrimSpace(v.Log.Search), v.Log.Pattern, keyOf(view.View{Time: v.Time, SensorOffset: v.SensorOffset})}
-	if e.matches != nil && e.matches.key == key {
-		return e.matches, nil
+// cutAround shortens a line for the list. Where its first match would be cut off, its start goes instead.
+func cutAround(line string, first [][2]int) string {
+	if len(first) == 0 || first[0][1] <= maxLogLine || first[0][0] <= beforeMatch {
+		return cut(line, maxLogLine)
 	}
-	m := &matches{key: key, first: 1, last: s.text.Len(), rows: record.All(s.table)}
-	if key.time.timed && s.table.Has(record.TimeS) {
-		timed := within(record.All(e.tables()...), key.time).Where(func(r record.Row) bool { return r.Table() == s.table })
-		if m.last = 0; timed.Len() > 0 {
-			m.first, m.last = timed.At(0).Line(), timed.At(timed.Len()-1).Line()
-		}
+	start := first[0][0] - beforeMatch
+	for !utf8.RuneStart(line[start]) {
+		start++
 	}
-	shown := func(line int) bool { return line >= m.first && line <= m.last }
-	if key.pattern != "" {
-		set, err := e.patternsOf(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		pattern := set.Index(key.pattern)
-		shown = func(line int) bool {
-			return line >= m.first && line <= m.last && pattern >= 0 && set.Of(line) == pattern
-		}
-	}
-	switch {
-	case key.search != "":
-		if err := e.search(ctx, s, m, shown); err != nil {
-			return nil, err
-		}
-	case key.pattern != "":
-		m.lines = []int32{}
-		for line := m.first; line <= m.last; line++ {
-			if shown(line) {
-				m.lines = append(m.lines, int32(line))
-			}
-		}
-	}
-	e.matches = m
-	return m, nil
-}
-
-func (e *Engine) search(ctx context.Context, s *source, m *matches, shown func(line int) bool) error {
-	phrase := text.NewSearch(m.key.search)
-	m.lines = []int32{}
-	last := 0
-	err := s.text.Scan(ctx, text.Options{Progress: e.progress(s)}, func(l *text.Line) {
-		if l.Number != last && shown(l.Number) && phrase.InBytes(l.Full) {
-			m.lines, last = append(m.lines, int32(l.Number)), l.Number
-		}
-	})
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.info.Name, err)
-	}
-	return nil
+	return "…" + cut(line[start:], maxLogLine)
 }
 
 // cut shortens s to about limit bytes, and says so.

@@ -96,10 +96,12 @@ func (e *Engine) patternRows(ctx context.Context, v view.View) (record.Rows, err
 		}
 		tables = append(tables, s.numbers)
 	}
-	rows := record.All(tables...)
-	if key := keyOf(v); key.timed {
-		rows = within(rows, key)
+	// The filter may name the pattern's own fields, which the dataset lacks.
+	data, err := e.Dataset(view.View{SensorOffset: v.SensorOffset, Inputs: v.Inputs})
+	if err != nil {
+		return record.Rows{}, err
 	}
+	rows := data.Within(record.All(tables...), v.Time)
 	f, err := filter.Parse(v.Filter)
 	if err != nil {
 		return rows, err

@@ -4,19 +4,21 @@
 //
 // The operators are = != < <= > >= and ~ (contains, in any letter case). A bare name asks that the
 // field be present. Any other word, and anything quoted, is looked for in the record's line.
-// A leading ! turns a term round. A name or a value with spaces goes in quotes.
+// A leading ! negates a term. A name or a value with spaces goes in quotes. The word "and" between
+// terms changes nothing, and "or" separates alternatives. docs/filters.md is the user's account.
 package filter
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // A Filter is a parsed filter. The empty one keeps everything.
 type Filter struct {
-	text  string
-	terms []term
+	text         string
+	alternatives [][]term // a record passes if all the terms of one hold
 }
 
 type term struct {
@@ -26,7 +28,8 @@ type term struct {
 	quoted bool
 	not    bool
 
-	offset, length int // of the name
+	text           string // as typed
+	offset, length int    // of the name
 	valueOffset    int
 }
 
@@ -55,14 +58,31 @@ var operators = []string{"!=", "<=", ">=", "==", "=", "<", ">", "~"}
 func Parse(s string) (*Filter, error) {
 	p := parser{s: s}
 	f := &Filter{text: s}
+	var terms []term
+	var previous term
 	for p.skipSpace(); p.i < len(s); p.skipSpace() {
+		start := p.i
 		t, err := p.term()
 		if err != nil {
 			return nil, err
 		}
-		f.terms = append(f.terms, t)
+		t.text = s[start:p.i]
+		switch {
+		case !t.isConjunction():
+			terms = append(terms, t)
+		case len(terms) == 0 || previous.isConjunction() || strings.Trim(s[p.i:], spaces) == "":
+			return nil, p.fail(start, "%s needs a term on each side. To look for the word itself, put it in quotes.", t.text)
+		case strings.EqualFold(t.text, "or"):
+			f.alternatives, terms = append(f.alternatives, terms), nil
+		}
+		previous = t
 	}
+	f.alternatives = append(f.alternatives, terms)
 	return f, nil
+}
+
+func (t term) isConjunction() bool {
+	return strings.EqualFold(t.text, "and") || strings.EqualFold(t.text, "or")
 }
 
 type parser struct {
@@ -82,14 +102,17 @@ func (p *parser) fail(from int, format string, args ...any) error {
 
 func (p *parser) term() (t term, err error) {
 	start := p.i
-	if t.not = p.at("!"); t.not {
+	t.not = p.at("!")
+	if t.not {
 		p.i++
 	}
 	t.offset, t.quoted = p.i, p.at(`"`)
-	if t.name, err = p.word(operatorChars); err != nil {
+	t.name, err = p.word(operatorChars)
+	if err != nil {
 		return t, err
 	}
-	if t.length = p.i - t.offset; t.name == "" {
+	t.length = p.i - t.offset
+	if t.name == "" {
 		p.i = min(p.i+1, len(p.s))
 		return t, p.fail(start, "A field name or some text is missing here.")
 	}
@@ -171,7 +194,7 @@ func quote(s string) string {
 
 // Names reports whether some term is about the named field.
 func (f *Filter) Names(name string) bool {
-	for _, t := range f.terms {
+	for _, t := range slices.Concat(f.alternatives...) {
 		if t.name == name && (t.op != "" || !t.quoted) {
 			return true
 		}
