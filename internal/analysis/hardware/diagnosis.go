@@ -1,0 +1,298 @@
+package hardware
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// A Diagnosis is the words, the evidence and the advice of a finding about the hardware.
+type Diagnosis struct {
+	Title, Detail string
+	Lines         []int // in the setup's source; the first shows it best
+	Tips          []advice.Tip
+}
+
+func (d *Diagnosis) say(format string, args ...any) {
+	d.Detail = strings.TrimSpace(d.Detail + " " + fmt.Sprintf(format, args...))
+}
+
+func (d *Diagnosis) cite(lines ...int) {
+	for _, line := range lines {
+		if line > 0 && !slices.Contains(d.Lines, line) {
+			d.Lines = append(d.Lines, line)
+		}
+	}
+}
+
+// Target returns whom advice is for.
+func (a Assessment) Target() advice.Target { return advice.Target{Engine: a.engine(), Setup: a.setup} }
+
+// deviceName names the GPUs, or the system memory where the model is only there. It is "" if they are not known.
+func (r run) deviceName() string {
+	if !r.hasGPU() {
+		if r.cpuOnly && r.hostKnown {
+			return r.host.name
+		}
+		return ""
+	}
+	var names []string
+	for _, g := range r.gpus {
+		names = append(names, g.name)
+	}
+	if len(slices.Compact(slices.Clone(names))) == 1 && len(names) > 1 {
+		return fmt.Sprintf("%d× %s", len(names), names[0])
+	}
+	return strings.Join(names, " + ")
+}
+
+func (r run) theDevice() string { return "the " + cmp.Or(r.deviceName(), "GPU") }
+
+func mib(bytes float64) string { return human.Count(math.Round(bytes/mebibyte)) + " MiB" }
+
+func speed(tps float64) string { return human.In(record.TokensPerSecond, tps) }
+
+// rough writes an estimate with no more digits than it deserves.
+func rough(tps float64) string {
+	if tps < 10 {
+		return fmt.Sprintf("%.1f", tps)
+	}
+	return human.Count(math.Round(tps))
+}
+
+func (r Range) String() string { return rough(r.Low) + " to " + rough(r.High) }
+
+// Offload explains a model that is partly or wholly in system memory. Its Title is "" unless the model fits the GPUs, and it
+// has no Tips where the log does not show what would fit.
+func (a Assessment) Offload() Diagnosis {
+	var d Diagnosis
+	if a.offGPU && a.Measured > 0 && a.Measured < a.Low {
+		where := "partly on the CPU"
+		if a.placed.hostLayers == 1 {
+			where = "on the CPU"
+		}
+		d.Title = fmt.Sprintf("The model runs %s at %s. It fits in your GPU, which should give %s", where, speed(a.Measured), a.Range)
+	}
+	if share, ok := a.hostShare(); ok {
+		d.say("The part in system memory takes about %s%% of each token's time.", human.Count(math.Round(100*share)))
+	}
+	if !a.memory.known() {
+		return d
+	}
+	d.say("With every layer on %s it needs %s, and %s were free.", a.theDevice(), mib(a.memory.needed()), mib(a.memory.free))
+	d.cite(a.gpus[0].found.Line)
+	d.Tips = a.remedies(a.memory)
+	return d
+}
+
+// hostShare returns the share of a token's time that is left when the GPUs' expected part is taken from the measured whole.
+func (a Assessment) hostShare() (share float64, ok bool) {
+	if !a.hasModel || !a.hasGPU() || a.Measured == 0 || a.shared || a.drafted || a.placed.hostLayers == 1 || a.placed.hostExperts == 0 {
+		return 0, false
+	}
+	loads, _ := a.loads(a.placed, a.Depth)
+	share = 1
+	for _, l := range loads[1:] {
+		share -= a.Measured * l.seconds(l.device.most, a.model.latent)
+	}
+	return share, share > 0
+}
+
+// smallestUsefulContext is the least context that advice proposes.
+const smallestUsefulContext = 4096
+
+// remedies says what would put the model on the GPUs, and what speed to expect then.
+func (a Assessment) remedies(f fit) []advice.Tip {
+	gives := func(p placement) string {
+		if !a.hasModel || !a.hasGPU() {
+			return ""
+		}
+		return "; expect " + a.estimate(p, min(a.Depth, f.context)).String() + " tok/s"
+	}
+	allLayers := advice.Enable(advice.GPULayers)
+	if f.fits() {
+		if a.placed.hostLayers == 0 {
+			return []advice.Tip{advice.Say("It fits, so leave no experts or tensors on the CPU" + gives(placement{}) + ".")}
+		}
+		if !a.Target().Applies(allLayers) {
+			return []advice.Tip{advice.Say("It fits, so close what else uses the GPU, and load the model again.")}
+		}
+		return []advice.Tip{advice.Say("It fits; use {}.", allLayers)}
+	}
+	var tips []advice.Tip
+	slots := 1.0
+	if a.engine() == record.EngineOllama {
+		slots = float64(max(a.setup.Slots, 1)) // its context is that of one request
+	}
+	plain, quantised := f.largestContext(), f.with(f.context, elementBytes("q8_0", "q8_0"))
+	if plain >= smallestUsefulContext*slots {
+		tips = append(tips, advice.Say("It would fit with {}"+gives(placement{})+".", advice.Lower(advice.Context).ToNumber(math.Floor(plain/slots))))
+	}
+	if quantised.fits() && quantised.cache < f.cache {
+		tips = append(tips,
+			advice.Say("To keep the context, quantise the KV cache with {}.", advice.Enable(advice.KVCacheType)),
+			advice.Say("Add {}, which needs flash attention.", advice.Enable(advice.ValueCacheType)))
+	}
+	if len(tips) > 0 {
+		return append(tips, advice.Say("Use {} with it.", allLayers).If(a.placed.hostLayers > 0 && a.engine() == record.EngineLlamaCpp))
+	}
+	if layers, ok := a.expertLayersToMove(f); ok && a.Target().Applies(advice.Set(advice.ExpertsOnCPU).ToNumber(layers)) {
+		moved := placement{hostExperts: layers / a.model.layers}
+		return []advice.Tip{
+			advice.Say("Keep only experts in system memory, with {}"+gives(moved)+".", advice.Set(advice.ExpertsOnCPU).ToNumber(layers)),
+			advice.Say("Use {} with it.", allLayers).If(a.placed.hostLayers > 0),
+		}
+	}
+	room := f.free - headroom - (f.with(min(f.context, smallestUsefulContext), f.elementBytes).needed() - f.weights)
+	if room <= 0 {
+		return []advice.Tip{advice.Say("Too little is free for a model; close what else uses the GPU.")}
+	}
+	return []advice.Tip{advice.Say(fmt.Sprintf("Use a model or a quantisation of at most %s, which would fit with a context of %s tokens.",
+		human.Bytes(room), human.Count(min(f.context, smallestUsefulContext))))}
+}
+
+// expertLayersToMove returns how many layers must leave their experts in system memory for the rest to fit.
+func (a Assessment) expertLayersToMove(f fit) (layers float64, ok bool) {
+	if !a.hasModel || a.model.experts == 0 || a.gpus[0].shared {
+		return 0, false
+	}
+	_, experts, _ := a.model.parts()
+	layers = math.Ceil((f.needed() + headroom - f.free) / experts * a.model.layers)
+	return layers, layers <= a.model.layers
+}
+
+// ExceedsDevice reports whether a start's buffers on some device add up to more than its memory.
+func ExceedsDevice(setup *record.Setup) bool {
+	return slices.ContainsFunc(setup.Devices, func(d record.Device) bool { return d.TotalBytes > 0 && allocated(setup, onDevice(d.ID)) > d.TotalBytes })
+}
+
+// Overcommit explains a start that allocated more on a GPU than the GPU holds well.
+func (a Assessment) Overcommit() (Diagnosis, bool) {
+	for _, g := range a.gpus {
+		used, total := allocated(a.setup, onDevice(g.found.ID)), g.found.TotalBytes
+		metal := g.found.Backend == record.BackendMetal
+		// With only some layers on it, Metal maps more of the file than it reads. Other integrated GPUs borrow memory at no cost.
+		if total == 0 || used <= total || metal && a.placed.usesHost() || !metal && (g.shared || g.found.Integrated) {
+			continue
+		}
+		d := Diagnosis{Title: fmt.Sprintf("The model needs %s, more than the %s that the GPU holds", mib(used), mib(total))}
+		if metal {
+			d.say("That is the most that macOS lets the GPU keep in memory, so it pages on every token.")
+		} else {
+			d.say("The driver keeps the rest in system memory, and every token waits for it.")
+		}
+		if a.Measured > 0 {
+			d.say("Decode ran at %s.", speed(a.Measured))
+		}
+		d.cite(g.found.Line)
+		for _, m := range a.setup.Memory {
+			if onDevice(g.found.ID)(m) {
+				d.cite(m.Line)
+			}
+		}
+		d.Tips = []advice.Tip{advice.Say("Move some of it to the other GPUs with {}.", advice.Set(advice.TensorSplit))}
+		if a.memory.known() && !a.memory.fits() {
+			d.Tips = a.remedies(a.memory)
+		}
+		return d, true
+	}
+	return Diagnosis{}, false
+}
+
+// Remote explains a model with layers on other machines.
+func (a Assessment) Remote() Diagnosis {
+	d := Diagnosis{Title: "Part of the model runs across the network, on " + human.Plural(len(a.remote), "RPC device")}
+	if a.Measured > 0 {
+		d.Title += ", and decode runs at " + speed(a.Measured)
+	}
+	d.say("Every token goes to %s in turn, so it waits for the network and for the slowest of them.", human.List(a.remote))
+	for _, m := range a.setup.Memory {
+		if slices.Contains(a.remote, m.Device) {
+			d.cite(m.Line)
+		}
+	}
+	d.Tips = []advice.Tip{
+		advice.Say("RPC adds memory, not speed. Use a model that fits this machine, or a wired network."),
+		advice.Say("Give the slowest device fewer layers with {}.", advice.Set(advice.TensorSplit)),
+	}
+	return d
+}
+
+// deepContext is the depth from which attention is much of a token's time.
+const deepContext = 8192
+
+// Slowness explains a speed far under the range, by the likeliest reason that the log supports.
+func (a Assessment) Slowness() (Diagnosis, bool) {
+	if _, overcommitted := a.Overcommit(); a.Verdict != Slow || overcommitted || a.offGPU && a.setup.GPULayers < a.setup.Layers {
+		return Diagnosis{}, false
+	}
+	d := Diagnosis{Title: fmt.Sprintf("Decode runs at %s, where %s should give %s", speed(a.Measured), a.theDevice(), a.Range)}
+	d.say("%s", a.reading())
+	d.cite(a.At.Line)
+	var first gpu
+	if len(a.gpus) > 0 {
+		first = a.gpus[0]
+		d.cite(first.found.Line)
+	}
+	switch {
+	case a.offGPU:
+		d.say("Part of the model is in system memory, though all of it would fit.")
+		d.Tips = a.remedies(a.memory)
+	case a.memory.measured && a.memory.known() && a.memory.needed() > a.memory.free:
+		d.say("It allocated %s where %s were free, so some of it may lie in system memory.", mib(a.memory.needed()), mib(a.memory.free))
+		d.Tips = a.remedies(a.memory)
+	case a.placed.usesHost():
+		d.Tips = []advice.Tip{advice.Say("Set {} to the number of physical cores.", advice.Set(advice.Threads)), advice.Say("Check that the machine is not swapping.")}
+	case a.setup.FlashAttention == "off" && a.Depth >= deepContext:
+		d.say("Flash attention is off, which costs most at a depth like this one.")
+		d.Tips = []advice.Tip{advice.Say("Try {}.", advice.Enable(advice.FlashAttention))}
+	case first.found.Backend == record.BackendVulkan && a.model.uneven:
+		d.say("Vulkan is often slow with BF16 and IQ weights.")
+		d.Tips = []advice.Tip{advice.Say("Try a Q8_0 or Q4_K_M file, or the vendor's own backend.")}
+	case first.found.Backend == record.BackendVulkan && first.vendor == nvidia:
+		d.say("It runs under Vulkan.")
+		d.Tips = []advice.Tip{advice.Say("Try the CUDA build.")}
+	case a.placed.assumed:
+		d.say("The log does not show where the model lies; the usual cause is that part of it is not on the GPU.")
+		d.Tips = []advice.Tip{
+			advice.Say("Run `ollama ps`, which should say 100% GPU.").For(record.EngineOllama),
+			advice.Say("Add the engine's start-up log, which shows how many layers are on the GPU."),
+		}
+	default:
+		d.say("The log shows no cause.")
+		d.Tips = []advice.Tip{advice.Say("Check for another program on the GPU, a power limit and heat. A sensor log taken during a reply would show them.")}
+	}
+	return d, true
+}
+
+// reading says what a token reads, and how fast the device can.
+func (a Assessment) reading() string {
+	loads, _ := a.loads(a.judged(), a.Depth)
+	var bytes float64
+	for _, l := range loads {
+		bytes += l.weights + l.cache
+	}
+	last := loads[len(loads)-1].device
+	text := fmt.Sprintf("Each token reads %s; the %s reads %s", human.Bytes(bytes), last.name, last.bandwidth())
+	if a.setup.TensorParallel > 1 {
+		text = strings.Replace(text, ";", " on each GPU;", 1)
+	}
+	if len(loads) > 1 && a.judged().usesHost() {
+		text += ", and system memory " + a.host.bandwidth()
+	}
+	return text + "."
+}
+
+func (d device) bandwidth() string {
+	text := human.Count(math.Round(d.most/gigabyte)) + " GB/s"
+	if d.least < d.most {
+		return human.Count(math.Round(d.least/gigabyte)) + " to " + text
+	}
+	return text
+}
