@@ -41,17 +41,24 @@ func (c *call) findings(failOn doc.Severity) error {
 			failing++
 		}
 	}
-	d := doc.Document{Findings: found}
-	if len(found) == 0 {
-		d.Healthy = "Nothing was found."
-	}
-	if err := c.writeRows(jsonl, func() error { return c.writeDocument(d) }); err != nil {
+	if err := c.writeRows(jsonl, func() error { return c.writeFindings(found) }); err != nil {
 		return err
 	}
 	if failing > 0 {
 		return gateError{fmt.Errorf("-fail-on %s: %s", failOn, human.Plural(failing, "finding"))}
 	}
 	return nil
+}
+
+func (c *call) writeFindings(found []doc.Finding) error {
+	d := doc.Document{Findings: found}
+	if len(found) == 0 {
+		d.Notes = []string{"Nothing was found. `tokscope answer` says what was checked."}
+	}
+	if err := c.engine.FillLines(&d); err != nil {
+		return err
+	}
+	return c.writeDocument(d)
 }
 
 func findingLine(f doc.Finding) []byte {

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"tokscope/internal/analysis/answer"
+	"tokscope/internal/analysis/compare"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
@@ -14,19 +16,24 @@ func (e *Engine) Answer(ctx context.Context, v view.View) (doc.Answer, error) {
 	if err != nil {
 		return doc.Answer{}, err
 	}
-	if err := e.addAnswer(ctx, v, &d); err != nil {
-		return doc.Answer{}, err
-	}
 	return *d.Answer, nil
 }
 
-// addAnswer finishes an Overview. An answer that d has already is an offer, which a finding may outrank.
-func (e *Engine) addAnswer(_ context.Context, _ view.View, d *doc.Document) error {
-	in := answer.Input{Findings: d.Findings}
-	if d.Answer != nil {
-		in.Offers = append(in.Offers, *d.Answer)
+// addAnswer finishes an Overview: it chooses the answer, merges like findings, and fills in the lines that they cite.
+// An answer that d has already is an offer, which a finding may outrank.
+func (e *Engine) addAnswer(_ context.Context, v view.View, d *doc.Document) error {
+	s, err := e.selected(v)
+	if err != nil {
+		return err
 	}
-	chosen := answer.Choose(in)
-	d.Answer = &chosen
-	return nil
+	if err := e.FillLines(d); err != nil {
+		return err
+	}
+	chosen, rest := answer.Choose(answer.Input{
+		Dataset: s.dataset, Sources: e.Sources(), Figures: d.Figures,
+		Findings: d.Findings, Hidden: slices.DeleteFunc(slices.Clone(s.log.judged()), s.dataset.Shows),
+		Comparison: compare.Answer(s.dataset, v.Compare), Offer: d.Answer,
+	})
+	d.Answer, d.Findings = &chosen, rest
+	return e.FillLines(d)
 }

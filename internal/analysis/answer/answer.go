@@ -1,42 +1,198 @@
-// Package answer chooses the sentence that a document opens on, from the findings and from the
-// outcomes that other analyses offer.
+// Package answer chooses the sentence that a document opens on. In order, that is a failure, a
+// problem, a comparison, a warning, a benchmark's result, or else what ran and what was checked.
 package answer
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 )
 
 // Input is what an answer is chosen from.
 type Input struct {
-	Findings []doc.Finding // most costly first
-	Offers   []doc.Answer  // the best first
+	Dataset *dataset.Dataset
+	Sources []doc.Source
+	Figures []doc.Figure // the Overview's
+
+	// Findings are those in view, and Hidden those that the filter or the zoom hides; each the worst first.
+	Findings, Hidden []doc.Finding
+
+	// The outcomes that other analyses offer. Any may be nil.
+	Comparison *doc.Answer
+	Offer      *doc.Answer // the Overview's own
+	Hardware   *doc.Answer // the speed, held against the hardware's
 }
 
-// Choose returns the answer: a failure, else a problem or a warning, else the best offer.
-func Choose(in Input) doc.Answer {
-	if i := slices.IndexFunc(in.Findings, func(f doc.Finding) bool { return f.Failure != "" }); i >= 0 {
-		return fromFinding(doc.Failed, in.Findings[i])
+// Choose returns the answer, and the findings that it leaves to be listed below it.
+func Choose(in Input) (doc.Answer, []doc.Finding) {
+	var a doc.Answer
+	rest := slices.Clone(in.Findings)
+	if i, ok := in.leader(); ok {
+		a = in.fromFinding(in.Findings[i])
+		rest = slices.Delete(rest, i, i+1)
+	} else {
+		a = in.outcome()
 	}
-	if i := slices.IndexFunc(in.Findings, leads); i >= 0 {
-		return fromFinding(doc.Trouble, in.Findings[i])
+	in.addHidden(&a)
+	if a.Verdict == doc.Normal || a.Verdict == doc.Unjudged {
+		say(&a, unread(in.Sources))
+		in.addCoverage(&a)
 	}
-	if len(in.Offers) > 0 {
-		return in.Offers[0]
-	}
-	return doc.Answer{Verdict: doc.Unjudged, Label: "Speed not judged", Text: "No problem or warning was found."}
+	return a, merged(rest)
 }
 
-func leads(f doc.Finding) bool {
-	return f.Severity != doc.Note && !f.Caveat
+// explains lists, for a finding that tells where or why things went wrong, those that only show that they did.
+var explains = map[doc.FindingID][]doc.FindingID{
+	doc.IDOddInstance:        slices.Concat(loadSymptoms, []doc.FindingID{doc.IDIncident, doc.IDDecodeDrop, doc.IDThroughputCollapse}),
+	doc.IDIncident:           slices.Concat(loadSymptoms, []doc.FindingID{doc.IDErrors, doc.IDThroughputCollapse}),
+	doc.IDKVFull:             {doc.IDQueueing, doc.IDThroughputCollapse},
+	doc.IDThroughputCollapse: {doc.IDQueueing},
+	doc.IDMemoryTight:        {doc.IDPartialOffload, doc.IDSlowForHardware, doc.IDDecodeDrop},
+	doc.IDRemoteLayers:       {doc.IDSlowForHardware},
+	doc.IDPartialOffload:     {doc.IDSlowForHardware, doc.IDReloads, doc.IDTruncated, doc.IDContextShift, doc.IDQueueing, doc.IDTimeout, doc.IDUnfinishedStart},
+	doc.IDCPUAttention:       {doc.IDSlowForHardware},
+	doc.IDTooManyThreads:     {doc.IDSlowForHardware},
+	doc.IDThrottling:         {doc.IDSlowForHardware, doc.IDDrift},
+	doc.IDQueueing:           {doc.IDFailed, doc.IDTimeout},
 }
 
-func fromFinding(verdict doc.Verdict, f doc.Finding) doc.Answer {
-	return doc.Answer{
-		Verdict: verdict, Label: findings.LabelOf(f), Text: strings.TrimSuffix(f.Title, ".") + ".", Detail: f.Detail,
-		Advice: f.Advice, Options: f.Options, Finding: f.ID, At: f.At, Evidence: f.Evidence,
+var loadSymptoms = []doc.FindingID{doc.IDKVFull, doc.IDQueueing, doc.IDFailed, doc.IDTimeout}
+
+// refinesComparison lists the warnings that say more than a comparison of the same runs does.
+var refinesComparison = []doc.FindingID{doc.IDRegression, doc.IDOddInstance}
+
+func canLead(f doc.Finding) bool { return f.Severity != doc.Note && !f.Caveat }
+
+func isFailure(f doc.Finding) bool { return f.Failure != "" }
+
+// leader returns the index of the finding that the answer rests on.
+func (in Input) leader() (int, bool) {
+	tests := []func(doc.Finding) bool{
+		func(f doc.Finding) bool { return isFailure(f) && findings.NamesCause(f) },
+		func(f doc.Finding) bool { return f.Severity == doc.Problem && findings.NamesCause(f) },
+		isFailure,
+		func(f doc.Finding) bool { return canLead(f) && !in.isExplained(f) && !in.yieldsToComparison(f) },
+	}
+	for _, test := range tests {
+		if i := slices.IndexFunc(in.Findings, test); i >= 0 {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+func (in Input) isExplained(symptom doc.Finding) bool {
+	for id, symptoms := range explains {
+		if slices.Contains(symptoms, symptom.ID) && slices.ContainsFunc(in.Findings, func(f doc.Finding) bool { return f.ID == id && canLead(f) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (in Input) yieldsToComparison(f doc.Finding) bool {
+	return in.Comparison != nil && f.Severity == doc.Warning && !slices.Contains(refinesComparison, f.ID)
+}
+
+func (in Input) fromFinding(f doc.Finding) doc.Answer {
+	a := restingOn(f)
+	a.Verdict, a.Label = doc.Trouble, findings.LabelOf(f)
+	if i := slices.IndexFunc(in.Findings, isFailure); i >= 0 {
+		a.Verdict = doc.Failed
+		a.Label = string(cmp.Or(f.Failure, in.Findings[i].Failure))
+		a.Facts = factsAt(in.Dataset, f.At)
+	}
+	return a
+}
+
+func restingOn(f doc.Finding) doc.Answer {
+	return doc.Answer{Text: sentence(f.Title), Detail: f.Detail, Advice: f.Advice, Options: f.Options, Finding: f.ID, At: f.At, Evidence: f.Evidence}
+}
+
+// outcome is the answer where no finding leads.
+func (in Input) outcome() doc.Answer {
+	var a doc.Answer
+	switch {
+	case in.Comparison != nil:
+		a = *in.Comparison
+		say(&a, in.remarks(canLead)...)
+		return a
+	case in.Offer != nil:
+		return *in.Offer
+	default:
+		a = in.describe()
+	}
+	if in.Hardware != nil && a.Finding == "" {
+		addHardware(&a, *in.Hardware)
+	}
+	say(&a, in.remarks(func(f doc.Finding) bool { return f.ID != a.Finding && isRemarkable(f) })...)
+	return a
+}
+
+// addHardware adds how the speed stands against the hardware's. A benchmark stays a result.
+func addHardware(a *doc.Answer, hardware doc.Answer) {
+	switch {
+	case a.Verdict == doc.Unjudged && hardware.Verdict == doc.Normal:
+		a.Verdict, a.Label, a.Text, a.Detail = doc.Normal, hardware.Label, hardware.Text, hardware.Detail+" "+a.Detail
+	case a.Verdict == doc.Unjudged:
+		a.Detail = strings.TrimSpace(hardware.Detail + " " + a.Detail)
+	case hardware.Verdict == doc.Normal:
+		say(a, hardware.Text)
+	}
+	a.Controls, a.Checked, a.Unchecked = hardware.Controls, hardware.Checked, hardware.Unchecked
+}
+
+// isRemarkable reports whether a finding that does not lead still belongs under the answer.
+func isRemarkable(f doc.Finding) bool {
+	return f.Severity != doc.Note || !f.Normal && (!f.Caveat || f.ID == doc.IDLoadDominates)
+}
+
+// remarks returns the titles of the first findings of a sort.
+func (in Input) remarks(wanted func(doc.Finding) bool) []string {
+	const most = 2
+	var titles []string
+	for _, f := range in.Findings {
+		if title := sentence(f.Title); wanted(f) && len(titles) < most && !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+	}
+	return titles
+}
+
+// addHidden says that the selection hides what would otherwise lead.
+func (in Input) addHidden(a *doc.Answer) {
+	hidden := slices.DeleteFunc(slices.Clone(in.Hidden), func(f doc.Finding) bool { return !canLead(f) })
+	if len(hidden) == 0 {
+		return
+	}
+	worst, selection := hidden[0], "filter"
+	if strings.TrimSpace(in.Dataset.View.Filter) == "" {
+		selection = "zoom"
+	}
+	told := fmt.Sprintf("The %s hides a %s: %s", selection, worst.Severity, sentence(worst.Title))
+	if len(hidden) > 1 {
+		told += " It hides " + human.Count(len(hidden)-1) + " more."
+	}
+	switch a.Verdict {
+	case doc.Normal, doc.Unjudged:
+		*a = doc.Answer{
+			Verdict: doc.Unjudged, Label: "Hidden by the " + selection, Text: told, Detail: "Of what is shown: " + a.Text,
+			Advice: "Clear the " + selection + " to see it.", At: worst.At,
+		}
+	case doc.Failed, doc.Trouble, doc.Result:
+		say(a, told)
 	}
 }
+
+// say adds sentences to the detail.
+func say(a *doc.Answer, sentences ...string) {
+	a.Detail = strings.Join(slices.DeleteFunc(append([]string{strings.TrimSpace(a.Detail)}, sentences...), func(s string) bool { return s == "" }), " ")
+}
+
+func sentence(title string) string { return strings.TrimSuffix(title, ".") + "." }

@@ -1,6 +1,9 @@
 package findings
 
 import (
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings/shift"
 	"tokscope/internal/analysis/trace"
 	"tokscope/internal/model/record"
@@ -82,4 +85,13 @@ func speculates(t *trace.Trace) bool {
 	}
 	u := t.Decode.At(0).Setup()
 	return u != nil && u.DraftModel != ""
+}
+
+// FewestSpeeds is how many speeds it takes to show a slowdown.
+const FewestSpeeds = shift.MinPoints + lastPoints
+
+// CanShowSlowdown reports whether a system has enough speeds for the rules to find one.
+func CanShowSlowdown(s *dataset.System) bool {
+	isLong := func(t trace.Trace) bool { return t.Decode.Len() >= FewestSpeeds }
+	return s.Completed.Having(record.DecodeTPS).Len() >= FewestSpeeds || s.Intervals.Len() >= FewestSpeeds || slices.ContainsFunc(s.Traces(), isLong)
 }

@@ -1,0 +1,204 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// describe says what ran, for a log in which nothing went wrong.
+func (in Input) describe() doc.Answer {
+	for _, g := range in.Dataset.Groups() {
+		var a doc.Answer
+		switch g.Kind {
+		case dataset.LoadTest:
+			a = loadTestResult(g)
+		case dataset.Report:
+			a = in.singleResult()
+		case dataset.Benchmark:
+			a = in.benchmarkResult(g)
+		case dataset.Windows:
+			a = in.describeWindows(g)
+		case dataset.Traffic:
+			a = in.describeRequests(g)
+		case dataset.Readings:
+			a = in.describeReadings(g)
+		}
+		if a.Text != "" {
+			say(&a, in.energy())
+			return a
+		}
+	}
+	if i := slices.IndexFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDNoMeasurements }); i >= 0 {
+		a := restingOn(in.Findings[i])
+		a.Verdict, a.Label = doc.Unjudged, "No timings"
+		return a
+	}
+	if in.Dataset.Filtered() && in.Dataset.Matched.Len() == 0 {
+		return doc.Answer{Verdict: doc.Unjudged, Label: "Nothing shown", Text: "No record passes the filter."}
+	}
+	return unjudged("No problem was found, and there is no speed to judge.")
+}
+
+func unjudged(format string, args ...any) doc.Answer {
+	return doc.Answer{Verdict: doc.Unjudged, Label: "Speed not judged", Text: fmt.Sprintf(format, args...)}
+}
+
+// figure returns the first headline figure of a field, with its unit and what it is of, or "".
+func (in Input) figure(f record.Field) string {
+	var texts []string
+	for _, figure := range in.Figures {
+		if figure.Field != f {
+			continue
+		}
+		text := strings.TrimSpace(figure.Value + " " + figure.Unit)
+		if figure.Subject != "" {
+			text += " for " + dataset.Clip(figure.Subject)
+		}
+		texts = append(texts, text)
+	}
+	return human.List(texts)
+}
+
+// steadyRatio is the most by which the speeds of steady requests differ, leaving out a tenth at each end.
+const steadyRatio = 1.15
+
+func (in Input) describeRequests(g *dataset.Group) doc.Answer {
+	count := human.Plural(g.Completed.Len(), "request")
+	if g.Completed.Len() == 1 {
+		count = "The request"
+	}
+	decode, prefill := in.figure(record.DecodeTPS), in.figure(record.PrefillTPS)
+	var a doc.Answer
+	switch speeds := g.Completed.Nums(record.DecodeTPS); {
+	case g.Completed.Len() == 0 && decode+prefill == "":
+		return a
+	case g.Completed.Len() == 0:
+		a = unjudged("No request completed in this log. Until then, %s.", in.speeds())
+	case decode != "" && isSteady(speeds):
+		a = unjudged("%s decoded at a steady %s%s.", count, decode, in.noErrors(g))
+	case decode != "":
+		a = unjudged("%s decoded at %s%s.", count, decode, in.noErrors(g))
+	case prefill != "" && g.Completed.Len() == 1:
+		a = unjudged("The request read its prompt at %s%s.", prefill, in.noErrors(g))
+	case prefill != "":
+		a = unjudged("%s read their prompts at %s%s.", count, prefill, in.noErrors(g))
+	case in.figure(record.TotalS) != "" && g.Completed.Len() == 1:
+		a = unjudged("The request took %s%s.", in.figure(record.TotalS), in.noErrors(g))
+	case in.figure(record.TotalS) != "":
+		a = unjudged("%s took a median of %s%s.", count, in.figure(record.TotalS), in.noErrors(g))
+	default:
+		a = unjudged("%s completed%s.", count, in.noErrors(g))
+	}
+	say(&a, timeSpent(g.Completed))
+	if i := slices.IndexFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDNoSpeeds || f.ID == doc.IDNoMeasurements }); i >= 0 {
+		say(&a, sentence(in.Findings[i].Title))
+		a.Advice, a.Options, a.Finding = in.Findings[i].Advice, in.Findings[i].Options, in.Findings[i].ID
+	}
+	return a
+}
+
+func isSteady(speeds []float64) bool {
+	const fewest = 3
+	if len(speeds) < fewest {
+		return false
+	}
+	q := stats.Quantiles(speeds, 0.1, 0.9)
+	return q[1] <= steadyRatio*q[0]
+}
+
+// noErrors writes ", with no errors" where the log shows that.
+func (in Input) noErrors(g *dataset.Group) string {
+	isError := func(level record.Value) bool { return level.String() == record.Error }
+	if g.Failed.Len()+g.Unfinished.Len() > 0 || in.Dataset.All.OfKind(record.Event).Matching(record.Level.Name(), isError).Len() > 0 || unread(in.Sources) != "" {
+		return ""
+	}
+	return ", with no errors"
+}
+
+// timeSpent says where the requests' time went.
+func timeSpent(requests record.Rows) string {
+	const leastShare, leastS = 0.05, 5
+	type part struct {
+		name    string
+		seconds float64
+	}
+	parts := []part{
+		{"decode", requests.Sum(record.DecodeS)}, {"prefill", requests.Sum(record.PrefillS)},
+		{"loading", requests.Sum(record.LoadS)}, {"waiting", requests.Sum(record.QueueS)},
+	}
+	known := 0.0
+	for _, p := range parts {
+		known += p.seconds
+	}
+	whole := max(known, requests.Sum(record.TotalS))
+	if known < whole/2 || whole < leastS {
+		return ""
+	}
+	parts = append(parts, part{"other things", whole - known})
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.seconds, a.seconds) })
+	var shares []string
+	for _, p := range parts {
+		if p.seconds >= leastShare*whole {
+			shares = append(shares, human.Count(100*p.seconds/whole)+"% to "+p.name)
+		}
+	}
+	shares[0] = strings.Replace(shares[0], "% to", "% went to", 1)
+	return fmt.Sprintf("Of %s of work, %s.", human.RoughSeconds(whole), human.List(shares))
+}
+
+func (in Input) describeWindows(g *dataset.Group) doc.Answer {
+	throughput := in.figure(record.OutputThroughput)
+	if throughput == "" {
+		return doc.Answer{}
+	}
+	load := ""
+	if _, running, _ := dataset.Peak(g.Intervals, record.Running); running > 1 {
+		load = ", for up to " + human.Plural(running, "request") + " at once"
+	}
+	a := unjudged("The server generated %s while busy%s.", throughput, load)
+	if _, usage, _ := dataset.Peak(g.Intervals, record.KVUsage); usage > 0 {
+		say(&a, "The KV cache was at most "+human.Percent(usage)+" full.")
+	}
+	if _, waiting, known := dataset.Peak(g.Intervals, record.Waiting); waiting > 0 {
+		say(&a, "Up to "+human.Plural(waiting, "request")+" waited, never for long.")
+	} else if known {
+		say(&a, "No request had to wait.")
+	}
+	return a
+}
+
+func (in Input) describeReadings(g *dataset.Group) doc.Answer {
+	var peaks []string
+	for _, f := range []record.Field{record.PowerW, record.TempC, record.GPUUtil, record.MemoryBytes} {
+		if _, most, _ := dataset.Peak(g.Samples, f); most > 0 {
+			peaks = append(peaks, dataset.Term(f.Name())+" "+human.In(f.Unit(), most))
+		}
+	}
+	if len(peaks) == 0 {
+		return doc.Answer{}
+	}
+	a := unjudged("Over %s the peaks were %s.", human.Plural(g.Samples.Len(), "sample"), human.List(peaks))
+	a.Label = "Sensor readings"
+	a.Advice = "Add the engine's log of the same time, to see these beside its speed."
+	return a
+}
+
+// energy lists what a generated token cost by each meter, else what a prompt's token did.
+func (in Input) energy() string {
+	const most = 2
+	var titles []string
+	for _, f := range in.Findings {
+		if f.ID == doc.IDEnergy && len(titles) < most {
+			titles = append(titles, sentence(f.Title))
+		}
+	}
+	return strings.Join(titles, " ")
+}

@@ -1,0 +1,148 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+func result(label, format string, args ...any) doc.Answer {
+	return doc.Answer{Verdict: doc.Result, Label: label, Text: fmt.Sprintf(format, args...)}
+}
+
+// resultFields are what a benchmark may measure, the most telling first.
+var resultFields = []record.Field{
+	record.DecodeTPS, record.OutputThroughput, record.OverallTPS, record.PrefillTPS, record.InputThroughput,
+	record.TTFTS, record.TPOTS, record.TotalS,
+}
+
+// speeds writes the two chief headline figures, as in "decode speed was 65.8 tok/s and prefill speed 2,877 tok/s".
+func (in Input) speeds() string {
+	const most = 2
+	var parts []string
+	for _, f := range resultFields {
+		figure := in.figure(f)
+		if figure == "" || len(parts) == most {
+			continue
+		}
+		if len(parts) == 0 {
+			figure = "was " + figure
+		}
+		parts = append(parts, dataset.Term(f.Name())+" "+figure)
+	}
+	return human.List(parts)
+}
+
+func (in Input) singleResult() doc.Answer {
+	speeds := in.speeds()
+	if speeds == "" {
+		return doc.Answer{}
+	}
+	return result("Benchmark", "The %s.", speeds)
+}
+
+// A setting is one combination of a benchmark's settings, with its result.
+type setting struct {
+	label string
+	runs  record.Rows
+	dataset.Estimate
+}
+
+// ranked returns the settings that have a result in a field, the best first.
+func ranked(g *dataset.Group, f record.Field) []setting {
+	g = g.Where(func(r record.Row) bool { return dataset.HasCentre(r, f) })
+	var settings []setting
+	for _, repeats := range g.Repeats() {
+		if e := dataset.EstimateOf(repeats.Rows, f.Name()); e.N > 0 {
+			settings = append(settings, setting{dataset.KeyLabel(g.Design().Names(), repeats.Key), repeats.Rows, e})
+		}
+	}
+	slices.SortStableFunc(settings, func(a, b setting) int { return cmp.Compare(b.Median, a.Median) })
+	if better, _ := dataset.Better(f.Name()); better == record.LessIsBetter {
+		slices.Reverse(settings)
+	}
+	return settings
+}
+
+// chiefResult ranks the settings by the first of some fields that the runs have.
+func chiefResult(g *dataset.Group, fields []record.Field) (record.Field, []setting) {
+	for _, f := range fields {
+		if !g.Runs.MayHave(f) && !g.Runs.MayHave(f.With(record.Median)) {
+			continue
+		}
+		if settings := ranked(g, f); len(settings) > 0 {
+			return f, settings
+		}
+	}
+	return 0, nil
+}
+
+func (in Input) benchmarkResult(g *dataset.Group) doc.Answer {
+	f, settings := chiefResult(g, resultFields)
+	if len(settings) == 0 {
+		return doc.Answer{}
+	}
+	if len(settings) > 1 {
+		return bestSetting("Benchmark", f, settings)
+	}
+	if a := in.singleResult(); a.Text != "" && g.Design().Names() == nil {
+		return a
+	}
+	a := result("Benchmark", "The %s was %s.", dataset.Term(f.Name()), human.In(f.Unit(), settings[0].Median))
+	if prefill := ranked(g, record.PrefillTPS); f != record.PrefillTPS && len(prefill) > 0 {
+		say(&a, "Prefill ran at "+human.In(record.TokensPerSecond, prefill[0].Median)+bestOf(prefill)+".")
+	}
+	return a
+}
+
+func bestOf(settings []setting) string {
+	if len(settings) == 1 {
+		return ""
+	}
+	return " at best, with " + settings[0].label
+}
+
+func bestSetting(label string, f record.Field, settings []setting) doc.Answer {
+	best, worst := settings[0], settings[len(settings)-1]
+	a := result(label, "The best %s of %s is %s, with %s.", dataset.Term(f.Name()), human.Plural(len(settings), "setting"), human.In(f.Unit(), best.Median), best.label)
+	a.At = best.At
+	say(&a, fmt.Sprintf("The worst is %s, with %s.", human.In(f.Unit(), worst.Median), worst.label))
+	return a
+}
+
+func loadTestResult(g *dataset.Group) doc.Answer {
+	f, settings := chiefResult(g, append([]record.Field{record.OutputThroughput}, resultFields...))
+	if len(settings) == 0 {
+		return doc.Answer{}
+	}
+	best := settings[0]
+	var latencies []string
+	for _, latency := range []struct {
+		name  string
+		field record.Field
+	}{{"TTFT", record.TTFTS}, {"TPOT", record.TPOTS}} {
+		if e := dataset.EstimateOf(best.runs, latency.field.Name()); e.N > 0 && latency.field != f {
+			latencies = append(latencies, "a "+latency.name+" of "+human.Seconds(e.Median))
+		}
+	}
+	if len(settings) > 1 {
+		a := bestSetting("Load test", f, settings)
+		if len(latencies) > 0 {
+			a.Detail = "That comes with " + human.List(latencies) + " on average. " + a.Detail
+		}
+		return a
+	}
+	text := "The " + dataset.Term(f.Name()) + " was " + human.In(f.Unit(), best.Median)
+	if streams := best.runs.At(0).Or(record.Concurrency, 0); streams > 1 {
+		text += " for " + human.Plural(streams, "request") + " at once"
+	}
+	if len(latencies) > 0 {
+		text += ", with " + human.List(latencies) + " on average"
+	}
+	return result("Load test", "%s.", text)
+}
