@@ -10,7 +10,7 @@ import (
 const (
 	// mostWithEvidence is how many of a document's findings show their lines in place.
 	mostWithEvidence = 40
-	// A finding shows its own line and those that it cites, up to mostEvidence, or else its neighbours.
+	// A finding shows its own line and the nearest that it cites, up to mostEvidence, or else its neighbours.
 	mostEvidence    = 5
 	longestEvidence = 600 // characters of a line
 )
@@ -45,7 +45,8 @@ func (e *Engine) evidence(at doc.Ref, cited []int) ([]doc.LogLine, error) {
 		return nil, nil
 	}
 	numbers := []int{at.Line}
-	for _, n := range cited {
+	distance := func(n int) int { return max(n-at.Line, at.Line-n) }
+	for _, n := range slices.SortedFunc(slices.Values(cited), func(a, b int) int { return distance(a) - distance(b) }) {
 		if len(numbers) < mostEvidence && !slices.Contains(numbers, n) {
 			numbers = append(numbers, n)
 		}

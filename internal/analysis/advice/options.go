@@ -58,7 +58,7 @@ var libraries = map[Setting]option{
 }
 
 var engines = map[string]engine{
-	LlamaCpp: {options: map[Setting]option{
+	record.EngineLlamaCpp: {checked: "commit 001648d", options: map[Setting]option{
 		Context:               {name: "-c", long: "ctx_size"},
 		KVCacheType:           {name: "-ctk", long: "cache_type_k", on: "q8_0"},
 		ValueCacheType:        {name: "-ctv", long: "cache_type_v", on: "q8_0", useless: lacksFlashAttention},
@@ -77,7 +77,7 @@ var engines = map[string]engine{
 		MicroBatch:            {name: "-ub", long: "ubatch_size"},
 		Threads:               {name: "-t", long: "threads"},
 		FlashAttention:        {name: "-fa", long: "flash_attn", on: "on"},
-		FlashAttentionKernels: {name: "-DGGML_CUDA_FA_QUANTS", on: "all"},
+		FlashAttentionKernels: {name: "-DGGML_CUDA_FA_QUANTS"},
 		CUDAArchitectures:     {name: "-DCMAKE_CUDA_ARCHITECTURES"},
 		PromptCacheRAM:        {name: "--cache-ram"},
 		CachePrompt:           {name: "cache_prompt", on: "true"},
@@ -93,7 +93,7 @@ var engines = map[string]engine{
 		Verbosity:             {name: "-lv", long: "verbosity", on: "4"},
 		Repetitions:           {name: "-r", long: "repetitions"},
 	}},
-	Ollama: {options: map[Setting]option{
+	record.EngineOllama: {checked: "v0.33.0-rc2", options: map[Setting]option{
 		Context:        {name: "num_ctx"},
 		ServerContext:  {name: "OLLAMA_CONTEXT_LENGTH"},
 		KVCacheType:    {name: "OLLAMA_KV_CACHE_TYPE", on: "q8_0", useless: lacksFlashAttention},
@@ -111,7 +111,7 @@ var engines = map[string]engine{
 		Port:           {name: "OLLAMA_HOST"},
 		Verbosity:      {name: "OLLAMA_DEBUG", on: "1"},
 	}},
-	VLLM: {options: map[Setting]option{
+	record.EngineVLLM: {checked: "commit 0009a88", options: map[Setting]option{
 		Context:          {name: "--max-model-len"},
 		MemoryFraction:   {name: "--gpu-memory-utilization"},
 		KVCacheType:      {name: "--kv-cache-dtype", on: "fp8"},
@@ -133,7 +133,7 @@ var engines = map[string]engine{
 		NoStatistics:     {name: "--disable-log-stats"},
 		APIServers:       {name: "--api-server-count"},
 	}},
-	SGLang: {options: map[Setting]option{
+	record.EngineSGLang: {checked: "commit 001067f", options: map[Setting]option{
 		Context:           {name: "--context-length"},
 		MemoryFraction:    {name: "--mem-fraction-static"},
 		KVCacheTokens:     {name: "--max-total-tokens"},
@@ -145,7 +145,7 @@ var engines = map[string]engine{
 		MicroBatch:        {name: "--chunked-prefill-size"},
 		Conservativeness:  {name: "--schedule-conservativeness"},
 		AttentionBackend:  {name: "--attention-backend"},
-		Eager:             {name: "--disable-cuda-graph"},
+		Eager:             {name: "--cuda-graph-backend-decode", on: "disabled"},
 		GraphBatch:        {name: "--cuda-graph-max-bs-decode"},
 		DataType:          {name: "--dtype"},
 		Quantization:      {name: "--quantization"},
@@ -159,7 +159,7 @@ var engines = map[string]engine{
 		Verbosity:         {name: "--log-level", on: "debug"},
 		DecodeLogInterval: {name: "--decode-log-interval"},
 	}},
-	MLX: {options: map[Setting]option{
+	record.EngineMLX: {checked: "commit d78bf58, after v0.31.3", options: map[Setting]option{
 		Context:         {name: "--max-kv-size"},
 		KVCacheType:     {name: "--kv-bits", on: "8", useless: hasRotatingCache},
 		MicroBatch:      {name: "--prefill-step-size"},
@@ -170,22 +170,30 @@ var engines = map[string]engine{
 		Verbosity:       {name: "--verbose", on: "True"},
 		Repetitions:     {name: "--num-trials"},
 	}},
-	Kobold: {options: map[Setting]option{
+	record.EngineKobold: {checked: "v1.76", options: map[Setting]option{
 		Context:     {name: "--contextsize"},
 		KVCacheType: {name: "--quantkv"},
 		GPULayers:   {name: "--gpulayers", on: "99"},
-		MicroBatch:  {name: "--batchsize"},
+		MicroBatch:  {name: "--blasbatchsize"},
 		Threads:     {name: "--threads"},
-		DraftLength: {name: "--draftamount"},
 		Port:        {name: "--port"},
 	}},
-	Tabby: {options: map[Setting]option{
+	record.EngineTabby: {checked: "commit e632af4", options: map[Setting]option{
 		Context:       {name: "max_seq_len"},
 		KVCacheTokens: {name: "cache_size"},
 		KVCacheType:   {name: "cache_mode"},
 		Parallel:      {name: "max_batch_size"},
 		MicroBatch:    {name: "chunk_size"},
 	}},
+}
+
+// Checked returns, for each engine, the version of its source in which its options were looked up.
+func Checked() map[string]string {
+	versions := map[string]string{}
+	for name, e := range engines {
+		versions[name] = e.checked
+	}
+	return versions
 }
 
 func lacksFlashAttention(u *record.Setup) bool { return u.FlashAttention == "off" }

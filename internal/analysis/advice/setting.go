@@ -6,17 +6,6 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// The engines, as record.Setup names them.
-const (
-	LlamaCpp = "llama.cpp"
-	Ollama   = "ollama"
-	VLLM     = "vllm"
-	SGLang   = "sglang"
-	MLX      = "mlx"
-	Kobold   = "koboldcpp"
-	Tabby    = "tabby"
-)
-
 // A Setting is what an option does, whichever engine has it.
 type Setting int
 

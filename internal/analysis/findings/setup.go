@@ -24,7 +24,7 @@ func init() {
 		id: doc.IDCPUAttention, section: Setup, check: cpuAttention, label: "Slow",
 		advice: tips("Usually the GPU build has no attention kernel for these KV cache types. Use f16, or q8_0 for both keys and values.",
 			advice.Say("Set {}.", advice.Set(advice.KVCacheType), advice.Set(advice.ValueCacheType)),
-			advice.Say("A CUDA build with {} has more kernels.", advice.Enable(advice.FlashAttentionKernels))),
+			advice.Say("Or list your pair of types in {} when you build for CUDA.", advice.Set(advice.FlashAttentionKernels))),
 		manual: manual{
 			sentence: "All layers are on the GPU, but the work leaves it in every layer, most likely for attention over a quantised KV cache.",
 			example:  "Part of every layer seems to run on the CPU. All 33 layers are on the GPU, yet the graph is split 66 times.",
