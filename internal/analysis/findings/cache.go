@@ -117,7 +117,7 @@ func printedMisses(s *source) []doc.Finding {
 		match, hasMatch := r.Num(record.MatchedTokens)
 		cached, hasCached := r.Num(record.CachedTokens)
 		switch missed := match - cached; {
-		case hasMatch && hasCached && missed >= max(fewestMissedTokens, leastMissedShare*match):
+		case hasMatch && hasCached && (missed >= max(fewestMissedTokens, leastMissedShare*match) || len(announced) > 0 && announced[keyOf(r)]):
 			matched.add(r, missed)
 		case !hasMatch && len(announced) > 0 && announced[keyOf(r)]:
 			whole.add(r, r.Or(record.PromptTokens, 0))

@@ -30,13 +30,17 @@ func init() {
 }
 
 func concurrency(s *source) []doc.Finding {
+	if _, _, collapses := s.collapse(); collapses {
+		return nil
+	}
 	if f := s.reportSharing(s.loadCurves(s.Summaries, s.Results().Design())); f != nil {
 		return f
 	}
 	if f := s.reportSharing(s.loadCurves(s.Completed, s.Requests().Design())); f != nil {
 		return f
 	}
-	if f := s.reportSharing(s.windowCurves()); f != nil {
+	perStream := func(_, r record.Row) float64 { return r.Or(record.OutputThroughput, 0) / r.Or(record.Running, 1) }
+	if f := s.reportSharing(s.windowCurves(perStream)); f != nil {
 		return f
 	}
 	return s.neverAlone()
@@ -80,17 +84,17 @@ func (s *source) loadCurves(runs record.Rows, design dataset.Design) []curve {
 	return curves
 }
 
-// windowCurves divides a server's throughput by its running requests, where their number held steady.
-func (s *source) windowCurves() []curve {
+// windowCurves plots a speed against the running requests, for the windows in which their number held steady and no prompt was read.
+func (s *source) windowCurves(speed func(before, window record.Row) float64) []curve {
 	var curves []curve
 	for _, part := range bySetup(s.Intervals.Having(record.Running).Having(record.OutputThroughput)) {
 		for _, g := range part.GroupBy(record.Series.Name()) {
 			var c curve
 			for i := 1; i < g.Rows.Len(); i++ {
 				r := g.Rows.At(i)
-				running, tps := r.Or(record.Running, 0), r.Or(record.OutputThroughput, 0)
+				running, tps := r.Or(record.Running, 0), speed(g.Rows.At(i-1), r)
 				if tps > 0 && running > 0 && running == g.Rows.At(i-1).Or(record.Running, 0) && r.Or(record.InputThroughput, 0) == 0 {
-					c.points = append(c.points, point{r, running, tps / running})
+					c.points = append(c.points, point{r, running, tps})
 				}
 			}
 			if len(c.points) > 1 {

@@ -54,6 +54,9 @@ type depthRule struct {
 func prefillDepth(s *source) []doc.Finding {
 	// A short prompt is slow because it does not fill a batch, whatever its depth.
 	const fullBatch = 256
+	if s.slowsOverTime(prefillPhase) {
+		return nil
+	}
 	return s.firstDecline(depthRule{
 		id: doc.IDPrefillDepth, phase: prefillPhase,
 		points: func(t *trace.Trace) record.Rows { return t.Prefill },
@@ -66,8 +69,8 @@ func prefillDepth(s *source) []doc.Finding {
 }
 
 func decodeDepth(s *source) []doc.Finding {
-	if slices.ContainsFunc(s.drops, func(d *drop) bool { return d.trace != nil || s.isTraffic() }) {
-		return nil // the drop would pass for a decline
+	if s.slowsOverTime(decodePhase) {
+		return nil
 	}
 	return s.firstDecline(depthRule{
 		id: doc.IDDecodeDepth, phase: decodePhase,
@@ -78,6 +81,12 @@ func decodeDepth(s *source) []doc.Finding {
 			return meanDepth(r), reply >= fewestTokens && fitsContext(r, promptDepth(r)+reply-fewestTokens)
 		},
 	})
+}
+
+// slowsOverTime reports whether a phase has a drop or a drift that would pass for a decline with depth.
+func (s *source) slowsOverTime(phase phase) bool {
+	drops := slices.ContainsFunc(s.slowdowns.drops, func(d *drop) bool { return d.phase == phase && (d.trace != nil || s.isTraffic()) })
+	return drops || slices.ContainsFunc(s.slowdowns.drifts, func(d drift) bool { return d.phase == phase })
 }
 
 // fitsContext reports whether r can have held so many tokens. Past its context it dropped some, and its depth is unknown.

@@ -2,15 +2,21 @@ package findings
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/findings/shift"
 	"tokscope/internal/analysis/stats"
+	"tokscope/internal/analysis/trace"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 )
 
 const (
+	// A server drifts if its early requests are trafficDriftRatio times as fast as its late ones.
+	trafficDriftRatio = 1.25
 	// Repeats drift if their first and last thirds differ by repeatDriftRatio. That is a warning from graveRepeatDrift.
 	repeatDriftRatio, graveRepeatDrift = 1.05, 1.15
 	// Their order must also explain driftExplained of their variance, with a t statistic of driftT.
@@ -19,14 +25,82 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDDrift, section: Speed, check: driftOfRepeats, label: "Slowing down",
-		advice: tips("Usual causes are heat, a filling memory and too short a warm-up. Pause between runs, and interleave what you compare."),
+		id: doc.IDDrift, section: Speed, check: drifts, label: "Slowing down",
+		advice: tips("Watch the GPU's temperature, clocks and memory. Usual causes are heat and a memory that fills up; a restart cures only the second."),
 		manual: manual{
-			sentence: "Speed changes gradually.",
-			example:  "Decode got 20% slower from run to run.",
-			values:   []doc.ValueName{doc.ValueFirstTPS, doc.ValueLastTPS, doc.ValueCount},
+			sentence: "Speed sinks gradually on a server, or changes steadily over a benchmark's repeats.",
+			example:  "Decode slowed gradually by 47%. It went from 51.2 to 27.1 tok/s over 200 requests, at equal depth and load.",
+			thresholds: []string{
+				fmt.Sprintf("On a server, from %d requests: the early ones are %v times as fast as late ones under like conditions, and a smooth curve fits better than a step.",
+					2*fewestModelled, trafficDriftRatio),
+				fmt.Sprintf("Over %d repeats or more: their order explains %s of the variance, and the first and last thirds are %s apart. A warning from %s.",
+					fewestRepeats, wholePercent(driftExplained), wholePercent(repeatDriftRatio-1), wholePercent(graveRepeatDrift-1)),
+			},
+			values:     []doc.ValueName{doc.ValueFirstTPS, doc.ValueLastTPS, doc.ValueCount, doc.ValueLostS},
+			blindSpots: "In one chat that only grows, a drift looks like the cost of depth.",
 		},
 	})
+}
+
+// A drift is a gradual slowdown of a server.
+type drift struct {
+	*history
+	ratio float64 // of the early speed to the late one
+	late  []trace.Step
+}
+
+func (h *history) drift() (drift, bool) {
+	n := len(h.steps)
+	if !h.modelled || n < 2*fewestModelled {
+		return drift{}, false
+	}
+	third, end := n/3, max(n/10, fewestModelled/3)
+	logs := h.logLevels()
+	d := drift{h, math.Exp(stats.Median(logs[:end]) - stats.Median(logs[n-end:])), h.steps[n-end:]}
+	if d.ratio < trafficDriftRatio || !isGradual(logs) {
+		return drift{}, false
+	}
+	// A curve that levels off early shows best in its first few requests, and a straight line in many.
+	return d, slices.ContainsFunc([]int{end, third}, func(early int) bool {
+		_, ok := h.slowdownBetween(h.steps[:early], h.steps[n-third:])
+		return ok
+	})
+}
+
+// isGradual reports whether a straight line or a smooth curve fits a series better than one step does.
+func isGradual(ys []float64) bool {
+	cut, _ := shift.BestSplit(ys, shift.MinPoints)
+	n := float64(len(ys))
+	fit := func(shape func(i float64) float64) float64 {
+		var pairs correlation
+		for i, y := range ys {
+			pairs.add(shape(float64(i)), y-ys[0])
+		}
+		return math.Abs(pairs.r())
+	}
+	step := fit(func(i float64) float64 { return min(math.Floor(i/float64(cut)), 1) })
+	// The curves level off after a tenth of the series, after a third and hardly at all; or they steepen.
+	return slices.ContainsFunc([]float64{n / 10, n / 3, 10 * n, -n}, func(scale float64) bool {
+		return fit(func(i float64) float64 { return math.Exp(-i / scale) }) > step
+	})
+}
+
+func drifts(s *source) []doc.Finding {
+	all := driftOfRepeats(s)
+	for _, d := range s.slowdowns.drifts {
+		f := s.reportAll(doc.IDDrift, doc.Warning, d.runs)
+		f.citeRecord(last(d.runs))
+		after := pace(d.late)
+		_, seconds := totals(d.steps)
+		f.cost(seconds * (1 - 1/d.ratio) / 2)
+		f.Values[doc.ValueCount] = 1
+		f.Values[doc.ValueFirstTPS] = d.ratio * after
+		f.Values[doc.ValueLastTPS] = after
+		f.title("%s slowed gradually, by %s", d.phase.title, wholePercent(1-1/d.ratio))
+		f.say("At equal depth and load, it went from %s to %s tok/s over %s%s.", human.Number(d.ratio*after), human.Number(after), human.Plural(d.runs.Len(), "request"), in(d.label))
+		all = append(all, f.Finding)
+	}
+	return all
 }
 
 // A trend is a steady change over repeats of one experiment.
@@ -75,6 +149,7 @@ func driftOfRepeats(s *source) []doc.Finding {
 	f.Values[doc.ValueFirstTPS] = worst.first
 	f.Values[doc.ValueLastTPS] = worst.last
 	f.Values[doc.ValueCount] = float64(len(trends))
+	f.advise(advice.Say("Usual causes are heat, a filling memory and too short a warm-up. Pause between runs, and interleave what you compare."))
 	way := "slower"
 	if worst.last > worst.first {
 		way = "faster"

@@ -4,35 +4,69 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
-	"strconv"
 	"strings"
 
+	"tokscope/internal/analysis/findings/shift"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// mostDrops bounds the list for a log of millions of requests.
-const mostDrops = 500
+const (
+	// mostDrops bounds the list for a log of millions of requests.
+	mostDrops = 500
+	// graveFall is the ratio from which a drop is a problem.
+	graveFall = 1.5
+)
+
+var dropAdvice = tips("Watch the GPU's memory and clocks while it happens. The log shows no cause; usual ones are GPU memory spilling into "+
+	"system memory, another program on the GPU or CPU, and heat.", freeMemory...)
 
 func init() {
+	values := []doc.ValueName{doc.ValueBeforeTPS, doc.ValueAfterTPS, doc.ValueLostS}
 	register(rule{
-		id: doc.IDDecodeDrop, section: Speed, check: decodeDrops, label: "Slowdown", mark: "decode fell", stretch: true,
-		advice: tips("The log does not show the cause. Usual ones are GPU memory spilling into system memory, "+
-			"another program taking the GPU or CPU, and heat or a power limit. Watch memory and clocks while it happens.", freeMemory...),
-		manual: manual{sentence: "Decode falls and stays down.", example: "Decode fell 4.3× partway through request 0."},
+		id: doc.IDDecodeDrop, section: Speed, check: drops, label: "Slowdown", advice: dropAdvice,
+		manual: manual{
+			sentence: "Decode falls and stays down, within a request or over requests. Each drop is a finding, at its first slow point.",
+			example:  "Decode fell 4.3× partway through request 0. From 53.0 to 12.5 tok/s near token 4,390, costing about 2 min.",
+			thresholds: []string{
+				fmt.Sprintf("A step of %v times between levels of %d points or more that stands clear of the scatter; of %v times between shorter levels, "+
+					"or in a request with drafts.", shift.SmallestRatio, shift.FirmPoints, draftSwing),
+				"The last two points alone count, as a warning, if they are under half of those before.",
+				fmt.Sprintf("From %d requests on, each is held against the speed expected at its depth, load and draft acceptance. "+
+					"On a shared server a drop must last %d requests.", fewestModelled, sharedDropRequests),
+				fmt.Sprintf("With fewer, only requests that ran alone count, and a fall of %v times must remain if a token's time doubled over the first %s tokens.",
+					leastRemainingFall, human.Count(doublingDepth)),
+				"Successive starts with the same setup are one series. A fall inside a request is none if its steps took their usual time, so that only fewer drafts were accepted.",
+				fmt.Sprintf("A problem from %v times, unless drafts could explain it.", graveFall),
+			},
+			values: values,
+			blindSpots: "A fall that comes with a jump in depth or load is put down to that. Pasted blocks with no model name, id or clock " +
+				"may be different models, and are not compared. No log shows the cause.",
+		},
 	}, rule{
-		id: doc.IDMoreDrops, section: Speed, advice: tips("Analyse a part of the log to see them."),
-		manual: manual{sentence: "Counts the drops that are not listed.", example: "Decode fell in 2 more places."},
+		id: doc.IDPrefillDrop, section: Speed, label: "Slowdown", advice: dropAdvice,
+		manual: manual{
+			sentence:   "Prefill falls from one request to the next, and stays down.",
+			example:    "Prefill fell 2.0× from request 4410 on.",
+			thresholds: []string{fmt.Sprintf("As for `decode-drop` over requests, for prompts of %d tokens or more, and allowing for their length.", shortestPrompt)},
+			values:     values,
+		},
+	}, rule{
+		id: doc.IDMoreDrops, section: Speed, advice: tips("Load a part of the log to see them."),
+		manual: manual{
+			sentence: fmt.Sprintf("Counts the least costly drops, where a log has over %d. A note.", mostDrops),
+			example:  "Speed fell in 2 more places.",
+			values:   []doc.ValueName{doc.ValueCount, doc.ValueLostS},
+		},
 	})
 }
 
-func decodeDrops(s *source) []doc.Finding {
-	drops := slices.Clone(s.drops)
+func drops(s *source) []doc.Finding {
+	drops := slices.Clone(s.slowdowns.drops)
 	slices.SortStableFunc(drops, func(a, b *drop) int { return cmp.Compare(b.lostS(), a.lostS()) })
 	opening := map[record.Row]float64{}
-	for _, d := range slices.Backward(s.drops) {
+	for _, d := range slices.Backward(s.slowdowns.drops) {
 		if d.trace != nil {
 			opening[d.trace.Request] = d.before
 		}
@@ -46,77 +80,82 @@ func decodeDrops(s *source) []doc.Finding {
 		}
 	}
 	if len(drops) > mostDrops {
-		f := s.report(doc.IDMoreDrops, doc.Note, drops[mostDrops].first)
-		for _, d := range drops[mostDrops:] {
-			f.CostS += d.lostS()
-		}
-		f.Values[doc.ValueCount], f.Values[doc.ValueLostS] = float64(len(drops)-mostDrops), f.CostS
-		f.title("Decode fell in %s more places", human.Count(len(drops)-mostDrops))
-		f.say("They cost %s in all. Only the %d most costly drops are listed.", human.Seconds(f.CostS), mostDrops)
-		all = append(all, f.Finding)
+		all = append(all, s.reportMoreDrops(drops[mostDrops:]).Finding)
 	}
 	return all
 }
 
+func (s *source) reportMoreDrops(drops []*drop) *report {
+	f := s.report(doc.IDMoreDrops, doc.Note, drops[0].first)
+	for _, d := range drops {
+		f.cost(f.CostS + d.lostS())
+	}
+	f.Values[doc.ValueCount] = float64(len(drops))
+	f.title("Speed fell in %s more places", human.Count(len(drops)))
+	f.say("They cost %s in all. Only the %d most costly drops are listed.", human.Seconds(f.CostS), mostDrops)
+	return f
+}
+
 func (s *source) reportDrop(d *drop) *report {
-	const grave = 1.5
-	f := s.report(doc.IDDecodeDrop, doc.Warning, d.first)
-	if d.points > lastPoints && d.ratio() >= grave {
+	f := s.report(d.phase.drop, doc.Warning, d.first)
+	if d.points > lastPoints && d.ratio() >= graveFall {
 		f.Severity = doc.Problem
 	}
-	f.EndLine = d.end.Line()
-	f.Values[doc.ValueBeforeTPS], f.Values[doc.ValueAfterTPS] = d.before, d.after
+	f.endAt(d.end)
+	f.citeRecord(d.lastFast)
+	f.Values[doc.ValueBeforeTPS] = d.before
+	f.Values[doc.ValueAfterTPS] = d.after
 	f.Mark = doc.FindingMark{Label: human.Number(d.before) + " → " + human.In(record.TokensPerSecond, d.after), Stretch: true}
 	// Without token counts the log does not tell how long the slow requests took.
-	if d.first.Has(record.OutputTokens) {
-		f.CostS = d.lostS()
+	if d.first.Has(d.phase.tokens) {
+		f.cost(d.lostS())
 		if d.lasting != nil {
-			f.CostS += d.lasting.lostS()
+			f.cost(d.lostS() + d.lasting.lostS())
 		}
-		f.Values[doc.ValueLostS] = f.CostS
 		f.Mark.Detail = "about " + human.RoughSeconds(f.CostS) + " lost"
 	}
 	return f
 }
 
-// size writes "4.3×" or "by 25%".
-func (f fall) size() string {
-	if f.ratio() >= 1.95 {
-		return fmt.Sprintf("%.1f×", f.ratio())
+// fallSize writes "4.3×" or "by 25%".
+func fallSize(ratio float64) string {
+	if ratio >= 1.95 {
+		return fmt.Sprintf("%.1f×", ratio)
 	}
-	return "by " + wholePercent(1-1/f.ratio())
+	return "by " + wholePercent(1-1/ratio)
 }
 
 func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	f, t := s.reportDrop(d), d.trace
-	f.say("From %s to %s tok/s near token %s, costing about %s.", human.Number(d.before), human.Number(d.after),
+	f.say("From %s to %s tok/s%s, near token %s, costing about %s.", human.Number(d.before), human.Number(d.after), s.when(d.first),
 		human.Count(d.first.Or(record.OutputTokens, 0)), human.RoughSeconds(f.CostS))
 	if d.points <= lastPoints {
-		f.title("Decode fell %s at the end of %s", d.size(), nameOf(d.first))
+		f.title("Decode fell %s at the end of %s", fallSize(d.ratio()), nameOf(d.first))
 		f.say("It shows in the last two points only.")
 	} else {
-		f.title("Decode fell %s partway through %s", d.size(), nameOf(d.first))
+		f.title("Decode fell %s partway through %s", fallSize(d.ratio()), nameOf(d.first))
 		if t.HasRequest() && t.Request.Or(record.DecodeTPS, 0) > d.after && t.Request.Or(record.DecodeTPS, 0) < d.before {
 			f.say("The printed %s is an average of the two.", human.Number(t.Request.Or(record.DecodeTPS, 0)))
 		}
 	}
 	later := s.requestsAfter(d.end, t.Request)
 	speed := func(r record.Row) float64 { return cmp.Or(opening[r], r.Or(record.DecodeTPS, 0)) }
-	f.ruleOut(notDepth(d, later, speed), notOthers(d.first), notDrafts(d))
-	switch {
-	case speculates(t) && notDrafts(d) == "":
+	causes := []string{notDepth(d, later, speed), notOthers(d.first)}
+	verdict := s.draftVerdict(d)
+	if verdict == draftsRuledOut {
+		causes = append(causes, notDrafts)
+	}
+	f.ruleOut(causes...)
+	if verdict == draftsPossible {
 		f.Severity = doc.Warning
-		f.say("Failing drafts could explain it.")
-	case fewerDraftsFit(d):
-		f.Severity = doc.Warning
-		f.say("Fewer accepted drafts, as with harder text, could still explain it.")
+		f.say("Fewer accepted drafts, as with harder text, could explain it.")
 	}
 	switch {
-	case d.recoveredAt > 0:
-		f.say("Speed came back at line %s.", strconv.Itoa(d.recoveredAt))
+	case d.recovered():
+		s.sayRecovery(f, d)
 	case d.lasting != nil:
 		f.say("It stayed slow for %s more.", human.Plural(d.lasting.points, "request"))
-		f.sayRecovery(d.lasting)
+		s.sayRecovery(f, d.lasting)
 	case len(later) == 0:
 		f.say("The log shows no recovery.")
 	case d.isFast(speed(later[0])):
@@ -127,41 +166,45 @@ func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	return f
 }
 
+const notDrafts = "fewer accepted drafts (the steps themselves got slower)"
+
 func (s *source) reportAcross(d *drop) *report {
 	f := s.reportDrop(d)
+	fell := d.phase.title + " fell " + fallSize(d.ratio())
+	restarted := d.first.Setup() != d.lastFast.Setup()
+	switch {
+	case restarted:
+		f.title("%s after the engine was started again", fell)
+	case d.points <= lastPoints:
+		f.title("%s in the last two requests", fell)
+	case s.when(d.first) != "":
+		f.title("%s%s", fell, s.when(d.first))
+	case f.Request == "":
+		f.title("%s from one request to the next", fell)
+	default:
+		f.title("%s from %s on", fell, nameOf(d.first))
+	}
 	cost := ""
 	if f.CostS > 0 {
 		cost = ", costing about " + human.RoughSeconds(f.CostS)
 	}
-	switch {
-	case d.points <= lastPoints:
-		f.title("Decode fell %s in the last two requests", d.size())
-	case f.Request == "":
-		f.title("Decode fell %s from one request to the next", d.size())
-	default:
-		f.title("Decode fell %s from %s on", d.size(), nameOf(d.first))
-	}
 	f.say("From %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
 	if d.scaled {
-		f.say("The first figure is what the earlier speed comes to for requests like these.")
+		f.say("The first figure is the earlier speed, scaled to the depth and load of the slow requests.")
+	} else {
+		f.ruleOut(sameDepth(d), notOthers(d.first), sameDrafts(d))
 	}
-	var depth, drafts string
-	if was, is := promptDepth(d.lastFast), promptDepth(d.first); d.scaled && is > 0 {
-		depth = "depth (that is allowed for)"
-	} else if was > 0 && is > 0 {
-		depth = fmt.Sprintf("depth (%s tokens before, %s after)", human.Count(was), human.Count(is))
+	s.sayRecovery(f, d)
+	if restarted {
+		f.say("The two starts show the same setup.")
+		f.advise(tips("Compare the two command lines, and see whether another program held GPU memory at the second start: then less of the model fits.")...)
 	}
-	if d.first.Has(record.DraftAccepted) {
-		drafts = "failing drafts (the steps got slower)"
-	}
-	f.ruleOut(depth, notOthers(d.first), drafts)
-	f.sayRecovery(d)
 	return f
 }
 
-func (f *report) sayRecovery(d *drop) {
-	if d.recoveredAt > 0 {
-		f.say("Speed came back at line %s.", strconv.Itoa(d.recoveredAt))
+func (s *source) sayRecovery(f *report, d *drop) {
+	if d.recovered() {
+		f.say("Speed came back%s.", s.at(d.recovery))
 	} else {
 		f.say("The log shows no recovery.")
 	}
@@ -171,10 +214,10 @@ func (f *report) sayRecovery(d *drop) {
 func (s *source) requestsAfter(point, own record.Row) []record.Row {
 	const looked = 50
 	var later []record.Row
-	from := sort.Search(s.Completed.Len(), func(i int) bool { return s.Completed.At(i).Line() > point.Line() })
-	for r := range s.Completed.Slice(from, min(from+looked, s.Completed.Len())).All() {
-		if r != own && r.Setup() == point.Setup() && r.Text(record.Model) == point.Text(record.Model) &&
-			r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= fewestTokens {
+	rest := s.after(s.Completed, point)
+	for r := range rest.Slice(0, min(looked, rest.Len())).All() {
+		isSame := r.Setup() == point.Setup() && r.Text(record.Model) == point.Text(record.Model)
+		if r != own && isSame && r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= fewestTokens {
 			later = append(later, r)
 		}
 	}
@@ -200,30 +243,24 @@ func notDepth(d *drop, later []record.Row, speed func(record.Row) float64) strin
 	return fmt.Sprintf("depth (%s ran at %s with more context)", nameOf(later[i]), human.Number(speed(later[i])))
 }
 
-// notOthers needs only to know that streams were counted, since shared points never make a drop.
+func sameDepth(d *drop) string {
+	was, is := promptDepth(d.lastFast), promptDepth(d.first)
+	if was <= 0 || is <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("depth (%s tokens before, %s after)", human.Count(was), human.Count(is))
+}
+
+func sameDrafts(d *drop) string {
+	if d.phase == decodePhase && d.first.Has(record.DraftAccepted) {
+		return notDrafts
+	}
+	return ""
+}
+
 func notOthers(slow record.Row) string {
 	if u := slow.Setup(); slow.Or(record.Concurrency, 0) == 1 || u != nil && u.Slots == 1 {
 		return "other requests (there were none)"
 	}
 	return ""
-}
-
-// notDrafts uses that a step with no accepted draft gives one token.
-func notDrafts(d *drop) string {
-	r := d.trace.Request
-	if !d.trace.HasRequest() || !r.Has(record.DraftAccepted) || stepsOf(r) <= 0 || d.tokens <= stepsOf(r) {
-		return ""
-	}
-	return fmt.Sprintf("failing drafts (the slow stretch made %s tokens, and the whole request had %s steps)", human.Count(d.tokens), human.Count(stepsOf(r)))
-}
-
-// fewerDraftsFit reports whether steps of one length could give both speeds, with more and with fewer drafts accepted.
-func fewerDraftsFit(d *drop) bool {
-	r := d.trace.Request
-	if !d.trace.HasRequest() || !r.Has(record.DraftAccepted) || stepsOf(r) <= 0 {
-		return false
-	}
-	const highestRate = 0.9
-	stepS, drafted := r.Or(record.DecodeS, 0)/stepsOf(r), r.Or(record.DraftTokens, 0)/stepsOf(r)
-	return d.after*stepS >= 1 && d.before*stepS <= 1+highestRate*drafted
 }

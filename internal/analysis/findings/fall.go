@@ -15,17 +15,18 @@ type fall struct {
 	before, after   float64    // tok/s
 	first, end      record.Row // the first and last slow steps
 	lastFast        record.Row
-	start, cut      int     // the indices of the first step of the level before, and of the first slow one
-	points          int     // slow steps
-	tokens, seconds float64 // of the slow steps
-	recoveredAt     int     // the line where speed came back, or 0
+	start, cut      int        // the indices of the first step of the level before, and of the first slow one
+	points          int        // slow steps
+	tokens, seconds float64    // of the slow steps
+	recovery        record.Row // where speed came back, if it did
 }
 
-func (f fall) ratio() float64 { return f.before / f.after }
-func (f fall) lostS() float64 { return f.seconds - f.tokens/f.before }
+func (f fall) recovered() bool { return f.recovery != record.Row{} }
+func (f fall) ratio() float64  { return f.before / f.after }
+func (f fall) lostS() float64  { return f.seconds - f.tokens/f.before }
 
 // isFast reports whether a speed is more like that before the fall than that after it.
-func (f fall) isFast(tps float64) bool { return tps >= f.after+0.6*(f.before-f.after) }
+func (f fall) isFast(tps float64) bool { return tps >= f.after+recoveredShare*(f.before-f.after) }
 
 const (
 	// levelPoints is how many points before a fall give the speed that it fell from.
@@ -34,6 +35,11 @@ const (
 	lastPoints = 2
 	// draftSwing is how much the kind of text alone moves the speed of speculative decoding.
 	draftSwing = 1.6
+	// recoveredShare is how much of a fall must be made good for speed to have come back.
+	recoveredShare = 0.6
+	// The last points are slow if the usual speed is endingRatio times theirs, the slowest earlier point
+	// endingClearance times, and the one just before, which may be on its way down, endingStep times.
+	endingRatio, endingClearance, endingStep = 2, 1.6, 1.3
 )
 
 // A fallFinder reuses its memory from one series to the next.
@@ -45,7 +51,8 @@ type fallFinder struct {
 
 func totals(steps []trace.Step) (tokens, seconds float64) {
 	for _, s := range steps {
-		tokens, seconds = tokens+s.Tokens, seconds+s.Seconds
+		tokens += s.Tokens
+		seconds += s.Seconds
 	}
 	return tokens, seconds
 }
@@ -77,20 +84,24 @@ func (ff *fallFinder) falls(steps []trace.Step, final bool) []fall {
 		}
 		f := newFall(steps[:next], start, cut)
 		switch n := len(falls); {
-		case f.ratio() < 1 && n > 0 && falls[n-1].recoveredAt == 0:
+		case f.ratio() < 1 && n > 0 && !falls[n-1].recovered():
 			if falls[n-1].isFast(f.after) {
-				falls[n-1].recoveredAt = f.first.Line()
+				falls[n-1].recovery = f.first
 			}
 		case f.ratio() < 1:
-			burstFrom = cmp.Or(burstFrom, f.before)
+			// A rise is a burst unless it outlasts all that came before, which was then a slow start.
+			if f.points <= cut {
+				burstFrom = cmp.Or(burstFrom, f.before)
+			}
 		case burstFrom > 0 && f.after*shift.SmallestRatio > burstFrom:
 			burstFrom = 0 // back to what was usual
 		case f.points >= shift.FirmPoints || next == end || pace(steps[next:][:shift.MinPoints]) < f.after:
-			falls, burstFrom = append(falls, f), 0
+			falls = append(falls, f)
+			burstFrom = 0
 		}
 		start = cut
 	}
-	if end < len(steps) && (burstFrom == 0 || pace(steps[end:]) < burstFrom/2) {
+	if end < len(steps) && (burstFrom == 0 || pace(steps[end:]) < burstFrom/endingRatio) {
 		falls = append(falls, newFall(steps, start, end))
 	}
 	return falls
@@ -103,12 +114,10 @@ func endsSlow(tps []float64) bool {
 		return false
 	}
 	ending, recent := max(tps[cut], tps[cut+1]), tps[max(cut-2*shift.FirmPoints, 0):cut]
-	if 2*ending >= slices.Max(recent) {
+	if endingRatio*ending >= slices.Max(recent) {
 		return false
 	}
-	// The point before may be on its way down, but a noisy series gets as low by chance.
-	const apart = 1.6
-	return 2*ending < stats.Median(recent) && apart*ending < slices.Min(recent[:len(recent)-1]) && 1.3*ending < tps[cut-1]
+	return endingRatio*ending < stats.Median(recent) && endingClearance*ending < slices.Min(recent[:len(recent)-1]) && endingStep*ending < tps[cut-1]
 }
 
 // newFall describes the steps from cut on, against the level that runs from start to there.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
 
@@ -18,13 +19,14 @@ type series struct {
 
 // A phase is one of the two parts of a request's work.
 type phase struct {
-	title                  string
-	speed, tokens, seconds record.Field
+	title         string
+	speed, tokens record.Field
+	drop          doc.FindingID
 }
 
 var (
-	prefillPhase = phase{"Prefill", record.PrefillTPS, record.PromptTokens, record.PrefillS}
-	decodePhase  = phase{"Decode", record.DecodeTPS, record.OutputTokens, record.DecodeS}
+	prefillPhase = phase{"Prefill", record.PrefillTPS, record.PromptTokens, doc.IDPrefillDrop}
+	decodePhase  = phase{"Decode", record.DecodeTPS, record.OutputTokens, doc.IDDecodeDrop}
 )
 
 // speeds are those of one phase in the runs that measured it, and had the engine to themselves.

@@ -10,9 +10,9 @@ import (
 // A source is one system, with what several rules need to know about it.
 type source struct {
 	*dataset.System
-	dataset *dataset.Dataset
-	series  []series
-	drops   []*drop
+	dataset   *dataset.Dataset
+	series    []series
+	slowdowns slowdowns
 
 	table                                          *record.Table
 	rows, completed, summaries, intervals, samples record.Rows
@@ -29,7 +29,7 @@ func newSource(d *dataset.Dataset, system *dataset.System) *source {
 		s.topics[g.Key[0].String()] = g.Rows
 	}
 	s.series = s.findSeries()
-	s.drops = s.findDrops()
+	s.slowdowns = s.findSlowdowns()
 	return s
 }
 

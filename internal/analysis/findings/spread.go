@@ -48,7 +48,7 @@ func init() {
 // value, unless it has a drop, which says more.
 func (s *source) repeated(yield func(*series, speeds) bool) {
 	dropped := map[string]bool{}
-	for _, d := range s.drops {
+	for _, d := range s.slowdowns.drops {
 		dropped[d.label] = true
 	}
 	for i := range s.series {

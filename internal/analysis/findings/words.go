@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -52,10 +53,15 @@ func in(label string) string {
 	return " for " + label
 }
 
-// at writes " at 14:18:05" by the log's own clock, else the time elapsed, else the line.
-func (s *source) at(r record.Row) string {
+// when writes " at 14:18:05" by the log's own clock, else the time elapsed, else nothing.
+func (s *source) when(r record.Row) string {
 	if seconds, ok := r.Num(record.TimeS); ok {
 		return " at " + human.Clock(seconds)
 	}
-	return " at line " + strconv.Itoa(r.Line())
+	return ""
+}
+
+// at is when, or the record's line in a log without a clock.
+func (s *source) at(r record.Row) string {
+	return cmp.Or(s.when(r), " at line "+strconv.Itoa(r.Line()))
 }

@@ -1,0 +1,164 @@
+package findings
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/analysis/trace"
+	"tokscope/internal/model/record"
+)
+
+const (
+	// fewestModelled is how many requests it takes to learn what depth, load and drafts cost.
+	fewestModelled = 24
+	// doublingDepth is the least context over which a token's time doubles. It bounds the cost of depth where that was not learnt.
+	doublingDepth = 2000
+	// A long stretch is slower if, with an error rate of shiftAlpha, the earlier one is at least leastShift times as fast.
+	shiftAlpha, leastShift = 0.01, 1.1
+)
+
+// A history is one phase's speed in successive requests to one model with one setup.
+type history struct {
+	phase phase
+	label string // of its settings, where the log has several
+	runs  record.Rows
+	// steps has each request's speed as printed. In level, what its conditions explain is taken out.
+	steps, level []trace.Step
+	modelled     bool // else level allows only for drafts
+}
+
+func newHistory(runs record.Rows, phase phase, label string, isTraffic bool) *history {
+	h := &history{phase: phase, label: label, runs: runs, modelled: isTraffic && runs.Len() >= fewestModelled}
+	sizes := dataset.VectorOf(runs, phase.tokens)
+	for i, tps := range dataset.VectorOf(runs, phase.speed) {
+		tokens := sizes.Or(i, 1)
+		h.steps = append(h.steps, trace.Step{At: runs.At(i), Tokens: tokens, Seconds: tokens / tps})
+	}
+	h.level = slices.Clone(h.steps)
+	if phase == decodePhase && (runs.MayHave(record.DraftAccepted) || runs.MayHave(record.DraftLength)) {
+		for i, step := range h.steps {
+			h.level[i].Seconds *= tokensPerStep(step.At)
+		}
+	}
+	if h.modelled {
+		for i, effect := range h.conditionEffects() {
+			h.level[i].Seconds *= math.Exp(effect)
+		}
+	}
+	return h
+}
+
+// terms returns the columns of the dataset's model of speed for some of the requests.
+func (h *history) terms(runs record.Rows) [][]float64 {
+	var terms [][]float64
+	for _, c := range dataset.ConditionsOf(h.phase.speed) {
+		values := c.Of(runs)
+		known := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+		if len(known) > 0 && slices.Min(known) < slices.Max(known) {
+			terms = append(terms, c.Terms(values, runs.Len(), known.Median())...)
+		}
+	}
+	return terms
+}
+
+// conditionEffects returns what each request's conditions add to the logarithm of its speed. They are
+// learnt within blocks of neighbouring requests, so that a change over time is not taken for one of them.
+func (h *history) conditionEffects() []float64 {
+	const blockLength, mostBlocks = 12, 30
+	terms, n := h.terms(h.runs), len(h.level)
+	if len(terms) == 0 {
+		return nil
+	}
+	blocks := min(n/blockLength, mostBlocks)
+	levels, sampled := make([][]float64, blocks), make([][]float64, len(terms))
+	var logSpeeds []float64
+	for b := range blocks {
+		levels[b] = make([]float64, blocks*blockLength)
+		for i := b * n / blocks; i < b*n/blocks+blockLength; i++ {
+			levels[b][len(logSpeeds)] = 1
+			logSpeeds = append(logSpeeds, math.Log(h.level[i].TPS()))
+			for j := range terms {
+				sampled[j] = append(sampled[j], terms[j][i])
+			}
+		}
+	}
+	effects := make([]float64, n)
+	for j, slope := range stats.Regress(levels, sampled, logSpeeds).Coefficients[blocks:] {
+		for i, x := range terms[j] {
+			effects[i] += slope * x
+		}
+	}
+	return effects
+}
+
+// logLevels returns the logarithms of the levelled speeds.
+func (h *history) logLevels() []float64 {
+	logs := make([]float64, len(h.level))
+	for i, step := range h.level {
+		logs[i] = math.Log(step.TPS())
+	}
+	return logs
+}
+
+// isLike returns a test for requests whose conditions are no harder than some that the given ones had.
+func (h *history) isLike(steps []trace.Step) func(record.Row) bool {
+	const margin, share = 1.1, 0.95
+	deepest := margin*quantileOf(steps, meanDepth, share) + doublingDepth*(margin-1)
+	busiest := quantileOf(steps, streamsOf, share)
+	shortest := quantileOf(steps, promptSize, 1-share) / margin
+	return func(r record.Row) bool {
+		return meanDepth(r) <= deepest && streamsOf(r) <= busiest && (h.phase == decodePhase || promptSize(r) >= shortest)
+	}
+}
+
+// slowdownBetween returns how many times as fast the early requests are as late ones under like conditions,
+// if that is beyond doubt.
+func (h *history) slowdownBetween(early, late []trace.Step) (ratio float64, ok bool) {
+	const fewest, most = 8, 300
+	isLike := h.isLike(early)
+	late = slices.DeleteFunc(slices.Clone(late), func(s trace.Step) bool { return !isLike(s.At) })
+	if min(len(early), len(late)) < fewest {
+		return 0, false
+	}
+	early, late = early[max(len(early)-most, 0):], late[:min(len(late), most)]
+	chosen := map[record.Row]bool{}
+	var logSpeeds []float64
+	for _, step := range slices.Concat(early, late) {
+		chosen[step.At] = true
+		logSpeeds = append(logSpeeds, math.Log(step.TPS()))
+	}
+	runs := h.runs.Where(func(r record.Row) bool { return chosen[r] })
+	shift := stats.SerialShift(h.terms(runs), logSpeeds, len(early))
+	_, high := shift.Bounds(shiftAlpha)
+	return math.Exp(-shift.Value), high < -math.Log(leastShift)
+}
+
+func quantileOf(steps []trace.Step, value func(record.Row) float64, p float64) float64 {
+	const looked = 300
+	steps = steps[max(len(steps)-looked, 0):]
+	values := make([]float64, len(steps))
+	for i, s := range steps {
+		values[i] = value(s.At)
+	}
+	return stats.Quantile(values, p)
+}
+
+func medianOf(steps []trace.Step, value func(record.Row) float64) float64 {
+	return quantileOf(steps, value, 0.5)
+}
+
+// meanDepth is the context in the middle of a request's reply.
+func meanDepth(r record.Row) float64 { return promptDepth(r) + r.Or(record.OutputTokens, 0)/2 }
+
+func streamsOf(r record.Row) float64 { return max(r.Or(record.Concurrency, 1), 1) }
+
+func promptSize(r record.Row) float64 { return max(r.Or(record.PromptTokens, 1), 1) }
+
+func tokensPerStep(r record.Row) float64 {
+	if !r.Has(record.DraftAccepted) {
+		return max(r.Or(record.DraftLength, 1), 1)
+	}
+	return max(r.Or(record.OutputTokens, 1)/max(stepsOf(r), 1), 1)
+}

@@ -1,0 +1,132 @@
+package findings
+
+import (
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/findings/shift"
+	"tokscope/internal/analysis/trace"
+	"tokscope/internal/model/record"
+)
+
+// FewestSpeeds is how many speeds it takes to show a slowdown.
+const FewestSpeeds = shift.MinPoints + lastPoints
+
+// shortestPrompt is the fewest computed tokens whose prefill speed tells about the server, and not about the prompt.
+const shortestPrompt = 100
+
+// CanShowSlowdown reports whether a system has enough speeds for the rules to find one.
+func CanShowSlowdown(s *dataset.System) bool {
+	isLong := func(t trace.Trace) bool { return t.Decode.Len() >= FewestSpeeds }
+	return s.Completed.Having(record.DecodeTPS).Len() >= FewestSpeeds || s.Intervals.Len() >= FewestSpeeds || slices.ContainsFunc(s.Traces(), isLong)
+}
+
+// slowdowns are the ways in which a system's speed went down over time. Each change is in one list only.
+type slowdowns struct {
+	drops  []*drop
+	drifts []drift
+	cycles []cycle
+}
+
+func (s *source) findSlowdowns() slowdowns {
+	var found slowdowns
+	var ff fallFinder
+	fellIn := map[record.Row]*drop{}
+	traces := s.Traces()
+	for i := range traces {
+		drops := slices.DeleteFunc(ff.within(&traces[i]), s.isDueToDrafts)
+		if c, ok := s.cycleWithin(traces[i], drops); ok {
+			found.cycles = append(found.cycles, c)
+			continue
+		}
+		for _, d := range drops {
+			fellIn[d.trace.Request] = d
+		}
+		found.drops = append(found.drops, drops...)
+	}
+	for _, sr := range s.series {
+		// In traffic, the swings of depth can hide a fall until they are taken out.
+		if !s.isTraffic() && len(fellIn) == 0 && ff.isLevel(sr.decode.tps) && ff.isLevel(sr.prefill.tps) {
+			continue
+		}
+		for _, h := range s.histories(sr) {
+			s.judge(h, &ff, fellIn, &found)
+		}
+	}
+	return found
+}
+
+// judge adds what a history shows: a cycle, else a drift, else its drops.
+func (s *source) judge(h *history, ff *fallFinder, fellIn map[record.Row]*drop, found *slowdowns) {
+	if c, ok := s.cycleOf(h); ok {
+		found.cycles = append(found.cycles, c)
+		found.drops = slices.DeleteFunc(found.drops, func(d *drop) bool {
+			return d.trace != nil && h.phase == decodePhase && d.first.Setup() == c.first.Setup()
+		})
+		return
+	}
+	if d, ok := h.drift(); ok {
+		found.drifts = append(found.drifts, d)
+		return
+	}
+	found.drops = append(found.drops, s.dropsAcross(h, ff, fellIn)...)
+}
+
+// histories splits a series by setup and phase.
+func (s *source) histories(sr series) []*history {
+	var all []*history
+	for _, runs := range bySameSetup(sr.runs) {
+		for _, phase := range []phase{decodePhase, prefillPhase} {
+			timed := s.timed(runs, phase)
+			if timed.Len() >= FewestSpeeds && oneEngine(timed) && (phase == decodePhase || s.isTraffic() || sr.repeats) {
+				all = append(all, newHistory(timed, phase, sr.label, s.isTraffic()))
+			}
+		}
+	}
+	return all
+}
+
+// timed returns the requests whose speed in a phase means something. Those that shared the server count
+// only where there are enough to learn what sharing costs.
+func (s *source) timed(runs record.Rows, phase phase) record.Rows {
+	fewest := float64(fewestTokens)
+	if phase == prefillPhase {
+		fewest = shortestPrompt
+	}
+	runs = runs.Having(phase.speed).Where(func(r record.Row) bool {
+		return r.Or(phase.speed, 0) > 0 && r.Or(phase.tokens, fewest) >= fewest
+	})
+	if s.isTraffic() && runs.Len() >= fewestModelled {
+		return runs
+	}
+	return runs.Where(alone)
+}
+
+// bySameSetup is bySetup, but keeps together successive starts that name their model and have the same setup.
+func bySameSetup(rows record.Rows) []record.Rows {
+	setups := dataset.SetupsOf(rows)
+	if len(setups) == 0 {
+		return []record.Rows{rows}
+	}
+	parts, n := map[*record.Setup]int32{nil: 0}, int32(0)
+	for i, u := range setups {
+		if i == 0 || u.Model == "" || !dataset.SameSetup(u, setups[i-1]) {
+			n++
+		}
+		parts[u] = n
+	}
+	codes := make([]int32, rows.Len())
+	for i := range codes {
+		codes[i] = parts[rows.At(i).Setup()]
+	}
+	return rows.Split(codes, int(n)+1)
+}
+
+// oneEngine reports whether the runs are known to come from one model. Blocks pasted one after
+// another, with no name, id or clock, may each be from a different one; the rows of a table are not.
+func oneEngine(runs record.Rows) bool {
+	const rowLines = 3
+	r := runs.At(0)
+	isNamed := r.Setup() != nil || slices.ContainsFunc([]record.Field{record.Model, record.RequestID, record.TimeS, record.Section}, r.Has)
+	return isNamed || last(runs).Line()-r.Line() < rowLines*runs.Len()
+}
