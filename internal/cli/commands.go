@@ -29,6 +29,7 @@ func commands() []command {
 		reportCommand(),
 		answerCommand(),
 		findingsCommand(),
+		expectCommand(),
 		compareCommand(),
 		tableCommand(),
 		patternsCommand(),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
 
@@ -13,6 +14,7 @@ func reportCommand() command {
 		name: "report", prints: "the Overview: figures, findings and tables", formats: []string{"text", "markdown", "chat", "html"},
 		flags: func(o *options, set *flag.FlagSet) {
 			o.comparisonFlags(set)
+			o.hardwareFlags(set)
 			set.Func("offset", "add these `SECONDS` to a sensor log's clock to match the engine's (default: proposed)", func(s string) error {
 				v, err := finite(s)
 				o.view.SensorOffset = &v
@@ -20,7 +22,7 @@ func reportCommand() command {
 			})
 		},
 		shares:  func(format doc.Format) bool { return format != doc.Text },
-		prepare: (*call).checkComparison,
+		prepare: func(c *call) error { return cmp.Or(c.checkHardware(), c.checkComparison()) },
 		run:     (*call).report,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 // A Table is rows of formatted cells that keep their exact values for export.
@@ -29,6 +30,8 @@ type Row struct {
 	Filter string `json:",omitempty"` // the filter that selects its records, where a click should offer it
 	// Pattern is the template whose lines a click shows in the Log tab.
 	Pattern string `json:",omitempty"`
+	// Lines are those that a click shows in the Log tab.
+	Lines *view.Place `json:",omitempty"`
 	// Opens is what a click chooses, where the row has a view of its own.
 	Opens *Assignment `json:",omitempty"`
 }
