@@ -9,10 +9,16 @@ import (
 )
 
 func answerCommand() command {
-	return command{name: "answer", prints: "one sentence, its evidence, and what to do", formats: rowFormats, run: (*call).answer}
+	return command{
+		name: "answer", prints: "one sentence, its evidence, and what to do", formats: rowFormats,
+		flags: (*options).hardwareFlags, run: (*call).answer,
+	}
 }
 
 func (c *call) answer(ctx context.Context) error {
+	if err := c.checkHardware(); err != nil {
+		return err
+	}
 	a, err := c.engine.Answer(ctx, c.view)
 	if err != nil {
 		return err

@@ -18,7 +18,8 @@ func findingsCommand() command {
 	var failOn doc.Severity
 	return command{
 		name: "findings", prints: "what went wrong, and what to try", formats: rowFormats,
-		flags: func(_ *options, set *flag.FlagSet) {
+		flags: func(o *options, set *flag.FlagSet) {
+			o.hardwareFlags(set)
 			set.Func("fail-on", "exit with 1 if a finding has this `SEVERITY` or a worse one: problem, warning", func(s string) error {
 				failOn = doc.Severity(s)
 				return oneOf(s, string(doc.Problem), string(doc.Warning))
@@ -29,6 +30,9 @@ func findingsCommand() command {
 }
 
 func (c *call) findings(failOn doc.Severity) error {
+	if err := c.checkHardware(); err != nil {
+		return err
+	}
 	found, err := c.engine.Findings(c.view)
 	if err != nil {
 		return err

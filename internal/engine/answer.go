@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/analysis/answer"
 	"tokscope/internal/analysis/compare"
+	"tokscope/internal/analysis/hardware"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
@@ -33,6 +34,7 @@ func (e *Engine) addAnswer(_ context.Context, v view.View, d *doc.Document) erro
 		Dataset: s.dataset, Sources: e.Sources(), Figures: d.Figures,
 		Findings: d.Findings, Hidden: slices.DeleteFunc(slices.Clone(s.log.judged()), s.dataset.Shows),
 		Comparison: compare.Answer(s.dataset, v.Compare), Offer: d.Answer,
+		Hardware: hardware.Assess(s.dataset, s.dataset.Groups()).Answer(),
 	})
 	d.Answer, d.Findings = &chosen, rest
 	return e.FillLines(d)

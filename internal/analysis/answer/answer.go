@@ -129,23 +129,24 @@ func (in Input) outcome() doc.Answer {
 		a = in.describe()
 	}
 	if in.Hardware != nil && a.Finding == "" {
-		addHardware(&a, *in.Hardware)
+		addHardware(&a, *in.Hardware, a.At != doc.Ref{})
 	}
 	say(&a, in.remarks(func(f doc.Finding) bool { return f.ID != a.Finding && isRemarkable(f) })...)
 	return a
 }
 
-// addHardware adds how the speed stands against the hardware's. A benchmark stays a result.
-func addHardware(a *doc.Answer, hardware doc.Answer) {
+// addHardware adds how the speed stands against the hardware's. A sweep's best setting still leads.
+func addHardware(a *doc.Answer, hardware doc.Answer, isSweep bool) {
 	switch {
-	case a.Verdict == doc.Unjudged && hardware.Verdict == doc.Normal:
-		a.Verdict, a.Label, a.Text, a.Detail = doc.Normal, hardware.Label, hardware.Text, hardware.Detail+" "+a.Detail
+	case hardware.Verdict == doc.Normal && !isSweep:
+		hardware.Detail += " " + a.Detail
+		*a = hardware
 	case a.Verdict == doc.Unjudged:
 		a.Detail = strings.TrimSpace(hardware.Detail + " " + a.Detail)
+		a.Controls = hardware.Controls
 	case hardware.Verdict == doc.Normal:
 		say(a, hardware.Text)
 	}
-	a.Controls, a.Checked, a.Unchecked = hardware.Controls, hardware.Checked, hardware.Unchecked
 }
 
 // isRemarkable reports whether a finding that does not lead still belongs under the answer.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/hardware"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -57,28 +58,24 @@ func partialOffload(s *source) []doc.Finding {
 		f.title("Only %d of %d layers are on the GPU", u.GPULayers, u.Layers)
 		f.say("Every token waits for the CPU to compute the other %s.", human.Plural(u.Layers-u.GPULayers, "layer"))
 	}
-	needed, free := gpuMemory(u)
-	known := needed > 0 && free > 0
-	if known {
-		f.say("With every layer on the GPU it needs about %s, and %s were free.", human.Bytes(needed), human.Bytes(free))
+	diagnosis := hardware.AssessSetup(s.dataset, s.System, u).Offload()
+	f.cite(diagnosis.Lines...)
+	if diagnosis.Title != "" {
+		f.Title, f.Detail = diagnosis.Title, f.Title+"."
 	}
-	fits := known && needed <= free
-	if u.Context > 0 && u.GPULayers > 0 && !fits {
+	f.say("%s", diagnosis.Detail)
+	if diagnosis.Title == "" && u.Context > 0 && u.GPULayers > 0 {
 		f.say("A context of %s competes for the same memory.", contextOf(u))
 	}
-	fittedBefore := slices.ContainsFunc(s.Setups, func(o *record.Setup) bool {
-		return u.Model != "" && o.Model == u.Model && o.Layers > 0 && o.GPULayers == o.Layers
-	})
-	if fittedBefore {
+	overflowed := slices.ContainsFunc(s.Setups, hardware.ExceedsDevice)
+	fittedWhole := slices.ContainsFunc(s.Setups, func(o *record.Setup) bool { return u.Model != "" && o.Model == u.Model && allLayersOnGPU(o) })
+	if fittedWhole && !overflowed {
 		f.say("At other times in this log the same model fitted whole.")
 	}
 	switch {
-	case fits && choosesLayers(u):
-		f.advise(advice.Say("The engine expected to need more. A smaller context makes room for more layers."),
-			advice.Say("Lower {}.", advice.Lower(advice.Context)))
-	case fits:
-		f.advise(advice.Say("Put all layers on the GPU."), advice.Say("Start it with {}.", advice.Enable(advice.GPULayers)))
-	case known || choosesLayers(u):
+	case diagnosis.Tips != nil && !overflowed:
+		f.advise(diagnosis.Tips...)
+	case overflowed || choosesLayers(u):
 		f.advise(makeRoom(u)...)
 	default:
 		f.advise(advice.Say("Put as many layers on the GPU as fit."), advice.Say("The option is {}.", advice.Raise(advice.GPULayers)),
@@ -111,19 +108,6 @@ func choosesLayers(u *record.Setup) bool {
 func hasOnlyCPU(u *record.Setup) bool {
 	isGPU := func(d record.Device) bool { return d.Backend != record.BackendCPU }
 	return u.GPULayers == 0 && len(u.Devices) > 0 && !slices.ContainsFunc(u.Devices, isGPU)
-}
-
-// gpuMemory returns what a setup needs with every layer on the GPU, and what was free. Either is 0 where the log does not tell.
-func gpuMemory(u *record.Setup) (needed, free float64) {
-	for _, a := range u.Memory {
-		needed += a.Bytes
-	}
-	for _, d := range u.Devices {
-		if d.Backend != record.BackendCPU {
-			free += cmp.Or(d.FreeBytes, d.TotalBytes)
-		}
-	}
-	return max(u.Fit.ProjectedBytes, needed), cmp.Or(u.Fit.FreeBytes, free)
 }
 
 func contextOf(u *record.Setup) string {

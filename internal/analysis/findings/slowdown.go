@@ -44,7 +44,7 @@ func (s *source) findSlowdowns() slowdowns {
 		}
 		found.drops = append(found.drops, drops...)
 	}
-	for _, sr := range s.series {
+	for _, sr := range s.seriesOverTime() {
 		// In traffic, the swings of depth can hide a fall until they are taken out.
 		if !s.isTraffic() && len(fellIn) == 0 && ff.isLevel(sr.decode.tps) && ff.isLevel(sr.prefill.tps) {
 			continue
@@ -54,6 +54,15 @@ func (s *source) findSlowdowns() slowdowns {
 		}
 	}
 	return found
+}
+
+// seriesOverTime is s.series, but one for a chat in a terminal, whose prompts' sizes are no settings.
+func (s *source) seriesOverTime() []series {
+	isNoSize := func(setting dataset.Setting) bool { return !setting.IsSize() }
+	if len(s.series) < 2 || s.Completed.At(0).Traits().Class != record.ClientApp || slices.ContainsFunc(s.Requests().Design().Settings, isNoSize) {
+		return s.series
+	}
+	return []series{{runs: s.Completed, decode: speedsOf(s.Completed, decodePhase)}}
 }
 
 // judge adds what a history shows: a cycle, else a drift, else its drops.
