@@ -104,6 +104,9 @@ func (e *Engine) Records(_ context.Context, v view.View, from, n int) (api.Listi
 	}
 	from = max(0, min(from, l.rows.Len()))
 	out := api.Listing{Total: l.rows.Len(), Columns: v.Records.Columns, Available: l.rows.Names(), From: from}
+	if out.Total == 0 {
+		out.Empty = e.WhyEmpty(v)
+	}
 	if len(out.Columns) == 0 {
 		out.Columns = l.proposed
 	}

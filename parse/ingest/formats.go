@@ -12,6 +12,7 @@ import (
 	"tokscope/parse/internal/mlx"
 	"tokscope/parse/internal/ollama"
 	"tokscope/parse/internal/plaintext"
+	"tokscope/parse/internal/prometheus"
 	"tokscope/parse/internal/sensors"
 	"tokscope/parse/internal/serving"
 	"tokscope/parse/internal/tabular"
@@ -19,7 +20,7 @@ import (
 
 // Lines are offered to the formats in this order.
 var (
-	engineFormats   = slices.Concat(ollama.Formats, llamacpp.Formats, serving.Formats, mlx.Formats, loadtest.Formats, sensors.Formats)
+	engineFormats   = slices.Concat(ollama.Formats, llamacpp.Formats, serving.Formats, prometheus.Formats, mlx.Formats, loadtest.Formats, sensors.Formats)
 	generalFormats  = slices.Concat(jsondoc.Formats, tabular.Formats, keyvalue.Formats, labels.Formats)
 	fallbackFormats = plaintext.Formats
 )

@@ -103,6 +103,7 @@ func (in *instance) claim(l *text.Line) *slot {
 		if s.lines.Line(l) {
 			s = in.credited(s)
 			s.claimed++
+			in.sink.UseForEngine(l.Number, l.Number)
 			return s
 		}
 	}
@@ -168,27 +169,26 @@ func (in *instance) OfferObject(o *format.JSON) bool {
 	i := slices.IndexFunc(in.objects, func(s *slot) bool { return s.objects.Object(o) })
 	in.sink.From, in.sink.At = from, at
 	if i >= 0 {
-		in.takeOver(in.objects[i], o.EndLine-o.Line+1)
+		in.takeOver(in.objects[i], o.Line, o.EndLine)
 	}
 	return i >= 0
 }
 
 // OfferHeader implements format.Engines.
 func (in *instance) OfferHeader(h format.Header) format.RowReader {
-	const headerLines = 2 // with the rule below it
 	for _, s := range in.engines {
 		if s == nil {
 			continue
 		}
 		if r, ok := s.reader.(format.HeaderReader); ok {
 			if rows := r.Header(h); rows != nil {
-				in.takeOver(s, headerLines)
+				in.takeOver(s, h.Line, h.Line+1) // with the rule below it
 				return &engineRows{in, s, rows}
 			}
 		}
 		if r, ok := s.reader.(format.TableReader); ok {
 			if rows := r.Table(h); rows != nil {
-				in.takeOver(s, headerLines)
+				in.takeOver(s, h.Line, h.Line+1)
 				return &engineRows{in, s, rows}
 			}
 		}
@@ -212,12 +212,14 @@ type engineRows struct {
 }
 
 func (e *engineRows) Row(cells []string, l *text.Line) {
-	e.in.takeOver(e.engine, 1)
+	e.in.takeOver(e.engine, l.Number, l.Number)
 	e.rows.Row(cells, l)
 }
 
 // takeOver credits an engine with lines that a general reader only carried.
-func (in *instance) takeOver(s *slot, lines int) {
+func (in *instance) takeOver(s *slot, first, last int) {
+	in.sink.UseForEngine(first, last)
+	lines := last - first + 1
 	s.claimed += lines
 	if in.current != nil {
 		in.current.claimed -= lines

@@ -34,6 +34,7 @@ type Builder struct {
 	stager    stager
 	recent    []*recent // by Name
 	explained map[[3]string]bool
+	measured  LineSet
 	headings  []heading
 	timeline  clock.Timeline
 
@@ -149,8 +150,8 @@ func (b *Builder) Add(d *Draft) {
 	b.stager.put(int32(max(d.Line, 0)), makeTag(d.Kind, d.Role, d.Status), d.entries)
 	b.t.counts[d.Kind]++
 	b.t.rows++
-	if d.Kind != Other && d.Kind != Event && d.format != absent && !slices.Contains(b.t.measuring, d.format) {
-		b.t.measuring = append(b.t.measuring, d.format)
+	if d.Kind != Other && d.Kind != Event {
+		b.noteMeasurement(d)
 	}
 	b.Drop(d)
 }

@@ -49,6 +49,32 @@ func (b *Builder) Use(line int) {
 // that only the reader of plain text knew, each of which is its own record's line.
 func (t *Table) UsedLines() LineSet { return LineSet{slices.Clone(t.used.words)} }
 
+// UseForEngine notes lines that a format other than a general one read.
+func (b *Builder) UseForEngine(first, last int) {
+	for line := max(first, 1); line <= last; line++ {
+		b.t.byEngines.Add(line)
+	}
+}
+
+// EngineLines returns the lines that a format other than a general one read, be it as an object, a header or a row.
+func (t *Table) EngineLines() LineSet { return LineSet{slices.Clone(t.byEngines.words)} }
+
+// Measured reports whether a line gave a value to a measurement that has been added.
+func (b *Builder) Measured(line int) bool { return b.measured.Has(line) }
+
+// noteMeasurement notes the format and the lines of a record that is neither an event nor a plain row.
+func (b *Builder) noteMeasurement(d *Draft) {
+	if d.format != absent && !slices.Contains(b.t.measuring, d.format) {
+		b.t.measuring = append(b.t.measuring, d.format)
+	}
+	b.measured.Add(max(d.Line, 0))
+	for _, r := range d.cited {
+		for line := max(r.first, 1); line <= r.last; line++ {
+			b.measured.Add(line)
+		}
+	}
+}
+
 // A lineRange is the lines from first to last.
 type lineRange struct{ first, last int }
 

@@ -45,6 +45,7 @@ type Table struct {
 	counts    [kinds]int
 	rows      int
 	measuring []cell // the formats that yielded a measurement
+	byEngines LineSet
 	used      LineSet
 }
 
