@@ -76,7 +76,7 @@ func TestServerEvents(t *testing.T) {
 		"topic=cancelled",
 		"topic=overloaded",
 		"topic=unload",
-		"level=error, !topic")
+		"level=warning, !topic")
 }
 
 func TestServerSetup(t *testing.T) {
