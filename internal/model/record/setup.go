@@ -9,9 +9,10 @@ import (
 // Records from different setups are different processes: their clocks and request ids are unrelated.
 // What the log does not tell stays zero.
 type Setup struct {
-	Line   int    // where it begins
-	Engine string // one of the Engine constants; chooses the advice
-	Build  string
+	Line     int    // where it begins
+	Engine   string // one of the Engine constants; chooses the advice
+	Build    string
+	Instance string // the pod, container or host, without a rank
 	// Options is every option, environment variable and version that the log prints or a pasted
 	// command shows, each once, in the order first seen. Secrets and prompts are left out.
 	Options []Option
@@ -220,7 +221,7 @@ type KVCache struct {
 // The reader fills in Scope.Setup as it learns more.
 func (b *Builder) NewSetup(engine string, line int) *Scope {
 	s := b.NewScope(nil)
-	s.setup = &Setup{Engine: engine, Line: line}
+	s.setup = &Setup{Engine: engine, Line: line, Instance: b.Instance}
 	b.t.Setups = append(b.t.Setups, s.setup)
 	return s
 }

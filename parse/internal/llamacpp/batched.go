@@ -169,7 +169,7 @@ func (t *steps) add(row result, line int) {
 		t.s.Problem(line, "A row of %s has no speed.", t.format)
 		return
 	}
-	d := t.run.draft(t.format, record.Summary, moment{line, missing, missing})
+	d := t.run.draft(t.format, record.Summary, moment{line: line, seconds: missing})
 	d.Set(record.PromptTokens, prompt)
 	d.Set(record.OutputTokens, output)
 	d.Set(record.PrefillS, row.num("T_PP s", "t_pp"))

@@ -219,6 +219,7 @@ func (b *bench) setup(row result, line int) *record.Scope {
 		}
 		now.Device = cmp.Or(now.Device, b.table.start.Device)
 		scope = b.s.NewSetup(record.EngineLlamaCpp, line)
+		now.Instance = scope.Setup().Instance
 		*scope.Setup() = now
 		scope.Set(record.Model, record.Str(now.Model))
 		b.models[key], b.table.scopes = scope, append(b.table.scopes, scope)

@@ -17,7 +17,7 @@ import (
 type moment struct {
 	line    int
 	seconds float64
-	wall    float64
+	wall    clock.Stamp
 }
 
 var missing = math.NaN()
@@ -64,7 +64,7 @@ type fact struct {
 }
 
 func (s *source) newRun(p *process, line int) *run {
-	r := &run{s: s, p: p, now: moment{line, missing, missing}}
+	r := &run{s: s, p: p, now: moment{line: line, seconds: missing}}
 	r.setup = record.Setup{Line: line, Engine: record.EngineLlamaCpp}
 	r.loadStart = missing
 	if scan.HasPrefix(p.stream, "ollama") {
@@ -98,10 +98,10 @@ func (r *run) advance(m *message) {
 	case m.stamp.Form != clock.None && !r.clocked:
 		r.now.seconds = r.s.Elapsed(m.stamp)
 	case r.stampsSome:
-		r.now.seconds, r.now.wall = missing, missing
+		r.now.seconds, r.now.wall = missing, clock.Stamp{}
 	}
-	if m.stamp.Form == clock.Dated {
-		r.now.wall = m.stamp.Seconds
+	if m.stamp.Form != clock.None {
+		r.now.wall = m.stamp
 	}
 }
 
@@ -156,7 +156,7 @@ func (r *run) place(d *record.Draft, at moment) {
 		dialect.Reach(&r.setup, record.Ready, at.line)
 	}
 	d.Set(record.TimeS, at.seconds)
-	d.Set(record.Time, at.wall)
+	d.SetClock(at.wall)
 }
 
 // event returns an event at the current line, for the caller to add. The topic may be "".
@@ -190,6 +190,7 @@ func (r *run) close() {
 	if r.hosted != nil {
 		complete(scope.Setup(), r.finalSetup())
 	} else {
+		r.setup.Instance = scope.Setup().Instance
 		*scope.Setup() = r.finalSetup()
 	}
 	scope.Set(record.Model, record.Str(scope.Setup().Model))

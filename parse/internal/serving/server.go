@@ -37,7 +37,8 @@ type server struct {
 	settled   bool     // this start has served or died, so start-up lines begin another
 	reported  []string // the topics that this start has had, of those reported once
 	lastStamp clock.Stamp
-	lastOwn   int  // the last line that could only be this engine's
+	spoke     bool // a line could only be this engine's
+	asides    int  // the lines since the last such one
 	ownClock  bool // the engine prints the time, so a prefix's is not used
 	traceback int  // the line at which an unfinished traceback began
 }
@@ -101,7 +102,8 @@ func (s *server) restart() bool {
 
 // own notes a line of the engine's with the time that it printed, and returns the time to use.
 func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
-	s.lastOwn, format.Shared[speaker](s.sink).name = l.Number, s.name
+	s.spoke, s.asides = true, 0
+	format.Shared[speaker](s.sink).name = s.name
 	s.ownClock = s.ownClock || stamp.Form != clock.None
 	if !s.ownClock {
 		stamp = l.Time
@@ -116,8 +118,8 @@ func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
 // A speaker is the server whose line came last, in a paste that may hold several.
 type speaker struct{ name string }
 
-func (s *server) near(l *text.Line) bool {
-	return s.lastOwn > 0 && l.Number-s.lastOwn <= maxAside && format.Shared[speaker](s.sink).name == s.name
+func (s *server) near() bool {
+	return s.asides <= maxAside && format.Shared[speaker](s.sink).name == s.name
 }
 
 // draft begins a record of the engine's work.
@@ -248,8 +250,9 @@ var progressBars = []dialect.Milestone{
 
 // aside claims the lines that Uvicorn, tqdm and Python print among the engine's own.
 func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
+	s.asides++
 	opensLog := format.Shared[speaker](s.sink).name == "" && s.name != tabbyName && dialect.Has(b, `"POST /`) && (dialect.Has(l.Stream, " pid=") || markAhead(l))
-	if !s.near(l) && !opensLog {
+	if !s.near() && !opensLog {
 		return false
 	}
 	if level, message, ok := uvicornLevel(b); ok {
@@ -264,10 +267,10 @@ func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		s.message(l, s.own(l, stamp), record.Error, b)
 	case s.scope != nil && dialect.StepOf(progressBars, scan.SkipSpace(b)) != record.NoStep:
 		s.reach(l, dialect.StepOf(progressBars, scan.SkipSpace(b)))
-		s.lastOwn = l.Number
+		s.asides = 0
 	case s.inTraceback(l) && (scan.HasPrefix(b, " ") || scan.HasPrefix(b, `File "`)),
 		dialect.Has(b, "%|"), dialect.Has(b, "% Completed |"), scan.HasPrefix(b, "[transformers] "):
-		s.lastOwn = l.Number
+		s.asides = 0
 	default:
 		return false
 	}

@@ -66,7 +66,7 @@ func (r *sglang) Line(l *text.Line) bool {
 	if r.aside(l, h.stamp, h.message) {
 		return true
 	}
-	if !h.found && (l.Marks == 0 || r.troubles.In(h.message) == nil) || h.ranks == nil && r.lastOwn == 0 && !markAhead(l) {
+	if !h.found && (l.Marks == 0 || r.troubles.In(h.message) == nil) || h.ranks == nil && !r.spoke && !markAhead(l) {
 		r.pasted.Read(l, &sglangProgram)
 		return false
 	}

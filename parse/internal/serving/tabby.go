@@ -121,7 +121,7 @@ func (r *tabby) metrics(l *text.Line) bool {
 		r.report(l, stamp, record.TopicTruncated, b[len(lead):])
 	}
 	r.sink.Add(d)
-	r.through, r.lastOwn = last, last
+	r.through = last
 	return true
 }
 

@@ -39,7 +39,7 @@ func (r *tabby) numberedLine(l *text.Line) bool {
 	}
 	message, last := r.joinNumbered(l, rest[digits+len(endpoint)+1:])
 	stamp := r.own(l, l.Time)
-	r.through, r.lastOwn = last, last
+	r.through = last
 	if !dialect.Has(message, "tokens generated") {
 		return true
 	}
