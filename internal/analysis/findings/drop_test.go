@@ -26,7 +26,8 @@ func deepening(n int, first, factor float64) []float64 {
 func drafting(accepted float64, levels ...[]float64) func(*log) {
 	return func(l *log) {
 		tokens := l.points(0, 1, slices.Concat(levels...))
-		l.request(nums{record.OutputTokens: tokens, record.DraftTokens: 2 * tokens, record.DraftAccepted: accepted})
+		seconds := 3 * float64(len(slices.Concat(levels...)))
+		l.request(nums{record.OutputTokens: tokens, record.DecodeS: seconds, record.DraftTokens: 2 * tokens, record.DraftAccepted: accepted})
 	}
 }
 
@@ -52,9 +53,17 @@ func TestDropWithinARequest(t *testing.T) {
 			l.generate(slices.Concat(level(10, 50), level(10, 10)))
 			l.serve(100, level(5, 10))
 		}, []want{{doc.Problem, 17, values{"lost_s": 24 + 40}, "stayed slow for 5 requests"}}},
-		{"drafts were still accepted", drafting(1600, level(10, 50), level(10, 10)), []want{{doc.Problem, 11, nil, "had 200 steps"}}},
-		{"drafts may have failed", drafting(1200, level(10, 50), level(10, 10)), []want{{doc.Warning, 11, nil, "drafts could explain"}}},
+		{"slower than a step without drafts", drafting(900, level(10, 50), level(10, 10)), []want{{doc.Problem, 11, nil, "or fewer accepted drafts"}}},
+		{"drafts may have failed", drafting(1200, level(10, 50), level(10, 10)), []want{{doc.Warning, 11, nil, "could explain it"}}},
+		{"steps longer than the last request's", func(l *log) {
+			drafting(2000, level(20, 50))(l)
+			drafting(1200, level(10, 50), level(10, 10))(l)
+		}, []want{{doc.Problem, 32, nil, "steps themselves got slower"}}},
 
+		{"steps as long as the last request's", func(l *log) {
+			drafting(2400, level(20, 50))(l)
+			drafting(1200, level(10, 50), level(10, 10))(l)
+		}, nil},
 		{"steady", generating(level(40, 50)), nil},
 		{"a decline with depth", generating(deepening(60, 50, 2)), nil},
 		{"a steep decline in few points", generating(deepening(12, 50, 3)), nil},
@@ -90,6 +99,20 @@ func TestDropAcrossRequests(t *testing.T) {
 			}
 		}, []want{{line: 1, values: values{"after_tps": 20}}}},
 
+		{"after a slow start", func(l *log) { l.serve(500, slices.Concat(level(3, 25), level(20, 50), level(20, 25))) }, []want{{line: 24}}},
+		{"in a chat in a terminal", func(l *log) {
+			l.format = "ollama"
+			for i, tps := range []float64{52, 51, 51, 50, 50, 23, 24} {
+				l.add(record.Request, nums{record.PromptTokens: 20 + 300*float64(i%6), record.DecodeTPS: tps}, texts{record.Model: "m"})
+			}
+		}, []want{{line: 6}}},
+		{"after a restart with the same setup", func(l *log) {
+			for _, tps := range []float64{50, 20} {
+				l.start(record.Setup{Model: "m"})
+				l.serve(500, level(8, tps))
+			}
+		}, []want{{line: 11, says: "started again"}}},
+
 		{"the requests of a load test", func(l *log) {
 			l.format = "bench-serve"
 			for _, tps := range slices.Concat(level(8, 50), level(8, 20)) {
@@ -103,7 +126,7 @@ func TestDropAcrossRequests(t *testing.T) {
 				l.serve(depth, level(1, 100/(1+depth/2500)))
 			}
 		}, nil},
-		{"a restart", func(l *log) {
+		{"a restart that names no model", func(l *log) {
 			l.start(record.Setup{})
 			l.serve(500, level(8, 50))
 			l.start(record.Setup{})

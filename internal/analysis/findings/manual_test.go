@@ -2,11 +2,51 @@ package findings
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"testing"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/doc"
 )
 
 var sectionTitles = map[section]string{
 	Failures: "Failures", Setup: "Setup and limits", Speed: "Speed", Waste: "Wasted work", Measurement: "The measurement",
+}
+
+// The second half of docs/findings.md is written from the rules and the table of options.
+func TestManualIsCurrent(t *testing.T) {
+	const marker = "<!-- The rest is generated: UPDATE=1 go test ./internal/analysis/findings -run Manual -->\n"
+	path := filepath.Join(logtest.Root(), "docs", "findings.md")
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	introduction, _, _ := strings.Cut(string(page), marker)
+	logtest.Golden(t, path, []byte(introduction+marker+manualText()+versionsText()))
+}
+
+func TestEveryRuleIsDescribedOnce(t *testing.T) {
+	seen := map[doc.FindingID]bool{}
+	for _, r := range rules {
+		if r.manual.sentence == "" || r.manual.example == "" || seen[r.id] {
+			t.Errorf("%s lacks a sentence or an example, or is registered twice", r.id)
+		}
+		seen[r.id] = true
+	}
+}
+
+func versionsText() string {
+	text := "\n## Engine versions\n\nThe options that advice names were looked up in these versions. An older engine may spell one differently.\n\n| Engine | Version |\n|---|---|\n"
+	versions := advice.Checked()
+	for _, engine := range slices.Sorted(maps.Keys(versions)) {
+		text += fmt.Sprintf("| %s | %s |\n", engine, versions[engine])
+	}
+	return text
 }
 
 // manualText returns the rules' paragraphs in Markdown, by section.

@@ -41,7 +41,7 @@ func TestWhatWasLeftOut(t *testing.T) {
 		{"none", repeating(level(5, 50)), nil},
 	})
 	check(t, "no-measurements", []ruleCase{
-		{"only start-up lines", func(l *log) { l.start(record.Setup{}) }, []want{{says: "-lv 3"}}},
+		{"only start-up lines", func(l *log) { l.start(record.Setup{Engine: record.EngineLlamaCpp}) }, []want{{says: "-lv 3"}}},
 		{"an idle server", func(l *log) {
 			l.format = "vllm"
 			l.add(record.Interval, nums{record.OutputThroughput: 0}, nil)

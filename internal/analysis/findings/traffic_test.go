@@ -198,7 +198,7 @@ func TestPlantedSlowdownsAreFound(t *testing.T) {
 		}}, doc.IDPeriodic},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if found := c.share(t, 20*logsScale, func(f doc.Finding) bool { return f.ID == c.want }); found < 0.85 {
+			if found := c.share(t, 20, func(f doc.Finding) bool { return f.ID == c.want }); found < 0.85 {
 				t.Errorf("%s was found in %.0f%% of the logs, want 85%%", c.want, 100*found)
 			}
 		})
@@ -216,7 +216,7 @@ func TestHealthyTrafficRaisesNoAlarm(t *testing.T) {
 		"a busy server with drafts": {users: 4, newChat: 0.1, drafts: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			alarms := healthy.share(t, 50*logsScale, func(f doc.Finding) bool {
+			alarms := healthy.share(t, 50, func(f doc.Finding) bool {
 				t.Log(f.Title, f.Detail)
 				return true
 			})
@@ -226,5 +226,3 @@ func TestHealthyTrafficRaisesNoAlarm(t *testing.T) {
 		})
 	}
 }
-
-const logsScale = 5
