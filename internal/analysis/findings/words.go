@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"time"
 
+	"tokscope/internal/model/clock"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
@@ -53,10 +55,13 @@ func in(label string) string {
 	return " for " + label
 }
 
-// when writes " at 14:18:05" by the log's own clock, else the time elapsed, else nothing.
+// when writes " at 14:18:05" by the log's own clock, else " 5:12 into the log", else nothing.
 func (s *source) when(r record.Row) string {
+	if stamp := r.Clock(); stamp != (clock.Stamp{}) {
+		return " at " + time.Unix(int64(stamp.TimeOfDay()), 0).UTC().Format(time.TimeOnly)
+	}
 	if seconds, ok := r.Num(record.TimeS); ok {
-		return " at " + human.Clock(seconds)
+		return " " + human.Clock(seconds) + " into the log"
 	}
 	return ""
 }
