@@ -117,6 +117,9 @@ func (c *call) run(ctx context.Context, cmd command, files *scratch) error {
 			}
 		}
 	}
+	if why := c.engine.WhyEmpty(c.view); why != "" && cmd.name != "report" {
+		c.warn(why)
+	}
 	err = cmd.run(c, ctx)
 	if unread != nil && err != nil {
 		c.warn(err.Error())

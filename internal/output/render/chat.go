@@ -59,19 +59,21 @@ func (m *message) add(s string) bool {
 
 func (m *message) sentence(s string) {
 	if s != "" {
-		m.add(markdownProse(clip(s, 360)) + "\n")
+		m.add(markdown(clip(s, 360)) + "\n")
 	}
 }
 
 func (m *message) answer(a doc.Answer) {
-	m.add("**" + markdownProse(clip(a.Text, 360)) + "**\n")
+	m.add("**" + markdown(clip(a.Text, 360)) + "**\n")
 	m.sentence(a.Detail)
 	for _, l := range a.Evidence {
 		if l.Number == a.At.Line {
 			m.add(codeBlock(clip(Printable(l.Text), 240) + "\n"))
 		}
 	}
-	m.sentence(a.Advice)
+	if a.Advice != "" {
+		m.add(markdownProse(clip(a.Advice, 500)) + "\n")
+	}
 }
 
 // setup adds the facts beside a failure, or else those of the only setup.

@@ -45,7 +45,7 @@ func markdownDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 		b.WriteString("\n" + markdownFinding(f, nameSources))
 		paragraph(b, "  ", f.Detail)
 		markdownLines(b, "  ", f.Evidence, f.At)
-		paragraph(b, "  ", f.Advice)
+		instruction(b, "  ", f.Advice)
 	}
 	for _, note := range d.Notes {
 		paragraph(b, "", note)
@@ -80,9 +80,9 @@ func markdownAnswer(b *strings.Builder, a doc.Answer, nameSources bool) {
 	paragraph(b, "", a.Detail)
 	paragraph(b, "", evidenceSource(a.Evidence, a.At, nameSources))
 	markdownLines(b, "", a.Evidence, a.At)
-	for _, s := range []string{a.Advice, Settings(a.Controls), Coverage(a)} {
-		paragraph(b, "", s)
-	}
+	instruction(b, "", a.Advice)
+	paragraph(b, "", Settings(a.Controls))
+	instruction(b, "", Coverage(a))
 	markdownFacts(b, a.Facts)
 }
 
@@ -105,6 +105,13 @@ func markdownFacts(b *strings.Builder, facts []doc.Fact) {
 }
 
 func paragraph(b *strings.Builder, prefix, s string) {
+	if s != "" {
+		b.WriteString("\n" + prefix + markdown(s) + "\n")
+	}
+}
+
+// instruction is paragraph for tokscope's own words, whose options are in backticks.
+func instruction(b *strings.Builder, prefix, s string) {
 	if s != "" {
 		b.WriteString("\n" + prefix + markdownProse(s) + "\n")
 	}

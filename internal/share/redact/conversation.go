@@ -14,7 +14,7 @@ var (
 	textLabels = []string{"prompt:", "cache :", "input:", "output:", "response:", "reply:", "user:", "assistant:", "question:", "answer:"}
 	// textMarks stand anywhere in an engine's line, before a prompt, a reply or a request's body.
 	textMarks = []string{
-		"log_server_r: request:", "log_server_r: response:", "converted request:", "Received request: POST", "Generated prediction:",
+		"log_server_r: request:  ", "log_server_r: response:", "converted request:", "Received request: POST", "Generated prediction:",
 		"Parsing input with format", "Parsed message:", "Parsing chat message:", "Failed to parse input at pos", "peg-native output:",
 		"tool call: raw=", "next token:", "prompt token ", "formatted_chat:", "to_send:", "slot decode token",
 	}
@@ -33,7 +33,8 @@ const (
 
 // chatState says whether the last line left a prompt or a reply open.
 type chatState struct {
-	inText bool
+	inText  bool
+	inTrace bool // the last line was part of a stack trace
 	// idLines is how many more lines may hold the token ids of two prompts that differ.
 	idLines int
 }
@@ -56,9 +57,11 @@ func (p *pass) conversationStart(l *text.Line) int {
 	if body == none {
 		return none
 	}
-	isResult, isLog := p.log.results.Has(l.Number), isLogLine(l)
-	wasInText := p.chat.inText
-	p.chat.inText = wasInText && !isResult && !isLog
+	isResult, isLog := p.log.results.Has(l.Number) || p.log.engineLines.Has(l.Number), isLogLine(l)
+	indented := l.Text[0] == ' ' || l.Text[0] == '\t'
+	p.chat.inTrace = p.log.faults[l.Number] != nil || hasPrefix(l.Text, "Traceback (most recent call last)") || p.chat.inTrace && indented
+	isLog = isLog || p.chat.inTrace && !isResult
+	p.chat.inText = p.chat.inText && !isResult && !isLog
 	if from, ok := p.afterLabel(l); ok {
 		p.chat.inText = p.log.byEngine && p.at(from) != '{'
 		return from
@@ -166,10 +169,7 @@ func isTextRune(r rune) bool {
 
 // hideReplyBeforeFault hides the start of a line on which the engine died in the middle of a reply.
 func (p *pass) hideReplyBeforeFault(l *text.Line, body int) int {
-	for _, f := range p.log.table.Faults {
-		if f.Line != l.Number || isLogLine(l) {
-			continue
-		}
+	if f := p.log.faults[l.Number]; f != nil && !isLogLine(l) {
 		if at := bytes.Index(p.line[body:], []byte(f.Message)); at > 0 && !bytes.ContainsAny(p.line[body:body+at], ":[") {
 			p.hide(body, body+at, conversation)
 		}
@@ -233,9 +233,13 @@ func isLogLine(l *text.Line) bool {
 	if len(l.Text) == 0 {
 		return false
 	}
-	first := firstWord(l.Text)
+	line := l.Text
+	if len(line) > 2 && line[1] == ' ' && bytes.IndexByte([]byte("IWED"), line[0]) >= 0 {
+		line = line[2:] // llama.cpp's level, without its clock
+	}
+	first := firstWord(line)
 	if isElapsedClock(l.Text) || hasSuffix(first, ":") && bytes.IndexByte(first, '_') > 0 && isLower(first[0]) ||
-		slices.ContainsFunc(logWords, func(s string) bool { return hasPrefix(l.Text, s) }) {
+		slices.ContainsFunc(logWords, func(s string) bool { return hasPrefix(line, s) }) {
 		return true
 	}
 	// A journal stamps the lines of a reply too, so only a time or a level after the prefix counts.

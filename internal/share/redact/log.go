@@ -20,17 +20,19 @@ type Log struct {
 	table *record.Table
 
 	// results has the lines that measurements, an engine's events, setups and faults come from. None is taken for a reply.
-	results    record.LineSet
-	byEngine   bool // some format of an engine read it
-	transcript bool // it has replies as free text between its figures
-	measured   int  // records that are measurements
+	results     record.LineSet
+	engineLines record.LineSet
+	faults      map[int]*record.Fault // by line
+	byEngine    bool                  // some format of an engine read it
+	transcript  bool                  // it has replies as free text between its figures
+	measured    int                   // records that are measurements
 
 	cells map[int][]cell // by line
 }
 
 // NewLog describes a source that has been read into table.
 func NewLog(source *text.Source, table *record.Table) *Log {
-	log := &Log{text: source, table: table, cells: privateCells(table)}
+	log := &Log{text: source, table: table, engineLines: table.EngineLines(), faults: map[int]*record.Fault{}, cells: privateCells(table)}
 	for _, f := range table.Formats {
 		log.byEngine = log.byEngine || f.Traits.Class != record.General
 		log.transcript = log.transcript || f.Traits.Conversation == record.Transcript
@@ -53,7 +55,8 @@ func NewLog(source *text.Source, table *record.Table) *Log {
 	for _, setup := range table.Setups {
 		addAll(&log.results, table.SetupLines(setup))
 	}
-	for _, f := range table.Faults {
+	for i, f := range table.Faults {
+		log.faults[f.Line] = &table.Faults[i]
 		log.results.Add(f.Line)
 		addAll(&log.results, f.Evidence)
 	}

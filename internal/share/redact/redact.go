@@ -151,7 +151,7 @@ func (r *Redactor) learnName(k kind, name []byte) {
 	}
 }
 
-var commonNames = wordSet(`admin administrator agent anonymous api app assistant auto build client cpu cuda data debian default
+var commonNames = wordSet(`admin administrator agent anonymous api app assistant auto build centos client cpu ec2-user fedora cuda data debian default
 	dev docker error gpu guest home host hub info invalid linux llama llm local localhost mac main master metal mlx model models
 	nobody node ollama python qwen root run runner server service sglang system test ubuntu unknown user users vllm web worker`)
 

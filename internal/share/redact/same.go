@@ -6,6 +6,9 @@ import (
 	"tokscope/internal/model/record"
 )
 
+// sampleEvery is the stride at which records are checked for the source's own fields, which is slow.
+const sampleEvery = 97
+
 // SameResults reports whether a redacted copy has the original's measurements, events and faults on the
 // same lines, grouped alike. If not, it returns the line where they first differ.
 func SameResults(original, redacted *record.Table) (line int, same bool) {
@@ -18,7 +21,8 @@ func SameResults(original, redacted *record.Table) (line int, same bool) {
 		}
 	}
 	for i := range min(as.Len(), bs.Len()) {
-		if a, b := as.At(i), bs.At(i); !sameRecord(a, b, numbers, labels) {
+		a, b := as.At(i), bs.At(i)
+		if !sameRecord(a, b, numbers, labels) || (i < sampleEvery || i%sampleEvery == 0) && sourceFields(a) != sourceFields(b) {
 			return min(a.Line(), b.Line()), false
 		}
 	}
@@ -27,6 +31,9 @@ func SameResults(original, redacted *record.Table) (line int, same bool) {
 		return as.At(bs.Len()).Line(), false
 	case as.Len() < bs.Len():
 		return bs.At(as.Len()).Line(), false
+	}
+	if len(redacted.Problems) > len(original.Problems) {
+		return redacted.Problems[len(redacted.Problems)-1].Line, false
 	}
 	return sameFaults(original.Faults, redacted.Faults)
 }
@@ -41,6 +48,14 @@ func sameRecord(a, b record.Row, numbers []record.Field, labels map[record.Field
 		}
 	}
 	return !slices.ContainsFunc(numbers, func(f record.Field) bool { return a.Value(f) != b.Value(f) })
+}
+
+// sourceFields counts the values under the source's own names, which a lost header takes with it.
+func sourceFields(r record.Row) (n int) {
+	for range r.SourceFields() {
+		n++
+	}
+	return n
 }
 
 // A renaming holds what each value of a field became. Records are grouped as before if it is one to one.
