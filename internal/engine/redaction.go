@@ -138,7 +138,7 @@ func citedLines(source string, found []doc.Finding, marked doc.Ref) []int {
 }
 
 func (e *Engine) copySources(ctx context.Context, r *redacted, logs []*redact.Log, extents [][]*record.LineSet) error {
-	r.engine = &Engine{Progress: e.Progress, Spool: e.Spool}
+	r.engine = &Engine{Progress: e.Progress, Spool: e.Spool, KeepRepeats: true}
 	r.kept = make([]*record.LineSet, len(logs))
 	for i, s := range e.sources {
 		hidden := r.redactor.String(s.info.Name)
