@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"strings"
 
 	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
@@ -59,6 +60,9 @@ func (e *Engine) report(ctx context.Context, v view.View) (doc.Report, error) {
 		}
 	}
 	overview, err := e.Overview(ctx, v)
+	if len(r.Documents) > 0 && overview.Answer != nil && strings.TrimSuffix(overview.Answer.Text, ".") == r.Documents[0].Headline {
+		overview.Answer = nil // the comparison has just said so
+	}
 	r.Documents = append(r.Documents, overview)
 	return r, err
 }

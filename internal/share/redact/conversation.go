@@ -57,7 +57,9 @@ func (p *pass) conversationStart(l *text.Line) int {
 	if body == none {
 		return none
 	}
-	isResult, isLog := p.log.results.Has(l.Number) || p.log.engineLines.Has(l.Number), isLogLine(l)
+	isResult, isLog := p.log.results.Has(l.Number), isLogLine(l)
+	// A reader may claim the lines of a reply, only to keep them from the others.
+	isResult = isResult || p.log.engineLines.Has(l.Number) && !p.chat.inText
 	indented := l.Text[0] == ' ' || l.Text[0] == '\t'
 	p.chat.inTrace = p.log.faults[l.Number] != nil || hasPrefix(l.Text, "Traceback (most recent call last)") || p.chat.inTrace && indented
 	isLog = isLog || p.chat.inTrace && !isResult
@@ -225,8 +227,11 @@ func endOfAny(b []byte, phrases []string) int {
 	return -1
 }
 
-// logWords begin the lines of llama.cpp that have no function's name.
-var logWords = []string{"srv ", "slot ", "que ", "res ", "main: ", "build: ", "generate: ", "sampler ", "init: ", "load: ", "time=", "[GIN] "}
+// logWords begin the engines' lines that have no time, level or function's name.
+var logWords = []string{
+	"srv ", "slot ", "que ", "res ", "main: ", "build: ", "generate: ", "sampler ", "init: ", "load: ", "time=", "[GIN] ",
+	"Processing Prompt ", "Generating (", "Llama.generate: ",
+}
 
 // isLogLine reports whether a program printed the line: it begins with a time, a level or a function's name.
 func isLogLine(l *text.Line) bool {

@@ -34,8 +34,8 @@ var privateKeys = keyTable(map[content]string{
 	user:        "user username user_name logname ruser hordeworkername",
 	chatText: `prompt prompts content response responses text texts thinking reasoning completion input output question answer
 		reply query arguments text_head text_tail preview user_message system_message input_prefix input_suffix instruction
-		instructions sys stopping_word`,
-	maybeChat: "system memory string suffix",
+		instructions string sys stopping_word`,
+	maybeChat: "system memory suffix",
 	chatBody:  "messages tools tool_calls functions",
 	tokenIDs:  "token_ids input_ids output_ids prompt_ids ids context tokens",
 })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 )
@@ -25,7 +26,6 @@ type Log struct {
 	faults      map[int]*record.Fault // by line
 	byEngine    bool                  // some format of an engine read it
 	transcript  bool                  // it has replies as free text between its figures
-	measured    int                   // records that are measurements
 
 	cells map[int][]cell // by line
 }
@@ -43,9 +43,6 @@ func NewLog(source *text.Source, table *record.Table) *Log {
 			continue
 		}
 		addAll(&log.results, r.Lines())
-		if r.Kind() != record.Event {
-			log.measured++
-		}
 		// The lines of a setup are many, and are added below. Those of a header or an enclosing object are few.
 		if setup := r.Setup(); setup == nil || setup != lastSetup {
 			addAll(&log.results, r.InheritedLines())
@@ -85,7 +82,7 @@ func addAll(set *record.LineSet, lines []int) {
 // Each has the cited lines. There are none for an ordinary log, whose every line counts towards its patterns.
 func (log *Log) Extents(cited []int) []*record.LineSet {
 	ownFault := slices.ContainsFunc(log.table.Faults, func(f record.Fault) bool { return !f.Common })
-	if !log.byEngine && !ownFault && 2*log.measured <= log.table.Len() {
+	if !ownFault && !dataset.IsInference(record.All(log.table)) {
 		return nil
 	}
 	var needed record.LineSet

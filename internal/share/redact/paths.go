@@ -73,9 +73,9 @@ func (p *pass) folderAfter(i int) (from, to int) {
 	for from = i; isSlash(p.at(from)); {
 		from++
 	}
-	// A name may have spaces, and then runs to the next slash. Elsewhere than on Windows that may be another path's.
+	// A name may have spaces, and then runs to the next slash, a quote or the end of PowerShell's prompt.
 	spaced := span(p.line, from, "_.- '")
-	if isSlash(p.at(spaced)) && spaced-from < longestSpaced && isWordByte(p.at(spaced-1)) {
+	if (isSlash(p.at(spaced)) || p.at(spaced) == '>' || p.at(spaced) == '"') && spaced-from < longestSpaced && isWordByte(p.at(spaced-1)) {
 		return from, spaced
 	}
 	return from, span(p.line, from, "_.-@")
