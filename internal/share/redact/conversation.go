@@ -162,7 +162,7 @@ func (p *pass) transcriptStart(l *text.Line, body int, isResult, isLog bool) int
 	case isLog, !p.chat.inText && (l.Text[0] == '\t' || !bytes.ContainsFunc(line, isTextRune)):
 		return none
 	}
-	return body
+	return none - len(bytes.TrimLeft(line, "# ")) // a heading stays one, since it may group the runs below it
 }
 
 func isTextRune(r rune) bool {
