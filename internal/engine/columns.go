@@ -22,6 +22,26 @@ var (
 	}
 )
 
+// kindsByInterest is the order in which the Records tab opens: the kinds that have figures first.
+var kindsByInterest = []record.Kind{record.Summary, record.Request, record.Interval, record.Sample, record.Progress}
+
+// openingRows returns the records with figures, then the others, each in the order of their lines.
+// A log of messages keeps its order.
+func openingRows(rows record.Rows) record.Rows {
+	if !dataset.IsInference(rows) {
+		return rows
+	}
+	byKind := make([][]int32, len(kindsByInterest)+1)
+	for i := range rows.Len() {
+		rank := slices.Index(kindsByInterest, rows.At(i).Kind())
+		if rank < 0 || rows.At(i).Kind() == record.Request && rows.At(i).Status() == record.OK && !dataset.IsResult(rows.At(i)) && !rows.At(i).Has(record.TotalS) {
+			rank = len(kindsByInterest)
+		}
+		byKind[rank] = append(byKind[rank], int32(i))
+	}
+	return rows.Pick(slices.Concat(byKind...))
+}
+
 // proposeColumns chooses what tells the records apart, then their chief figures, then the source's own fields.
 func proposeColumns(rows record.Rows) []string {
 	sample := dataset.Sample(rows, columnSamples)
@@ -36,15 +56,19 @@ func proposeColumns(rows record.Rows) []string {
 			add(f.Name())
 		}
 	}
-	for _, f := range []record.Field{record.TimeS, record.RequestID} {
+	clock := record.TimeS
+	if sample.Any(record.Time) {
+		clock = record.Time
+	}
+	for _, f := range []record.Field{clock, record.RequestID, record.Route, record.HTTPStatus} {
 		if sample.Any(f) {
 			add(f.Name())
 		}
 	}
 	if results := dataset.Results(sample); len(results) > 0 {
 		// In a log of messages, what a few of its lines hold would push the messages out of sight.
-		if runs := dataset.Measured(sample, results[0], false); runs.Len() > 0 && runs.At(0).Kind() != record.Other {
-			for _, name := range dataset.Infer(runs).Names() {
+		if g := dataset.Of(sample).Measured(results[0]); g.Runs.Len() > 0 && g.Runs.At(0).Kind() != record.Other {
+			for _, name := range g.Design().Names() {
 				add(name)
 			}
 		}

@@ -3,6 +3,7 @@ package digest
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis/filter"
 	"tokscope/internal/analysis/stats"
@@ -12,46 +13,43 @@ import (
 )
 
 const (
-	statusName = record.SourcePrefix + "status"
-	pathName   = "path"
-	shownPaths = 15
+	durationName = "duration_s"
+	shownValues  = 15 // routes, clients, or pairs of a route and a status
+	// leastWebShare is the share of the records that must be web requests for the log to be a web server's.
+	leastWebShare = 0.1
+
+	firstClientError, firstServerError = 400, 500
 )
 
 // An accessLog is the requests to a web server.
 type accessLog struct {
-	rows             record.Rows
-	status, duration *record.Column
+	rows     record.Rows
+	duration *record.Column
 }
 
-// findAccess returns the records that have an HTTP status and a path, or nil if they are few.
+// findAccess returns the records that have an HTTP status and a route, or nil if they are few.
 func findAccess(rows record.Rows) *accessLog {
-	a, path := &accessLog{status: record.Col(statusName), duration: record.Col("duration_s")}, record.Col(pathName)
-	if !slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool { return a.status.In(t) && path.In(t) }) {
+	requests := rows.Having(record.HTTPStatus).Having(record.Route)
+	if requests.Len() == 0 || float64(requests.Len()) < leastWebShare*float64(rows.Len()) {
 		return nil
 	}
-	a.rows = rows.Where(func(r record.Row) bool {
-		status, _ := a.status.Num(r)
-		return status >= 100 && status < 600 && path.Of(r).Present()
-	})
-	if a.rows.Len() == 0 || a.rows.Len()*10 < rows.Len() {
-		return nil
-	}
-	return a
+	return &accessLog{requests, record.Col(durationName)}
 }
 
 // An outcome is how some requests went.
 type outcome struct {
 	refused, failed int       // 4xx and 5xx
-	durations       []float64 // the median and the 95th percentile, or nil
+	durations       []float64 // the median, the 95th and the 99th percentile, or nil
 }
 
 func (a *accessLog) outcomeOf(rows record.Rows) outcome {
 	var o outcome
 	var seconds []float64
 	for r := range rows.All() {
-		if status, _ := a.status.Num(r); status >= 500 {
+		switch status := r.Or(record.HTTPStatus, 0); {
+		case status >= firstServerError:
 			o.failed++
-		} else if status >= 400 {
+		case status >= firstClientError:
 			o.refused++
 		}
 		if v, ok := a.duration.Num(r); ok && v >= 0 && v < largestFigure {
@@ -59,7 +57,7 @@ func (a *accessLog) outcomeOf(rows record.Rows) outcome {
 		}
 	}
 	if len(seconds) > 0 {
-		o.durations = stats.Quantiles(seconds, 0.5, 0.95)
+		o.durations = stats.Quantiles(seconds, 0.5, 0.95, 0.99)
 	}
 	return o
 }
@@ -71,7 +69,10 @@ func (a *accessLog) figures() []doc.Figure {
 		{Label: "Client errors", Value: human.Count(o.refused), Note: share(o.refused, n) + " with status 400 to 499"},
 	}
 	if o.durations != nil {
-		all = append(all, doc.Figure{Label: "Median duration", Value: human.Seconds(o.durations[0]), Note: "95% within " + human.Seconds(o.durations[1])})
+		all = append(all, doc.Figure{
+			Label: "Median latency", Value: human.Seconds(o.durations[0]),
+			Note: "p95 " + human.Seconds(o.durations[1]) + ", p99 " + human.Seconds(o.durations[2]),
+		})
 	}
 	return all
 }
@@ -81,33 +82,49 @@ func (a *accessLog) section() doc.Section {
 	if a == nil {
 		return doc.Section{}
 	}
-	return doc.Section{Title: "Web requests", Tables: []doc.Table{a.table("Statuses", "Status", statusName), a.table("Paths", "Path", pathName)}}
+	failures := a.rows.Where(func(r record.Row) bool { return r.Or(record.HTTPStatus, 0) >= firstClientError })
+	tables := []doc.Table{
+		a.table("Routes", a.rows, record.Route),
+		a.table("Errors by route and status", failures, record.Route, record.HTTPStatus),
+		a.table("Statuses", a.rows, record.HTTPStatus),
+		a.table("Top clients", a.rows.Having(record.Client), record.Client),
+	}
+	return doc.Section{Title: "Web requests", Tables: slices.DeleteFunc(tables, func(t doc.Table) bool { return len(t.Rows) == 0 })}
 }
 
-// table has a row for each of a field's commonest values.
-func (a *accessLog) table(title, heading, name string) doc.Table {
-	codes, values := a.rows.Codes(name)
-	groups := a.rows.Split(codes, len(values))
-	order := make([]int32, len(values))
-	for i := range order {
-		order[i] = int32(i)
+var keyTitles = map[record.Field]string{record.Route: "Route", record.HTTPStatus: "Status", record.Client: "Client"}
+
+// table has a row for each of the commonest values of some fields.
+func (a *accessLog) table(title string, rows record.Rows, by ...record.Field) doc.Table {
+	t := doc.Table{Title: title}
+	var names []string
+	for _, f := range by {
+		names, t.Columns = append(names, f.Name()), append(t.Columns, doc.Column{Title: keyTitles[f]})
 	}
-	slices.SortFunc(order, func(i, j int32) int { return cmp.Or(groups[j].Len()-groups[i].Len(), int(i-j)) })
-	t := doc.Table{Title: title, Columns: []doc.Column{{Title: heading}, numeric("Requests"), numeric("Share")}}
-	if name == pathName {
+	t.Columns = append(t.Columns, numeric("Requests"), numeric("Share"))
+	countsErrors := !slices.Contains(by, record.HTTPStatus)
+	if countsErrors {
 		t.Columns = append(t.Columns, numeric("4xx"), numeric("5xx"))
-		if left := len(order) - shownPaths; left > 0 {
-			order, t.Note = order[:shownPaths], human.Plural(left, "rarer path")+" left out."
+	}
+	if slices.ContainsFunc(rows.Tables(), a.duration.In) {
+		for _, title := range []string{"Median", "p95", "p99"} {
+			t.Columns = append(t.Columns, doc.Column{Title: title, Numeric: true, Unit: record.Seconds})
 		}
 	}
-	if slices.ContainsFunc(a.rows.Tables(), a.duration.In) {
-		t.Columns = append(t.Columns, numeric("Median duration"), numeric("95th percentile"))
+	groups := rows.GroupBy(names...)
+	slices.SortStableFunc(groups, func(a, b record.Group) int { return cmp.Compare(b.Rows.Len(), a.Rows.Len()) })
+	if left := len(groups) - shownValues; left > 0 {
+		groups, t.Note = groups[:shownValues], human.Count(left)+" rarer ones are left out."
 	}
-	for _, i := range order {
-		rows, text := groups[i], values[i].String()
-		o := a.outcomeOf(rows)
-		cells := []doc.Cell{doc.TextCell(shorten(text)), countCell(rows.Len()), shareCell(rows.Len(), a.rows.Len())}
-		if name == pathName {
+	for _, g := range groups {
+		var cells []doc.Cell
+		var terms []string
+		for i, v := range g.Key {
+			cells, terms = append(cells, doc.TextCell(shorten(v.String()))), append(terms, filter.Term(names[i], "=", v.String()))
+		}
+		o := a.outcomeOf(g.Rows)
+		cells = append(cells, countCell(g.Rows.Len()), shareCell(g.Rows.Len(), a.rows.Len()))
+		if countsErrors {
 			cells = append(cells, countCell(o.refused), countCell(o.failed))
 		}
 		for _, v := range o.durations {
@@ -116,7 +133,7 @@ func (a *accessLog) table(title, heading, name string) doc.Table {
 		for len(cells) < len(t.Columns) {
 			cells = append(cells, doc.TextCell(human.Missing))
 		}
-		t.Rows = append(t.Rows, doc.Row{Cells: cells, At: doc.RefTo(rows.At(0)), Filter: filter.Term(name, "=", text)})
+		t.Rows = append(t.Rows, doc.Row{Cells: cells, At: doc.RefTo(g.Rows.At(0)), Filter: strings.Join(terms, " ")})
 	}
 	return t
 }

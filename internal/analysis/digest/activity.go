@@ -14,7 +14,7 @@ import (
 
 const (
 	mostTimelines = 6
-	mostSpells    = 5 // of each kind
+	mostMarks     = 5 // of each kind
 
 	burstFactor = 5  // times the usual bin
 	leastBurst  = 20 // lines in a bin
@@ -38,9 +38,9 @@ func activity(logs []*survey) []doc.Section {
 		if len(logs) > 1 {
 			section.Title = s.table.Source
 		}
-		if spells := slices.Concat(s.bursts(), s.silences()); len(spells) > 0 {
-			slices.SortFunc(spells, func(a, b doc.Mark) int { return cmp.Compare(a.From, b.From) })
-			section.Charts[0].Marks, section.Tables = spells, []doc.Table{spellTable(spells)}
+		if found := slices.Concat(s.bursts(), s.silences()); len(found) > 0 {
+			slices.SortFunc(found, func(a, b doc.Mark) int { return cmp.Compare(a.From, b.From) })
+			section.Charts[0].Marks, section.Tables = found, []doc.Table{markTable(found)}
 		}
 		sections = append(sections, section)
 	}
@@ -76,16 +76,16 @@ func (s *survey) timeline() doc.Chart {
 	return c
 }
 
-// A spell is a burst or a silence.
-type spell struct {
+// A sizedMark is a burst or a silence.
+type sizedMark struct {
 	doc.Mark
 	size float64
 }
 
-func largest(spells []spell) []doc.Mark {
-	slices.SortStableFunc(spells, func(a, b spell) int { return cmp.Compare(b.size, a.size) })
+func largest(found []sizedMark) []doc.Mark {
+	slices.SortStableFunc(found, func(a, b sizedMark) int { return cmp.Compare(b.size, a.size) })
 	var marks []doc.Mark
-	for _, s := range spells[:min(len(spells), mostSpells)] {
+	for _, s := range found[:min(len(found), mostMarks)] {
 		marks = append(marks, s.Mark)
 	}
 	return marks
@@ -103,7 +103,7 @@ func (s *survey) bursts() []doc.Mark {
 		return nil
 	}
 	usual := stats.Median(busy)
-	var spells []spell
+	var found []sizedMark
 	for i := 0; i < len(s.bins); i++ {
 		start := i
 		var within levelCounts
@@ -118,9 +118,9 @@ func (s *survey) bursts() []doc.Mark {
 			detail += "; " + human.Plural(within[errorLevel], "error")
 		}
 		from, to := s.origin+float64(start)*s.width, s.origin+float64(i)*s.width
-		spells = append(spells, spell{doc.Mark{From: from, To: to, Label: "Burst", Detail: detail, Severity: doc.Note, At: s.ref(s.bins[start].line)}, float64(within.total())})
+		found = append(found, sizedMark{doc.Mark{From: from, To: to, Label: "Burst", Detail: detail, Severity: doc.Note, At: s.ref(s.bins[start].line)}, float64(within.total())})
 	}
-	return largest(spells)
+	return largest(found)
 }
 
 // silences finds the stretches with no line that are far longer than the usual wait, and than chance would give.
@@ -136,20 +136,20 @@ func (s *survey) silences() []doc.Mark {
 	// A log that ticks has many equal long waits, which the higher quantile takes in.
 	usual := stats.Quantiles(slices.Clone(waits), 0.5, 0.9)
 	least := math.Max(leastSilence*(s.to-s.from), math.Max(silenceFactor*usual[0], 4*usual[1]))
-	var spells []spell
+	var found []sizedMark
 	for i, wait := range waits {
 		if wait >= least {
 			mark := doc.Mark{From: busy[i].last, To: busy[i+1].first, Label: "Silence", Severity: doc.Note, At: s.ref(busy[i+1].line)}
 			mark.Detail = "no line until line " + human.Count(mark.At.Line)
-			spells = append(spells, spell{mark, wait})
+			found = append(found, sizedMark{mark, wait})
 		}
 	}
-	return largest(spells)
+	return largest(found)
 }
 
-func spellTable(spells []doc.Mark) doc.Table {
+func markTable(marks []doc.Mark) doc.Table {
 	t := doc.Table{Title: "Bursts and silences", Columns: []doc.Column{{Title: "What"}, numeric("From"), numeric("Lasts"), {Title: "Lines"}}}
-	for _, m := range spells {
+	for _, m := range marks {
 		t.Rows = append(t.Rows, doc.Row{At: m.At, Cells: []doc.Cell{
 			doc.TextCell(m.Label), doc.NumberCell(human.Clock(m.From), m.From),
 			doc.NumberCell(human.Seconds(m.To-m.From), m.To-m.From), doc.TextCell(m.Detail),

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 
+	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -15,7 +16,8 @@ func (s *survey) chooseAxis() {
 		var earliest record.Row
 		for r := range s.rows.All() {
 			if t, ok := r.Num(record.TimeS); ok {
-				if stamped++; stamped == 1 || t < s.from {
+				stamped++
+				if stamped == 1 || t < s.from {
 					s.from, earliest = t, r
 				}
 				if t != math.Trunc(t) {
@@ -27,11 +29,12 @@ func (s *survey) chooseAxis() {
 			}
 		}
 		if stamped > 0 && earliest.Has(record.Time) {
-			s.start = "from " + human.Bare(record.Instant, earliest.Or(record.Time, 0))
+			s.start = "from " + errorgroup.When(earliest)
 		}
 	}
 	const shortest, longest = 1e-6, 1e12
-	if s.timed = stamped*5 >= s.rows.Len() && s.to-s.from > shortest && max(-s.from, s.to) < longest; s.timed {
+	s.timed = stamped*5 >= s.rows.Len() && s.to-s.from > shortest && max(-s.from, s.to) < longest
+	if s.timed {
 		s.width, s.cells = timeStep(max((s.to-s.from)/float64(min(mostBins, stamped)), tick)), make([]cell, timeCells)
 		s.origin = math.Floor(s.from/s.width) * s.width
 	} else {
@@ -71,16 +74,19 @@ func (s *survey) placed() iter.Seq2[record.Row, float64] {
 	return func(yield func(record.Row, float64) bool) {
 		x := s.from
 		for r := range s.rows.All() {
-			if s.timed {
-				x = r.Or(record.TimeS, x)
-			} else {
-				x = float64(r.Line())
-			}
+			x = s.placeOf(r, x)
 			if !yield(r, x) {
 				return
 			}
 		}
 	}
+}
+
+func (s *survey) placeOf(r record.Row, before float64) float64 {
+	if s.timed {
+		return r.Or(record.TimeS, before)
+	}
+	return float64(r.Line())
 }
 
 // slot returns which of n equal parts of the axis holds x.

@@ -5,6 +5,7 @@ package digest
 import (
 	"slices"
 
+	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -23,14 +24,16 @@ func Build(rows record.Rows, sets map[string]*patterns.Set) doc.Document {
 	if web != nil {
 		d.Figures = slices.Concat(d.Figures[:min(2, len(d.Figures))], web.figures())
 	}
-	sections := slices.Concat(activity(logs), []doc.Section{trouble(logs), web.section()})
-	words, numbers := wording(found), numbers(rows, logs, web != nil)
+	errors, warnings := errorgroup.Find(rows, record.Error), errorgroup.Find(rows, record.Warning)
+	d.Answer = offer(logs, errors, warnings, web)
+	sections := slices.Concat(activity(logs), stepSections(logs), errorSections(logs, errors, warnings), []doc.Section{web.section()})
+	words, numbers := wording(found), numbers(rows, logs)
 	if rows.MayHave(record.Message) {
 		sections = append(sections, words, numbers)
 	} else {
 		sections = append(sections, numbers, words)
 	}
-	d.Sections = slices.DeleteFunc(sections, func(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 })
+	d.Sections = slices.DeleteFunc(sections, func(s doc.Section) bool { return len(s.Charts)+len(s.Tables)+len(s.Lines) == 0 })
 	return d
 }
 
@@ -128,9 +131,10 @@ func numeric(title string) doc.Column { return doc.Column{Title: title, Numeric:
 func shorten(s string) string {
 	n := longestText
 	for i := range s {
-		if n--; n < 0 {
+		if n == 0 {
 			return s[:i] + "…"
 		}
+		n--
 	}
 	return s
 }

@@ -76,7 +76,7 @@ func TestErrorsAreGroupedWithTheirFirstLine(t *testing.T) {
 	if want := "15 lines over 20.0 s, with 2 errors and 2 warnings."; d.Headline != want {
 		t.Errorf("the headline is %q, want %q", d.Headline, want)
 	}
-	expectTable(t, d, "Warnings", "2: basket 17 is stale | 2 | 2")
+	expectTable(t, d, "Warnings", "2: basket 17 is stale | 2 | F | L")
 	expectTable(t, d, "Errors", "3: payment failed for order 4411 KeyError: 'sku-9' | 1 | 3\n"+
 		"9: shop.Mailer - could not send receipt java.io.IOException: connection reset | 1 | 9")
 }

@@ -21,11 +21,8 @@ const (
 )
 
 // numbers returns a table of the sources' numeric fields, and charts of those that vary.
-func numbers(rows record.Rows, logs []*survey, web bool) doc.Section {
-	names := numericFields(rows)
-	if web {
-		names = slices.DeleteFunc(names, func(name string) bool { return name == statusName })
-	}
+func numbers(rows record.Rows, logs []*survey) doc.Section {
+	names := slices.DeleteFunc(numericFields(rows), human.IsIdentifier)
 	table := doc.Table{Title: "Numeric fields", Columns: []doc.Column{
 		{Title: "Field"}, numeric("Values"), numeric("Least"), numeric("Median"), numeric("95th percentile"), numeric("Most"),
 	}}
@@ -40,7 +37,8 @@ func numbers(rows record.Rows, logs []*survey, web bool) doc.Section {
 		values = values[:0]
 		for i, log := range logs {
 			var line doc.Series
-			if values, line = log.gather(name, values); len(line.Points) > 1 && i < mostTimelines && log.timed == logs[0].timed {
+			values, line = log.gather(name, values)
+			if len(line.Points) > 1 && i < mostTimelines && log.timed == logs[0].timed {
 				line.Colour = i
 				chart.Series = append(chart.Series, line)
 			}
@@ -91,7 +89,8 @@ func numericFields(rows record.Rows) []string {
 			}
 			seen[own] = true
 			name := record.NameOf(own)
-			if found[name] = probe(rows, name); found[name] > 0 {
+			found[name] = probe(rows, name)
+			if found[name] > 0 {
 				names = append(names, name)
 			}
 		}
@@ -136,7 +135,8 @@ func (s *survey) gather(name string, values []float64) ([]float64, doc.Series) {
 		values = append(values, v)
 		i := s.binOf(x)
 		p := &points[i]
-		if counts[i]++; counts[i] == 1 {
+		counts[i]++
+		if counts[i] == 1 {
 			*p = doc.Point{Low: v, High: v, At: doc.RefTo(r)}
 		}
 		p.X, p.Y = p.X+x, p.Y+v

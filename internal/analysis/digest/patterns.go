@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 const (
 	shownPatterns = 10
-	shownTroubles = 15
 	longestText   = 240
 )
 
@@ -35,6 +34,7 @@ func mergeTallies(logs []*survey) []*tally {
 			case known == nil:
 				all, byTemplate[t.template] = append(all, &t), &t
 			default:
+				known.inSeveral = true
 				known.count += t.count
 				known.levels.add(t.levels)
 				for i, n := range t.spark {
@@ -54,11 +54,16 @@ func patternTable(title string, found []*tally, lines int) doc.Table {
 			table.Note = fmt.Sprintf("A log has at most %s patterns. The lines of rarer ones, and any line over 16 MiB, are counted as %s.",
 				human.Count(patterns.Max), patterns.OtherLines)
 		}
-		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Cells: []doc.Cell{
+		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Lines: t.place(), Cells: []doc.Cell{
 			doc.TextCell(shorten(t.template)), countCell(t.count), shareCell(t.count, lines), t.levelCell(), t.sparkCell(),
 		}})
 	}
 	return table
+}
+
+// place returns the Log tab that shows the lines that were counted.
+func (t *tally) place() *view.Place {
+	return &view.Place{Source: t.at.Source, Pattern: t.template, Merged: t.inSeveral}
 }
 
 // levelCell names the commonest stated level, and counts any lines that are worse.
@@ -111,51 +116,4 @@ func wording(found []*tally) doc.Section {
 	}
 	s.Tables = []doc.Table{patternTable("Commonest patterns", found[:shownPatterns], lines), rarest}
 	return s
-}
-
-// trouble returns the errors and the warnings, grouped by pattern and by any exception.
-func trouble(logs []*survey) doc.Section {
-	var s doc.Section
-	for _, l := range [...]level{errorLevel, warningLevel} {
-		var groups []*tally
-		for _, log := range logs {
-			for key, t := range log.troubles {
-				if key.level == l {
-					groups = append(groups, t)
-				}
-			}
-		}
-		if len(groups) > 0 {
-			s.Tables = append(s.Tables, troubleTable(levelTitles[l], groups))
-		}
-	}
-	return s
-}
-
-func troubleTable(title string, groups []*tally) doc.Table {
-	slices.SortFunc(groups, func(a, b *tally) int {
-		return cmp.Or(b.count-a.count, cmp.Compare(a.at.Source, b.at.Source), a.at.Line-b.at.Line)
-	})
-	table := doc.Table{Title: title, Columns: []doc.Column{{Title: "First message"}, numeric("Times"), numeric("First line"), {Title: "When"}}}
-	if left := len(groups) - shownTroubles; left > 0 {
-		groups, table.Note = groups[:shownTroubles], human.Plural(left, "rarer kind")+" left out; the Log tab has every pattern."
-	}
-	for _, t := range groups {
-		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Cells: []doc.Cell{
-			messageCell(t.example), countCell(t.count), countCell(t.at.Line), t.sparkCell(),
-		}})
-	}
-	return table
-}
-
-func messageCell(r record.Row) doc.Cell {
-	message := r.Text(record.Message)
-	if lineText := r.Table().LineText; message == "" && lineText != nil {
-		message = lineText(r.Line())
-	}
-	c := doc.TextCell(shorten(message))
-	if exception := r.Get("exception").String(); !strings.Contains(message, exception) {
-		c.Aside = shorten(exception)
-	}
-	return c
 }

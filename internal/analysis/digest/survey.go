@@ -1,8 +1,8 @@
 package digest
 
 import (
+	"cmp"
 	"sort"
-	"strings"
 
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/model/doc"
@@ -53,8 +53,6 @@ const (
 	sparkBins = 24
 	// Silences are found among this many cells of time, so that a log need not be in order.
 	timeCells = 4096
-	// mostTroubles bounds the groups of errors and warnings in one log.
-	mostTroubles = 4 * patterns.Max
 )
 
 // A survey is all that is counted in one source. Its axis is time_s, or the line number where too few lines have a time.
@@ -69,12 +67,11 @@ type survey struct {
 	origin   float64
 	width    float64 // of a bin; the first begins at origin
 
-	lines    int
-	levels   levelCounts
-	bins     []bin
-	cells    []cell
-	tallies  []tally // by pattern
-	troubles map[troubleKey]*tally
+	lines   int
+	levels  levelCounts
+	bins    []bin
+	cells   []cell
+	tallies []tally // by pattern
 }
 
 type bin struct {
@@ -91,28 +88,23 @@ type cell struct {
 
 // A tally is the lines of one pattern.
 type tally struct {
-	template string
-	count    int
-	levels   levelCounts
-	spark    [sparkBins]int32
-	at       doc.Ref
-	example  record.Row // the first, of a trouble
-}
-
-type troubleKey struct {
-	pattern   int
-	level     level
-	exception string // its type
+	template  string
+	count     int
+	levels    levelCounts
+	spark     [sparkBins]int32
+	at        doc.Ref
+	inSeveral bool // of the logs
 }
 
 func surveyAll(rows record.Rows, sets map[string]*patterns.Set) []*survey {
 	var logs []*survey
 	for _, t := range rows.Tables() {
 		n := sort.Search(rows.Len(), func(i int) bool { return rows.At(i).Table() != t })
-		s := &survey{rows: rows.Slice(0, n), table: t, set: sets[t.Source], troubles: map[troubleKey]*tally{}}
+		s := &survey{rows: rows.Slice(0, n), table: t, set: sets[t.Source]}
 		rows = rows.Slice(n, rows.Len())
 		s.chooseAxis()
-		if s.count(); s.lines > 0 {
+		s.count()
+		if s.lines > 0 {
 			logs = append(logs, s)
 		}
 	}
@@ -134,19 +126,13 @@ func (s *survey) count() {
 			s.add(done, last, noLevel)
 		}
 	}
-	exception := record.Col("exception")
 	for r, x := range s.placed() {
 		if r.Line() <= done {
 			continue
 		}
 		fillTo(r.Line())
 		done, last = r.Line(), x
-		l := levelNamed(r.Text(record.Level))
-		s.add(done, x, l)
-		if l >= warningLevel {
-			kind, _, _ := strings.Cut(exception.Of(r).String(), ":")
-			s.addTrouble(troubleKey{s.patternOf(done), l, kind}, r, x)
-		}
+		s.add(done, x, levelNamed(r.Text(record.Level)))
 	}
 	fillTo(s.table.Lines + 1)
 }
@@ -162,11 +148,9 @@ func (s *survey) add(line int, x float64, l level) {
 	s.lines++
 	s.levels[l]++
 	b := &s.bins[s.binOf(x)]
-	if b.levels[l]++; b.levels[l] == 1 {
-		if b.first[l] = line; b.line == 0 {
-			b.line = line
-		}
-	}
+	b.levels[l]++
+	b.first[l] = cmp.Or(b.first[l], line)
+	b.line = cmp.Or(b.line, line)
 	if s.timed {
 		switch c := &s.cells[s.slot(x, timeCells)]; {
 		case c.line == 0:
@@ -183,25 +167,12 @@ func (s *survey) add(line int, x float64, l level) {
 }
 
 func (s *survey) addTo(t *tally, line int, x float64, l level) {
-	if t.count++; t.count == 1 {
-		if t.at = s.ref(line); s.patternOf(line) >= 0 {
-			t.template = s.set.Patterns[s.patternOf(line)].Template
-		}
+	if t.count == 0 {
+		t.at, t.template = s.ref(line), s.set.Patterns[s.patternOf(line)].Template
 	}
+	t.count++
 	t.levels[l]++
 	t.spark[s.slot(x, sparkBins)]++
-}
-
-func (s *survey) addTrouble(key troubleKey, r record.Row, x float64) {
-	if len(s.troubles) >= mostTroubles && s.troubles[key] == nil {
-		key.exception = ""
-	}
-	t := s.troubles[key]
-	if t == nil {
-		t = &tally{example: r}
-		s.troubles[key] = t
-	}
-	s.addTo(t, r.Line(), x, key.level)
 }
 
 func (s *survey) ref(line int) doc.Ref { return doc.Ref{Source: s.table.Source, Line: line} }

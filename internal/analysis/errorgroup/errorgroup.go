@@ -27,6 +27,8 @@ type Group struct {
 	record.Rows
 	Message string // of the first
 	Cause   string // the first's innermost exception, unless Message says it
+	// IsStatus says that the errors are web requests, and Message names their status and route.
+	IsStatus bool
 }
 
 type key struct {
@@ -104,6 +106,7 @@ func describe(members record.Rows, exception *record.Column) Group {
 	first := members.At(0)
 	g := Group{Rows: members, Message: strings.TrimSpace(messageOf(first)), Cause: exception.Of(first).String()}
 	if g.Cause == "" && isAccessLine(first) {
+		g.IsStatus = true
 		g.Message = "Status " + strconv.Itoa(int(first.Or(record.HTTPStatus, 0))) + " on " + first.Text(record.Route)
 	}
 	if strings.Contains(g.Message, g.Cause) {
@@ -131,3 +134,6 @@ func CauseLine(r record.Row) int {
 	}
 	return r.Line()
 }
+
+// Cause returns the innermost exception of a record's stack trace, or "".
+func Cause(r record.Row) string { return r.Get(exceptionName).String() }

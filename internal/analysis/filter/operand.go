@@ -3,7 +3,6 @@ package filter
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,11 +152,11 @@ func (f *Filter) byTime(t term) (step, error) {
 
 // meetsTimeOfDay takes = to mean anywhere within the minute or second that was typed.
 func meetsTimeOfDay(r record.Row, op string, from, length float64) bool {
-	unix, ok := r.Num(record.Time)
-	if !ok {
+	stamp := r.Clock()
+	if stamp.Form == clock.None {
 		return false
 	}
-	seconds := math.Mod(unix, 86400)
+	seconds := stamp.TimeOfDay()
 	if op == "=" {
 		return seconds >= from && seconds < from+length
 	}

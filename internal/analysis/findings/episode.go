@@ -249,6 +249,8 @@ func (log *faultLog) hasServer() bool {
 const (
 	// fewEntries is how many of its own entries make a log with no engine in it more than a pasted error.
 	fewEntries = 3
+	// pasteHead and pasteTail are how many lines a pasted error may have before and after it.
+	pasteHead, pasteTail = 200, 30
 	// manyEntries is how many entries after an error show that a program outlived it.
 	manyEntries = 20
 )
@@ -269,5 +271,6 @@ func countEntries(rows record.Rows, line int) int {
 // concernsEngine tells an engine's failure, or a pasted error, from an error in an ordinary log.
 func (log *faultLog) concernsEngine(e episode) bool {
 	isEngines := func(f record.Fault) bool { return !f.Common }
-	return log.engine() != "" || slices.ContainsFunc(e, isEngines) || countEntries(log.rows, 0) < fewEntries
+	isPasted := e.lastLine()+e[len(e)-1].Extent > log.table.Lines-pasteTail && countEntries(log.rows, 0) < fewEntries
+	return log.engine() != "" || slices.ContainsFunc(e, isEngines) || isPasted && e[0].Line-e[0].Extent < pasteHead
 }

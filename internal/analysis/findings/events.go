@@ -12,18 +12,6 @@ import (
 func init() {
 	register(
 		rule{
-			id: doc.IDMemoryTight, section: Setup, check: memoryTight, label: "Memory tight",
-			advice: []advice.Tip{
-				advice.Say("Use a shorter context or a smaller quantisation."),
-				advice.Say("Lower {}.", advice.Lower(advice.Context)),
-			},
-			manual: manual{
-				sentence: "More was allocated than the device holds well, so parts may be paged out.",
-				example:  "The model barely fits in memory. It needs 23.1 GB, and the device holds 22.9 GB well.",
-				values:   []doc.ValueName{doc.ValueCount},
-			},
-		},
-		rule{
 			id: doc.IDSlowPath, section: Setup, check: slowPath, label: "Slow",
 			manual: manual{
 				sentence: "The engine says that it runs without a CUDA graph or a fused kernel.",
@@ -32,20 +20,6 @@ func init() {
 			},
 		},
 	)
-}
-
-func memoryTight(s *source) []doc.Finding {
-	events := s.Topic(record.TopicMemoryTight)
-	if events.Len() == 0 {
-		return nil
-	}
-	f := s.reportAll(doc.IDMemoryTight, doc.Warning, events)
-	f.title("The model barely fits in memory")
-	if needed, limit := events.At(0).Or(record.Needed, 0), events.At(0).Or(record.Limit, 0); needed > 0 && limit > 0 {
-		f.say("It needs %s, and the device holds %s well.", human.Bytes(needed), human.Bytes(limit))
-	}
-	f.say("A model near the limit can be paged out, and slow down severalfold.")
-	return f.done()
 }
 
 func slowPath(s *source) []doc.Finding {

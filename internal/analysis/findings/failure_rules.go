@@ -17,7 +17,7 @@ func init() {
 	crash.manual.thresholds = []string{
 		"The errors between two pieces of work, or two starts, are one failure. Its line is the first error with a known meaning, else the first error; the others are its consequences.",
 		fmt.Sprintf("A consequence still belongs to the error before it after %d lines of work, which other processes may print.", lateWork),
-		fmt.Sprintf("In a log with no engine in it, an error that any program might print counts only if the log has fewer than %d other entries.", fewEntries),
+		fmt.Sprintf("In a log with no engine in it, an error that any program might print counts only if the log has fewer than %d entries of its own, and under %d lines before the error and %d after it.", fewEntries, pasteHead, pasteTail),
 	}
 	crash.manual.blindSpots = "A process that is killed prints nothing. [failures.md](failures.md) says how errors are found."
 	register(

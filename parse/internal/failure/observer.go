@@ -62,9 +62,6 @@ func markOf(phrase string) string {
 	return phrase
 }
 
-// marked is the bit of Line.Marks for a line that holds one of Marks.
-const marked = 1 << 31
-
 // New returns the observer of one source.
 func New(*format.Sink) format.Observer { return new(observer) }
 
@@ -92,7 +89,7 @@ func (o *observer) Observe(l *text.Line, by *record.Traits) {
 	if len(l.Text) == 0 || l.Piece != text.Whole || by != nil && by.Tabular {
 		return
 	}
-	if l.Marks&marked != 0 || l.Number <= o.readUntil || o.inReply || mayBeginFault(l.Text) {
+	if l.Marks&format.FaultMark != 0 || l.Number <= o.readUntil || o.inReply || mayBeginFault(l.Text) {
 		o.read(l)
 	}
 }

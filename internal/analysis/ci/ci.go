@@ -1,0 +1,215 @@
+// Package ci finds the steps of a CI job's log, how long each took, and the one that failed.
+package ci
+
+import (
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/errorgroup"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+)
+
+// A system is how one CI service marks its log.
+type system struct {
+	// steps begin the line that begins a step, and its name follows. nameEnd, if set, ends the name.
+	steps   []string
+	nameEnd string
+	// closers are steps with no name of their own.
+	closers []string
+	// failures are in the line that says that a step failed, unless an exit status of 0 follows.
+	failures []string
+}
+
+var systems = []system{
+	{ // GitHub Actions
+		steps: []string{"##[group]Run "}, closers: []string{"Post job cleanup", "Cleaning up orphan processes"},
+		failures: []string{"##[error]"},
+	},
+	{steps: []string{"##[section]Starting: "}, failures: []string{"##[error]"}},                                                           // Azure Pipelines
+	{steps: []string{"section_start:"}, nameEnd: " ", failures: []string{"ERROR: Job failed"}},                                            // GitLab
+	{steps: []string{"[Pipeline] { ("}, nameEnd: ")", failures: []string{"script returned exit code ", "skipped due to earlier failure"}}, // Jenkins
+	{steps: []string{"~~~ "}, failures: []string{"The command exited with status "}},                                                      // Buildkite
+	{steps: []string{"travis_fold:start:"}, nameEnd: " ", failures: []string{`" exited with `, `" failed and exited with `}},              // Travis CI
+	{steps: []string{"TASK ["}, nameEnd: "]", failures: []string{"]: FAILED!", "]: UNREACHABLE!", "| ERROR"}},                             // Ansible, and Zuul 3
+	{steps: []string{"[Zuul] Launched by", "[Zuul] Task exit code: 0"}, failures: []string{"[Zuul] Task exit code: "}},                    // Zuul 2
+}
+
+const (
+	// headLines is how soon a log must show a step to be taken for a CI job's.
+	headLines = 400
+	// longestPrefix is how far into a line a step's mark may stand, behind a job's name and a timestamp.
+	longestPrefix = 200
+	// errorReach is how many lines before the report of a failure are searched for its error.
+	errorReach = 400
+)
+
+// A Job is the steps of one log.
+type Job struct {
+	Steps []Step
+	// Failed is the index of the first step that failed, or -1. ReportLine says that it did, and ErrorLine why.
+	Failed                int
+	ReportLine, ErrorLine int
+}
+
+// A Step is a stretch of a job's lines.
+type Step struct {
+	Name        string
+	First, Last int
+	Seconds     float64
+	Timed       bool
+}
+
+// Read returns the job in a source, if it is a CI log.
+func Read(t *record.Table) (Job, bool) {
+	sys := systemOf(t)
+	if sys == nil {
+		return Job{}, false
+	}
+	job := Job{Failed: -1}
+	for n := 1; n <= t.Lines; n++ {
+		line := t.LineText(n)
+		if name, ok := sys.stepAt(line); ok {
+			job.Steps = append(job.Steps, Step{Name: name, First: n})
+		}
+		if len(job.Steps) == 0 {
+			continue
+		}
+		current := len(job.Steps) - 1
+		step := &job.Steps[current]
+		step.Last = n
+		if step.Name == "" && n > step.First {
+			step.Name = messageOf(line)
+		}
+		switch {
+		case strings.Contains(line, "...ignoring") && job.Failed == current:
+			job.Failed = -1
+		case (job.Failed < 0 || job.Failed == current) && sys.reportsFailure(line):
+			job.Failed, job.ReportLine = current, n
+		}
+	}
+	rows := record.All(t)
+	job.time(rows.Having(record.TimeS))
+	if job.Failed >= 0 {
+		job.blameEarlierStep(t)
+		job.ErrorLine = job.lastError(rows)
+	}
+	return job, true
+}
+
+func systemOf(t *record.Table) *system {
+	for n := 1; n <= min(t.Lines, headLines) && t.LineText != nil; n++ {
+		line := t.LineText(n)
+		for i := range systems {
+			if _, ok := systems[i].stepAt(line); ok && !slices.Contains(systems[i].closers, messageOf(line)) {
+				return &systems[i]
+			}
+		}
+	}
+	return nil
+}
+
+// stepAt returns the name of the step that a line begins. It is empty where the next line must name it.
+func (s *system) stepAt(line string) (name string, ok bool) {
+	for _, mark := range s.steps {
+		before, name, found := strings.Cut(line, mark)
+		if !found || len(before) > longestPrefix || !isPrefix(before) {
+			continue
+		}
+		if strings.HasPrefix(mark, "[Zuul]") {
+			return "", true
+		}
+		if stamp, rest, hasStamp := strings.Cut(name, ":"); hasStamp && strings.Trim(stamp, "0123456789") == "" {
+			name = rest // GitLab puts the time before the name
+		}
+		if s.nameEnd != "" {
+			name, _, _ = strings.Cut(name, s.nameEnd)
+		}
+		return name, true
+	}
+	for _, closer := range s.closers {
+		if strings.HasPrefix(messageOf(line), closer) {
+			return closer, true
+		}
+	}
+	return "", false
+}
+
+// isPrefix reports whether some text can be what a CI system puts before a line: nothing, a timestamp, or the end of the last section.
+func isPrefix(text string) bool {
+	text = strings.TrimRight(text, " |]OE+")
+	return text == "" || strings.HasSuffix(text, "Z") || scan.IsDigit(text[len(text)-1]) || strings.Contains(text, "section_end:")
+}
+
+// messageOf drops a leading timestamp, and the job's and step's names before it.
+func messageOf(line string) string {
+	for _, end := range []string{"Z ", " | "} {
+		if before, after, found := strings.Cut(line, end); found && len(before) <= longestPrefix && before != "" && scan.IsDigit(before[len(before)-1]) {
+			return strings.TrimSpace(after)
+		}
+	}
+	return strings.TrimSpace(line)
+}
+
+func (s *system) reportsFailure(line string) bool {
+	return slices.ContainsFunc(s.failures, func(mark string) bool {
+		_, rest, found := strings.Cut(line, mark)
+		return found && !strings.HasPrefix(rest, "0")
+	})
+}
+
+// cleanUps begin the names of steps that run after a failure, and in which some systems first report it.
+var cleanUps = []string{"cleanup_file_variables", "upload_artifacts", "after_script", "archive_cache", "Declarative: Post"}
+
+// blameEarlierStep moves the failure from a step that was skipped, or that only tidies up, to the last one that did work.
+func (j *Job) blameEarlierStep(t *record.Table) {
+	skipped := strings.Contains(t.LineText(j.ReportLine), "skipped due to")
+	for j.Failed > 0 && (skipped || slices.ContainsFunc(cleanUps, func(s string) bool { return strings.HasPrefix(j.Steps[j.Failed].Name, s) })) {
+		j.Failed--
+		skipped = false
+	}
+}
+
+// time gives each step the time from its first line to the next step's.
+func (j *Job) time(timed record.Rows) {
+	next := 0
+	for i := range j.Steps {
+		step := &j.Steps[i]
+		for next < timed.Len() && timed.At(next).Line() < step.First {
+			next++
+		}
+		first := next
+		for next < timed.Len() && timed.At(next).Line() <= step.Last {
+			next++
+		}
+		if next > first {
+			end := timed.At(min(next, timed.Len()-1))
+			step.Seconds, step.Timed = max(end.Or(record.TimeS, 0)-timed.At(first).Or(record.TimeS, 0), 0), true
+		}
+	}
+}
+
+// lastError returns the failed step's last line that says what went wrong, or else the report of its failure.
+func (j *Job) lastError(rows record.Rows) int {
+	step, lineText := j.Steps[j.Failed], rows.Tables()[0].LineText
+	last := min(step.Last, j.ReportLine)
+	first := max(step.First+1, last-errorReach)
+	for r := range rows.OfKind(record.Event).All() {
+		if cause := errorgroup.CauseLine(r); r.Line() >= first && cause <= last && cause > r.Line() {
+			first = cause // nothing before the end of a stack trace tells more
+		}
+	}
+	for n := last; n >= first; n-- {
+		message := messageOf(lineText(n))
+		isCommand := strings.HasPrefix(message, "+ ") || strings.HasPrefix(message, "$ ")
+		if errorgroup.SoundsLikeError(message) && !errorgroup.IsSummary(message) && !isCommand && !strings.Contains(message, "skipped due to") {
+			return n
+		}
+	}
+	return j.ReportLine
+}
+
+// Message returns a line of a CI log without its timestamp and marks.
+func Message(t *record.Table, line int) string {
+	return strings.TrimPrefix(messageOf(t.LineText(line)), "##[error]")
+}

@@ -1,0 +1,78 @@
+package errorgroup
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+// summaries are what build tools, test runners and CI systems print because something else failed. They are in lower case.
+var summaries = []string{
+	"exit code", "exit status", "exited with", "exitcode", "non-zero", "nonzero", "make: ***", "]: *** [", "build stopped", "ld returned",
+	"npm err!", "npm error", "elifecycle", "invocationerror", "commands failed", "command failed", "job failed", "build failed", "build failure",
+	"result: failure", "finished: failure", "could not compile", "aborting due to", "short test summary", "= failures =", "= errors =",
+	"test result: failed", "failed (failures", "failed (errors", " passed in ", " failed in ", "error generated", "errors generated",
+	"for more information", "subprocess-exited-with-error", "some tests failed", "evaluation failed", "failed to solve", "error: test failed",
+	"errors during collection", "error during collection", "compilation terminated", "[setup failed]",
+}
+
+// IsSummary reports whether a message only says that something failed, and not what.
+func IsSummary(message string) bool {
+	lower := strings.ToLower(strings.TrimSpace(message))
+	return lower == "fail" || strings.HasPrefix(lower, "fail\t") || strings.HasPrefix(lower, "failures:") ||
+		slices.ContainsFunc(summaries, func(s string) bool { return strings.Contains(lower, s) })
+}
+
+// errorWords are in lines that tell of a failure. They are in lower case.
+var errorWords = []string{
+	"error", "fail", "fatal", "panic", "exception", "cannot", "can't", "could not", "couldn't", "unable to", "denied", "refused", "not found",
+	"no such", "timeout", "timed out", "killed", "abort", "undefined", "invalid", "missing", "unexpected", "assert", "expected", "mismatch",
+	"segmentation", "conflict", "unknown", "no matching", "not allowed", "unauthorized", "out of memory", "no space", "crash", "corrupt", ", want",
+}
+
+// SoundsLikeError reports whether a message has the words of an error, or begins as a compiler's or a linter's complaint does.
+// It is looser than a level, and serves only to rank lines.
+func SoundsLikeError(message string) bool {
+	lower := strings.ToLower(message)
+	return isDiagnostic(lower) && !strings.Contains(lower, " note: ") && !strings.Contains(lower, " warning") ||
+		slices.ContainsFunc(errorWords, func(w string) bool { return strings.Contains(lower, w) })
+}
+
+// isDiagnostic knows "src/a.py:12:3: ..." and "a_test.go:12: ...".
+func isDiagnostic(message string) bool {
+	place, _, found := strings.Cut(strings.TrimLeft(message, " \t|"), ": ")
+	file, line, hasLine := strings.Cut(place, ":")
+	return found && hasLine && strings.Contains(file, ".") && !strings.Contains(file, " ") && line != "" && strings.Trim(line, "0123456789:") == ""
+}
+
+// When writes a record's time as the log prints it, to the second; else the time elapsed; else its line.
+func When(r record.Row) string {
+	if stamp := r.Clock(); stamp.Form != clock.None {
+		stamp.Seconds = math.Floor(stamp.Local())
+		stamp.Zoned, stamp.Zone = false, 0
+		return strings.NewReplacer("T", " ", "Z", "", "--", "").Replace(stamp.String())
+	}
+	if seconds, ok := r.Num(record.TimeS); ok {
+		return human.Clock(seconds)
+	}
+	return "line " + strconv.Itoa(r.Line())
+}
+
+// Span returns the group's earliest and latest records. A log need not be in order.
+func (g Group) Span() (first, last record.Row) {
+	first, last = g.At(0), g.At(g.Len()-1)
+	for r := range g.All() {
+		if t, ok := r.Num(record.TimeS); ok && r.Table() == first.Table() && t < first.Or(record.TimeS, t) {
+			first = r
+		}
+		if t, ok := r.Num(record.TimeS); ok && r.Table() == last.Table() && t > last.Or(record.TimeS, t) {
+			last = r
+		}
+	}
+	return first, last
+}

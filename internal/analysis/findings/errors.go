@@ -1,0 +1,156 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/ci"
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/errorgroup"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const (
+	// mostErrors is how many distinct errors of one log get a finding.
+	mostErrors = 100
+	// lateOnset is the share of a log's records that must precede an error for it to have begun during the log.
+	lateOnset = 0.2
+	// mostTraceLines is how much of a stack trace a finding cites.
+	mostTraceLines = 60
+)
+
+func init() {
+	register(
+		rule{
+			id: doc.IDFailedStep, section: Failures, check: failedStep, label: "Job failed", mark: "step failed",
+			manual: manual{
+				sentence:   "A step of a CI job failed. The line is the step's last error, other than reports of an exit status.",
+				example:    "The step “go test ./...” failed: “cart_test.go:41: got 3, want 4”.",
+				blindSpots: "It knows the marks of GitHub Actions, GitLab, Azure Pipelines, Jenkins, Buildkite, Travis CI, Ansible and Zuul.",
+			},
+		},
+		rule{
+			id: doc.IDNewError, section: Failures, label: "New in this run",
+			manual: manual{
+				sentence: "Of two runs of the same job or service, one has an error that the other lacks. Only the Overview reports it; `tokscope diff` lists all that differs.",
+				example:  "“cannot stat 'build/app': No such file or directory” is new in bad.log.",
+			},
+		},
+		rule{
+			id: doc.IDErrors, section: Failures, symptom: true, check: distinctErrors, label: "Errors",
+			manual: manual{
+				sentence: "One for each distinct error of an ordinary log, told apart by its innermost cause; or an error that an engine logged and outlived.",
+				example:  "“payment failed” was logged 12 times, caused by KeyError.",
+				thresholds: []string{
+					fmt.Sprintf("The %d commonest errors of a log are reported.", mostErrors),
+					"It is a warning where the line states no level, and the level was told from its words.",
+				},
+				values: []doc.ValueName{doc.ValueCount},
+			},
+		},
+	)
+}
+
+func distinctErrors(s *source) []doc.Finding {
+	if s.Events.Len() == 0 || dataset.IsInference(s.Rows) {
+		return nil
+	}
+	groups := errorgroup.Find(s.Events, record.Error)
+	total := 0
+	for _, g := range groups {
+		total += g.Len()
+	}
+	var failures []doc.Ref
+	for _, f := range failureFindings(s) {
+		failures = append(failures, f.At)
+	}
+	var all []doc.Finding
+	for _, g := range groups[:min(len(groups), mostErrors)] {
+		if !slices.ContainsFunc(failures, liesIn(g.At(0))) {
+			all = append(all, s.reportErrors(g, total, len(groups)))
+		}
+	}
+	return all
+}
+
+// liesIn tests whether a line is a record's, or one of its stack trace.
+func liesIn(r record.Row) func(doc.Ref) bool {
+	return func(at doc.Ref) bool {
+		return at.Source == r.Source() && at.Line >= r.Line() && at.Line <= errorgroup.LastLine(r)
+	}
+}
+
+func (s *source) reportErrors(g errorgroup.Group, total, kinds int) doc.Finding {
+	severity := doc.Problem
+	if g.IsInferred() {
+		severity = doc.Warning
+	}
+	example := g.At(0)
+	first, latest := g.Span()
+	f := s.report(doc.IDErrors, severity, example)
+	f.Values[doc.ValueCount] = float64(g.Len())
+	if g.IsStatus {
+		f.title("%s was returned %s", g.Message, times(g.Len()))
+	} else {
+		f.title("“%s” was logged %s", shortened(g.Message), times(g.Len()))
+	}
+	if g.Cause != "" {
+		if kind, _, _ := strings.Cut(g.Cause, ":"); !strings.Contains(kind, " ") {
+			f.Title += ", caused by " + shortened(kind[strings.LastIndexByte(kind, '.')+1:])
+		}
+		f.say("Its innermost cause is “%s”.", shortened(g.Cause))
+	}
+	if g.Len() > 1 {
+		f.say("It came first at %s, and last at %s.", errorgroup.When(first), errorgroup.When(latest))
+	}
+	if kinds > 1 {
+		f.say("The log has %s of %s.", human.Plural(total, "error"), human.Plural(kinds, "kind"))
+	}
+	if g.IsInferred() {
+		f.say("The line states no level; it was taken for an error by its words.")
+	}
+	for line := example.Line(); line <= min(errorgroup.LastLine(example), example.Line()+mostTraceLines); line++ {
+		f.cite(line)
+	}
+	f.cite(errorgroup.CauseLine(example))
+	f.citeRecord(latest)
+	began := g.Len() > 1 && float64(s.after(s.Rows, first).Len()) < (1-lateOnset)*float64(s.Rows.Len())
+	f.advise(
+		advice.Say("Start at the innermost cause in its stack trace.").If(g.Cause != ""),
+		advice.Say("Look in the log of the service behind that route, at the same time.").If(g.IsStatus),
+		advice.Say("The log ran without it at first, so look at what changed when it began.").If(began),
+		advice.Say("Read the lines just before the first one. A log of a good run, added beside this one, shows what is new.").If(!began && !g.IsStatus && g.Cause == ""),
+	)
+	return f.Finding
+}
+
+func failedStep(s *source) []doc.Finding {
+	if len(s.Setups) > 0 {
+		return nil
+	}
+	var all []doc.Finding
+	for _, t := range s.Tables {
+		job, ok := ci.Read(t)
+		if !ok || job.Failed < 0 {
+			continue
+		}
+		step := job.Steps[job.Failed]
+		f := newReport(doc.IDFailedStep, doc.Problem, doc.Ref{Source: t.Source, Line: job.ErrorLine}, advice.Target{})
+		f.title("The step “%s” failed: “%s”", shortened(step.Name), shortened(ci.Message(t, job.ErrorLine)))
+		f.say("It is step %d of %d.", job.Failed+1, len(job.Steps))
+		if step.Timed {
+			f.say("It ran for %s.", human.Seconds(step.Seconds))
+		}
+		f.cite(job.ReportLine)
+		for _, other := range job.Steps {
+			f.cite(other.First, other.Last)
+		}
+		f.advise(advice.Say("This is the step's last error. Add the log of a run that passed to see all that is new."))
+		all = append(all, f.Finding)
+	}
+	return all
+}

@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/digest"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
+)
+
+// ordinaryOverview is the Overview of logs with no inference in them. Its answer is an offer.
+func (e *Engine) ordinaryOverview(ctx context.Context, v view.View, data *dataset.Dataset, found []doc.Finding) (doc.Document, error) {
+	sets, err := e.PatternSets(ctx)
+	if err != nil {
+		return doc.Document{}, err
+	}
+	d := digest.Build(data.Matched, sets)
+	d.Findings = withOneError(found)
+	progress, err := e.progressSection(ctx, v, data.Matched)
+	if err != nil {
+		return doc.Document{}, err
+	}
+	if len(progress.Charts) > 0 {
+		d.Sections = slices.Insert(d.Sections, 0, progress)
+	}
+	if len(e.sources) != 2 || e.size() > unaskedText {
+		return d, nil
+	}
+	result, err := e.Diff(ctx, v)
+	if err != nil || !result.AreAlike() {
+		return d, err
+	}
+	a := result.Answer()
+	a.More = view.Compare
+	d.Answer = &a
+	if a.Verdict == doc.Trouble {
+		d.Findings = slices.Insert(d.Findings, 0, doc.Finding{
+			ID: doc.IDNewError, Severity: doc.Problem, At: a.At, Title: a.Text, Detail: a.Detail + " The Compare tab lists them.", Advice: a.Advice,
+		})
+	}
+	return d, nil
+}
+
+// withOneError leaves out the findings of distinct errors but the first, since the table of errors lists them all.
+func withOneError(found []doc.Finding) []doc.Finding {
+	var kept []doc.Finding
+	seen := false
+	for _, f := range found {
+		if f.ID != doc.IDErrors || !seen {
+			kept = append(kept, f)
+		}
+		seen = seen || f.ID == doc.IDErrors
+	}
+	return kept
+}
