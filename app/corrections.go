@@ -94,7 +94,7 @@ func (m *meanings) Render() ui.UI {
 		return ui.P().Class("muted").Text("The fields of " + name + " are fixed by its format, and need no correcting.")
 	}
 	matching := slices.DeleteFunc(slices.Clone(m.Understood), func(one record.Meaning) bool { return !contains(one.Name, m.search) })
-	heads := []string{name, "Means", "In", "Why"}
+	heads := []string{name, "Values", "Means", "In", "Why"}
 	return ui.Div().Body(
 		ui.Div().Class("controls").Hidden(len(m.Understood) <= maxMeanings).Body(
 			&widget.Input{ID: "names-of-" + name, Label: "Find a field of " + name, Hint: "Find a field", Typed: func(text string) { m.search = text }},
@@ -112,11 +112,12 @@ func (m *meanings) row(_ int, one record.Meaning) ui.UI {
 	var units []string
 	if f, ok := record.FieldNamed(one.Field); ok {
 		units = sourceUnits[f.Unit()]
-	} else if one.Doubt == record.WhichTimeUnit {
+	} else if one.Doubt == record.WhichUnit {
 		units, one.Unit = sourceUnits[record.Seconds], "unknown"
 	}
 	return ui.Tr().Body(
 		ui.Elem("td").Body(ui.Elem("code").Text(one.Name)),
+		ui.Elem("td").Class("samples").Title(strings.Join(one.Samples, "\n")).Text(strings.Join(one.Samples, " · ")),
 		ui.Elem("td").Body(widget.Select("Meaning of "+one.Name, meaningOptions, cmp.Or(one.Field, "none"), func(field string) { m.correct(one.Name, field) })),
 		ui.Elem("td").Body(ui.If(len(units) > 0, func() ui.UI {
 			return widget.Select("Unit of "+one.Name, widget.Options(units...), one.Unit, func(unit string) { m.correct(one.Name, one.Field+":"+unit) })

@@ -32,6 +32,11 @@ func (p *page) list(op wire.Op, label string, total, rowHeight int) *widget.List
 	}
 }
 
+// emptyList says why a list has no rows.
+func emptyList(why string) ui.UI {
+	return ui.P().Class("muted").Role("status").Hidden(why == "").Body(widget.Prose(why))
+}
+
 // inView returns where n rows from first lie in a window of so many that starts at from. While
 // the window lags behind the scrolling, they are its nearest ones.
 func inView(first, n, from, held int) (start, end int) {
@@ -52,6 +57,7 @@ func (p *page) records() ui.UI {
 			&widget.Menu{Class: "end", Text: "Columns", Content: func() []ui.UI { return p.columnChooser(l) }},
 			document.TableMenu("the records", p.s.SaveRecords),
 		),
+		emptyList(l.Empty),
 		list,
 	)
 }

@@ -33,7 +33,7 @@ func (p *page) reveal() {
 	case inputChanged && widget.Reveal(`[data-input="`+string(input)+`"]`):
 	case inputChanged, now.view.Tab != before.view.Tab, now.view.Filter != before.view.Filter:
 		widget.Reveal(".tab-row")
-	case now.view.Tab == view.Log && now.view.Log.Pattern != before.view.Log.Pattern:
+	case now.view.Tab == view.Log && (now.view.Log.Pattern != before.view.Log.Pattern || now.view.Log.Like != before.view.Log.Like):
 		widget.Reveal(".tab-row")
 	}
 }

@@ -7,11 +7,13 @@ import (
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"tokscope/app/document"
 	"tokscope/app/session"
 	"tokscope/app/widget"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 	"tokscope/internal/output/render"
 	"tokscope/parse"
 )
@@ -38,6 +40,21 @@ func (p *page) sourceList() ui.UI {
 	return ui.Elem("section").ID("sources").Class("card").Aria("label", "Logs").TabIndex(-1).Body(
 		ui.Elem("ul").Body(widget.Each(shown, p.source)),
 		widget.Button("link more", "Show "+human.Plural(folded, "more log"), func() { p.allSources = true }).Hidden(folded == 0),
+		ui.If(p.s.Relation() != nil, p.relation),
+	)
+}
+
+// relation says how the logs were taken to relate. A change leads to the Overview, which shows its effect.
+func (p *page) relation() ui.UI {
+	r := p.s.Relation()
+	return ui.Div().ID("relation").Body(
+		ui.P().Body(widget.Prose(r.Text)),
+		document.Controls(r.Controls, func(input view.Input, value string) {
+			p.s.Change(func(v *view.View) {
+				v.Tab = view.Overview
+				v.Set(input, value)
+			})
+		}),
 	)
 }
 
@@ -49,7 +66,7 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 	}
 	return ui.Elem("li").Body(
 		ui.Div().Class("source").Body(
-			ui.Elem("strong").Text(src.Name),
+			ui.Elem("strong").Title(src.Name).Text(src.Name),
 			p.formatChooser(src),
 			ui.Span().Class("about").Text(about),
 			widget.Button("link", "Fields", func() { p.correcting = !p.correcting }).Aria("expanded", p.correcting).

@@ -144,6 +144,51 @@ func TestLogSearchAndPatterns(t *testing.T) {
 	b.shows(".chart", "loss")
 }
 
+func TestLogsMergeByTimeAndOpenAWholeLine(t *testing.T) {
+	b, _ := openSite(t)
+	entries := func(service string, second int, long string) string {
+		var log strings.Builder
+		for minute := range 50 {
+			fmt.Fprintf(&log, `{"time":"2026-03-02T09:%02d:%02dZ","level":"info","service":%q,"msg":"tick %d%s"}`+"\n", minute, second, service, minute, long)
+		}
+		return log.String()
+	}
+	b.choose(writeFile(t, "pump.log", entries("pump", 10, "")), writeFile(t, "tank.log", entries("tank", 20, strings.Repeat(" and", 1500)+" full")))
+	b.settle("done")
+	b.showTab("Log")
+	b.pick("Log shown", "All logs, by time")
+	if got := b.text(".line:nth-child(-n+3) small"); got != "pump.log\ntank.log\npump.log" {
+		t.Errorf("the merged lines come from %q", got)
+	}
+	b.press("#regexp", "")
+	b.write("#search", "d ful+")
+	b.shows("#panel", "50 lines found")
+	if !eval[bool](b, `(box => box.left > 0 && box.right < innerWidth)(document.querySelector(".line mark").getBoundingClientRect())`) {
+		t.Error("the match is out of view")
+	}
+	b.press("#wrap", "")
+	if eval[bool](b, `(list => list.scrollWidth > list.clientWidth)(document.querySelector(".list"))`) {
+		t.Error("wrapped lines scroll sideways")
+	}
+	b.press(".line span", "")
+	b.shows("#whole-line", `"service": "tank"`, "tick 0"+strings.Repeat(" and", 1500)+" full")
+	b.press(`#whole-line [title="Keep only service=tank"]`, "")
+	if got := b.value("#filter"); got != "service=tank" {
+		t.Errorf("the filter is %q", got)
+	}
+}
+
+func TestScrollingKeepsTheSelectedText(t *testing.T) {
+	b, _ := openSite(t)
+	b.load(sweep(600))
+	b.showTab("Log")
+	b.run(`getSelection().selectAllChildren(document.querySelector(".line:nth-child(3) span")); document.querySelector(".list").scrollTop = 6000`)
+	b.until(`document.querySelector(".line:not(.away) button").textContent === "301"`)
+	if got, want := eval[string](b, "String(getSelection())"), strings.Split(sweep(3), "\n")[2]; strings.TrimSpace(got) != want {
+		t.Errorf("the selection is %q, want %q", got, want)
+	}
+}
+
 func TestCompare(t *testing.T) {
 	b, _ := openSite(t)
 	b.load(sweep(48))

@@ -1,5 +1,5 @@
 // Runs the engine. The first message is the compiled binary; those that come before the Go
-// program listens wait in `early`.
+// program has replaced `receive` wait in `early`.
 self.early = [];
 
 // Nothing tells a page that the browser has ended its worker, except that the worker's lock comes free.
@@ -28,9 +28,6 @@ function useMemoryBlobs() {
       return blob.bytes.slice().buffer;
     }
   };
-  addEventListener("message", ({ data }) => {
-    if (data.blob instanceof ArrayBuffer) data.blob = new Blob([new Uint8Array(data.blob)]);
-  });
 }
 
 let readsBlobs = true;
@@ -42,8 +39,14 @@ try {
 }
 postMessage({ readsBlobs });
 
-onmessage = async ({ data: module }) => {
-  onmessage = (event) => early.push(event);
+// One listener serves throughout: WebKit loses a message when onmessage is replaced from within itself.
+addEventListener("message", ({ data }) => {
+  if (data.blob instanceof ArrayBuffer) data.blob = new Blob([new Uint8Array(data.blob)]);
+  self.receive(data);
+});
+
+self.receive = async (module) => {
+  self.receive = (message) => early.push(message);
   try {
     const go = new Go();
     const instance = await WebAssembly.instantiate(module, go.importObject);

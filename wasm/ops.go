@@ -8,6 +8,7 @@ import (
 	"tokscope/app/browser"
 	"tokscope/app/wire"
 	"tokscope/internal/engine"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/share/bundle"
 )
 
@@ -87,6 +88,8 @@ func ask(e *engine.Engine, j *job, out *output) (err error) {
 		out.Patterns, err = pointerTo(e.Patterns(ctx, v))
 	case wire.Records:
 		out.Records, err = pointerTo(e.Records(ctx, v, j.From, j.Count))
+	case wire.WholeLine:
+		out.WholeLine, err = pointerTo(e.WholeLine(doc.Ref{Source: v.Log.Source, Line: v.Log.Line}))
 	case wire.Log:
 		out.Log, err = pointerTo(e.Log(ctx, v, j.From, j.Count))
 	default:

@@ -18,10 +18,10 @@ import (
 )
 
 const (
-	// breath is how long the worker goes without hearing from the page.
-	breath = 40 * time.Millisecond
-	// report is how long it goes without telling its progress, each of which the page must draw.
-	report = 150 * time.Millisecond
+	// yieldInterval is how long the worker goes without hearing from the page.
+	yieldInterval = 40 * time.Millisecond
+	// progressInterval is how long it goes without telling its progress, each of which the page must draw.
+	progressInterval = 150 * time.Millisecond
 	// memoryGoal makes the collector work harder as memory nears it, since WebAssembly's never shrinks.
 	memoryGoal = 1300 << 20
 )
@@ -42,10 +42,10 @@ type worker struct {
 	queue  []*job // the first is being done
 	wake   chan struct{}
 
-	lastBreath time.Time
-	lastReport time.Time
-	loop       js.Value // a port whose messages come back through the event loop
-	looped     chan struct{}
+	lastYield    time.Time
+	lastProgress time.Time
+	loop         js.Value // a port whose messages come back through the event loop
+	looped       chan struct{}
 }
 
 func serve() {
@@ -55,7 +55,7 @@ func serve() {
 	w.listen()
 	for range w.wake {
 		for len(w.queue) > 0 {
-			w.breathe() // a job may have been withdrawn while the last one ran
+			w.yield() // a job may have been withdrawn while the last one ran
 			w.answer(w.queue[0])
 			w.queue = w.queue[1:]
 		}
@@ -69,15 +69,16 @@ func (w *worker) listen() {
 	browser.Listen(channel.Get("port2"), "message", func(js.Value) { w.looped <- struct{}{} })
 	channel.Get("port2").Call("start")
 
-	self.Set("onmessage", js.Null())
-	browser.Listen(self, "message", w.receive)
+	self.Set("receive", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		w.receive(args[0])
+		return nil
+	}))
 	for early := self.Get("early"); early.Length() > 0; {
 		w.receive(early.Call("shift"))
 	}
 }
 
-func (w *worker) receive(event js.Value) {
-	message := event.Get("data")
+func (w *worker) receive(message js.Value) {
 	if id := message.Get("cancel"); id.Truthy() {
 		for _, j := range w.queue {
 			if j.id == id.Int() {
@@ -96,23 +97,23 @@ func (w *worker) receive(event js.Value) {
 	}
 }
 
-// breathe returns to the event loop once. A timer would be slowed in a hidden tab.
-func (w *worker) breathe() {
+// yield returns to the event loop once. A timer would be slowed in a hidden tab.
+func (w *worker) yield() {
 	w.loop.Call("postMessage", nil)
 	<-w.looped
-	w.lastBreath = time.Now()
+	w.lastYield = time.Now()
 }
 
 // progress tells the page how far the job is, and lets a Cancel in.
 func (w *worker) progress(done, total int64) {
-	if time.Since(w.lastBreath) < breath {
+	if time.Since(w.lastYield) < yieldInterval {
 		return
 	}
-	if time.Since(w.lastReport) >= report {
+	if time.Since(w.lastProgress) >= progressInterval {
 		js.Global().Call("postMessage", map[string]any{"id": w.queue[0].id, "progress": float64(done) / float64(max(total, 1))})
-		w.lastReport = time.Now()
+		w.lastProgress = time.Now()
 	}
-	w.breathe()
+	w.yield()
 }
 
 func (w *worker) answer(j *job) {

@@ -74,7 +74,12 @@ func transact(mode string, use func(objects js.Value)) error {
 	if err != nil {
 		return err
 	}
-	return outcome(transaction, "complete", "abort")
+	err = outcome(transaction, "complete")
+	if err != nil {
+		// Where WebKit cannot store a blob, as in a private window, it may leave the transaction open for ever.
+		_ = Try(func() { transaction.Call("abort") })
+	}
+	return err
 }
 
 func openDatabase() (js.Value, error) {
@@ -91,16 +96,24 @@ func openDatabase() (js.Value, error) {
 		return request, errors.New("it has no IndexedDB")
 	}
 	defer Listen(request, "upgradeneeded", func(js.Value) { request.Get("result").Call("createObjectStore", storeName) })()
-	if err := outcome(request, "success", "error"); err != nil {
+	if err := outcome(request, "success"); err != nil {
 		return request, err
 	}
 	return request.Get("result"), nil
 }
 
-// outcome waits for one of two events on a request or a transaction.
-func outcome(target js.Value, success, failure string) error {
-	result := make(chan error, 2)
-	defer Listen(target, success, func(js.Value) { result <- nil })()
-	defer Listen(target, failure, func(js.Value) { result <- errorOf(target.Get("error")) })()
+// outcome waits until a request or a transaction fails, or has the event of its success.
+func outcome(target js.Value, success string) error {
+	result := make(chan error, 1)
+	end := func(err error) {
+		select {
+		case result <- err:
+		default: // the first event decides
+		}
+	}
+	failed := func(event js.Value) { end(errorOf(event.Get("target").Get("error"))) }
+	defer Listen(target, success, func(js.Value) { end(nil) })()
+	defer Listen(target, "error", failed)()
+	defer Listen(target, "abort", failed)()
 	return <-result
 }

@@ -7,22 +7,22 @@ import (
 
 	"tokscope/app/widget"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
 )
 
-func (v *View) controls(all []doc.Control) ui.UI { return Controls(all, v.Actions) }
+func (v *View) controls(all []doc.Control) ui.UI { return Controls(all, v.Actions.SetInput) }
 
 // Controls draws the controls that set the view's inputs.
-func Controls(all []doc.Control, actions Actions) ui.UI {
+func Controls(all []doc.Control, setInput func(view.Input, string)) ui.UI {
 	return ui.Div().Class("controls inputs").Hidden(len(all) == 0).Body(widget.Each(all, func(_ int, c doc.Control) ui.UI {
 		return ui.Div().DataSet("input", string(c.Input)).Body(
-			ui.Div().Class("labelled").Body(ui.Span().Text(c.Label), control(c, actions)),
+			ui.Div().Class("labelled").Body(ui.Span().Text(c.Label), control(c, func(value string) { setInput(c.Input, value) })),
 			ui.P().Class("wrong").Role("status").Hidden(c.Mistake == "").Body(widget.Prose(c.Mistake)),
 		)
 	}))
 }
 
-func control(c doc.Control, actions Actions) ui.UI {
-	set := func(value string) { actions.SetInput(c.Input, value) }
+func control(c doc.Control, set func(string)) ui.UI {
 	options := Options(c.Choices)
 	if c.Typed {
 		return &widget.Combo{

@@ -17,7 +17,7 @@ import (
 // Actions are what a document's links, rows, points and menus do. It should be a pointer.
 type Actions interface {
 	ShowLine(doc.Ref)
-	ShowPattern(source, template string)
+	ShowLines(view.Place)
 	ChartPattern(template string)
 	AddFilter(terms string)
 	SetTime(view.Span)

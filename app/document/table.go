@@ -16,6 +16,7 @@ import (
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/view"
 )
 
 // A long table starts with firstRows, and each press of its button adds moreRows.
@@ -109,7 +110,7 @@ func (t *Table) clicked(_ ui.Context, e ui.Event) {
 	case r.Opens != nil:
 		t.Actions.SetInput(r.Opens.Input, r.Opens.Value)
 	case r.Pattern != "":
-		t.Actions.ShowPattern(r.At.Source, r.Pattern)
+		t.Actions.ShowLines(view.Place{Source: r.At.Source, Pattern: r.Pattern})
 	case r.At.Line > 0:
 		t.Actions.ShowLine(r.At)
 	}

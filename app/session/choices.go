@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"tokscope/app/wire"
+	"tokscope/internal/analysis/filter"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
@@ -73,17 +74,18 @@ func (s *Session) waitForPause() {
 	})
 }
 
-// ShowLine opens the Log tab at a line.
+// ShowLine opens the Log tab at a line, among its neighbours.
 func (s *Session) ShowLine(at doc.Ref) {
-	s.Change(func(v *view.View) {
-		v.Tab, v.Log = view.Log, view.Place{Source: at.Source, Line: at.Line}
-		s.question(wire.Log).list = listPosition{} // the user may have scrolled away from that same line
-	})
+	s.ShowLines(view.Place{Source: at.Source, Line: at.Line, Merged: s.View.Tab == view.Log && s.View.Log.Merged})
 }
 
-// ShowPattern opens the Log tab on the lines of a template. source may be empty.
-func (s *Session) ShowPattern(source, template string) {
-	s.Change(func(v *view.View) { v.Tab, v.Log = view.Log, view.Place{Source: source, Pattern: template} })
+// ShowLines opens the Log tab on the lines that place selects.
+func (s *Session) ShowLines(place view.Place) {
+	place.Wrap = s.View.Log.Wrap
+	s.Change(func(v *view.View) {
+		v.Tab, v.Log = view.Log, place
+		s.question(wire.Log).list = listPosition{} // the user may have scrolled away from that same line
+	})
 }
 
 // ShowTab opens a tab.
@@ -96,8 +98,8 @@ func (s *Session) ChartPattern(template string) {
 
 // AddFilter narrows every tab by further terms.
 func (s *Session) AddFilter(terms string) {
-	if !strings.Contains(" "+s.View.Filter+" ", " "+terms+" ") {
-		s.Change(func(v *view.View) { v.Filter = strings.TrimSpace(v.Filter + " " + terms) })
+	if narrowed := filter.And(s.View.Filter, terms); narrowed != s.View.Filter {
+		s.Change(func(v *view.View) { v.Filter = narrowed })
 	}
 }
 
@@ -106,6 +108,7 @@ func (s *Session) SetTime(span view.Span) { s.Change(func(v *view.View) { v.Time
 
 // SetInput gives a value to one of a document's controls, or with "" takes it back.
 func (s *Session) SetInput(input view.Input, value string) {
+	s.noteMachineInput(input, value)
 	s.Change(func(v *view.View) { v.Set(input, value) })
 }
 

@@ -108,10 +108,13 @@ func exploreChoices(q view.Question) []choice {
 }
 
 func logChoices(p view.Place) []choice {
-	lines := wire.Request{Op: wire.Log, View: view.View{Log: view.Place{Source: p.Source, Pattern: p.Pattern}}}
+	lines := wire.Request{Op: wire.Log, View: view.View{Log: view.Place{Source: p.Source, Pattern: p.Pattern, Merged: p.Merged}}}
 	all := []choice{
 		{name: named("the search for", p.Search), reset: func(v *view.View) { v.Log.Search = "" }},
 		{name: named("the pattern", p.Pattern), reset: func(v *view.View) { v.Log.Pattern = "" }, source: p.Source, probe: lines},
+	}
+	if p.Like > 0 {
+		all = append(all, choice{name: "the error of line " + strconv.Itoa(p.Like), reset: func(v *view.View) { v.Log.Like = 0 }, source: p.Source})
 	}
 	if p.Line > 0 {
 		all = append(all, choice{name: "the mark on line " + strconv.Itoa(p.Line), reset: func(v *view.View) { v.Log.Line = 0 }, source: p.Source})

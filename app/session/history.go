@@ -7,6 +7,7 @@ import (
 
 	"tokscope/app/host"
 	"tokscope/app/wire"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 	"tokscope/internal/share/bundle"
 )
@@ -166,6 +167,7 @@ func (s *Session) Moved() {
 
 func (s *Session) enter(e entry) {
 	s.typing.box = ""
+	s.openedLine = doc.Ref{}
 	s.history.step = e.Step
 	if e.Step == 0 {
 		s.history.step = s.newStep()

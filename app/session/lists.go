@@ -2,6 +2,8 @@ package session
 
 import (
 	"tokscope/app/wire"
+	"tokscope/internal/api"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
 
@@ -33,7 +35,33 @@ func (s *Session) window(r wire.Request) wire.Request {
 // First returns the position of the first row in view in the list that op fills.
 func (s *Session) First(op wire.Op) int { return s.question(op).list.first }
 
-// Scroll moves that position.
+// Subject identifies the rows of op's latest answer. It stays the same while the list scrolls.
+func (s *Session) Subject(op wire.Op) string { return s.question(op).answered.subject }
+
+// OpenLine asks for the whole of a line of the Log tab.
+func (s *Session) OpenLine(at doc.Ref) {
+	s.CloseLine()
+	s.act()
+	s.openedLine = at
+	s.advance()
+}
+
+// CloseLine puts it away.
+func (s *Session) CloseLine() {
+	s.openedLine = doc.Ref{}
+	s.engine.Withdraw(s.question(wire.WholeLine).call)
+	delete(s.questions, wire.WholeLine)
+}
+
+// OpenedLine returns that line once it has come, or nil.
+func (s *Session) OpenedLine() *api.WholeLine {
+	if s.openedLine.Line == 0 {
+		return nil
+	}
+	return s.Answer(wire.WholeLine).WholeLine
+}
+
+// Scroll moves the first row in view.
 func (s *Session) Scroll(op wire.Op, first int) {
 	s.question(op).list.first = first
 	s.Stopped = false
@@ -50,7 +78,7 @@ func (s *Session) sharedView() view.View {
 	}
 	markInView := w.Marked >= first && w.Marked < first+MaxRows
 	if i := first + linesAbove - w.From; !markInView && i >= 0 && i < len(w.Lines) {
-		v.Log.Source, v.Log.Line = w.Source, w.Lines[i].Number
+		v.Log.Source, v.Log.Line = w.Places[i].Source, w.Lines[i].Number
 	}
 	return v
 }

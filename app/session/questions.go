@@ -2,12 +2,14 @@ package session
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 	"tokscope/internal/analysis/filter"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
 
@@ -17,7 +19,8 @@ type question struct {
 	call           *remote.Call // nil unless the worker is on it
 	share          float64
 	reply          wire.Reply
-	list           listPosition // where the answer is a window of a list
+	inputs         map[view.Input]string // those that reply was computed with
+	list           listPosition          // where the answer is a window of a list
 }
 
 // A key is equal for requests that have one answer.
@@ -61,9 +64,13 @@ func (s *Session) needs() []wire.Request {
 		needs = []wire.Request{{Op: wire.Explore, View: own}, {Op: wire.Fields, View: common}}
 	case view.Log:
 		own.Log = v.Log
+		own.Log.Wrap = false
 		needs = []wire.Request{s.window(wire.Request{Op: wire.Log, View: own})}
 		if s.PatternsShown() {
 			needs = append(needs, wire.Request{Op: wire.Patterns, View: common})
+		}
+		if at := s.openedLine; at.Line > 0 {
+			needs = append(needs, wire.Request{Op: wire.WholeLine, View: view.View{Log: view.Place{Source: at.Source, Line: at.Line}}})
 		}
 	default:
 		own.Compare = v.Compare // the Overview follows the user's baseline
@@ -119,7 +126,10 @@ func (s *Session) send(q *question, r wire.Request, k key) {
 			case reply.Mistake != nil: // the last answer stays while the filter is mended
 				q.answered, q.reply.Failure, q.reply.Mistake = k, reply.Failure, reply.Mistake
 			default:
-				q.answered, q.reply = k, reply
+				q.answered, q.reply, q.inputs = k, reply, r.View.Inputs
+				if reply.Overview != nil {
+					s.useMachine(reply.Overview)
+				}
 			}
 			s.advance()
 		},
@@ -167,6 +177,15 @@ func (s *Session) Unanswered() bool { return len(s.replies()) < len(s.needs()) }
 
 // Answer returns the latest answer to op, which may be about an earlier view.
 func (s *Session) Answer(op wire.Op) wire.Reply { return s.question(op).reply }
+
+// Relation says how the logs were taken to relate. It is nil until an Overview has said so for the view's inputs.
+func (s *Session) Relation() *doc.Section {
+	q := s.question(wire.Overview)
+	if q.reply.Overview == nil || s.View.Tab != view.Overview && !maps.Equal(q.inputs, s.View.Inputs) {
+		return nil
+	}
+	return q.reply.Overview.Relation
+}
 
 // Mistake returns what the engine found wrong in one of the view's filters, or nil.
 func (s *Session) Mistake() *filter.Error {

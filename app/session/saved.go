@@ -58,7 +58,7 @@ func newWorkID() string { return strconv.FormatUint(rand.Uint64(), 36) }
 
 func workKeys(id string) []string { return []string{sourcesPrefix + id, statePrefix + id} }
 
-func jsonRecord[T savedSources | savedState](value T, blobs ...host.Blob) host.Record {
+func jsonRecord[T savedSources | savedState | savedMachine](value T, blobs ...host.Blob) host.Record {
 	text, _ := json.Marshal(value) // plain data with finite numbers
 	return host.Record{Text: string(text), Blobs: blobs}
 }

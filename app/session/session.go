@@ -12,6 +12,7 @@ import (
 	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
 
@@ -54,6 +55,7 @@ type Session struct {
 	generation   int // counts the changes to what the worker holds
 	questions    map[wire.Op]*question
 	wantPatterns bool
+	openedLine   doc.Ref
 	unfolded     map[string]int
 	hidden       []string // the further words that the user hides in shares
 
@@ -63,12 +65,14 @@ type Session struct {
 	fit     fit
 	undos   []undo
 	storage storage
+	machine machine
 }
 
 // Start begins a session, with the work that the address or the tab points at.
 // acted is called as soon as the user does something, before the page is drawn.
 func Start(h host.Host, acted func()) *Session {
 	s := &Session{host: h, acted: acted, questions: map[wire.Op]*question{}, unfolded: map[string]int{}}
+	s.machine.values = savedMachine{}
 	s.history.positions = map[int64]position{}
 	s.engine = remote.New(h, s.workerDied)
 	s.helper.Engine = remote.New(h, func() {

@@ -231,6 +231,7 @@ func (s *Session) closeWork() {
 	s.Sources, s.View, s.Held, s.Sharing, s.Unsaved = nil, view.View{}, wire.Held{}, nil, ""
 	s.queue, s.current, s.started, s.unloading = nil, nil, true, 0
 	s.hidden, s.wantPatterns, s.fit = nil, false, fit{}
+	s.machine.given, s.openedLine = "", doc.Ref{}
 	clear(s.unfolded)
 	s.setOrigin(origin{})
 }

@@ -77,6 +77,7 @@ func (s *Session) load(wanted string, loaded func(stored)) {
 		}
 		return func() {
 			s.Recent = recent[:kept]
+			maps.Copy(s.machine.values, readMachine(records))
 			if loaded != nil {
 				loaded(found)
 			}

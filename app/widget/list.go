@@ -19,6 +19,7 @@ type List struct {
 	Visible      int // how many rows fit
 	RowHeight    int // in pixels, as the stylesheet has it
 	HeadHeight   int
+	Uneven       bool // rows may be taller than RowHeight, so that fewer fit
 	// Rows draws n rows from first, under the head.
 	Rows   func(first, n int) ui.UI
 	Scroll func(first int)
@@ -31,7 +32,11 @@ type List struct {
 func (l *List) CompoID() string { return l.Label }
 
 func (l *List) scroller() layout.Scroller {
-	return layout.Scroller{Total: l.Total, Visible: l.Visible, RowHeight: l.RowHeight}
+	s := layout.Scroller{Total: l.Total, Visible: l.Visible, RowHeight: l.RowHeight}
+	if l.Uneven {
+		s.Visible = 1
+	}
+	return s
 }
 
 func (l *List) first() int { return min(l.First, l.scroller().Last()) }
@@ -88,7 +93,8 @@ func (l *List) wheeled(ctx ui.Context, e ui.Event) {
 }
 
 func (l *List) keyed(_ ui.Context, e ui.Event) {
-	steps := map[string]int{"ArrowDown": 1, "ArrowUp": -1, "PageDown": l.Visible, "PageUp": -l.Visible, "End": l.Total, "Home": -l.Total}
+	page := l.scroller().Visible
+	steps := map[string]int{"ArrowDown": 1, "ArrowUp": -1, "PageDown": page, "PageUp": -page, "End": l.Total, "Home": -l.Total}
 	if step, ok := steps[e.Get("key").String()]; ok {
 		e.PreventDefault()
 		l.move(l.first() + step)
@@ -97,8 +103,11 @@ func (l *List) keyed(_ ui.Context, e ui.Event) {
 
 // Render draws the rows in view, stuck to the top of a track as tall as they would all be.
 func (l *List) Render() ui.UI {
-	shown := min(l.Visible, l.Total)
+	shown := min(l.Visible, l.Total-l.first())
 	height := l.HeadHeight + shown*l.RowHeight
+	if l.Uneven {
+		height = l.HeadHeight + l.Visible*l.RowHeight
+	}
 	pixels := func(n int) string { return strconv.Itoa(n) + "px" }
 	// The list's height is its content's, so that a sideways scroll bar hides no row.
 	return ui.Div().Class("list").Role("region").Aria("label", l.Label).TabIndex(0).

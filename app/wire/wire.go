@@ -39,6 +39,8 @@ const (
 	Patterns Op = "patterns"
 	Records  Op = "records"
 	Log      Op = "log"
+
+	WholeLine Op = "whole-line" // the line that the view marks
 )
 
 // The ways to share a view. The first three answer in the Reply, and the others with a blob.
@@ -83,6 +85,7 @@ type Reply struct {
 	Patterns   *doc.Table         `json:",omitempty"`
 	Records    *api.Listing       `json:",omitempty"`
 	Log        *api.LogWindow     `json:",omitempty"`
+	WholeLine  *api.WholeLine     `json:",omitempty"`
 	Disclosure *doc.Disclosure    `json:",omitempty"`
 	Exhibit    *api.Exhibit       `json:",omitempty"`
 	Link       *SharedLink        `json:",omitempty"`
