@@ -1,0 +1,28 @@
+package slowest
+
+import "tokscope/internal/model/record"
+
+// phases are the seconds that a request spent at each thing.
+type phases struct {
+	queue, load, prefill, decode float64
+	other                        float64 // what the log does not account for
+}
+
+func phasesOf(r record.Row) phases {
+	p := phases{queue: r.Or(record.QueueS, 0), load: r.Or(record.LoadS, 0), prefill: r.Or(record.PrefillS, 0), decode: r.Or(record.DecodeS, 0)}
+	if first, ok := r.Num(record.TTFTS); ok && !r.Has(record.PrefillS) {
+		p.prefill = max(first-p.queue-p.load, 0)
+	}
+	p.other = max(r.Or(record.TotalS, 0)-p.total(), 0)
+	// A server in front of the engine times the wait for a slot, which the engine's own lines leave out.
+	if r.Has(record.HTTPStatus) && r.Has(record.PrefillS) && r.Has(record.DecodeS) && !r.Has(record.QueueS) {
+		p.queue, p.other = p.other, 0
+	}
+	return p
+}
+
+func (p phases) total() float64 { return p.queue + p.load + p.prefill + p.decode + p.other }
+
+func (p phases) plus(q phases) phases {
+	return phases{p.queue + q.queue, p.load + q.load, p.prefill + q.prefill, p.decode + q.decode, p.other + q.other}
+}

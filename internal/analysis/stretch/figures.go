@@ -1,0 +1,161 @@
+package stretch
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
+)
+
+const (
+	// A figure has changed from leastRatio either way, and a share from leastShareChange.
+	leastRatio, leastShareChange = 1.25, 0.1
+	// leastRateRatio is the same for how often records come, which varies more.
+	leastRateRatio = 2
+	// mostWeight keeps a rise from nothing, whose ratio is endless, among the other large changes.
+	mostWeight = 2
+)
+
+// notFigures are numbers that place or name a record.
+var notFigures = []record.Field{
+	record.LineField, record.TimeS, record.Time, record.StartS, record.WindowS, record.HTTPStatus, record.SetAside, record.Limit, record.Needed,
+}
+
+// rate compares how often the records come. Windows and readings come by the clock, which tells nothing.
+func (s sides) rate(span, whole view.Span) []Change {
+	inside := min(span.To, whole.To) - max(span.From, whole.From)
+	rest := whole.To - whole.From - inside
+	n := float64(s.insideCount + s.restCount)
+	if n == 0 || inside <= 0 || rest <= 0 || s.kind() == record.Interval || s.kind() == record.Sample {
+		return nil
+	}
+	share := inside / (inside + rest)
+	z := (float64(s.insideCount) - n*share) / math.Sqrt(n*share*(1-share))
+	insideRate, restRate := float64(s.insideCount)/inside*60, float64(s.restCount)/rest*60
+	weight := math.Abs(math.Log(insideRate / restRate))
+	if math.Abs(z) < leastZ || weight < math.Log(leastRateRatio) {
+		return nil
+	}
+	c := Change{Subject: capital(s.noun) + " a minute", Inside: human.Number(insideRate), Rest: human.Number(restRate), weight: min(weight, mostWeight)}
+	c.Phrase = fmt.Sprintf("%s a minute %s → %s", s.noun, c.Rest, c.Inside)
+	if s.insideCount > 0 {
+		c.At = s.inside.At(0)
+	}
+	return []Change{c}
+}
+
+func (s sides) figures() []Change {
+	var changes []Change
+	for _, name := range s.names() {
+		f, isOurs := record.FieldNamed(name)
+		title, unit := name, record.Plain
+		if isOurs {
+			title, unit = f.Title(), f.Unit()
+		}
+		if isOurs && (unit == record.Words || slices.Contains(notFigures, f)) || !isOurs && !s.isMeasure(name) {
+			continue
+		}
+		if c, ok := compareFigure(title, unit, dataset.Numbers(s.inside, name), dataset.Numbers(s.rest, name)); ok {
+			c.At = s.inside.At(0)
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// names returns the fields to look at. An engine's or a sensor's own names mostly repeat ours.
+func (s sides) names() []string {
+	names := s.inside.Names()
+	if s.kind() != record.Other {
+		return slices.DeleteFunc(names, func(name string) bool {
+			_, isOurs := record.FieldNamed(name)
+			return !isOurs
+		})
+	}
+	const mostNames = 100
+	return names[:min(len(names), mostNames)]
+}
+
+// isMeasure tells a source's figure from its ids, ports and codes, and from a counter that only grows.
+func (s sides) isMeasure(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return strings.ContainsRune("._- ", c) })
+	if slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"id", "pid", "tid", "port", "status", "code"}, w) }) {
+		return false
+	}
+	return !slices.IsSorted(dataset.Numbers(s.rest, name)) || !slices.IsSorted(dataset.Numbers(s.inside, name))
+}
+
+func compareFigure(title string, unit record.Unit, inside, rest []float64) (Change, bool) {
+	if len(inside) == 0 || len(rest) == 0 || math.Abs(rankZ(inside, rest)) < leastZ {
+		return Change{}, false
+	}
+	now, before := stats.Median(inside), stats.Median(rest)
+	if now == before { // as for a queue that is mostly empty
+		now, before = stats.Mean(inside), stats.Mean(rest)
+	}
+	c := Change{Subject: title, Inside: human.In(unit, now), Rest: human.In(unit, before)}
+	name := lowered(title)
+	ratio := now / before
+	c.weight = min(math.Abs(math.Log(ratio)), mostWeight)
+	switch {
+	case unit == record.Fraction:
+		c.Inside, c.Rest = wholePercent(now), wholePercent(before)
+		c.Phrase = fmt.Sprintf("%s %s → %s", name, c.Rest, c.Inside)
+		return c, math.Abs(now-before) >= leastShareChange
+	case ratio >= 2 && before > 0 && unit != record.Count:
+		c.Phrase = fmt.Sprintf("%s %.1f×", name, ratio)
+	default:
+		c.Phrase = fmt.Sprintf("%s %s → %s", name, c.Rest, c.Inside)
+	}
+	return c, c.weight >= math.Log(leastRatio) && c.Inside != c.Rest
+}
+
+// rankZ is the Mann–Whitney statistic in standard errors, with ties allowed for.
+func rankZ(a, b []float64) float64 {
+	all := slices.Concat(a, b)
+	order := stats.Order(all)
+	var ranks, ties float64
+	for from := 0; from < len(order); {
+		to := from + 1
+		for to < len(order) && all[order[to]] == all[order[from]] {
+			to++
+		}
+		for _, i := range order[from:to] {
+			if int(i) < len(a) {
+				ranks += float64(from+to+1) / 2
+			}
+		}
+		tied := float64(to - from)
+		ties += tied*tied*tied - tied
+		from = to
+	}
+	m, n := float64(len(a)), float64(len(all))
+	variance := m * (n - m) / 12 * (n + 1 - ties/(n*(n-1)))
+	if variance <= 0 {
+		return 0
+	}
+	return (ranks - m*(n+1)/2) / math.Sqrt(variance)
+}
+
+func wholePercent(share float64) string {
+	if share > 0 && share < 0.01 {
+		return human.Percent(share)
+	}
+	return human.Count(share*100) + "%"
+}
+
+func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
+
+// lowered puts a title in a sentence, leaving "KV" and "GPU" as they are.
+func lowered(title string) string {
+	if len(title) > 1 && title[1] >= 'a' {
+		return strings.ToLower(title[:1]) + title[1:]
+	}
+	return title
+}

@@ -1,0 +1,94 @@
+// Package stretch says what was different about a stretch of time in a log, and finds the stretches
+// that were much worse than the rest.
+package stretch
+
+import (
+	"cmp"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
+)
+
+// A Change is one way in which a stretch differs from the rest of its log.
+type Change struct {
+	Subject      string // "Input throughput", "Requests from 192.0.2.77"
+	Inside, Rest string // as shown
+	Phrase       string // for a list in a sentence: "input throughput 5.6×"
+	At           record.Row
+	weight       float64 // ranks it; about the logarithm of a ratio
+}
+
+const (
+	// leastZ is how many standard errors a difference must make. Many are tried, and neighbouring records are alike.
+	leastZ = 4
+	// sampled is how many records on each side are looked at, at most.
+	sampled = 20_000
+)
+
+// A sides is records of one kind, within a stretch and outside it.
+type sides struct {
+	noun         string // for several of them
+	inside, rest record.Rows
+	// insideCount and restCount are those before sampling.
+	insideCount, restCount int
+}
+
+// Changes returns what differs between the rows within a span and the others, the largest change first.
+func Changes(data *dataset.Dataset, rows record.Rows, span view.Span) []Change {
+	var changes []Change
+	whole := view.Span{From: span.From, To: span.To}
+	var all []sides
+	for _, kind := range []record.Kind{record.Interval, record.Request, record.Other, record.Sample, record.Event} {
+		all = append(all, split(data, rows.OfKind(kind), span, &whole))
+	}
+	for _, s := range all {
+		changes = append(changes, s.rate(span, whole)...)
+		if s.insideCount > 0 && s.restCount > 0 {
+			changes = slices.Concat(changes, s.figures(), s.categories())
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.weight, a.weight) })
+	return changes
+}
+
+// split sorts the rows that have a time, and widens whole to hold them.
+func split(data *dataset.Dataset, rows record.Rows, span view.Span, whole *view.Span) sides {
+	const outside, within, untimed = 0, 1, 2
+	codes := make([]int32, rows.Len())
+	for i := range codes {
+		at, timed := data.Time(rows.At(i))
+		switch {
+		case !timed:
+			codes[i] = untimed
+			continue
+		case at >= span.From && at <= span.To:
+			codes[i] = within
+		}
+		whole.From, whole.To = min(whole.From, at), max(whole.To, at)
+	}
+	parts := rows.Split(codes, untimed+1)
+	return sides{
+		noun:   nounOf(rows),
+		inside: dataset.Sample(parts[within], sampled), rest: dataset.Sample(parts[outside], sampled),
+		insideCount: parts[within].Len(), restCount: parts[outside].Len(),
+	}
+}
+
+func nounOf(rows record.Rows) string {
+	switch {
+	case rows.Len() == 0:
+		return ""
+	case rows.At(0).Kind() == record.Request, rows.Any(record.HTTPStatus):
+		return "requests"
+	}
+	return map[record.Kind]string{record.Interval: "windows", record.Other: "lines", record.Sample: "readings", record.Event: "warnings and errors"}[rows.At(0).Kind()]
+}
+
+func (s sides) kind() record.Kind {
+	if s.insideCount > 0 {
+		return s.inside.At(0).Kind()
+	}
+	return s.rest.At(0).Kind()
+}

@@ -1,0 +1,35 @@
+package engine
+
+import (
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/slowest"
+	"tokscope/internal/analysis/stretch"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/view"
+)
+
+// Slowest ranks the requests in view by their time, and explains each.
+func (e *Engine) Slowest(v view.View) (slowest.Ranking, error) {
+	s, err := e.selected(v)
+	if err != nil {
+		return slowest.Ranking{}, err
+	}
+	return slowest.Rank(s.dataset, s.log.judged(), v.Inputs[slowest.RequestInput]), nil
+}
+
+// addTimeSections puts below an Overview's first section what changed in the chosen stretch, the slowest
+// requests, and the one that is open.
+func (e *Engine) addTimeSections(v view.View, data *dataset.Dataset, d *doc.Document) error {
+	ranking, err := e.Slowest(v)
+	if err != nil {
+		return err
+	}
+	sections := ranking.Sections()
+	if v.Time != nil {
+		sections = slices.Insert(sections, 0, stretch.Section(data, *v.Time))
+	}
+	d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), sections...)
+	return nil
+}
