@@ -6,6 +6,7 @@ import (
 	"tokscope/internal/analysis/stretch"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 )
 
 // graveFailures is the share of an incident's requests that must fail for it to be a problem.
@@ -33,14 +34,23 @@ func init() {
 }
 
 func incidents(s *source) []doc.Finding {
+	found := stretch.Incidents(s.System)
+	if len(found) == 0 {
+		return nil
+	}
+	const day = 24 * 60 * 60
+	moment := human.Moment
+	if s.span(s.Rows.Having(record.TimeS)) >= day {
+		moment = human.DatedMoment
+	}
 	var all []doc.Finding
-	for _, in := range stretch.Incidents(s.System) {
+	for _, in := range found {
 		f := s.report(doc.IDIncident, doc.Warning, in.First)
 		f.Request = ""
 		f.endAt(in.Last)
 		f.CostS = in.Span.To - in.Span.From
 		f.Values[doc.ValueFromS], f.Values[doc.ValueToS], f.Values[doc.ValueCount] = in.Span.From, in.Span.To, float64(in.Bad)
-		when := fmt.Sprintf("from %s to %s", human.Moment(in.First), human.Moment(in.Last))
+		when := fmt.Sprintf("from %s to %s", moment(in.First), moment(in.Last))
 		share := float64(in.Bad) / float64(in.All)
 		switch in.Symptom {
 		case stretch.Failures:

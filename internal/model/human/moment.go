@@ -2,6 +2,7 @@ package human
 
 import (
 	"fmt"
+	"strings"
 
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
@@ -17,4 +18,14 @@ func Moment(r record.Row) string {
 		return Clock(seconds)
 	}
 	return ""
+}
+
+// DatedMoment is Moment with as much of the date as the log prints, for a log that may span days.
+func DatedMoment(r record.Row) string {
+	stamp := r.Clock()
+	if stamp.Form != clock.Dated && stamp.Form != clock.Yearless {
+		return Moment(r)
+	}
+	date, _, _ := strings.Cut(stamp.String(), "T")
+	return strings.TrimPrefix(date, "--") + " " + Moment(r)
 }
