@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -38,7 +39,7 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	var d doc.Document
 	switch {
 	case data.Matched.Len() == 0 && scope(v) != "":
-		d.Notes = []string{"No record is left. " + scope(v)}
+		d.Notes = []string{cmp.Or(e.WhyEmpty(v), "No record is left. "+scope(v))}
 	case dataset.IsInference(data.Shown()):
 		d = overview.Build(data, found)
 	default:
@@ -49,6 +50,7 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 		return d, err
 	}
 	overview.AddNamedFields(&d, data)
+	d.Relation = overview.Relation(data)
 	thin(&d)
 	err = e.addAnswer(ctx, v, &d)
 	return d, err
@@ -68,9 +70,16 @@ func (e *Engine) plainOverview(ctx context.Context, v view.View, rows record.Row
 	return d, err
 }
 
-// SensorOffset returns the offset proposed for a sensor log that is loaded beside an engine's.
+// SensorOffset returns the offset proposed for the first sensor log that is loaded beside an engine's.
 func (e *Engine) SensorOffset() (seconds float64, ok bool) {
-	return overview.ProposedOffset(record.All(e.tables()...))
+	if len(e.sources) < 2 {
+		return 0, false
+	}
+	data := dataset.Of(record.All(e.tables()...))
+	if meters := data.Meters(); len(meters) > 0 {
+		return meters[0].Shift, true
+	}
+	return 0, len(data.UnpairedSensors()) > 0
 }
 
 func thin(d *doc.Document) {

@@ -7,7 +7,6 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/filter"
-	"tokscope/internal/analysis/overview"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -140,38 +139,4 @@ func scope(v view.View) string {
 		parts = append(parts, fmt.Sprintf("Marked as discarded: %s.", f))
 	}
 	return strings.Join(parts, " ")
-}
-
-// A selectionKey is the parts of a view that choose records.
-type selectionKey struct {
-	filter, warmup, discard string
-	timed, hasOffset        bool
-	time                    view.Span
-	offset                  float64
-}
-
-func keyOf(v view.View) selectionKey {
-	key := selectionKey{filter: v.Filter, warmup: v.Warmup, discard: v.Discard}
-	if key.timed = v.Time != nil; key.timed {
-		key.time = *v.Time
-	}
-	if key.hasOffset = v.SensorOffset != nil; key.hasOffset {
-		key.offset = *v.SensorOffset
-	}
-	return key
-}
-
-// within keeps the records in the view's stretch of time. A sensor log beside an engine's is on the engine's clock.
-func within(rows record.Rows, key selectionKey) record.Rows {
-	offset, joined := overview.ProposedOffset(rows)
-	if joined && key.hasOffset {
-		offset = key.offset
-	}
-	return rows.Where(func(r record.Row) bool {
-		t, ok := r.Num(record.TimeS)
-		if joined && r.Kind() == record.Sample {
-			t += offset
-		}
-		return ok && t >= key.time.From && t <= key.time.To
-	})
 }

@@ -24,7 +24,7 @@ type blockKey struct {
 func blockKeyOf(r record.Row) blockKey { return blockKey{r.Table(), r.Format()} }
 
 // classify groups records by what they hold, never by which engine wrote them.
-func classify(rows record.Rows) layout {
+func classify(rows record.Rows, oneLog bool) layout {
 	var l layout
 	var traffic, loadTests []record.Rows
 	var planned [][]record.Rows
@@ -41,7 +41,7 @@ func classify(rows record.Rows) layout {
 			loadTests = append(loadTests, block)
 		case isReport(block):
 			records := newRecords(block)
-			l.add(Report, newGroup(records, records.Completed))
+			l.add(Report, newGroup(records, records.Completed, oneLog))
 		case summaries.Len() == 0 && isServed(block):
 			traffic = append(traffic, block)
 		default:
@@ -49,7 +49,7 @@ func classify(rows record.Rows) layout {
 		}
 	}
 	for _, like := range planned {
-		g := newBenchmark(merge(work, like))
+		g := newBenchmark(merge(work, like), oneLog)
 		if g.Runs.Len() > 0 && (g.Runs.At(0).Kind() != record.Request || len(g.Design().Settings) > 0) {
 			l.add(Benchmark, g)
 		} else {
@@ -58,10 +58,10 @@ func classify(rows record.Rows) layout {
 	}
 	tests, served := newRecords(merge(work, loadTests)), newRecords(merge(work, traffic))
 	windows, samples := newRecords(rows.OfKind(record.Interval)), newRecords(rows.OfKind(record.Sample))
-	l.add(LoadTest, newGroup(tests, distinctLoadTests(tests.Summaries)))
-	l.add(Traffic, newGroup(served, served.Completed))
-	l.add(Windows, newGroup(windows, windows.Intervals))
-	l.add(Readings, newGroup(samples, samples.Samples))
+	l.add(LoadTest, newGroup(tests, distinctLoadTests(tests.Summaries), oneLog))
+	l.add(Traffic, newGroup(served, served.Completed, oneLog))
+	l.add(Windows, newGroup(windows, windows.Intervals, oneLog))
+	l.add(Readings, newGroup(samples, samples.Samples, oneLog))
 	slices.SortStableFunc(l.groups, func(a, b *Group) int { return int(a.Kind) - int(b.Kind) })
 	return l
 }
@@ -197,7 +197,7 @@ func isReport(block record.Rows) bool {
 		return false
 	}
 	// Where the runs of a section follow a plan of their own, its name is one more setting of a sweep.
-	return len(Infer(runs).Settings) <= 1 && Infer(sections[0].Rows).Size == ""
+	return len(infer(runs, true).Settings) <= 1 && infer(sections[0].Rows, true).Size == ""
 }
 
 // isServed reports whether a block is what a server's clients sent.
@@ -208,17 +208,17 @@ func isServed(block record.Rows) bool {
 }
 
 // newBenchmark takes the figures from the runs, unless the log's own results cover more or give their spread.
-func newBenchmark(rows record.Rows) *Group {
+func newBenchmark(rows record.Rows, oneLog bool) *Group {
 	records := newRecords(rows)
 	if records.Completed.Len() == rows.Len() {
-		return newGroup(records, records.Completed)
+		return newGroup(records, records.Completed, oneLog)
 	}
 	printed := rows.Where(func(r record.Row) bool {
 		return r.Kind() != record.Request && r.Kind() != record.Progress && isCounted(r) && IsResult(r)
 	})
 	hasSpread := slices.ContainsFunc(Speeds, func(f record.Field) bool { return printed.Any(f.With(record.SD)) })
 	if hasSpread || printed.Len() > records.Completed.Len() {
-		return newGroup(records, printed)
+		return newGroup(records, printed, oneLog)
 	}
-	return newGroup(records, records.Completed)
+	return newGroup(records, records.Completed, oneLog)
 }

@@ -10,6 +10,7 @@
 package dataset
 
 import (
+	"slices"
 	"sync"
 
 	"tokscope/internal/model/record"
@@ -18,7 +19,8 @@ import (
 
 // A Dataset is the loaded records, and the part of them that the user has selected.
 type Dataset struct {
-	// All is every record, with the roles that the user gave.
+	// All is every record, with the roles that the user gave. The parts of a log come oldest first, and
+	// what two of them hold is there once. Each source is in the order of its lines.
 	All record.Rows
 	// Matched is the records that pass the filter and the zoom.
 	Matched record.Rows
@@ -26,10 +28,11 @@ type Dataset struct {
 	View view.View
 
 	named    Named
-	systems  func() []*System
+	logs     *logs
 	shown    func() record.Rows
 	layout   func() layout
 	extent   func() extent
+	shownSet func() map[record.Row]bool
 	measured map[measuredKey]*Group
 }
 
@@ -38,9 +41,9 @@ type Named struct{ Kind, Role, Status bool }
 
 // New returns the dataset that shows all the records.
 func New(all record.Rows, v view.View) *Dataset {
-	d := &Dataset{All: all, View: v}
-	d.systems = sync.OnceValue(d.findSystems)
-	return d.Select(all, Named{})
+	d := &Dataset{View: v}
+	d.All = d.relate(all)
+	return d.Select(d.All, Named{})
 }
 
 // Of returns the dataset of rows for a user who has chosen nothing.
@@ -48,8 +51,9 @@ func Of(rows record.Rows) *Dataset { return New(rows, view.View{}) }
 
 // Select returns the dataset that shows only some of d.All. The two share their systems.
 func (d *Dataset) Select(matched record.Rows, named Named) *Dataset {
-	s := &Dataset{All: d.All, Matched: matched, View: d.View, named: named, systems: d.systems, measured: map[measuredKey]*Group{}}
+	s := &Dataset{All: d.All, Matched: matched, View: d.View, named: named, logs: d.logs, measured: map[measuredKey]*Group{}}
 	s.shown = sync.OnceValue(s.findShown)
+	s.shownSet = sync.OnceValue(s.findShownSet)
 	s.extent = sync.OnceValue(s.findExtent)
 	s.layout = sync.OnceValue(s.findLayout)
 	return s
@@ -62,7 +66,7 @@ func (d *Dataset) Filtered() bool { return d.Matched.Len() < d.All.Len() }
 func (d *Dataset) Input(input view.Input) string { return d.View.Inputs[input] }
 
 // Systems returns the systems of the whole log, in the order of their sources.
-func (d *Dataset) Systems() []*System { return d.systems() }
+func (d *Dataset) Systems() []*System { return d.logs.systems }
 
 // Shown returns the matched records, with the progress points and events of each request among them.
 func (d *Dataset) Shown() record.Rows { return d.shown() }
@@ -74,17 +78,8 @@ func (d *Dataset) Groups() []*Group { return d.layout().groups }
 func (d *Dataset) Omissions() []string { return d.layout().omissions }
 
 func (d *Dataset) findLayout() layout {
-	if systems := d.Systems(); len(systems) == 1 && !d.Filtered() {
+	if systems := d.Systems(); len(systems) == 1 && !d.Filtered() && slices.IsSorted(systems[0].streams[0].positions) {
 		return systems[0].layout()
 	}
-	return classify(d.Shown())
-}
-
-// Offset returns the seconds that put r's time_s and start_s on the clock that all systems share.
-func (d *Dataset) Offset(record.Row) float64 { return 0 }
-
-// Time returns r's time_s on the clock that all systems share.
-func (d *Dataset) Time(r record.Row) (seconds float64, ok bool) {
-	seconds, ok = r.Num(record.TimeS)
-	return seconds + d.Offset(r), ok
+	return classify(d.Shown(), d.Relation() == Parts)
 }

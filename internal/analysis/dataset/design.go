@@ -34,11 +34,11 @@ type Setting struct {
 	Levels int
 }
 
-// inferenceRuns is how many runs Infer looks at.
+// inferenceRuns is how many runs infer looks at.
 const inferenceRuns = 6000
 
-// Infer works out the design of runs, which are records of one kind such as Measured returns.
-func Infer(runs record.Rows) Design {
+// infer works out the design of runs, which are records of one kind such as Measured returns.
+func infer(runs record.Rows, oneLog bool) Design {
 	if runs.Len() == 0 {
 		return Design{}
 	}
@@ -52,7 +52,7 @@ func Infer(runs record.Rows) Design {
 		finer := groups.cross(c.partition)
 		follows := finer.parts == groups.parts
 		switch {
-		case follows && !c.describes(groups):
+		case follows && !c.describes(groups), oneLog && c.name == record.SourceField.Name():
 		case twin >= 0:
 			families[twin] = append(families[twin], c)
 		case follows:
@@ -114,11 +114,6 @@ func isTraffic(runs record.Rows) bool {
 	})
 	return 2*served.Len() > runs.Len()
 }
-
-var generalFormats = wordSet("key-value json table text")
-
-// IsGeneralFormat reports whether a format says nothing of the program that wrote it. Its request ids may number the runs of a sweep.
-func IsGeneralFormat(format string) bool { return generalFormats[format] }
 
 // describes reports whether it means anything that c follows from the groups.
 // Where a group is a single run, every number does.

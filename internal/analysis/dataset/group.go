@@ -26,14 +26,15 @@ type Group struct {
 	// Runs are the records that figures come from. They are all of one record.Kind, unless a filter named several.
 	Runs record.Rows
 
+	oneLog  bool // its sources are parts of one log, and so are no setting
 	design  func() Design
 	repeats func() []record.Group
 }
 
 // newGroup returns a group whose kind follows from its runs.
-func newGroup(records Records, runs record.Rows) *Group {
-	g := &Group{Kind: kindOf(runs), Records: records, Runs: runs}
-	g.design = sync.OnceValue(func() Design { return Infer(runs) })
+func newGroup(records Records, runs record.Rows, oneLog bool) *Group {
+	g := &Group{Kind: kindOf(runs), Records: records, Runs: runs, oneLog: oneLog}
+	g.design = sync.OnceValue(func() Design { return infer(runs, oneLog) })
 	g.repeats = sync.OnceValue(func() []record.Group { return g.Design().Repeats(runs) })
 	return g
 }
@@ -70,7 +71,7 @@ func (g *Group) Where(keep func(record.Row) bool) *Group {
 	if runs.Len() == g.Runs.Len() {
 		return g
 	}
-	part := newGroup(g.Records, runs)
+	part := newGroup(g.Records, runs, g.oneLog)
 	part.Kind = g.Kind
 	return part
 }
@@ -99,7 +100,7 @@ func (d *Dataset) measure(key measuredKey) *Group {
 			rows = rows.OfKind(key.kind)
 		}
 		runs := holding(rows, key.value, d.named)
-		d.measured[key] = newGroup(d.named.leftOut(rows, runs), runs)
+		d.measured[key] = newGroup(d.named.leftOut(rows, runs), runs, d.Relation() == Parts)
 	}
 	return d.measured[key]
 }

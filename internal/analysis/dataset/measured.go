@@ -10,11 +10,6 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// Measured is Dataset.Measured for callers that have no dataset yet.
-func Measured(rows record.Rows, value string, anyKind bool) record.Rows {
-	return holding(rows, value, Named{Kind: anyKind})
-}
-
 // holding returns the records that count and hold a number under the name value, all of the chief kind.
 func holding(rows record.Rows, value string, named Named) record.Rows {
 	if !slices.ContainsFunc(rows.Tables(), record.Col(value).In) {

@@ -38,6 +38,17 @@ func (d *Dataset) findShown() record.Rows {
 	})
 }
 
+func (d *Dataset) findShownSet() map[record.Row]bool {
+	set := make(map[record.Row]bool, d.Shown().Len())
+	for r := range d.Shown().All() {
+		set[r] = true
+	}
+	return set
+}
+
+// IsShown reports whether r is among the shown records.
+func (d *Dataset) IsShown(r record.Row) bool { return !d.Filtered() || d.shownSet()[r] }
+
 func (d *Dataset) inZoom(r record.Row, zoom *view.Span) bool {
 	if zoom == nil {
 		return true

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"tokscope/internal/analysis/trace"
@@ -12,41 +13,81 @@ import (
 // A System is one instance of an engine, or any other program that logs, over time.
 // Its Rows are in time order, and may come from several sources.
 type System struct {
-	Name     string // tells it from the other systems
-	Instance string // as the log names it, or ""
-	Tables   []*record.Table
+	Name     string          // tells it from the other systems
+	Instance string          // as the log names it, or ""
+	Tables   []*record.Table // its parts, oldest first
 	Setups   []*record.Setup
 	Records
 
-	dataset           *Dataset
+	dataset    *Dataset
+	streams    []*stream
+	siblings   map[*record.Table][]string // the instances of the systems that share a table, in order
+	deployment []*System
+
 	topics            func() map[string]record.Rows
 	traces            func() []trace.Trace
 	layout            func() layout
+	work              func() []Work
+	positions         func() map[*record.Table][]int32
 	requests, results func() *Group
 }
 
-func (d *Dataset) findSystems() []*System {
-	rowsOf := map[*record.Table]record.Rows{}
-	for _, rows := range BySource(d.All) {
-		rowsOf[rows.At(0).Table()] = rows
+// newSystem joins streams, which are some of all.
+func (d *Dataset) newSystem(parts, all []*stream) *System {
+	s := &System{Instance: parts[0].instance, dataset: d, streams: parts, siblings: map[*record.Table][]string{}}
+	rows := parts[0].rows
+	var positions []int32
+	for _, part := range parts {
+		s.Tables = append(s.Tables, part.table)
+		for i := 0; part.instance != "" && i < len(all); i++ {
+			if all[i].table == part.table {
+				s.siblings[part.table] = append(s.siblings[part.table], all[i].instance)
+			}
+		}
+		s.Setups = append(s.Setups, slices.DeleteFunc(slices.Clone(part.table.Setups), func(setup *record.Setup) bool {
+			return !s.printed(part.table, setup.Instance)
+		})...)
+		if len(parts) > 1 {
+			positions = append(positions, part.positions...)
+		}
 	}
-	var systems []*System
-	for _, t := range d.All.Tables() {
-		s := d.newSystem(t.Source, rowsOf[t])
-		s.Tables, s.Setups = []*record.Table{t}, t.Setups
-		systems = append(systems, s)
+	if len(parts) > 1 {
+		rows = parts[0].all.Pick(positions)
 	}
-	return systems
-}
-
-func (d *Dataset) newSystem(name string, rows record.Rows) *System {
-	s := &System{Name: name, Records: newRecords(rows), dataset: d}
+	s.Records = newRecords(rows)
 	s.topics = sync.OnceValue(s.findTopics)
 	s.traces = sync.OnceValue(func() []trace.Trace { return trace.Join(rows) })
-	s.layout = sync.OnceValue(func() layout { return classify(rows) })
-	s.requests = sync.OnceValue(func() *Group { return newGroup(s.Records, s.Completed) })
-	s.results = sync.OnceValue(func() *Group { return newGroup(s.Records, s.Summaries) })
+	s.layout = sync.OnceValue(func() layout { return classify(rows, true) })
+	s.work = sync.OnceValue(s.findWork)
+	s.positions = sync.OnceValue(s.findPositions)
+	s.requests = sync.OnceValue(func() *Group { return newGroup(s.Records, s.Completed, true) })
+	s.results = sync.OnceValue(func() *Group { return newGroup(s.Records, s.Summaries, true) })
 	return s
+}
+
+// printed reports whether what an instance printed into one of the system's tables belongs to the system.
+func (s *System) printed(t *record.Table, instance string) bool {
+	siblings := s.siblings[t]
+	return len(siblings) < 2 || siblings[max(ownerOf(instance, siblings), 0)] == s.Instance
+}
+
+// nameSystems calls each by its newest source, its instance, or both.
+func (d *Dataset) nameSystems() {
+	uses := map[string]int{}
+	for _, s := range d.logs.systems {
+		uses[s.Instance]++
+	}
+	for _, s := range d.logs.systems {
+		newest := s.Tables[len(s.Tables)-1]
+		switch {
+		case len(s.siblings[newest]) < 2:
+			s.Name = newest.Source
+		case uses[s.Instance] == 1 && s.Instance != "":
+			s.Name = s.Instance
+		default:
+			s.Name = strings.TrimSpace(newest.Source + " " + s.Instance)
+		}
+	}
 }
 
 func (s *System) findTopics() map[string]record.Rows {
@@ -72,20 +113,119 @@ func (s *System) Requests() *Group { return s.requests() }
 // Results returns all the summaries as one group.
 func (s *System) Results() *Group { return s.results() }
 
+// IsMeter reports whether the system is a sensor's log.
+func (s *System) IsMeter() bool { return s.streams[0].isMeter() }
+
 // Peers returns the other replicas that ran together with s.
-func (s *System) Peers() []*System { return nil }
+func (s *System) Peers() []*System {
+	return slices.DeleteFunc(slices.Clone(s.deployment), func(other *System) bool { return other == s })
+}
 
-// Position orders the system's records: it grows with time, as a line number does within one file.
-func (s *System) Position(r record.Row) int { return r.Line() }
+// Position orders the system's records: it grows with time, as a line number does within most files.
+func (s *System) Position(r record.Row) int {
+	if byLine := s.positions()[r.Table()]; r.Line() < len(byLine) {
+		return int(byLine[r.Line()])
+	}
+	return r.Line()
+}
 
-// Time returns r's time_s on the clock that all systems share.
+// findPositions returns the position of each line, or nil where the lines are in time order.
+func (s *System) findPositions() map[*record.Table][]int32 {
+	if len(s.streams) == 1 && slices.IsSorted(s.streams[0].positions) {
+		return nil
+	}
+	byLine := map[*record.Table][]int32{}
+	for i := range s.Rows.Len() {
+		r := s.Rows.At(i)
+		lines := byLine[r.Table()]
+		if r.Line() >= len(lines) {
+			lines = append(lines, make([]int32, r.Line()+1-len(lines))...)
+			byLine[r.Table()] = lines
+		}
+		lines[r.Line()] = int32(i + 1)
+	}
+	return byLine
+}
+
+// Time returns r's time_s on the shared clock.
 func (s *System) Time(r record.Row) (seconds float64, ok bool) { return s.dataset.Time(r) }
 
 // Faults returns those of a table's faults that the system printed.
-func (s *System) Faults(t *record.Table) []record.Fault { return t.Faults }
+func (s *System) Faults(t *record.Table) []record.Fault {
+	return slices.DeleteFunc(slices.Clone(t.Faults), func(f record.Fault) bool { return !s.printed(t, f.Instance) })
+}
 
 // SetupRef returns the line at which one of the system's setups begins.
 func (s *System) SetupRef(setup *record.Setup) doc.Ref {
 	i := slices.IndexFunc(s.Tables, func(t *record.Table) bool { return slices.Contains(t.Setups, setup) })
 	return doc.Ref{Source: s.Tables[max(i, 0)].Source, Line: setup.Line}
+}
+
+// SetupOf returns the start of the engine that r belongs to, or nil. A part with no start-up lines goes on with the one before it.
+func (s *System) SetupOf(r record.Row) *record.Setup {
+	setup := r.Setup()
+	for i := slices.Index(s.Tables, r.Table()); i > 0 && !isStart(setup); i-- {
+		if rows := s.streams[i-1].rows; rows.Len() > 0 {
+			setup = rows.At(rows.Len() - 1).Setup()
+		}
+	}
+	return setup
+}
+
+// InstanceAt names the instance that printed a line, where the source holds several. Else it returns "".
+func (s *System) InstanceAt(at doc.Ref) string {
+	for _, part := range s.streams {
+		if part.table.Source != at.Source || len(s.siblings[part.table]) < 2 {
+			continue
+		}
+		for r := range part.rows.All() {
+			if r.Line() == at.Line {
+				return r.Text(record.Instance)
+			}
+		}
+		if i := slices.IndexFunc(part.table.Faults, func(f record.Fault) bool { return f.Line == at.Line }); i >= 0 {
+			return part.table.Faults[i].Instance
+		}
+		return hostOf(s.Instance)
+	}
+	return ""
+}
+
+// A Share is the part of some rows that belongs to one system.
+type Share struct {
+	System *System
+	Rows   record.Rows
+}
+
+// BySystem splits rows of d.All, and leaves out the systems that have none.
+func (d *Dataset) BySystem(rows record.Rows) []Share {
+	systems := d.Systems()
+	if rows.Len() == 0 {
+		return nil
+	}
+	if len(systems) == 1 {
+		return []Share{{systems[0], rows}}
+	}
+	type printer struct {
+		table    *record.Table
+		instance int32
+	}
+	known := map[printer]int32{}
+	codes, instances := rows.Codes(record.Instance.Name())
+	for i, code := range codes {
+		p := printer{rows.At(i).Table(), code}
+		if _, ok := known[p]; !ok {
+			known[p] = int32(slices.IndexFunc(systems, func(s *System) bool {
+				return slices.Contains(s.Tables, p.table) && s.printed(p.table, instances[code].String())
+			}))
+		}
+		codes[i] = known[p]
+	}
+	var shares []Share
+	for k, own := range rows.Split(codes, len(systems)) {
+		if own.Len() > 0 {
+			shares = append(shares, Share{systems[k], own})
+		}
+	}
+	return shares
 }

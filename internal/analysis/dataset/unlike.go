@@ -3,6 +3,7 @@ package dataset
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"tokscope/internal/model/record"
 )
@@ -24,8 +25,9 @@ func (d *Design) separateUnlikeRuns(runs record.Rows) {
 	if d.Traffic || runs.Len() > maxCheckedRuns || runs.At(0).Kind() == record.Request && len(d.Settings) == 0 || !poolsUnlike(d.Names()) {
 		return
 	}
-	candidates := slices.DeleteFunc(unmapped(runs), func(name string) bool {
-		return record.Col(name).Of(runs.At(0)).Type() != record.Text
+	candidates := slices.DeleteFunc(candidateNames(runs, false), func(name string) bool {
+		v := record.Col(name).Of(runs.At(0))
+		return v.Type() != record.Text || strings.Contains(v.String(), "±")
 	})
 	if runs.At(0).Kind() != record.Request {
 		candidates = append(candidates, record.LineField.Name())

@@ -2,33 +2,118 @@ package findings
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
-// meters returns the totals of each instrument, without their breakdowns.
-func (s *source) meters() record.Rows {
-	return s.summaries.Having(record.EnergyJ).Where(func(r record.Row) bool { return !r.Has(record.PartOf) })
+const (
+	minMeterSamples = 30
+	minMeterChanges = 3
+
+	fullLoad          = 0.9  // GPU utilisation
+	loweredClockShare = 0.9  // of the highest clock
+	nearPeakPower     = 0.95 // of the highest power
+	hotCelsius        = 83
+	minThrottled      = 3 // samples
+)
+
+func init() {
+	register(rule{
+		id: doc.IDEnergy, section: Measurement, check: energy,
+		advice: tips("Compare only figures from the same kind of meter. Longer runs, back to back, lower the share of idle time."),
+		manual: manual{
+			sentence: "Joules per token, for each pair of a sensor's log and an engine's and for each model; or for each meter and section of a report. A note.",
+			example:  "The work used 2.00 J per output token (gpu.csv). That is 20,000 J for 10,000 tokens, at 200.0 W over 1 min 40 s of work.",
+			thresholds: []string{
+				"With a sensor's log, the energy while the engine was busy is divided by the output tokens, so it includes prefill.",
+				"A report's meter is divided by output tokens in decode, and by prompt tokens in prefill. Its breakdown is not counted again.",
+			},
+			values:     []doc.ValueName{doc.ValueJoulesPerToken, doc.ValuePhaseShare},
+			blindSpots: "The sensor also reads whatever else ran. Models that ran at the same time share one figure.",
+		},
+	}, rule{
+		id: doc.IDCoarseMeter, section: Measurement, check: coarseMeter,
+		advice: tips("Treat the figures as rough. Measure for a minute or more, or sample faster."),
+		manual: manual{
+			sentence:   "A meter's total rests on few readings. A warning.",
+			example:    "The energy figures rest on few readings. 1 total was added up from only 14 samples.",
+			thresholds: []string{fmt.Sprintf("Under %d samples, or a reading that changed under %d times.", minMeterSamples, minMeterChanges)},
+			values:     []doc.ValueName{doc.ValueCount},
+		},
+	}, rule{
+		id: doc.IDThrottling, section: Setup, check: throttling, label: "Throttled", mark: "throttling",
+		advice: tips("At a power cap this is by design, and `nvidia-smi -q -d PERFORMANCE` names the reason. If the chip is hot, improve its cooling."),
+		manual: manual{
+			sentence: "The GPU's clock was held down. A power cap is a note; heat or a hardware brake is a warning.",
+			example:  "The GPU clock fell 12% under full load. From 1,410 to 1,245 MHz, in 4 of 4 busy samples.",
+			thresholds: []string{
+				"The sensor names a limit.",
+				fmt.Sprintf("Or, at %v%% load, the clock is at most %v%% of its highest, with power at %v%% of its peak or the chip at %d °C, in %d samples and a tenth of the busy ones.",
+					100*fullLoad, 100*loweredClockShare, 100*nearPeakPower, hotCelsius, minThrottled),
+			},
+			values:     []doc.ValueName{doc.ValueCount},
+			blindSpots: "A clock that was low throughout.",
+		},
+	})
 }
 
-func energy(s *source) []doc.Finding {
-	meters := s.meters()
-	if meters.Len() == 0 {
+// meterTotals returns the totals of each instrument, without their breakdowns.
+func (s *source) meterTotals() record.Rows {
+	return s.Summaries.Having(record.EnergyJ).Where(func(r record.Row) bool { return !r.Has(record.PartOf) })
+}
+
+func energy(s *source) []doc.Finding { return append(s.energyBySensors(), s.energyByTotals()...) }
+
+// energyBySensors reports each pair of a sensor and this system. Replicas that share a sensor have one figure, at the first of them.
+func (s *source) energyBySensors() []doc.Finding {
+	var all []doc.Finding
+	for _, m := range s.Meters() {
+		if m.Of[0] != s.System {
+			continue
+		}
+		for _, u := range m.Uses() {
+			f := s.report(doc.IDEnergy, doc.Note, u.Work[0].At)
+			if u.Model == "" {
+				f.endAt(u.Work[len(u.Work)-1].At)
+			}
+			f.Values[doc.ValueJoulesPerToken] = u.Joules / u.Output
+			f.title("%s used %s J per output token (%s)", cmp.Or(u.Model, "The work"), human.Number(u.Joules/u.Output), m.Sensor.Name)
+			f.say("That is %s J for %s, at %s W over %s of work. It includes prefill, and leaves out idle time.",
+				human.Number(u.Joules), human.Plural(math.Round(u.Output), "token"), human.Number(u.Joules/u.Seconds), human.Seconds(u.Seconds))
+			if len(m.Of) > 1 {
+				f.say("It is for %s together.", human.Plural(len(m.Of), "instance"))
+			}
+			if m.Basis == dataset.ByFit {
+				f.say("The logs share no clock, so how they line up is a guess.")
+			}
+			all = append(all, f.Finding)
+		}
+	}
+	return all
+}
+
+// energyByTotals serves reports that give a meter's own totals.
+func (s *source) energyByTotals() []doc.Finding {
+	meterTotals := s.meterTotals()
+	if meterTotals.Len() == 0 {
 		return s.energyOfRuns()
 	}
 	runs := map[string]record.Rows{}
-	for _, g := range s.completed.GroupBy(record.Section.Name()) {
+	for _, g := range s.Completed.GroupBy(record.Section.Name()) {
 		runs[g.Key[0].String()] = g.Rows
 	}
 	// Two totals from one meter in one section cannot both cover all its runs.
 	const most = 24
 	var all []doc.Finding
-	for _, g := range meters.GroupBy(record.Section.Name(), record.Meter.Name()) {
+	for _, g := range meterTotals.GroupBy(record.Section.Name(), record.Meter.Name()) {
 		if g.Rows.Len() == 1 && len(all) < most {
 			meter := g.Rows.At(0)
 			all = append(all, s.reportEnergy(meter, meter.Or(record.EnergyJ, 0), meter.Or(record.WindowS, 0), runs[g.Key[0].String()])...)
@@ -39,7 +124,7 @@ func energy(s *source) []doc.Finding {
 
 // energyOfRuns serves harnesses that meter each run. Over several settings one figure would mean nothing.
 func (s *source) energyOfRuns() []doc.Finding {
-	runs := s.completed.Having(record.EnergyJ)
+	runs := s.Completed.Having(record.EnergyJ)
 	if runs.Len() == 0 || len(s.series) != 1 {
 		return nil
 	}
@@ -54,8 +139,8 @@ func (s *source) reportEnergy(meter record.Row, joules, windowS float64, runs re
 	if tokens <= 0 || joules <= 0 {
 		return nil
 	}
-	f := s.report("energy", doc.Note, meter)
-	f.Values["joules_per_token"] = joules / tokens
+	f := s.report(doc.IDEnergy, doc.Note, meter)
+	f.Values[doc.ValueJoulesPerToken] = joules / tokens
 	f.title("%s used %s J per %s", phase, human.Number(joules/tokens), noun)
 	if name := meter.Text(record.Meter); name != "" {
 		f.Title += " (" + name + ")"
@@ -65,7 +150,7 @@ func (s *source) reportEnergy(meter record.Row, joules, windowS float64, runs re
 	case windowS == 0 || seconds == 0:
 		f.say("It includes whatever else ran while the meter did.")
 	case seconds < windowS:
-		f.Values["phase_share"] = seconds / windowS
+		f.Values[doc.ValuePhaseShare] = seconds / windowS
 		f.say("%s was %s of the meter's %s; the figure includes the rest.", phase, human.Seconds(seconds), human.Seconds(windowS))
 	default:
 		f.say("The meter covers %s, and %s took %s.", human.Seconds(windowS), strings.ToLower(phase), human.Seconds(seconds))
@@ -84,14 +169,13 @@ func metersPrefill(meter record.Row, runs record.Rows) bool {
 }
 
 func coarseMeter(s *source) []doc.Finding {
-	const enoughSamples, enoughChanges = 30, 3
-	stuck := func(r record.Row) bool { return r.Or(record.MeterChanges, enoughChanges) < enoughChanges }
-	sparse := func(r record.Row) bool { return r.Or(record.MeterSamples, enoughSamples) < enoughSamples }
-	coarse := s.meters().Where(func(r record.Row) bool { return sparse(r) || stuck(r) })
+	stuck := func(r record.Row) bool { return r.Or(record.MeterChanges, minMeterChanges) < minMeterChanges }
+	sparse := func(r record.Row) bool { return r.Or(record.MeterSamples, minMeterSamples) < minMeterSamples }
+	coarse := s.meterTotals().Where(func(r record.Row) bool { return sparse(r) || stuck(r) })
 	if coarse.Len() == 0 {
 		return nil
 	}
-	f := s.counted("coarse-meter", doc.Warning, coarse)
+	f := s.reportAll(doc.IDCoarseMeter, doc.Warning, coarse)
 	f.title("The energy figures rest on few readings")
 	if samples := coarse.Where(sparse).Nums(record.MeterSamples); len(samples) > 0 {
 		least, most := slices.Min(samples), slices.Max(samples)
@@ -118,14 +202,14 @@ func between(low, high float64, write func(float64) string) string {
 }
 
 func throttling(s *source) []doc.Finding {
-	if flagged := s.samples.Having(record.Throttle); flagged.Len() > 0 {
+	if flagged := s.Samples.Having(record.Throttle); flagged.Len() > 0 {
 		return s.flaggedThrottling(flagged)
 	}
-	if !s.rows.MayHave(record.GPUUtil) {
+	if !s.Rows.MayHave(record.GPUUtil) {
 		return nil
 	}
 	var all []doc.Finding
-	for _, g := range s.samples.Having(record.ClockMHz).GroupBy(record.Series.Name()) {
+	for _, g := range s.Samples.Having(record.ClockMHz).GroupBy(record.Series.Name()) {
 		all = append(all, s.loweredClock(g.Rows)...)
 	}
 	return all
@@ -133,7 +217,7 @@ func throttling(s *source) []doc.Finding {
 
 func (s *source) flaggedThrottling(flagged record.Rows) []doc.Finding {
 	// A GPU at its power cap works as designed; heat and hardware brakes are faults.
-	f := s.counted("throttling", doc.Note, flagged)
+	f := s.reportAll(doc.IDThrottling, doc.Note, flagged)
 	var reasons []string
 	for _, g := range flagged.GroupBy(record.Throttle.Name()) {
 		reasons = append(reasons, g.Key[0].String())
@@ -141,9 +225,8 @@ func (s *source) flaggedThrottling(flagged record.Rows) []doc.Finding {
 			f.Severity = doc.Warning
 		}
 	}
-	f.EndLine = last(flagged).Line()
 	f.title("The clock was held down by a %s limit", human.List(reasons))
-	f.say("The sensor says so in %s of %s.", human.Count(flagged.Len()), human.Plural(s.samples.Len(), "sample"))
+	f.say("The sensor says so in %s of %s.", human.Count(flagged.Len()), human.Plural(s.Samples.Len(), "sample"))
 	f.sayHeat(flagged)
 	return f.done()
 }
@@ -151,23 +234,21 @@ func (s *source) flaggedThrottling(flagged record.Rows) []doc.Finding {
 // loweredClock finds a clock that is lower at full load than it has been, while the power
 // stays at its highest or the chip is hot.
 func (s *source) loweredClock(samples record.Rows) []doc.Finding {
-	const busy, lowered, nearCap, hotC, fewest = 0.9, 0.9, 0.95, 83, 3
 	_, top := largest(samples, record.ClockMHz)
 	_, peakW := largest(samples, record.PowerW)
-	loaded := samples.Where(func(r record.Row) bool { return r.Or(record.GPUUtil, 0) >= busy })
+	loaded := samples.Where(func(r record.Row) bool { return r.Or(record.GPUUtil, 0) >= fullLoad })
 	slow := loaded.Where(func(r record.Row) bool {
-		capped := peakW > 0 && r.Or(record.PowerW, 0) >= nearCap*peakW
-		return r.Or(record.ClockMHz, 0) <= lowered*top && (capped || r.Or(record.TempC, 0) >= hotC)
+		capped := peakW > 0 && r.Or(record.PowerW, 0) >= nearPeakPower*peakW
+		return r.Or(record.ClockMHz, 0) <= loweredClockShare*top && (capped || r.Or(record.TempC, 0) >= hotCelsius)
 	})
-	if slow.Len() < max(fewest, loaded.Len()/10) {
+	if slow.Len() < max(minThrottled, loaded.Len()/10) {
 		return nil
 	}
-	f := s.counted("throttling", doc.Note, slow)
-	if _, hottest := largest(slow, record.TempC); hottest >= hotC {
+	f := s.reportAll(doc.IDThrottling, doc.Note, slow)
+	if _, hottest := largest(slow, record.TempC); hottest >= hotCelsius {
 		f.Severity = doc.Warning
 	}
 	clock := stats.Median(slow.Nums(record.ClockMHz))
-	f.EndLine = last(slow).Line()
 	f.title("The GPU clock fell %s under full load", wholePercent(1-clock/top))
 	f.say("From %s to %s MHz, in %s of %s.", human.Count(top), human.Count(clock), human.Count(slow.Len()), human.Plural(loaded.Len(), "busy sample"))
 	f.sayHeat(slow)

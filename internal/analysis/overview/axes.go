@@ -2,6 +2,7 @@ package overview
 
 import (
 	"math"
+	"slices"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -46,13 +47,28 @@ type timeAxis struct {
 	x coordinate
 }
 
-func newTimeAxis(rows record.Rows, noun string) timeAxis {
-	for _, source := range dataset.BySource(rows) {
-		if !runsForward(source) {
-			return inOrder(noun)
-		}
+// sharedTime is the coordinate of the dataset's clock.
+type sharedTime struct{ data *dataset.Dataset }
+
+func (s sharedTime) of(_ int, r record.Row) (float64, bool) { return s.data.Time(r) }
+
+func (s sharedTime) all(rows record.Rows) dataset.Vector { return s.data.Times(rows) }
+
+func (in input) timeAxis(rows record.Rows, noun string) timeAxis {
+	sources := dataset.BySource(rows)
+	if len(sources) == 0 || slices.ContainsFunc(sources, func(source record.Rows) bool { return !in.runsForward(source) }) {
+		return inOrder(noun)
 	}
-	return timeAxis{elapsedAxis, field(record.TimeS)}
+	axis := timeAxis{elapsedAxis, sharedTime{in.data}}
+	origin, dated := in.data.Origin(rows.At(0))
+	differs := func(source record.Rows) bool {
+		own, ok := in.data.Origin(source.At(0))
+		return !ok || math.Abs(own-origin) > 1
+	}
+	if dated && !slices.ContainsFunc(sources, differs) {
+		axis.Title, axis.Origin = "time", &origin
+	}
+	return axis
 }
 
 func inOrder(noun string) timeAxis {
@@ -62,10 +78,11 @@ func inOrder(noun string) timeAxis {
 var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: true}
 
 // runsForward reports whether nearly all records have a time, which advances and is not reset by a restart.
-func runsForward(rows record.Rows) bool {
+func (in input) runsForward(rows record.Rows) bool {
+	const minTimedShare = 0.8
 	var timed, latestAt int
 	var first, latest float64
-	for i, t := range dataset.VectorOf(rows, record.TimeS) {
+	for i, t := range in.data.Times(rows) {
 		switch {
 		case math.IsNaN(t):
 			continue
@@ -75,10 +92,12 @@ func runsForward(rows record.Rows) bool {
 			latest, latestAt = t, i
 		case len(rows.At(i).Table().Setups) > 0 && rows.At(i).Setup() != rows.At(latestAt).Setup() && !rows.At(i).Has(record.Time):
 			return false
+		default:
+			first = min(first, t)
 		}
 		timed++
 	}
-	return timed > 0 && 10*timed >= 8*rows.Len() && (latest > first || timed == 1)
+	return timed > 0 && float64(timed) >= minTimedShare*float64(rows.Len()) && (latest > first || timed == 1)
 }
 
 // axisOf is the axis for a field, in a chart whose title already names it.

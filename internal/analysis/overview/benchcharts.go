@@ -29,7 +29,7 @@ func (p palette) of(name string) int {
 	return p[name]
 }
 
-func chartSections(metrics []metric, colours palette) []doc.Section {
+func (b benchmark) chartSections(metrics []metric, colours palette) []doc.Section {
 	var lead doc.Section
 	var panelled []doc.Section
 	for i, m := range metrics[:min(len(metrics), maxCharted)] {
@@ -41,6 +41,9 @@ func chartSections(metrics []metric, colours palette) []doc.Section {
 			continue
 		}
 		charts, note := m.charts(colours)
+		if size, _ := m.design.Setting(m.design.Size); m.field == record.DecodeTPS && size.Is(record.ContextTokens.Name()) {
+			charts = b.withUsualRange(charts)
+		}
 		switch {
 		case len(charts) <= 1:
 			lead.Charts = append(lead.Charts, charts...)

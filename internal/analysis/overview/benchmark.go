@@ -33,7 +33,7 @@ func (b benchmark) content() content {
 		return content{}
 	}
 	colours := palette{}
-	c := content{subject: b.subject(), figures: b.figures(metrics), sections: chartSections(metrics, colours), cards: b.constantsCard()}
+	c := content{subject: b.subject(), figures: b.figures(metrics), sections: b.chartSections(metrics, colours), cards: b.constantsCard()}
 	if b.listsRuns() {
 		c.sections = append(c.sections, b.steadiness(metrics[0], colours))
 	}

@@ -229,7 +229,7 @@ func TestOfManyPanelsTheBestAndTheWorstAreDrawn(t *testing.T) {
 			lines = append(lines, fmt.Sprintf("kind=summary model=m%d engine=e%d context_tokens=%d decode_tps=%d", i/6, i%2, 1024*(i/2%3), 50+i))
 		}
 		var got []string
-		for _, c := range build(sweeptest.Table("a.md", lines...)).Sections[1].Charts {
+		for _, c := range chartsOf(build(sweeptest.Table("a.md", lines...)))[1:] {
 			got = append(got, c.Title)
 		}
 		if !slices.Equal(got, want) {

@@ -69,6 +69,14 @@ func (b benchmark) table(title string, metrics []metric) []doc.Table {
 			shown = append(shown, r)
 			return r.cell()
 		}})
+		if m.field == record.DecodeTPS {
+			shares := b.hardware.CeilingShares()
+			columns = append(columns, numberColumn("% of ceiling", record.Fraction, func(g record.Group) (float64, bool) {
+				r, _ := m.at(g)
+				share, ok := shares[r.at]
+				return share, ok
+			}))
+		}
 	}
 	runs := func(g record.Group) (float64, bool) {
 		if b.listsRuns() {

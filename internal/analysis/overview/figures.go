@@ -12,9 +12,7 @@ import (
 // A figure is a headline figure, with what is needed to choose among them.
 type figure struct {
 	doc.Figure
-	field     record.Field // that it shows, where findings may cast doubt on it
-	subject   string       // what it is of, where that is less than its whole group
-	onlyAlone bool         // it gives way to the figures of other groups
+	onlyAlone bool // it gives way to the figures of other groups
 }
 
 // split writes v, apart from its unit where that is one word at the end.
@@ -49,7 +47,7 @@ func newFigure(label string, unit record.Unit, v float64, note string) figure {
 
 func fieldFigure(f record.Field, v float64, note string) figure {
 	out := newFigure(shortTitle(f), f.Unit(), v, note)
-	out.field = f
+	out.Field = f
 	return out
 }
 

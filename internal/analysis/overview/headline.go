@@ -29,32 +29,31 @@ func headline(contents []content, findings []doc.Finding) []doc.Figure {
 		}
 	}
 	var figures []figure
+	var subjects []string
 	for i, c := range contents {
 		for _, f := range taken[i] {
 			// A log's own summary table repeats the figures of its runs.
-			repeats := func(g figure) bool {
-				return g.Label == f.Label && g.Value == f.Value && g.subject != "" && f.subject == ""
-			}
+			repeats := func(g figure) bool { return g.Label == f.Label && g.Value == f.Value && f.Subject == "" }
 			if !slices.ContainsFunc(figures, repeats) {
-				f.subject = cmp.Or(f.subject, c.subject)
+				subjects = append(subjects, cmp.Or(f.Subject, c.subject))
 				figures = append(figures, f)
 			}
 		}
 	}
 	addDoubts(figures, findings)
-	return labelled(figures)
+	return labelled(figures, subjects)
 }
 
 // labelled adds its subject to each figure whose label is not unique.
-func labelled(figures []figure) []doc.Figure {
+func labelled(figures []figure, subjects []string) []doc.Figure {
 	uses := map[string]int{}
 	for _, f := range figures {
 		uses[f.Label]++
 	}
 	var out []doc.Figure
-	for _, f := range figures {
+	for i, f := range figures {
 		if uses[f.Label] > 1 {
-			f.Label += " · " + dataset.Clip(f.subject)
+			f.Label += " · " + dataset.Clip(subjects[i])
 		}
 		out = append(out, f.Figure)
 	}
@@ -74,7 +73,7 @@ func addDoubts(figures []figure, findings []doc.Finding) {
 		}
 	}
 	remark := func(speed record.Field, text string) {
-		if i := slices.IndexFunc(figures, func(f figure) bool { return f.field == speed }); i >= 0 {
+		if i := slices.IndexFunc(figures, func(f figure) bool { return f.Field == speed }); i >= 0 {
 			figures[i].Note = join("; ", figures[i].Note, text)
 		}
 	}

@@ -46,9 +46,9 @@ func sensorLog(wallClock float64) *record.Table {
 
 func TestBusyServerLeavesIdleWindowsOut(t *testing.T) {
 	d := build(serverWindows(0))
-	wantFigures(t, d, "Output throughput: 150.0 tok/s (mean while busy; peak 200.0)", "Per-request speed: 25.0 tok/s",
+	wantFigures(t, d, "Output throughput: 150.0 tok/s (mean while busy)", "Per-request speed: 25.0 tok/s",
 		"Running requests: 8 (at the peak; up to 1 waiting)", "KV cache: 80 %")
-	wantTable(t, d, "Busy periods", "Start|Length|Mean output tok/s|Peak output tok/s|Most running|Most waiting|Fullest KV cache", "1:40|1 min|150.0|200.0|8|1|80%")
+	wantTable(t, d, "Busy periods", "Start|Length|Mean output tok/s|Peak output tok/s|Peak running|Peak waiting|Peak KV cache", "1:40|1 min|150.0|200.0|8|1|80%")
 	for _, title := range []string{"Output throughput", "Running and waiting requests", "KV cache usage"} {
 		if x := chartNamed(t, d, title).X; !x.Elapsed || x.Min != 10 || x.Max != 200 {
 			t.Errorf("%s has the axis %+v", title, x)
@@ -97,29 +97,26 @@ func TestSensors(t *testing.T) {
 	// 60 s at 300 W, 178 s at 20 W, and a second on each slope.
 	d := build(sensorLog(0))
 	wantFigures(t, d, "Power: 91.2 W (mean; peak 300.0 W)", "Energy: 21.9 kJ (6.08 Wh in 4 min)", "Temperature: 75.0 °C", "Clock speed: 1,900 MHz")
-	if _, ok := overview.ProposedOffset(record.All(sensorLog(0))); ok {
-		t.Error("an offset was proposed with no engine log")
-	}
 }
 
 func TestSensorOffset(t *testing.T) {
 	const noon = 1_780_056_000
 	for name, clocks := range map[string][2]float64{"no clocks": {0, 0}, "one zone": {noon, noon - 30}, "two zones": {noon, noon - 30 - 4*3600}} {
 		server, sensor := serverWindows(clocks[0]), sensorLog(clocks[1])
-		if offset, ok := overview.ProposedOffset(record.All(server, sensor)); !ok || math.Abs(offset+30) > 0.15 {
+		if offset := dataset.Of(record.All(server, sensor)).Meters()[0].Shift; math.Abs(offset+30) > 0.15 {
 			t.Errorf("%s: offset %v, want -30", name, offset)
 		}
 		wantFigures(t, build(server, sensor), "Energy per token: 2.00 J") // 18,000 J for 9,000 tokens
 	}
-	wantText(t, build(serverWindows(noon), sensorLog(noon+5*86400)), "do not overlap")
+	wantRelation(t, dataset.Of(record.All(serverWindows(noon), sensorLog(noon+5*86400))), "gpu.csv gives no energy per token: it was recorded 5 days away from the work.")
 }
 
 func TestTheUsersOffsetCountsOnlyWhatTheSensorsCover(t *testing.T) {
 	// The readings begin halfway through the work: 30 s at 20 W, for 6,000 tokens.
 	offset := 130.0
-	d := overview.Build(dataset.New(record.All(serverWindows(0), sensorLog(0)), view.View{SensorOffset: &offset}), nil)
-	wantFigures(t, d, "Energy per token: 0.100 J")
-	wantText(t, d, "as you set it")
+	data := dataset.New(record.All(serverWindows(0), sensorLog(0)), view.View{SensorOffset: &offset})
+	wantFigures(t, overview.Build(data, nil), "Energy per token: 0.100 J")
+	wantRelation(t, data, "gpu.csv measures server.log, with its times moved by 2 min 10 s as you set it.")
 }
 
 func TestWindowsOfPrefillDoNotSetEachRequestsSpeed(t *testing.T) {
@@ -134,4 +131,11 @@ func TestAUsersSpeedSaysWhereItComesFrom(t *testing.T) {
 	s := newSource("a.json", "bench-serve")
 	s.add(record.Summary, numbers{record.OutputThroughput: 900, record.TPOTS: 0.04, record.DecodeTPS: 25}, nil)
 	wantFigures(t, build(s.table()), "Per-user speed: 25.0 tok/s (mean TPOT 40.0 ms)")
+}
+
+func wantRelation(t *testing.T, data *dataset.Dataset, want string) {
+	t.Helper()
+	if got := overview.Relation(data).Text; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -59,7 +59,7 @@ func moveNotesToCharts(d *doc.Document) {
 	d.Findings = slices.DeleteFunc(slices.Clone(d.Findings), func(f doc.Finding) bool {
 		for _, s := range d.Sections {
 			i := slices.IndexFunc(s.Charts, func(c doc.Chart) bool { return slices.Contains(c.Explains, f.ID) })
-			if i >= 0 && f.Severity == doc.Note && count[f.ID] == 1 {
+			if i >= 0 && f.Normal && count[f.ID] == 1 {
 				s.Charts[i].Note = join(" ", f.Title+".", f.Detail, s.Charts[i].Note)
 				return true
 			}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/hardware"
+	"tokscope/internal/analysis/usage"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -23,6 +25,7 @@ var (
 type input struct {
 	data     *dataset.Dataset
 	findings []doc.Finding
+	hardware hardware.Report
 }
 
 // A content is what one group adds to the Overview.
@@ -35,7 +38,7 @@ type content struct {
 
 // Build returns the Overview of the shown records and their findings. Its size is bounded, however many there are.
 func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
-	in := input{data, findings}
+	in := input{data, findings, hardware.Assess(data, data.Groups())}
 	d := doc.Document{Findings: findings, Notes: slices.Clone(data.Omissions()), Cards: setupCards(data)}
 	var contents []content
 	for i, g := range data.Groups() {
@@ -47,6 +50,9 @@ func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
 			contents = append(contents, c)
 		}
 	}
+	if energy := in.energyContent(); len(energy.figures) > 0 {
+		contents = slices.Insert(contents, min(len(contents), 1), energy)
+	}
 	d.Figures = headline(contents, findings)
 	for _, c := range contents {
 		sections := slices.DeleteFunc(c.sections, isEmpty)
@@ -56,6 +62,10 @@ func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
 		d.Sections = append(d.Sections, sections...)
 		d.Cards = append(d.Cards, c.cards...)
 	}
+	if section := usage.Section(data); !isEmpty(section) {
+		d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), section)
+	}
+	d.Sections = in.withHardware(d.Sections)
 	moveNotesToCharts(&d)
 	return d
 }
@@ -77,7 +87,31 @@ func (in input) contentOf(g *dataset.Group) content {
 	}
 }
 
-func isEmpty(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" }
+// withHardware puts the speed that the hardware should give first, where it can be drawn and the log is of one setup.
+// Else it follows the log's own charts.
+func (in input) withHardware(sections []doc.Section) []doc.Section {
+	own := in.hardware.Sections()
+	isSweep := func(g *dataset.Group) bool {
+		return g.Kind == dataset.LoadTest || g.Kind == dataset.Benchmark && len(in.hardware.Assessments) > 1
+	}
+	if len(own) > 0 && len(own[0].Charts) > 0 && !slices.ContainsFunc(in.data.Groups(), isSweep) && !slices.ContainsFunc(in.findings, isDrop) {
+		return slices.Concat(own, sections)
+	}
+	return slices.Insert(sections, min(len(sections), 1), own...)
+}
 
-// Suits is dataset.IsInference.
-func Suits(rows record.Rows) bool { return dataset.IsInference(rows) }
+func isDrop(f doc.Finding) bool { return f.ID == doc.IDDecodeDrop }
+
+// withUsualRange draws the range that is usual on this hardware behind a single chart of decode speed against depth.
+func (in input) withUsualRange(charts []doc.Chart) []doc.Chart {
+	if len(charts) != 1 || charts[0].X.Categories != nil {
+		return charts
+	}
+	if band, ok := in.hardware.Band(extent(charts[0].Series)); ok {
+		band.Points = slices.DeleteFunc(band.Points, func(p doc.Point) bool { return !record.Num(p.X + p.Y + p.Low + p.High).Present() })
+		charts[0].Series = slices.Insert(charts[0].Series, 0, band)
+	}
+	return charts
+}
+
+func isEmpty(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" }

@@ -39,7 +39,7 @@ func checkWhole(t rapid.TB, d doc.Document) {
 		}
 		for _, s := range c.Series {
 			for _, p := range s.Points {
-				if p.At.Line == 0 {
+				if p.At.Line == 0 && s.Shape != doc.Band && !c.Sideways {
 					t.Fatalf("a point of %q leads nowhere", c.Title)
 				}
 			}

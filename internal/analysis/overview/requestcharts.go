@@ -35,7 +35,8 @@ func (s traffic) charts() []doc.Chart {
 		prefills = s.overTime(record.PrefillTPS)
 	}
 	charts := slices.Concat(first, explaining(doc.IDPrefillDepth, prefills),
-		explaining(doc.IDDecodeDepth, s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS)),
+		explaining(doc.IDDecodeDepth, s.withUsualRange(
+			s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS))),
 		explaining(doc.IDConcurrency, s.againstLoad()), s.overTime(record.TTFTS))
 	if !s.requests.Any(record.DecodeS) {
 		charts = append(charts, s.overTime(record.TotalS)...)
@@ -45,14 +46,14 @@ func (s traffic) charts() []doc.Chart {
 
 func (s traffic) scatter(x, y coordinate) []doc.Series {
 	var series []doc.Series
-	for i, st := range s.subsets[:min(len(s.subsets), maxSeries)] {
+	for i, st := range s.series[:min(len(s.series), maxSeries)] {
 		series = append(series, pointsOf(st.rows, x, y).scatter(st.name, i)...)
 	}
 	return series
 }
 
 func (s traffic) subsetsNote() string {
-	if len(s.subsets) > maxSeries {
+	if len(s.series) > maxSeries {
 		return "Only the first " + s.subsetNoun() + "s are drawn."
 	}
 	return ""
@@ -63,26 +64,29 @@ func (s traffic) overTime(f record.Field) []doc.Chart {
 	if !s.requests.MayHave(f) {
 		return nil
 	}
-	axis := newTimeAxis(s.requests, s.noun+"s")
+	axis := s.timeAxis(s.requests, s.noun+"s")
 	c := doc.Chart{Title: f.Title() + " of each " + s.noun, Note: s.subsetsNote(), X: axis.Axis, Y: axisOf(f)}
 	x := axis.x
-	if !axis.Elapsed && len(s.subsets) > len(dataset.BySource(s.requests)) {
-		x = placeAmong(s.requests)
+	if !axis.Elapsed {
+		x = s.placeInSystem()
 	}
 	c.Series = s.scatter(x, field(f))
-	c.Marks = marks(s.findings, s.requests, axis.x)
+	c.Marks = marks(s.findings, s.requests, x)
 	return ifEnough(c, minRequests)
 }
 
-// placeAmong numbers a record within its source's rows, whichever part of them it is read from.
-func placeAmong(rows record.Rows) formula {
-	sources := map[*record.Table]record.Rows{}
-	for _, source := range dataset.BySource(rows) {
-		sources[source.At(0).Table()] = source
+// placeInSystem numbers the requests of each system, whichever subset they are read from.
+func (s traffic) placeInSystem() coordinate {
+	if len(s.series) == 1 && len(dataset.BySource(s.requests)) == 1 {
+		return position
 	}
-	return func(_ int, r record.Row) (float64, bool) {
-		return float64(firstFrom(sources[r.Table()], r.Line()) + 1), true
+	places := make(map[record.Row]float64, s.requests.Len())
+	for _, share := range s.data.BySystem(s.requests) {
+		for i := range share.Rows.Len() {
+			places[share.Rows.At(i)] = float64(i + 1)
+		}
 	}
+	return formula(func(_ int, r record.Row) (float64, bool) { return places[r], true })
 }
 
 // against plots a speed against a size, where the sizes differ enough to show anything.

@@ -19,7 +19,7 @@ type traffic struct {
 	*dataset.Group
 	all      record.Rows // every request, whatever its role and status
 	requests record.Rows // those that give figures
-	subsets  []subset    // of requests, by source and model
+	series   []subset    // of requests, by system and model
 	traces   []trace.Trace
 	noun     string // "request", or "run" where no server took it
 	shared   bool   // some ran at the same time
@@ -33,7 +33,7 @@ func (in input) trafficContent(g *dataset.Group) content {
 	if s.all.Len() == 0 && len(s.traces) == 0 {
 		return content{}
 	}
-	s.subsets = subsets(s.requests, record.Model)
+	s.series = in.subsets(s.requests, record.Model)
 	_, streams, _ := dataset.Peak(s.requests, record.Concurrency)
 	s.shared = streams > 1
 	return content{
@@ -129,7 +129,7 @@ func (s traffic) speedFigures(ph phase) []figure {
 		phaseTotals
 	}
 	var entries []entry
-	for _, sub := range s.subsets {
+	for _, sub := range s.series {
 		if totals := totalsOf(sub.rows, ph); totals.seconds > 0 || len(totals.rates) > 0 {
 			entries = append(entries, entry{sub, totals})
 		}
@@ -153,7 +153,7 @@ func (s traffic) speedFigures(ph phase) []figure {
 	for _, e := range entries {
 		tps, _ := e.tps()
 		f := fieldFigure(ph.speed, tps, cmp.Or(remark, s.basis(e.phaseTotals)))
-		f.subject = e.name
+		f.Subject = e.name
 		figures = append(figures, s.withDrop(f, e.rows, e.phaseTotals))
 	}
 	return figures
@@ -183,7 +183,7 @@ func (s traffic) withDrop(f figure, rows record.Rows, totals phaseTotals) figure
 	i := slices.IndexFunc(s.findings, func(drop doc.Finding) bool {
 		return drop.ID == doc.IDDecodeDrop && drop.Severity == doc.Problem && drop.Values[doc.ValueBeforeTPS] > 0 && s.liesIn(drop, rows)
 	})
-	if f.field != record.DecodeTPS || i < 0 {
+	if f.Field != record.DecodeTPS || i < 0 {
 		return f
 	}
 	values := s.findings[i].Values
@@ -202,7 +202,7 @@ func (s traffic) liesIn(f doc.Finding, rows record.Rows) bool {
 			continue
 		}
 		i := firstFrom(source, f.At.Line)
-		return len(s.subsets) <= 1 || i < source.Len() && source.At(i).Line() == f.At.Line ||
+		return len(s.series) <= 1 || i < source.Len() && source.At(i).Line() == f.At.Line ||
 			f.Request != "" && source.Matching(record.RequestID.Name(), func(id record.Value) bool { return id.String() == f.Request }).Len() > 0
 	}
 	return false
@@ -227,10 +227,13 @@ func (s traffic) totalsSoFar(ph phase) phaseTotals {
 }
 
 func (s traffic) subsetNoun() string {
-	if len(dataset.BySource(s.requests)) == len(s.subsets) {
-		return "source"
+	switch {
+	case len(s.data.BySystem(s.requests)) < len(s.series):
+		return "model"
+	case s.data.Relation() == dataset.Replicas:
+		return "instance"
 	}
-	return "model"
+	return "source"
 }
 
 const minForP95 = 20 // requests

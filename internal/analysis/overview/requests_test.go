@@ -199,7 +199,7 @@ func TestANormalNoteBecomesItsChartsCaption(t *testing.T) {
 	for i := range 4 {
 		s.request(i, numbers{record.ContextTokens: 1000 * float64(i+1), record.DecodeTPS: 50 - float64(i)})
 	}
-	found := []doc.Finding{{ID: doc.IDDecodeDepth, Severity: doc.Note, Title: "Decode slows with depth"}, {ID: doc.IDConcurrency, Severity: doc.Note}}
+	found := []doc.Finding{{ID: doc.IDDecodeDepth, Normal: true, Title: "Decode slows with depth"}, {ID: doc.IDConcurrency, Normal: true}}
 	d := overview.Build(dataset.Of(record.All(s.table())), found)
 	if note := chartNamed(t, d, "Decode speed against context depth").Note; note != "Decode slows with depth." || len(d.Findings) != 1 {
 		t.Errorf("the caption is %q, and the findings %+v", note, d.Findings)

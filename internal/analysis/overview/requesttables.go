@@ -28,25 +28,9 @@ func idOf(r record.Row, i int) string {
 	return "#" + strconv.Itoa(i+1)
 }
 
-// startOf returns when a request began. Its own line is printed when it ends.
-func startOf(r record.Row) (float64, bool) {
-	if start, ok := r.Num(record.StartS); ok {
-		return start, true
-	}
-	end, ok := r.Num(record.TimeS)
-	return end - durationOf(r), ok
-}
-
 // inWholeSeconds reports whether the log's clock shows no fractions, so that a start is known only to a second.
 func inWholeSeconds(rows []record.Row) bool {
 	return !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Has(record.StartS) || math.Mod(r.Or(record.TimeS, 0), 1) != 0 })
-}
-
-func durationOf(r record.Row) float64 {
-	if total, ok := r.Num(record.TotalS); ok {
-		return total
-	}
-	return r.Or(record.LoadS, 0) + r.Or(record.PrefillS, 0) + r.Or(record.DecodeS, 0)
 }
 
 // speculativeSteps counts the passes of the large model: each gives one token beside the drafts that it accepts.
@@ -88,7 +72,7 @@ func (s traffic) requestTable() []doc.Table {
 	return tableOf(capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
 		textColumn(capital(s.noun), func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
 		varying("Source", record.SourceField), varying("Instance", record.Instance), varying("Model", record.Model),
-		varying("Heading", record.Heading), startColumn(rows),
+		varying("Heading", record.Heading), s.startColumn(rows),
 		numberColumn("Concurrency", record.Count, func(r record.Row) (float64, bool) {
 			return r.Or(record.Concurrency, 0), s.shared && r.Has(record.Concurrency)
 		}),
@@ -102,20 +86,24 @@ func (s traffic) requestTable() []doc.Table {
 }
 
 // startColumn reads as a clock, or in seconds where a clock's would all be alike.
-func startColumn(rows []record.Row) column[record.Row] {
+func (s traffic) startColumn(rows []record.Row) column[record.Row] {
+	const minClockRange = 20 // seconds
 	latest := 0.0
 	for _, r := range rows {
-		start, _ := startOf(r)
+		start, _ := s.data.Start(r)
 		latest = max(latest, start)
 	}
-	start := func(r record.Row) (float64, bool) {
-		start, ok := startOf(r)
-		return max(start, 0), ok && start > -1 && len(rows) > 1 && latest > 0
+	start := func(r record.Row) (record.Row, float64, bool) {
+		start, ok := s.data.Start(r)
+		return r, start, ok && (start > -1 || r.Has(record.Time)) && len(rows) > 1
 	}
-	if latest < 20 && !inWholeSeconds(rows) {
-		return numberColumn("Start", record.Seconds, start)
+	if latest >= minClockRange || inWholeSeconds(rows) {
+		return timeColumn(s.data, "Start", start)
 	}
-	return clockColumn("Start", start)
+	return numberColumn("Start", record.Seconds, func(r record.Row) (float64, bool) {
+		_, seconds, ok := start(r)
+		return max(seconds, 0), ok && latest > 0
+	})
 }
 
 func outcomeCell(r record.Row) doc.Cell {
@@ -132,7 +120,7 @@ func outcomeCell(r record.Row) doc.Cell {
 
 // subsetTable keeps models and sources apart, since their speeds do not average.
 func (s traffic) subsetTable() []doc.Table {
-	if len(s.subsets) < 2 || len(s.subsets) == s.requests.Len() {
+	if len(s.series) < 2 || len(s.series) == s.requests.Len() {
 		return nil
 	}
 	speed := func(ph phase) column[subset] {
@@ -144,7 +132,7 @@ func (s traffic) subsetTable() []doc.Table {
 		return numberColumn(title, f.Unit(), func(st subset) (float64, bool) { return st.rows.Sum(f), st.rows.Any(f) })
 	}
 	noun := s.subsetNoun()
-	return tableOf("By "+noun, noun, s.subsets, len(s.subsets), func(st subset) doc.Ref { return doc.RefTo(st.rows.At(0)) },
+	return tableOf("By "+noun, noun, s.series, len(s.series), func(st subset) doc.Ref { return doc.RefTo(st.rows.At(0)) },
 		textColumn(capital(noun), func(st subset) string { return st.name }),
 		numberColumn(capital(s.noun)+"s", record.Count, func(st subset) (float64, bool) { return float64(st.rows.Len()), true }),
 		sum("Prompt", record.PromptTokens), speed(prefill), sum("Output", record.OutputTokens), speed(decode),

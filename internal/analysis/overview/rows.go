@@ -8,25 +8,28 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// A subset is the records of one source, model or device, which get a line of their own.
+// A subset is the records of one system, model or device, which get a line of their own.
 type subset struct {
 	name string // "" where it is the only one
 	rows record.Rows
 }
 
-// subsets splits rows by source and then by a field. Each is named by whichever of the two differs.
-func subsets(rows record.Rows, by record.Field) []subset {
+// subsets splits rows by system and then by a field. Each is named by whichever of the two differs.
+func (in input) subsets(rows record.Rows, by record.Field) []subset {
 	var all []subset
-	sources := dataset.BySource(rows)
-	for _, source := range sources {
-		groups := []record.Group{{Rows: source}}
-		if source.At(0).Table().Has(by) {
-			groups = source.GroupBy(by.Name())
+	shares := in.data.BySystem(rows)
+	for _, share := range shares {
+		groups := []record.Group{{Rows: share.Rows}}
+		if share.Rows.MayHave(by) {
+			// A log that begins after its start-up lines names no model at first.
+			if split := share.Rows.GroupBy(by.Name()); len(split) > 2 || len(split) == 2 && split[0].Key[0].Present() && split[1].Key[0].Present() {
+				groups = split
+			}
 		}
 		for _, g := range groups {
 			var name []string
-			if len(sources) > 1 {
-				name = append(name, source.At(0).Source())
+			if len(shares) > 1 {
+				name = append(name, share.System.Name)
 			}
 			if len(groups) > 1 {
 				name = append(name, subsetName(by, g.Key[0]))

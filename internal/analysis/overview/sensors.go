@@ -15,9 +15,9 @@ func (in input) sensorsContent(g *dataset.Group) content {
 	if samples.Len() == 0 {
 		return content{}
 	}
-	devices := subsets(samples, record.Series)
+	devices := in.subsets(samples, record.Series)
 	p := content{subject: "Sensors"}
-	p.figures = slices.Concat(drawFigures(devices), peakFigure("Temperature", samples, record.TempC, "at its hottest"), clockFigure(samples),
+	p.figures = slices.Concat(in.powerFigures(samples), peakFigure("Temperature", samples, record.TempC, "at its hottest"), clockFigure(samples),
 		peakFigure("Memory", samples, record.MemoryBytes, "at the most"), meanFigure(samples, record.GPUUtil))
 	if samples.Len() == 1 {
 		for i := range p.figures {
@@ -25,15 +25,8 @@ func (in input) sensorsContent(g *dataset.Group) content {
 		}
 		return p
 	}
-	charts := readingCharts(devices, newTimeAxis(samples, "samples"), findings)
+	charts := readingCharts(devices, in.timeAxis(samples, "samples"), findings)
 	p.sections = []doc.Section{{Charts: charts, Tables: readingsTable(devices)}}
-	if j, ok := joinSensors(in.data); ok {
-		together := j.content(findings)
-		if len(together.sections[0].Charts) > 0 && len(dataset.BySource(samples)) == 1 {
-			p.sections[0].Charts = nil // they are drawn on the engine's clock
-		}
-		p.figures, p.sections = append(together.figures, p.figures...), append(together.sections, p.sections...)
-	}
 	return p
 }
 
@@ -56,43 +49,42 @@ func readingCharts(devices []subset, axis timeAxis, findings []doc.Finding) []do
 	return charts
 }
 
-// drawFigures adds up the devices of one source. Two sources may measure the same watts, so only the first counts.
-func drawFigures(devices []subset) []figure {
-	var watts, joules, seconds, most float64
-	var first *record.Table
-	var countBetween int
-	for _, d := range devices {
-		values := d.rows.Nums(record.PowerW)
-		if len(values) == 0 || first != nil && d.rows.At(0).Table() != first {
-			continue
-		}
-		first, countBetween, most = d.rows.At(0).Table(), countBetween+1, max(most, slices.Max(values))
-		m := newPowerCurve(d.rows)
-		if j, s := m.total(); s > 0 {
-			watts, joules, seconds = watts+j/s, joules+j, max(seconds, s)
-		} else {
-			watts += stats.Mean(values)
-		}
-	}
-	if countBetween == 0 {
+// powerFigures add up the devices of one sensor. Two sensors may measure the same watts, so only the first counts.
+func (in input) powerFigures(samples record.Rows) []figure {
+	sensors := in.data.BySystem(samples.Having(record.PowerW))
+	if len(sensors) == 0 {
 		return nil
 	}
-	note := "mean; peak " + withUnit(record.Watts, most)
-	if countBetween > 1 {
-		note = "mean, " + human.Count(countBetween) + " devices together"
+	rows := sensors[0].Rows
+	devices := rows.GroupBy(record.Series.Name())
+	note := "mean; peak " + withUnit(record.Watts, slices.Max(rows.Nums(record.PowerW)))
+	if len(devices) > 1 {
+		note = "mean, " + human.Count(len(devices)) + " devices together"
 	}
-	if first != devices[0].rows.At(0).Table() || first != devices[len(devices)-1].rows.At(0).Table() {
-		note += ", in " + first.Source
+	if len(sensors) > 1 {
+		note += ", in " + sensors[0].System.Name
 	}
-	figures := []figure{newFigure("Power", record.Watts, watts, note)}
-	if seconds > 0 {
-		wattHours := ""
-		if joules >= 3600 {
-			wattHours = human.Number(joules/3600) + " Wh"
+	joules, seconds := in.data.PowerOf(rows).Energy(dataset.Always)
+	if seconds == 0 {
+		var watts float64
+		for _, device := range devices {
+			watts += stats.Mean(device.Rows.Nums(record.PowerW))
 		}
-		figures = append(figures, newFigure("Energy", record.Joules, joules, join(" ", wattHours, "in "+human.Seconds(seconds))))
+		return []figure{fieldFigure(record.PowerW, watts, note)}
 	}
-	return figures
+	const joulesInWattHour = 3600
+	wattHours := ""
+	if joules >= joulesInWattHour {
+		wattHours = human.Number(joules/joulesInWattHour) + " Wh"
+	}
+	return []figure{fieldFigure(record.PowerW, joules/seconds, note), fieldFigure(record.EnergyJ, joules, join(" ", wattHours, "in "+human.Seconds(seconds)))}
+}
+
+func peakFigure(label string, rows record.Rows, f record.Field, note string) []figure {
+	if _, most, _ := dataset.Peak(rows, f); most > 0 {
+		return []figure{newFigure(label, f.Unit(), most, note)}
+	}
+	return nil
 }
 
 // clockFigure is of the samples under load, since an idle GPU lowers its clock.

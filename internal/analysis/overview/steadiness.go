@@ -16,7 +16,7 @@ import (
 // steadiness draws each run's distance from the median of its setting, which shows heat, drift and disturbance.
 func (b benchmark) steadiness(m metric, colours palette) doc.Section {
 	const minRepeats, minRuns = 3, 9
-	axis := newTimeAxis(b.Runs, "runs")
+	axis := b.timeAxis(b.Runs, "runs")
 	if !axis.Elapsed {
 		axis = timeAxis{doc.Axis{Title: "line of the log", Unit: record.Count}, field(record.LineField)}
 	}

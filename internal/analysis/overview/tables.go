@@ -36,12 +36,17 @@ func fieldColumn(title string, f record.Field) column[record.Row] {
 	return numberColumn(title, f.Unit(), func(r record.Row) (float64, bool) { return r.Num(f) })
 }
 
-func clockColumn[T any](title string, value func(T) (float64, bool)) column[T] {
+// timeColumn shows a moment of the shared clock as a record's own log would print it, or else as elapsed time.
+func timeColumn[T any](data *dataset.Dataset, title string, moment func(T) (near record.Row, seconds float64, ok bool)) column[T] {
 	return column[T]{numberHeading(title, record.Seconds), func(item T) doc.Cell {
-		if v, ok := value(item); ok {
-			return doc.NumberCell(human.Clock(v), v)
+		near, seconds, ok := moment(item)
+		if !ok {
+			return doc.Cell{}
 		}
-		return doc.Cell{}
+		if origin, dated := data.Origin(near); dated {
+			return doc.NumberCell(human.TimeOfDay(origin+seconds), seconds)
+		}
+		return doc.NumberCell(human.Clock(max(seconds, 0)), max(seconds, 0))
 	}}
 }
 

@@ -58,13 +58,13 @@ const maxTimelineRows = 24
 
 func (s traffic) timeSpent() []doc.Chart {
 	staged := s.all.Any(record.PrefillS) || s.all.Any(record.DecodeS)
-	timed := s.all.Where(func(r record.Row) bool { return r.Role() == record.Measured && durationOf(r) > 0 })
+	timed := s.all.Where(func(r record.Row) bool { return r.Role() == record.Measured && dataset.Duration(r) > 0 })
 	var c doc.Chart
 	switch n := timed.Len(); {
 	case n == 0 || !staged && (n == 1 || n > maxTimelineRows):
 		return nil
 	case n > maxTimelineRows:
-		c = binnedTime(timed, s.noun)
+		c = s.binnedTime(timed)
 	default:
 		c = s.timeline(timed)
 	}
@@ -78,7 +78,7 @@ func (s traffic) timeSpent() []doc.Chart {
 // timeline gives each request a row: on the log's clock if the requests can be seen on it, else from zero.
 func (s traffic) timeline(timed record.Rows) doc.Chart {
 	c := doc.Chart{Sideways: true, Stacked: true, Y: doc.Axis{Title: "time taken", Unit: record.Seconds}, Series: stageSeries(doc.Bars)}
-	onClock := fillsItsClock(timed)
+	onClock := s.fillsItsClock(timed)
 	if onClock {
 		c.Stacked, c.Y, c.Series = false, elapsedAxis, stageSeries(doc.Spans)
 	}
@@ -91,7 +91,7 @@ func (s traffic) timeline(timed record.Rows) doc.Chart {
 			name = r.Source() + ", " + name
 		}
 		c.X.Categories = append(c.X.Categories, name)
-		at, _ := startOf(r)
+		at, _ := s.data.Start(r)
 		for k, seconds := range clock.times(i) {
 			if seconds <= 0 {
 				continue
@@ -108,25 +108,26 @@ func (s traffic) timeline(timed record.Rows) doc.Chart {
 }
 
 // fillsItsClock reports whether the requests share a clock, and are not mere slivers on it.
-func fillsItsClock(rows record.Rows) bool {
+func (s traffic) fillsItsClock(rows record.Rows) bool {
 	first, last, longest := math.Inf(1), math.Inf(-1), 0.0
 	const longEnough = 10 // seconds, beside which a clock's whole seconds are fine enough
 	for r := range rows.All() {
-		start, ok := startOf(r)
+		start, ok := s.data.Start(r)
 		if !ok || start < -1 {
 			return false
 		}
-		first, last, longest = min(first, start), max(last, start+durationOf(r)), max(longest, durationOf(r))
+		first, last, longest = min(first, start), max(last, start+dataset.Duration(r)), max(longest, dataset.Duration(r))
 	}
-	return rows.Len() > 1 && len(dataset.BySource(rows)) == 1 && runsForward(rows) && longest*40 > last-first &&
+	return rows.Len() > 1 && s.data.Relation() != dataset.Alternatives && s.runsForward(rows) && longest*40 > last-first &&
 		(longest >= longEnough || !inWholeSeconds(firstRows(rows)))
 }
 
 // binnedTime adds up the stages of the requests in each stretch of the log.
-func binnedTime(timed record.Rows, noun string) doc.Chart {
+func (s traffic) binnedTime(timed record.Rows) doc.Chart {
+	noun := s.noun
 	const maxBins = 60
-	axis := newTimeAxis(timed, noun+"s")
-	if len(dataset.BySource(timed)) > 1 {
+	axis := s.timeAxis(timed, noun+"s")
+	if s.data.Relation() == dataset.Alternatives {
 		axis = inOrder(noun + "s")
 	}
 	places := axis.x.all(timed)
@@ -141,7 +142,8 @@ func binnedTime(timed record.Rows, noun string) doc.Chart {
 	c := doc.Chart{X: axis.Axis, Y: doc.Axis{Title: "time taken", Unit: record.Seconds}, Stacked: true, Series: stageSeries(doc.Bars)}
 	if !(width > 0 && width < 1e300) {
 		return c
-	} else if axis.Elapsed || width > 1 {
+	}
+	if axis.Elapsed || width > 1 {
 		c.Note = "Each bar adds up " + each + "."
 	}
 	var sums [maxBins][len(stages)]float64

@@ -37,7 +37,7 @@ func holds(t trace.Trace, f doc.Finding) bool {
 }
 
 func (s traffic) drops() []doc.Finding {
-	drops := slices.DeleteFunc(slices.Clone(s.findings), func(f doc.Finding) bool { return f.ID != doc.IDDecodeDrop })
+	drops := slices.DeleteFunc(slices.Clone(s.findings), func(f doc.Finding) bool { return !isDrop(f) })
 	return drops[:min(len(drops), maxMarks)]
 }
 
@@ -86,7 +86,7 @@ func (s traffic) chooseTraces() []drawnTrace {
 		if uses[f.name] > 1 {
 			f.name += " (" + strconv.Itoa(uses[f.name]) + ")"
 		}
-		if len(s.requests.Tables()) > 1 && len(dataset.BySource(s.requests)) > 1 {
+		if len(dataset.BySource(s.requests)) > 1 {
 			f.name = sourceOf(f.Trace) + ", " + requestName(f.ID)
 		}
 		chosen = append(chosen, f)

@@ -111,6 +111,13 @@ func Clock(s float64) string {
 	return fmt.Sprintf("%d:%02d:%02d", n/3600, n/60%60, n%60)
 }
 
+// TimeOfDay writes the hours, minutes and seconds of a Unix time: 14:18:05.
+func TimeOfDay(unix float64) string {
+	const day = 24 * 3600
+	n := int(unix - math.Floor(unix/day)*day + 1e-3)
+	return fmt.Sprintf("%02d:%02d:%02d", n/3600%24, n/60%60, n%60)
+}
+
 // Bytes writes a size in powers of 1,000: 719 MB, 1.63 GB.
 func Bytes(n float64) string {
 	for _, unit := range []string{"B", "kB", "MB", "GB"} {

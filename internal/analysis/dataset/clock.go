@@ -1,0 +1,184 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
+)
+
+const (
+	hour     = 3600
+	day      = 24 * hour
+	leapYear = 366 * day
+)
+
+// A sourceClock puts one source's time_s on the clock that it shares with the logs that it ran beside.
+type sourceClock struct {
+	first      clock.Stamp // the wall clock of a record; zero where the source prints none
+	firstAt    float64     // that record's time_s
+	timed      bool        // some record has a time_s
+	from, to   float64     // the least and the greatest time, before offset
+	repeatFrom int         // the line from which an hour repeats because the clocks went back, or 0
+	offset     float64
+}
+
+func newSourceClock(rows record.Rows) *sourceClock {
+	c := &sourceClock{}
+	times := VectorOf(rows, record.TimeS)
+	const looked = 64
+	for i := 0; i < len(times) && c.first.Form == clock.None; i++ {
+		if times.Has(i) {
+			c.first, c.firstAt, c.timed = rows.At(i).Clock(), times[i], true
+		}
+		if c.timed && i > looked {
+			break
+		}
+	}
+	if !c.timed {
+		return c
+	}
+	if c.first.Form >= clock.Yearless && !c.first.Zoned {
+		c.repeatFrom = findRepeatedHour(rows, times)
+	}
+	c.from, c.to = c.times(rows).Range()
+	return c
+}
+
+// correction returns the seconds that make a record's time_s run forward through a repeated hour.
+func (c *sourceClock) correction(r record.Row) float64 {
+	if c.repeatFrom > 0 && r.Line() >= c.repeatFrom {
+		return hour
+	}
+	return 0
+}
+
+// times returns the corrected time_s of the source's records.
+func (c *sourceClock) times(rows record.Rows) Vector {
+	times := VectorOf(rows, record.TimeS)
+	for i := 0; c.repeatFrom > 0 && i < len(times); i++ {
+		times[i] += c.correction(rows.At(i))
+	}
+	return times
+}
+
+// findRepeatedHour returns the first line after the clocks went back at the end of summer time, or 0.
+func findRepeatedHour(rows record.Rows, times Vector) int {
+	last := -1
+	for i, t := range times {
+		if !times.Has(i) {
+			continue
+		}
+		if last >= 0 && times[last]-t > maxJitter && times[last]-t < hour && clocksMayGoBack(rows.At(i).Clock()) && !runsBackward(times) {
+			return rows.At(i).Line()
+		}
+		last = i
+	}
+	return 0
+}
+
+// clocksMayGoBack reports whether summer time can end at s: between 1 and 4 at night, in the weeks when
+// Europe, North America or Australia and New Zealand end it.
+func clocksMayGoBack(s clock.Stamp) bool {
+	at := DateOf(s)
+	isAutumn := at.Month() == time.October && at.Day() >= 25 || (at.Month() == time.November || at.Month() == time.April) && at.Day() <= 7
+	return isAutumn && at.Hour() >= 1 && at.Hour() < 4
+}
+
+// someLeapYear holds the dates that have no year.
+var someLeapYear = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// DateOf returns a stamp's date and time as they were printed.
+func DateOf(s clock.Stamp) time.Time {
+	seconds := s.Local()
+	if s.Form != clock.Dated {
+		seconds = float64(someLeapYear.Unix()) + seconds
+	}
+	return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC()
+}
+
+// withoutYear returns the seconds since the start of a leap year.
+func withoutYear(s clock.Stamp) float64 {
+	at := DateOf(s)
+	return at.AddDate(someLeapYear.Year()-at.Year(), 0, 0).Sub(someLeapYear).Seconds()
+}
+
+// since returns a less b, by as much of the date as both give. Unless both name their zone, they are taken to be in one.
+func since(a, b clock.Stamp) float64 {
+	switch form := min(a.Form, b.Form); {
+	case form == clock.TimeOfDay:
+		return math.Remainder(a.Local()-b.Local(), day)
+	case form == clock.Yearless:
+		return math.Remainder(withoutYear(a)-withoutYear(b), leapYear)
+	case a.Zoned && b.Zoned:
+		return a.Seconds - b.Seconds
+	}
+	return a.Local() - b.Local()
+}
+
+// shiftTo returns the seconds that put c's time_s on other's, if both print a wall clock.
+func (c *sourceClock) shiftTo(other *sourceClock) (seconds float64, ok bool) {
+	if c.first.Form == clock.None || other.first.Form == clock.None {
+		return 0, false
+	}
+	return math.Round((since(c.first, other.first)+other.firstAt-c.firstAt)*1e6) / 1e6, true
+}
+
+// A Period is a stretch of time, in seconds.
+type Period struct{ From, To float64 }
+
+// Length returns the seconds that p lasts.
+func (p Period) Length() float64 { return p.To - p.From }
+
+func (p Period) shifted(seconds float64) Period { return Period{p.From + seconds, p.To + seconds} }
+
+// Overlap returns the seconds that p and q share, or less than zero by the gap between them.
+func (p Period) Overlap(q Period) float64 { return min(p.To, q.To) - max(p.From, q.From) }
+
+// overlapShare returns the overlap as a share of the shorter period.
+func (p Period) overlapShare(q Period) float64 {
+	return p.Overlap(q) / max(min(p.Length(), q.Length()), 1)
+}
+
+func (c *sourceClock) period() Period { return Period{c.from, c.to} }
+
+// Offset returns the seconds that put r's time_s and start_s on the shared clock.
+// Logs that ran at the same time share one clock, which is the earliest one's; any other log keeps its own.
+func (d *Dataset) Offset(r record.Row) float64 {
+	c := d.logs.clocks[r.Table()]
+	if c == nil {
+		return 0
+	}
+	return c.offset + c.correction(r)
+}
+
+// Time returns r's time_s on the shared clock.
+func (d *Dataset) Time(r record.Row) (seconds float64, ok bool) {
+	seconds, ok = r.Num(record.TimeS)
+	return seconds + d.Offset(r), ok
+}
+
+// Times is Time for each of the rows.
+func (d *Dataset) Times(rows record.Rows) Vector {
+	times := VectorOf(rows, record.TimeS)
+	shifted := slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool {
+		c := d.logs.clocks[t]
+		return c != nil && (c.offset != 0 || c.repeatFrom > 0)
+	})
+	for i := 0; shifted && i < len(times); i++ {
+		times[i] += d.Offset(rows.At(i))
+	}
+	return times
+}
+
+// Origin returns the clock that r's log would have printed at zero on the shared clock, as Unix time in the log's own zone.
+func (d *Dataset) Origin(r record.Row) (seconds float64, ok bool) {
+	stamp := r.Clock()
+	elapsed, timed := d.Time(r)
+	if stamp.Form == clock.None || !timed {
+		return 0, false
+	}
+	return float64(DateOf(stamp).UnixMicro())/1e6 - elapsed, true
+}

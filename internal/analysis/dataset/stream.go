@@ -1,0 +1,121 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+
+	"tokscope/internal/model/record"
+)
+
+// A stream is the records that one instance printed into one source. Systems are made of streams.
+type stream struct {
+	table     *record.Table
+	instance  string
+	clock     *sourceClock
+	rotation  rotation
+	all       record.Rows
+	positions []int32 // in all, in time order
+	rows      record.Rows
+}
+
+func (s *stream) setPositions(positions []int32) {
+	s.positions = positions
+	s.rows = s.all.Pick(positions)
+}
+
+func (s *stream) class() record.Class { return s.table.Traits(s.table.Format()).Class }
+
+// isServer reports whether the stream is an engine's that serves traffic. Its chief format may be that of its chatter.
+func (s *stream) isServer() bool {
+	return s.table.Count(record.Interval) > 0 || s.rows.Len() > 0 && s.rows.At(0).Traits().Class == record.Server ||
+		slices.ContainsFunc(s.table.Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server })
+}
+
+func (s *stream) hasWork() bool {
+	return s.table.Count(record.Request)+s.table.Count(record.Interval)+s.table.Count(record.Progress) > 0 ||
+		s.table.Count(record.Summary) > 0 && s.table.Count(record.Sample) == 0
+}
+
+func (s *stream) isMeter() bool { return s.table.Count(record.Sample) > 0 && !s.hasWork() }
+
+// streamsOf returns the streams of every table, in order. A table with no records has one too.
+func streamsOf(all record.Rows) []*stream {
+	positions := map[*record.Table][]int32{}
+	next := int32(0)
+	for _, source := range BySource(all) {
+		own := make([]int32, source.Len())
+		for i := range own {
+			own[i] = next + int32(i)
+		}
+		positions[source.At(0).Table()] = own
+		next += int32(len(own))
+	}
+	var streams []*stream
+	for _, t := range all.Tables() {
+		whole := &stream{table: t, rotation: rotationOf(t.Source), all: all}
+		whole.setPositions(positions[t])
+		whole.clock = newSourceClock(whole.rows)
+		for _, s := range whole.splitByInstance() {
+			s.sortByTime()
+			streams = append(streams, s)
+		}
+	}
+	return streams
+}
+
+// splitByInstance gives each instance of an engine a stream of its own. What no one engine printed, such as the
+// access lines in front of several data-parallel ranks, goes with the first engine of that host, or else of the source.
+func (s *stream) splitByInstance() []*stream {
+	if !s.table.Has(record.Instance) || !s.isServer() {
+		return []*stream{s}
+	}
+	codes, values := s.rows.Codes(record.Instance.Name())
+	var engines []string
+	for code, rows := range s.rows.Split(codes, len(values)) {
+		name := values[code].String()
+		hasRanks := slices.ContainsFunc(values, func(v record.Value) bool { return v.String() != name && hostOf(v.String()) == name })
+		if !hasRanks && anyRow(rows, isEngineRecord) {
+			engines = append(engines, name)
+		}
+	}
+	slices.Sort(engines)
+	if len(engines) < 2 {
+		s.instance = strings.Join(engines, "")
+		return []*stream{s}
+	}
+	owners := make([]int, len(values))
+	for code, v := range values {
+		owners[code] = max(ownerOf(v.String(), engines), 0)
+	}
+	positions := make([][]int32, len(engines))
+	for i, code := range codes {
+		positions[owners[code]] = append(positions[owners[code]], s.positions[i])
+	}
+	streams := make([]*stream, len(engines))
+	for k, name := range engines {
+		streams[k] = &stream{table: s.table, instance: name, clock: s.clock, rotation: s.rotation, all: s.all}
+		streams[k].setPositions(positions[k])
+	}
+	return streams
+}
+
+func isEngineRecord(r record.Row) bool {
+	return r.Kind() == record.Request || r.Kind() == record.Interval || r.Kind() == record.Progress || r.Setup() != nil
+}
+
+// ownerOf returns the index of the engine with that name, else of the first on that host, else -1.
+func ownerOf(instance string, engines []string) int {
+	if i := slices.Index(engines, instance); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(engines, func(engine string) bool { return hostOf(engine) == instance })
+}
+
+// hostOf returns an instance's name without its data-parallel rank.
+func hostOf(instance string) string {
+	stem := strings.TrimRight(instance, "0123456789")
+	if host, ranked := strings.CutSuffix(stem, "DP"); ranked && stem != instance {
+		return strings.TrimSpace(host)
+	}
+	return instance
+}
