@@ -31,13 +31,11 @@ type Input struct {
 
 // Choose returns the answer, and the findings that it leaves to be listed below it.
 func Choose(in Input) (doc.Answer, []doc.Finding) {
-	var a doc.Answer
 	rest := slices.Clone(in.Findings)
-	if i, ok := in.leader(); ok {
+	a := in.outcome()
+	if i, ok := in.leader(a); ok {
 		a = in.fromFinding(in.Findings[i])
 		rest = slices.Delete(rest, i, i+1)
-	} else {
-		a = in.outcome()
 	}
 	in.addHidden(&a)
 	if a.Verdict == doc.Normal || a.Verdict == doc.Unjudged {
@@ -55,7 +53,7 @@ var explains = map[doc.FindingID][]doc.FindingID{
 	doc.IDThroughputCollapse: {doc.IDQueueing},
 	doc.IDMemoryTight:        {doc.IDPartialOffload, doc.IDSlowForHardware, doc.IDDecodeDrop},
 	doc.IDRemoteLayers:       {doc.IDSlowForHardware},
-	doc.IDPartialOffload:     {doc.IDSlowForHardware, doc.IDReloads, doc.IDTruncated, doc.IDContextShift, doc.IDQueueing, doc.IDTimeout, doc.IDUnfinishedStart},
+	doc.IDPartialOffload:     {doc.IDSlowForHardware, doc.IDReloads, doc.IDTruncated, doc.IDContextShift, doc.IDQueueing, doc.IDTimeout},
 	doc.IDCPUAttention:       {doc.IDSlowForHardware},
 	doc.IDTooManyThreads:     {doc.IDSlowForHardware},
 	doc.IDThrottling:         {doc.IDSlowForHardware, doc.IDDrift},
@@ -71,13 +69,16 @@ func canLead(f doc.Finding) bool { return f.Severity != doc.Note && !f.Caveat }
 
 func isFailure(f doc.Finding) bool { return f.Failure != "" }
 
-// leader returns the index of the finding that the answer rests on.
-func (in Input) leader() (int, bool) {
+// leader returns the index of the finding that outranks an outcome.
+func (in Input) leader(outcome doc.Answer) (int, bool) {
 	tests := []func(doc.Finding) bool{
 		func(f doc.Finding) bool { return isFailure(f) && findings.NamesCause(f) },
 		func(f doc.Finding) bool { return f.Severity == doc.Problem && findings.NamesCause(f) },
 		isFailure,
-		func(f doc.Finding) bool { return canLead(f) && !in.isExplained(f) && !in.yieldsToComparison(f) },
+		func(f doc.Finding) bool {
+			return canLead(f) && !f.Minor && !in.isExplained(f) && !in.yieldsToComparison(f)
+		},
+		func(f doc.Finding) bool { return canLead(f) && outcome.Verdict != doc.Result },
 	}
 	for _, test := range tests {
 		if i := slices.IndexFunc(in.Findings, test); i >= 0 {

@@ -44,7 +44,11 @@ func (in Input) describe() doc.Answer {
 	if in.Dataset.Filtered() && in.Dataset.Matched.Len() == 0 {
 		return doc.Answer{Verdict: doc.Unjudged, Label: "Nothing shown", Text: "No record passes the filter."}
 	}
-	return unjudged("No problem was found, and there is no speed to judge.")
+	a := unjudged("No problem was found, and there is no speed to judge.")
+	if len(in.Sources) == 1 {
+		a.Detail = in.Sources[0].Notice
+	}
+	return a
 }
 
 func unjudged(format string, args ...any) doc.Answer {
@@ -72,7 +76,7 @@ const steadyRatio = 1.15
 
 func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 	count := human.Plural(g.Completed.Len(), "request")
-	if g.Completed.Len() == 1 {
+	if g.Rows.OfKind(record.Request).Len() == 1 {
 		count = "The request"
 	}
 	decode, prefill := in.figure(record.DecodeTPS), in.figure(record.PrefillTPS)
@@ -87,11 +91,11 @@ func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 	case decode != "":
 		a = unjudged("%s decoded at %s%s.", count, decode, in.noErrors(g))
 	case prefill != "" && g.Completed.Len() == 1:
-		a = unjudged("The request read its prompt at %s%s.", prefill, in.noErrors(g))
+		a = unjudged("%s read its prompt at %s%s.", count, prefill, in.noErrors(g))
 	case prefill != "":
 		a = unjudged("%s read their prompts at %s%s.", count, prefill, in.noErrors(g))
 	case in.figure(record.TotalS) != "" && g.Completed.Len() == 1:
-		a = unjudged("The request took %s%s.", in.figure(record.TotalS), in.noErrors(g))
+		a = unjudged("%s took %s%s.", count, in.figure(record.TotalS), in.noErrors(g))
 	case in.figure(record.TotalS) != "":
 		a = unjudged("%s took a median of %s%s.", count, in.figure(record.TotalS), in.noErrors(g))
 	default:
@@ -179,13 +183,14 @@ func (in Input) describeReadings(g *dataset.Group) doc.Answer {
 	var peaks []string
 	for _, f := range []record.Field{record.PowerW, record.TempC, record.GPUUtil, record.MemoryBytes} {
 		if _, most, _ := dataset.Peak(g.Samples, f); most > 0 {
-			peaks = append(peaks, dataset.Term(f.Name())+" "+human.In(f.Unit(), most))
+			peaks = append(peaks, dataset.Term(f.Name())+" at "+human.In(f.Unit(), most))
 		}
 	}
 	if len(peaks) == 0 {
 		return doc.Answer{}
 	}
-	a := unjudged("Over %s the peaks were %s.", human.Plural(g.Samples.Len(), "sample"), human.List(peaks))
+	peaks[0] = strings.Replace(peaks[0], " at ", " peaked at ", 1)
+	a := unjudged("In %s, %s.", human.Plural(g.Samples.Len(), "sample"), human.List(peaks))
 	a.Label = "Sensor readings"
 	a.Advice = "Add the engine's log of the same time, to see these beside its speed."
 	return a

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -20,6 +21,9 @@ var resultFields = []record.Field{
 	record.DecodeTPS, record.OutputThroughput, record.OverallTPS, record.PrefillTPS, record.InputThroughput,
 	record.TTFTS, record.TPOTS, record.TotalS,
 }
+
+// throughputFirst is resultFields for a test of many streams.
+var throughputFirst = append([]record.Field{record.OutputThroughput}, resultFields...)
 
 // speeds writes the two chief headline figures, as in "decode speed was 65.8 tok/s and prefill speed 2,877 tok/s".
 func (in Input) speeds() string {
@@ -48,18 +52,20 @@ func (in Input) singleResult() doc.Answer {
 
 // A setting is one combination of a benchmark's settings, with its result.
 type setting struct {
-	label string
-	runs  record.Rows
+	label  string
+	runs   record.Rows
+	isSize bool // the settings differ only in the amount of work
 	dataset.Estimate
 }
 
 // ranked returns the settings that have a result in a field, the best first.
 func ranked(g *dataset.Group, f record.Field) []setting {
 	g = g.Where(func(r record.Row) bool { return dataset.HasCentre(r, f) })
+	onlySizes := !slices.ContainsFunc(g.Design().Settings, func(s dataset.Setting) bool { return !s.IsSize() })
 	var settings []setting
 	for _, repeats := range g.Repeats() {
 		if e := dataset.EstimateOf(repeats.Rows, f.Name()); e.N > 0 {
-			settings = append(settings, setting{dataset.KeyLabel(g.Design().Names(), repeats.Key), repeats.Rows, e})
+			settings = append(settings, setting{dataset.KeyLabel(g.Design().Names(), repeats.Key), repeats.Rows, onlySizes, e})
 		}
 	}
 	slices.SortStableFunc(settings, func(a, b setting) int { return cmp.Compare(b.Median, a.Median) })
@@ -83,7 +89,11 @@ func chiefResult(g *dataset.Group, fields []record.Field) (record.Field, []setti
 }
 
 func (in Input) benchmarkResult(g *dataset.Group) doc.Answer {
-	f, settings := chiefResult(g, resultFields)
+	fields := resultFields
+	if _, isSwept := g.Design().Setting(record.Concurrency.Name()); isSwept {
+		fields = throughputFirst
+	}
+	f, settings := chiefResult(g, fields)
 	if len(settings) == 0 {
 		return doc.Answer{}
 	}
@@ -109,6 +119,12 @@ func bestOf(settings []setting) string {
 
 func bestSetting(label string, f record.Field, settings []setting) doc.Answer {
 	best, worst := settings[0], settings[len(settings)-1]
+	if best.isSize && f != record.OutputThroughput {
+		a := result(label, "The %s goes from %s with %s to %s with %s.", dataset.Term(f.Name()),
+			human.In(f.Unit(), best.Median), best.label, human.In(f.Unit(), worst.Median), worst.label)
+		a.At = best.At
+		return a
+	}
 	a := result(label, "The best %s of %s is %s, with %s.", dataset.Term(f.Name()), human.Plural(len(settings), "setting"), human.In(f.Unit(), best.Median), best.label)
 	a.At = best.At
 	say(&a, fmt.Sprintf("The worst is %s, with %s.", human.In(f.Unit(), worst.Median), worst.label))
@@ -116,7 +132,7 @@ func bestSetting(label string, f record.Field, settings []setting) doc.Answer {
 }
 
 func loadTestResult(g *dataset.Group) doc.Answer {
-	f, settings := chiefResult(g, append([]record.Field{record.OutputThroughput}, resultFields...))
+	f, settings := chiefResult(g, throughputFirst)
 	if len(settings) == 0 {
 		return doc.Answer{}
 	}
@@ -133,7 +149,7 @@ func loadTestResult(g *dataset.Group) doc.Answer {
 	if len(settings) > 1 {
 		a := bestSetting("Load test", f, settings)
 		if len(latencies) > 0 {
-			a.Detail = "That comes with " + human.List(latencies) + " on average. " + a.Detail
+			a.Detail = strings.TrimSpace("The best comes with " + human.List(latencies) + " on average. " + a.Detail)
 		}
 		return a
 	}

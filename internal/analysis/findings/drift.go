@@ -145,7 +145,7 @@ func driftOfRepeats(s *source) []doc.Finding {
 	if worst.size() >= graveRepeatDrift {
 		f.Severity = doc.Warning
 	}
-	f.Caveat = len(s.series) > 1 || worst.last > worst.first
+	f.Caveat = true
 	f.Values[doc.ValueFirstTPS] = worst.first
 	f.Values[doc.ValueLastTPS] = worst.last
 	f.Values[doc.ValueCount] = float64(len(trends))

@@ -20,7 +20,7 @@ const (
 )
 
 var dropAdvice = tips("Watch the GPU's memory and clocks while it happens. The log shows no cause; usual ones are GPU memory spilling into "+
-	"system memory, another program on the GPU or CPU, and heat.", freeMemory...)
+	"system memory, another program on the GPU or CPU, and heat.", freeMemory[0])
 
 func init() {
 	values := []doc.ValueName{doc.ValueBeforeTPS, doc.ValueAfterTPS, doc.ValueLostS}
@@ -28,7 +28,7 @@ func init() {
 		id: doc.IDDecodeDrop, section: Speed, check: drops, label: "Slowdown", advice: dropAdvice,
 		manual: manual{
 			sentence: "Decode falls and stays down, within a request or over requests. Each drop is a finding, at its first slow point.",
-			example:  "Decode fell 4.3× partway through request 0. From 53.0 to 12.5 tok/s near token 4,390, costing about 2 min.",
+			example:  "Decode fell 4.3× partway through request 0. It went from 53.0 to 12.5 tok/s near token 4,390, costing about 2 min.",
 			thresholds: []string{
 				fmt.Sprintf("A step of %v times between levels of %d points or more that stands clear of the scatter; of %v times between shorter levels, "+
 					"or in a request with drafts.", shift.SmallestRatio, shift.FirmPoints, draftSwing),
@@ -127,7 +127,7 @@ func fallSize(ratio float64) string {
 
 func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {
 	f, t := s.reportDrop(d), d.trace
-	f.say("From %s to %s tok/s%s, near token %s, costing about %s.", human.Number(d.before), human.Number(d.after), s.when(d.first),
+	f.say("It went from %s to %s tok/s%s, near token %s, costing about %s.", human.Number(d.before), human.Number(d.after), s.when(d.first),
 		human.Count(d.first.Or(record.OutputTokens, 0)), human.RoughSeconds(f.CostS))
 	if d.points <= lastPoints {
 		f.title("Decode fell %s at the end of %s", fallSize(d.ratio()), nameOf(d.first))
@@ -188,7 +188,7 @@ func (s *source) reportAcross(d *drop) *report {
 	if f.CostS > 0 {
 		cost = ", costing about " + human.RoughSeconds(f.CostS)
 	}
-	f.say("From %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
+	f.say("It went from %s to %s tok/s over %s%s%s.", human.Number(d.before), human.Number(d.after), human.Plural(d.points, "request"), in(d.label), cost)
 	if d.scaled {
 		f.say("The first figure is the earlier speed, scaled to the depth and load of the slow requests.")
 	} else {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// minorFailureShare is the share of a benchmark's or a load test's requests below which failures only qualify its result.
+	// minorFailureShare is the share of the requests below which their failure is minor.
 	minorFailureShare = 0.05
 
 	shortestTimeoutS = 1
@@ -47,7 +47,7 @@ func init() {
 			example:  "8 of 24 requests failed. They were answered with 500 (an error in the server).",
 			thresholds: []string{
 				"A warning. Where over half of the requests failed it is a problem, and the answer's verdict is `failed`.",
-				fmt.Sprintf("In a benchmark or a load test, under %s only qualifies the result.", wholePercent(minorFailureShare)),
+				fmt.Sprintf("Under %s, it leads the answer only where nothing else does.", wholePercent(minorFailureShare)),
 			},
 			values: []doc.ValueName{doc.ValueCount},
 		},
@@ -156,7 +156,7 @@ func failed(s *source) []doc.Finding {
 	}
 	f.weigh(lost, succeeded)
 	isServer := s.Failed.Len() > 0 && s.Failed.At(0).Traits().Class == record.Server
-	f.Caveat = !isServer && lost < minorFailureShare*(lost+succeeded)
+	f.Minor = lost < minorFailureShare*(lost+succeeded)
 	switch {
 	case succeeded > 0:
 		f.title("%s of %s failed", human.Count(lost), human.Plural(lost+succeeded, "request"))

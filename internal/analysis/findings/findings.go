@@ -50,6 +50,7 @@ func finished(f doc.Finding) doc.Finding {
 		f.Mark = doc.FindingMark{Label: r.mark, Detail: f.Title, Stretch: r.stretch}
 	}
 	f.Caveat = f.Caveat || r.section == Measurement
+	f.Minor = f.Minor || f.Severity == doc.Warning && (NamesCause(f) || f.ID == doc.IDUnfinishedStart)
 	f.Normal = r.normal && f.Severity == doc.Note
 
 	// Sums of absurd figures can overflow.

@@ -146,6 +146,6 @@ func (s *source) stalledRequest() []doc.Finding {
 	f.Failure = doc.Hangs
 	f.cost(silence)
 	f.title("The server hangs: it shows no progress for %s, with %s open", human.RoughSeconds(silence), human.Plural(open.Len(), "request"))
-	f.say("The last sign of work is%s. No request before took more than %s.", s.at(lastSign), human.RoughSeconds(longest))
+	f.say("The last sign of work came%s. No request before took more than %s.", s.at(lastSign), human.RoughSeconds(longest))
 	return f.done()
 }

@@ -55,13 +55,13 @@ func in(label string) string {
 	return " for " + label
 }
 
-// when writes " at 14:18:05" by the log's own clock, else " 5:12 into the log", else nothing.
+// when writes " at 14:18:05" by the log's own clock, else " after 5 min 12 s", else nothing.
 func (s *source) when(r record.Row) string {
 	if stamp := r.Clock(); stamp != (clock.Stamp{}) {
 		return " at " + time.Unix(int64(stamp.TimeOfDay()), 0).UTC().Format(time.TimeOnly)
 	}
 	if seconds, ok := r.Num(record.TimeS); ok {
-		return " " + human.Clock(seconds) + " into the log"
+		return " after " + human.Seconds(math.Round(seconds))
 	}
 	return ""
 }

@@ -50,7 +50,9 @@ type Finding struct {
 	CostS    float64 // seconds lost, where known; ranks the findings
 	// Caveat says that it qualifies a result, as a doubt about the measurement does, and so never leads an answer.
 	Caveat bool `json:",omitempty"`
-	// Normal says that it only explains what is usual, so that it belongs under a chart.
+	// Minor says that it leads an answer only where there is no other finding and no result.
+	Minor bool `json:",omitempty"`
+	// Normal says that it only explains what is usual, so that an answer does not mention it.
 	Normal bool `json:",omitempty"`
 	// Mark is how a chart points it out. It is zero for a finding about a whole source.
 	Mark FindingMark `json:",omitzero"`
