@@ -73,6 +73,8 @@ func partialOffload(s *source) []doc.Finding {
 		f.say("At other times in this log the same model fitted whole.")
 	}
 	switch {
+	case fittedWhole && !overflowed && choosesLayers(u):
+		f.advise(advice.Say("Free the GPU of other models and programs before it loads, and ask for no larger context than then."))
 	case diagnosis.Tips != nil && !overflowed:
 		f.advise(diagnosis.Tips...)
 	case overflowed || choosesLayers(u):

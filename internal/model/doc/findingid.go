@@ -1,7 +1,7 @@
 package doc
 
 // A FindingID names a kind of finding. Scripts rely on these names; docs/findings.md explains each.
-type FindingID = string
+type FindingID string
 
 // Failures.
 const (
