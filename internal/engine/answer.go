@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/analysis/answer"
 	"tokscope/internal/analysis/compare"
 	"tokscope/internal/analysis/hardware"
+	"tokscope/internal/analysis/slowest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
@@ -35,6 +36,7 @@ func (e *Engine) addAnswer(_ context.Context, v view.View, d *doc.Document) erro
 		Findings: d.Findings, Hidden: slices.DeleteFunc(slices.Clone(s.log.judged()), s.dataset.Shows),
 		Comparison: compare.Answer(s.dataset, v.Compare), Offer: d.Answer,
 		Hardware: hardware.Assess(s.dataset, s.dataset.Groups()).Answer(),
+		TimeSpent: func() *doc.Answer { return slowest.Rank(s.dataset, s.log.judged(), "").Offer() },
 	})
 	d.Answer, d.Findings = &chosen, rest
 	return e.FillLines(d)

@@ -98,14 +98,6 @@ type Target struct {
 	Setup  *record.Setup // may be nil
 }
 
-// TargetOf returns the engine and setup that wrote a record.
-func TargetOf(r record.Row) Target {
-	if u := r.Setup(); u != nil {
-		return Target{cmp.Or(u.Engine, r.Traits().Engine), u}
-	}
-	return Target{Engine: r.Traits().Engine}
-}
-
 // Write returns the tips that apply, with options in backticks, and those options.
 func (t Target) Write(tips ...Tip) (string, []doc.Option) {
 	var sentences []string

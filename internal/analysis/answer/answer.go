@@ -12,6 +12,7 @@ import (
 	"tokscope/internal/analysis/findings"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 )
 
 // Input is what an answer is chosen from.
@@ -27,15 +28,24 @@ type Input struct {
 	Comparison *doc.Answer
 	Offer      *doc.Answer // the Overview's own
 	Hardware   *doc.Answer // the speed, held against the hardware's
+	// TimeSpent says where a server's time went. It is called only where no finding leads.
+	TimeSpent func() *doc.Answer
 }
 
 // Choose returns the answer, and the findings that it leaves to be listed below it.
 func Choose(in Input) (doc.Answer, []doc.Finding) {
+	var a doc.Answer
+	leader := in.leader()
+	if leader < 0 {
+		a = in.outcome()
+	}
+	if leader < 0 && a.Verdict != doc.Result {
+		leader = slices.IndexFunc(in.Findings, canLead) // a minor one
+	}
 	rest := slices.Clone(in.Findings)
-	a := in.outcome()
-	if i, ok := in.leader(a); ok {
-		a = in.fromFinding(in.Findings[i])
-		rest = slices.Delete(rest, i, i+1)
+	if leader >= 0 {
+		a = in.fromFinding(in.Findings[leader])
+		rest = slices.Delete(rest, leader, leader+1)
 	}
 	in.addHidden(&a)
 	if a.Verdict == doc.Normal || a.Verdict == doc.Unjudged {
@@ -69,8 +79,8 @@ func canLead(f doc.Finding) bool { return f.Severity != doc.Note && !f.Caveat }
 
 func isFailure(f doc.Finding) bool { return f.Failure != "" }
 
-// leader returns the index of the finding that outranks an outcome.
-func (in Input) leader(outcome doc.Answer) (int, bool) {
+// leader returns the index of the finding that outranks any outcome, or -1.
+func (in Input) leader() int {
 	tests := []func(doc.Finding) bool{
 		func(f doc.Finding) bool { return isFailure(f) && findings.NamesCause(f) },
 		func(f doc.Finding) bool { return f.Severity == doc.Problem && findings.NamesCause(f) },
@@ -78,14 +88,13 @@ func (in Input) leader(outcome doc.Answer) (int, bool) {
 		func(f doc.Finding) bool {
 			return canLead(f) && !f.Minor && !in.isExplained(f) && !in.yieldsToComparison(f)
 		},
-		func(f doc.Finding) bool { return canLead(f) && outcome.Verdict != doc.Result },
 	}
 	for _, test := range tests {
 		if i := slices.IndexFunc(in.Findings, test); i >= 0 {
-			return i, true
+			return i
 		}
 	}
-	return 0, false
+	return -1
 }
 
 func (in Input) isExplained(symptom doc.Finding) bool {
@@ -132,6 +141,9 @@ func (in Input) outcome() doc.Answer {
 	if in.Hardware != nil && a.Finding == "" {
 		addHardware(&a, *in.Hardware, a.At != doc.Ref{})
 	}
+	if in.TimeSpent != nil && a.Verdict != doc.Result {
+		in.addTimeSpent(&a)
+	}
 	say(&a, in.remarks(func(f doc.Finding) bool { return f.ID != a.Finding && isRemarkable(f) })...)
 	return a
 }
@@ -140,7 +152,7 @@ func (in Input) outcome() doc.Answer {
 func addHardware(a *doc.Answer, hardware doc.Answer, isSweep bool) {
 	switch {
 	case hardware.Verdict == doc.Normal && !isSweep:
-		hardware.Detail += " " + a.Detail
+		say(&hardware, a.Detail)
 		*a = hardware
 	case a.Verdict == doc.Unjudged:
 		a.Detail = strings.TrimSpace(hardware.Detail + " " + a.Detail)
@@ -148,6 +160,23 @@ func addHardware(a *doc.Answer, hardware doc.Answer, isSweep bool) {
 	case hardware.Verdict == doc.Normal:
 		say(a, hardware.Text)
 	}
+}
+
+// longSessionS is the work from which the likelier question is where the time went, and not whether the speed is normal.
+const longSessionS = 1800
+
+func (in Input) addTimeSpent(a *doc.Answer) {
+	spent := in.TimeSpent()
+	if spent == nil {
+		return
+	}
+	requests := in.Dataset.Matched.OfKind(record.Request)
+	if requests.Sum(record.PrefillS)+requests.Sum(record.DecodeS) < longSessionS {
+		say(a, spent.Text)
+		return
+	}
+	say(spent, a.Text, a.Detail)
+	a.Label, a.Text, a.Detail = spent.Label, spent.Text, spent.Detail
 }
 
 // isRemarkable reports whether a finding that does not lead still belongs under the answer.

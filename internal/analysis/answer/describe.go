@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,7 +100,6 @@ func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 	default:
 		a = unjudged("%s completed%s.", count, in.noErrors(g))
 	}
-	say(&a, timeSpent(g.Completed))
 	if i := slices.IndexFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDNoSpeeds || f.ID == doc.IDNoMeasurements }); i >= 0 {
 		say(&a, sentence(in.Findings[i].Title))
 		a.Advice, a.Options, a.Finding = in.Findings[i].Advice, in.Findings[i].Options, in.Findings[i].ID
@@ -125,37 +123,6 @@ func (in Input) noErrors(g *dataset.Group) string {
 		return ""
 	}
 	return ", with no errors"
-}
-
-// timeSpent says where the requests' time went.
-func timeSpent(requests record.Rows) string {
-	const leastShare, leastS = 0.05, 5
-	type part struct {
-		name    string
-		seconds float64
-	}
-	parts := []part{
-		{"decode", requests.Sum(record.DecodeS)}, {"prefill", requests.Sum(record.PrefillS)},
-		{"loading", requests.Sum(record.LoadS)}, {"waiting", requests.Sum(record.QueueS)},
-	}
-	known := 0.0
-	for _, p := range parts {
-		known += p.seconds
-	}
-	whole := max(known, requests.Sum(record.TotalS))
-	if known < whole/2 || whole < leastS {
-		return ""
-	}
-	parts = append(parts, part{"other things", whole - known})
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.seconds, a.seconds) })
-	var shares []string
-	for _, p := range parts {
-		if p.seconds >= leastShare*whole {
-			shares = append(shares, human.Count(100*p.seconds/whole)+"% to "+p.name)
-		}
-	}
-	shares[0] = strings.Replace(shares[0], "% to", "% went to", 1)
-	return fmt.Sprintf("Of %s of work, %s.", human.RoughSeconds(whole), human.List(shares))
 }
 
 func (in Input) describeWindows(g *dataset.Group) doc.Answer {

@@ -78,7 +78,7 @@ func (s *source) loadCurves(runs record.Rows, design dataset.Design) []curve {
 		return curvesOf(runs, design, swept, held, at)
 	}
 	var curves []curve
-	for _, part := range bySetup(runs) {
+	for _, part := range s.bySetup(runs) {
 		curves = append(curves, curvesOf(part, design, swept, held, at)...)
 	}
 	return curves
@@ -87,7 +87,7 @@ func (s *source) loadCurves(runs record.Rows, design dataset.Design) []curve {
 // windowCurves plots a speed against the running requests, for the windows in which their number held steady and no prompt was read.
 func (s *source) windowCurves(speed func(before, window record.Row) float64) []curve {
 	var curves []curve
-	for _, part := range bySetup(s.Intervals.Having(record.Running).Having(record.OutputThroughput)) {
+	for _, part := range s.bySetup(s.Intervals.Having(record.Running).Having(record.OutputThroughput)) {
 		for _, g := range part.GroupBy(record.Series.Name()) {
 			var c curve
 			for i := 1; i < g.Rows.Len(); i++ {

@@ -50,7 +50,8 @@ func contextOverflow(s *source) []doc.Finding {
 		return nil
 	}
 	f := s.reportAll(doc.IDContextOverflow, doc.Problem, events)
-	if events.Len() > s.Completed.Len() {
+	_, throughput := largest(s.Intervals, record.OutputThroughput)
+	if events.Len() > s.Completed.Len() && (throughput == 0 || s.Failed.Len() > s.Completed.Len()) {
 		f.Failure = doc.RequestsFailed
 	}
 	f.title("%s refused as too long for the context", were(events.Len(), "request"))

@@ -103,11 +103,13 @@ func (s *source) firstDecline(rule depthRule) []doc.Finding {
 	// A trend needs no more runs than this, spread over the log.
 	const looked = 8000
 	runs := dataset.Sample(s.Completed, looked)
-	curves := rule.servedCurves
-	if sweepsDepth(runs, s.Requests().Design()) {
-		curves = rule.sweptCurves
+	var curves []curve
+	if design := s.Requests().Design(); sweepsDepth(runs, design) {
+		curves = rule.sweptCurves(runs, design)
+	} else {
+		curves = s.servedCurves(rule, runs, design)
 	}
-	if f := s.reportDecline(rule, curves(runs, s.Requests().Design())); f != nil {
+	if f := s.reportDecline(rule, curves); f != nil {
 		return f
 	}
 	return s.reportDecline(rule, rule.sweptCurves(dataset.Sample(s.Summaries, looked), s.Results().Design()))
@@ -150,7 +152,7 @@ func sweepsDepth(runs record.Rows, design dataset.Design) bool {
 }
 
 // servedCurves are those of requests that differ in much else, so that it takes several to show a trend.
-func (rule depthRule) servedCurves(runs record.Rows, design dataset.Design) []curve {
+func (s *source) servedCurves(rule depthRule, runs record.Rows, design dataset.Design) []curve {
 	const fewest = 5
 	at := func(r record.Row) (depth, tps float64) {
 		if depth, counts := rule.served(r); counts {
@@ -159,7 +161,7 @@ func (rule depthRule) servedCurves(runs record.Rows, design dataset.Design) []cu
 		return 0, 0
 	}
 	var curves []curve
-	for _, part := range bySetup(runs.Where(alone)) {
+	for _, part := range s.bySetup(runs.Where(alone)) {
 		curves = append(curves, curvesOf(part, design, depthFields, []record.Field{record.Model}, at)...)
 	}
 	return slices.DeleteFunc(curves, func(c curve) bool { return len(c.points) < fewest })

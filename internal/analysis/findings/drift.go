@@ -98,6 +98,7 @@ func drifts(s *source) []doc.Finding {
 		f.Values[doc.ValueLastTPS] = after
 		f.title("%s slowed gradually, by %s", d.phase.title, wholePercent(1-1/d.ratio))
 		f.say("At equal depth and load, it went from %s to %s tok/s over %s%s.", human.Number(d.ratio*after), human.Number(after), human.Plural(d.runs.Len(), "request"), in(d.label))
+		s.explainBySensors(f, d.runs.At(0), d.late[0].At, last(d.runs))
 		all = append(all, f.Finding)
 	}
 	return all

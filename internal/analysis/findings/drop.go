@@ -122,7 +122,7 @@ func (s *source) usualStepTime(r record.Row) float64 {
 	next := s.Completed.Len() - s.after(s.Completed, r).Len()
 	var times []float64
 	for other := range s.Completed.Slice(max(next-reach, 0), min(next+reach, s.Completed.Len())).All() {
-		if other != r && other.Setup() == r.Setup() && alone(other) && stepTime(other) > 0 {
+		if other != r && s.SetupOf(other) == s.SetupOf(r) && alone(other) && stepTime(other) > 0 {
 			times = append(times, stepTime(other)*max(mostDepthCost(meanDepth(other), meanDepth(r)), 1))
 		}
 	}

@@ -73,11 +73,14 @@ func drops(s *source) []doc.Finding {
 	}
 	var all []doc.Finding
 	for _, d := range drops[:min(len(drops), mostDrops)] {
+		var f *report
 		if d.trace != nil {
-			all = append(all, s.reportWithin(d, opening).Finding)
+			f = s.reportWithin(d, opening)
 		} else {
-			all = append(all, s.reportAcross(d).Finding)
+			f = s.reportAcross(d)
 		}
+		s.explainBySensors(f, d.firstFast, d.first, d.end)
+		all = append(all, f.Finding)
 	}
 	if len(drops) > mostDrops {
 		all = append(all, s.reportMoreDrops(drops[mostDrops:]).Finding)
@@ -171,7 +174,7 @@ const notDrafts = "fewer accepted drafts (the steps themselves got slower)"
 func (s *source) reportAcross(d *drop) *report {
 	f := s.reportDrop(d)
 	fell := d.phase.title + " fell " + fallSize(d.ratio())
-	restarted := d.first.Setup() != d.lastFast.Setup()
+	restarted := s.SetupOf(d.first) != s.SetupOf(d.lastFast)
 	switch {
 	case restarted:
 		f.title("%s after the engine was started again", fell)
@@ -216,7 +219,7 @@ func (s *source) requestsAfter(point, own record.Row) []record.Row {
 	var later []record.Row
 	rest := s.after(s.Completed, point)
 	for r := range rest.Slice(0, min(looked, rest.Len())).All() {
-		isSame := r.Setup() == point.Setup() && r.Text(record.Model) == point.Text(record.Model)
+		isSame := s.SetupOf(r) == s.SetupOf(point) && r.Text(record.Model) == point.Text(record.Model)
 		if r != own && isSame && r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= fewestTokens {
 			later = append(later, r)
 		}

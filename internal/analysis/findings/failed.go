@@ -241,6 +241,7 @@ func (s *source) failureAdvice(status float64, isServer bool) []advice.Tip {
 		return httpErrors[status].advice
 	case isServer:
 		return tips("This log shows no cause. The reply's body, as the client got it, should give one.",
+			advice.Say("If its runner was killed for memory, `dmesg` says so.").For(record.EngineOllama),
 			advice.Say("{} makes the server say more.", advice.Enable(advice.Verbosity)))
 	}
 	return tips("This log shows no cause. The server's own log around that time should give one.")

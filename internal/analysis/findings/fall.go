@@ -12,13 +12,13 @@ import (
 
 // A fall is a slow stretch of steps, and the level before it.
 type fall struct {
-	before, after   float64    // tok/s
-	first, end      record.Row // the first and last slow steps
-	lastFast        record.Row
-	start, cut      int        // the indices of the first step of the level before, and of the first slow one
-	points          int        // slow steps
-	tokens, seconds float64    // of the slow steps
-	recovery        record.Row // where speed came back, if it did
+	before, after       float64    // tok/s
+	first, end          record.Row // the first and last slow steps
+	firstFast, lastFast record.Row
+	start, cut          int        // the indices of the first step of the level before, and of the first slow one
+	points              int        // slow steps
+	tokens, seconds     float64    // of the slow steps
+	recovery            record.Row // where speed came back, if it did
 }
 
 func (f fall) recovered() bool { return f.recovery != record.Row{} }
@@ -132,6 +132,7 @@ func newFall(steps []trace.Step, start, cut int) fall {
 	if slowest := slices.MinFunc(earlier, bySpeed); fast[len(earlier)].TPS() < clearly*slowest.TPS() {
 		fast = earlier
 	}
+	f.firstFast = fast[0].At
 	f.before = pace(fast)
 	return f
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -37,15 +38,19 @@ func (s *source) findings() []doc.Finding {
 			continue
 		}
 		for _, f := range r.check(s) {
-			all = append(all, finished(f))
+			all = append(all, s.finished(f))
 		}
 	}
 	return all
 }
 
-// finished adds what follows from a finding's rule.
-func finished(f doc.Finding) doc.Finding {
+// finished adds what follows from a finding's rule and its place.
+func (s *source) finished(f doc.Finding) doc.Finding {
 	r := ruleOf(f.ID)
+	if name := s.InstanceAt(f.At); name != "" && !strings.Contains(f.Title, name) {
+		f.Title += " (" + name + ")"
+		f.Detail = strings.TrimSpace(f.Detail + " These lines are from " + name + ".")
+	}
 	if f.Mark.Label == "" && r.mark != "" {
 		f.Mark = doc.FindingMark{Label: r.mark, Detail: f.Title, Stretch: r.stretch}
 	}

@@ -106,7 +106,7 @@ func (s *source) explainQueue(f *report, window record.Row) {
 	if !window.Has(record.Running) || !window.Has(record.KVUsage) {
 		return
 	}
-	running, usage, u := window.Or(record.Running, 0), window.Or(record.KVUsage, 0), window.Setup()
+	running, usage, u := window.Or(record.Running, 0), window.Or(record.KVUsage, 0), s.SetupOf(window)
 	f.say("At its longest, %s running and the KV cache was %s full.", were(int(running), "request"), human.Percent(usage))
 	switch {
 	case s.Topic(record.TopicStatePoolFull).Len() > 0:

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -23,7 +24,11 @@ func newReport(id doc.FindingID, severity doc.Severity, at doc.Ref, target advic
 
 // report starts a finding at a record, with the rule's advice for that record's engine and setup.
 func (s *source) report(id doc.FindingID, severity doc.Severity, at record.Row) *report {
-	f := newReport(id, severity, doc.RefTo(at), advice.TargetOf(at))
+	target := advice.Target{Engine: at.Traits().Engine, Setup: s.SetupOf(at)}
+	if target.Setup != nil {
+		target.Engine = cmp.Or(target.Setup.Engine, target.Engine)
+	}
+	f := newReport(id, severity, doc.RefTo(at), target)
 	f.Request = at.Text(record.RequestID)
 	return f
 }

@@ -94,25 +94,37 @@ func alike(runs record.Rows, size record.Field) bool {
 }
 
 // bySetup splits records by the start of the engine that they belong to.
-func bySetup(rows record.Rows) []record.Rows {
+func (s *source) bySetup(rows record.Rows) []record.Rows {
+	return s.splitAtStarts(rows, func(_, _ *record.Setup) bool { return false })
+}
+
+// bySameSetup is bySetup, but keeps together successive starts that name their model and have the same setup.
+func (s *source) bySameSetup(rows record.Rows) []record.Rows {
+	return s.splitAtStarts(rows, func(a, b *record.Setup) bool { return a != nil && a.Model != "" && dataset.SameSetup(a, b) })
+}
+
+func (s *source) splitAtStarts(rows record.Rows, continues func(before, next *record.Setup) bool) []record.Rows {
 	if rows.Len() == 0 {
 		return nil
 	}
-	if !slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool { return len(t.Setups) > 0 }) {
+	if len(s.Setups) == 0 {
 		return []record.Rows{rows}
 	}
-	codes, known := make([]int32, rows.Len()), map[*record.Setup]int32{}
-	var before *record.Setup
-	for i := range codes {
-		u := rows.At(i).Setup()
-		if i > 0 && u == before {
+	before := s.SetupOf(rows.At(0))
+	codes, parts, n := make([]int32, rows.Len()), map[*record.Setup]int32{before: 0}, int32(1)
+	for i := 1; i < len(codes); i++ {
+		u := s.SetupOf(rows.At(i))
+		if u == before {
 			codes[i] = codes[i-1]
 			continue
 		}
-		if _, ok := known[u]; !ok {
-			known[u] = int32(len(known))
+		if _, seen := parts[u]; !seen && continues(before, u) {
+			parts[u] = codes[i-1]
+		} else if !seen {
+			parts[u] = n
+			n++
 		}
-		codes[i], before = known[u], u
+		codes[i], before = parts[u], u
 	}
-	return rows.Split(codes, len(known))
+	return rows.Split(codes, int(n))
 }

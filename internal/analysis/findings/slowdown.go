@@ -70,7 +70,7 @@ func (s *source) judge(h *history, ff *fallFinder, fellIn map[record.Row]*drop, 
 	if c, ok := s.cycleOf(h); ok {
 		found.cycles = append(found.cycles, c)
 		found.drops = slices.DeleteFunc(found.drops, func(d *drop) bool {
-			return d.trace != nil && h.phase == decodePhase && d.first.Setup() == c.first.Setup()
+			return d.trace != nil && h.phase == decodePhase && s.SetupOf(d.first) == s.SetupOf(c.first)
 		})
 		return
 	}
@@ -84,7 +84,7 @@ func (s *source) judge(h *history, ff *fallFinder, fellIn map[record.Row]*drop, 
 // histories splits a series by setup and phase.
 func (s *source) histories(sr series) []*history {
 	var all []*history
-	for _, runs := range bySameSetup(sr.runs) {
+	for _, runs := range s.bySameSetup(sr.runs) {
 		for _, phase := range []phase{decodePhase, prefillPhase} {
 			timed := s.timed(runs, phase)
 			if timed.Len() >= FewestSpeeds && oneEngine(timed) && (phase == decodePhase || s.isTraffic() || sr.repeats) {
@@ -109,26 +109,6 @@ func (s *source) timed(runs record.Rows, phase phase) record.Rows {
 		return runs
 	}
 	return runs.Where(alone)
-}
-
-// bySameSetup is bySetup, but keeps together successive starts that name their model and have the same setup.
-func bySameSetup(rows record.Rows) []record.Rows {
-	setups := dataset.SetupsOf(rows)
-	if len(setups) == 0 {
-		return []record.Rows{rows}
-	}
-	parts, n := map[*record.Setup]int32{nil: 0}, int32(0)
-	for i, u := range setups {
-		if i == 0 || u.Model == "" || !dataset.SameSetup(u, setups[i-1]) {
-			n++
-		}
-		parts[u] = n
-	}
-	codes := make([]int32, rows.Len())
-	for i := range codes {
-		codes[i] = parts[rows.At(i).Setup()]
-	}
-	return rows.Split(codes, int(n)+1)
 }
 
 // oneEngine reports whether the runs are known to come from one model. Blocks pasted one after

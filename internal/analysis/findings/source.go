@@ -13,21 +13,10 @@ type source struct {
 	dataset   *dataset.Dataset
 	series    []series
 	slowdowns slowdowns
-
-	table                                          *record.Table
-	rows, completed, summaries, intervals, samples record.Rows
-	topics                                         map[string]record.Rows
-	setups                                         []*record.Setup
 }
 
 func newSource(d *dataset.Dataset, system *dataset.System) *source {
 	s := &source{System: system, dataset: d}
-	s.table, s.rows, s.completed, s.summaries, s.intervals, s.samples = s.Tables[0], s.Rows, s.Completed, s.Summaries, s.Intervals, s.Samples
-	s.topics = map[string]record.Rows{}
-	s.setups = s.Setups
-	for _, g := range s.Events.Having(record.Topic).GroupBy(record.Topic.Name()) {
-		s.topics[g.Key[0].String()] = g.Rows
-	}
 	s.series = s.findSeries()
 	s.slowdowns = s.findSlowdowns()
 	return s

@@ -22,10 +22,8 @@ func init() {
 	register(rule{
 		id: doc.IDStall, section: Failures, symptom: true, check: stalls, label: "Stalled", mark: "stalled", stretch: true,
 		advice: []advice.Tip{
-			advice.Say("The log shows no cause. While it hangs, take the engine's stack with `py-spy dump`, and look for GPU errors in `dmesg`; then restart it.").
-				For(record.EngineVLLM, record.EngineSGLang, record.EngineTabby),
-			advice.Say("With several GPUs, {} shows whether they wait for each other.", advice.Enable(advice.NCCLDebug)).For(record.EngineVLLM, record.EngineSGLang),
-			advice.Say("More capacity or a longer timeout will not help. Check whether the GPU and the CPU are busy meanwhile."),
+			advice.Say("The log shows no cause, and more capacity will not help. While it hangs, look for GPU errors in `dmesg`; then restart it."),
+			advice.Say("`py-spy dump` shows where it waits.").For(record.EngineVLLM, record.EngineSGLang, record.EngineTabby),
 		},
 		manual: manual{
 			sentence: "Requests are open, but no token is read or made. If work never resumes, the answer's verdict is `failed`.",
@@ -70,7 +68,7 @@ func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
 		}
 	}
 	first := windows.At(0)
-	resumes := later.Len() > 0 && later.At(0).Setup() == first.Setup()
+	resumes := later.Len() > 0 && s.SetupOf(later.At(0)) == s.SetupOf(first)
 	seconds := s.span(windows)
 	isStall := windows.Len() >= stallWindows && seconds >= stallS
 	if silence := s.timeOfLastRecord(first) - s.time(first); !resumes && silence >= silentStallS {
@@ -107,7 +105,7 @@ func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
 func (s *source) timeOfLastRecord(r record.Row) float64 {
 	end := s.time(r)
 	for later := range s.after(s.Rows, r).All() {
-		if later.Setup() == r.Setup() {
+		if s.SetupOf(later) == s.SetupOf(r) {
 			end = max(end, s.time(later))
 		}
 	}
@@ -119,9 +117,9 @@ func (s *source) stalledRequest() []doc.Finding {
 	if s.Unfinished.Len() == 0 || s.Completed.Len() == 0 || s.hasFailure() {
 		return nil
 	}
-	setup := last(s.Unfinished).Setup()
+	setup := s.SetupOf(last(s.Unfinished))
 	work := s.Rows.Having(record.TimeS).Where(func(r record.Row) bool {
-		return r.Setup() == setup && (r.Kind() == record.Progress || r.Kind() == record.Request && r.Status() == record.OK)
+		return s.SetupOf(r) == setup && (r.Kind() == record.Progress || r.Kind() == record.Request && r.Status() == record.OK)
 	})
 	if work.Len() == 0 {
 		return nil
@@ -129,7 +127,7 @@ func (s *source) stalledRequest() []doc.Finding {
 	// A request that began long before the last work only lacks its closing line.
 	longest := slices.Max(lifetimes(s.Completed))
 	open := s.Unfinished.Where(func(r record.Row) bool {
-		return r.Setup() == setup && (s.time(r) >= s.time(last(work))-longest || keyOf(r) == keyOf(last(work)))
+		return s.SetupOf(r) == setup && (s.time(r) >= s.time(last(work))-longest || keyOf(r) == keyOf(last(work)))
 	})
 	if open.Len() == 0 {
 		return nil

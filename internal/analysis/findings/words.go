@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"strconv"
-	"time"
 
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/human"
@@ -55,13 +54,13 @@ func in(label string) string {
 	return " for " + label
 }
 
-// when writes " at 14:18:05" by the log's own clock, else " after 5 min 12 s", else nothing.
+// when writes " at 14:18:05" by the log's own clock, else " at 5:12 into the log", else nothing.
 func (s *source) when(r record.Row) string {
-	if stamp := r.Clock(); stamp != (clock.Stamp{}) {
-		return " at " + time.Unix(int64(stamp.TimeOfDay()), 0).UTC().Format(time.TimeOnly)
+	if r.Clock().Form != clock.None {
+		return " at " + human.Moment(r)
 	}
-	if seconds, ok := r.Num(record.TimeS); ok {
-		return " after " + human.Seconds(math.Round(seconds))
+	if r.Has(record.TimeS) {
+		return " at " + human.Moment(r) + " into the log"
 	}
 	return ""
 }
