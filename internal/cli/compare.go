@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"flag"
-	"strings"
 )
 
 func compareCommand() command {
@@ -14,10 +12,7 @@ func compareCommand() command {
 		flags: func(o *options, set *flag.FlagSet) {
 			o.comparisonFlags(set)
 			set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the baseline, failed, or lacks settings", func(s string) (err error) {
-				failBelow, err = finite(s)
-				if err == nil && failBelow <= 0 {
-					return errors.New("it must be above 0")
-				}
+				failBelow, err = positive(s)
 				return err
 			})
 		},
@@ -53,8 +48,5 @@ func (c *call) compare(failBelow float64) error {
 	if err != nil {
 		return err
 	}
-	if reasons := result.Below(failBelow, findings); len(reasons) > 0 {
-		return gateError{errors.New(strings.Join(reasons, "\n"))}
-	}
-	return nil
+	return gate(result.Below(failBelow, findings))
 }

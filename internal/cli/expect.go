@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"flag"
-	"strings"
 
 	"tokscope/internal/analysis/hardware"
 )
@@ -29,12 +27,7 @@ func (o *options) hardwareFlags(set *flag.FlagSet) {
 }
 
 // checkHardware refuses a device, a model or a memory that cannot be used.
-func (c *call) checkHardware() error {
-	if mistakes := hardware.Mistakes(c.view); len(mistakes) > 0 {
-		return errors.New(strings.Join(mistakes, "\n"))
-	}
-	return nil
-}
+func (c *call) checkHardware() error { return joinSentences(hardware.Mistakes(c.view)) }
 
 func (c *call) expect(_ context.Context) error {
 	if err := c.checkHardware(); err != nil {

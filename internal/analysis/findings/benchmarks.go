@@ -1,0 +1,96 @@
+package findings
+
+import (
+	"fmt"
+
+	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/decision/builds"
+	"tokscope/internal/analysis/decision/rank"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+)
+
+func init() {
+	register(rule{
+		id: doc.IDRegression, section: Speed, check: buildChanges, label: "Regression",
+		advice: []advice.Tip{advice.Say("Run both builds again to confirm it, then bisect the commits between them.")},
+		manual: manual{
+			sentence: "A benchmark's speed steps down between two [builds](decisions.md#which-build-made-it-slower).",
+			example:  "Build b6898 lowered decode speed by 12%. The last good build is b6891, and the first bad one is b6898.",
+			thresholds: []string{
+				fmt.Sprintf("The step is %s or more, and beyond the noise between builds.", human.Percent(builds.SmallestStep)),
+				"It is a note, and no problem, where a later build undid it or another setting changed with the build.",
+			},
+			values:     []doc.ValueName{doc.ValueRatio},
+			blindSpots: "Builds that have only a hash, and no number, version or date, have no order.",
+		},
+	}, rule{
+		id: doc.IDImprovement, section: Speed,
+		manual: manual{
+			sentence:   "A benchmark's speed steps up between two builds.",
+			example:    "Build b6856 raised prefill speed by 8%.",
+			thresholds: []string{"As for a regression."},
+			values:     []doc.ValueName{doc.ValueRatio},
+		},
+	}, rule{
+		id: doc.IDCliff, section: Speed, check: cliffs,
+		advice: []advice.Tip{advice.Say("The usual cause is memory that spills out of the GPU, or more threads than cores. Keep a step away from it.")},
+		manual: manual{
+			sentence: "In a sweep, a combination of settings is far slower than its neighbours.",
+			example:  "Speed falls off a cliff at n_cpu_moe 8, n_ubatch 2,048.",
+			thresholds: []string{
+				fmt.Sprintf("It has under %s of its neighbours' speed in two options, and of what those two together explain.", human.Percent(rank.CliffRatio)),
+				"Or it falls that far in one step of an option that had held up until then.",
+			},
+			values: []doc.ValueName{doc.ValueRatio},
+		},
+	})
+}
+
+// isFirst reports whether s is the first system. A benchmark may span files, so its rules run once, on them all.
+func (s *source) isFirst() bool { return s.System == s.dataset.Systems()[0] }
+
+func buildChanges(s *source) []doc.Finding {
+	if !s.isFirst() {
+		return nil
+	}
+	var found []doc.Finding
+	for _, c := range builds.Of(s.dataset).Changes {
+		id, severity := doc.IDImprovement, doc.Note
+		if c.Ratio < 1 {
+			id = doc.IDRegression
+		}
+		if c.Ratio < 1 && c.Lasts && len(c.AlsoDiffer) == 0 {
+			severity = doc.Problem
+		}
+		f := newReport(id, severity, c.At, advice.Target{})
+		f.Title, f.Detail = c.Title(), c.Detail()
+		f.Values[doc.ValueRatio] = c.Ratio
+		if c.BeforeAt.Source == c.At.Source {
+			f.cite(c.BeforeAt.Line)
+		}
+		if !c.Lasts {
+			f.advise()
+		}
+		found = append(found, f.Finding)
+	}
+	return found
+}
+
+func cliffs(s *source) []doc.Finding {
+	if !s.isFirst() {
+		return nil
+	}
+	ranking := rank.Of(s.dataset)
+	if !ranking.Leads() {
+		return nil
+	}
+	var found []doc.Finding
+	for _, c := range ranking.Cliffs() {
+		f := newReport(doc.IDCliff, doc.Warning, c.At, advice.Target{})
+		f.Title, f.Detail, f.Caveat = c.Title, c.Detail, true
+		f.Values[doc.ValueRatio] = c.Ratio
+		found = append(found, f.Finding)
+	}
+	return found
+}
