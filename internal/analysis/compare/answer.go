@@ -23,10 +23,13 @@ func Answer(ds *dataset.Dataset, q view.Comparison) *doc.Answer {
 		return nil
 	}
 	best := named[0]
-	if s.by == setupField && q.By == "" && best.closing.Verdict == Unsure {
-		return nil // a server that was merely started again
+	if q.By == "" && q.Base == "" && !s.isWorthLeading(best) {
+		return nil
 	}
-	detail := []string{s.exceptions(best), s.short(), s.fewRuns()}
+	detail := []string{s.exceptions(best), s.short()}
+	if best.closing.Verdict != Better && best.closing.Verdict != Worse {
+		detail[0] = s.tally(best)
+	}
 	if len(best.settings) == 1 {
 		detail = []string{s.single(best)}
 	}
@@ -45,7 +48,7 @@ func (s *comparison) isIntended(q view.Comparison) bool {
 	switch {
 	case q.By != "" || q.Base != "":
 		return true
-	case s.isWork(s.by) || s.by == s.design.Size || s.runs.At(0).Kind() == record.Sample:
+	case s.isWork(s.by) || s.by == s.design.Size || s.by == record.LineField.Name() || s.runs.At(0).Kind() == record.Sample:
 		return false
 	case s.by == source:
 		return len(s.ds.Systems()) > 1
@@ -56,6 +59,18 @@ func (s *comparison) isIntended(q view.Comparison) bool {
 	return own && (!s.design.Traffic || s.by == setupField)
 }
 
+// isWorthLeading reports whether an outcome that nobody asked for should lead. Two logs or two tables were put side by side
+// for it, whatever it is. Other sides must be few, and have a clear outcome on like work.
+func (s *comparison) isWorthLeading(best sideResult) bool {
+	const mostSides = 4
+	paired := len(s.sides) == 2 && (s.by == source || s.by == tableField || dataset.IsVersion(s.by))
+	settled := best.closing.Verdict != Unsure || best.count(Better)+best.count(Worse) > 0
+	if s.by == record.Model.Name() {
+		return len(s.sides) == 2 && settled
+	}
+	return paired || len(s.sides) <= mostSides && len(best.workGaps) == 0 && (settled || len(s.sides) == 2 && s.by == record.Heading.Name())
+}
+
 // wins counts the settings that agree with a settled verdict, to end a sentence.
 func wins(d sideResult) string {
 	verb := map[Verdict]string{Better: "wins", Worse: "loses"}[d.closing.Verdict]
@@ -63,7 +78,7 @@ func wins(d sideResult) string {
 	switch n := len(d.settings); {
 	case n == 1 || verb == "" || len(d.workGaps) > 0:
 		return ""
-	case agreeing == 0:
+	case 2*agreeing <= n:
 		return " over " + human.Plural(n, "setting")
 	case agreeing == n && n == 2:
 		return fmt.Sprintf(", and %s at both settings", verb)

@@ -91,7 +91,7 @@ func (s Sweep) answer() *doc.Answer {
 		a.Text, detail = s.levelsOff(first)
 	}
 	if first.best >= 0 && len(ranked) > 1 {
-		detail = append(detail, s.rivals(ranked[1:]))
+		detail = append(detail, s.rivals(first, ranked[1:]))
 	}
 	a.Detail = strings.Join(slices.DeleteFunc(detail, func(text string) bool { return text == "" }), " ")
 	return a
@@ -149,12 +149,18 @@ func (s Sweep) levelsOff(sr series) (text string, detail []string) {
 	return text, []string{more + ".", ask}
 }
 
-func (s Sweep) rivals(others []series) string {
+// tieShare is the share of the best throughput from which another series is as good.
+const tieShare = 0.98
+
+func (s Sweep) rivals(first series, others []series) string {
 	var parts []string
 	for _, sr := range others {
-		if sr.best < 0 {
+		switch {
+		case sr.best < 0:
 			parts = append(parts, sr.subject()+" passes at no load")
-		} else {
+		case sr.bestThroughput() >= tieShare*first.bestThroughput():
+			parts = append(parts, fmt.Sprintf("%s does as well, with %s", sr.subject(), tokens(sr.bestThroughput())))
+		default:
 			parts = append(parts, fmt.Sprintf("%s gives %s with %s", sr.subject(), tokens(sr.bestThroughput()), s.loadName(sr.tests[sr.best])))
 		}
 	}

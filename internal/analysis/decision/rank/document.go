@@ -48,6 +48,8 @@ func (r Ranking) answer(m model) *doc.Answer {
 	}
 	for phase := range phases {
 		fastest := slices.MaxFunc(m.settings, func(a, b setting) int { return cmp.Compare(a.speeds[phase], b.speeds[phase]) })
+		// Of those that are as fast but for noise, the best overall differs least.
+		fastest = m.settings[slices.IndexFunc(m.settings, func(s setting) bool { return s.speeds[phase] >= (1-tieDeviations*settingNoise)*fastest.speeds[phase] })]
 		if gain := fastest.speeds[phase] / best.speeds[phase]; gain > worthNaming && best.speeds[phase] > 0 {
 			detail = append(detail, fmt.Sprintf("For %s alone, %s is %s as fast.", phaseNames[phase], r.spelling(fastest.differingFrom(best)), human.Ratio(gain)))
 		}

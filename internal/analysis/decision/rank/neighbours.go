@@ -152,7 +152,7 @@ func (r Ranking) Cliffs() []Cliff {
 		if label := dataset.KeyLabel(r.options, common); label != "" {
 			title = "Speed falls off a cliff at " + label
 		}
-		cliffs = append(cliffs, Cliff{Title: title, Ratio: least, At: doc.RefTo(worst.row), Detail: fmt.Sprintf(
+		cliffs = append(cliffs, Cliff{Title: title, Ratio: least, At: worst.at[worstPhase], Detail: fmt.Sprintf(
 			"With %s%s, %s runs at %s, or %s the speed of its neighbours. It affects %s of %s.",
 			r.spelling(worst), m.forLabel(), phaseNames[worstPhase], human.In(record.TokensPerSecond, worst.speeds[worstPhase]),
 			human.Ratio(least), human.Count(len(slow)), human.Plural(len(m.settings), "setting"))})

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/internal/model/view"
@@ -69,8 +70,9 @@ type setting struct {
 	key     []record.Value
 	row     record.Row
 	speeds  [phases]float64 // 0 where it was not measured
-	seconds float64         // of a turn; infinite if the setting lacks a phase that others have
-	noise   float64         // the standard error of seconds, as a share
+	at      [phases]doc.Ref
+	seconds float64 // of a turn; infinite if the setting lacks a phase that others have
+	noise   float64 // the standard error of seconds, as a share
 }
 
 const maxRuns = 200_000
@@ -151,7 +153,7 @@ func (r Ranking) rankModel(group record.Group) model {
 		for i, c := range combinations {
 			e := dataset.EstimateOf(c.Rows.Where(func(row record.Row) bool { return sizeOf(row, phase) == test }), f.Name())
 			s := &m.settings[i]
-			s.speeds[phase] = max(e.Median, 0)
+			s.speeds[phase], s.at[phase] = max(e.Median, 0), e.At
 			seconds := tokens / s.speeds[phase]
 			s.seconds += seconds
 			if moments := e.Moments(); moments.N > 1 && moments.Mean > 0 {
