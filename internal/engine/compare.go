@@ -21,7 +21,7 @@ func (e *Engine) Comparison(v view.View) (compare.Result, error) {
 }
 
 // Compare returns the Compare tab. A choice that no longer fits the sources gives way to the proposed one, with a note.
-func (e *Engine) Compare(_ context.Context, v view.View) (doc.Comparison, error) {
+func (e *Engine) Compare(ctx context.Context, v view.View) (doc.Comparison, error) {
 	result, err := e.Comparison(v)
 	if len(result.Unfit) == 0 && err != nil {
 		return doc.Comparison{}, err
@@ -32,5 +32,6 @@ func (e *Engine) Compare(_ context.Context, v view.View) (doc.Comparison, error)
 	}
 	result.Document.Notes = append(notes, result.Document.Notes...)
 	thin(&result.Document)
-	return result.Comparison, nil
+	err = e.addDiff(ctx, v, &result.Comparison)
+	return result.Comparison, err
 }

@@ -50,8 +50,8 @@ func (s *comparison) isIntended(q view.Comparison) bool {
 		return true
 	case s.isWork(s.by) || s.by == s.design.Size || s.by == record.LineField.Name() || s.runs.At(0).Kind() == record.Sample:
 		return false
-	case s.by == source:
-		return len(s.ds.Systems()) > 1
+	case s.by == source || s.by == record.Instance.Name():
+		return s.ds.Relation() == dataset.Alternatives
 	case s.by == record.Section.Name():
 		return false
 	}

@@ -164,7 +164,11 @@ func (p *runSet) bys() (proposed, offered []string) {
 		proposed = append(proposed, setupField)
 	}
 	proposed = withNames(proposed, d.Size)
-	return proposed, withNames(proposed, p.describing()...)
+	offered = withNames(proposed, p.describing()...)
+	if p.ds.Relation() == dataset.Parts {
+		proposed = slices.DeleteFunc(slices.Clone(proposed), func(name string) bool { return name == source })
+	}
+	return proposed, offered
 }
 
 func (p *runSet) whyNoSides() string {
@@ -172,6 +176,8 @@ func (p *runSet) whyNoSides() string {
 	switch {
 	case p.runs.Len() == 0:
 		return fmt.Sprintf("No measured record has a number for %s. Choose another value, or loosen the filter.", term)
+	case p.ds.Relation() == dataset.Parts:
+		return "These logs are parts of one, so there is only one side. To compare them all the same, compare across source."
 	case len(p.ds.Matched.Tables()) > 1:
 		return fmt.Sprintf("Only %s has %s with %s, so there is no second side. Logs compare only with their like: "+
 			"requests with requests, and benchmark tables with tables.", p.runs.At(0).Source(), p.noun()+"s", term)

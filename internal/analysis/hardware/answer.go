@@ -17,11 +17,11 @@ func (r Report) Answer() *doc.Answer {
 	if !ok {
 		return nil
 	}
-	answer := &doc.Answer{Verdict: doc.Unjudged, Label: "Speed not judged", Text: "Decode runs at " + speed(a.Measured) + "."}
+	answer := &doc.Answer{Verdict: doc.Unjudged, Label: "Speed not judged", Text: a.measurement() + "."}
 	switch {
 	case a.Verdict == Normal:
 		answer.Verdict, answer.Label = doc.Normal, "Normal"
-		answer.Text = fmt.Sprintf("%s is normal for %s on %s.", speed(a.Measured), cmp.Or(a.model.name, "this model"), a.theDevice())
+		answer.Text = fmt.Sprintf("%s, which is normal for %s on %s.", a.measurement(), cmp.Or(a.model.name, "this model"), a.theDevice())
 		answer.Detail = fmt.Sprintf("The usual range%s is %s tok/s. %s", a.atDepth(), a.Range, a.reading())
 		if a.drafted && a.Measured > a.High {
 			answer.Detail += " Speculative decoding takes it past that range."
@@ -41,6 +41,13 @@ func (r Report) Answer() *doc.Answer {
 	return answer
 }
 
+func (a Assessment) measurement() string {
+	if a.runs.Len() > 1 && !a.planned {
+		return "A typical request decodes at " + speed(a.Measured)
+	}
+	return "Decode runs at " + speed(a.Measured)
+}
+
 func (a Assessment) atDepth() string {
 	const shallow = 1000
 	if a.Depth < shallow {
@@ -51,7 +58,7 @@ func (a Assessment) atDepth() string {
 
 // whatIsMissing says why there is no estimate, and which inputs would give one.
 func (a Assessment) whatIsMissing() (why string, missing []view.Input) {
-	const opening = "Whether that is normal depends on "
+	const opening = "Whether the speed is normal depends on "
 	switch {
 	case a.hasGPU() || a.cpuOnly && a.hostKnown:
 		return opening + "the model's size and quantisation, which the log does not give.", []view.Input{ModelInput}

@@ -66,7 +66,7 @@ const maxAssessments = 2000
 func Assess(ds *dataset.Dataset, groups []*dataset.Group) Report {
 	report := Report{inputs: readInputs(ds)}
 	for _, g := range groups {
-		for _, runs := range partsOf(g) {
+		for _, runs := range partsOf(ds, g) {
 			if len(report.Assessments) == maxAssessments {
 				return report
 			}
@@ -91,18 +91,22 @@ func AssessSetup(ds *dataset.Dataset, system *dataset.System, setup *record.Setu
 }
 
 // partsOf splits a group into the runs that share a setup and its settings.
-func partsOf(g *dataset.Group) []record.Rows {
+func partsOf(ds *dataset.Dataset, g *dataset.Group) []record.Rows {
 	var parts []record.Rows
 	switch g.Kind {
 	case dataset.Windows:
-		return bySetup(loneStreamWindows(g.Runs))
+		for _, windows := range ds.BySystem(g.Runs) {
+			parts = append(parts, bySetup(loneStreamWindows(windows))...)
+		}
 	case dataset.Traffic:
 		runs := g.Runs.Having(record.DecodeTPS)
 		if runs.Len() == 0 {
 			runs = g.Rows.OfKind(record.Progress).Having(record.DecodeTPS)
 		}
-		for _, m := range runs.GroupBy(record.Model.Name()) {
-			parts = append(parts, bySetup(m.Rows)...)
+		for _, served := range ds.BySystem(runs) {
+			for _, m := range served.GroupBy(record.Model.Name()) {
+				parts = append(parts, bySetup(m.Rows)...)
+			}
 		}
 	case dataset.Benchmark, dataset.Report, dataset.LoadTest:
 		for _, repeats := range g.Repeats() {

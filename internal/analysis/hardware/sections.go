@@ -29,7 +29,6 @@ func (r Report) Sections() []doc.Section {
 		section.Charts = append(section.Charts, a.gauge())
 	} else {
 		section.Text, _ = a.whatIsMissing()
-		section.Text = "Decode runs at " + speed(a.Measured) + ". " + section.Text
 	}
 	if a.memory.known() && !a.planned {
 		section.Charts = append(section.Charts, a.memoryBars(r.inputs.tried(a.memory)))

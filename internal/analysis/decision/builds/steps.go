@@ -95,7 +95,7 @@ func bestSplit(logs []float64, a, b level) (before, after level) {
 	return before, after
 }
 
-// isStep reports whether the border before levels[i] can be laid at one build's door.
+// isStep reports whether the border before levels[i] can be blamed on one build.
 // One odd build between two like levels is a disturbed run.
 func isStep(logs []float64, levels []level, i int) bool {
 	isBlip := func(k int) bool {
