@@ -52,12 +52,14 @@ func init() {
 
 func diagnosed(id doc.FindingID, severity doc.Severity, a hardware.Assessment, d hardware.Diagnosis) *report {
 	at := a.At
-	if len(d.Lines) > 0 {
-		at.Line = d.Lines[0]
+	if id != doc.IDSlowForHardware && len(d.Lines) > 0 {
+		at = doc.Ref{Source: a.SetupSource, Line: d.Lines[0]}
 	}
 	f := newReport(id, severity, at, a.Target())
 	f.Title, f.Detail = d.Title, d.Detail
-	f.cite(d.Lines...)
+	if at.Source == a.SetupSource {
+		f.cite(d.Lines...)
+	}
 	f.advise(d.Tips...)
 	return f
 }

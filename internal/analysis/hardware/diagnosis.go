@@ -15,7 +15,7 @@ import (
 // A Diagnosis is the words, the evidence and the advice of a finding about the hardware.
 type Diagnosis struct {
 	Title, Detail string
-	Lines         []int // in the setup's source; the first shows it best
+	Lines         []int // in the setup's source
 	Tips          []advice.Tip
 }
 
@@ -234,7 +234,6 @@ func (a Assessment) Slowness() (Diagnosis, bool) {
 	}
 	d := Diagnosis{Title: fmt.Sprintf("Decode runs at %s, where %s should give %s", speed(a.Measured), a.theDevice(), a.Range)}
 	d.say("%s", a.reading())
-	d.cite(a.At.Line)
 	var first gpu
 	if len(a.gpus) > 0 {
 		first = a.gpus[0]

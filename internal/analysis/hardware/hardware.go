@@ -35,10 +35,12 @@ const (
 
 // An Assessment holds one setup's speed, at one depth, against its hardware.
 type Assessment struct {
-	Setup    *record.Setup // never nil
-	At       doc.Ref       // a record with about the measured speed
-	Depth    float64
-	Measured float64 // 0 if the setup has no speed
+	Setup *record.Setup // never nil
+	At    doc.Ref       // a record with about the measured speed
+	// SetupSource is the log that has the start-up lines.
+	SetupSource string
+	Depth       float64
+	Measured    float64 // 0 if the setup has no speed
 	// Range is zero where there is no estimate. Where the model fits the GPUs and is not on them, it is theirs.
 	Range
 	Verdict Verdict
@@ -66,11 +68,11 @@ const maxAssessments = 2000
 func Assess(ds *dataset.Dataset, groups []*dataset.Group) Report {
 	report := Report{inputs: readInputs(ds)}
 	for _, g := range groups {
-		for _, runs := range partsOf(ds, g) {
+		for _, part := range partsOf(ds, g) {
 			if len(report.Assessments) == maxAssessments {
 				return report
 			}
-			if a := report.inputs.assessRuns(runs, g.Kind == dataset.Benchmark); a.Measured > 0 {
+			if a := report.inputs.assessRuns(part.System, part.Rows, g.Kind == dataset.Benchmark); a.Measured > 0 {
 				report.Assessments = append(report.Assessments, a)
 			}
 		}
@@ -81,48 +83,52 @@ func Assess(ds *dataset.Dataset, groups []*dataset.Group) Report {
 // AssessSetup assesses one start of a system, whether or not it served a request.
 func AssessSetup(ds *dataset.Dataset, system *dataset.System, setup *record.Setup) Assessment {
 	in := readInputs(ds)
-	runs := system.Completed.Where(func(r record.Row) bool { return r.Setup() == setup && r.Has(record.DecodeTPS) })
+	runs := system.Completed.Where(func(r record.Row) bool { return system.SetupOf(r) == setup && r.Has(record.DecodeTPS) })
 	if runs.Len() > 0 {
-		return in.assessRuns(runs, false)
+		return in.assessRuns(system, runs, false)
 	}
-	a := Assessment{run: in.newRun(setup, system.Setups, nil), At: system.SetupRef(setup)}
+	a := Assessment{run: in.newRun(setup, system.Setups, nil), At: system.SetupRef(setup), SetupSource: system.SetupRef(setup).Source}
 	a.judge()
 	return a
 }
 
-// partsOf splits a group into the runs that share a setup and its settings.
-func partsOf(ds *dataset.Dataset, g *dataset.Group) []record.Rows {
-	var parts []record.Rows
+// partsOf splits a group into the runs that share a system, a setup and their settings.
+func partsOf(ds *dataset.Dataset, g *dataset.Group) []dataset.Share {
+	var alike []record.Group
 	switch g.Kind {
 	case dataset.Windows:
-		for _, windows := range ds.BySystem(g.Runs) {
-			parts = append(parts, bySetup(loneStreamWindows(windows))...)
-		}
+		alike = []record.Group{{Rows: g.Runs}}
 	case dataset.Traffic:
-		runs := g.Runs.Having(record.DecodeTPS)
-		if runs.Len() == 0 {
-			runs = g.Rows.OfKind(record.Progress).Having(record.DecodeTPS)
+		runs := g.Runs
+		if !runs.Any(record.DecodeTPS) {
+			runs = g.Rows.OfKind(record.Progress)
 		}
-		for _, served := range ds.BySystem(runs) {
-			for _, m := range served.GroupBy(record.Model.Name()) {
-				parts = append(parts, bySetup(m.Rows)...)
+		alike = runs.GroupBy(record.Model.Name())
+	case dataset.Benchmark, dataset.Report, dataset.LoadTest:
+		alike = g.Repeats()
+	case dataset.Readings:
+	}
+	var parts []dataset.Share
+	for _, group := range alike[:min(len(alike), maxAssessments)] {
+		for _, share := range ds.BySystem(group.Rows) {
+			runs := share.Rows.Having(record.DecodeTPS)
+			if g.Kind == dataset.Windows {
+				runs = loneStreamWindows(share.Rows)
+			}
+			for _, rows := range bySetup(share.System, runs) {
+				parts = append(parts, dataset.Share{System: share.System, Rows: rows})
 			}
 		}
-	case dataset.Benchmark, dataset.Report, dataset.LoadTest:
-		for _, repeats := range g.Repeats() {
-			parts = append(parts, bySetup(repeats.Rows.Having(record.DecodeTPS))...)
-		}
-	case dataset.Readings:
 	}
 	return parts
 }
 
 // bySetup joins the starts that have the same setup.
-func bySetup(runs record.Rows) []record.Rows {
+func bySetup(system *dataset.System, runs record.Rows) []record.Rows {
 	codes := make([]int32, runs.Len())
 	byStart, byKey := map[*record.Setup]int32{}, map[string]int32{}
 	for i := range codes {
-		setup := runs.At(i).Setup()
+		setup := system.SetupOf(runs.At(i))
 		code, seen := byStart[setup]
 		if !seen {
 			key := dataset.SetupKey(setup)
@@ -157,9 +163,13 @@ func preferring(runs record.Rows, test func(record.Row) bool) (kept record.Rows,
 	return runs, false
 }
 
-func (in inputs) assessRuns(runs record.Rows, planned bool) Assessment {
+func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bool) Assessment {
 	first := runs.At(0)
-	a := Assessment{run: in.newRun(first.Setup(), first.Table().Setups, &first), planned: planned}
+	setup := system.SetupOf(first)
+	a := Assessment{run: in.newRun(setup, system.Setups, &first), planned: planned, SetupSource: first.Source()}
+	if setup != nil {
+		a.SetupSource = system.SetupRef(setup).Source
+	}
 	speed := record.DecodeTPS
 	if first.Kind() == record.Interval {
 		speed = record.OutputThroughput

@@ -151,7 +151,7 @@ func (a Assessment) refTo(line int) doc.Ref {
 	if line == 0 {
 		return doc.Ref{}
 	}
-	return doc.Ref{Source: a.At.Source, Line: line}
+	return doc.Ref{Source: a.SetupSource, Line: line}
 }
 
 var basisWords = [...]string{
@@ -199,6 +199,7 @@ func (a Assessment) assumptions() doc.Table {
 		add("Tensor parallelism", 0, "%d GPUs", a.setup.TensorParallel)
 	}
 	add("Measured", a.At.Line, "%s, the median of %s", speed(a.Measured), human.Count(a.runs.Len()))
+	t.Rows[len(t.Rows)-1].At = a.At
 	return t
 }
 
