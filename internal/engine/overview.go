@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"reflect"
-	"slices"
 
 	"tokscope/internal/analysis/dataset"
-	"tokscope/internal/analysis/digest"
 	"tokscope/internal/analysis/overview"
 	thinning "tokscope/internal/analysis/thin"
 	"tokscope/internal/model/doc"
@@ -43,8 +41,7 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	case dataset.IsInference(data.Shown()):
 		d = overview.Build(data, found)
 	default:
-		d, err = e.plainOverview(ctx, v, data.Matched)
-		d.Findings = slices.Concat(found, d.Findings)
+		d, err = e.ordinaryOverview(ctx, v, data, found)
 	}
 	if err != nil {
 		return d, err
@@ -53,20 +50,6 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	d.Relation = overview.Relation(data)
 	thin(&d)
 	err = e.addAnswer(ctx, v, &d)
-	return d, err
-}
-
-// plainOverview is for a log with no inference in it.
-func (e *Engine) plainOverview(ctx context.Context, v view.View, rows record.Rows) (doc.Document, error) {
-	sets, err := e.PatternSets(ctx)
-	if err != nil {
-		return doc.Document{}, err
-	}
-	d := digest.Build(rows, sets)
-	progress, err := e.progressSection(ctx, v, rows)
-	if len(progress.Charts) > 0 {
-		d.Sections = slices.Insert(d.Sections, 0, progress)
-	}
 	return d, err
 }
 

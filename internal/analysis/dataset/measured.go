@@ -67,7 +67,7 @@ func Results(rows record.Rows) []string {
 	for _, name := range unmapped(rows) {
 		xs := Numbers(sample, name)
 		switch hint := hintOf(name); {
-		case len(xs) == 0 || hint == bookkeeping || hint == setting || slices.Min(xs) == slices.Max(xs):
+		case len(xs) == 0 || hint == bookkeeping || hint == setting || human.IsIdentifier(name) || slices.Min(xs) == slices.Max(xs):
 		case hint == result || !every(xs, isWhole):
 			names = append(names, name)
 		default:

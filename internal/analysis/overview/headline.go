@@ -10,13 +10,13 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// maxFigures is the room in the headline. There is one more for three groups or more.
+// maxFigures is the room in the headline. There is one more for three groups or more, and for pairs of figures.
 const maxFigures = 5
 
 // headline takes the leading figures of each group in turn, and keeps them in the groups' order.
 func headline(contents []content, findings []doc.Finding) []doc.Figure {
 	room := maxFigures
-	if len(contents) > 2 {
+	if len(contents) > 2 || slices.ContainsFunc(contents, hasPairs) {
 		room++
 	}
 	taken := make([][]figure, len(contents))
@@ -83,4 +83,8 @@ func addDoubts(figures []figure, findings []doc.Finding) {
 	if impossible > 0 {
 		remark(record.PrefillTPS, "includes "+human.Plural(impossible, "impossible speed"))
 	}
+}
+
+func hasPairs(c content) bool {
+	return len(c.figures) > maxFigures && c.figures[maxFigures].Label == c.figures[maxFigures-1].Label
 }

@@ -34,43 +34,68 @@ func (in input) windowsContent(g *dataset.Group) content {
 	}
 }
 
-// figures are a fleet's totals. Of two separate runs each has its throughput, and of more the busiest stands for them.
+// figures are a fleet's totals. Of two separate runs each has its own, and of more the busiest stands for them.
 func (s servers) figures() []figure {
 	type run struct {
-		name string
+		deployment []*dataset.System
 		usage.Totals
-		replicas int
+		servers
 	}
 	var runs []run
 	for _, deployment := range s.data.Deployments() {
-		if slices.ContainsFunc(s.engines, func(e dataset.Share) bool { return slices.Contains(deployment, e.System) }) {
-			runs = append(runs, run{deployment[0].Name, usage.Of(s.data, deployment), len(deployment)})
+		own := s
+		own.engines = slices.DeleteFunc(slices.Clone(s.engines), func(e dataset.Share) bool { return !slices.Contains(deployment, e.System) })
+		if len(own.engines) > 0 {
+			runs = append(runs, run{deployment, usage.Of(s.data, deployment), own})
 		}
 	}
-	note := "mean while busy"
+	if len(runs) == 1 {
+		return s.figuresOf(runs[0].Totals, "")
+	}
+	remark := ""
 	if len(runs) > 2 {
-		note += "; the busiest of " + human.Plural(len(runs), "log")
-		runs = []run{slices.MaxFunc(runs, func(a, b run) int { return cmp.Compare(number(a.OutputTokens), number(b.OutputTokens)) })}
+		busiest := slices.MaxFunc(runs, func(a, b run) int { return cmp.Compare(number(a.OutputTokens), number(b.OutputTokens)) })
+		remark = dataset.Clip(busiest.deployment[0].Name) + ", the busiest of " + human.Plural(len(runs), "log")
+		runs = []run{busiest}
 	}
-	var throughputs, loads []figure
+	var figures []figure
 	for _, r := range runs {
-		together := ""
-		if r.replicas > 1 {
-			together = human.Plural(r.replicas, "instance") + " together"
+		r.windows = r.engines[0].Rows
+		for _, f := range r.figuresOf(r.Totals, remark) {
+			f.Subject = r.deployment[0].Name
+			figures = append(figures, f)
 		}
-		own := slices.Concat(throughputFigure(r.Totals, join(", ", note, together)), loadFigures(r.Totals, together))
-		for i := range own {
-			if len(s.data.Deployments()) > 1 {
-				own[i].Subject = r.name
-			}
+	}
+	return differingFirst(figures)
+}
+
+// differingFirst puts the figures of two runs side by side, and last those in which the runs agree.
+func differingFirst(figures []figure) []figure {
+	var differing, agreeing []figure
+	for i, f := range figures {
+		first := slices.IndexFunc(figures, func(g figure) bool { return g.Label == f.Label })
+		k := slices.IndexFunc(figures[i+1:], func(g figure) bool { return g.Label == f.Label })
+		switch {
+		case first < i:
+		case k < 0:
+			differing = append(differing, f)
+		case figures[i+1+k].Value != f.Value || i == 0:
+			differing = append(differing, f, figures[i+1+k])
+		default:
+			f.Subject, f.Note = "", "in both logs"
+			agreeing = append(agreeing, f)
 		}
-		throughputs = append(throughputs, own[:min(len(own), 1)]...)
-		loads = append(loads, own[min(len(own), 1):]...)
 	}
-	if len(s.data.Deployments()) > 1 && len(s.engines) > 1 {
-		return slices.Concat(throughputs, loads)
+	return append(differing, agreeing...)
+}
+
+func (s servers) figuresOf(t usage.Totals, remark string) []figure {
+	together := ""
+	if len(s.engines) > 1 {
+		together = human.Plural(len(s.engines), "instance") + " together"
 	}
-	return slices.Concat(throughputs, s.perRequestFigure(), loads, draftFigure(s.windows), cacheFigure(s.windows), s.hitRateFigure())
+	return slices.Concat(throughputFigure(t, cmp.Or(remark, join(", ", "mean while busy", together))), s.perRequestFigure(), loadFigures(t, together),
+		draftFigure(s.windows), cacheFigure(s.windows), s.hitRateFigure())
 }
 
 func number(v record.Value) float64 {

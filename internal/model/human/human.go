@@ -201,6 +201,8 @@ func Value(name string, v record.Value) string {
 		return Missing
 	case !isNumber:
 		return v.String()
+	case IsIdentifier(name):
+		return v.String()
 	case own:
 		return Bare(f.Unit(), n)
 	}
