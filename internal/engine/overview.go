@@ -46,6 +46,9 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	if err != nil {
 		return d, err
 	}
+	if err := e.addTimeSections(v, data, &d); err != nil {
+		return d, err
+	}
 	overview.AddNamedFields(&d, data)
 	d.Relation = overview.Relation(data)
 	thin(&d)

@@ -2,11 +2,14 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/filter"
+	"tokscope/internal/analysis/slowest"
+	"tokscope/internal/analysis/usage"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -27,16 +30,21 @@ type wholeLog struct {
 type selection struct {
 	log     *wholeLog
 	dataset *dataset.Dataset
-	rows    record.Rows
 
-	findings    []doc.Finding
-	hasFindings bool
-	overview    *doc.Document
-	compared    view.Comparison // the choices that the overview's answer follows
+	overview *doc.Document
+	compared view.Comparison // the choices that the overview's answer follows
 }
 
+// wholeLogView keeps the choices on which the judgement of the whole log depends.
 func wholeLogView(v view.View) view.View {
+	for _, onlyShown := range []view.Input{slowest.RequestInput, usage.ByInput} {
+		v.Set(onlyShown, "")
+	}
 	return view.View{Warmup: v.Warmup, Discard: v.Discard, SensorOffset: v.SensorOffset, Inputs: v.Inputs}
+}
+
+func showsAlike(a, b view.View) bool {
+	return a.Filter == b.Filter && reflect.DeepEqual(a.Time, b.Time) && maps.Equal(a.Inputs, b.Inputs)
 }
 
 // Dataset returns the dataset of a view. A mistake in a filter is a *filter.Error.
@@ -62,7 +70,7 @@ func (e *Engine) selected(v view.View) (*selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s := e.selection; s != nil && s.log == log && s.dataset.View.Filter == v.Filter && reflect.DeepEqual(s.dataset.View.Time, v.Time) {
+	if s := e.selection; s != nil && s.log == log && showsAlike(s.dataset.View, v) {
 		return s, nil
 	}
 	f, err := filter.Parse(v.Filter)
@@ -77,8 +85,8 @@ func (e *Engine) selected(v view.View) (*selection, error) {
 		Kind: f.Names(record.KindField.Name()), Role: f.Names(record.RoleField.Name()), Status: f.Names(record.StatusField.Name()),
 	}
 	d := log.dataset.Select(matched, named)
-	d.View.Filter, d.View.Time = v.Filter, v.Time
-	e.selection, e.listing = &selection{log: log, dataset: d, rows: matched}, nil
+	d.View.Filter, d.View.Time, d.View.Inputs = v.Filter, v.Time, v.Inputs
+	e.selection, e.listing = &selection{log: log, dataset: d}, nil
 	return e.selection, nil
 }
 

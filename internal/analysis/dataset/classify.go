@@ -50,7 +50,7 @@ func classify(rows record.Rows, oneLog bool) layout {
 	}
 	for _, like := range planned {
 		g := newBenchmark(merge(work, like), oneLog)
-		if g.Runs.Len() > 0 && (g.Runs.At(0).Kind() != record.Request || len(g.Design().Settings) > 0) {
+		if g.Runs.Len() > 0 && (g.Runs.At(0).Kind() != record.Request || len(g.Design().Settings) > 0 || areTrials(g.Runs)) {
 			l.add(Benchmark, g)
 		} else {
 			traffic = append(traffic, like...) // runs with no settings are shown one by one
@@ -221,4 +221,15 @@ func newBenchmark(rows record.Rows, oneLog bool) *Group {
 		return newGroup(records, printed, oneLog)
 	}
 	return newGroup(records, records.Completed, oneLog)
+}
+
+const minTrials = 3
+
+// areTrials reports whether runs with no settings are one test done again: all have the same counts of tokens.
+func areTrials(runs record.Rows) bool {
+	isConstant := func(f record.Field) bool {
+		counts := runs.Nums(f)
+		return len(counts) == runs.Len() && slices.Min(counts) == slices.Max(counts)
+	}
+	return runs.Len() >= minTrials && isConstant(record.PromptTokens) && isConstant(record.OutputTokens)
 }

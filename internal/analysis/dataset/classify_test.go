@@ -72,3 +72,12 @@ func TestAnApplicationThatMentionsTokensIsAnOrdinaryLog(t *testing.T) {
 		}
 	}
 }
+
+func TestThreeRunsOfOneSizeAreABenchmark(t *testing.T) {
+	for runs, want := range map[int]dataset.Kind{2: dataset.Traffic, 3: dataset.Benchmark} {
+		lines := slices.Repeat([]string{"prompt_tokens=512 output_tokens=128 decode_tps=50"}, runs)
+		if got := kinds(sweeptest.Table("a.log", lines...)); got[0] != want {
+			t.Errorf("%d runs are %v", runs, got)
+		}
+	}
+}

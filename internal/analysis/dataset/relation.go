@@ -89,7 +89,20 @@ func areReplicas(a, b *System, chosen Relation, streams int) bool {
 		return false
 	}
 	share, ok := overlapOfSystems(a, b)
-	return ok && share >= minReplicaOverlap
+	return ok && share >= minReplicaOverlap && !areVariants(a, b)
+}
+
+// areVariants reports whether two systems were started with one model and different options, as for a test of those options.
+func areVariants(a, b *System) bool {
+	if len(a.Setups) == 0 || len(b.Setups) == 0 {
+		return false
+	}
+	own, other := a.Setups[len(a.Setups)-1], b.Setups[len(b.Setups)-1]
+	differs := func(aspect Aspect) bool {
+		x, y := aspect.Text(own), aspect.Text(other)
+		return aspect.Chosen && x != "" && y != "" && x != y
+	}
+	return own.Model != "" && own.Model == other.Model && slices.ContainsFunc(Aspects, differs)
 }
 
 // overlapOfSystems returns the share of the shorter system's time in which the other ran too, by their wall clocks.

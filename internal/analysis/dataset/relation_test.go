@@ -178,6 +178,11 @@ func TestHowLogsRelate(t *testing.T) {
 	from := func(name string, seconds int) file {
 		return file{name, windowLog(rng, morning.Add(time.Duration(seconds)*time.Second), 21, 500)}
 	}
+	started := func(f file, args string) file {
+		f.lines = slices.Insert(f.lines, 0, "INFO 03-09 09:58:00 [api_server.py:1351] vLLM API server version 0.13.0",
+			"INFO 03-09 09:58:00 [utils.py:253] non-default args: {'model': 'acme/tern-8b', "+args+"}")
+		return f
+	}
 	bench := func(name string) file { return file{name, []string{"run=1 decode_tps=40", "run=2 decode_tps=41"}} }
 	for name, c := range map[string]struct {
 		a, b   file
@@ -185,6 +190,8 @@ func TestHowLogsRelate(t *testing.T) {
 		want   dataset.Relation
 	}{
 		"half of the time together": {from("a.log", 0), from("b.log", 100), "", dataset.Replicas},
+		"on two ports":              {started(from("a.log", 0), "'port': 1"), started(from("b.log", 0), "'port': 2"), "", dataset.Replicas},
+		"with other options":        {started(from("a.log", 0), "'port': 1"), started(from("b.log", 0), "'enforce_eager': True"), "", dataset.Alternatives},
 		"less than half":            {from("a.log", 0), from("b.log", 101), "", dataset.Alternatives},
 		"three steps later":         {from("a.log", 0), from("b.log", 231), "", dataset.Parts},
 		"later still":               {from("a.log", 0), from("b.log", 232), "", dataset.Alternatives},

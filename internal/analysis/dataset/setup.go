@@ -16,6 +16,8 @@ type Aspect struct {
 	Text func(*record.Setup) string
 	// Follows says that it results from the other aspects, so it alone makes no other setup.
 	Follows bool
+	// Chosen says that the user sets it with an option.
+	Chosen bool
 }
 
 // Aspects lists what a setup is compared by.
@@ -25,7 +27,7 @@ var Aspects = []Aspect{
 	{Title: "Device", Text: func(s *record.Setup) string { return s.Device }},
 	{Title: "Model", Text: func(s *record.Setup) string { return s.Model }},
 	{Title: "Quantisation", Text: func(s *record.Setup) string { return s.Quant }},
-	{Title: "Draft model", Text: func(s *record.Setup) string {
+	{Title: "Draft model", Chosen: true, Text: func(s *record.Setup) string {
 		if s.DraftModel == "" && s.Model != "" && s.Context > 0 { // the start-up lines are there, and name none
 			return "none"
 		}
@@ -40,17 +42,44 @@ var Aspects = []Aspect{
 		}
 		return fmt.Sprintf("%d of %d", s.GPULayers, s.Layers)
 	}},
-	{Title: "Context", Text: func(s *record.Setup) string { return countIfKnown(s.Context) }},
-	{Title: "Slots", Text: func(s *record.Setup) string { return countIfKnown(s.Slots) }},
-	{Title: "Batch", Text: func(s *record.Setup) string { return countIfKnown(s.Batch) }},
-	{Title: "Micro-batch", Text: func(s *record.Setup) string { return countIfKnown(s.MicroBatch) }},
+	{Title: "Context", Chosen: true, Text: func(s *record.Setup) string { return countIfKnown(s.Context) }},
+	{Title: "Slots", Chosen: true, Text: func(s *record.Setup) string { return countIfKnown(s.Slots) }},
+	{Title: "Batch", Chosen: true, Text: func(s *record.Setup) string { return countIfKnown(s.Batch) }},
+	{Title: "Micro-batch", Chosen: true, Text: func(s *record.Setup) string { return countIfKnown(s.MicroBatch) }},
 	{Title: "Threads", Text: func(s *record.Setup) string { return countIfKnown(s.Threads) }},
-	{Title: "KV cache types", Text: func(s *record.Setup) string { return strings.Trim(s.KeyType+"/"+s.ValueType, "/") }},
-	{Title: "Flash attention", Text: func(s *record.Setup) string { return s.FlashAttention }},
+	{Title: "KV cache types", Chosen: true, Text: func(s *record.Setup) string { return strings.Trim(s.KeyType+"/"+s.ValueType, "/") }},
+	{Title: "Flash attention", Chosen: true, Text: func(s *record.Setup) string { return s.FlashAttention }},
+	{Title: "Other options", Chosen: true, Text: otherOptions},
 	{Title: "KV cache tokens", Follows: true, Text: func(s *record.Setup) string { return countIfKnown(s.KVTokens) }},
 	{Title: "Graph splits", Follows: true, Text: func(s *record.Setup) string { return countIfKnown(s.GraphSplits) }},
 	{Title: "GPU memory", Follows: true, Text: func(s *record.Setup) string { return allocated(s, false) }},
 	{Title: "System memory", Follows: true, Text: func(s *record.Setup) string { return allocated(s, true) }},
+}
+
+// unlistedOptions are those that another aspect has, and those that only say where an instance runs or logs.
+var unlistedOptions = wordSet(`model model_tag model_path hf_repo model_draft quantization ctx_size max_model_len context_length n_gpu_layers parallel
+	batch_size ubatch_size threads cache_type_k cache_type_v flash_attn
+	host port url alias served_model_name tokenizer_path log_file verbose verbosity log_level random_seed seed node_rank base_gpu_id
+	data_parallel_rank data_parallel_address dist_init_addr nccl_port`)
+
+// otherOptions lists the arguments that the user gave, by name.
+func otherOptions(s *record.Setup) string {
+	var given []string
+	told := false
+	for _, o := range s.Options {
+		if !o.Given || o.Kind != record.Argument {
+			continue
+		}
+		told = true
+		if !unlistedOptions[o.Name] {
+			given = append(given, o.Name+"="+o.Value)
+		}
+	}
+	slices.Sort(given)
+	if told && len(given) == 0 {
+		return "none"
+	}
+	return strings.Join(given, " ")
 }
 
 func countIfKnown(n int) string {

@@ -1,7 +1,6 @@
 package overview
 
 import (
-	"cmp"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -32,10 +31,23 @@ func (b benchmark) content() content {
 	if len(metrics) == 0 {
 		return content{}
 	}
+	if b.listsRuns() && len(b.Design().Settings) == 0 {
+		return b.trials(metrics)
+	}
 	colours := palette{}
 	c := content{subject: b.subject(), figures: b.figures(metrics), sections: b.chartSections(metrics, colours), cards: b.constantsCard()}
 	if b.listsRuns() {
 		c.sections = append(c.sections, b.steadiness(metrics[0], colours))
+	}
+	c.sections = append(c.sections, doc.Section{Tables: b.tables(metrics)})
+	return c
+}
+
+// trials shows the runs of a single test one by one, under their medians.
+func (b benchmark) trials(metrics []metric) content {
+	c := b.trafficContent(b.Group)
+	if !slices.ContainsFunc(b.findings, isDrop) {
+		c.figures = b.figures(metrics)
 	}
 	c.sections = append(c.sections, doc.Section{Tables: b.tables(metrics)})
 	return c
@@ -112,7 +124,10 @@ func (b benchmark) figures(metrics []metric) []figure {
 		figures = append(figures, m.figure(b.listsRuns()))
 	}
 	if b.listsRuns() {
-		note := cmp.Or(b.LeftOut(), "at "+human.Plural(len(metrics[0].results), "setting"))
+		note := b.LeftOut()
+		if n := len(metrics[0].results); note == "" && n > 1 {
+			note = "at " + human.Plural(n, "setting")
+		}
 		return append(figures, countFigure("Runs", b.Runs.Len(), note))
 	}
 	count := countFigure("Results", b.Runs.Len(), "")

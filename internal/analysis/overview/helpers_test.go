@@ -53,7 +53,7 @@ func (s *source) table() *record.Table {
 
 func build(tables ...*record.Table) doc.Document {
 	rows := record.All(tables...)
-	return overview.Build(dataset.Of(rows), findings.All(rows))
+	return overview.Build(dataset.Of(rows), findings.Judge(dataset.Of(rows)))
 }
 
 // wantFigures looks for headline figures, each as "Label: value unit (note)". A want may leave out its note.

@@ -125,7 +125,7 @@ func BenchmarkBuild(b *testing.B) {
 				b.Fatal(err)
 			}
 			rows := logtest.Rows(b, log.String())
-			found := findings.All(rows)
+			found := findings.Judge(dataset.Of(rows))
 			b.ReportAllocs()
 			for b.Loop() {
 				overview.Build(dataset.Of(rows), found)

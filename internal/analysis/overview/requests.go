@@ -38,8 +38,18 @@ func (in input) trafficContent(g *dataset.Group) content {
 	s.shared = streams > 1
 	return content{
 		subject: capital(s.noun) + "s", figures: s.figures(),
-		sections: []doc.Section{{Charts: s.charts()}, {Tables: slices.Concat(s.subsetTable(), s.requestTable())}},
+		sections: []doc.Section{{Charts: s.charts()}, {Tables: s.subsetTable()}, s.requestSection()},
 	}
+}
+
+// maxOpenRequests is the most requests whose table is in view without a press. Of more, the slowest are.
+const maxOpenRequests = 20
+
+func (s traffic) requestSection() doc.Section {
+	if s.all.Len() > maxOpenRequests {
+		return doc.Section{Title: "Each " + s.noun, Tables: s.requestTable(), Folded: true}
+	}
+	return doc.Section{Tables: s.requestTable()}
 }
 
 func nounFor(g *dataset.Group) string {
