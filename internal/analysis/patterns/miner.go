@@ -62,13 +62,16 @@ func (m *miner) line(l *text.Line) {
 	if l.Redrawn || l.Number <= len(m.lines) {
 		return
 	}
+	m.repeatUpTo(l.Number - 1)
 	id, level := otherGroup, scan.NoLevel
 	if l.Piece == text.Whole {
-		p := preamble.Read(l)
-		id, level = m.place(message(l, p)), p.Level
+		var b []byte
+		b, level = messageAndLevel(l, preamble.Read(l))
+		id = m.place(b)
 	}
 	g := &m.groups[id]
-	if g.count++; g.count == 1 {
+	g.count++
+	if g.count == 1 {
 		g.first = l.Number
 	}
 	g.levels[level]++
@@ -78,12 +81,31 @@ func (m *miner) line(l *text.Line) {
 	}
 }
 
+// repeatUpTo gives the lines that a wrapped line went on over the pattern of its first.
+func (m *miner) repeatUpTo(line int) {
+	for n := len(m.lines); n > 0 && n < line; n++ {
+		m.groups[m.root(m.lines[n-1])].count++
+		m.lines = append(m.lines, m.lines[n-1])
+	}
+}
+
 // message returns the part of a line that its pattern describes.
 func message(l *text.Line, p preamble.Preamble) []byte {
-	if p.End == len(l.Text) {
-		return l.Text
+	b, _ := messageAndLevel(l, p)
+	return b
+}
+
+// messageAndLevel also returns the level that the line states, which a JSON object has among its members.
+func messageAndLevel(l *text.Line, p preamble.Preamble) ([]byte, scan.Level) {
+	if scan.HasPrefix(l.Text, "{") {
+		if b, level := preamble.OfJSON(l.Text); b != nil {
+			return b, level
+		}
 	}
-	return l.Text[p.End:]
+	if p.End == len(l.Text) {
+		return l.Text, p.Level
+	}
+	return l.Text[p.End:], p.Level
 }
 
 // place returns the group for a message.
@@ -145,7 +167,8 @@ func covers(template, tokens []token) bool {
 		if i == len(tokens) || want.hash != wildcard && tokens[i].hash != want.hash {
 			return false
 		}
-		if i++; want.hash != wildcard {
+		i++
+		if want.hash != wildcard {
 			continue
 		}
 		if tokens[i-1].hash == wildcard && i < len(tokens) && (k+1 == len(template) || tokens[i].hash != template[k+1].hash) {

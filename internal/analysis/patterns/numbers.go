@@ -75,7 +75,8 @@ func (e *extractor) line(l *text.Line) {
 			before = nil
 			continue
 		}
-		if at, before = to, nil; e.words[string(b[from:to])] {
+		at, before = to, nil
+		if e.words[string(b[from:to])] {
 			before = b[from:to]
 		}
 	}

@@ -48,6 +48,7 @@ func Find(ctx context.Context, src *text.Source, progress func(done int64)) (*Se
 	if err := src.Scan(ctx, text.Options{Progress: progress}, m.line); err != nil {
 		return nil, err
 	}
+	m.repeatUpTo(src.Len())
 	m.merge()
 	return m.set(), nil
 }

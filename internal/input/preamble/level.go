@@ -11,7 +11,8 @@ func (s *scanner) letter(start int, word []byte) bool {
 	alone := len(word) == 1
 	pronoun := word[0] == 'I' && start == 0
 	if alone && (s.numbers == 2 || s.leads && s.Time.Present() && !pronoun) || !alone && s.leads && isLower(word[len(word)-1]) {
-		if s.Level = scan.LevelOfLetter(word[0]); s.Level != scan.NoLevel {
+		s.Level = scan.LevelOfLetter(word[0])
+		if s.Level != scan.NoLevel {
 			s.End = start + min(len(word), 2)
 		}
 	}
@@ -56,4 +57,33 @@ func (s *scanner) level(start, end int) bool {
 	}
 	s.Level, s.End = level, end
 	return true
+}
+
+// priority reads the "<11>" that a syslog line may begin with, and the version after it.
+func (s *scanner) priority() {
+	if s.b[0] != '<' {
+		return
+	}
+	priority, n := scan.Int(s.b[1:])
+	if n == 0 || !scan.HasPrefix(s.b[1+n:], ">") || scan.LevelOfPriority(priority) == scan.NoLevel {
+		return
+	}
+	s.Level, s.End = scan.LevelOfPriority(priority), n+len("<>")
+	if scan.HasPrefix(s.b[s.End:], "1 ") {
+		s.structured, s.End = true, s.End+len("1 ")
+	}
+}
+
+// skipSyslogHeader passes over what RFC 5424 puts between the time and the message: the host,
+// the program, its process, the message's id and any data in brackets.
+func (s *scanner) skipSyslogHeader() {
+	const fields = len([...]string{"<11>1", "time", "host", "program", "process", "id"})
+	rest := s.b
+	for range fields {
+		_, rest, _ = bytes.Cut(rest, []byte(" "))
+	}
+	for scan.HasPrefix(rest, "[") {
+		_, rest, _ = bytes.Cut(rest, []byte("]"))
+	}
+	s.End = len(s.b) - len(scan.SkipSpace(bytes.TrimPrefix(rest, []byte("-"))))
 }

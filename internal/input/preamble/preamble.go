@@ -35,6 +35,7 @@ func Read(l *text.Line) Preamble {
 			s.Time, s.End = clock.Known(stamp), n-1
 		}
 	}
+	s.priority()
 	if !s.glog() {
 		named := l.Stream != nil && l.Time.Form != clock.None
 		s.left, s.leads, s.wantsStamp, s.syslog = mostWords, true, true, l.Time.Form == clock.Yearless && !named
@@ -43,7 +44,9 @@ func Read(l *text.Line) Preamble {
 		}
 		s.words()
 	}
-	if s.End > 0 {
+	if s.structured {
+		s.skipSyslogHeader()
+	} else if s.End > 0 {
 		s.trailer()
 	}
 	return s.Preamble
@@ -61,6 +64,7 @@ type scanner struct {
 	leads      bool // the next word is the first of the line, or after its time or its program
 	wantsStamp bool
 	syslog     bool // a host and a program come next
+	structured bool // the line is in the form of RFC 5424
 }
 
 // What a byte says about its word. Those with none of these part the words of a preamble.
@@ -96,7 +100,8 @@ func isUpper(c byte) bool { return c-'A' < 26 }
 // words reads word after word until the level, or until they look like a message.
 func (s *scanner) words() {
 	for i := s.End; s.left > 0 && s.plain <= mostPlainWords; s.left-- {
-		if i = s.skip(i); i == len(s.b) || s.b[i] == '"' {
+		i = s.skip(i)
+		if i == len(s.b) || s.b[i] == '"' {
 			return
 		}
 		if end := s.stamp(i); end > i {
@@ -135,14 +140,16 @@ func (s *scanner) skip(i int) int {
 
 // pass takes note of a word that is neither a time nor a level, and ends at b[end].
 func (s *scanner) pass(end int, seen uint8) {
-	if s.leads = false; s.b[end-1] == ':' && (end == len(s.b) || s.b[end] == ' ') && s.depth <= 0 {
+	s.leads = false
+	if s.b[end-1] == ':' && (end == len(s.b) || s.b[end] == ' ') && s.depth <= 0 {
 		if s.syslog && s.sinceStamp > 0 && s.sinceStamp < 6 { // the host and the program end here
 			s.End, s.syslog, s.wantsStamp, s.leads, s.plain = end, false, false, true, mostPlainWords
 			return
 		}
 		s.plain = max(s.plain, mostPlainWords-1)
 	}
-	if s.sinceStamp++; seen == digitByte {
+	s.sinceStamp++
+	if seen == digitByte {
 		s.numbers++
 	} else {
 		s.numbers = 0
@@ -172,7 +179,8 @@ func (s *scanner) trailer() {
 		switch c := b[i]; {
 		case c == '[' && thread:
 			end := bytes.Index(b[i:min(len(b), i+160)], []byte("] "))
-			if thread = false; end < 0 {
+			thread = false
+			if end < 0 {
 				s.End = i
 				return
 			}

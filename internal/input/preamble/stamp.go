@@ -8,7 +8,7 @@ import (
 )
 
 // stamp reads any timestamp at b[i:], and returns where it ends. The first in the text is the
-// line's, unless a prefix gave one and it has no date.
+// line's, unless a prefix gave one. Only a bare time of day there gives way to a date.
 func (s *scanner) stamp(i int) int {
 	b := s.b[i:]
 	if !s.wantsStamp || s.Time.Present() && (s.sinceStamp > 2 || s.plain > 1) ||
@@ -26,7 +26,7 @@ func (s *scanner) stamp(i int) int {
 	if s.plain > 0 && n == len("2006-01-02") && b[4] == '-' {
 		return i // a bare date after a word is what the line speaks of
 	}
-	if s.Spelt == nil && (w.Form() == clock.Dated || !s.Time.Present()) {
+	if s.Spelt == nil && (w.Form() == clock.Dated && s.Time.Form() == clock.TimeOfDay || !s.Time.Present()) {
 		s.Time, s.Spelt = w, b[:n]
 	}
 	s.End, s.wantsStamp, s.syslog = i+n, !complete, w.Form() == clock.Yearless && !scan.IsDigit(b[0])

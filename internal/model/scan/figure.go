@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	spreadSigns = [...]string{"±", "+/-", "+-"}
+	spreadSigns = [...]string{"±", "+/-", "+-", "\uFFFD"} // the last is ± in a code page that is not UTF-8
 	rangeSigns  = [...]string{"–", "—", "-", "~", "to ", "..", "…"}
 )
 

@@ -63,7 +63,7 @@ func (u *Unit) Express(base float64) float64 { return base * u.per / u.times }
 var (
 	Seconds      = defineUnit("s", Time, 1, 1, "sec secs second seconds")
 	Milliseconds = defineUnit("ms", Time, 1, 1e3, "msec msecs millis millisecond milliseconds ms/tok ms/token ms/t")
-	Microseconds = defineUnit("µs", Time, 1, 1e6, "μs us usec micros microseconds")
+	Microseconds = defineUnit("µs", Time, 1, 1e6, "μs \uFFFDs us usec micros microseconds")
 	Nanoseconds  = defineUnit("ns", Time, 1, 1e9, "nsec nanos nanoseconds")
 	Minutes      = defineUnit("min", Time, 60, 1, "mins minute minutes")
 	Hours        = defineUnit("hours", Time, 3600, 1, "hour hr hrs")
@@ -97,7 +97,7 @@ var (
 	_             = defineUnit("Wh", Energy, 3600, 1, "")
 	KilowattHours = defineUnit("kWh", Energy, 3.6e6, 1, "")
 
-	Celsius   = defineUnit("°C", Heat, 1, 1, "celsius degc ℃")
+	Celsius   = defineUnit("°C", Heat, 1, 1, "celsius degc ℃ \uFFFDc")
 	Megahertz = defineUnit("MHz", Frequency, 1, 1, "")
 	_         = defineUnit("GHz", Frequency, 1e3, 1, "")
 

@@ -21,7 +21,7 @@ func (w *walker) enclosure(o *format.JSON, at place, l layout, scope *record.Sco
 	if vocab.IsPhaseTag([]byte(at.label)) {
 		at.phase = at.label
 	}
-	before := w.sink.Count(record.Request)
+	before := w.in.Requests()
 	for _, t := range l.tables {
 		path := at.path
 		if len(tables) > 1 && !vocab.IsTag(t.Key) {
@@ -33,7 +33,7 @@ func (w *walker) enclosure(o *format.JSON, at place, l layout, scope *record.Sco
 		w.object(part, place{path: join(at.path, part.Key), label: part.Key, phase: at.phase, scope: scope})
 	}
 	w.listedRuns(l.lists, place{path: at.path, phase: at.phase, scope: scope})
-	covers = covers || w.sink.Count(record.Request) > before
+	covers = covers || w.in.Requests() > before
 
 	own := w.ownMembers(o, l, place{path: at.path, scope: scope})
 	w.figures(&own, at, l, scope, covers)
@@ -60,7 +60,7 @@ func (w *walker) listedRuns(lists []list, at place) {
 		for _, l := range lists {
 			w.put(l.member, &l.items[i])
 		}
-		w.sink.Add(w.in.End())
+		w.in.Add(w.in.End())
 	}
 }
 
@@ -98,7 +98,7 @@ func (w *walker) figures(own *format.JSON, at place, l layout, scope *record.Sco
 	d := w.in.End()
 	isRecord := d.Kind == record.Summary || d.Kind == record.Request || d.Kind == record.Event
 	if isRecord {
-		w.sink.Add(d)
+		w.in.Add(d)
 	} else {
 		w.in.Drop(d)
 	}
@@ -135,7 +135,7 @@ func (w *walker) meters(j *format.JSON, at place, within string) bool {
 		d.SetText(record.PartOf, within)
 		w.in.Covers()
 		w.eachValue(&own, root, w.put)
-		w.sink.Add(w.in.End())
+		w.in.Add(w.in.End())
 		within = j.Key
 	}
 	for i := range j.Items {

@@ -30,7 +30,7 @@ type parser struct {
 	closing  format.JSON
 	held     int
 	tooDeep  int // brackets open past maxDepth
-	root     key
+	root     *key
 	keys     keys
 	arena    arena
 	unescape []byte
@@ -95,7 +95,7 @@ func (p *parser) top() *frame { return &p.frames[len(p.frames)-1] }
 func (f *frame) wantsName() bool { return f.shape == format.Object && !f.named }
 
 func (p *parser) open(shape format.Shape) (int, outcome) {
-	k := &p.root
+	k := p.root
 	if len(p.frames) > 0 {
 		f := p.top()
 		if f.wantsName() {

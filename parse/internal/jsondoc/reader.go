@@ -26,7 +26,7 @@ type reader struct {
 
 func newReader(sink *format.Sink) format.Reader {
 	w := newWalker(sink)
-	return &reader{sink: sink, walker: w, parser: parser{sink: sink, out: w, keys: keys{}}}
+	return &reader{sink: sink, walker: w, parser: parser{sink: sink, out: w, keys: keys{}, root: &key{}}}
 }
 
 func (r *reader) isOpen() bool { return len(r.parser.frames) > 0 }

@@ -124,7 +124,7 @@ func (w *walker) object(o *format.JSON, at place) {
 		w.in.Drop(d)
 		return
 	}
-	w.sink.Add(d)
+	w.in.Add(d)
 	if w.learning && at == (place{isRow: true}) {
 		w.stencil.learn(w.leaves(o))
 	}
@@ -145,7 +145,7 @@ func (w *walker) usualLine(l *text.Line, b []byte) bool {
 	w.in.Begin(l.Number)
 	w.in.Stamp(l.Time)
 	s.put(w)
-	w.sink.Add(w.in.End())
+	w.in.Add(w.in.End())
 	return true
 }
 

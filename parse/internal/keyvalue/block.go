@@ -25,11 +25,11 @@ func (r *reader) joinsBlock(l *text.Line, b []byte) bool {
 	k := &r.block
 	ofOne := r.nameStatistics(b)
 	alone := (len(r.pairs) == 1 && len(r.words) == 0 || ofOne) && !r.sink.Engine
-	if len(k.pairs) > 0 && (!alone || k.last != l.Number-1 || len(k.pairs) >= maxBlock ||
+	if len(k.pairs) > 0 && (!alone || k.last != l.Previous || len(k.pairs) >= maxBlock ||
 		slices.ContainsFunc(k.pairs, func(p pair) bool { return p.Column == r.pairs[0].Column })) {
 		r.endBlock()
 	}
-	if !alone || !ofOne && (k.last != l.Number-1 || k.last == 0) && !startsWithPair(l.Next()) {
+	if !alone || !ofOne && (k.last != l.Previous || k.last == 0) && !startsWithPair(l.Next()) {
 		return false
 	}
 	if len(k.pairs) == 0 {
@@ -94,7 +94,7 @@ func (r *reader) endBlock() {
 		d.Kind = record.Other
 	}
 	d.Scope = r.scope()
-	r.sink.Add(d)
+	r.in.Add(d)
 	r.sink.From, r.sink.At = 0, reading
 	k.pairs, k.text = k.pairs[:0], k.text[:0]
 }

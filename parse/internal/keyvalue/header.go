@@ -42,7 +42,7 @@ func (r *reader) newHeader(firstKey int32, line int) *record.Scope {
 // inHeader reports whether a comment with no pairs goes on from a header, and so is no heading.
 func (r *reader) inHeader(l *text.Line) bool {
 	n := len(r.headers)
-	if n == 0 || r.headers[n-1].line != l.Number-1 {
+	if n == 0 || r.headers[n-1].line != l.Previous {
 		return false
 	}
 	if next := l.Next(); next != nil && len(next.Text) > 0 && next.Text[0] != '#' && bytes.IndexByte(next.Text, '=') < 0 {
@@ -69,7 +69,7 @@ func (r *reader) isHeader(l *text.Line, b []byte, d *record.Draft) bool {
 	}
 	// It is a row if the lines around it are like it.
 	prefix := []byte(r.keys[r.pairs[len(r.pairs)-1].Column].prefix)
-	if r.lastLine == l.Number-1 && r.lastLine > 0 && !r.sawRun && len(r.headers) == 0 {
+	if r.lastLine == l.Previous && r.lastLine > 0 && !r.sawRun && len(r.headers) == 0 {
 		return false
 	}
 	for next := range l.Ahead() {
@@ -90,6 +90,9 @@ func (r *reader) header(l *text.Line, b []byte) {
 	scope := r.newHeader(r.pairs[0].Column, l.Number)
 	for _, p := range r.pairs {
 		r.in.Inherit(scope, r.column(p.Column), p.Of(b))
+	}
+	if r.stamp.Form != clock.None {
+		r.sink.Elapsed(r.stamp) // the clock starts at the header
 	}
 	if r.stamp.Form == clock.Dated && !r.zoned {
 		r.in.StartAt(r.stamp)

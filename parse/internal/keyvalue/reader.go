@@ -63,7 +63,7 @@ func (r *reader) Line(l *text.Line) bool {
 		b = r.learnDecimalMark(l, b)
 	}
 	if r.joinsBlock(l, b) || r.row(l, b) {
-		if r.lastLine == l.Number-1 && !r.claimsLines.Load() {
+		if r.lastLine == l.Previous && !r.claimsLines.Load() {
 			r.claimsLines.Store(true)
 		}
 		r.lastLine = l.Number
@@ -100,7 +100,7 @@ func (r *reader) row(l *text.Line, b []byte) bool {
 		r.in.Drop(d)
 		return false
 	}
-	r.sink.Add(d)
+	r.in.Add(d)
 	return true
 }
 

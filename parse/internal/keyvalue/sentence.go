@@ -33,7 +33,7 @@ func (r *reader) sentence(l *text.Line, b []byte) bool {
 		return false
 	}
 	r.sawRun, r.lastLine = true, l.Number
-	r.sink.Add(d)
+	r.in.Add(d)
 	return true
 }
 

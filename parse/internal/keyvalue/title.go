@@ -14,7 +14,7 @@ type title struct {
 }
 
 func (r *reader) noteTitle(l *text.Line, b []byte) {
-	if l.Number == r.lastBlank+1 && len(b) <= maxTitle && bytes.IndexByte([]byte(".?!,;"), b[len(b)-1]) < 0 && b[0] != '$' {
+	if l.Previous == r.lastBlank && len(b) <= maxTitle && bytes.IndexByte([]byte(".?!,;"), b[len(b)-1]) < 0 && b[0] != '$' {
 		r.title = title{l.Number, append(r.title.text[:0], b...)}
 	}
 }
@@ -25,7 +25,7 @@ func (r *reader) noteBanner(l *text.Line) {
 	if !isRule(l) {
 		return
 	}
-	if r.banner.line == l.Number-1 && len(r.banner.text) > 0 {
+	if r.banner.line == l.Previous && len(r.banner.text) > 0 {
 		r.sink.SetHeading(l.Number+1, string(r.banner.text))
 	} else if next := l.Next(); next != nil && isRule(next.Next()) && len(next.Text) <= maxTitle {
 		r.banner = title{next.Number, append(r.banner.text[:0], scan.SkipSpace(next.Text)...)}
@@ -34,7 +34,7 @@ func (r *reader) noteBanner(l *text.Line) {
 
 func (r *reader) useTitle(l *text.Line) {
 	t := r.title
-	if t.line == 0 || t.line != l.Number-1 || r.sink.HeadingAt(l.Number) != r.sink.HeadingAt(t.line) {
+	if t.line == 0 || t.line != l.Previous || r.sink.HeadingAt(l.Number) != r.sink.HeadingAt(t.line) {
 		return
 	}
 	if counter, rest, ok := bytes.Cut(t.text, []byte("] ")); ok && len(counter) > 1 && counter[0] == '[' && isCounter(counter[1:]) {

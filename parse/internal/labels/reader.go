@@ -36,7 +36,7 @@ func (r *reader) Line(l *text.Line) bool {
 		r.last = l.Number
 		return ok
 	}
-	if r.last > 0 && (!ok || l.Number != r.last+1 || len(p.value) == 0 && !headsDeeper(l, p)) {
+	if r.last > 0 && (!ok || l.Previous != r.last || len(p.value) == 0 && !headsDeeper(l, p)) {
 		r.end()
 	}
 	if !ok || l.Redrawn || r.last == 0 && (len(p.value) == 0 && !headsStatistics(l) || l.Number <= r.refused || !r.beginsBlock(l, p)) {
@@ -95,7 +95,7 @@ func (r *reader) repeats(p pair) bool {
 // bridges reports whether l is "Stats:" or the like, or the empty line above that, and the labels
 // under it add to the open block.
 func (r *reader) bridges(l *text.Line, p pair) bool {
-	if l.Number != r.last+1 {
+	if l.Previous != r.last {
 		return false
 	}
 	if next := l.Next(); len(l.Text) == 0 && next != nil {
@@ -196,7 +196,7 @@ func (r *reader) begin(l *text.Line) {
 
 func (r *reader) end() {
 	if r.last > 0 {
-		r.sink.Add(r.in.End())
+		r.in.Add(r.in.End())
 		r.last, r.columns, r.group = 0, r.columns[:0], ""
 	}
 }

@@ -49,6 +49,7 @@ type aiperf struct {
 	open       *aiperfResult
 	last       *record.Scope // of the last result
 	next       *record.Scope // from a command line, for the next result
+	stats      []string      // of the open table
 	commandEnd int           // the last line of a command
 }
 
@@ -65,9 +66,10 @@ func (a *aiperf) Close() { a.flush() }
 
 func (a *aiperf) flush() {
 	if a.open != nil {
-		if a.open.endRow(); a.open.measured {
+		a.open.endRow()
+		if a.open.measured {
 			a.last = a.open.draft.Scope
-			addSummary(a.sink, a.open.draft, a.open.totals)
+			addSummary(a.sink, aiperfName, a.open.draft, a.open.totals)
 		} else {
 			a.sink.Drop(a.open.draft) // a table of the same shape, such as a GPU's telemetry
 		}
@@ -78,7 +80,8 @@ func (a *aiperf) flush() {
 func (a *aiperf) begin(line int) {
 	a.flush()
 	a.open = &aiperfResult{draft: a.sink.Draft(aiperfName, record.Summary, line)}
-	if a.open.draft.Scope, a.next = a.next, nil; a.open.draft.Scope == nil {
+	a.open.draft.Scope, a.next = a.next, nil
+	if a.open.draft.Scope == nil {
 		a.open.draft.Scope = a.sink.NewScope(nil)
 	}
 }
@@ -132,24 +135,27 @@ func (a *aiperf) trailingRow(l *text.Line, b []byte) bool {
 	return ok
 }
 
-// Table reads the block of statistics, and the block of single values after it.
-func (a *aiperf) Table(h format.Header) format.RowFunc {
-	stats := a.header(h.Cells, h.Line)
+// Header reads the block of statistics, and the block of single values after it.
+func (a *aiperf) Header(h format.Header) format.RowReader {
+	stats := a.statistics(h.Cells, h.Line)
 	if stats == nil {
 		return nil
 	}
-	return func(cells []string, l *text.Line) {
-		// A spreadsheet pads the blocks to one width, and so makes one table of them.
-		if next := a.header(cells, l.Number); next != nil {
-			stats = next
-		} else if a.open != nil && len(cells) > 0 {
-			a.open.row(stats, cells, l)
-		}
+	a.stats = stats
+	return a
+}
+
+// Row reads a metric. A spreadsheet pads the blocks to one width, and so makes one table of them.
+func (a *aiperf) Row(cells []string, l *text.Line) {
+	if next := a.statistics(cells, l.Number); next != nil {
+		a.stats = next
+	} else if a.open != nil && len(cells) > 0 {
+		a.open.row(a.stats, cells, l)
 	}
 }
 
-// header returns the statistics that a header names, or nil if it is not one of aiperf's.
-func (a *aiperf) header(cells []string, line int) []string {
+// statistics returns the statistics that a header names, or nil if it is not one of aiperf's.
+func (a *aiperf) statistics(cells []string, line int) []string {
 	if !a.awake || len(cells) < 2 || !strings.EqualFold(cells[0], "metric") && !strings.EqualFold(cells[0], "statistic") {
 		return nil
 	}

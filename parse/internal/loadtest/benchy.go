@@ -43,7 +43,7 @@ func (b *benchy) Line(l *text.Line) bool {
 			return false
 		}
 		b.runs = runs
-	case scan.HasPrefix(line, "Date: ") && l.Number == b.lastOwn+1, scan.HasPrefix(line, "date: ") && dialect.Has(line, "latency mode"):
+	case scan.HasPrefix(line, "Date: ") && l.Previous == b.lastOwn, scan.HasPrefix(line, "date: ") && dialect.Has(line, "latency mode"):
 	case !slices.ContainsFunc(benchyOpenings, func(opening string) bool { return scan.HasPrefix(line, opening) }):
 		return false
 	}
@@ -80,8 +80,8 @@ type benchyTable struct {
 	prompt      int // of the last prefill row, which the decode row after it shares
 }
 
-// Table reads the results, which have llama-bench's first columns and then times.
-func (b *benchy) Table(h format.Header) format.RowFunc {
+// Header reads the results, which have llama-bench's first columns and then times.
+func (b *benchy) Header(h format.Header) format.RowReader {
 	t := &benchyTable{benchy: b, header: slices.Clone(h.Cells), model: slices.Index(h.Cells, "model"), test: slices.Index(h.Cells, "test"), runs: b.runs}
 	if t.test < 0 || !slices.ContainsFunc(h.Cells, func(c string) bool {
 		return c == "est_ppt (ms)" || c == "ttfr (ms)" || c == "t/s (req)" || c == "peak t/s"
@@ -89,10 +89,10 @@ func (b *benchy) Table(h format.Header) format.RowFunc {
 		return nil
 	}
 	b.runs, b.doubted = 0, false
-	return t.row
+	return t
 }
 
-func (t *benchyTable) row(cells []string, l *text.Line) {
+func (t *benchyTable) Row(cells []string, l *text.Line) {
 	if len(cells) < len(t.header) && l.Unended || len(cells) <= max(t.test, t.model) {
 		t.sink.Problem(l.Number, "A row of the llama-benchy table is cut short, and was left out.")
 		return

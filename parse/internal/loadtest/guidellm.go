@@ -43,7 +43,7 @@ func (s *serve) guideLLM(o *format.JSON) bool {
 		set(d, record.Runs, counts.Get("successful"), nil)
 		set(d, record.FailedRuns, counts.Get("errored"), nil)
 		guideStatistics(d, test.Get("metrics"))
-		addSummary(s.sink, d, totals{})
+		addSummary(s.sink, serveName, d, totals{})
 	}
 	return true
 }

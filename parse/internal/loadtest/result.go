@@ -14,13 +14,14 @@ import (
 var statNamed = map[string]record.Stat{
 	"mean": record.Mean, "avg": record.Mean, "median": record.Median, "p50": record.Median, "p95": record.P95, "p99": record.P99,
 	"std": record.SD, "std_dev": record.SD, "min": record.Min, "max": record.Max,
+	"mdn": record.Median, "stddev": record.SD, "average": record.Mean, "minimum": record.Min, "maximum": record.Max,
 }
 
 // totals are a test's tokens over all its requests, which a summary holds as means.
 type totals struct{ input, output float64 }
 
 // addSummary derives what every load test implies, and stores its summary.
-func addSummary(sink *format.Sink, d *record.Draft, t totals) {
+func addSummary(sink *format.Sink, formatName string, d *record.Draft, t totals) {
 	runs, _ := d.Num(record.Runs)
 	seconds, _ := d.Num(record.WindowS)
 	fill := func(f record.Field, amount, over float64) {
@@ -31,6 +32,10 @@ func addSummary(sink *format.Sink, d *record.Draft, t totals) {
 	fill(record.PromptTokens, t.input, runs)
 	fill(record.OutputTokens, t.output, runs)
 	fill(record.InputThroughput, t.input, seconds)
+	if isUnstreamed(d) {
+		dropStreamTimes(d)
+		warnUnstreamed(sink, formatName, d)
+	}
 	if !d.Has(record.DecodeTPS) {
 		for _, s := range [...]record.Stat{record.Mean, record.Median} {
 			perToken, _ := d.Num(record.TPOTS.With(s))
@@ -40,9 +45,7 @@ func addSummary(sink *format.Sink, d *record.Draft, t totals) {
 	// A test in which nothing succeeded prints its latencies as zero.
 	for _, f := range [...]record.Field{record.TTFTS, record.TPOTS, record.ITLS, record.TotalS} {
 		if mean, ok := d.Num(f); ok && mean == 0 {
-			for s := record.Mean; s <= record.Max; s++ {
-				d.Unset(f.With(s))
-			}
+			unset(d, f)
 		}
 	}
 	sink.Add(d)

@@ -129,11 +129,20 @@ func latencies(d *record.Draft, ttft float64, gaps *format.JSON) {
 		decode += number(&list[i])
 	}
 	d.Set(record.TotalS, ttft+decode)
-	if decode > 0 && tokens > 1 {
-		d.Set(record.DecodeS, decode)
-		d.Set(record.TPOTS, decode/(tokens-1))
-		d.Set(record.DecodeTPS, (tokens-1)/decode)
+	if isUnstreamed(d) {
+		dropStreamTimes(d)
+	} else if decode > 0 && tokens > 1 {
+		setDecode(d, tokens, decode)
 		d.Set(record.ITLS, decode/float64(len(list)))
+	}
+}
+
+// setDecode gives a request the seconds from its first token to its last, and what follows from them.
+func setDecode(d *record.Draft, tokens, seconds float64) {
+	if tokens > 1 {
+		d.Set(record.DecodeS, seconds)
+		d.Set(record.TPOTS, seconds/(tokens-1))
+		d.Set(record.DecodeTPS, (tokens-1)/seconds)
 	}
 }
 

@@ -88,10 +88,14 @@ func (s *serve) finish(r *serveResult) *record.Scope {
 	scope := s.sink.NewScope(s.serverOf(r))
 	for _, v := range r.settings {
 		setting(scope, v.name, v.value)
+		sent, _ := v.value.Num()
+		if completed, ok := r.draft.Num(record.Runs); ok && v.name == "num_prompts" && sent > completed && !r.draft.Has(record.FailedRuns) {
+			r.draft.Set(record.FailedRuns, sent-completed)
+		}
 	}
 	line := r.draft.Line
 	r.draft.Scope = scope
-	addSummary(s.sink, r.draft, r.totals)
+	addSummary(s.sink, serveName, r.draft, r.totals)
 	if n, ok := r.retokenized.Num(); ok && n < r.totals.output/2 {
 		doubt(s.sink, serveName, line, scope, "The replies hold only "+human.Count(int(n))+" tokens of text, though the server counted "+
 			human.Count(int(r.totals.output))+". They may be blank or repeat themselves, which flatters speculation.")

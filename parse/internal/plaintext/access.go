@@ -5,68 +5,50 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/web"
 )
 
-// An access is one request to a web server. What the line does not tell is nil or -1.
+// An access is one line of a web server's log.
 type access struct {
-	client, method, path, agent []byte
-	status, size                int
-	seconds                     float64
-	guessedUnit                 bool
-}
-
-func (a *access) level() scan.Level {
-	if a.status >= 500 {
-		return scan.Error
-	}
-	return scan.Info
+	web.Access
+	agent       []byte
+	guessedUnit bool
 }
 
 // readAccess reads a line in the common or combined log format, or one whose message is like
 // "GET /path 200 12 ms". The message begins at b[start].
 func readAccess(b []byte, start int) (a access, ok bool) {
+	if scan.HasPrefix(b, "[GIN] ") {
+		return readGin(b)
+	}
 	at := start
-	if methodLen(b[at:]) == 0 {
+	if web.MethodLen(b[at:]) == 0 {
 		quote := bytes.IndexByte(b[at:], '"')
-		if at += quote + 1; quote < 0 || methodLen(b[at:]) == 0 {
+		at += quote + 1
+		if quote < 0 || web.MethodLen(b[at:]) == 0 {
 			return a, false
 		}
 	}
-	a = access{method: b[at : at+methodLen(b[at:])], size: -1, seconds: -1}
-	rest := b[at+len(a.method)+1:]
+	a.Access = web.Access{Method: b[at : at+web.MethodLen(b[at:])], Size: web.Unknown, Seconds: web.Unknown}
+	rest := b[at+len(a.Method)+1:]
 	end := bytes.IndexAny(rest, ` "`)
 	if end <= 0 {
 		return a, false
 	}
-	a.path, _, _ = bytes.Cut(rest[:end], []byte("?"))
-	if rest = scan.SkipSpace(rest[end:]); scan.HasPrefix(rest, "HTTP/") {
+	a.Path = rest[:end]
+	rest = scan.SkipSpace(rest[end:])
+	if scan.HasPrefix(rest, "HTTP/") {
 		rest = bytes.TrimLeft(rest[len("HTTP/"):], "0123456789.")
 	}
 	rest = bytes.TrimLeft(rest, `" ->`)
 	rest, _ = scan.Cut(rest, "status:")
 	status, n := scan.Int(rest)
-	if n != 3 || status < 100 || status > 599 || n < len(rest) && rest[n] != ' ' {
+	if n != 3 || scan.LevelOfStatus(status) == scan.NoLevel || n < len(rest) && rest[n] != ' ' {
 		return a, false
 	}
-	a.status, a.client = status, clientIn(b[:at])
+	a.Status, a.Client = status, clientIn(b[:at])
 	a.readTail(rest[n:])
 	return a, true
-}
-
-// methodLen returns the length of the HTTP method that b begins with, or 0.
-func methodLen(b []byte) int {
-	for n := 0; n < len(b) && n <= len("OPTIONS"); n++ {
-		if b[n] == ' ' {
-			switch string(b[:n]) {
-			case "GET", "POST", "PUT", "HEAD", "DELETE", "PATCH", "OPTIONS", "CONNECT":
-				return n
-			}
-		}
-		if b[n]-'A' >= 26 {
-			break
-		}
-	}
-	return 0
 }
 
 // clientIn returns the first word of b that is an IP address, without its port.
@@ -93,14 +75,16 @@ func (a *access) readTail(b []byte) {
 		var word []byte
 		if b[0] == '"' {
 			word, b, _ = bytes.Cut(b[1:], []byte(`"`))
-			if quoted++; quoted == 2 && string(word) != "-" {
+			quoted++
+			if quoted == 2 && string(word) != "-" {
 				a.agent = word
 			}
 			continue
 		}
 		word, b, _ = bytes.Cut(b, []byte(" "))
 		if i := bytes.IndexAny(word, "=:"); i > 0 && scan.IsLetter(word[0]) {
-			if label, word = word[:i], word[i+1:]; len(word) == 0 {
+			label, word = word[:i], word[i+1:]
+			if len(word) == 0 {
 				continue
 			}
 		}
@@ -109,23 +93,23 @@ func (a *access) readTail(b []byte) {
 		whole := bytes.IndexByte(word, '.') < 0
 		seconds, hasUnit := duration(word, b)
 		switch {
-		case hasUnit && a.seconds < 0 && (label == nil || isDurationLabel(label)):
-			a.seconds = seconds
-		case string(word) == "-" && bare == 0 && a.seconds < 0:
+		case hasUnit && a.Seconds < 0 && (label == nil || isDurationLabel(label)):
+			a.Seconds = seconds
+		case string(word) == "-" && bare == 0 && a.Seconds < 0:
 			bare++
 		case n == 0 || n < len(word) || v < 0 || hasUnit:
 		case label != nil:
-			if isDurationLabel(label) && a.seconds < 0 {
-				a.seconds = v
+			if isDurationLabel(label) && a.Seconds < 0 {
+				a.Seconds = v
 			} else if isSizeLabel(label) {
-				a.size = int(v)
+				a.Size = v
 			}
 		case whole && bare == 0 && quoted == 0:
-			a.size, bare = int(v), 1
-		case !whole && a.seconds < 0:
-			a.seconds = v
-		case a.seconds < 0 && len(b) == 0 && bare == 1:
-			a.seconds, a.guessedUnit = v/1e6, true
+			a.Size, bare = v, 1
+		case !whole && a.Seconds < 0:
+			a.Seconds = v
+		case a.Seconds < 0 && len(b) == 0 && bare == 1:
+			a.Seconds, a.guessedUnit = v/1e6, true
 		default:
 			bare++
 		}
@@ -161,27 +145,28 @@ func isSizeLabel(label []byte) bool {
 	return false
 }
 
-// accessNames are resolved at the first access line.
-type accessNames struct {
-	resolved                                           bool
-	client, method, path, status, size, seconds, agent record.Name
+// readGin reads "[GIN] 2025/02/25 - 02:15:20 | 200 | 19.3ms | 192.0.2.1 | POST "/path"".
+func readGin(b []byte) (a access, ok bool) {
+	cells := bytes.Split(b, []byte("|"))
+	if len(cells) != 5 {
+		return a, false
+	}
+	method, path, _ := bytes.Cut(scan.Trim(cells[4]), []byte(" "))
+	a.Access = web.Access{Client: scan.Trim(cells[3]), Method: method, Path: bytes.Trim(path, ` "`), Size: web.Unknown, Seconds: web.Unknown}
+	a.Status, _ = scan.Int(scan.Trim(cells[1]))
+	if seconds, n := scan.Duration(scan.Trim(cells[2])); n > 0 {
+		a.Seconds = seconds
+	}
+	return a, scan.LevelOfStatus(a.Status) != scan.NoLevel
 }
 
 func (r *reader) putAccess(d *record.Draft, a access) {
-	n := &r.access
-	if name := r.sink.Name; !n.resolved {
-		*n = accessNames{true, name("client"), name("method"), name("path"), name("status"), name("size"), name("duration_s"), name("agent")}
-	}
-	d.PutBytes(n.client, a.client)
-	d.PutBytes(n.method, a.method)
-	d.PutBytes(n.path, a.path)
-	d.PutBytes(n.agent, a.agent)
-	d.PutNum(n.status, float64(a.status))
-	if a.size >= 0 {
-		d.PutNum(n.size, float64(a.size))
-	}
-	if a.seconds >= 0 {
-		d.PutNum(n.seconds, a.seconds)
+	r.web.Put(r.sink.Builder, d, a.Access)
+	if len(a.agent) > 0 {
+		if r.agent == 0 {
+			r.agent = r.sink.Name("agent")
+		}
+		d.PutBytes(r.agent, a.agent)
 	}
 	if a.guessedUnit {
 		r.sink.Problem(d.Line, "The number that ends an access line has no unit. It was read as a duration in microseconds, as Apache writes it.")

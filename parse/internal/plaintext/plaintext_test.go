@@ -18,7 +18,8 @@ func expect(t *testing.T, log, fields, want string) {
 }
 
 func TestTimeLevelAndMessage(t *testing.T) {
-	const at = "1773479107" // 2026-03-14 09:05:07 UTC
+	const at = "1773479107"        // 2026-03-14 09:05:07 UTC
+	const yearless = "-2076504893" // the same, in the year that stands in for none
 	for line, want := range map[string]string{
 		"2026-03-14T09:05:07Z ERROR disk is full":                       at + ",error,disk is full",
 		"2026-03-14 10:05:07 PM +1300 WARN disk is full":                at + ",warning,disk is full",
@@ -41,10 +42,10 @@ func TestTimeLevelAndMessage(t *testing.T) {
 		"E20260314 09:05:07.000000 12 db.cc:40] disk is full":           at + ",error,disk is full",
 		"1773479107 WARN disk is full":                                  at + ",warning,disk is full",
 		"- 1773479107 2026.03.14 rack-1 RAS KERNEL FATAL disk is full":  at + ",error,disk is full",
-		"W0314 09:05:07.000000   12 db.go:40] disk is full":             ",warning,disk is full",
-		"03-14 09:05:07.000  12  34 E Store: disk is full":              ",error,Store: disk is full",
-		"Mar 14 09:05:07 box sshd[12]: error: key is bad":               ",error,key is bad",
-		"Mar 14 09:05:07 box Text Editor[12]: saved":                    ",,saved",
+		"W0314 09:05:07.000000   12 db.go:40] disk is full":             yearless + ",warning,disk is full",
+		"03-14 09:05:07.000  12  34 E Store: disk is full":              yearless + ",error,Store: disk is full",
+		"Mar 14 09:05:07 box sshd[12]: error: key is bad":               yearless + ",error,key is bad",
+		"Mar 14 09:05:07 box Text Editor[12]: saved":                    yearless + ",,saved",
 		"ERROR:root:disk is full":                                       ",error,root:disk is full",
 		"warning: unused name":                                          ",warning,unused name",
 		"main.c:12:3: error: no such type":                              ",error,main.c:12:3: error: no such type",
@@ -53,7 +54,7 @@ func TestTimeLevelAndMessage(t *testing.T) {
 		"2026-03-14 09:05:07 I think so":                                at + ",,I think so",
 		"2026-03-14 09:05:07 job was due at 2020-01-01 00:00:00":        at + ",,job was due at 2020-01-01 00:00:00",
 		"copied 1773479107 bytes":                                       ",,copied 1773479107 bytes",
-		"I saw an ERROR in the log, sadly.":                             ",,I saw an ERROR in the log, sadly.",
+		"I saw an ERROR in the log, sadly.":                             ",error,I saw an ERROR in the log, sadly.",
 		"2026-03-14 09:05:07 state changed to WARNING after two checks": at + ",,state changed to WARNING after two checks",
 	} {
 		expect(t, line+"\n", "time,level,message", want)
@@ -138,4 +139,15 @@ func BenchmarkPlainText(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestLevelsThatAreNoWord(t *testing.T) {
+	expect(t, "<10>1 2026-03-19T12:00:00Z host app 12 - [a b=\"c\"] raid degraded\n<14>Mar 19 12:00:01 host app: fine\n", "level,message", "error,raid degraded; info,fine")
+	expect(t, "INFO:     192.0.2.2:50002 - \"GET /a/42 HTTP/1.1\" 500 Internal Server Error\nINFO:     192.0.2.3:50003 - \"GET /a HTTP/1.1\" 404 Not Found\n",
+		"level,route,client,level_source", "error,/a/:id,192.0.2.2,; info,/a,192.0.2.3,")
+	expect(t, "[GIN] 2026/02/25 - 02:15:20 | 502 | 1.5ms |  192.0.2.1 | GET  \"/u/5f0c2a9e-11aa-4bbb-8ccc-0123456789ab/v2\"\n", "level,route,duration_s", "error,/u/:id/v2,0.0015")
+}
+
+func TestASyslogLineKeepsItsOwnTime(t *testing.T) {
+	expect(t, "Mar  3 10:00:00 web1 cron[1]: started\nMar  3 10:45:00 web1 app[2]: 2026-03-03T08:00:00Z ERROR gone\n", "time_s,level", "0,; 2700,error")
 }

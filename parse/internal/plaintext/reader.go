@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/web"
 )
 
 // mostHeld bounds the records that wait for a later date to show whether the day or the month is first.
@@ -20,7 +21,8 @@ type entry struct {
 
 type reader struct {
 	sink   *format.Sink
-	access accessNames
+	web    web.Writer
+	agent  record.Name
 	stream record.Name
 
 	open  entry // the last line's, which a stack trace may follow
@@ -66,7 +68,7 @@ func (r *reader) Line(l *text.Line) bool {
 // awaitsTrace reports whether the line before l is a warning or an error with no trace yet.
 func (r *reader) awaitsTrace(l *text.Line) bool {
 	d := r.open.draft
-	return d != nil && d.Kind == record.Event && d.Line == l.Number-1 && r.trace.style == noTrace
+	return d != nil && d.Kind == record.Event && d.Line == l.Previous && r.trace.style == noTrace
 }
 
 func (r *reader) begin(l *text.Line, p preamble.Preamble) {
@@ -74,9 +76,10 @@ func (r *reader) begin(l *text.Line, p preamble.Preamble) {
 	message := l.Text[p.End:]
 	if a, ok := readAccess(l.Text, p.End); ok {
 		r.putAccess(d, a)
-		if p.Level == scan.NoLevel {
-			p.Level = a.level()
-		}
+		p.Level = max(p.Level, scan.LevelOfStatus(a.Status))
+	} else if p.Level == scan.NoLevel && preamble.Infer(message) == scan.Error {
+		p.Level = scan.Error
+		d.SetText(record.LevelSource, record.Inferred)
 	}
 	if p.Level >= scan.Warning {
 		d.Kind = record.Event
@@ -94,7 +97,8 @@ func (r *reader) begin(l *text.Line, p preamble.Preamble) {
 		d.PutBytes(r.stream, withoutPID(l.Stream))
 	}
 	if p.Time.Open() {
-		if r.calendar.Observe(p.Time); r.firstDate == "" {
+		r.calendar.Observe(p.Time)
+		if r.firstDate == "" {
 			r.firstDate, r.dateLine = string(p.Spelt), l.Number
 		}
 	}

@@ -6,17 +6,17 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/stack"
 )
 
 // A traceStyle is how a language lays out a stack trace.
 type traceStyle uint8
 
 const (
-	noTrace     traceStyle = iota
-	causeLast              // Python: indented frames, then the exception
-	causeFirst             // Java, JavaScript, C#, Rust: the exception, then indented frames
-	goroutines             // Go: a function, then its file on an indented line
-	pythonStart = "Traceback (most recent call last):"
+	noTrace    traceStyle = iota
+	causeLast             // Python: indented frames, then the exception
+	causeFirst            // Java, JavaScript, C#, Rust: the exception, then indented frames
+	goroutines            // Go: a function, then its file on an indented line
 	// mostSkipped is how many empty lines, or lines that another format took, a trace may have in a row.
 	mostSkipped = 2
 )
@@ -25,14 +25,15 @@ const (
 type trace struct {
 	style       traceStyle
 	first, last int
-	exception   []byte
-	ended       bool // Python's exception has been seen, so only another traceback can follow
+	exception   []byte // the one that was reported
+	cause       []byte // the innermost, where the trace names it
+	ended       bool   // Python's exception has been seen, so only another traceback can follow
 }
 
 // traceAt returns the style of the trace that begins with a line's message, if one does.
 func traceAt(l *text.Line, message []byte) traceStyle {
 	switch {
-	case bytes.HasSuffix(message, []byte(pythonStart)):
+	case bytes.HasSuffix(message, []byte(stack.PythonStart)):
 		return causeLast
 	case scan.HasPrefix(l.Text, "panic: "), scan.HasPrefix(l.Text, "fatal error: "), isGoroutine(l.Text):
 		return goroutines
@@ -63,7 +64,7 @@ func isFrame(b []byte) bool {
 }
 
 func (t *trace) begin(style traceStyle, l *text.Line, message []byte) {
-	*t = trace{style: style, first: l.Number, last: l.Number, exception: t.exception[:0]}
+	*t = trace{style: style, first: l.Number, last: l.Number, exception: t.exception[:0], cause: t.cause[:0]}
 	if style != causeLast {
 		t.exception = append(t.exception, scan.SkipSpace(message)...)
 	}
@@ -71,7 +72,7 @@ func (t *trace) begin(style traceStyle, l *text.Line, message []byte) {
 
 // continues adds l to the trace if it is a part of it.
 func (t *trace) continues(l *text.Line) bool {
-	if t.style == noTrace || l.Number > t.last+1+mostSkipped {
+	if t.style == noTrace || l.Previous > t.last+mostSkipped {
 		return false
 	}
 	var ok bool
@@ -80,6 +81,9 @@ func (t *trace) continues(l *text.Line) bool {
 		ok = t.continuesPython(l)
 	case causeFirst:
 		ok = isIndented(l.Text) || isFrame(l.Text) || hasAnyPrefix(l.Text, "Caused by: ", "Suppressed: ", "... ", "stack backtrace:", "note: ")
+		if cause := stack.CausedBy(l.Text); cause != nil && (!isIndented(l.Text) || l.Text[0] == ' ') { // tabs indent suppressed ones
+			t.cause = append(t.cause[:0], cause...)
+		}
 	default:
 		next := l.Next()
 		ok = isIndented(l.Text) || isGoroutine(l.Text) || hasAnyPrefix(l.Text, "[signal ", "created by ", "exit status ") ||
@@ -98,13 +102,15 @@ func (t *trace) continuesPython(l *text.Line) bool {
 		t.ended = false
 	case t.ended:
 		return false
-	case isIndented(b) || scan.HasPrefix(b, pythonStart):
+	case isIndented(b) || scan.HasPrefix(b, stack.PythonStart):
 	default:
-		name, _, _ := bytes.Cut(b, []byte(":"))
-		if !scan.IsLetter(b[0]) && b[0] != '_' || bytes.IndexByte(name, ' ') >= 0 || bytes.Equal(name, bytes.ToUpper(name)) {
+		if !stack.IsPythonException(b) {
 			return false // the trace is cut off
 		}
 		t.exception, t.ended = append(t.exception[:0], b...), true
+		if len(t.cause) == 0 {
+			t.cause = append(t.cause, b...)
+		}
 	}
 	return true
 }
@@ -132,5 +138,8 @@ func (t *trace) putInto(d *record.Draft) {
 		d.SetBytes(record.Message, t.exception) // it says more than "Traceback"
 	}
 	d.Put("exception", record.Str(string(t.exception)))
+	if !bytes.Equal(t.cause, t.exception) {
+		d.Put("cause", record.Str(string(t.cause)))
+	}
 	t.style = noTrace
 }

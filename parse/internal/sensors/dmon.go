@@ -34,6 +34,8 @@ func (n *nvidia) Line(l *text.Line) bool {
 	switch {
 	case len(b) == 0:
 		return false
+	case n.smiLine(l, b):
+		return true
 	case b[0] == '#' && n.dmonHeader(strings.Fields(strings.ToLower(string(b[1:])))):
 		n.dmon.width = len(l.Text)
 		return true
@@ -45,7 +47,7 @@ func (n *nvidia) Line(l *text.Line) bool {
 }
 
 // dmonTable takes dmon's header from the table reader, which puts each unit after its name.
-func (n *nvidia) dmonTable(h format.Header) format.RowFunc {
+func (n *nvidia) dmonTable(h format.Header) format.RowReader {
 	keys := make([]string, len(h.Cells))
 	for i, cell := range h.Cells {
 		keys[i], _, _ = strings.Cut(strings.ToLower(cell), " (")
@@ -55,10 +57,14 @@ func (n *nvidia) dmonTable(h format.Header) format.RowFunc {
 		return nil
 	}
 	n.dmon.width = 0
-	return func(cells []string, l *text.Line) {
-		n.dmon.cells = append(n.dmon.cells[:0], cells[:min(len(cells), len(n.dmon.columns))]...)
-		n.dmonSample(l, n.dmon.columns)
-	}
+	return dmonRows{n}
+}
+
+type dmonRows struct{ *nvidia }
+
+func (r dmonRows) Row(cells []string, l *text.Line) {
+	r.dmon.cells = append(r.dmon.cells[:0], cells[:min(len(cells), len(r.dmon.columns))]...)
+	r.dmonSample(l, r.dmon.columns)
 }
 
 func (n *nvidia) dmonHeader(keys []string) bool {
@@ -135,18 +141,16 @@ func (n *nvidia) dmonSample(l *text.Line, columns []dmonColumn) {
 		}
 	}
 	d.SetText(record.Throttle, reason)
-	n.placeRow(d, n.gpu(index, true), stamp)
+	n.placeRow(d, n.gpus.get(index, true), stamp)
 	n.sink.Add(d)
 }
 
-// placeRow times a row by its clock or, with none, by counting ticks.
+// placeRow times a row by its clock or, where a pasted command gives the period, by counting ticks.
 func (n *nvidia) placeRow(d *record.Draft, g *gpu, stamp clock.Stamp) {
 	g.place(d, stamp)
-	if stamp.Form == clock.None {
-		d.Set(record.TimeS, float64(g.ticks)*cmp.Or(n.dmon.period, 1))
-		if n.dmon.period > 0 {
-			d.Set(record.WindowS, n.dmon.period)
-		}
+	if stamp.Form == clock.None && n.dmon.period > 0 {
+		d.Set(record.TimeS, float64(g.ticks)*n.dmon.period)
+		d.Set(record.WindowS, n.dmon.period)
 	}
 	g.ticks++
 }

@@ -1,4 +1,4 @@
-// Package sensors reads the output of nvidia-smi and powermetrics.
+// Package sensors reads hardware meters: nvidia-smi, rocm-smi, amd-smi, tegrastats, powermetrics and CodeCarbon.
 package sensors
 
 import (
@@ -10,6 +10,9 @@ import (
 const (
 	nvidiaName = "nvidia-smi"
 	appleName  = "powermetrics"
+	amdName    = "amd-smi"
+	tegraName  = "tegrastats"
+	carbonName = "codecarbon"
 )
 
 // Values of record.Throttle.
@@ -24,11 +27,11 @@ var Formats = []format.Format{
 	{
 		Name:  nvidiaName,
 		Title: "nvidia-smi",
-		How:   "While the model runs: `nvidia-smi --query-gpu=timestamp,index,power.draw,temperature.gpu,clocks.sm,utilization.gpu,memory.used,clocks_event_reasons.active --format=csv -l 1 > gpu.csv`, or `nvidia-smi dmon -o DT`.",
+		How:   "While the model runs: `nvidia-smi --query-gpu=timestamp,index,power.draw,temperature.gpu,clocks.sm,utilization.gpu,memory.used,clocks_event_reasons.active --format=csv -l 1 > gpu.csv`, or `nvidia-smi dmon -o DT`. The table of plain `nvidia-smi` is read too.",
 		Reads: "A sample for each GPU and tick: power, temperature, clock, utilisation, memory and the reason for a lowered clock.",
-		Means: "Power is the board's. Utilisation is the share of time busy, not of capacity. Without a time column, dmon's rows are taken to be a second apart.",
+		Means: "Power is the board's. Utilisation is the share of time busy, not of capacity. Without a time column, dmon's rows have no time until you give their period.",
 		// dmon's padded names are too short for a mark, so a header with no clock comes as a table's.
-		Marks:  []string{"#YYYYMMDD", "#HH:MM:SS", "gtemp mtemp", "mclk pclk", "nvidia-smi dmon"},
+		Marks:  []string{"#YYYYMMDD", "#HH:MM:SS", "gtemp mtemp", "mclk pclk", "nvidia-smi dmon", "| NVIDIA-SMI "},
 		Traits: record.Traits{Class: record.Sensor},
 		New:    func(sink *format.Sink) format.Reader { return &nvidia{sink: sink} },
 	},
@@ -41,5 +44,34 @@ var Formats = []format.Format{
 		Marks:  []string{"Sampled system activity", "Combined Power (", "ANE Power:", "GPU HW active", "GPU Power:", "<key>elapsed_ns</key>"},
 		Traits: record.Traits{Class: record.Sensor},
 		New:    func(sink *format.Sink) format.Reader { return &powermetrics{sink: sink, names: dialect.Names{}} },
+	},
+	{
+		Name:   amdName,
+		Title:  "amd-smi and rocm-smi",
+		How:    "While the model runs: `amd-smi monitor --watch 1 > gpu.txt`. The table, list, CSV and JSON of `rocm-smi` are read too, but have no clock.",
+		Reads:  "A sample for each GPU and tick: power, temperature, clock, utilisation and memory.",
+		Means:  "Power is the GPU package's. The temperature is the hot spot's for amd-smi, and the edge's for rocm-smi where it has one.",
+		Traits: record.Traits{Class: record.Sensor},
+		Marks:  []string{"ROCm System Management Interface", "Concise Info", " GFX_CLK", " GFX_CLOCK", "VRAM_USAGE", ": Temperature (Sensor", "Package Power (W):", ": GPU use (%)"},
+		New:    func(sink *format.Sink) format.Reader { return &amd{sink: sink} },
+	},
+	{
+		Name:   tegraName,
+		Title:  "tegrastats",
+		How:    "While the model runs on a Jetson: `tegrastats --interval 1000 --logfile power.txt`.",
+		Reads:  "A sample for each line: power, the GPU's temperature, clock and utilisation, and the memory in use.",
+		Means:  "Power is the module's input rail or, on a board with none, the sum of its rails. Memory is the whole board's, which the CPU shares.",
+		Traits: record.Traits{Class: record.Sensor},
+		Marks:  []string{"GR3D_FREQ", "MB (lfb "},
+		New:    func(sink *format.Sink) format.Reader { return &tegrastats{sink: sink} },
+	},
+	{
+		Name:   carbonName,
+		Title:  "CodeCarbon",
+		How:    "Open the `emissions.csv` that CodeCarbon writes.",
+		Reads:  "A meter's summary for each row: its energy, duration and mean power.",
+		Means:  "Energy is that of the CPU, GPU and memory together, as CodeCarbon measured or estimated it.",
+		Traits: record.Traits{Class: record.Sensor},
+		New:    func(sink *format.Sink) format.Reader { return &codeCarbon{sink: sink} },
 	},
 }

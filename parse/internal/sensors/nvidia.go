@@ -16,14 +16,15 @@ const (
 	pauseFactor = 10
 )
 
-// nvidia reads nvidia-smi's CSV and dmon.
+// nvidia reads nvidia-smi's CSV, its table and dmon.
 type nvidia struct {
 	sink *format.Sink
-	gpus map[string]*gpu
+	gpus gpus
+	smi  smi
 	dmon dmon
 }
 
-func (*nvidia) Close() {}
+func (n *nvidia) Close() { n.releaseSMI(clock.Stamp{}) }
 
 // A gpu is one series of samples.
 type gpu struct {
@@ -33,19 +34,22 @@ type gpu struct {
 	ticks   int
 }
 
-// gpu returns the series with an index, or with any other identity, which is numbered as it comes.
-func (n *nvidia) gpu(id string, isIndex bool) *gpu {
-	g := n.gpus[id]
-	if g == nil {
-		if n.gpus == nil || len(n.gpus) == maxGPUs {
-			n.gpus = map[string]*gpu{}
-		}
-		id = strings.Clone(id)
-		if g = (&gpu{name: "GPU " + id}); !isIndex {
-			g.name = "GPU " + strconv.Itoa(len(n.gpus))
-		}
-		n.gpus[id] = g
+// gpus are the series of one source, by their identities.
+type gpus map[string]*gpu
+
+// get returns the series with an index, or with any other identity, which is numbered as it comes.
+func (all *gpus) get(id string, isIndex bool) *gpu {
+	if g := (*all)[id]; g != nil {
+		return g
 	}
+	if *all == nil || len(*all) == maxGPUs {
+		*all = gpus{}
+	}
+	g := &gpu{name: "GPU " + id}
+	if !isIndex {
+		g.name = "GPU " + strconv.Itoa(len(*all))
+	}
+	(*all)[strings.Clone(id)] = g
 	return g
 }
 

@@ -1,6 +1,7 @@
 package sensors
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,8 @@ import (
 	"tokscope/parse/internal/format"
 )
 
-// sameTick is the most seconds between two GPUs' rows of one tick, for a table that does not name them.
+// sameTick is the most seconds between two GPUs' rows of one tick, for a table that does not number
+// them and whose first rows show no pattern.
 const sameTick = 0.015
 
 var (
@@ -53,12 +55,15 @@ type query struct {
 	columns           []queryColumn
 	time, index, uuid int // columns, or -1
 	lastAt            float64
+	name              int     // a column, or -1
+	firstName         string  // that of the first GPU
+	sameTick          float64 // as the constant, but for this table; 0 until its first row
 	inTick            int
 	scratch           []byte
 }
 
-// Table takes a header with nvidia-smi's own names.
-func (n *nvidia) Table(h format.Header) format.RowFunc {
+// Header takes a header with nvidia-smi's own names.
+func (n *nvidia) Header(h format.Header) format.RowReader {
 	keys := make([]string, len(h.Cells))
 	for i, cell := range h.Cells {
 		keys[i], _, _ = strings.Cut(strings.ToLower(cell), "[")
@@ -68,6 +73,7 @@ func (n *nvidia) Table(h format.Header) format.RowFunc {
 		return n.dmonTable(h)
 	}
 	q := &query{nvidia: n, time: slices.Index(keys, "timestamp"), index: slices.Index(keys, "index")}
+	q.name = slices.Index(keys, "name")
 	q.uuid = slices.IndexFunc(keys, func(key string) bool { return key == "uuid" || key == "pci.bus_id" || key == "serial" })
 	for i, key := range keys {
 		c := queryColumn{name: n.sink.Name(h.Cells[i]), quantity: quantities[key], isText: key == "driver_version" || i == q.uuid}
@@ -81,10 +87,10 @@ func (n *nvidia) Table(h format.Header) format.RowFunc {
 		}
 		q.columns = append(q.columns, c)
 	}
-	return q.row
+	return q
 }
 
-func (q *query) row(cells []string, l *text.Line) {
+func (q *query) Row(cells []string, l *text.Line) {
 	if last := len(cells) - 1; last >= 0 && l.Unended && !isWhole(cells[last], l) {
 		cells = cells[:last]
 	}
@@ -110,7 +116,7 @@ func (q *query) row(cells []string, l *text.Line) {
 	}
 	d.SetText(record.Throttle, reason)
 	stamp := q.stamp(cells, l)
-	q.gpuOf(cells, stamp).place(d, stamp)
+	q.gpuOf(cells, stamp, l).place(d, stamp)
 	q.sink.Add(d)
 }
 
@@ -154,19 +160,62 @@ func (q *query) stamp(cells []string, l *text.Line) clock.Stamp {
 	return stamp
 }
 
-func (q *query) gpuOf(cells []string, stamp clock.Stamp) *gpu {
+func (q *query) gpuOf(cells []string, stamp clock.Stamp, l *text.Line) *gpu {
 	switch {
 	case q.index >= 0 && q.index < len(cells):
-		return q.gpu(cells[q.index], true)
+		return q.gpus.get(cells[q.index], true)
 	case q.uuid >= 0 && q.uuid < len(cells):
-		return q.gpu(cells[q.uuid], false)
+		return q.gpus.get(cells[q.uuid], false)
+	}
+	name := ""
+	if q.name >= 0 && q.name < len(cells) {
+		name = cells[q.name]
+	}
+	isFirst := q.sameTick == 0
+	if isFirst {
+		q.firstName, q.sameTick = strings.Clone(name), q.tickGap(stamp, l)
 	}
 	// A clock that was cut to whole seconds cannot tell ticks from GPUs.
-	if gap := stamp.Seconds - q.lastAt; q.time >= 0 && gap >= 0 && gap < sameTick && stamp.Seconds != float64(int64(stamp.Seconds)) {
+	hasFraction := stamp.Seconds != float64(int64(stamp.Seconds))
+	gap := stamp.Seconds - q.lastAt
+	if !isFirst && (name != q.firstName || q.time >= 0 && gap >= 0 && gap < q.sameTick && hasFraction) {
 		q.inTick++
 	} else {
 		q.inTick = 0
 	}
 	q.lastAt = stamp.Seconds
-	return q.gpu(strconv.Itoa(q.inTick), true)
+	return q.gpus.get(strconv.Itoa(q.inTick), true)
+}
+
+// tickGap returns the seconds that part the rows of one tick from the next tick. The rows after the
+// first must come in bursts of one length, far apart.
+func (q *query) tickGap(first clock.Stamp, l *text.Line) float64 {
+	const apart = 3 // how many times longer the gap between ticks is than any within one
+	var gaps []float64
+	last := first.Seconds
+	for next := range l.Ahead() {
+		cells := bytes.Split(next.Full, []byte(","))
+		if q.time < 0 || q.time >= len(cells) {
+			break
+		}
+		stamp, n := clock.Parse(scan.Trim(cells[q.time]))
+		if n == 0 {
+			break
+		}
+		gaps, last = append(gaps, stamp.Seconds-last), stamp.Seconds
+	}
+	if len(gaps) == 0 {
+		return sameTick
+	}
+	limit := slices.Max(gaps) / apart
+	count := 1 + slices.IndexFunc(gaps, func(gap float64) bool { return gap >= limit })
+	if count < 2 || len(gaps) < 2*count-1 {
+		return sameTick
+	}
+	for i, gap := range gaps {
+		if endsTick := (i+1)%count == 0; endsTick != (gap >= limit) {
+			return sameTick
+		}
+	}
+	return limit
 }

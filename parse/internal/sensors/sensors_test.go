@@ -49,9 +49,9 @@ func TestDmon(t *testing.T) {
 func TestDmonWithoutADate(t *testing.T) {
 	expect(t, "#Time gpu pwr gtemp mtemp\n10:00:00 0 48 52 -\n10:00:03 0 60 53 -\n", record.Sample, "power_w=48, time_s=0", "power_w=60, window_s=3")
 	expect(t, family.Sample(t, "synthetic-dmon-plain.txt"), record.Sample,
-		"format=nvidia-smi, series=GPU 0, clock_mhz=1950", "series=GPU 1, time_s=0", "power_w=349, time_s=1", "clock_mhz=225")
+		"format=nvidia-smi, series=GPU 0, clock_mhz=1950", "series=GPU 1, !time_s", "power_w=349, !time_s", "clock_mhz=225")
 	const rows = "# gpu pwr gtemp mtemp\n0 48 52 -\n1 30 40 -\n0 60 53 -\n"
-	expect(t, rows, record.Sample, "time_s=0", "series=GPU 1, time_s=0", "time_s=1, !window_s")
+	expect(t, rows, record.Sample, "!time_s", "series=GPU 1, !time_s", "!time_s, !window_s")
 	expect(t, "$ nvidia-smi dmon -d 5\n"+rows, record.Sample, "time_s=0", "time_s=0", "time_s=5, window_s=5")
 }
 

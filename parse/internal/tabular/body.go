@@ -39,7 +39,7 @@ func (r *reader) row(l *text.Line) bool {
 	if !whole || t.closed && end != closedEnd {
 		return false
 	}
-	if next := l.Next(); t.sep == '|' && next != nil && r.last != l.Number-1 && l.Number != t.line && isRule(next.Text) && !t.fits(cells) {
+	if next := l.Next(); t.sep == '|' && next != nil && r.last != l.Previous && l.Number != t.line && isRule(next.Text) && !t.fits(cells) {
 		return false
 	}
 	if t.shapes == nil {
@@ -48,7 +48,7 @@ func (r *reader) row(l *text.Line) bool {
 		t.shapes = y.shapes(len(t.names))
 	}
 	if t.figures() == 0 {
-		if r.strays > 0 || r.last < l.Number-1 && t.sep == '|' {
+		if r.strays > 0 || r.last < l.Previous && t.sep == '|' {
 			return false
 		}
 	} else if !t.fits(cells) {
@@ -69,7 +69,7 @@ func (r *reader) oddRow(l *text.Line) bool {
 	if len(cells) == 0 || scan.HasPrefix(b, "# ") || t.shapes == nil && !t.framed {
 		return false
 	}
-	adjacent := r.strays == 0 && r.last == l.Number-1
+	adjacent := r.strays == 0 && r.last == l.Previous
 	agree, differ := t.agreement(cells)
 	switch n := len(t.names); {
 	case whole && slices.EqualFunc(cells, t.names, func(c []byte, name string) bool { return string(c) == name }):

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/vocab"
 )
 
 // A row is cells. They point into a line or into a splitter's scratch space.
@@ -42,6 +43,9 @@ func shapeOf(c []byte) shape {
 		return moment
 	}
 	rest = scan.SkipSpace(rest)
+	if len(rest) > 1 && !scan.IsLetter(rest[0]) && isRange(c) {
+		return number
+	}
 	for i, b := range rest {
 		if b == '(' || scan.StartsSpread(rest[i:]) {
 			return number
@@ -54,6 +58,12 @@ func shapeOf(c []byte) shape {
 		return word
 	}
 	return number
+}
+
+func isRange(c []byte) bool {
+	var notation scan.Notation
+	f, ok := notation.Figure(c, false)
+	return ok && f.Form == scan.Range
 }
 
 // isMoment reports whether c is digits in three or more parts, as dates and times are.
@@ -133,4 +143,28 @@ func hasClock(c []byte) bool {
 func isPair(c []byte) bool {
 	i := bytes.IndexAny(c, "=(")
 	return i >= 0 && c[i] == '='
+}
+
+// areKnownNames reports whether cells are a header although some are numbers or hold a colon, as in
+// "model,512,decode_tps" and "time: s": the vocabulary knows at least two of them, and a third of all.
+func areKnownNames(cells row) bool {
+	const mostCells = 100 // that are looked at
+	cells = cells[:min(len(cells), mostCells)]
+	var usual row
+	for _, c := range cells {
+		_, n := scan.Int(c)
+		if isLabelled := bytes.Contains(c, []byte(": ")) && !scan.IsDigit(c[len(c)-1]) && bytes.Count(c, []byte(" ")) < 3; n < len(c) && !isLabelled {
+			usual = append(usual, c)
+		}
+	}
+	if len(usual) == len(cells) || !areNames(usual) {
+		return false
+	}
+	known := 0
+	for _, c := range usual {
+		if vocab.Knows(string(c)) {
+			known++
+		}
+	}
+	return known >= 2 && known*3 >= len(usual)
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
 
 const (
-	maxColumns       = 2000
-	longestHeader    = 64 << 10
+	maxColumns       = record.MaxNames
+	longestHeader    = 512 << 10
 	longestFirstCell = 128
 )
 
@@ -91,11 +92,11 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	if next == nil {
 		return nil
 	}
-	ruled := isRule(next.Text) && next.Number == l.Number+1
+	ruled := isRule(next.Text) && next == l.Next()
 	if lay.sep != '|' && !ruled && !mayFollow(next, lay.sep) && bytes.Count(b, []byte(" ")) > bytes.Count(b, []byte{lay.sep}) {
 		return nil
 	}
-	if first := bytes.IndexByte(b, lay.sep); lay.sep != '|' && bytes.Contains(b[:first], []byte(": ")) {
+	if first := bytes.IndexByte(b, lay.sep); lay.sep != '|' && bytes.Contains(b[:first], []byte(": ")) && bytes.Contains(b, []byte{lay.sep, ' '}) {
 		return nil // a message
 	}
 	cells, end := d.head.split(b, lay)
@@ -107,7 +108,7 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 			return t
 		}
 	}
-	if !areNames(cells) {
+	if !areNames(cells) && !areKnownNames(cells) {
 		return d.headless(l, cells, lay)
 	}
 	if first, ok := bytes.CutPrefix(cells[0], []byte("# ")); ok {
@@ -120,6 +121,7 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	switch {
 	case figures > 0 && leading > 0 && (terse || figures > 1 || rows > 1 && (!slices.ContainsFunc(t.names, hasSpace) || t.familiar())),
 		figures > 1 && terse && len(cells) > 3,
+		rows == 1 && leading == 1 && terse && len(cells) > 2 && t.familiar() && bytes.Count(next.Text, []byte(`"`))%2 == 1, // its first row goes on for longer than can be seen
 		leading > 2 && terse && len(cells) > 2 && bytes.Count(b, []byte(" ")) < len(cells) && !bytes.ContainsAny(b, "0123456789/:<>[]{}"):
 		return t
 	}

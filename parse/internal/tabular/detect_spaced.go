@@ -17,6 +17,9 @@ func (d *detector) declared(l *text.Line, names []byte) *table {
 		return nil
 	}
 	for _, sep := range []byte("\t,;| ") {
+		if sep == ' ' && string(header[0]) == "date" && string(header[1]) == "time" {
+			header = header[1:] // as in IIS's logs: a date and its time are one cell
+		}
 		t := newTable(layout{sep: sep}, header, l.Number)
 		if rows, _, _ := d.sample(t, l); rows > 0 {
 			return t
@@ -182,7 +185,8 @@ func (d *detector) confirm(t *table, l *text.Line) bool {
 		}
 	}
 	n := len(t.names)
-	switch t.leading = leading; {
+	t.leading = leading
+	switch {
 	case leading == 0 || figures == 0 || d.labelled(t, l):
 		return false
 	case t.ruled:

@@ -79,7 +79,7 @@ func (r *reader) Line(l *text.Line) bool {
 // mayHeadAnother reports whether l, which began no table, still looks like the header of one.
 // The rows below it would then get the open table's names.
 func (r *reader) mayHeadAnother(l *text.Line) bool {
-	return l.Number == r.detector.lastBreak+1 && len(r.spacer.words(l.Text, 2)) > 2 && areNames(r.spacer.cut(l.Text)) && !startsFigure(l.Text)
+	return l.Previous == r.detector.lastBreak && len(r.spacer.words(l.Text, 2)) > 2 && areNames(r.spacer.cut(l.Text)) && !startsFigure(l.Text)
 }
 
 func (r *reader) Close() {
@@ -97,7 +97,7 @@ func (r *reader) end() {
 
 // furniture claims the rules and empty rows in and above a table.
 func (r *reader) furniture(l *text.Line) bool {
-	if r.table != nil && r.strays == 0 && r.last == l.Number-1 {
+	if r.table != nil && r.strays == 0 && r.last == l.Previous {
 		r.last = l.Number
 		return true
 	}
@@ -142,8 +142,8 @@ func (r *reader) begin(l *text.Line) bool {
 	if t.headless {
 		header.Cells = t.fieldNames()
 	}
-	if read := r.sink.OfferTable(header); read != nil {
-		r.consumer = &engineRows{read: read}
+	if rows := r.sink.OfferHeader(header); rows != nil {
+		r.consumer = &engineRows{reader: rows}
 	} else {
 		r.consumer = newGeneralRows(r.sink, r.in, t)
 	}
@@ -157,7 +157,7 @@ func (r *reader) interrupts(t *table, l *text.Line) bool {
 	if open == nil || t.ruled || t.headless || t.layout != open.layout || !slices.Equal(t.shapes, open.shapes) || l.Text[0] == '#' {
 		return false
 	}
-	afterBreak := l.Number-r.last-1 > r.strays
+	afterBreak := r.detector.lastBreak > r.last
 	return !afterBreak && t.names[0] != open.names[0] && (!vocab.Knows(t.names[0]) || !t.familiar())
 }
 

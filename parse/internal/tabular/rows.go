@@ -1,7 +1,6 @@
 package tabular
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type consumer interface {
 
 // engineRows hands rows to an engine's reader.
 type engineRows struct {
-	read   format.RowFunc
+	reader format.RowReader
 	joined []byte
 	cells  []string
 }
@@ -37,7 +36,7 @@ func (e *engineRows) row(cells row, l *text.Line) {
 	for _, c := range cells {
 		e.cells, rest = append(e.cells, rest[:len(c)]), rest[len(c):]
 	}
-	e.read(e.cells, l)
+	e.reader.Row(e.cells, l)
 }
 
 func (e *engineRows) close() {}
@@ -141,10 +140,10 @@ func (g *generalRows) add(r heldRow) {
 // end adds the row, given its first cell and the time of its line.
 func (g *generalRows) end(first []byte, time clock.Stamp) {
 	if len(first) > 0 && scan.IsLetter(first[0]) {
-		g.in.Words(leadingWord(first))
+		g.in.Label(g.columns[0], first)
 	}
 	g.in.Stamp(time)
-	g.sink.Add(g.in.End())
+	g.in.Add(g.in.End())
 }
 
 // checkFigure reports the first word in a column of numbers, since its row has no figure there.
@@ -154,15 +153,6 @@ func (g *generalRows) checkFigure(i int, c []byte, line int) {
 		g.numeric[i] = false
 		g.sink.Problem(line, "In the column %q, \"%.*s\" is not a number. Such cells are kept as text.", g.names[i], longestShown, c)
 	}
-}
-
-// leadingWord returns the word that may say what a row is: "Median (3 runs)" is one, "Qwen Max" is not.
-func leadingWord(c []byte) []byte {
-	i := bytes.IndexByte(c, ' ')
-	if i < 0 || len(c) >= i+3 && bytes.EqualFold(c[i:i+3], []byte(" up")) {
-		return c
-	}
-	return c[:i]
 }
 
 func (g *generalRows) close() {

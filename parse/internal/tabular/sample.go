@@ -53,7 +53,7 @@ func (d *detector) eachAhead(t *table, l *text.Line, visit func(cells row, ok bo
 			cells, end = d.ahead.split(b, t.layout)
 			quoted = end == inQuotes
 			cells = t.pad(cells)
-			ok = len(cells) == len(t.names) || quoted && len(cells) > 1 && len(cells) < len(t.names)
+			ok = len(cells) == len(t.names) || quoted && len(cells) < len(t.names)
 		}
 		if !visit(cells, ok) {
 			return

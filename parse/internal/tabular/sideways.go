@@ -64,7 +64,7 @@ func (g *generalRows) addStatistics() {
 			g.in.Cell(g.in.Column(stat+" "+g.names[i]), c)
 		}
 	}
-	g.sink.Add(g.in.End())
+	g.in.Add(g.in.End())
 }
 
 // hasTextCase reports whether a column that would be a case has no figure in it.
@@ -115,7 +115,7 @@ func (g *generalRows) addSideways() {
 			g.sink.At = g.held[0].line
 			g.in.CellText(g.in.Column("column"), g.names[i])
 			g.addColumn(i, unit)
-			g.sink.Add(g.in.End())
+			g.in.Add(g.in.End())
 		case aValue, aStatistic:
 			shared = append(shared, i)
 		}
@@ -125,7 +125,7 @@ func (g *generalRows) addSideways() {
 		for _, i := range shared {
 			g.addColumn(i, unit)
 		}
-		g.sink.Add(g.in.End())
+		g.in.Add(g.in.End())
 	}
 }
 

@@ -31,7 +31,7 @@ var byteClasses = func() (t [256]uint8) {
 func (r *reader) usualRow(l *text.Line) bool {
 	g, ok := r.consumer.(*generalRows)
 	t, b := r.table, l.Text
-	if !ok || !g.settled || t.sep == ' ' || t.sep == '|' || r.last != l.Number-1 || l.Next() == nil || b[0] == '#' || t.headless {
+	if !ok || !g.settled || t.sep == ' ' || t.sep == '|' || r.last != l.Previous || l.Next() == nil || b[0] == '#' || t.headless {
 		return false
 	}
 	b = t.text(l)

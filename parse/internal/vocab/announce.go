@@ -2,6 +2,7 @@ package vocab
 
 import (
 	"bytes"
+	"unicode"
 
 	"tokscope/internal/model/scan"
 )
@@ -49,7 +50,7 @@ func announcedModel(b []byte) []byte {
 	const mostWords = 5
 	switch spaces := bytes.Count(name, []byte(" ")); {
 	case bytes.ContainsAny(name, ",|=") || bytes.Contains(name, []byte(": ")):
-	case labelled && spaces < mostWords:
+	case labelled && spaces < mostWords && bytes.ContainsFunc(name, unicode.IsLetter): // lscpu has "Model: 106"
 		return name
 	case spaces == 0 && len(name) > 0 && scan.IsLetter(name[0]) && bytes.ContainsAny(name, "0123456789") &&
 		(named && end > 0 || string(verb) == "benchmarking" && !IsSubject(string(name)) && !Knows(string(name))):

@@ -16,11 +16,12 @@ func (in *Interpreter) apply(e evidence) {
 	for i := range in.values {
 		v := &in.values[i]
 		switch s := v.sense; {
+		case s.gpu > 0 && s.use == hardware:
 		case s.use == stepCount:
 			steps = v
 		case s.use == unclear && s.ideas&output != 0 && e.loadTest && s.namesTokens && d.Kind == record.Summary:
 			s.why = "beside a rate of requests, it is that of all streams"
-			in.choose(record.OutputThroughput.With(s.stat), v)
+			in.choose(record.OutputThroughput.With(s.stat), i)
 		case s.use == unclear && vague == nil && in.row.tags&(prefillTag|decodeTag) == 0:
 			vague = v
 		default:
@@ -28,12 +29,15 @@ func (in *Interpreter) apply(e evidence) {
 				if !s.hasStat && d.Kind == record.Summary && f.Unit() != record.Count && (f.Unit() != record.Tokens || rowStat == record.SD) {
 					f = f.With(rowStat)
 				}
-				in.choose(f, v)
+				in.choose(f, i)
 			}
 		}
 	}
 	for _, c := range in.chosen {
-		in.set(c.field, c.value)
+		in.set(c.field, &in.values[c.value])
+	}
+	if d.Kind != record.Other && d.Kind != record.Event {
+		in.applyGPUs()
 	}
 	if d.Kind == record.Summary {
 		in.promoteMedians()
@@ -52,11 +56,12 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 	}
 	switch {
 	case kind == record.Sample && f == record.TotalS && s.use == inRun && s.ideas&^(elapsed|timing|wall) == 0:
-		if s.unit == nil {
+		if !s.unitGiven {
+			s.settled = true
 			s.unit, s.why = scan.Seconds, "no unit is given; a sensor's clock is taken to be in seconds"
 		}
 		return record.TimeS, true
-	case s.use == ordinary || s.use == unclear || s.unit == nil && f.Unit() == record.Seconds && !s.byUser:
+	case s.use == ordinary || s.use == unclear || s.lacksUnit():
 		return 0, false
 	case s.byUser:
 	case s.use == inMeter:
@@ -117,36 +122,58 @@ func (in *Interpreter) timesOnlyPrefill() bool {
 
 type choice struct {
 	field record.Field
-	value *value
+	value int // its index
 }
 
-func (in *Interpreter) choose(f record.Field, v *value) {
+func (in *Interpreter) choose(f record.Field, index int) {
 	for i := range in.chosen {
 		if c := &in.chosen[i]; c.field == f {
-			if v.sense.rank < c.value.sense.rank {
-				c.value, v = v, c.value
+			if in.values[index].sense.rank < in.values[c.value].sense.rank {
+				c.value, index = index, c.value
 			}
-			v.sense.outranked = true
+			in.values[index].sense.outranked = true
 			return
 		}
 	}
-	in.chosen = append(in.chosen, choice{f, v})
+	in.chosen = append(in.chosen, choice{f, index})
 }
 
 func (in *Interpreter) set(f record.Field, v *value) {
 	s := v.sense
-	u := s.unit
-	if u == nil && f.Unit() == record.Fraction || u == scan.Fraction && v.number > 1 && !s.byUser {
-		u = s.settleShare(v.number)
+	if in.isUnmeasured(f.Base(), v) {
+		s.unmeasured = true
+		return
 	}
-	if v.number < 0 && f.Base() != record.TempC {
-		return // -1 is how scripts write "not measured"
-	}
-	in.draft.Set(f, u.Convert(v.number))
-	if v.form == scan.WithSpread {
+	u := s.unitFor(v.number)
+	switch v.form {
+	case scan.Range:
+		in.draft.Set(f.With(record.Min), u.Convert(v.number))
+		in.draft.Set(f.With(record.Max), u.Convert(v.other))
+	case scan.WithSpread:
+		in.draft.Set(f, u.Convert(v.number))
 		in.draft.Set(f.With(record.SD), u.Convert(v.other))
+	default:
+		in.draft.Set(f, u.Convert(v.number))
 	}
 	s.applied, s.appliedAs = true, f
+}
+
+// isUnmeasured reports whether a value is the -1 or the 0 that scripts write for "not measured".
+func (in *Interpreter) isUnmeasured(f record.Field, v *value) bool {
+	if v.number != 0 || v.form == scan.Range || v.sense.stat == record.SD {
+		return v.number < 0 && f != record.TempC
+	}
+	switch f {
+	case record.TTFTS, record.TPOTS, record.ITLS, record.TotalS, record.TempC, record.OverallTPS:
+		return true
+	case record.PrefillS: // beside a speed, it shows that the speed means nothing
+		return in.known(record.PrefillTPS) == 0
+	case record.DecodeS:
+		return in.known(record.DecodeTPS) == 0
+	case record.PowerW, record.EnergyJ, record.ClockMHz, record.MemoryBytes, record.GPUUtil:
+		return in.draft.Kind != record.Sample // an idle device may read 0
+	}
+	return false
 }
 
 // promoteMedians makes a median the field's own value where it is the only figure given.

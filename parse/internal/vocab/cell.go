@@ -53,12 +53,14 @@ func (in *Interpreter) Cell(c *Column, text []byte) {
 		in.notation.Seen |= scan.Point * scan.Marks(min(others, 1))
 	}
 	switch {
+	case !c.sampled:
+		in.Number(c, c.lastNumber)
 	case c.used && c.quiet:
 		c.repeats = w
 		in.draft.PutNum(c.stored, c.lastNumber)
-	case c.used && c.name.part == noPart:
+	case c.used && c.name.part == noPart && c.log == noLogField:
 		in.draft.PutNum(c.stored, c.lastNumber)
-		in.values = append(in.values, value{sense: &c.bare, number: c.lastNumber})
+		in.values = append(in.values, value{sense: c.bare, number: c.lastNumber})
 	default:
 		in.Number(c, c.lastNumber)
 	}
@@ -112,12 +114,12 @@ func (in *Interpreter) longCell(c *Column, text []byte) {
 	case n == len(text):
 		in.notePoint(hasPoint)
 		in.Number(c, v)
-	case c.name.part == stampPart && n <= len("2026") && (text[n] == '-' || text[n] == ':' || text[n] == '/'):
+	case c.name.part.isTime() && n <= len("2026") && (text[n] == '-' || text[n] == ':' || text[n] == '/'):
 		in.text(c, text)
 	default:
 		if u := c.unitOf(text[n:]); u != nil && c.accepts(u) {
 			in.notePoint(hasPoint)
-			in.figure(c, scan.Figure{Value: v, Unit: u})
+			in.figure(c, scan.Figure{Value: v, Unit: u}, text)
 		} else {
 			in.otherCell(c, text)
 		}
@@ -134,14 +136,14 @@ func (in *Interpreter) otherCell(c *Column, text []byte) {
 		return
 	}
 	if f, ok := in.readFigure(c, text); ok {
-		in.figure(c, f)
+		in.figure(c, f, text)
 		return
 	}
 	var lower [len("false")]byte
 	switch word := scan.Lower(lower[:], text); {
 	case string(word) == "true" || string(word) == "false":
 		in.Flag(c, len(word) == len("true"))
-	case scan.IsBlank(text) && (string(word) != "none" || !c.quiet):
+	case scan.IsBlank(text) && (string(word) != "none" || c.isMeaningful()):
 	default:
 		in.text(c, text)
 	}
@@ -151,26 +153,35 @@ func (in *Interpreter) readFigure(c *Column, text []byte) (scan.Figure, bool) {
 	if scan.IsLetter(text[0]) || c.verbatim || scan.IsPadded(text) && c.bare.use == ordinary {
 		return scan.Figure{}, false
 	}
-	if !c.quiet {
+	if c.isMeaningful() {
 		text = undecorated(text)
 	}
 	f, ok := in.notation.Figure(text, c.isCount())
 	if in.notation.Guessed && in.guessLine == 0 {
 		in.guessLine = in.sink.At
 	}
-	return f, ok && c.accepts(f.Unit) && f.Form != scan.Range
+	return f, ok && c.accepts(f.Unit) && (f.Form != scan.Range || c.sense(f.Unit).use != ordinary && !c.name.hasStat && c.name.part == noPart)
 }
 
-func (in *Interpreter) figure(c *Column, f scan.Figure) {
+func (in *Interpreter) figure(c *Column, f scan.Figure, text []byte) {
 	if f.Unit == nil && f.Form == scan.Single {
 		in.Number(c, f.Value)
 		return
 	}
 	in.use(c)
-	if f.Unit == nil {
+	if !c.sampled {
+		c.sample(string(text))
+	}
+	switch {
+	case f.Form == scan.Range:
+		in.draft.PutBytes(c.stored, text)
+	case f.Unit == nil:
 		in.draft.PutNum(c.stored, f.Value)
-	} else {
+	default:
 		in.draft.PutNum(c.stored, c.inShownUnit(f))
+	}
+	if c.log != noLogField {
+		in.noteLogNumber(c, f.Value, f.Unit)
 	}
 	if s := c.sense(f.Unit); s.use != ordinary {
 		in.values = append(in.values, value{s, f.Value, f.Other, f.Form})
@@ -183,9 +194,18 @@ func (in *Interpreter) text(c *Column, text []byte) {
 	}
 	in.use(c)
 	in.draft.PutBytes(c.stored, text)
-	if c.name.part != noPart || c.fix != nil {
+	if !c.sampled {
+		c.sample(string(text))
+	}
+	if c.log != noLogField || c.messageRank >= 0 {
+		in.noteLogText(c, text)
+	}
+	if scan.IsDigit(text[len(text)-1]) && !c.name.part.isTime() {
+		in.noteRepeatLabel(c, text)
+	}
+	if c.name.part != noPart {
 		in.applyTextRole(c, text)
-	} else if !c.quiet && IsFailure(text) {
+	} else if c.bare.use != ordinary && IsFailure(text) {
 		in.row.tags |= failedTag
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/input/preamble"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
@@ -15,7 +16,7 @@ type Column struct {
 	name   name
 	fix    *correction // the user's, or nil
 
-	bare      sense // for cells with no unit
+	bare      *sense // for cells with no unit
 	withUnits []*unitSense
 	// quiet says that a number with no unit means nothing to us, which is the commonest case.
 	quiet bool
@@ -23,6 +24,13 @@ type Column struct {
 	verbatim bool
 	// shown is the unit of the first cell that had one. Later cells are stored in it too.
 	shown *scan.Unit
+
+	log         logField
+	messageRank int // see preamble.MessageRank
+
+	samples []string // its first few different values
+	sampled bool     // it has been asked for them often enough
+	looks   int
 
 	lastSuffix string
 	lastUnit   *scan.Unit
@@ -36,7 +44,7 @@ type Column struct {
 
 type unitSense struct {
 	inCell *scan.Unit
-	sense
+	*sense
 }
 
 // Name returns the source's name.
@@ -70,10 +78,13 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 	}
 	stored := in.sink.Name(text)
 	if stored == record.NoName {
-		return &in.dropped
+		return in.dropped
 	}
 	key = columnKey{strings.Clone(label), strings.Clone(text)}
 	n := parseName(text)
+	if meaning, ok := replyName(text); ok {
+		n = parseName(meaning)
+	}
 	if label != "" {
 		joined := parseName(label + " " + text)
 		if n.ideas != 0 || n.strange > 0 || !n.hasStat || joined.strange > 0 || n.sense(nil).use == hardware {
@@ -87,7 +98,20 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 		c.name.part = c.fix.part()
 	}
 	c.bare = c.newSense(nil)
-	c.quiet = c.bare.use == ordinary && c.name.part == noPart
+	c.bare.wholePrompt = countsWholePrompt(text)
+	c.log, c.messageRank = logFieldNamed(text, split(text[:min(len(text), longestName)])), -1
+	if rank, sure := preamble.MessageRank(text); c.fix == nil || c.fix.unitOnly {
+		c.messageRank = rank
+		if sure {
+			c.name.part = messagePart
+		}
+	} else {
+		c.log = noLogField
+	}
+	if c.name.part == messagePart {
+		c.messageRank = max(c.messageRank, 0)
+	}
+	c.quiet = c.bare.use == ordinary && c.name.part == noPart && c.log == noLogField
 	c.verbatim = slices.Contains([]part{verbatimPart, modelPart, messagePart, requestPart}, c.name.part)
 	in.columns[key] = c
 	in.order = append(in.order, c)
@@ -96,25 +120,25 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 
 type columnKey struct{ label, text string }
 
-func (c *Column) newSense(inCell *scan.Unit) sense {
+func (c *Column) newSense(inCell *scan.Unit) *sense {
 	if c.fix != nil {
-		return c.fix.sense(c.name, inCell)
+		return new(c.fix.sense(c.name, inCell))
 	}
-	return c.name.sense(inCell)
+	return new(c.name.sense(inCell))
 }
 
 func (c *Column) sense(inCell *scan.Unit) *sense {
 	if inCell == nil {
-		return &c.bare
+		return c.bare
 	}
 	for _, s := range c.withUnits {
 		if s.inCell == inCell {
-			return &s.sense
+			return s.sense
 		}
 	}
 	s := &unitSense{inCell, c.newSense(inCell)}
 	c.withUnits = append(c.withUnits, s)
-	return &s.sense
+	return s.sense
 }
 
 // unitOf returns the unit that follows a number, remembering the last.
@@ -151,3 +175,22 @@ func (c *Column) isCount() bool {
 	u := c.bare.field.Unit()
 	return c.bare.use != ordinary && !c.bare.hasStat && (u == record.Tokens || u == record.Count)
 }
+
+// sample keeps a value for the explanation of the column, if it is among the first different ones.
+func (c *Column) sample(text string) {
+	const mostSamples, mostLooks, longest = 3, 16, 40
+	if c.sampled {
+		return
+	}
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	if !slices.Contains(c.samples, text) {
+		c.samples = append(c.samples, strings.Clone(text))
+	}
+	c.looks++
+	c.sampled = len(c.samples) == mostSamples || c.looks >= mostLooks
+}
+
+// isMeaningful reports whether the column is a quantity or has a role.
+func (c *Column) isMeaningful() bool { return c.bare.use != ordinary || c.name.part != noPart }

@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/internal/model/view"
 )
 
 // A correction is the user's word on what a name means.
@@ -15,13 +16,6 @@ type correction struct {
 	unit     *scan.Unit
 	none     bool
 	unitOnly bool
-}
-
-// dimensions gives the units that each unit of ours can be converted from.
-var dimensions = map[record.Unit]scan.Dimension{
-	record.Seconds: scan.Time, record.Instant: scan.Time, record.Tokens: scan.TokenCount, record.TokensPerSecond: scan.TokenRate,
-	record.PerSecond: scan.EventRate, record.Fraction: scan.Share, record.Bytes: scan.Memory, record.Watts: scan.Power,
-	record.Joules: scan.Energy, record.Celsius: scan.Heat, record.Megahertz: scan.Frequency,
 }
 
 // CheckMeaning says what is wrong with a correction, which is "FIELD", "FIELD:UNIT", ":UNIT" or "none".
@@ -43,12 +37,13 @@ func parseCorrection(s string) (*correction, error) {
 		return c, nil
 	}
 	var ok bool
-	switch c.field, ok = record.FieldNamed(fieldName); {
+	c.field, ok = record.FieldNamed(fieldName)
+	switch {
 	case !ok:
 		return nil, fmt.Errorf("there is no field %q; the usual ones are decode_tps, prefill_tps, ttft_s, total_s, prompt_tokens, output_tokens, memory_bytes, power_w, model and time", fieldName)
 	case c.field.Base() <= record.StatusField:
 		return nil, fmt.Errorf("the field %q cannot be taken from a column", fieldName)
-	case c.unit != nil && c.unit.Dimension != dimensions[c.field.Unit()]:
+	case c.unit != nil && c.unit.Dimension != view.DimensionOf(c.field):
 		return nil, fmt.Errorf("%s is not measured in %s", fieldName, unitName)
 	}
 	return c, nil
@@ -98,13 +93,14 @@ func (c *correction) sense(n name, inCell *scan.Unit) sense {
 	case c.none || c.part() != noPart:
 		return sense{byUser: true}
 	}
-	dim := dimensions[c.field.Unit()]
+	dim := view.DimensionOf(c.field)
 	if u == nil || u.Dimension != dim {
-		if u = n.unit; u != nil && u.Dimension != dim {
-			u = nil
-		}
+		u = n.unit
 	}
-	s := sense{use: always, field: c.field.Base(), stat: c.field.Stat(), hasStat: c.field.Stat() != record.Mean, unit: u, rank: -2000, byUser: true}
+	if u != nil && u.Dimension != dim {
+		u = nil
+	}
+	s := sense{use: always, field: c.field.Base(), stat: c.field.Stat(), hasStat: c.field.Stat() != record.Mean, unit: u, rank: -2000, byUser: true, unitGiven: u != nil}
 	switch s.field {
 	case record.MemoryBytes, record.PowerW, record.EnergyJ, record.TempC, record.ClockMHz, record.GPUUtil:
 		s.use = hardware

@@ -8,27 +8,32 @@ import (
 )
 
 // End decides what the row is and fills in our fields. The reader then hands the draft to
-// Sink.Add, or to Drop if it does not want it. A row that is nothing we know has kind Other.
+// Add, or to Drop if it does not want it. A row that is nothing we know has kind Other.
 func (in *Interpreter) End() *record.Draft {
 	d, reading := in.draft, in.sink.At
 	in.sink.At = d.Line // what follows from the row's cells cites no further line
 	in.readHeading()
+	in.settleLevel()
 	if t := in.traits(); !in.follow(t) {
 		e := in.evidence()
 		if e.inference {
-			in.settleTimes()
+			in.guessUnits()
+		}
+		if e.inference && !in.row.hasBareTime {
+			in.checkArithmetic()
 		}
 		d.Kind = in.kind(e)
 		in.apply(e)
 		in.remember(t)
 	}
-	in.setTime()
 	switch d.Kind {
 	case record.Request:
 		in.sawRun = true
 		d.Status = in.row.tags.status()
 		d.Role = in.role()
+		in.separateCached()
 		in.separateStreams()
+		in.splitRepeatLabels()
 		in.putAnnounced()
 	case record.Summary:
 		in.putAnnounced()
@@ -40,10 +45,8 @@ func (in *Interpreter) End() *record.Draft {
 			d.SetText(record.Topic, record.TopicWait)
 		}
 	}
-	if in.row.level != scan.NoLevel {
-		d.SetText(record.Level, in.row.level.String())
-	}
-	in.sink.At = reading
+	in.applyLog()
+	in.kindGiven, in.sink.At = d.Kind, reading
 	return d
 }
 
@@ -58,7 +61,7 @@ func (in *Interpreter) putAnnounced() {
 func (in *Interpreter) readHeading() {
 	if heading := in.sink.HeadingAt(in.draft.Line); heading != in.heading {
 		in.heading, in.headingTags = heading, 0
-		if in.sink.Count(record.Request) > 0 {
+		if in.Requests() > 0 {
 			in.headingTags = tagsIn([]byte(heading)) & (firstStatTag<<record.Mean | firstStatTag<<record.Median)
 			if in.headingTags != 0 || strings.Contains(strings.ToLower(heading), "summary") {
 				in.headingTags |= summaryTag
@@ -72,7 +75,7 @@ func (in *Interpreter) readHeading() {
 
 func (in *Interpreter) kind(e evidence) record.Kind {
 	r := &in.row
-	timed := r.stamp.Form != 0 || r.hasClock
+	timed := r.times.present()
 	switch {
 	case r.tags&otherStatTag != 0 && !r.isRun():
 		return record.Other

@@ -2,22 +2,27 @@ package vocab
 
 import (
 	"cmp"
+	"strings"
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/internal/model/view"
 )
 
 // Close reports how each name was understood. Call it once, when the source has ended.
 func (in *Interpreter) Close() {
+	in.release()
 	if in.notation.Guessed && in.notation.Seen&scan.Point == 0 {
 		in.sink.Problem(in.guessLine, "A number such as 1,234 could have a decimal comma or a thousands separator. It was read as thousands.")
 	}
-	if doubt := in.dateOrder.Doubt(in.firstDate); doubt != "" {
+	if doubt := in.calendar.Doubt(in.firstDate); doubt != "" {
 		in.sink.Problem(in.dateLine, "%s", doubt)
 	}
 	for _, c := range in.order {
 		if c.used {
-			in.sink.Explain(c.meaning())
+			m := c.meaning()
+			in.sink.Explain(m)
+			in.ask(c, m)
 		}
 	}
 	if name := in.onlySpeed(); name != "" {
@@ -49,6 +54,8 @@ var partMeanings = map[part]struct {
 	levelPart:   {record.Level, "by its name"},
 	messagePart: {record.Message, "by its name"},
 	requestPart: {record.RequestID, "by its name"},
+	startPart:   {record.StartS, "by its name and its values"},
+	endPart:     {record.Time, "by its name and its values"},
 	stampPart:   {record.Time, "by its name and its values"},
 	statusPart:  {record.StatusField, "tells runs that failed"},
 	successPart: {record.StatusField, "tells runs that failed"},
@@ -61,7 +68,7 @@ var partMeanings = map[part]struct {
 
 func (c *Column) meaning() record.Meaning {
 	s := c.mainSense()
-	m := record.Meaning{Name: c.text, Reason: s.why, ByUser: c.fix != nil}
+	m := record.Meaning{Name: c.text, Reason: s.why, ByUser: c.fix != nil, Samples: c.samples}
 	if u := cmp.Or(c.shown, s.unit); u != nil {
 		m.Unit = u.Name
 	}
@@ -75,27 +82,67 @@ func (c *Column) meaning() record.Meaning {
 		m.Field = c.fix.field.Name()
 	case c.roleUsed && hasPart:
 		m.Field, m.Reason = played.field.Name(), played.why
-	case s.seen && s.use != ordinary && (s.why == "" || s.unit != nil):
+	case s.seen && s.use != ordinary && (s.why == "" || s.unit != nil || s.unmeasured):
 		m.Reason = s.whyUnused()
 	}
-	switch unused := s.seen && !s.applied && m.Field == "" && c.fix == nil; {
+	if c.fix != nil && !c.fix.unitOnly {
+		return c.givenMeaning(m)
+	}
+	switch unused := s.seen && !s.applied && m.Field == ""; {
 	case unused && s.use == unclear && s.namesTokens:
 		m.Doubt = record.WhichSpeed
-	case unused && s.use != ordinary && s.unit == nil && s.field.Unit() == record.Seconds:
-		m.Doubt = record.WhichTimeUnit
-	}
-	if c.fix != nil && (m.Field != "" || c.fix.none) {
-		m.Reason = "as you said"
+	case unused && s.use != ordinary && s.lacksUnit():
+		m.Doubt = record.WhichUnit
+	case c.fix != nil && m.Field != "":
+		m.Reason = asYouSaid
 	}
 	return m
 }
 
+const asYouSaid = "as you said"
+
+// givenMeaning completes the meaning of a name whose field the user gave. It keeps that field even
+// where no value could be used, and says why.
+func (c *Column) givenMeaning(m record.Meaning) record.Meaning {
+	if c.fix.none {
+		m.Field, m.Reason = "", asYouSaid
+		return m
+	}
+	m.Field, m.Reason, m.Doubt = c.fix.field.Name(), asYouSaid, record.Unused
+	switch s := c.mainSense(); {
+	case s.applied || c.roleUsed:
+		m.Doubt = ""
+	case c.fix.part() != noPart:
+		m.Reason = "none of its values can be read as " + c.fix.field.Title()
+	case !s.seen:
+		m.Reason = "none of its values is a number"
+	case s.lacksUnit():
+		m.Reason, m.Doubt = "its values have no unit, so say which they are in", record.WhichUnit
+	default:
+		m.Reason = s.whyUnused()
+	}
+	return m
+}
+
+// ask tells the user of a name that gave no figure for want of their word.
+func (in *Interpreter) ask(c *Column, m record.Meaning) {
+	switch s := c.mainSense(); {
+	case s.contradicted:
+		in.sink.Problem(0, "%q gave no figure: %s. Say what it means under Fields, or with -field.", c.text, s.why)
+	case m.Doubt == record.WhichUnit && (m.ByUser || s.use == always):
+		in.sink.Problem(0, "%q has no unit, so it gave no figure. Say which under Fields, or with -field '%s=%s:UNIT', where UNIT is one of %s.",
+			c.text, c.text, s.field.With(s.stat).Name(), strings.Join(view.SourceUnits(s.field), ", "))
+	case m.Doubt == record.Unused:
+		in.sink.Problem(0, "The meaning given for %q gave no figure: %s.", c.text, m.Reason)
+	}
+}
+
 // mainSense returns the sense that gave a field, or else the one with most to say.
 func (c *Column) mainSense() *sense {
-	main := &c.bare
+	main := c.bare
 	for _, s := range c.withUnits {
 		if !main.applied && (s.applied || s.seen || !main.seen) {
-			main = &s.sense
+			main = s.sense
 		}
 	}
 	return main
@@ -109,6 +156,8 @@ func (s *sense) whyUnused() string {
 		return ""
 	case s.unit == nil && s.field.Unit() == record.Seconds:
 		return "no unit is given: it could be seconds or milliseconds"
+	case s.unmeasured:
+		return "its values are 0 or below, which stands for not measured"
 	case s.outranked:
 		return "another name in its rows is taken as " + s.field.Name()
 	}

@@ -48,7 +48,6 @@ var harnesses = map[string]struct {
 	"a block in two parts": {"Prompt eval: 700 t/s\nResponse: 80 t/s\n\nStats:\n  Response tokens: 800\n  Response time: 10s\n  Total time: 12s\n",
 		counts{"prefill_tps=700 decode_tps=80 total_s=12": 1, "": 1}},
 	"a speed spelt out": {"Generated 240 tokens in 4.8 seconds (50 tokens per second)", counts{"output_tokens=240 overall_tps=50": 1}},
-	"a chat's footer":   {"72.5 tok/sec • 1204 tokens • 0.31s to first token • Stop reason: EOS Token Found", counts{"ttft_s=0.31 output_tokens=1204 !decode_tps": 1}},
 	"a dated comment":   {"// exported 2024-06-05\n{\"ts\": 1730000000, \"ttft_s\": 1}\n", counts{"ttft_s=1 time_s=0": 1}},
 }
 

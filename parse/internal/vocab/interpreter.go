@@ -10,7 +10,7 @@
 //
 //	in.Begin(line)
 //	in.Cell(c, []byte("71.5 ± 0.4")) // for each value
-//	sink.Add(in.End())
+//	in.Add(in.End())
 //
 //	in.Close() // when the source ends
 package vocab
@@ -20,6 +20,7 @@ import (
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
+	"tokscope/parse/internal/web"
 )
 
 // An Interpreter turns the rows of one reader into records, one row at a time.
@@ -28,14 +29,12 @@ type Interpreter struct {
 	format  string
 	columns map[columnKey]*Column
 	order   []*Column
-	dropped Column // for the names past the limit
+	dropped *Column // for the names past the limit
+	web     web.Writer
 
+	// What the source has shown so far.
 	notation    scan.Notation
-	guessLine   int
-	anchor      anchor
-	dateOrder   clock.Calendar
-	firstDate   string // the first that could have its day or its month first
-	dateLine    int
+	guessLine   int // of the first number that the notation had to guess at
 	heading     string
 	headingTags tags
 	sawCold     bool
@@ -43,30 +42,45 @@ type Interpreter struct {
 	sawUnclear  bool   // a speed of tokens that does not say which
 	announced   string // the model that a line above named
 	words       tagCache
+	plans       []plan
+	plansMade   int
 
+	// Its dates and times.
+	calendar                         clock.Calendar
+	firstDate                        string // the first that could have its day or its month first
+	dateLine                         int
+	anchor, anchorUsed, lastAnchored float64 // Unix seconds; see StartAt
+	lastStamp                        clock.Stamp
+
+	// The rows that wait for later ones.
+	held                   []heldRow
+	bareRows, heldRequests int
+	impatient              bool // the dates have been waited for long enough
+
+	// The row in hand.
 	draft     *record.Draft
 	row       row
-	values    []value // the row's numbers that may be ours
-	series    []byte  // which GPU the row is about
-	plans     []plan
-	plansMade int
+	log       logRow
+	kindGiven record.Kind
+	values    []value // its numbers that may be ours
+	series    []byte  // which GPU it is about
+	gpus      []gpuReading
+	repeats   []repeatLabel
 	chosen    []choice
-	fresh     []*Column // those that this row is the first to use
+	fresh     []*Column // those that it is the first to use
 }
 
 // A row is what has been learnt of the record in hand.
 type row struct {
-	tags     tags
-	level    scan.Level
-	stamp    clock.Stamp
-	stamped  bool        // by one of its cells
-	day      clock.Stamp // a date that stands apart from its time
-	clock    float64     // a time column's plain number
-	hasClock bool
-	numbered bool // it has a run number
-	foreign  bool // it is about training, or about no language model
-	batch    float64
-	covers   bool
+	tags        tags
+	level       scan.Level
+	inferred    bool // the level was told from the message's words
+	times       rowTimes
+	numbered    bool // it has a run number
+	foreign     bool // it is about training, or about no language model
+	batch       float64
+	covers      bool
+	hasBareTime bool // one of its times has no unit yet
 }
 
 // A value is a number of the row, not yet in the unit of its field.
@@ -81,21 +95,23 @@ type value struct {
 func New(sink *format.Sink, formatName string) *Interpreter {
 	return &Interpreter{
 		sink: sink, format: formatName, columns: map[columnKey]*Column{},
-		dropped: Column{stored: record.NoName, quiet: true},
+		dropped: &Column{stored: record.NoName, quiet: true, bare: &sense{}, messageRank: -1, sampled: true},
 	}
 }
 
 // Begin starts a row, and returns its draft, in which the reader may set a Scope or a Section.
 func (in *Interpreter) Begin(line int) *record.Draft {
 	in.draft, in.row, in.values = in.sink.Draft(in.format, record.Other, line), row{}, in.values[:0]
-	in.fresh, in.series = in.fresh[:0], in.series[:0]
+	in.fresh, in.series, in.gpus, in.repeats = in.fresh[:0], in.series[:0], in.gpus[:0], in.repeats[:0]
+	in.row.times.anchor = in.anchor
+	in.log.reset()
 	return in.draft
 }
 
 // Drop takes back the draft that End returned, and with it the names that only that row had.
 func (in *Interpreter) Drop(d *record.Draft) {
 	for _, c := range in.fresh {
-		c.used, c.repeats = false, 0
+		c.used, c.repeats, c.samples, c.sampled = false, 0, nil, false
 	}
 	in.sink.Drop(d)
 }
@@ -116,6 +132,9 @@ func (in *Interpreter) CellText(c *Column, text string) {
 func (in *Interpreter) Number(c *Column, v float64) {
 	in.use(c)
 	in.draft.PutNum(c.stored, v)
+	if !c.sampled {
+		c.sample(record.Num(v).String())
+	}
 	if !c.quiet {
 		in.interpretNumber(c, v)
 	}
@@ -125,6 +144,9 @@ func (in *Interpreter) Number(c *Column, v float64) {
 func (in *Interpreter) Exact(c *Column, v record.Value) {
 	in.use(c)
 	in.draft.PutValue(c.stored, v)
+	if !c.sampled {
+		c.sample(v.String())
+	}
 	switch n, _ := v.Num(); {
 	case c.quiet:
 	case c.name.part == requestPart:
@@ -136,11 +158,14 @@ func (in *Interpreter) Exact(c *Column, v record.Value) {
 }
 
 func (in *Interpreter) interpretNumber(c *Column, v float64) {
+	if c.log != noLogField {
+		in.noteLogNumber(c, v, nil)
+	}
 	if c.name.part != noPart && in.applyNumberRole(c, v) {
 		return
 	}
 	if c.bare.use != ordinary {
-		in.values = append(in.values, value{sense: &c.bare, number: v})
+		in.values = append(in.values, value{sense: c.bare, number: v})
 	}
 }
 
@@ -148,14 +173,8 @@ func (in *Interpreter) interpretNumber(c *Column, v float64) {
 func (in *Interpreter) Flag(c *Column, v bool) {
 	in.use(c)
 	in.draft.PutValue(c.stored, record.Flag(v))
+	c.sample(record.Flag(v).String())
 	in.applyFlagRole(c, v)
-}
-
-// Stamp gives the row the time that its line began with. A time among its cells wins.
-func (in *Interpreter) Stamp(s clock.Stamp) {
-	if in.row.stamp.Form == clock.None {
-		in.row.stamp = s
-	}
 }
 
 // Observe shows the interpreter a cell ahead of its row, so that it knows the decimal mark by the
@@ -188,9 +207,10 @@ func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Val
 		return
 	}
 	c.used = true
+	c.sample(v.String())
 	scope.Put(c.text, v)
 	n, isNumber := v.Num()
-	s := &c.bare
+	s := c.bare
 	switch {
 	case c.name.part == modelPart:
 		scope.Set(record.Model, record.Str(v.String()))

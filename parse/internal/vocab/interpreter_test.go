@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func read(meanings map[string]string, rows ...string) *record.Table {
 				in.Words([]byte(item))
 			}
 		}
-		sink.Add(in.End())
+		in.Add(in.End())
 	}
 	in.Close()
 	return sink.Finish()
@@ -68,7 +69,7 @@ func TestRows(t *testing.T) {
 		"model=m|tps=45":                                                   "kind=row decode_tps=",
 		"tokens=100|ttft_s=0.5|total_s=2.5|tps=50":                         "decode_tps=50 overall_tps=",
 		"tokens=100|ttft_s=0.5|total_s=2.5|tps=40":                         "decode_tps= overall_tps=40",
-		"ttft=250|decode_tps=40":                                           "kind=request ttft_s=",
+		"ttft=99|decode_tps=40":                                            "kind=request ttft_s=",
 		"ttft=0.25|decode_tps=40;ttft=31|decode_tps=40":                    "ttft_s=31",
 		"ttft=250|total_s=3|decode_tps=40":                                 "ttft_s=0.25",
 		"gen_tokens=100|decode_tps=50|latency=2300|ttft=300":               "total_s=2.3 ttft_s=0.3",
@@ -145,7 +146,7 @@ func TestExplanations(t *testing.T) {
 		{Name: "tps", Unit: "tok/s", Reason: "a speed, but the name does not say whether of decode, of prefill or of all streams"},
 		{Name: "max_tokens", Reason: "a limit or a setting, not a measurement"},
 		{Name: "cold_ttft_s", Unit: "s", Reason: "another name in its rows is taken as ttft_s"},
-		{Name: "gen_time", Reason: "no unit is given: it could be seconds or milliseconds", Doubt: record.WhichTimeUnit},
+		{Name: "gen_time", Reason: "no unit is given: it could be seconds or milliseconds", Doubt: record.WhichUnit},
 		{Name: "seed"},
 		{Name: "model", Field: "model", Reason: "by its name"},
 	}
@@ -153,7 +154,11 @@ func TestExplanations(t *testing.T) {
 		t.Fatalf("got %+v", table.Meanings)
 	}
 	for i, m := range table.Meanings {
-		if m != want[i] {
+		if len(m.Samples) != 1 {
+			t.Errorf("%s has the samples %q", m.Name, m.Samples)
+		}
+		m.Samples = nil
+		if !reflect.DeepEqual(m, want[i]) {
 			t.Errorf("got %+v, want %+v", m, want[i])
 		}
 	}

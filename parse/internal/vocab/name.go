@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/input/preamble"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
@@ -23,6 +24,11 @@ type name struct {
 	numbered  bool // it gives the size of the test, as pp512 does
 	inTokens  bool // it spells out tokens, which "tps" does not
 	part      part
+
+	gpu        int // 1 + the number in "gpu0", or 0
+	estimated  bool
+	bracketed  bool // its unit stands in brackets, as in a table's heading
+	isFreeText bool // it holds prompts or the like
 }
 
 func parseName(text string) name {
@@ -31,12 +37,21 @@ func parseName(text string) name {
 	}
 	var n name
 	words := split(text)
-	for _, w := range words {
+	for i, w := range words {
 		n.add(w, len(strings.TrimSpace(text)) == 1)
+		if number, digits := scan.Int(w); digits == len(w) && digits <= 2 && i > 0 && (words[i-1] == "gpu" || words[i-1] == "card") {
+			n.gpu = number + 1
+		}
+		n.estimated = n.estimated || w == "est" || w == "estimated" || w == "approx"
+		n.isFreeText = n.isFreeText || freeTextWords[w]
 	}
+	n.bracketed = strings.ContainsAny(text, "([（")
 	n.ideas &^= filler
 	n.shorthand = (slices.Contains(words, "pp") && n.ideas == prefill || slices.Contains(words, "tg") && n.ideas == decode) && n.strange == 0
 	n.part = partNamed(words)
+	if preamble.IsLevelKey(text) {
+		n.part = levelPart
+	}
 	lower := strings.ToLower(text)
 	n.inTokens = n.ideas&tokens != 0 || strings.Contains(lower, "tok") || strings.Contains(lower, "t/s") || strings.Contains(lower, "tk/s")
 	return n
@@ -83,6 +98,8 @@ const (
 	errorPart
 	exitPart
 	stampPart
+	startPart // when a run began
+	endPart   // when it ended
 	seriesPart
 	requestPart
 	batchPart
@@ -90,41 +107,52 @@ const (
 	verbatimPart // text, though it may look like a number
 )
 
-var parts = func() map[string]part {
-	byName := map[string]part{}
-	for p, list := range map[part]string{
-		modelPart:   "model,model name,model id,model path,model file,model tag,llm,modell,modelo,modèle,modello,модель,模型,modelname",
-		levelPart:   "level,lvl,severity,levelname,loglevel,log level,level name,severity text",
-		messagePart: "msg,message,log message",
-		statusPart:  "status,st,state,outcome,status code,http status,finish reason,done reason,stop reason",
-		tagPart:     "test,kind,type,tag,phase,stage,role,event,label,stat,statistic,record,row,run type,row type,record type,result",
-		notePart:    "note,notes",
-		runPart: `run,r,trial,rep,repeat,repetition,iter,iteration,round,attempt,lauf,run id,run idx,run index,run number,run num,run no,` +
-			`trial id,trial idx,trial index,num`,
-		warmupPart:   "warmup,is warmup,warmup run",
-		discardPart:  "discard,discarded,is discarded,excluded,exclude,outlier,is outlier,skipped,rejected,invalid",
-		keepPart:     "valid,is valid,kept,included,counted",
-		successPart:  "ok,success,succeeded,successful,is success",
-		errorPart:    "error,err,exception,error message,error msg,failed,failure,oom,timed out",
-		exitPart:     "rc,exit,exit code,exitcode,returncode,return code,exit status",
-		stampPart:    "time,t,ts,timestamp,time stamp,date,datetime,date time,created,created at,started at,start time,when,asctime,utc,time utc,timestamp utc,ts utc,unix time,unixtime,epoch s,epoch ms,ts ms,timestamp ms,timestamp s,time unix,iso time,measured at,recorded at",
-		seriesPart:   "gpu,gpu id,gpu index,gpu idx,index,device id,card",
-		requestPart:  "request id,req id,rid",
-		batchPart:    "batch,batch size,bs,bsz,batchsize",
-		foreignPart:  "epoch,learning rate,top 1,read tps,write tps",
-		verbatimPart: "version,ver,sha,hash,commit,build,digest,uuid,driver,checksum",
-	} {
-		for text := range strings.SplitSeq(list, ",") {
-			byName[text] = p
+func (p part) isTime() bool { return p == stampPart || p == startPart || p == endPart }
+
+var parts = byPhrase(map[part]string{
+	modelPart:   "model,model name,model id,model path,model file,model tag,llm,modell,modelo,modèle,modello,модель,模型,modelname,model tested,model used",
+	levelPart:   "level,severity,log level,level name",
+	messagePart: "msg,message,log message",
+	statusPart:  "status,st,resp status code,response status,response code,state,outcome,status code,http status,finish reason,done reason,stop reason",
+	tagPart:     "test,kind,type,tag,phase,stage,role,event,label,stat,statistic,record,row,run type,row type,record type,result",
+	notePart:    "note,notes",
+	runPart: `run,r,trial,rep,repeat,repetition,iter,iteration,round,attempt,lauf,run id,run idx,run index,run number,run num,run no,` +
+		`trial id,trial idx,trial index,num`,
+	warmupPart:   "warmup,is warmup,warmup run",
+	discardPart:  "discard,discarded,is discarded,excluded,exclude,outlier,is outlier,skipped,rejected,invalid",
+	keepPart:     "valid,is valid,kept,included,counted",
+	successPart:  "ok,success,succeeded,successful,is success",
+	errorPart:    "error,err,exception,error message,error msg,err msg,error type,error text,error reason,failure reason,failed,failure,oom,timed out",
+	exitPart:     "rc,exit,exit code,exitcode,returncode,return code,exit status,error code,err code,errno",
+	stampPart:    "time,t,ts,timestamp,time stamp,date,datetime,date time,created,created at,real time timestamp,when,asctime,utc,time utc,timestamp utc,ts utc,unix time,unixtime,epoch s,epoch ms,ts ms,timestamp ms,timestamp s,time unix,iso time,measured at,recorded at",
+	startPart:    "start,started,started at,start time,start ts,start timestamp,t start,ts start,time start,timestamp start,start unix,start utc,begin",
+	endPart:      "end,ended,ended at,end time,end ts,end timestamp,t end,ts end,time end,timestamp end,end unix,end utc,finished,finished at,finish time,completed at,stop time",
+	seriesPart:   "gpu,gpu id,gpu index,gpu idx,index,device id,card",
+	requestPart:  "request id,req id,rid",
+	batchPart:    "batch,batch size,bs,bsz,batchsize",
+	foreignPart:  "epoch,learning rate,top 1,read tps,write tps",
+	verbatimPart: "version,ver,sha,hash,commit,build,digest,uuid,driver,checksum",
+})
+
+// byPhrase turns lists of phrases, with commas between them, into a map from each phrase.
+func byPhrase[T comparable](lists map[T]string) map[string]T {
+	values := map[string]T{}
+	for v, list := range lists {
+		for phrase := range strings.SplitSeq(list, ",") {
+			values[phrase] = v
 		}
 	}
-	return byName
-}()
+	return values
+}
+
+func joinWords(words []string) string { return strings.Join(words, " ") }
+
+var freeTextWords = invert(map[bool]string{true: "prompt question query text input instruction task title topic description content response answer reply"})
 
 // partNamed looks a name up whole, passing over leading words such as "config" that say nothing.
 func partNamed(words []string) part {
 	for i, w := range words {
-		if p := parts[strings.Join(words[i:], " ")]; p != noPart {
+		if p := parts[joinWords(words[i:])]; p != noPart {
 			return p
 		}
 		if ideas[w] != filler {
@@ -168,7 +196,7 @@ func IsGeneric(text string) bool {
 // Knows reports whether the vocabulary makes anything of a name, which suggests a table's header.
 func Knows(text string) bool {
 	n := parseName(text)
-	return n.part != noPart && n.part != foreignPart || n.strange == 0 && (n.ideas != 0 || n.unit != nil || n.hasStat) || n.sense(nil).use != ordinary
+	return n.part != noPart && n.part != foreignPart && (n.part != startPart && n.part != endPart || len(split(text)) > 1) || n.strange == 0 && (n.ideas != 0 || n.unit != nil || n.hasStat) || n.sense(nil).use != ordinary
 }
 
 // IsTokenRate reports whether word spells tokens a second, as "tps" does not.

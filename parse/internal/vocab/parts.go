@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"bytes"
 	"strings"
 
 	"tokscope/internal/model/record"
@@ -16,7 +17,6 @@ func (in *Interpreter) applyTextRole(c *Column, text []byte) {
 	case modelPart:
 		in.draft.SetBytes(record.Model, text)
 	case messagePart:
-		in.draft.SetBytes(record.Message, text)
 		if len(text) <= len("warm-up run finished") && mayWarm(text) {
 			in.row.tags |= c.words.tagsIn(text) & warmupTag
 		}
@@ -35,12 +35,15 @@ func (in *Interpreter) applyTextRole(c *Column, text []byte) {
 		in.row.tags |= c.words.tagsIn(text) & (warmupTag | warmTag | coldTag | discardTag | failedTag | cancelledTag)
 	case tagPart, runPart:
 		t := c.words.tagsIn(text)
+		if t != 0 && plainWords(text) > 1 {
+			t = 0 // a sentence, such as a prompt
+		}
 		in.row.tags |= t
 		in.row.numbered = in.row.numbered || c.name.part == runPart && t&(summaryTag|otherStatTag) == 0
-	case warmupPart, discardPart, keepPart, successPart, errorPart:
+	case warmupPart, discardPart, keepPart, successPart, errorPart, exitPart:
 		in.applyWordRole(c, text)
-	case stampPart:
-		if !in.applyStamp(text) {
+	case stampPart, startPart, endPart:
+		if !in.applyStamp(c, text) {
 			return
 		}
 	case seriesPart:
@@ -49,6 +52,7 @@ func (in *Interpreter) applyTextRole(c *Column, text []byte) {
 	default:
 		if c.fix != nil && c.fix.isText() {
 			in.draft.SetBytes(c.fix.field, text)
+			c.roleUsed = true
 		}
 		return
 	}
@@ -66,14 +70,16 @@ func mayWarm(text []byte) bool {
 }
 
 func (in *Interpreter) applyWordRole(c *Column, text []byte) {
-	var lower [len("none")]byte
+	var lower [len("success")]byte
 	switch string(scan.Lower(lower[:], text)) {
 	case "yes", "y", "ok", "✓", "✅":
 		in.applyFlagRole(c, c.name.part != errorPart || !strings.EqualFold(string(text), "ok"))
+	case "success":
+		in.applyFlagRole(c, c.name.part == successPart || c.name.part == keepPart)
 	case "no", "n", "none", "✗", "❌":
 		in.applyFlagRole(c, false)
 	default:
-		if c.name.part == errorPart {
+		if c.name.part == errorPart || c.name.part == exitPart && c.name.ideas&derived != 0 { // "error_code", not "exit"
 			in.row.tags |= failedTag
 		}
 	}
@@ -103,19 +109,19 @@ func (in *Interpreter) applyNumberRole(c *Column, v float64) bool {
 			in.applyFlagRole(c, v == 1)
 		}
 	case exitPart, statusPart:
-		if c.name.part == exitPart && v != 0 || v >= 400 && v < 600 {
+		if c.name.part == exitPart && v != 0 && v != 200 || v >= 400 && v < 600 {
 			in.row.tags |= failedTag
 		}
 		c.roleUsed = true
 	case levelPart:
 		in.row.level = scan.LevelOfNumber(v)
 		c.roleUsed = c.roleUsed || in.row.level != scan.NoLevel
-	case stampPart:
+	case stampPart, startPart, endPart:
 		return in.applyClock(c, v)
 	case seriesPart:
 		in.series = record.Num(v).AppendJSON(in.series[:0])
 	case foreignPart:
-		in.row.foreign = in.row.foreign || !in.applyClock(c, v) // an epoch may be a Unix time
+		in.row.foreign = in.row.foreign || !in.applyUnixTime(c, v) // an epoch may be a Unix time
 	case batchPart:
 		in.row.batch = v
 	case modelPart:
@@ -123,7 +129,53 @@ func (in *Interpreter) applyNumberRole(c *Column, v float64) bool {
 	default:
 		if c.fix != nil && c.fix.isText() {
 			in.draft.SetText(c.fix.field, record.Num(v).String())
+			c.roleUsed = true
 		}
 	}
 	return false
+}
+
+// A repeatLabel is a cell such as "small_run2", whose number only counts the repeats of "small".
+type repeatLabel struct {
+	column *Column
+	stem   string
+	run    int
+}
+
+func (in *Interpreter) noteRepeatLabel(c *Column, text []byte) {
+	const separators = "_-. #"
+	if c.name.part != noPart && c.name.part != tagPart && c.name.part != modelPart {
+		return
+	}
+	end := len(text)
+	for end > 0 && scan.IsDigit(text[end-1]) {
+		end--
+	}
+	run, _ := scan.Int(text[end:])
+	if end > 0 && !scan.IsLetter(text[end-1]) {
+		end--
+	}
+	if end < len("a_run") || !endsRunWord[text[end-1]|0x20] {
+		return
+	}
+	i := bytes.LastIndexAny(text[:end], separators)
+	if stem := bytes.TrimRight(text[:max(i, 0)], separators); len(stem) > 0 && IsRunWord(text[i+1:end]) {
+		in.repeats = append(in.repeats, repeatLabel{c, string(stem), run})
+	}
+}
+
+// endsRunWord has the last letters of the words that IsRunWord knows.
+var endsRunWord = [256]bool{'n': true, 'l': true, 'p': true, 'r': true, 'd': true, 't': true}
+
+// splitRepeatLabels leaves each such cell of a run its stem, and gives the run its number.
+func (in *Interpreter) splitRepeatLabels() {
+	for _, r := range in.repeats {
+		in.draft.PutValue(r.column.stored, record.Str(r.stem))
+		if r.column.name.part == modelPart {
+			in.draft.SetText(record.Model, r.stem)
+		}
+		if !in.row.numbered {
+			in.Number(in.Column("run"), float64(r.run))
+		}
+	}
 }

@@ -28,7 +28,7 @@ const maxPlans = 8
 func (in *Interpreter) traits() traits {
 	r := &in.row
 	t := traits(r.tags) | traits(r.level)<<32
-	t |= bit(r.numbered)<<40 | bit(r.foreign)<<41 | bit(r.covers)<<42 | bit(r.stamp.Form != 0)<<43 | bit(r.hasClock)<<44
+	t |= bit(r.numbered)<<40 | bit(r.foreign)<<41 | bit(r.covers)<<42 | bit(r.times.present())<<43
 	return t | bit(in.sawRun)<<45 | bit(in.draft.Has(record.Model))<<46
 }
 
@@ -78,7 +78,7 @@ func (in *Interpreter) remember(t traits) {
 			s.least = 1
 		}
 		isRun := in.draft.Kind == record.Request
-		if !v.isTypical() || !s.settled && isRun || s.use == stepCount || s.use == unclear && isRun || s.field.Unit() == record.Fraction && s.unit != scan.Percent {
+		if !v.isTypical() || !s.settled && isRun || s.gpu > 0 || s.use == stepCount || s.use == unclear && isRun || s.field.Unit() == record.Fraction && s.unit != scan.Percent {
 			return
 		}
 	}
@@ -86,8 +86,8 @@ func (in *Interpreter) remember(t traits) {
 	for i := range in.values {
 		p.senses = append(p.senses, in.values[i].sense)
 		for _, c := range in.chosen {
-			if c.value == &in.values[i] {
-				p.steps = append(p.steps, step{i, c.field, c.value.sense.unit})
+			if c.value == i {
+				p.steps = append(p.steps, step{i, c.field, in.values[i].sense.unit})
 			}
 		}
 	}

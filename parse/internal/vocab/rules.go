@@ -20,16 +20,19 @@ const (
 
 // A sense is the meaning of a name, given the unit in its cells.
 type sense struct {
-	use     use
-	field   record.Field // without its statistic
-	stat    record.Stat
-	hasStat bool
-	unit    *scan.Unit // nil for a count, and for a unit that is yet to be settled
-	rank    int        // of two names for one field in a row, the lower wins
-	ideas   idea
-	byUser  bool
+	use       use
+	field     record.Field // without its statistic
+	stat      record.Stat
+	hasStat   bool
+	unit      *scan.Unit // nil for a count, and for a unit that is yet to be settled
+	rank      int        // of two names for one field in a row, the lower wins
+	ideas     idea
+	byUser    bool
+	unitGiven bool // by the name, the cell or the user
 	// namesTokens says that the name or the cell spells out tokens.
 	namesTokens bool
+	wholePrompt bool // see countsWholePrompt
+	gpu         int  // as in name
 	why         string
 
 	provedAs    record.Field // what the arithmetic of a row showed an unclear speed to be
@@ -38,9 +41,15 @@ type sense struct {
 	least       float64      // see value.isTypical
 	settled     bool         // the values have been asked for their unit, or whether they fit
 	// What became of it, for the explanation.
-	seen, applied, outranked bool
-	appliedAs                record.Field
+	seen, applied, outranked, contradicted, unmeasured bool
+	appliedAs                                          record.Field
 }
+
+// What a name's rank loses for each unknown word, and for being an estimate. Both pass any difference between rules.
+const (
+	strangeRank  = 100
+	estimateRank = 50
+)
 
 // A rule gives a field to the names of a dimension that have one of the ideas in each of its
 // needs, and no others but those it may have.
@@ -179,6 +188,7 @@ func (n name) sense(inCell *scan.Unit) sense {
 	}
 	dim := n.dimension()
 	if s.unit != nil {
+		s.unitGiven = true
 		dim = s.unit.Dimension
 	}
 	switch {
@@ -196,7 +206,13 @@ func (n name) sense(inCell *scan.Unit) sense {
 	for i, r := range rules[dim] {
 		if r.matches(n.ideas) {
 			s.adopt(r, n, dim)
-			s.rank = i + 100*n.strange
+			s.rank = i + strangeRank*n.strange
+			if n.estimated {
+				s.rank += estimateRank
+			}
+			if s.use == hardware {
+				s.gpu = n.gpu
+			}
 			break
 		}
 	}
@@ -225,6 +241,11 @@ func (s *sense) adopt(r rule, n name, dim scan.Dimension) {
 	// Few programs but an inference harness say "ttft" or "prefill", so other words beside those
 	// only say whose it is. Beside a common word they make it something else: db_latency_ms.
 	distinct := r.use == always && dim != scan.TokenCount && (s.unit != nil || n.ideas&(firstToken|perToken|prefill) != 0) || r.use == unclear && s.unit != nil
+	// In a heading such as "Potência (W)", the unit tells the quantity in any language.
+	const mostForeignWords = 3
+	if n.bracketed && n.unit != nil && n.ideas&^(gpu|cpu|total|power|energy|temperature) == 0 && n.strange <= mostForeignWords {
+		distinct = distinct || dim == scan.Power || dim == scan.Energy || dim == scan.Heat
+	}
 	switch {
 	case n.strange > 0 && !distinct:
 		if n.ideas != 0 {

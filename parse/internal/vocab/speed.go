@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // rounding is how far a printed speed may be from the printed tokens over the printed time.
@@ -19,12 +20,13 @@ func (in *Interpreter) deriveSpeed(steps, vague *value) {
 		d.Set(record.DecodeTPS, steps.number/decodeS)
 		steps.sense.applied = true
 	}
-	if vague == nil || vague.sense.hasStat {
+	if vague == nil || vague.sense.hasStat || vague.form == scan.Range {
 		return
 	}
 	s, streams, why := vague.sense, max(in.streams(), 1), ""
 	if s.provedAs == 0 || s.provedFor != streams { // what holds for one stream says nothing of several
-		if s.provedAs, why = in.prove(vague.number); s.provedAs == 0 && streams > 1 {
+		s.provedAs, why = in.prove(vague.number)
+		if s.provedAs == 0 && streams > 1 {
 			if f, _ := in.prove(vague.number / streams); f != 0 {
 				s.provedAs, why = record.OutputThroughput, "it equals the tokens of all streams over their time"
 			}
@@ -34,7 +36,8 @@ func (in *Interpreter) deriveSpeed(steps, vague *value) {
 	if s.provedAs == 0 || d.Has(s.provedAs) {
 		return
 	}
-	if d.Set(s.provedAs, vague.number); s.provedAs == record.OutputThroughput {
+	d.Set(s.provedAs, vague.number)
+	if s.provedAs == record.OutputThroughput {
 		d.Set(record.Concurrency, streams)
 	}
 	if !s.applied && why != "" {

@@ -35,7 +35,7 @@ var tagWords = func() map[string]tags {
 		warmTag:      "warm",
 		coldTag:      "cold",
 		discardTag:   "discard discarded skip skipped outlier reject rejected excluded ignored invalid dropped",
-		runTag:       "run trial rep iter iteration round",
+		runTag:       "run trial rep repeat iter iteration round",
 		waitTag:      "wait waiting sleep sleeping pause paused cooldown cooling",
 		failedTag:    "fail failed failure error err oom timeout crash crashed killed",
 		cancelledTag: "cancel cancelled canceled abort aborted interrupted",
@@ -164,4 +164,35 @@ func nextWord(text []byte, i int) (start, end int) {
 		i++
 	}
 	return start, i
+}
+
+// plainWords counts the words of a text, up to any bracket, that have only letters and say nothing about its row.
+func plainWords(text []byte) int {
+	text, _, _ = bytes.Cut(text, []byte("("))
+	n := 0
+	for field := range bytes.FieldsSeq(text) {
+		field = bytes.TrimRight(field, ".,:;?!")
+		var lower [len("interrupted")]byte
+		word := scan.Lower(lower[:], field)
+		if start, end := nextWord(field, 0); start == 0 && end == len(field) && tagWords[string(word)] == 0 && !linkingWords[string(word)] && ideas[string(word)] == 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// Label gives the row the cell in a table's first column, which may say what the row is. "Median (3 runs)"
+// does; "Qwen Max" does not, and nor does the prompt "Average rainfall in Spain".
+func (in *Interpreter) Label(c *Column, cell []byte) {
+	first := cell
+	if i := bytes.IndexByte(cell, ' '); i >= 0 && !bytes.EqualFold(cell[i:min(i+len(" up"), len(cell))], []byte(" up")) {
+		first = cell[:i]
+	}
+	t := in.words.tagsIn(first)
+	if t == 0 {
+		return
+	}
+	if n := plainWords(cell); n == 0 || n == 1 && !c.name.isFreeText {
+		in.row.tags |= t
+	}
 }

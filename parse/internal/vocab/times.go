@@ -11,90 +11,144 @@ import (
 
 const day = 24 * 60 * 60
 
-// An anchor dates the times of day that follow a header with a date.
-type anchor struct {
-	known bool
-	last  float64 // Unix seconds
+// rowTimes are the times that a row gives, as written.
+type rowTimes struct {
+	stamp    clock.Written
+	ownStamp bool          // it comes from one of the row's cells, not from the start of its line
+	isEnd    bool          // its name says that the run ended then
+	start    clock.Written // under a name such as start_time
+	day      clock.Written // a date that stands apart from its time
+	clock    float64       // a time column's plain number
+	hasClock bool
+	anchor   float64 // see Interpreter.StartAt
 }
 
-func (c *anchor) date(s clock.Stamp) clock.Stamp {
-	if s.Form != clock.TimeOfDay || !c.known {
-		return s
-	}
-	at := math.Floor(c.last/day)*day + s.Seconds
-	if at < c.last-day/2 {
-		at += day
-	}
-	c.last = at
-	return clock.Stamp{Seconds: at, Form: clock.Dated}
-}
+func (t *rowTimes) present() bool { return t.stamp.Present() || t.start.Present() || t.hasClock }
 
 // StartAt tells the interpreter the local date and time in a header. It dates
 // the rows below that give only a time of day.
 func (in *Interpreter) StartAt(s clock.Stamp) {
 	if s.Form == clock.Dated {
-		in.anchor = anchor{true, s.Seconds}
+		in.anchor = s.Seconds
 	}
 }
 
-func (in *Interpreter) applyStamp(text []byte) bool {
+// Stamp gives the row the time that its line began with. A time among its cells wins.
+func (in *Interpreter) Stamp(s clock.Stamp) {
+	if t := &in.row.times; s.Form != clock.None && !t.stamp.Present() {
+		t.stamp = clock.Known(s)
+	}
+}
+
+// applyStamp takes a text under a name such as "ts", and reports whether it is a time.
+func (in *Interpreter) applyStamp(c *Column, text []byte) bool {
 	w, n := clock.Read(text)
 	if n == 0 {
 		v, n := scan.Float(text)
-		if w = clock.Known(unixStamp(v)); n < len(text) || !w.Present() {
-			return false
-		}
-		text = nil
+		return n == len(text) && in.applyUnixTime(c, v)
 	}
 	if w.Open() {
 		if in.firstDate == "" {
 			in.firstDate, in.dateLine = string(text[:n]), in.draft.Line
 		}
-		in.dateOrder.Observe(w)
+		in.calendar.Observe(w)
 	}
-	switch s := in.dateOrder.Stamp(w); {
-	case text != nil && s.Form == clock.Dated && int64(s.Seconds)%day == 0 && bytes.IndexByte(text, ':') < 0:
-		in.row.day = s
-	case !in.row.stamped || s.Form > in.row.stamp.Form:
-		in.row.stamp, in.row.stamped = s, true
+	if bytes.IndexByte(text, ':') < 0 && isMidnight(w) {
+		in.row.times.day = w
+	} else {
+		in.row.times.note(c.name.part, w)
 	}
 	return true
 }
 
-// applyClock takes a number under a name such as "ts", and reports whether it is a Unix time.
-func (in *Interpreter) applyClock(c *Column, v float64) bool {
-	if s := unixStamp(v); s.Form != clock.None {
-		if !in.row.stamped {
-			in.row.stamp, in.row.stamped, c.roleUsed = s, true, true
-		}
-		return true
+func isMidnight(w clock.Written) bool {
+	var anyOrder clock.Calendar
+	s := anyOrder.Stamp(w)
+	return s.Form == clock.Dated && int64(s.Seconds)%day == 0
+}
+
+func (t *rowTimes) note(p part, w clock.Written) {
+	switch {
+	case p == startPart:
+		t.start = w
+	case p == endPart && !t.isEnd, !t.ownStamp, w.Form() > t.stamp.Form() && !t.isEnd:
+		t.stamp, t.ownStamp, t.isEnd = w, true, p == endPart
 	}
-	if c.fix != nil {
-		in.row.clock, in.row.hasClock, c.roleUsed = c.fix.unit.Convert(v), true, true
+}
+
+// applyUnixTime reports whether a number is seconds, milliseconds, microseconds or nanoseconds
+// that fall in 2001 to 2096, and if so takes it as the row's time.
+func (in *Interpreter) applyUnixTime(c *Column, v float64) bool {
+	for _, perSecond := range [...]float64{1, 1e3, 1e6, 1e9} {
+		if s := v / perSecond; s >= 1e9 && s < 4e9 {
+			in.row.times.note(c.name.part, clock.Known(clock.Stamp{Seconds: s, Form: clock.Dated}))
+			c.roleUsed = true
+			return true
+		}
 	}
 	return false
 }
 
-// unixStamp reads seconds, milliseconds, microseconds or nanoseconds that fall in 2001 to 2096.
-func unixStamp(v float64) clock.Stamp {
-	for _, perSecond := range [...]float64{1, 1e3, 1e6, 1e9} {
-		if s := v / perSecond; s >= 1e9 && s < 4e9 {
-			return clock.Stamp{Seconds: s, Form: clock.Dated}
-		}
+// applyClock takes a number under a name such as "ts", and reports whether it is a Unix time.
+func (in *Interpreter) applyClock(c *Column, v float64) bool {
+	if in.applyUnixTime(c, v) {
+		return true
 	}
-	return clock.Stamp{}
+	if t := &in.row.times; c.fix != nil {
+		t.clock, t.hasClock, c.roleUsed = c.fix.unit.Convert(v), true, true
+	}
+	return false
 }
 
-func (in *Interpreter) setTime() {
-	r := &in.row
+// setTime gives a draft the time at which it ended and, if the row tells that, its start.
+func (in *Interpreter) setTime(d *record.Draft, r *row) {
+	t := &r.times
+	end := in.resolve(t, t.stamp)
+	start := in.resolve(t, t.start)
+	total, _ := d.Num(record.TotalS)
+	isRun := d.Kind == record.Request
 	switch {
-	case r.day.Form != clock.None && r.stamp.Form == clock.None:
-		r.stamp = r.day
-	case r.day.Form != clock.None && r.stamp.Form == clock.TimeOfDay:
-		r.stamp = clock.Stamp{Seconds: r.day.Seconds + r.stamp.Seconds, Form: clock.Dated}
+	case start.Form != clock.None && !t.ownStamp && (isRun || end.Form == clock.None):
+		end = start
+		end.Seconds += total
+	case end.Form == clock.None:
+		end = in.calendar.Stamp(t.day)
 	}
-	in.draft.Stamp(in.anchor.date(r.stamp))
-	if r.hasClock {
-		in.draft.Set(record.TimeS, r.clock)
+	took := end.Seconds - start.Seconds
+	hasStart := isRun && start.Form != clock.None && start.Form == end.Form && took >= 0
+	if hasStart {
+		in.sink.Elapsed(start) // the first run's start is the clock's origin
 	}
+	d.Stamp(end)
+	in.lastStamp = end
+	if at, ok := d.Num(record.TimeS); ok && hasStart {
+		d.Set(record.StartS, math.Round((at-took)*1e6)/1e6)
+	}
+	if t.hasClock {
+		d.Set(record.TimeS, t.clock)
+	}
+}
+
+// resolve returns the moment that w means, dating a time of day by its row or by a header above.
+func (in *Interpreter) resolve(t *rowTimes, w clock.Written) clock.Stamp {
+	s := in.calendar.Stamp(w)
+	switch {
+	case s.Form != clock.TimeOfDay:
+		return s
+	case t.day.Present():
+		s.Seconds += in.calendar.Stamp(t.day).Seconds
+	case t.anchor > 0:
+		if t.anchor != in.anchorUsed {
+			in.anchorUsed, in.lastAnchored = t.anchor, t.anchor
+		}
+		s.Seconds += math.Floor(in.lastAnchored/day) * day
+		if s.Seconds < in.lastAnchored-day/2 {
+			s.Seconds += day
+		}
+		in.lastAnchored = s.Seconds
+	default:
+		return s
+	}
+	s.Form = clock.Dated
+	return s
 }

@@ -105,8 +105,8 @@ var ideas = invert(map[idea]string{
 	accepted:        "accepted accept acceptance",
 	hit:             "hit",
 	kvCache:         "kv",
-	memory:          "memory mem ram",
-	memory | used:   "vram rss footprint",
+	memory:          "memory mem ram memoria memória mémoire speicher 内存 память",
+	memory | used:   "vram rss footprint 显存",
 	used:            "used usage use allocated alloc active draw consumed consumption",
 	power:           "power pwr",
 	energy:          "energy",
@@ -125,7 +125,7 @@ var ideas = invert(map[idea]string{
 	changes:         "changes",
 	ollama:          "ollama",
 	setting: `limit cap budget target requested predict threshold slo sla timeout allowed capacity window reserved
-		free avail available idle expected theoretical planned warmup`,
+		free avail available idle expected theoretical planned warmup tdp tgp limite límite limita`,
 	derived: `norm normalized normalised score ratio speedup delta diff change gain improvement rank vs rel relative
 		err error stderr sem ci cv var variance margin per cost price efficiency sum loss overhead saved best worst`,
 	filler: `the of a is value values server client measured actual observed real est estimated approx reported

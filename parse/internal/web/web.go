@@ -1,0 +1,125 @@
+// Package web gives a request to a web server the same fields, whichever syntax its log has.
+package web
+
+import (
+	"bytes"
+
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+)
+
+// An Access is one request to a web server. What the log does not tell is empty, or Unknown.
+type Access struct {
+	Client, Method, Path []byte
+	Status               int
+	Size, Seconds        float64
+}
+
+// Unknown stands for a size or a duration that the log does not give.
+const Unknown = -1
+
+// A Writer stores the requests of one source.
+type Writer struct {
+	resolved                             bool
+	client, method, path, status, size, seconds record.Name
+	route                                []byte
+}
+
+// Put gives d the fields of a request.
+func (w *Writer) Put(b *record.Builder, d *record.Draft, a Access) {
+	if !w.resolved {
+		w.resolved = true
+		w.client, w.method, w.path = b.Name("client"), b.Name("method"), b.Name("path")
+		w.status, w.size, w.seconds = b.Name("status"), b.Name("size"), b.Name("duration_s")
+	}
+	path, _, _ := bytes.Cut(a.Path, []byte("?"))
+	w.route = AppendRoute(w.route[:0], path)
+	d.SetBytes(record.Route, w.route)
+	d.SetBytes(record.Client, Host(a.Client))
+	d.Set(record.HTTPStatus, float64(a.Status))
+	d.PutBytes(w.client, Host(a.Client))
+	d.PutBytes(w.method, a.Method)
+	d.PutBytes(w.path, path)
+	d.PutNum(w.status, float64(a.Status))
+	if a.Size >= 0 {
+		d.PutNum(w.size, a.Size)
+	}
+	if a.Seconds >= 0 {
+		d.PutNum(w.seconds, a.Seconds)
+	}
+}
+
+// MethodLen returns the length of the HTTP method that b begins with, before a space, or 0.
+func MethodLen(b []byte) int {
+	for n := 0; n < len(b) && n <= len("OPTIONS"); n++ {
+		if b[n] == ' ' {
+			switch string(b[:n]) {
+			case "GET", "POST", "PUT", "HEAD", "DELETE", "PATCH", "OPTIONS", "CONNECT", "TRACE":
+				return n
+			}
+		}
+		if b[n]-'A' >= 26 {
+			break
+		}
+	}
+	return 0
+}
+
+// IsPath reports whether b can be what a request asks for.
+func IsPath(b []byte) bool { return scan.HasPrefix(b, "/") || scan.HasPrefix(b, "http") && bytes.Contains(b, []byte("://")) }
+
+// Host returns an address without its port.
+func Host(address []byte) []byte {
+	if inner, ok := bytes.CutPrefix(address, []byte("[")); ok {
+		host, _, _ := bytes.Cut(inner, []byte("]"))
+		return host
+	}
+	if bytes.Count(address, []byte(":")) == 1 {
+		return address[:bytes.IndexByte(address, ':')]
+	}
+	return address
+}
+
+// AppendRoute appends a path without any scheme and host, and with ":id" for each part that is an id.
+func AppendRoute(out, path []byte) []byte {
+	if _, rest, ok := bytes.Cut(path, []byte("://")); ok && !scan.HasPrefix(path, "/") {
+		_, rest, _ = bytes.Cut(rest, []byte("/"))
+		out, path = append(out, '/'), rest
+	}
+	for {
+		part, rest, more := bytes.Cut(path, []byte("/"))
+		stem, extension := part, []byte(nil)
+		if dot := bytes.IndexByte(part, '.'); dot > 0 {
+			stem, extension = part[:dot], part[dot:]
+		}
+		if isID(stem) && (len(extension) < 2 || !scan.IsDigit(extension[1])) {
+			out = append(append(out, ":id"...), extension...)
+		} else {
+			out = append(out, part...)
+		}
+		if !more {
+			return out
+		}
+		out, path = append(out, '/'), rest
+	}
+}
+
+// isID reports whether a part of a path is a number, a hash, a UUID or a name with a long number in it.
+func isID(part []byte) bool {
+	const (
+		shortestHash   = 8
+		shortestRandom = 16 // of any letters
+		fewestDigits   = 4  // so that sha256 and oauth2 stay
+	)
+	digits, others := 0, 0
+	for _, c := range part {
+		switch {
+		case scan.IsDigit(c):
+			digits++
+		case (c|0x20)-'a' >= 6 && c != '-':
+			others++
+		}
+	}
+	return digits > 0 && (digits == len(part) || others == 0 && len(part) >= shortestHash || digits >= fewestDigits ||
+		digits > 1 && len(part) >= shortestRandom && !bytes.ContainsAny(part, "-_"))
+}
