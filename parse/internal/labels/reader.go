@@ -26,11 +26,18 @@ type reader struct {
 	group   string // the label with no value that heads the lines at hand
 	depth   int    // its indentation
 
+	seen, oneBack, twoBack int // the last line that was offered, and the two that its instance printed before it
+
 	refused int             // lines up to this one are known to begin no block
 	known   map[string]bool // what the vocabulary said of a label
 }
 
 func (r *reader) Line(l *text.Line) bool {
+	r.twoBack = l.Previous - 1
+	if r.seen == l.Previous {
+		r.twoBack = r.oneBack
+	}
+	r.seen, r.oneBack = l.Number, l.Previous
 	p, ok := cutPair(l.Text)
 	if r.last > 0 && r.bridges(l, p) {
 		r.last = l.Number
@@ -189,7 +196,7 @@ func (r *reader) begin(l *text.Line) {
 	r.in.Begin(l.Number)
 	r.in.Stamp(l.Time)
 	// A short title just above, such as "Warm-up" or "Average", says what the block is.
-	if title := r.sink.HeadingAt(l.Number); len(title) <= titleLength && strings.Count(title, " ") < 3 && title != r.sink.HeadingAt(l.Number-2) {
+	if title := r.sink.HeadingAt(l.Number); len(title) <= titleLength && strings.Count(title, " ") < 3 && title != r.sink.HeadingAt(r.twoBack) {
 		r.in.Words([]byte(title))
 	}
 }

@@ -114,6 +114,7 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 	c.quiet = c.bare.use == ordinary && c.name.part == noPart && c.log == noLogField
 	c.verbatim = slices.Contains([]part{verbatimPart, modelPart, messagePart, requestPart}, c.name.part)
 	in.columns[key] = c
+	in.web.Leave(text)
 	in.order = append(in.order, c)
 	return c
 }

@@ -3,6 +3,7 @@ package web
 
 import (
 	"bytes"
+	"slices"
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
@@ -18,34 +19,55 @@ type Access struct {
 // Unknown stands for a size or a duration that the log does not give.
 const Unknown = -1
 
+// ownNames are those that a request has among the source's fields.
+var ownNames = [...]string{"client", "method", "path", "status", "size", "duration_s"}
+
+// The indexes of ownNames.
+const (
+	clientName = iota
+	methodName
+	pathName
+	statusName
+	sizeName
+	durationName
+)
+
 // A Writer stores the requests of one source.
 type Writer struct {
-	resolved                             bool
-	client, method, path, status, size, seconds record.Name
-	route                                []byte
+	names    [len(ownNames)]record.Name // 0 until resolved
+	resolved bool
+	route    []byte
+}
+
+// Leave tells w that the source has a value of its own under a name, which must not be replaced.
+func (w *Writer) Leave(name string) {
+	if i := slices.Index(ownNames[:], name); i >= 0 {
+		w.names[i] = record.NoName
+	}
 }
 
 // Put gives d the fields of a request.
 func (w *Writer) Put(b *record.Builder, d *record.Draft, a Access) {
-	if !w.resolved {
-		w.resolved = true
-		w.client, w.method, w.path = b.Name("client"), b.Name("method"), b.Name("path")
-		w.status, w.size, w.seconds = b.Name("status"), b.Name("size"), b.Name("duration_s")
+	for i := 0; i < len(w.names) && !w.resolved; i++ {
+		if w.names[i] == 0 {
+			w.names[i] = b.Name(ownNames[i])
+		}
 	}
+	w.resolved = true
 	path, _, _ := bytes.Cut(a.Path, []byte("?"))
 	w.route = AppendRoute(w.route[:0], path)
 	d.SetBytes(record.Route, w.route)
 	d.SetBytes(record.Client, Host(a.Client))
 	d.Set(record.HTTPStatus, float64(a.Status))
-	d.PutBytes(w.client, Host(a.Client))
-	d.PutBytes(w.method, a.Method)
-	d.PutBytes(w.path, path)
-	d.PutNum(w.status, float64(a.Status))
+	d.PutBytes(w.names[clientName], Host(a.Client))
+	d.PutBytes(w.names[methodName], a.Method)
+	d.PutBytes(w.names[pathName], path)
+	d.PutNum(w.names[statusName], float64(a.Status))
 	if a.Size >= 0 {
-		d.PutNum(w.size, a.Size)
+		d.PutNum(w.names[sizeName], a.Size)
 	}
 	if a.Seconds >= 0 {
-		d.PutNum(w.seconds, a.Seconds)
+		d.PutNum(w.names[durationName], a.Seconds)
 	}
 }
 
@@ -66,7 +88,9 @@ func MethodLen(b []byte) int {
 }
 
 // IsPath reports whether b can be what a request asks for.
-func IsPath(b []byte) bool { return scan.HasPrefix(b, "/") || scan.HasPrefix(b, "http") && bytes.Contains(b, []byte("://")) }
+func IsPath(b []byte) bool {
+	return scan.HasPrefix(b, "/") || scan.HasPrefix(b, "http") && bytes.Contains(b, []byte("://"))
+}
 
 // Host returns an address without its port.
 func Host(address []byte) []byte {
