@@ -1,0 +1,57 @@
+package timeline
+
+import (
+	"math"
+
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+)
+
+const mostMarks = 8
+
+// marks places the findings that happened at a time.
+func (b *builder) marks(findings []doc.Finding) []doc.Mark {
+	var marks []doc.Mark
+	for _, f := range findings {
+		if f.Mark.Label == "" || f.Severity == doc.Note || f.At.Line == 0 || len(marks) == mostMarks {
+			continue
+		}
+		m := doc.Mark{Label: f.Mark.Label, Detail: f.Mark.Detail, Severity: f.Severity, At: f.At}
+		var placed bool
+		if m.From, placed = f.Values[doc.ValueFromS]; placed {
+			m.To = f.Values[doc.ValueToS]
+		} else if m.From, placed = b.timeAt(f.At); placed && f.Mark.Stretch {
+			m.To, _ = b.timeAt(doc.Ref{Source: f.At.Source, Line: f.EndLine})
+		}
+		if placed && max(m.From, m.To) >= b.from && m.From <= b.to {
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
+
+// timeAt returns the place on the axis of the first drawn record at or after a line.
+func (b *builder) timeAt(at doc.Ref) (seconds float64, ok bool) {
+	nearest := math.MaxInt
+	consider := func(r record.Row, t float64) {
+		if line := r.Line(); line >= at.Line && line < nearest && r.Source() == at.Source {
+			nearest, seconds = line, t
+		}
+	}
+	for _, s := range b.systems {
+		for _, r := range s.requests {
+			consider(r.row, r.start)
+			t := r.startOf(decodePhase)
+			for _, step := range r.steps {
+				consider(step.At, t)
+				t += step.Seconds
+			}
+		}
+		for _, rows := range []record.Rows{s.windows, s.samples, s.lines} {
+			for i, t := range b.data.Times(rows) {
+				consider(rows.At(i), t)
+			}
+		}
+	}
+	return seconds, nearest < math.MaxInt
+}

@@ -1,0 +1,213 @@
+// Package timeline puts all that happened in the loaded logs on one axis: requests, a server's
+// windows, sensor readings, the lines of plain logs, errors and findings.
+package timeline
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+)
+
+const (
+	// bins is how many stretches the axis is cut into, where there is too much to draw one by one.
+	bins = 160
+	// fewestRecords are needed for a timeline to show more than a table does.
+	fewestRecords = 3
+	mostSystems   = 8
+	// sameClock is the seconds by which the origins of two logs on one clock may differ.
+	sameClock = 2
+)
+
+// A system is the shown records of one system, by how they are drawn.
+type system struct {
+	name     string // empty where it is the only one of its sort
+	colour   int
+	rows     record.Rows
+	isMeter  bool
+	requests []request
+	windows  record.Rows
+	samples  record.Rows
+	lines    record.Rows // of a plain log
+}
+
+// A builder holds what the tracks share.
+type builder struct {
+	data     *dataset.Dataset
+	systems  []*system
+	endToEnd bool // there is no clock, so the requests follow one another
+	from, to float64
+}
+
+// Section returns the timeline of the shown records, or nothing where they have no order in time.
+func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
+	b := &builder{data: data}
+	left := b.collect()
+	if !b.placeRequests() || !b.findRange() {
+		return nil
+	}
+	c := doc.Chart{Title: "Timeline", Size: doc.Full, X: b.axis(), Marks: b.marks(findings)}
+	c.Tracks = slices.Concat(b.requestTracks(), b.windowTracks(), b.sensorTracks(), b.lineTracks(), b.errorTrack())
+	c.Tracks = slices.DeleteFunc(c.Tracks, isEmpty)
+	if len(c.Tracks) == 0 {
+		return nil
+	}
+	c.Note = "Drag over a stretch to see what changed in it."
+	if b.endToEnd {
+		c.Note = "The log has no clock to place the requests by, so they lie end to end. Drag to zoom."
+	}
+	if left > 0 {
+		c.Note += " Not drawn: " + human.Plural(left, "more log") + "."
+	}
+	return []doc.Section{{Charts: []doc.Chart{c}}}
+}
+
+func isEmpty(t doc.Track) bool {
+	return !slices.ContainsFunc(t.Series, func(s doc.Series) bool {
+		return slices.ContainsFunc(s.Points, func(p doc.Point) bool { return p.Y != 0 || p.High != 0 })
+	})
+}
+
+// collect sorts the shown records by system, and returns how many systems there was no room for.
+func (b *builder) collect() (left int) {
+	shares := b.data.BySystem(b.data.Shown())
+	metered := slices.ContainsFunc(shares, func(s dataset.Share) bool { return s.System.IsMeter() })
+	for _, share := range shares {
+		s := &system{
+			name: share.System.Name, rows: share.Rows, isMeter: share.System.IsMeter(),
+			windows: share.Rows.OfKind(record.Interval).Having(record.TimeS),
+			samples: share.Rows.OfKind(record.Sample).Having(record.TimeS),
+		}
+		isTraffic := slices.ContainsFunc(share.System.Groups(), func(g *dataset.Group) bool { return g.Kind == dataset.Traffic })
+		if !dataset.IsInference(share.System.Rows) {
+			s.lines = share.Rows.Having(record.TimeS)
+		} else if isTraffic || metered {
+			s.requests = requestsOf(share.Rows)
+		}
+		switch {
+		case s.size() == 0:
+		case len(b.systems) == mostSystems:
+			left++
+		default:
+			s.colour = len(b.systems)
+			b.systems = append(b.systems, s)
+		}
+	}
+	b.dropNeedlessNames()
+	return left
+}
+
+func (s *system) size() int {
+	n := s.windows.Len() + s.samples.Len() + s.lines.Len()
+	for _, r := range s.requests {
+		n += max(1, len(r.steps))
+	}
+	return n
+}
+
+// dropNeedlessNames leaves a system unnamed where no other shares its tracks.
+func (b *builder) dropNeedlessNames() {
+	sortOf := func(s *system) [2]bool { return [2]bool{s.isMeter, s.lines.Len() > 0} }
+	count := map[[2]bool]int{}
+	for _, s := range b.systems {
+		count[sortOf(s)]++
+	}
+	for _, s := range b.systems {
+		if count[sortOf(s)] == 1 && (s.lines.Len() == 0 || len(b.systems) == 1) {
+			s.name, s.colour = "", 0
+		}
+	}
+}
+
+// findRange sets the ends of the axis, and reports whether there is enough to draw. A server's idle
+// windows before and after its work are left off.
+func (b *builder) findRange() bool {
+	b.from, b.to = math.Inf(1), math.Inf(-1)
+	cover := func(times ...float64) {
+		for _, t := range times {
+			if !math.IsNaN(t) {
+				b.from, b.to = min(b.from, t), max(b.to, t)
+			}
+		}
+	}
+	records := 0
+	for _, s := range b.systems {
+		records += s.size()
+		for _, r := range s.requests {
+			cover(r.start, r.end())
+		}
+		cover(b.data.Times(s.windows.Where(isWorking))...)
+		cover(b.data.Times(s.samples)...)
+		cover(b.data.Times(s.lines)...)
+	}
+	if zoom := b.data.View.Time; zoom != nil && !b.endToEnd {
+		b.from, b.to = zoom.From, zoom.To
+		return records > 0 && b.to > b.from
+	}
+	const longest = 1e10 // seconds; more is a clock that was misread
+	return records >= fewestRecords && b.to > b.from && b.to-b.from < longest
+}
+
+func isWorking(window record.Row) bool {
+	return window.Or(record.OutputThroughput, 0)+window.Or(record.InputThroughput, 0)+window.Or(record.Running, 0)+window.Or(record.Waiting, 0) > 0
+}
+
+// binWidth returns the seconds in a bin.
+func (b *builder) binWidth() float64 { return (b.to - b.from) / bins }
+
+// binOf returns the bin of a time, and false for one off the axis.
+func (b *builder) binOf(t float64) (int, bool) {
+	if !(t >= b.from && t <= b.to) {
+		return 0, false
+	}
+	return min(int((t-b.from)/b.binWidth()), bins-1), true
+}
+
+func (b *builder) binStart(bin int) float64 { return b.from + float64(bin)*b.binWidth() }
+
+// axis shows the log's own clock where all the logs share one, and else the time elapsed.
+func (b *builder) axis() doc.Axis {
+	a := doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: !b.endToEnd, Min: b.from, Max: b.to}
+	if b.endToEnd {
+		a.Title = "time taken by the requests so far"
+		return a
+	}
+	var origins []float64
+	for _, s := range b.systems {
+		if s.isMeter && len(origins) > 0 {
+			continue // it has been moved to the clock of the log that it meters
+		}
+		origin, ok := b.origin(s)
+		if !ok {
+			return a
+		}
+		origins = append(origins, origin)
+	}
+	if slices.Max(origins)-slices.Min(origins) > sameClock {
+		a.Title = "time since each log began"
+		return a
+	}
+	a.Title, a.Origin = "time, as the log prints it", &origins[0]
+	return a
+}
+
+// origin returns the printed time at which a system's shared clock reads zero.
+func (b *builder) origin(s *system) (float64, bool) {
+	for r := range s.rows.All() {
+		if elapsed, ok := b.data.Time(r); ok && r.Clock().Form != clock.None {
+			return r.Clock().Local() - elapsed, true
+		}
+	}
+	return 0, false
+}
+
+// titled names a track after its system, where there are several.
+func (s *system) titled(title string) string {
+	if s.name == "" {
+		return title
+	}
+	return title + ", " + s.name
+}
