@@ -81,6 +81,7 @@ func (o *options) flags(cmd command) *flag.FlagSet {
 		o.hide = append(o.hide, list(s)...)
 		return nil
 	})
+	o.relationFlags(set)
 	if cmd.flags != nil {
 		cmd.flags(o, set)
 	}

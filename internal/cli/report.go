@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 
+	"tokscope/internal/analysis/slowest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
 )
@@ -15,6 +16,7 @@ func reportCommand() command {
 		flags: func(o *options, set *flag.FlagSet) {
 			o.comparisonFlags(set)
 			o.hardwareFlags(set)
+			o.inputFlag(set, slowest.RequestInput, "open the request with this `ID`")
 			set.Func("offset", "add these `SECONDS` to a sensor log's clock to match the engine's (default: proposed)", func(s string) error {
 				v, err := finite(s)
 				o.view.SensorOffset = &v

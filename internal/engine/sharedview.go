@@ -11,6 +11,7 @@ import (
 	"tokscope/internal/analysis/explore"
 	"tokscope/internal/analysis/filter"
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
@@ -43,7 +44,24 @@ func (e *Engine) carryView(ctx context.Context, r *redacted, v view.View) (Redac
 	w.Log = c.place(v)
 	w.Charts = c.charts(v, w)
 	c.out.View = w
+	c.checkComparison(v, w)
 	return c.out, c.err
+}
+
+// checkComparison warns where the Compare tab rests on lines that are left out, as a list of new lines does.
+func (c *viewCarrier) checkComparison(v, w view.View) {
+	if v.Tab != view.Compare || c.copied.redaction.Whole || c.out.FilterDropped {
+		return
+	}
+	original, err := c.from.exhibits(c.ctx, v)
+	if c.fail(err) {
+		return
+	}
+	shared, err := c.to.exhibits(c.ctx, w)
+	sameSize := func(a, b doc.Table) bool { return len(a.Rows) == len(b.Rows) }
+	if !c.fail(err) && !slices.EqualFunc(original.Tables, shared.Tables, sameSize) {
+		c.warn("This comparison also uses lines that the share leaves empty. Share the whole log to include them.")
+	}
 }
 
 func (c *viewCarrier) fail(err error) bool {

@@ -8,7 +8,7 @@ import (
 )
 
 // levelBands are stacked from the bottom. The last takes the lines of every other level.
-var levelBands = [...]phase{{name: "errors", colour: 3}, {name: "warnings", colour: 6}, {name: "other lines", colour: 7, pale: true}}
+var levelBands = [...]phase{{name: "errors", colour: doc.ErrorColour}, {name: "warnings", colour: 6}, {name: "other lines", colour: 7, pale: true}}
 
 var bandOfLevel = map[string]int{record.Error: 0, record.Warning: 1}
 
@@ -80,7 +80,7 @@ func (b *builder) linesByLevel(s *system) doc.Track {
 
 // errorTrack marks each bin in which a log has an error or a failed request.
 func (b *builder) errorTrack() []doc.Track {
-	if b.endToEnd {
+	if b.scale != byClock {
 		return nil
 	}
 	var errors tally

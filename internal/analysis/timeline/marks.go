@@ -48,8 +48,10 @@ func (b *builder) timeAt(at doc.Ref) (seconds float64, ok bool) {
 			}
 		}
 		for _, rows := range []record.Rows{s.windows, s.samples, s.lines} {
-			for i, t := range b.data.Times(rows) {
-				consider(rows.At(i), t)
+			for i, t := range b.times(rows) {
+				if !math.IsNaN(t) {
+					consider(rows.At(i), t)
+				}
 			}
 		}
 	}

@@ -56,17 +56,24 @@ type part struct {
 	rows record.Rows
 }
 
+// parts splits some of s's records by engine or device.
+func (s *system) parts(rows record.Rows) []part {
+	var parts []part
+	groups := rows.GroupBy(record.Series.Name())
+	for _, g := range groups {
+		name := s.name
+		if len(groups) > 1 {
+			name = strings.TrimPrefix(name+", "+dataset.Label(record.Series.Name(), g.Key[0]), ", ")
+		}
+		parts = append(parts, part{name, g.Rows})
+	}
+	return parts
+}
+
 func (b *builder) readingTracks(readings []reading, rowsOf func(*system) record.Rows) []doc.Track {
 	var parts []part
 	for _, s := range b.systems {
-		groups := rowsOf(s).GroupBy(record.Series.Name())
-		for _, g := range groups {
-			name := s.name
-			if len(groups) > 1 {
-				name = strings.TrimPrefix(name+", "+dataset.Label(record.Series.Name(), g.Key[0]), ", ")
-			}
-			parts = append(parts, part{name, g.Rows})
-		}
+		parts = append(parts, s.parts(rowsOf(s))...)
 	}
 	parts = parts[:min(len(parts), mostSeries)]
 	var tracks []doc.Track
@@ -84,16 +91,15 @@ func (b *builder) readingTracks(readings []reading, rowsOf func(*system) record.
 }
 
 func (b *builder) line(rows record.Rows, f record.Field, budget int) []doc.Point {
+	times, values := b.times(rows), dataset.VectorOf(rows, f)
 	// A line about a prefill batch counts the running requests without those being started, which would make the load zigzag.
-	if decoding := rows.Having(record.OutputThroughput); f == record.Running && decoding.Any(f) {
-		rows = decoding
-	}
-	rows = rows.Having(f)
-	if rows.Len() < 2 {
+	onlyDecoding := f == record.Running && rows.Having(record.OutputThroughput).Any(f)
+	order := slices.DeleteFunc(stats.Order(times), func(i int32) bool {
+		return !times.Has(int(i)) || !values.Has(int(i)) || onlyDecoding && !rows.At(int(i)).Has(record.OutputThroughput)
+	})
+	if len(order) < 2 {
 		return nil
 	}
-	times, values := b.data.Times(rows), dataset.VectorOf(rows, f)
-	order := stats.Order(times)
 	ordered, steps := make([]float64, len(order)), make([]float64, len(order))
 	for k, i := range order {
 		ordered[k] = values[i]

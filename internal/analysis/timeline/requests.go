@@ -1,11 +1,11 @@
 package timeline
 
 import (
-	"slices"
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/trace"
+	"tokscope/internal/model/clock"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -25,7 +25,7 @@ type phase struct {
 // phases are in the order that a request goes through them. The last is what the others leave of its total.
 var phases = [...]phase{
 	{"queued", record.QueueS, 3, true},
-	{"load", record.LoadS, 5, false},
+	{"load", record.LoadS, 2, false},
 	{"prefill", record.PrefillS, 1, false},
 	{"decode", record.DecodeS, 0, false},
 	{"other", record.TotalS, 4, true},
@@ -83,30 +83,12 @@ func requestsOf(rows record.Rows) []request {
 	return requests
 }
 
-// placeRequests puts the requests on the clock, or end to end where no log has one. It reports whether any system is left.
-func (b *builder) placeRequests() bool {
-	placed := make([]bool, len(b.systems))
-	b.endToEnd = true
-	for i, s := range b.systems {
-		placed[i] = b.placeOnClock(s)
-		if placed[i] || s.size() > 0 && len(s.requests) == 0 || s.windows.Len() > 0 {
-			b.endToEnd = false
-		}
+func placeEndToEnd(requests []request) {
+	at := 0.0
+	for i := range requests {
+		requests[i].start = at
+		at = requests[i].end()
 	}
-	for i, s := range b.systems {
-		switch {
-		case b.endToEnd:
-			at := 0.0
-			for k := range s.requests {
-				s.requests[k].start = at
-				at = s.requests[k].end()
-			}
-		case !placed[i]:
-			s.requests = nil
-		}
-	}
-	b.systems = slices.DeleteFunc(b.systems, func(s *system) bool { return s.size() == 0 })
-	return len(b.systems) > 0
 }
 
 // placeOnClock reports whether most of a system's requests have a time, on a clock that no restart sets back.

@@ -34,11 +34,20 @@ type system struct {
 	lines    record.Rows // of a plain log
 }
 
+// A scale is what places records on the axis.
+type scale int
+
+const (
+	byClock  scale = iota
+	endToEnd       // requests with no clock follow one another
+	inOrder        // windows or samples with no clock are one apart
+)
+
 // A builder holds what the tracks share.
 type builder struct {
 	data     *dataset.Dataset
 	systems  []*system
-	endToEnd bool // there is no clock, so the requests follow one another
+	scale    scale
 	from, to float64
 }
 
@@ -46,7 +55,7 @@ type builder struct {
 func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 	b := &builder{data: data}
 	left := b.collect()
-	if !b.placeRequests() || !b.findRange() {
+	if !b.chooseScale() || !b.findRange() {
 		return nil
 	}
 	c := doc.Chart{Title: "Timeline", Size: doc.Full, X: b.axis(), Marks: b.marks(findings)}
@@ -55,10 +64,11 @@ func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 	if len(c.Tracks) == 0 {
 		return nil
 	}
-	c.Note = "Drag over a stretch to see what changed in it."
-	if b.endToEnd {
-		c.Note = "The log has no clock to place the requests by, so they lie end to end. Drag to zoom."
-	}
+	c.Note = [...]string{
+		byClock:  "Drag over a stretch to see what changed in it.",
+		endToEnd: "The log has no clock to place the requests by, so they lie end to end. Drag to zoom.",
+		inOrder:  "The log has no clock. Drag to zoom.",
+	}[b.scale]
 	if left > 0 {
 		c.Note += " Not drawn: " + human.Plural(left, "more log") + "."
 	}
@@ -78,11 +88,11 @@ func (b *builder) collect() (left int) {
 	for _, share := range shares {
 		s := &system{
 			name: share.System.Name, rows: share.Rows, isMeter: share.System.IsMeter(),
-			windows: share.Rows.OfKind(record.Interval).Having(record.TimeS),
-			samples: share.Rows.OfKind(record.Sample).Having(record.TimeS),
+			windows: share.Rows.OfKind(record.Interval),
+			samples: share.Rows.OfKind(record.Sample),
 		}
 		isTraffic := slices.ContainsFunc(share.System.Groups(), func(g *dataset.Group) bool { return g.Kind == dataset.Traffic })
-		if !dataset.IsInference(share.System.Rows) {
+		if !dataset.IsInference(record.All(share.System.Tables...)) {
 			s.lines = share.Rows.Having(record.TimeS)
 		} else if isTraffic || metered {
 			s.requests = requestsOf(share.Rows)
@@ -139,11 +149,19 @@ func (b *builder) findRange() bool {
 		for _, r := range s.requests {
 			cover(r.start, r.end())
 		}
-		cover(b.data.Times(s.windows.Where(isWorking))...)
-		cover(b.data.Times(s.samples)...)
+		for _, part := range s.parts(s.windows) {
+			for i, t := range b.times(part.rows) {
+				if isWorking(part.rows.At(i)) {
+					cover(t)
+				}
+			}
+		}
+		for _, part := range s.parts(s.samples) {
+			cover(b.times(part.rows)...)
+		}
 		cover(b.data.Times(s.lines)...)
 	}
-	if zoom := b.data.View.Time; zoom != nil && !b.endToEnd {
+	if zoom := b.data.View.Time; zoom != nil && b.scale == byClock {
 		b.from, b.to = zoom.From, zoom.To
 		return records > 0 && b.to > b.from
 	}
@@ -170,10 +188,16 @@ func (b *builder) binStart(bin int) float64 { return b.from + float64(bin)*b.bin
 
 // axis shows the log's own clock where all the logs share one, and else the time elapsed.
 func (b *builder) axis() doc.Axis {
-	a := doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: !b.endToEnd, Min: b.from, Max: b.to}
-	if b.endToEnd {
+	a := doc.Axis{Title: "time since start", Unit: record.Seconds, Min: b.from, Max: b.to}
+	switch b.scale {
+	case endToEnd:
 		a.Title = "time taken by the requests so far"
 		return a
+	case inOrder:
+		a.Title, a.Unit = "readings, in order", record.Count
+		return a
+	case byClock:
+		a.Elapsed = true
 	}
 	var origins []float64
 	for _, s := range b.systems {
@@ -197,8 +221,8 @@ func (b *builder) axis() doc.Axis {
 // origin returns the printed time at which a system's shared clock reads zero.
 func (b *builder) origin(s *system) (float64, bool) {
 	for r := range s.rows.All() {
-		if elapsed, ok := b.data.Time(r); ok && r.Clock().Form != clock.None {
-			return r.Clock().Local() - elapsed, true
+		if origin, ok := b.data.Origin(r); ok {
+			return origin, true
 		}
 	}
 	return 0, false
@@ -210,4 +234,41 @@ func (s *system) titled(title string) string {
 		return title
 	}
 	return title + ", " + s.name
+}
+
+// chooseScale places the records by the best means that any log has, and drops those that lack it. It reports whether any are left.
+func (b *builder) chooseScale() bool {
+	onClock := make([]bool, len(b.systems))
+	hasClock := func(rows record.Rows) bool { return rows.Len() > 0 && b.data.SampleTimes(rows).Has(rows.Len()-1) }
+	b.scale = inOrder
+	for i, s := range b.systems {
+		onClock[i] = b.placeOnClock(s)
+		if onClock[i] || hasClock(s.windows) || hasClock(s.samples) || s.lines.Len() > 0 {
+			b.scale = byClock
+		} else if len(s.requests) > 0 {
+			b.scale = min(b.scale, endToEnd)
+		}
+	}
+	for i, s := range b.systems {
+		if b.scale == endToEnd {
+			placeEndToEnd(s.requests)
+			s.windows, s.samples = record.Rows{}, record.Rows{}
+		} else if !onClock[i] {
+			s.requests = nil
+		}
+	}
+	b.systems = slices.DeleteFunc(b.systems, func(s *system) bool { return s.size() == 0 })
+	return len(b.systems) > 0
+}
+
+// times places the windows of one engine, or the samples of one device.
+func (b *builder) times(rows record.Rows) dataset.Vector {
+	if b.scale != inOrder {
+		return b.data.SampleTimes(rows)
+	}
+	places := make(dataset.Vector, rows.Len())
+	for i := range places {
+		places[i] = float64(i + 1)
+	}
+	return places
 }

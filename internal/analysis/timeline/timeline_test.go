@@ -11,14 +11,14 @@ import (
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
-	"tokscope/parse/ingest"
+	"tokscope/parse"
 )
 
 func chartOf(t *testing.T, findings []doc.Finding, logs ...string) doc.Chart {
 	t.Helper()
 	var tables []*record.Table
 	for i, log := range logs {
-		tables = append(tables, logtest.ReadAs(t, fmt.Sprintf("%c.log", 'a'+i), log, ingest.Options{}))
+		tables = append(tables, logtest.ReadAs(t, fmt.Sprintf("%c.log", 'a'+i), log, parse.Options{}))
 	}
 	sections := Section(dataset.Of(record.All(tables...)), findings)
 	if len(sections) != 1 {
@@ -86,6 +86,13 @@ func TestAPlainLogSharesTheClockOfAnEngines(t *testing.T) {
 	}
 	if got := time.Unix(int64(*c.X.Origin+c.Tracks[4].Series[0].Points[0].To), 0).UTC().Format(time.TimeOnly); got != "14:18:15" {
 		t.Errorf("the first error is at %s", got)
+	}
+}
+
+func TestASensorWithNoClockIsDrawnInOrder(t *testing.T) {
+	c := chartOf(t, nil, "index, power.draw [W], utilization.gpu [%]\n0, 100 W, 9 %\n0, 150 W, 9 %\n0, 120 W, 9 %\n")
+	if points := c.Tracks[0].Series[0].Points; c.X.Elapsed || len(points) != 3 || points[1].X != 2 || points[1].Y != 150 {
+		t.Errorf("got %+v", c)
 	}
 }
 

@@ -78,6 +78,9 @@ const (
 	Levels Shape = "levels" // flat lines at Y, from X to To
 )
 
+// ErrorColour is the Colour of a series of errors, which lies outside the palette.
+const ErrorColour = -1
+
 // A Series is points that share a legend entry. Series with one name share that entry.
 type Series struct {
 	Name  string

@@ -45,7 +45,7 @@ type Cell struct {
 	Ratio float64   `json:",omitempty"` // drawn as a bar from 1, where above 0
 	Spark []float64 `json:",omitempty"` // drawn as a sparkline
 	Heat  float64   `json:",omitempty"` // drawn as a tint, from 0 for none to 1
-	// Shares are drawn as one bar, each in the palette's colour of its index. Together they are at most 1.
+	// Shares are drawn as one bar, from the last to the first, each in the palette's colour of its index. Together they are at most 1.
 	Shares []float64 `json:",omitempty"`
 	// More holds the other numbers that the cell shows. An export gives each a column of its own.
 	More []Number `json:",omitempty"`

@@ -40,6 +40,9 @@ const paletteSize = 8
 // classOf gives a series its colour and shape. Past the end of the palette colours repeat, and lines are broken.
 func classOf(s doc.Series) string {
 	class := "t-c" + strconv.Itoa(max(s.Colour, 0)%paletteSize)
+	if s.Colour == doc.ErrorColour {
+		class = severityClass(doc.Problem)
+	}
 	switch s.Shape {
 	case doc.Dashed, doc.Dots, doc.Bars, doc.Spans, doc.Boxes, doc.Band, doc.Blocks:
 		class += " t-" + string(s.Shape)

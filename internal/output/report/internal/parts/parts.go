@@ -137,7 +137,7 @@ func (c *Grid) content(cell doc.Cell) vugu.HTML {
 	if cell.Heat > 0 {
 		content = fmt.Sprintf(`<span class="heat" style="--heat:%.2f">%s</span>`, cell.Heat, content)
 	}
-	for colour, share := range cell.Shares {
+	for colour, share := range slices.Backward(cell.Shares) {
 		content += fmt.Sprintf(`<span class="tsc-key t-bars t-c%d" style="width:%.0fpx;border-radius:0"></span>`, colour, share*barWidth)
 	}
 	return vugu.HTML(content)
