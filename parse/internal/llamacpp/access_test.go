@@ -32,6 +32,11 @@ func TestAnAccessLineJoinsItsTask(t *testing.T) {
 	}.check(t)
 }
 
+func activity(at, path string) string {
+	return `{"timestamp":"2026-02-11T` + at + `:00Z","src":"ip:192.0.2.1","req_path":"` + path + `","resp_status_code":200,"duration_ms":7000,` +
+		`"tokens":{"input_tokens":9,"output_tokens":200,"prompt_per_second":-1,"tokens_per_second":40}}`
+}
+
 func TestNewerShapes(t *testing.T) {
 	expectSamples(t, map[string]counts{
 		"synthetic-server-jsonl.log":       {"kind=request time_s=9 start_s=5 decode_tps=41.62": 1, "topic=load load_s=2.999": 1},
@@ -50,7 +55,19 @@ func TestNewerShapes(t *testing.T) {
 		header = "2026-08-03 15:00:19 [DEBUG]\n"
 	)
 	pastes{
-		"waking from sleep":     {load + sleep + strings.ReplaceAll(load, "0.0", "1.0"), counts{"topic=load": 2, "topic=unload": 1}},
+		"waking from sleep": {load + sleep + strings.ReplaceAll(load, "0.0", "1.0"), counts{"topic=load": 2, "topic=unload": 1}},
+		"a page of activity, newest first": {
+			`{"data":[` + activity("09:01", "/v1/embeddings") + "," + activity("09:00", "/v1/completions") + `],"page":1}`,
+			counts{"kind=request": 1, "kind=request time_s=0 client=192.0.2.1 decode_tps=40": 1},
+		},
+		"a router's child as JSON": {
+			`{"type":"log","time":9,"level":"none","msg":"[54000] {\"type\":\"log\",\"time\":2000000,\"level\":\"info\",\"msg\":\"` + strings.TrimSpace(launched) + `\\n\"}\n"}` + "\n",
+			counts{"kind=request request=5 time_s=2 port=54000": 1},
+		},
+		"another program's JSON": {`{"type":"log","time":1710449920100,"level":"info","msg":"started"}` + "\n", counts{"format=llama-server": 0, "format=json": 1}},
+		"the web page's figures, copied badly": {
+			"Tokens: 10\n**- Time: 500 ms\nSpeed: 20.0 t/s**\nGeneration\n- Tokens: 30\n- Speed: 3.0 t/s\n", counts{"kind=request": 1, "prefill_tps=20 decode_tps=3": 1},
+		},
 		"decoding in turn":      {separate, counts{"decode_tps=80 concurrency=1": 1}},
 		"a reply's parts apart": {"14,20 tok/sec\n\n•\n\n480 tokens\n\n•\n\n0,65s to first token\n", counts{"decode_tps=14.2 ttft_s=0.65": 1}},
 		"a clock on its own line": {

@@ -3,6 +3,8 @@ package llamacpp
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strings"
 
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
@@ -34,16 +36,47 @@ var activityFigures = []struct {
 	{"draft_acc_tokens", record.DraftAccepted},
 }
 
-// Object reads an entry. Older versions have the figures beside the model, and newer ones under "tokens".
+// Object reads an entry, or a page of them, which has the newest first.
 func (a *activity) Object(o *format.JSON) bool {
-	if o.Get("duration_ms") == nil {
+	page := o.Get("data").List()
+	if len(page) == 0 {
+		return a.entry(o)
+	}
+	if figuresOf(&page[0]) == nil {
 		return false
+	}
+	for i := range slices.Backward(page) {
+		restore := dialect.GoBackTo(a.sink, page[i].EndLine)
+		a.sink.From = page[i].Line
+		a.entry(&page[i])
+		restore()
+	}
+	return true
+}
+
+// figuresOf returns the object that holds an entry's figures, or nil if o is no entry.
+// Older versions have them beside the model, and newer ones under "tokens".
+func figuresOf(o *format.JSON) *format.JSON {
+	if o.Get("duration_ms") == nil || o.Get("timestamp") == nil {
+		return nil
 	}
 	figures := cmp.Or(o.Get("tokens"), o)
-	if figures.Get("prompt_per_second") == nil || figures.Get("tokens_per_second") == nil || figures.Get("input_tokens") == nil || o.Get("timestamp") == nil {
+	if figures.Get("prompt_per_second") == nil || figures.Get("tokens_per_second") == nil || figures.Get("input_tokens") == nil {
+		return nil
+	}
+	return figures
+}
+
+func (a *activity) entry(o *format.JSON) bool {
+	figures := figuresOf(o)
+	if figures == nil {
 		return false
 	}
+	access := dialect.Access{Path: []byte(o.Get("req_path").Text()), Client: []byte(strings.TrimPrefix(o.Get("src").Text(), "ip:"))}
 	d := a.sink.Draft(activityFormat, record.Request, o.Line)
+	if access.Embeds() {
+		d.Kind = record.Other
+	}
 	d.Stamp(dialect.Stamp(o.Get("timestamp").Text()))
 	d.SetText(record.Model, o.Get("model").Text())
 	d.SetText(record.RequestID, o.Get("id").Text())
@@ -53,14 +86,15 @@ func (a *activity) Object(o *format.JSON) bool {
 		}
 	})
 	if status, ok := o.Get("resp_status_code").Num(); ok {
-		dialect.Access{Path: []byte(o.Get("req_path").Text()), Status: int(status)}.Fill(d)
+		access.Status = int(status)
+		access.Fill(d)
 	}
 	total := orMissing(o.Get("duration_ms").Num()) / 1e3
 	d.Set(record.TotalS, total)
 	if at, ok := d.Num(record.TimeS); ok {
 		d.Set(record.StartS, at-total)
 	}
-	if d.Status == record.OK {
+	if d.Status == record.OK && d.Kind == record.Request {
 		fillActivity(d, figures)
 	}
 	a.sink.Add(d)

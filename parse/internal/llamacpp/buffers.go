@@ -125,6 +125,7 @@ func readKVCache(r *run, m *message, rest []byte) {
 		cache.Layers, _ = scan.IntAfter(counts, "cells,")
 	}
 	r.slidingNext = false
+	r.reach(record.AllocatingCache)
 	if sized && size > 0 && !r.hasContext && len(r.setup.KVCaches) < maxAllocations {
 		r.setup.KVCaches = append(r.setup.KVCaches, cache)
 	}

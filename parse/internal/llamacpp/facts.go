@@ -234,6 +234,13 @@ func (r *run) reach(step record.Step) {
 	dialect.Reach(&r.setup, step, r.now.line)
 }
 
+// readWarmUp reads a warning that even a log with no other word of its start-up has, and none of its end.
+func readWarmUp(r *run, _ *message, _ []byte) {
+	if r.setup.Step != record.NoStep {
+		r.reach(record.WarmingUp)
+	}
+}
+
 // readSleep reads that an idle server has freed its model.
 func readSleep(r *run, m *message, _ []byte) {
 	r.s.Add(r.event(record.Info, record.TopicUnload, m.body, noTask))

@@ -71,3 +71,7 @@ func TestABenchmarkRowDescribesItsModel(t *testing.T) {
 		"| heronmoe 30B.A3B Q4_K - Medium | 16.00 GiB | 30.50 B | CUDA | 99 | tg128 | 100.00 ± 1.00 |\n"
 	expectSetups(t, table, "Devices=CUDA0 (Example GPU) CUDA 0/0 MiB; Shape.SizeLabel=30B.A3B; Shape.FileBytes=1.7179869184e+10; Step=ready")
 }
+
+func TestAQuietLogIsNoUnfinishedStart(t *testing.T) {
+	expectSetups(t, sample(t, "server-b9222-flags-lv2.log"), "Step=")
+}

@@ -129,7 +129,7 @@ var startupRules = newRules([]rule{
 	{"downloading from", step(record.Downloading)},
 	{"trying to download model", step(record.Downloading)},
 	{"loading model tensors", readTensorLoading},
-	{"warming up the model", step(record.WarmingUp)},
+	{"warming up the model", readWarmUp},
 
 	{"general.name =", readGeneralName},
 	{"arch =", textFact("arch", setArchitecture)},

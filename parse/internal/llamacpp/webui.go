@@ -37,19 +37,35 @@ func (w *webUI) Line(l *text.Line) bool {
 	case len(b) == 0:
 		return false
 	case (string(b) == "Prompt" || string(b) == "Generation") && scan.HasPrefix(bytes.TrimLeft(textAfter(l), bullets), "Tokens:"):
-		decoding := string(b) == "Generation"
-		if w.open == nil || !decoding || w.decoding {
-			w.Close()
-			w.open = w.sink.Draft(webUIFormat, record.Request, l.Number)
-			w.open.Scope = w.models.Scope(w.sink, record.EngineLlamaCpp, "", l.Number)
-		}
-		w.decoding = decoding
-		w.open.Cite(l.Number)
+		w.begin(l, string(b) == "Generation")
 		return true
+	case w.open == nil && scan.HasPrefix(b, "Tokens:") && precedesGeneration(l): // the copy began below "Prompt"
+		w.begin(l, false)
+		return w.figure(l, b)
 	case w.open != nil && w.figure(l, b):
 		return true
 	}
 	w.Close()
+	return false
+}
+
+func (w *webUI) begin(l *text.Line, decoding bool) {
+	if w.open == nil || !decoding || w.decoding {
+		w.Close()
+		w.open = w.sink.Draft(webUIFormat, record.Request, l.Number)
+		w.open.Scope = w.models.Scope(w.sink, record.EngineLlamaCpp, "", l.Number)
+	}
+	w.decoding = decoding
+	w.open.Cite(l.Number)
+}
+
+// precedesGeneration reports whether the rest of a phase's figures, and then "Generation", follow l.
+func precedesGeneration(l *text.Line) bool {
+	for next := range l.Ahead() {
+		if b := bytes.Trim(next.Text, bullets+":"); len(b) > 0 && !scan.HasPrefix(b, "Time:") && !scan.HasPrefix(b, "Speed:") {
+			return string(b) == "Generation"
+		}
+	}
 	return false
 }
 

@@ -15,7 +15,6 @@ var omlxTroubles = dialect.Troubles{
 	{Phrase: "Loaded model:", Topic: record.TopicLoad, Level: record.Info},
 	{Phrase: "Evicting idle model", Topic: record.TopicUnload, Level: record.Info},
 	{Phrase: "Prefill interrupted", Topic: record.TopicCancelled, Level: record.Info},
-	{Phrase: "routing skipped for", Topic: record.TopicSlowPath, Level: record.Warning},
 }
 
 // omlx reads oMLX's server log.

@@ -1,10 +1,10 @@
 package mlx
 
 import (
-	"bytes"
-	"cmp"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -101,10 +101,16 @@ func (s *server) begin(l *text.Line, stamp clock.Stamp) *prompt {
 }
 
 func (s *server) access(l *text.Line, a dialect.Access) {
-	if a.Generates() {
-		stamp, _ := clock.Parse(l.Text[bytes.IndexByte(l.Text, '[')+1:])
-		a.Fill(s.begin(l, cmp.Or(stamp, s.lastStamp)).draft)
+	if !a.Generates() {
+		return
 	}
+	stamp := s.lastStamp
+	_, rest, _ := strings.Cut(string(l.Text), "[")
+	printed, _, _ := strings.Cut(rest, "]")
+	if at, err := time.Parse("02/Jan/2006 15:04:05", printed); err == nil { // as Python's web server writes it
+		stamp = clock.Stamp{Seconds: float64(at.Unix()), Form: clock.Dated}
+	}
+	a.Fill(s.begin(l, stamp).draft)
 }
 
 // progress reads "4096/41061".
@@ -158,6 +164,10 @@ func (s *server) promptAt(tokens, done int) *prompt {
 
 func (s *server) flush(keep int) {
 	for len(s.open) > keep {
+		if p := s.open[0]; p.tokens-p.done >= leastTokens {
+			p.draft.Status = record.Unfinished
+			p.draft.Unset(record.PrefillTPS)
+		}
 		s.sink.Add(s.open[0].draft)
 		s.open = slices.Delete(s.open, 0, 1)
 	}

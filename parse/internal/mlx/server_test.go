@@ -1,6 +1,7 @@
 package mlx_test
 
 import (
+	"strings"
 	"testing"
 
 	"tokscope/internal/model/record"
@@ -14,6 +15,8 @@ func TestOMLXTellsItsTwoSpeedsApart(t *testing.T) {
 
 func TestServer(t *testing.T) {
 	log := family.Sample(t, "synthetic-server.log")
-	dialecttest.Expect(t, log, record.Request, "model=heron-8b-4bit, prompt_tokens=6150, prefill_tps=512, status=ok", "status=failed, http_status=404")
+	dialecttest.Expect(t, log, record.Request, "model=heron-8b-4bit, prompt_tokens=6150, prefill_tps=512, status=ok", "status=failed, http_status=404, time_s=30")
+	cut, _, _ := strings.Cut(log, "2026-07-01 10:00:22,000")
+	dialecttest.Expect(t, cut, record.Request, "status=unfinished, !prefill_s")
 	dialecttest.Expect(t, log, record.Progress, "prefill_tps=512", "prompt_tokens=6144")
 }

@@ -42,8 +42,11 @@ func (s *server) access(l *text.Line, b []byte) {
 
 // request adds the request of an access line, as one with what its runner said of it.
 func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seconds float64) {
-	d := s.takeRun(seconds)
-	if d == nil {
+	var d *record.Draft
+	run := s.answerRun(seconds)
+	if run != nil {
+		d = run.draft
+	} else {
 		d = s.sink.Draft(serverName, record.Request, l.Number)
 	}
 	// The line names no model. The likeliest is the last one loaded for a reply, so its setup is
@@ -72,7 +75,10 @@ func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seco
 		d.Cite(s.clientLeft)
 		d.Status, s.clientLeft = record.Cancelled, 0
 	}
-	if s.host.Runner == nil || !s.host.Runner.Answer(d, l) {
+	switch {
+	case run != nil && (run.ended || len(s.runs) > 1):
+		s.flushRuns(len(s.runs) - 1)
+	case run == nil && (s.host.Runner == nil || !s.host.Runner.Answer(d, l)):
 		s.sink.Add(d)
 	}
 	if a.Overloaded() {

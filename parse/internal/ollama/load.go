@@ -67,7 +67,10 @@ func (s *server) loadFact(e *entry) {
 	case string(m) == "mlx runner is ready" && s.load != nil && !s.load.over:
 		s.finishLoad(e, s.load.age(e))
 	case scan.HasPrefix(m, "model architecture does not currently support parallel"):
-		s.loading(e).scope.Setup().SlotsLine = e.line.Number
+		if s.load != nil { // else the first load takes over the server's setup
+			s.loading(e)
+		}
+		s.current(e.line).Setup().SlotsLine = e.line.Number
 	case string(m) == "system memory" && s.load != nil && !s.load.over:
 		freeMemory(s.loading(e).scope.Setup(), record.Device{ID: record.BackendCPU, TotalBytes: e.size("total"), FreeBytes: e.size("free"), Line: e.line.Number})
 	case string(m) == "gpu memory":

@@ -14,10 +14,11 @@ const maxRuns = 8
 
 // An mlxRun is a request as Ollama's MLX runner tells of it. That runner serves one at a time, and prints no speeds.
 type mlxRun struct {
-	draft *record.Draft
-	id    string // its place in the log, since the runner prints none
-	ended bool
-	began clock.Stamp
+	draft    *record.Draft
+	id       string // its place in the log, since the runner prints none
+	ended    bool
+	answered bool // its access line has come, which may be before the runner's last lines
+	began    clock.Stamp
 	// The last point of its prefill.
 	computed int
 	pointAt  clock.Stamp
@@ -50,7 +51,12 @@ func (s *server) mlxEntry(e *entry) bool {
 		if size := e.size("size"); size > 0 {
 			run.draft.Set(record.MemoryBytes, size)
 		}
-		run.draft.Status, run.ended = record.OK, true
+		run.ended = true
+		if run.answered {
+			s.flushRuns(0)
+		} else {
+			run.draft.Status = record.OK
+		}
 	default:
 		return false
 	}
@@ -58,6 +64,9 @@ func (s *server) mlxEntry(e *entry) bool {
 }
 
 func (s *server) beginRun(e *entry) {
+	if n := len(s.runs); n > 0 && s.runs[n-1].answered {
+		s.flushRuns(0)
+	}
 	s.flushRuns(maxRuns)
 	d := s.sink.Draft(serverName, record.Request, e.line.Number)
 	d.Scope, d.Status = s.current(e.line), record.Unfinished
@@ -96,22 +105,22 @@ func (s *server) prefillPoint(run *mlxRun, e *entry) {
 	}
 }
 
-// takeRun returns the oldest run, if an access line of that duration can be its request, or else nil.
-func (s *server) takeRun(seconds float64) *record.Draft {
+// answerRun returns the oldest run, if an access line of that duration can be its request, or else nil.
+// The run stays in the list.
+func (s *server) answerRun(seconds float64) *mlxRun {
 	const leastSeconds = 0.1 // a quicker answer is a refusal
-	if len(s.runs) == 0 || !s.runs[0].ended && seconds < leastSeconds {
+	if len(s.runs) == 0 {
 		return nil
 	}
-	d := s.runs[0].draft
-	if prefill, _ := d.Num(record.PrefillS); prefill > seconds {
+	run := &s.runs[0]
+	if prefill, _ := run.draft.Num(record.PrefillS); run.answered || prefill > seconds || !run.ended && seconds < leastSeconds {
 		return nil
 	}
-	s.runs = slices.Delete(s.runs, 0, 1)
-	d.Status = record.OK
-	return d
+	run.answered, run.draft.Status = true, record.OK
+	return run
 }
 
-// flushRuns adds the runs that got no access line, but for the last few.
+// flushRuns adds the runs, but for the last few.
 func (s *server) flushRuns(keep int) {
 	for len(s.runs) > keep {
 		s.sink.Add(s.runs[0].draft)

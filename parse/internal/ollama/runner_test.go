@@ -1,6 +1,7 @@
 package ollama_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +42,8 @@ func TestAClientThatLeftCancelsItsRequest(t *testing.T) {
 func TestMLXRunner(t *testing.T) {
 	log := family.Sample(t, "synthetic-mlx-runner.log")
 	expect(t, log, record.Request, "total_s=62, load_s=11, prefill_s=40, prefill_tps=500, matched_tokens=19000, cached_tokens=0, draft_rate=0.05, model=qwen3.5:35b-nvfp4")
+	lines := strings.SplitAfter(log, "\n")
+	expect(t, strings.Join(slices.Concat(lines[:7], lines[9:10], lines[7:9]), ""), record.Request, "total_s=62, draft_rate=0.05, status=ok")
 	expect(t, log, record.Progress, "prefill_tps=512", "prompt_tokens=19999")
 	expect(t, log, record.Event, "topic=memory-tight, limit=22902913106", "topic=load", "topic=unload")
 }

@@ -54,6 +54,14 @@ func TestSGLangsRequestLog(t *testing.T) {
 	expect(t, log, record.Request, "request=aa01, output_tokens=100", "request=bb02, context_tokens=8000, prompt_tokens=7900, queue_s=3, total_s=6")
 }
 
+func TestSGLangsRequestLogAsJSON(t *testing.T) {
+	finished := func(reason string) string {
+		return `[2026-03-03 10:00:05] {"timestamp": "2026-03-03T10:00:05.2", "event": "request.finished", "rid": "ab", "out": {"meta_info": ` +
+			`{"finish_reason": {"type": "` + reason + `"}, "prompt_tokens": 100, "cached_tokens": 40, "completion_tokens": 50, "e2e_latency": 2.5}}}` + "\n"
+	}
+	expect(t, decoding+finished("stop")+finished("abort"), record.Request, "format=sglang, request=ab, prompt_tokens=60, total_s=2.5, status=ok", "status=cancelled")
+}
+
 func TestVLLMsRustFrontend(t *testing.T) {
 	expect(t, "INFO 11-09 14:02:07 [log_stats.rs:273] Avg prompt tput: 410.0 toks/s, Avg generation tput: 1200.0 toks/s, Reqs Running: 30, Waiting: 20, GPU KV cache used: 99.2%\n",
 		record.Interval, "input_throughput=410, output_throughput=1200, running=30, waiting=20, kv_usage=0.992")

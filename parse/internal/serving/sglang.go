@@ -55,6 +55,9 @@ func (r *sglang) Line(l *text.Line) bool {
 		return false
 	}
 	h := readSGLangHeader(l)
+	if scan.HasPrefix(h.message, `{"timestamp"`) { // it comes back as an object
+		return false
+	}
 	brackets := bytes.Count(l.Full[:len(l.Full)-len(h.message)], []byte("["))
 	if r.request(l, h) || r.batch(l, h) || r.starting(l, h) {
 		r.brackets = brackets

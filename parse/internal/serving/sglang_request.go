@@ -2,11 +2,15 @@ package serving
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
+	"tokscope/parse/internal/format"
 )
 
 // metaFigures are the figures in the meta_info of a finished request.
@@ -29,49 +33,71 @@ func (r *sglang) request(l *text.Line, h sglangHeader) bool {
 	if at < 0 || !scan.HasPrefix(h.message, "Finish: obj=GenerateReqInput") {
 		return true
 	}
-	d := r.draft(record.Request, l, stamp)
-	times := map[string]float64{}
+	meta := map[string]record.Value{}
 	for name, raw := range dialect.Arguments(h.message[at+len(metaInfo):]) {
-		v := dialect.Literal(raw)
-		d.Put(name, v)
-		n, isNumber := v.Num()
-		switch f, isFigure := metaFigures[name]; {
-		case name == "id" && scan.HasPrefix(v.String(), "HEALTH_CHECK"):
-			r.sink.Drop(d)
-			return true
-		case name == "id":
-			d.SetText(record.RequestID, v.String())
-		case name == "finish_reason" && dialect.Has(raw, "'abort'"):
-			d.Status = abortStatus(raw)
-		case isNumber && isFigure:
-			d.Set(f, n)
-		case isNumber:
-			times[name] = n
+		meta[name] = dialect.Literal(raw)
+		if name != "finish_reason" || !scan.HasPrefix(raw, "{") {
+			continue
+		}
+		for key, value := range dialect.Arguments(raw[1:]) {
+			meta[name+"."+key] = dialect.Literal(value)
 		}
 	}
-	completeRequest(d, times)
-	if r.warmingUp {
-		d.Role = record.Warmup
-	}
-	r.sink.Add(d)
+	r.addRequest(l, stamp, meta)
 	return true
 }
 
-// abortStatus tells a request that the server refused, which has an HTTP status, from one that its client left.
-func abortStatus(reason []byte) record.Status {
-	if dialect.Has(reason, "'status_code':") && !dialect.Has(reason, "'status_code': None") {
-		return record.Failed
+// Object reads the same as --log-requests-format json prints it.
+func (r *sglang) Object(o *format.JSON) bool {
+	event := o.Get("event").Text()
+	if event != "request.received" && event != "request.finished" || o.Get("rid") == nil {
+		return false
 	}
-	return record.Cancelled
+	l := &text.Line{Number: o.Line}
+	stamp := r.own(l, dialect.Stamp(o.Get("timestamp").Text()))
+	r.logsRequests = true
+	meta := map[string]record.Value{"id": o.Get("rid").Value}
+	o.Get("out").Get("meta_info").EachScalar("", func(name string, v record.Value) { meta[name] = v })
+	if meta["completion_tokens"].Present() {
+		r.addRequest(l, stamp, meta)
+	}
+	return true
+}
+
+func (r *sglang) addRequest(l *text.Line, stamp clock.Stamp, meta map[string]record.Value) {
+	if scan.HasPrefix(meta["id"].String(), "HEALTH_CHECK") {
+		return
+	}
+	d := r.draft(record.Request, l, stamp)
+	d.SetText(record.RequestID, meta["id"].String())
+	for _, name := range slices.Sorted(maps.Keys(meta)) {
+		d.Put(name, meta[name])
+		if v, ok := meta[name].Num(); ok && metaFigures[name] != 0 {
+			d.Set(metaFigures[name], v)
+		}
+	}
+	// An abort with an HTTP status is the server's refusal. Without one, the client has left.
+	switch aborted := meta["finish_reason.type"].String() == "abort"; {
+	case aborted && (meta["finish_reason.status_code"].Present() || meta["finish_reason.err_type"].Present()):
+		d.Status = record.Failed
+	case aborted:
+		d.Status = record.Cancelled
+	}
+	if r.warmingUp {
+		d.Role = record.Warmup
+	}
+	completeRequest(d, meta)
+	r.sink.Add(d)
 }
 
 // completeRequest works out what follows from a request's figures, and from the times that it has with --enable-metrics.
-func completeRequest(d *record.Draft, times map[string]float64) {
+func completeRequest(d *record.Draft, meta map[string]record.Value) {
 	if whole, ok := d.Num(record.ContextTokens); ok {
 		cached, _ := d.Num(record.CachedTokens)
 		d.Set(record.PromptTokens, whole-cached)
 	}
-	if entered, done := times["forward_entry_time"], times["prefill_finished_time"]; entered > 0 && done > entered {
+	entered, _ := meta["forward_entry_time"].Num()
+	if done, _ := meta["prefill_finished_time"].Num(); entered > 0 && done > entered {
 		d.Set(record.PrefillS, done-entered)
 	}
 	setStart(d)
