@@ -60,7 +60,8 @@ type Names map[string]record.Name
 func (ns Names) Of(sink *format.Sink, label []byte) record.Name {
 	n, ok := ns[string(label)]
 	if !ok {
-		if n = sink.Name(string(label)); n != record.NoName {
+		n = sink.Name(string(label))
+		if n != record.NoName {
 			ns[string(label)] = n
 		}
 	}

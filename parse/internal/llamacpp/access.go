@@ -43,7 +43,7 @@ func (r *run) access(m *message, a dialect.Access, seconds float64) {
 	isProxy := given(seconds)
 	switch {
 	case isProxy && r.s.Answer(d, m.line), !isProxy && r.answerOwn(d):
-	case d.Status == record.OK && (len(r.slots) > 0 || r.loose != nil || r.routes || !isProxy && r.launchFollows(m)):
+	case d.Status == record.OK && (len(r.slots) > 0 || r.unslotted != nil || r.routes || !isProxy && r.launchFollows(m)):
 		r.s.Drop(d)
 	default:
 		r.place(d, r.now)
@@ -104,7 +104,7 @@ func (s *source) Answer(d *record.Draft, l *text.Line) bool {
 func (r *run) lastEnded(d *record.Draft) *task {
 	seconds, timed := d.Num(record.TotalS)
 	var last *task
-	for _, tasks := range [...][]*task{r.awaiting, r.slots, {r.loose}} {
+	for _, tasks := range [...][]*task{r.awaiting, r.slots, {r.unslotted}} {
 		for _, t := range tasks {
 			switch {
 			case t == nil, !t.hasEnded(), t.accessTimed, t.access != nil && !timed, d.Line-t.lastLine() > answerLines:

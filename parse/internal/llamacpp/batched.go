@@ -118,7 +118,7 @@ func (r *run) applyBenchSettings(settings result) {
 	s := &r.setup
 	s.Batch, s.MicroBatch, s.Threads = settings.count("n_batch"), settings.count("n_ubatch"), settings.count("n_threads")
 	if s.KVTokens == 0 {
-		s.KVTokens, r.sharedKV = settings.count("n_kv_max"), true
+		s.KVTokens, r.unifiedKV = settings.count("n_kv_max"), true
 	}
 	if s.FlashAttention == "" {
 		setFlashAttention(s, settings.text("flash_attn"))

@@ -30,7 +30,8 @@ func parseTest(cell string) (t test, ok bool) {
 	}
 	if deep {
 		var err error
-		if t.depth, err = strconv.Atoi(strings.TrimLeft(depth, "dp")); err != nil {
+		t.depth, err = strconv.Atoi(strings.TrimLeft(depth, "dp"))
+		if err != nil {
 			return t, false
 		}
 	}

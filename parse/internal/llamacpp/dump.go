@@ -69,7 +69,8 @@ func (s *source) inDump(m *message) bool {
 
 // follow counts the brackets at the ends of a document's line, where no string can hold them.
 func (d *dump) follow(b []byte) {
-	if b = scan.SkipSpace(b); len(b) == 0 {
+	b = scan.SkipSpace(b)
+	if len(b) == 0 {
 		return
 	}
 	if b[0] == '}' || b[0] == ']' {

@@ -12,7 +12,8 @@ var earlySlotTexts = []string{"is processing [", "released (", "in cache:", "kv 
 func (m *message) isEarlySlotLine() bool {
 	rest, ok := bytes.CutPrefix(m.text, []byte("slot "))
 	id, n := scan.Int(rest)
-	if rest = bytes.TrimLeft(rest[n:], " :"); !ok || n == 0 || !beginsWithAny(rest, earlySlotTexts) {
+	rest = bytes.TrimLeft(rest[n:], " :")
+	if !ok || n == 0 || !beginsWithAny(rest, earlySlotTexts) {
 		return false
 	}
 	m.slot, m.body = min(id, maxSlots-1), rest
@@ -33,7 +34,7 @@ func (s *source) earlySlotLine(m *message) bool {
 	}
 	switch t := r.slots[m.slot]; {
 	case m.starts("released"):
-		r.adoptLoose(t)
+		r.takeUnslotted(t)
 		r.release(t, m, unknown, false)
 	case m.starts("kv cache rm"):
 		t.resumeAt(m.count("["))
@@ -43,10 +44,10 @@ func (s *source) earlySlotLine(m *message) bool {
 	return true
 }
 
-// adoptLoose gives a task the block that was printed just before its release, while other slots were busy too.
-func (r *run) adoptLoose(t *task) {
-	if loose := r.loose; loose != nil && !t.released && !t.timings.any() {
-		t.timings, t.last, loose.timings = loose.timings, loose.last, block{}
-		r.flush(loose)
+// takeUnslotted gives a task the block that was printed just before its release, while other slots were busy too.
+func (r *run) takeUnslotted(t *task) {
+	if unslotted := r.unslotted; unslotted != nil && !t.released && !t.timings.any() {
+		t.timings, t.last, unslotted.timings = unslotted.timings, unslotted.last, block{}
+		r.flush(unslotted)
 	}
 }

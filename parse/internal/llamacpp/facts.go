@@ -61,10 +61,10 @@ func setFlashAttention(s *record.Setup, printed string) {
 }
 
 func readVerbosity(r *run, m *message, _ []byte) {
-	if r.greeted {
+	if r.verbosityTold {
 		r = r.restart(m)
 	}
-	r.greeted = true
+	r.verbosityTold = true
 	r.noteOption("verbosity", record.Num(figure(m.count("="))))
 }
 
@@ -181,10 +181,10 @@ func readContextNote(r *run, m *message, rest []byte) {
 	}
 }
 
-func readSharedKV(r *run, m *message, _ []byte) {
+func readUnifiedKV(r *run, m *message, _ []byte) {
 	if rest, ok := scan.After(m.body, "kv_unified ="); ok && !r.secondary {
-		r.sharedKV = scan.HasPrefix(bytes.TrimLeft(rest, "'"), "true")
-		r.noteOption("kv_unified", record.Flag(r.sharedKV))
+		r.unifiedKV = scan.HasPrefix(bytes.TrimLeft(rest, "'"), "true")
+		r.noteOption("kv_unified", record.Flag(r.unifiedKV))
 	}
 }
 
@@ -203,7 +203,7 @@ func readSlots(r *run, m *message, _ []byte) {
 	r.secondary = false
 	r.setCount("n_slots", &r.setup.Slots, m.count("n_slots ="))
 	r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
-	readSharedKV(r, m, nil)
+	readUnifiedKV(r, m, nil)
 	r.secondary = true // a server gives each slot a context for its draft model
 	if r.p.waking {    // a server that wakes does not say again that it is ready
 		readReady(r, m, nil)

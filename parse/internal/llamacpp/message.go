@@ -112,7 +112,8 @@ func elapsed(b []byte, alone bool) (seconds float64, width int) {
 	case b[n] == ':' && decimals == 2:
 		micros = fraction * 1e4
 	case decimals == 3 && len(b) >= width+4:
-		if micros, digits = scan.Int(b[width+1:]); digits != 3 {
+		micros, digits = scan.Int(b[width+1:])
+		if digits != 3 {
 			return 0, 0
 		}
 		micros, width = micros+fraction*1e3, width+4

@@ -67,7 +67,8 @@ func cutTiming(b []byte) (first, rest []byte) {
 	if !ok || has(head, `"`) || !has(rest, label) {
 		return b, nil
 	}
-	if _, rest, ok = cutSeconds(scan.SkipSpace(rest)); !ok {
+	_, rest, ok = cutSeconds(scan.SkipSpace(rest))
+	if !ok {
 		return b, nil
 	}
 	if count, ok := scan.Cut(rest, "/"); ok {

@@ -127,8 +127,8 @@ func (r *run) commit() *record.Scope {
 	return r.scope
 }
 
-// isOllamas reports whether the run is so far only a loader block in Ollama's log that belongs to no load.
-func (r *run) isOllamas() bool {
+// isStrayLoaderBlock reports whether the run is so far only a loader block in Ollama's log that belongs to no load.
+func (r *run) isStrayLoaderBlock() bool {
 	return r.setup.Engine == record.EngineOllama && r.hosted == nil && !r.announced && len(r.slots) == 0
 }
 
@@ -149,7 +149,7 @@ func (r *run) draft(format string, kind record.Kind, at moment) *record.Draft {
 // place gives a record its setup and its time.
 func (r *run) place(d *record.Draft, at moment) {
 	d.Scope = r.scope
-	if d.Kind != record.Event || !r.isOllamas() {
+	if d.Kind != record.Event || !r.isStrayLoaderBlock() {
 		d.Scope = r.commit()
 	}
 	if d.Kind != record.Event && d.Status != record.Failed {
@@ -220,10 +220,10 @@ func (r *run) finalSetup() record.Setup {
 	if len(s.Memory) == 0 {
 		s.Memory = r.breakdown
 	}
-	if s.Context == 0 && (s.Slots > 0 || !r.sharedKV) {
+	if s.Context == 0 && (s.Slots > 0 || !r.unifiedKV) {
 		s.Context = s.KVTokens / max(s.Slots, 1)
 	}
-	if !r.sharedKV {
+	if !r.unifiedKV {
 		s.KVTokens = 0
 	} else if s.KVTokens == 0 {
 		s.KVTokens = s.Context

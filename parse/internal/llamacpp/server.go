@@ -240,9 +240,9 @@ func (r *run) unnamedTask() *task {
 	if len(r.busy) == 1 {
 		return r.busy[0]
 	}
-	r.flush(r.loose)
-	r.loose = r.newTask(noSlot, noTask)
-	return r.loose
+	r.flush(r.unslotted)
+	r.unslotted = r.newTask(noSlot, noTask)
+	return r.unslotted
 }
 
 // readAcceptance reads "= 0.85088 (97 accepted / 114 generated), mean len = 2.70" and "= 45.7% (4828 / 10563 accepted)".

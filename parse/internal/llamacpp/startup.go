@@ -10,20 +10,20 @@ import (
 
 // loading is how far a run's start has come.
 type loading struct {
-	built       bool // the line with the build was seen
-	greeted     bool // and the one with the verbosity
-	announced   bool // a server said which model it loads
-	fitting     bool // loads are trials, to see what fits
-	hasContext  bool // the main model is ready for use
-	secondary   bool // the loader's lines are a draft model's
-	started     bool // start-up is over
-	loadTold    bool
-	loadStart   float64
-	printedLoad float64 // the load time of the last timing block
+	built         bool // the line with the build was seen
+	verbosityTold bool // and the one with the verbosity
+	announced     bool // a server said which model it loads
+	fitting       bool // loads are trials, to see what fits
+	hasContext    bool // the main model is ready for use
+	secondary     bool // the loader's lines are a draft model's
+	started       bool // start-up is over
+	loadTold      bool
+	loadStart     float64
+	printedLoad   float64 // the load time of the last timing block
 
 	hosted      *record.Scope // the setup that Ollama's own lines make of this load, or nil
 	alias       string        // the model, as something other than the loader names it
-	sharedKV    bool
+	unifiedKV   bool
 	slidingNext bool // the next KV cache keeps only the sliding window
 	hardware
 }
@@ -82,8 +82,8 @@ func (r *run) isPastLoading() bool {
 
 func ignore(*run, *message, []byte) {}
 
-// headlines are matched against the whole text, since their first word looks like a function's name.
-var headlines = newRules([]rule{
+// wholeLineRules are matched against the whole text, since their first word looks like a function's name.
+var wholeLineRules = newRules([]rule{
 	{"build_info:", readBuild},
 	{"build :", readBuild},
 	{"version:", readBuild},
@@ -108,8 +108,8 @@ var startupRules = newRules([]rule{
 	{"build =", readBuild},
 	{"build ", readBuild},
 	{"llama backend init", opening(ignore)},
-	{"n_parallel is set to auto", opening(readSharedKV)},
-	{"setting n_parallel =", opening(readSharedKV)},
+	{"n_parallel is set to auto", opening(readUnifiedKV)},
+	{"setting n_parallel =", opening(readUnifiedKV)},
 	{"llama threadpool init", readThreads},
 
 	{"loading model '", opening(readAnnouncement)},
@@ -155,7 +155,7 @@ var startupRules = newRules([]rule{
 	{"n_ctx_seq (", readContextNote},
 	{"n_ctx_per_seq (", readContextNote},
 	{"n_ctx_pre_seq (", readContextNote},
-	{"kv_unified =", readSharedKV},
+	{"kv_unified =", readUnifiedKV},
 	{"flash_attn =", textFact("flash_attn", readFlashAttention)},
 	{"Flash Attention was auto, set to", textFact("flash_attn", readFlashAttention)},
 	{"Flash Attention enabled", func(r *run, m *message, _ []byte) {
@@ -200,7 +200,7 @@ var startupRules = newRules([]rule{
 // startup reads a line for what it says about the setup. The process may have another run afterwards.
 func (r *run) startup(m *message) {
 	r = r.joinHost(m)
-	known := headlines.apply(r, m, m.text) || startupRules.apply(r, m, m.body) || !r.started && (r.readDimension(m) || r.readBuffer(m))
+	known := wholeLineRules.apply(r, m, m.text) || startupRules.apply(r, m, m.body) || !r.started && (r.readDimension(m) || r.readBuffer(m))
 	r = r.p.run.joinHost(m)
 	if known && !r.started {
 		r.s.pasted.GiveTo(&r.setup)

@@ -22,7 +22,7 @@ type serving struct {
 	awaiting  []*task // they have left their slots, and their access lines may follow
 	routes    bool    // it is a router, whose requests are in its children's lines
 	timed     *task   // whom timing lines with no id belong to
-	loose     *task   // a block that named no slot
+	unslotted *task   // a block that named no slot
 	choice    choice
 	ended     [32]int // 1 + the ids of the last tasks that completed or failed
 	endedAt   int
@@ -189,7 +189,7 @@ func (r *run) closeTasks() {
 	for _, t := range slices.Concat(r.awaiting, r.slots) {
 		r.flush(t)
 	}
-	r.flush(r.loose)
+	r.flush(r.unslotted)
 	r.awaiting, r.slots = nil, nil
 }
 
@@ -202,8 +202,8 @@ func (r *run) flush(t *task) {
 	if r.timed == t {
 		r.timed = nil
 	}
-	if r.loose == t {
-		r.loose = nil
+	if r.unslotted == t {
+		r.unslotted = nil
 	}
 	defer dialect.GoBackTo(r.s.Sink, t.last.line)()
 	t.settlePrompt()

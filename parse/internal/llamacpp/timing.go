@@ -55,7 +55,8 @@ func cutSeconds(b []byte) (seconds float64, rest []byte, ok bool) {
 	if n == 0 || v < 0 {
 		return missing, b, false
 	}
-	if rest, ok = scan.Cut(b[n:], "ms"); ok {
+	rest, ok = scan.Cut(b[n:], "ms")
+	if ok {
 		return micro(v / 1e3), rest, true
 	}
 	rest, ok = scan.Cut(b[n:], "s")
@@ -64,7 +65,8 @@ func cutSeconds(b []byte) (seconds float64, rest []byte, ok bool) {
 
 func parseTiming(b []byte) timing {
 	t := timing{tokens: unknown, rate: missing}
-	if t.seconds, b, t.seen = cutSeconds(b); !t.seen {
+	t.seconds, b, t.seen = cutSeconds(b)
+	if !t.seen {
 		return t
 	}
 	b, _ = scan.Cut(b, "/")

@@ -13,10 +13,10 @@ type troubles struct {
 	crashed    bool
 }
 
-// A symptom is a beginning of a message that needs no figures.
-type symptom struct{ phrase, level, topic string }
+// A notice is a beginning of a message that needs no figures.
+type notice struct{ phrase, level, topic string }
 
-var symptoms = []symptom{
+var notices = []notice{
 	{"erasing old context checkpoint", record.Info, record.TopicCacheEvicted},
 	{"- cache size limit reached", record.Info, record.TopicCacheEvicted},
 	{"- cache token limit", record.Info, record.TopicCacheEvicted},
@@ -46,7 +46,7 @@ func (r *run) trouble(m *message, id int) {
 	if r.requestTrouble(m, id) || r.kvTrouble(m) {
 		return
 	}
-	for _, s := range symptoms {
+	for _, s := range notices {
 		if m.starts(s.phrase) {
 			r.s.Add(r.event(s.level, s.topic, m.body, id))
 			return

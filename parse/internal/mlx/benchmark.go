@@ -71,7 +71,8 @@ func (r *reader) result(l *text.Line, kind record.Kind, figures []byte) *record.
 	r.flush()
 	bench := r.benchmark
 	d := r.sink.Draft(name, kind, l.Number)
-	if d.Scope = bench.scope; d.Scope == nil {
+	d.Scope = bench.scope
+	if d.Scope == nil {
 		d.Scope = r.scope(l)
 	}
 	d.Stamp(l.Time)

@@ -223,8 +223,8 @@ func allocation(setup *record.Setup, e *entry, use string) {
 	dialect.Allocate(setup, record.Allocation{Device: device, OnHost: strings.HasPrefix(device, "CPU"), Use: use, Bytes: e.size("size"), Line: e.line.Number})
 }
 
-// overhear takes the model's name from llama.cpp's loader, since Ollama logs only a hash.
-func (s *server) overhear(b []byte) {
+// noteModelName takes the model's name from llama.cpp's loader, since Ollama logs only a hash.
+func (s *server) noteModelName(b []byte) {
 	if s.load == nil || s.load.over || !s.load.launched || !scan.HasPrefix(b, "llama_model_loader:") {
 		return
 	}

@@ -73,7 +73,7 @@ func (s *server) Line(l *text.Line) bool {
 		}
 		return true
 	}
-	s.overhear(scan.SkipSpace(l.Text))
+	s.noteModelName(scan.SkipSpace(l.Text))
 	return s.ps(l) || isFirstRun(l.Text) || scan.HasPrefix(l.Text, "[GIN")
 }
 

@@ -54,7 +54,8 @@ func (c *client) verboseLine(l *text.Line) bool {
 	known := i >= 0 && c.open != nil
 	for i >= 0 {
 		var ok bool
-		if rest, ok = c.figure(l, i, rest); !ok {
+		rest, ok = c.figure(l, i, rest)
+		if !ok {
 			break
 		}
 		known = true

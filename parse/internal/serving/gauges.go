@@ -84,7 +84,8 @@ func (gs *gauges) lookUp(label []byte) (gauge, bool) {
 	if ok || len(label) == 0 || len(label) > maxLabel {
 		return g, ok
 	}
-	if g, ok = gs.known[string(label)]; !ok && len(gs.seen) >= maxGauges {
+	g, ok = gs.known[string(label)]
+	if !ok && len(gs.seen) >= maxGauges {
 		return g, false
 	}
 	g.name = gs.sink.Name(string(label))
@@ -101,7 +102,8 @@ func nextGauge(b []byte) (label, value, rest []byte) {
 	label, value = bytes.TrimLeft(b[:colon], " ,."), scan.SkipSpace(b[colon+1:])
 	for i, c := range value {
 		if c == ',' {
-			if rest = scan.SkipSpace(value[i+1:]); len(rest) == 0 || !scan.IsDigit(rest[0]) {
+			rest = scan.SkipSpace(value[i+1:])
+			if len(rest) == 0 || !scan.IsDigit(rest[0]) {
 				return label, value[:i], rest
 			}
 		}

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// maxAside is how many foreign lines may come between a server's own before those that any
+	// maxForeignLines is how many foreign lines may come between a server's own before those that any
 	// Python program prints are no longer taken for its.
-	maxAside     = 30
-	maxTraceback = 400
-	maxSeries    = 1024
+	maxForeignLines = 30
+	maxTraceback    = 400
+	maxSeries       = 1024
 )
 
 // A server is what the readers of this family share: the current start of the engine, its
@@ -33,14 +33,14 @@ type server struct {
 	warmingUp    bool // and that request is the next
 	logsRequests bool // it prints a line of its own for each request that it serves
 
-	scope     *record.Scope
-	settled   bool     // this start has served or died, so start-up lines begin another
-	reported  []string // the topics that this start has had, of those reported once
-	lastStamp clock.Stamp
-	spoke     bool // a line could only be this engine's
-	asides    int  // the lines since the last such one
-	ownClock  bool // the engine prints the time, so a prefix's is not used
-	traceback int  // the line at which an unfinished traceback began
+	scope        *record.Scope
+	settled      bool     // this start has served or died, so start-up lines begin another
+	reported     []string // the topics that this start has had, of those reported once
+	lastStamp    clock.Stamp
+	spoke        bool // a line could only be this engine's
+	foreignLines int  // the lines since the last such one
+	ownClock     bool // the engine prints the time, so a prefix's is not used
+	traceback    int  // the line at which an unfinished traceback began
 }
 
 // start returns the scope of the engine's current start.
@@ -102,7 +102,7 @@ func (s *server) restart() bool {
 
 // own notes a line of the engine's with the time that it printed, and returns the time to use.
 func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
-	s.spoke, s.asides = true, 0
+	s.spoke, s.foreignLines = true, 0
 	format.Shared[speaker](s.sink).name = s.name
 	s.ownClock = s.ownClock || stamp.Form != clock.None
 	if !s.ownClock {
@@ -119,7 +119,7 @@ func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
 type speaker struct{ name string }
 
 func (s *server) near() bool {
-	return s.asides <= maxAside && format.Shared[speaker](s.sink).name == s.name
+	return s.foreignLines <= maxForeignLines && format.Shared[speaker](s.sink).name == s.name
 }
 
 // draft begins a record of the engine's work.
@@ -248,15 +248,15 @@ var progressBars = []dialect.Milestone{
 	{Opening: "Capturing ", Step: record.CapturingGraphs},
 }
 
-// aside claims the lines that Uvicorn, tqdm and Python print among the engine's own.
-func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
-	s.asides++
+// pythonLine claims the lines that Uvicorn, tqdm and Python print among the engine's own.
+func (s *server) pythonLine(l *text.Line, stamp clock.Stamp, b []byte) bool {
+	s.foreignLines++
 	opensLog := format.Shared[speaker](s.sink).name == "" && s.name != tabbyName && dialect.Has(b, `"POST /`) && (dialect.Has(l.Stream, " pid=") || markAhead(l))
 	if !s.near() && !opensLog {
 		return false
 	}
 	if level, message, ok := uvicornLevel(b); ok {
-		if s.name != tabbyName && isTabbys(message) {
+		if s.name != tabbyName && isTabbyMessage(message) {
 			return false
 		}
 		s.uvicorn(l, s.own(l, stamp), level, message)
@@ -267,10 +267,10 @@ func (s *server) aside(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		s.message(l, s.own(l, stamp), record.Error, b)
 	case s.scope != nil && dialect.StepOf(progressBars, scan.SkipSpace(b)) != record.NoStep:
 		s.reach(l, dialect.StepOf(progressBars, scan.SkipSpace(b)))
-		s.asides = 0
+		s.foreignLines = 0
 	case s.inTraceback(l) && (scan.HasPrefix(b, " ") || scan.HasPrefix(b, `File "`)),
 		dialect.Has(b, "%|"), dialect.Has(b, "% Completed |"), scan.HasPrefix(b, "[transformers] "):
-		s.asides = 0
+		s.foreignLines = 0
 	default:
 		return false
 	}

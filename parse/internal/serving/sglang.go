@@ -66,7 +66,7 @@ func (r *sglang) Line(l *text.Line) bool {
 	if brackets < r.brackets {
 		h.stamp, h.found = clock.Stamp{}, false // the time in brackets is an outer prefix
 	}
-	if r.aside(l, h.stamp, h.message) {
+	if r.pythonLine(l, h.stamp, h.message) {
 		return true
 	}
 	if !h.found && (l.Marks == 0 || r.troubles.In(h.message) == nil) || h.ranks == nil && !r.spoke && !markAhead(l) {

@@ -46,11 +46,11 @@ func (r *tabby) Line(l *text.Line) bool {
 	if _, message, ok := uvicornLevel(l.Text); ok && r.starting(l, message) {
 		return true
 	}
-	return r.aside(l, l.Time, l.Text)
+	return r.pythonLine(l, l.Time, l.Text)
 }
 
-// isTabbys reports whether a message that looks like Uvicorn's is one that this reader needs.
-func isTabbys(message []byte) bool {
+// isTabbyMessage reports whether a message that looks like Uvicorn's is one that this reader needs.
+func isTabbyMessage(message []byte) bool {
 	return scan.HasPrefix(message, "#") || scan.HasPrefix(message, "Metrics") || scan.HasPrefix(message, "Loading model:") || scan.HasPrefix(message, "Model successfully")
 }
 

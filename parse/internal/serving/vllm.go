@@ -83,7 +83,7 @@ func (r *vllm) Line(l *text.Line) bool {
 			return r.stats(l, r.own(l, clock.Stamp{}), l.Text[i:])
 		}
 		r.pasted.Read(l, &vllmProgram)
-		return r.aside(l, clock.Stamp{}, l.Text) || dialect.Has(l.Stream, " pid=")
+		return r.pythonLine(l, clock.Stamp{}, l.Text) || dialect.Has(l.Stream, " pid=")
 	}
 	stamp = r.own(l, stamp)
 	switch {
