@@ -58,7 +58,11 @@ func (e *Engine) matching(ctx context.Context, v view.View, search *lineSearch) 
 		return nil, err
 	}
 	place := v.Log
-	place.Line, place.Wrap = 0, false
+	place.Wrap = false
+	// A line that the user went to stays in view, though the filter hides it.
+	if !data.Filtered() || search != nil || place.Pattern != "" || place.Like > 0 {
+		place.Line = 0
+	}
 	if e.matches != nil && e.matches.data == data && e.matches.place == place {
 		return e.matches, nil
 	}
@@ -74,7 +78,9 @@ func (e *Engine) matching(ctx context.Context, v view.View, search *lineSearch) 
 			m.whole = lineID{int32(i), int32(s.text.Len())}
 			break
 		}
-		keep := func(line int) bool { return !narrowed || passed[s.info.Name].Has(line) }
+		keep := func(line int) bool {
+			return !narrowed || passed[s.info.Name].Has(line) || i == chosen && line == place.Line
+		}
 		if err := e.addMatches(ctx, m, i, keep, search); err != nil {
 			return nil, err
 		}

@@ -47,6 +47,7 @@ func TestLinesOfTheLogTab(t *testing.T) {
 	for want, v := range map[string]view.View{
 		"a6":                          {Log: view.Place{Search: "E  L"}},
 		"a5 a10 a14":                  {Log: view.Place{Search: `^\w+error:`, Regexp: true}},
+		"a1 a6 a7":                    {Filter: "level=info", Log: view.Place{Line: 7}},
 		"a2 a11":                      {Log: view.Place{Like: 11}},
 		"a7 a8 a9 a10":                {Filter: `level=ERROR "request 2"`},
 		"a2 a3 a4 a5 a7 a8 a9 a10":    {Time: &view.Span{From: 25, To: 45}},

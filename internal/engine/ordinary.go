@@ -25,7 +25,7 @@ func (e *Engine) ordinaryOverview(ctx context.Context, v view.View, data *datase
 	if len(progress.Charts) > 0 {
 		d.Sections = slices.Insert(d.Sections, 0, progress)
 	}
-	if len(e.sources) != 2 || e.size() > unaskedText {
+	if len(e.sources) != 2 || e.size() > unaskedText || data.Relation() != dataset.Alternatives {
 		return d, nil
 	}
 	result, err := e.Diff(ctx, v)

@@ -79,9 +79,13 @@ func Compare(good, bad *Run) Result {
 	if len(bad.table.Setups) == 0 {
 		r.Changes = append(r.Changes, versionChanges(good, bad)...)
 	}
-	parted := partingOf(good, bad)
-	r.GoodLine, r.BadLine = parted.good.first, parted.bad.first
+	gaps := gapsBetween(good, bad)
+	parted := gaps.widest()
 	rank(r.Changes, good, bad, parted.bad)
+	if len(r.Changes) > 0 && r.Changes[0].Kind == New && r.Changes[0].Severity >= Summary {
+		parted = gaps.around(r.Changes[0].Line)
+	}
+	r.GoodLine, r.BadLine = parted.good.first, parted.bad.first
 	return r
 }
 

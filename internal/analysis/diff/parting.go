@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 )
@@ -14,52 +15,68 @@ type parting struct{ good, bad stretch }
 // An anchor is where both runs first print an entry.
 type anchor struct{ good, bad int }
 
-// errorWeight is how many other differences a new error counts for, and summaryWeight a report that something failed.
-const errorWeight, summaryWeight = 10, 20
+// severityWeights say how many other differences a new line counts for. A report that something failed marks the place best.
+var severityWeights = [...]int{Plain: 1, Warning: 1, Summary: 20, SoundsWrong: 10, Error: 10}
 
 const skippedLinesPerWeight = 10
 
-// partingOf aligns the runs on the entries that both print in the same order, and returns the gap in which they differ most.
-func partingOf(good, bad *Run) parting {
-	anchors := append(alignment(good, bad), anchor{good.table.Lines + 1, bad.table.Lines + 1})
-	weights := make([]int, len(anchors)) // of the gap before each anchor
+// gaps are the stretches between the entries that both runs print in the same order.
+type gaps struct {
+	good, bad *Run
+	ends      []anchor // of each gap; the last lies past the logs' ends
+	weights   []int    // how much the runs differ in each
+	firstNew  []int    // the first line in each that only the bad run has, or 0
+}
+
+func gapsBetween(good, bad *Run) gaps {
+	ends := append(alignment(good, bad), anchor{good.table.Lines + 1, bad.table.Lines + 1})
+	g := gaps{good, bad, ends, make([]int, len(ends)), make([]int, len(ends))}
 	for _, e := range good.entries {
 		if bad.countOf(e.key) == 0 {
-			weights[sort.Search(len(anchors), func(i int) bool { return anchors[i].good > e.line })]++
+			g.weights[sort.Search(len(ends), func(i int) bool { return ends[i].good > e.line })]++
 		}
 	}
-	firstNew := make([]int, len(anchors))
 	for _, e := range bad.entries {
-		if good.countOf(e.key) > 0 {
-			continue
-		}
-		gap := sort.Search(len(anchors), func(i int) bool { return anchors[i].bad > e.line })
-		weights[gap] += [...]int{Plain: 1, Warning: 1, Summary: summaryWeight, SoundsWrong: errorWeight, Error: errorWeight}[e.severity]
-		if firstNew[gap] == 0 {
-			firstNew[gap] = e.line
+		if good.countOf(e.key) == 0 {
+			gap := g.holding(e.line)
+			g.weights[gap] += severityWeights[e.severity]
+			g.firstNew[gap] = cmp.Or(g.firstNew[gap], e.line)
 		}
 	}
 	var previous anchor
-	for i, a := range anchors {
+	for i, a := range ends {
 		// A run that stops early lacks lines, even if they are of kinds that it printed before.
-		if skipped := a.good - previous.good - (a.bad - previous.bad); skipped > 0 && weights[i] > 0 {
-			weights[i] += skipped / skippedLinesPerWeight
+		if skipped := a.good - previous.good - (a.bad - previous.bad); skipped > 0 && g.weights[i] > 0 {
+			g.weights[i] += skipped / skippedLinesPerWeight
 		}
 		previous = a
 	}
-	gap := slices.Index(weights, slices.Max(weights))
-	if weights[gap] == 0 || len(anchors) == 1 {
+	return g
+}
+
+func (g gaps) holding(badLine int) int {
+	return sort.Search(len(g.ends), func(i int) bool { return g.ends[i].bad > badLine })
+}
+
+// widest returns the gap in which the runs differ most.
+func (g gaps) widest() parting { return g.parting(slices.Index(g.weights, slices.Max(g.weights))) }
+
+// around returns the gap that holds a line of the bad run.
+func (g gaps) around(badLine int) parting { return g.parting(g.holding(badLine)) }
+
+func (g gaps) parting(gap int) parting {
+	if g.weights[gap] == 0 || len(g.ends) == 1 {
 		return parting{}
 	}
 	var before anchor
 	if gap > 0 {
-		before = anchors[gap-1]
+		before = g.ends[gap-1]
 	}
-	p := parting{stretch{before.good + 1, anchors[gap].good - 1}, stretch{max(before.bad+1, firstNew[gap]), anchors[gap].bad - 1}}
-	if i := slices.IndexFunc(good.entries, func(e *entry) bool { return e.line >= p.good.first }); i >= 0 && good.entries[i].line <= p.good.last {
-		p.good.first = good.entries[i].line
+	p := parting{stretch{before.good + 1, g.ends[gap].good - 1}, stretch{max(before.bad+1, g.firstNew[gap]), g.ends[gap].bad - 1}}
+	if i := slices.IndexFunc(g.good.entries, func(e *entry) bool { return e.line >= p.good.first && e.line <= p.good.last }); i >= 0 {
+		p.good.first = g.good.entries[i].line
 	}
-	p.good.first, p.bad.first = min(p.good.first, good.table.Lines), min(p.bad.first, bad.table.Lines)
+	p.good.first, p.bad.first = min(p.good.first, g.good.table.Lines), min(p.bad.first, g.bad.table.Lines)
 	return p
 }
 

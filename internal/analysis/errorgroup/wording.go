@@ -1,12 +1,10 @@
 package errorgroup
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"tokscope/internal/model/clock"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
@@ -52,13 +50,8 @@ func isDiagnostic(message string) bool {
 
 // When writes a record's time as the log prints it, to the second; else the time elapsed; else its line.
 func When(r record.Row) string {
-	if stamp := r.Clock(); stamp.Form != clock.None {
-		stamp.Seconds = math.Floor(stamp.Local())
-		stamp.Zoned, stamp.Zone = false, 0
-		return strings.NewReplacer("T", " ", "Z", "", "--", "").Replace(stamp.String())
-	}
-	if seconds, ok := r.Num(record.TimeS); ok {
-		return human.Clock(seconds)
+	if moment := human.DatedMoment(r); moment != "" {
+		return moment
 	}
 	return "line " + strconv.Itoa(r.Line())
 }

@@ -224,7 +224,9 @@ func (log *faultLog) outcomeOf(e episode, root record.Fault) outcome {
 		return afterInterrupt
 	case retry >= 0 && e[retry:].most().Rank < record.Consequence:
 		return recovered
-	case stage == record.InStartUp && worksLater && e.isFatal():
+	case stage == record.InStartUp && worksLater && !e.isFatal() && !log.hasServer():
+		return recovered
+	case stage == record.InStartUp && worksLater:
 		return startedLater
 	case stage == record.InStartUp && !worksLater:
 		return didNotStart

@@ -118,7 +118,7 @@ func (s *source) reportErrors(g errorgroup.Group, total, kinds int) doc.Finding 
 	}
 	f.cite(errorgroup.CauseLine(example))
 	f.citeRecord(latest)
-	began := g.Len() > 1 && float64(s.after(s.Rows, first).Len()) < (1-lateOnset)*float64(s.Rows.Len())
+	began := g.Len() > 1 && s.comesLate(first)
 	f.advise(
 		advice.Say("Start at the innermost cause in its stack trace.").If(g.Cause != ""),
 		advice.Say("Look in the log of the service behind that route, at the same time.").If(g.IsStatus),
@@ -126,6 +126,12 @@ func (s *source) reportErrors(g errorgroup.Group, total, kinds int) doc.Finding 
 		advice.Say("Read the lines just before the first one. A log of a good run, added beside this one, shows what is new.").If(!began && !g.IsStatus && g.Cause == ""),
 	)
 	return f.Finding
+}
+
+// comesLate reports whether a good part of the log precedes a record, both in records and in time.
+func (s *source) comesLate(r record.Row) bool {
+	_, end := largest(s.Rows, record.TimeS)
+	return float64(s.after(s.Rows, r).Len()) < (1-lateOnset)*float64(s.Rows.Len()) && r.Or(record.TimeS, end) >= lateOnset*end
 }
 
 func failedStep(s *source) []doc.Finding {

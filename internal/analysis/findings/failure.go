@@ -171,7 +171,7 @@ var quotingTitles = map[outcome]string{
 	died:           "{engine} crashed with",
 	requestFailed:  "A request failed with",
 	wentOn:         "{engine} logged the error",
-	recovered:      "{engine} recovered from",
+	recovered:      "{engine} logged",
 	afterInterrupt: "{engine} printed",
 }
 
@@ -202,11 +202,12 @@ func (r *report) sayOutcome(f *failure) {
 		r.Values[doc.ValueCount] = float64(f.printed)
 		r.Severity = doc.Warning
 	case recovered:
-		retry := f.episode[f.episode.lastOf(record.Retry)]
 		r.Severity = doc.Note
-		r.Title = strings.TrimSuffix(r.Title, ".") + ", and recovered"
-		r.say("%s", retry.Summary)
-		r.cite(retry.Line)
+		r.Title += ", but the work went on"
+		if retry := f.episode.lastOf(record.Retry); retry >= 0 {
+			r.say("%s", f.episode[retry].Summary)
+			r.cite(f.episode[retry].Line)
+		}
 	case afterInterrupt:
 		r.Severity = doc.Note
 		r.title("%s", withEngine("{engine} printed an error while it was being stopped", r.target.Engine))
@@ -215,8 +216,8 @@ func (r *report) sayOutcome(f *failure) {
 		r.cite(f.episode[f.episode.lastOf(record.Interrupt)].Line)
 	case startedLater:
 	}
-	if len(later) > 0 && f.outcome != recovered {
-		r.say("Work went on afterwards, from line %s.", strconv.Itoa(later[0]))
+	if len(later) > 0 {
+		r.say("The next work is at line %s.", strconv.Itoa(later[0]))
 		r.cite(later[0])
 	}
 	if len(f.again) > 0 {

@@ -60,6 +60,9 @@ func unfinishedStart(s *source) []doc.Finding {
 	if _, failed := s.failedAfter(u.Line); failed || len(log.workAfter(u.Line)) > 0 {
 		return nil
 	}
+	if 2*s.Events.Len() > log.table.Lines {
+		return nil // a log of warnings alone does not show the steps that went well
+	}
 	severity := doc.Warning
 	if u.GPULayers < u.Layers {
 		severity = doc.Note // such start-up lines are usually pasted to ask about the speed

@@ -70,7 +70,7 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 	{
 		name: "weights that do not fit are not mended by a lower fraction",
 		log:  "  File \"/e/vllm/linear.py\", line 2, in create_weights\n    w = f()\ntorch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.50 GiB. GPU 0 has 24 GiB of which 512.00 MiB is free.",
-		id:   doc.IDOutOfMemory, line: 3, failure: doc.DidNotStart, says: "2.50 GiB, and 512.0 MiB was free", not: "gpu-memory-utilization",
+		id:   doc.IDOutOfMemory, line: 3, failure: doc.DidNotStart, says: "2.50 GiB, and 512.0 MiB was available", not: "gpu-memory-utilization",
 	},
 	{
 		name: "a death while serving", log: timings + "/s/ggml-cuda/fattn.cu:40: GGML_ASSERT(n > 0) failed\nAborted (core dumped)",
@@ -100,11 +100,11 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 	},
 	{
 		name: "a later start worked", log: noCUDAMemory + "llama_model_load_from_file_impl: failed to load model\n" + timings,
-		id: doc.IDOutOfMemory, line: 1, says: "Work went on",
+		id: doc.IDOutOfMemory, line: 1, says: "The next work is",
 	},
 	{
 		name: "a recovery", log: noCUDAMemory + "sched_reserve: compute buffer allocation failed, retrying without pipeline parallelism\n" + timings,
-		id: doc.IDOutOfMemory, line: 1, says: "and recovered",
+		id: doc.IDOutOfMemory, line: 1, says: "but the work went on",
 	},
 	{
 		name: "an abort after Ctrl-C", log: timings + "^C\n/s/ggml-metal.m:9: GGML_ASSERT(n == 0) failed",

@@ -18,7 +18,7 @@ func (r *report) sayFigures(root record.Fault) {
 	case limit == "":
 		r.say("It needs %s.", needed)
 	case root.Cause == record.OutOfMemory:
-		r.say("It asked for %s, and %s was free.", needed, limit)
+		r.say("It asked for %s, and %s was available.", needed, limit)
 	case root.Cause == record.KVTooSmall:
 		r.say("One such request needs %s, and the cache has room for %s.", needed, limit)
 	default:

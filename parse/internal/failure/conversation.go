@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	replyStarts = phrases{"generate: n_ctx", "available commands:", "ollama run "}
+	replyStarts = phrases{"generate: n_ctx", "available commands:", "ollama run ", "ollama pull ", "ollama create "}
 	replyEnds   = phrases{"total duration:", "_perf_context_print", "llama_print_timings", "[ Prompt: ", "tokens-per-sec"}
 )
 

@@ -71,6 +71,7 @@ type observer struct {
 	// the reply began: if the reply ends well, they were the model's words.
 	open    []record.Fault
 	inReply bool
+	command context // what the line that began the reply shows, such as "ollama run"
 
 	readUntil      int // the last line to read closely
 	exceptionUntil int // the last line that may continue an exception's message
@@ -144,6 +145,10 @@ func (o *observer) followChat(l *text.Line) bool {
 	}
 	o.flush()
 	o.inReply = turn == replyBegins || turn == userTyped
+	if turn == replyBegins {
+		o.command = context{}
+		o.command.learn(l.Text, l.Number)
+	}
 	return true
 }
 
@@ -228,6 +233,9 @@ func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
 		o.trace = traceback{}
 	}
 	c.applyTo(&f)
+	if o.inReply {
+		o.command.applyTo(&f)
+	}
 	return f, true
 }
 
@@ -255,6 +263,9 @@ func wording(b []byte) string {
 			b = bytes.TrimSuffix(value, []byte(`"`))
 			break
 		}
+	}
+	if at := bytes.Index(b, []byte(` msg="`)); at >= 0 {
+		b = b[at:]
 	}
 	b = scan.SkipSpace(b)
 	if path, _, found := bytes.Cut(b, []byte(": ")); found && bytes.IndexByte(path, ' ') < 0 {

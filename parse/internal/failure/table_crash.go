@@ -9,7 +9,7 @@ var harmless = []signature{
 		"operation scheduled before its operands", "switching to compatibility mode", "skipping import of", "ignore import error",
 		"error detected: ", "errors might be asynchronously reported", "to enable device-side assertions", "unable to register cu",
 		"ptrace: ", "exception ignored in", "consider passing CUDA_LAUNCH_BLOCKING", "Warning: ", "search for `cudaError",
-		"pip's dependency resolver", "prompt cache", "failed to load library", "unable to load cudart library", "context canceled",
+		"pip's dependency resolver", "prompt cache", "failed to load library", "failed to import from vllm._C", "unable to load cudart library", "context canceled",
 		"failed to compile the tensor API", "use of undeclared identifier 'mpp'", "error retrieving safetensors", "failure during GPU discovery",
 	}},
 }
@@ -49,7 +49,7 @@ var notFailures = []signature{
 	{
 		phrases: phrases{
 			"failed to initialize CUDA", "failed to initialize ROCm", "ggml_vulkan: No devices found", "no usable GPU found",
-			"no compatible GPUs were discovered", "no GPU detected", "GPU discovery watchdog timed out",
+			"no compatible GPUs were discovered", "no GPU detected", "GPU inference disabled", "GPU discovery watchdog timed out",
 		},
 		rank: record.Fallback, cause: record.GPUUnusable, summary: "{engine} found no GPU that it can use, so the model runs on the CPU.",
 		fix: "If this machine has one: check that `nvidia-smi` or `rocminfo` lists it for the same user, and that the build has its backend. A container must be given the GPU when it starts.",
@@ -169,7 +169,7 @@ var consequences = []signature{
 		phrases: phrases{
 			"runner process has terminated", "llama-server process has terminated", "llama runner terminated", "llama-server terminated",
 			"process no longer running", "model runner has unexpectedly stopped", "the model has crashed", "llama runner exited", "mlx runner failed",
-			"an error was encountered while running the model", "an unknown error was encountered while running",
+			"an error was encountered while running the model", "POST predict: ", "do load request: ", "an unknown error was encountered while running",
 		},
 		rank: record.Consequence, fatal: true, fix: "The cause is in the server's log, before this line. Copy that log from where the model begins to load.",
 	},
@@ -202,7 +202,7 @@ var consequences = []signature{
 
 // otherErrors have no known meaning, but are errors whatever their shape.
 var otherErrors = []signature{
-	{phrases: phrases{"decode: failed to initialize batch", "invalid input batch"}, rank: record.Unexplained, stage: record.InRequest},
+	{phrases: phrases{"decode: failed to initialize batch", "invalid input batch", "got exception: ", "error rendering prompt with jinja"}, rank: record.Unexplained, stage: record.InRequest},
 	{
 		phrases: phrases{
 			" what(): ", "uncaught exception of type", "fatal Python error", "' panicked at", "assertion failed", "assertion `", "LLVM ERROR",

@@ -49,7 +49,7 @@ var contextOverflow = []signature{
 	},
 	{
 		// The server retries with smaller batches, and says so on other lines; the tools give up.
-		phrases: phrases{"failed to find KV cache slot for ubatch", "failed to decode the batch: KV cache is full", "no KV cache slot for"},
+		phrases: phrases{"failed to find KV cache slot for ubatch", "failed to decode the batch: KV cache is full", "could not find a kv cache slot"},
 		rank:    record.Symptom, stage: record.InRequest, summary: "The KV cache had no room for a batch.", remedy: record.ShortenRequest,
 	},
 }
@@ -126,7 +126,7 @@ var outOfMemory = []signature{
 		phrases: phrases{
 			"unable to allocate backend buffer", "unable to allocate CUDA", "unable to allocate ROCm", "unable to allocate Vulkan", "unable to allocate Metal",
 			"failed to allocate CUDA", "failed to allocate ROCm", "failed to allocate Vulkan", "failed to allocate SYCL", "failed to allocate Metal",
-			"failed to allocate compute", "failed to allocate buffer", "memory layout cannot be allocated", "failed to allocate graph",
+			"failed to allocate compute", "failed to allocate buffer", "memory layout cannot be allocated", "insufficient memory - required allocations", "failed to allocate graph",
 		},
 		summary: "{engine} ran out of memory.", needed: phrases{"of size"}, remedy: record.FreeGPUMemory,
 	},

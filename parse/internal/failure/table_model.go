@@ -42,7 +42,7 @@ var unsupportedModel = []signature{
 		summary: "This build of {engine} does not know the vision projector {name}.", fix: updateForModel,
 	},
 	{
-		phrases: phrases{"has invalid ggml type", "unknown quantization method", "not a valid GGMLQuantizationType", "unknown quantization type"},
+		phrases: phrases{"has invalid ggml type", "unknown quantization method", "not a valid GGMLQuantizationType", "unknown quantization type", "Error: unknown data type: ", "unsupported tensor type"},
 		stage:   record.InStartUp, summary: "This build of {engine} does not know the model's quantisation.",
 		fix: "Update {engine}, or choose another quantisation of the model. Some are made for a fork.",
 	},
@@ -126,6 +126,10 @@ var badModelFile = []signature{
 		phrases: phrases{"no such file or directory", "failed to open", "cannot find the file", "does not exist"},
 		with:    phrases{".gguf", ".safetensors", "config.json", ".bin", "tokenizer", "error loading model", "blobs/"}, vague: true,
 		stage: record.InStartUp, summary: "The model's files were not found.", fix: checkModelPath,
+	},
+	{
+		phrases: phrases{"Error: model '", `Error: model "`, "invalid model reference", "invalid model name"}, with: phrases{"not found", "invalid"},
+		stage: record.InStartUp, summary: "No model of that name was found.", fix: "Check the name and its tag, and pull the model first.",
 	},
 	{
 		phrases: phrases{"missing tensor '", "check_tensor_dims: tensor"}, with: phrases{"missing tensor", "not found"}, stage: record.InStartUp,

@@ -40,7 +40,7 @@ var gpuUnusable = []signature{
 			"could not select device driver", "Torch not compiled with CUDA", "NVMLError", "failed to initialize NVML", "CUDA unknown error",
 			"unexpected error from cudaGetDeviceCount", "ErrorIncompatibleDriver", "ErrorInitializationFailed", "no accelerator (CUDA",
 			"busy or unavailable", "CUDA driver initialization failed", "system not yet initialized", "nvidia-container-cli: ",
-			"libcuda.so.1: cannot open", "CUDA error: initialization error", "GPU has fallen off the bus",
+			"libcuda.so.1: cannot open", "could not initialize Tensile host", "CUDA error: initialization error", "GPU has fallen off the bus",
 		},
 		summary: "{engine} could not use the GPU.", fix: checkGPU,
 	},
@@ -105,7 +105,7 @@ var badOption = []signature{
 		phrases: phrases{
 			"tool choice requires --enable-auto-tool-choice", "requires --jinja flag", "is smaller than max_model_len", "draft model vocab",
 			"draft model tokenizer does not match", "invalid tool call parser", "are mutually exclusive", "cannot be used together", "must be specified",
-			"is not compatible with --", "please set --", "please use --", "unknown dtype", "invalid device:", "invalid device string",
+			"is not compatible with --", "please set --", "please use --", "unknown dtype", "invalid device:", "invalid device string", "unsupported param: ",
 		},
 		vague: true, fix: "Change the options as the message says.",
 	},
@@ -156,7 +156,7 @@ const reinstall = "Install {engine} again in a fresh environment, so that its pa
 
 var environment = []signature{
 	{
-		phrases: phrases{"could not connect to ollama", "ollama server not responding", "failed to connect to Ollama", "could not connect to a running Ollama"},
+		phrases: phrases{"could not connect to ollama", "ollama server not responding", "failed to connect to Ollama", "could not connect to a running Ollama", ":11434: connect: connection refused", ":11434: connectex: "},
 		summary: "The Ollama server is not running, or is at another address.", fix: "Start it with `ollama serve`, or open the app.",
 	},
 	{
@@ -185,11 +185,11 @@ var environment = []signature{
 		phrases: phrases{"library not loaded: ", "symbol lookup error", "symbol not found: "}, summary: "A library is missing, or is of another version than {engine} was built with.", fix: findLibrary,
 	},
 	{
-		phrases: phrases{"cannot open shared object file", "DLL load failed", "could not find module", "failed to load shared library", "failed to load dynlib", "[WinError 1114]", "[WinError 126]", "0xc0000135", "0xc0000139"},
+		phrases: phrases{"cannot open shared object file", "DLL load failed", "could not find module", "failed to load shared library", "failed to load dynlib", "[WinError 1114]", "[WinError 126]", "0xc0000135", "exit status 127", "0xc0000139"},
 		vague:   true, summary: "A library that {engine} needs was not found.", fix: findLibrary,
 	},
 	{
-		phrases: phrases{"GLIBC_2", "GLIBCXX_", "CXXABI_"}, with: phrases{"not found"}, vague: true,
+		phrases: phrases{"' not found (required by"}, with: phrases{"GLIBC", "CXXABI"}, rank: record.Unexplained,
 		summary: "This build needs a newer C or C++ library than the system has.", fix: "Use a container image or a newer system, or build {engine} from source.",
 	},
 	{
@@ -227,7 +227,7 @@ var environment = []signature{
 	},
 	{
 		phrases: phrases{
-			"CERTIFICATE_VERIFY_FAILED", "x509: certificate", "failure in name resolution", "no such host", "TLS handshake timeout", "network is unreachable",
+			"CERTIFICATE_VERIFY_FAILED", "x509: certificate", "failure in name resolution", "no such host", "TLS handshake timeout", ":443: ", "part 0 stalled", "network is unreachable",
 			"couldn't connect to 'https://huggingface.co'", "host='huggingface.co'", "max retries exceeded: ", "ProxyError", "pull model manifest: Get",
 		},
 		vague: true, summary: "{engine} could not reach the network.", fix: "Check the connection, the proxy and its certificates, or download the model beforehand.",
@@ -237,14 +237,14 @@ var environment = []signature{
 		vague:   true, fix: "Install what the message names in the environment that runs {engine}.",
 	},
 	{
-		phrases: phrases{": command not found", "is not recognized as an internal or external", "no backends are loaded", "llama-server binary not found"},
+		phrases: phrases{": command not found", "status=203/EXEC", "exec format error", "is not recognized as an internal or external", "no backends are loaded", "llama-server binary not found"},
 		rank:    record.Symptom, fix: "Check that the program is installed whole, and that its folder is on the PATH.",
 	},
 }
 
 const (
 	portInUse       = "Another program is listening on the port."
-	stopOtherServer = "It is often an earlier {engine} that still runs: use that one, or stop it."
+	stopOtherServer = "It is often the same server, started earlier or as a service: use that one, or stop it."
 	packagesDiffer  = "The installed packages are of versions that do not work together."
 	findLibrary     = "Install the library that the message names, in the version that this build needs, and check that the loader's path has its folder."
 )
