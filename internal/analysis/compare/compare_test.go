@@ -432,3 +432,11 @@ func TestTheAnswer(t *testing.T) {
 		t.Errorf("a sweep of depths is answered with %+v", a)
 	}
 }
+
+func TestUnlikeResultsAreMatchedByTheirOrderAndTheOldestBuildIsTheBaseline(t *testing.T) {
+	const result = "kind=summary runs=5 decode_tps_sd=0.1 "
+	r := run(t, sweeptest.Rows(result+"build=b11 decode_tps=2", result+"build=b11 decode_tps=24", result+"build=b9 decode_tps=20", result+"build=b9 decode_tps=24"), view.Comparison{})
+	if len(r.Rows) != 3 || r.Chosen.Base != "b9" || r.Rows[0].Median+r.Rows[1].Median != 26 {
+		t.Errorf("chose %v, and got %+v", r.Chosen, r.Rows)
+	}
+}

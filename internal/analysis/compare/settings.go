@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
@@ -63,11 +64,13 @@ func (s *comparison) matchOn(match []string) {
 	runs := map[string][]record.Rows{}
 	var settings []record.Group
 	for i, d := range s.sides {
+		places := map[string]int{}
 		for _, g := range d.runs.GroupBy(match...) {
-			key := keyText(g.Key)
+			key := placeText(match, g.Key, places)
 			if runs[key] == nil {
 				runs[key] = make([]record.Rows, len(s.sides))
 				settings = append(settings, g)
+				runs[keyText(g.Key)] = runs[key]
 			}
 			runs[key][i] = g.Rows
 		}
@@ -76,6 +79,18 @@ func (s *comparison) matchOn(match []string) {
 	for _, g := range settings {
 		s.settings = append(s.settings, setting{key: g.Key, runs: runs[keyText(g.Key)]})
 	}
+}
+
+// placeText returns the text by which a setting is matched. Results that only their line tells apart are
+// matched by their order within the side, which places counts.
+func placeText(match []string, key []record.Value, places map[string]int) string {
+	i := slices.Index(match, record.LineField.Name())
+	if i < 0 {
+		return keyText(key)
+	}
+	others := keyText(slices.Delete(slices.Clone(key), i, i+1))
+	places[others]++
+	return others + "#" + strconv.Itoa(places[others])
 }
 
 func (c setting) has(side int) bool { return c.runs[side].Len() > 0 }

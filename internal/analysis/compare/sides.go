@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/decision/builds"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
@@ -56,6 +57,10 @@ func (s *comparison) findSides() (whyNot string) {
 	labels := s.labels(values)
 	for i, runs := range s.runs.Split(codes, len(values)) {
 		s.sides = append(s.sides, side{values[i], labels[i], runs})
+	}
+	if dataset.IsVersion(s.by) {
+		place := builds.Places(s.runs)
+		slices.SortStableFunc(s.sides, func(a, b side) int { return place[a.runs.At(0)] - place[b.runs.At(0)] })
 	}
 	if !slices.ContainsFunc(values, func(v record.Value) bool { return v.Type() == record.Text }) {
 		// Absent stands for a default, and "false" sorts before "true".

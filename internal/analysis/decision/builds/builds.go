@@ -121,10 +121,7 @@ func testsOf(g *dataset.Group, settings []string, build []int32, builds int) []*
 	if g.Kind == dataset.LoadTest || !g.Runs.Any(record.DecodeTPS) {
 		fields[0] = record.OutputThroughput
 	}
-	buildOf := map[record.Row]int{}
-	for i, b := range build {
-		buildOf[g.Runs.At(i)] = int(b)
-	}
+	buildOf := placesOf(g.Runs, build)
 	// Rows that only their place tells apart are matched by their order within each build.
 	_, byPlace := g.Design().Setting(record.LineField.Name())
 	var tests []*test

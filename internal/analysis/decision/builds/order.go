@@ -96,6 +96,20 @@ func buildsOf(runs record.Rows) (builds []Build, index []int32) {
 	return sorted, index
 }
 
+// Places returns the place of each run's build in the order of builds. It is empty where they have no order.
+func Places(runs record.Rows) map[record.Row]int {
+	_, index := buildsOf(runs)
+	return placesOf(runs, index)
+}
+
+func placesOf(runs record.Rows, index []int32) map[record.Row]int {
+	places := make(map[record.Row]int, len(index))
+	for i, build := range index {
+		places[runs.At(i)] = int(build)
+	}
+	return places
+}
+
 // named completes a build that a field numbers. A bare number is written as llama.cpp writes it.
 func (b Build) named(field string) Build {
 	if field == "" {

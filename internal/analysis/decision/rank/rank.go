@@ -36,13 +36,15 @@ var presets = []turn{{"chat", 500, 500}, {"agent", 8000, 300}, {"long document",
 
 // A Ranking is the settings of a sweep, the best first within each model.
 type Ranking struct {
-	options  []string // the fields that were varied
-	quality  []string // the fields that choose the model
-	models   []model
-	preset   turn
-	turn     turn
-	typed    map[view.Input]string
-	mistakes map[view.Input]string
+	options []string // the fields that were varied
+	quality []string // the fields that choose the model
+	models  []model
+	// unlikeRepeats says that some results differ far too much to be the repeats that they seem. The last of each counts.
+	unlikeRepeats bool
+	preset        turn
+	turn          turn
+	typed         map[view.Input]string
+	mistakes      map[view.Input]string
 }
 
 type model struct {
@@ -92,6 +94,7 @@ func Of(ds *dataset.Dataset) Ranking {
 		if len(r.options) == 0 {
 			continue
 		}
+		_, r.unlikeRepeats = g.Design().Setting(record.LineField.Name())
 		for _, group := range runs.GroupBy(r.quality...) {
 			r.models = append(r.models, r.rankModel(group))
 		}
@@ -133,7 +136,8 @@ func optionsOf(runs record.Rows, design dataset.Design) (options, quality []stri
 }
 
 func choosesModel(name string) bool {
-	return name == record.Model.Name() || strings.HasPrefix(strings.ToLower(name), "quant")
+	return dataset.DescribesModel(name) && !strings.Contains(name, "_size") ||
+		slices.ContainsFunc([]string{"quant", "prec", "repo", "dtype", "bits"}, func(start string) bool { return strings.HasPrefix(strings.ToLower(name), start) })
 }
 
 func (r Ranking) rankModel(group record.Group) model {
@@ -151,7 +155,11 @@ func (r Ranking) rankModel(group record.Group) model {
 		}
 		m.tested[phase] = describeTest(test, phase)
 		for i, c := range combinations {
-			e := dataset.EstimateOf(c.Rows.Where(func(row record.Row) bool { return sizeOf(row, phase) == test }), f.Name())
+			runs := c.Rows.Having(f).Where(func(row record.Row) bool { return sizeOf(row, phase) == test })
+			if r.unlikeRepeats {
+				runs = runs.Slice(max(runs.Len()-1, 0), runs.Len())
+			}
+			e := dataset.EstimateOf(runs, f.Name())
 			s := &m.settings[i]
 			s.speeds[phase], s.at[phase] = max(e.Median, 0), e.At
 			seconds := tokens / s.speeds[phase]
