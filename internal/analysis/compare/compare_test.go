@@ -263,7 +263,7 @@ func TestNothingToCompareSaysWhy(t *testing.T) {
 	says(t, run(t, sweeptest.Rows("decode_tps=1", "decode_tps=2"), view.Comparison{}), "only one side")
 	says(t, run(t, sweeptest.Sweep(120), view.Comparison{By: "output_tokens"}), "the same output tokens (128)")
 	says(t, run(t, sweeptest.Sweep(120), view.Comparison{By: "line"}), "has 120 values")
-	says(t, run(t, sweeptest.Sweep(10_001), view.Comparison{Match: []string{"line"}}), "makes 10,001 settings")
+	says(t, run(t, sweeptest.Sweep(20_002), view.Comparison{By: "eng", Match: []string{"line"}}), "makes 10,001 settings")
 	says(t, run(t, record.All(
 		sweeptest.Table("a.log", "model=p decode_tps=1", "model=q decode_tps=1"),
 		sweeptest.Table("b.log", "model=r decode_tps=1")), view.Comparison{}), "share no setting: a.log has model p and model q, while b.log has model r")

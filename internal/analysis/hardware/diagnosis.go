@@ -162,7 +162,7 @@ func (a Assessment) expertLayersToMove(f fit) (layers float64, ok bool) {
 	if !a.hasModel || a.model.experts == 0 || a.gpus[0].shared {
 		return 0, false
 	}
-	_, experts, _ := a.model.parts()
+	_, experts := a.model.parts()
 	layers = math.Ceil((f.needed() + headroom - f.free) / experts * a.model.layers)
 	return layers, layers <= a.model.layers
 }

@@ -58,7 +58,7 @@ type load struct {
 // loads divides a token's work among the devices, and returns the seconds spent between them.
 func (r run) loads(p placement, depth float64) (loads []load, between float64) {
 	m := r.model
-	dense, experts, _ := m.parts()
+	dense, experts := m.parts()
 	experts *= m.expertsUsed
 	cache := m.kvElements(depth) * r.elementBytes
 	unpacked := m.parameters - m.lookedUp - m.experts*(1-m.expertsUsed)

@@ -49,7 +49,7 @@ func (r run) fit(p placement) fit {
 	switch {
 	case f.measured:
 	case r.hasModel:
-		dense, experts, _ := r.model.parts()
+		dense, experts := r.model.parts()
 		f.weights = (dense + experts) / float64(max(s.TensorParallel, 1))
 	default:
 		f.weights = allocated(s, anywhere, record.UseWeights)

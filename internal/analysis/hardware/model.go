@@ -195,8 +195,8 @@ func (g geometry) sizeAt(bits float64) float64 {
 // A quantised mixture keeps what every token reads at denseBitsFactor times its mean bits, up to denseBitsCap.
 const denseBitsFactor, denseBitsCap = 1.4, 8.5
 
-// parts returns the bytes of the weights that every token reads, of the routed experts, and of the embeddings that are only looked up.
-func (m model) parts() (dense, experts, lookedUp float64) {
+// parts returns the bytes of the weights that every token reads, and of the routed experts. Embeddings that are only looked up are in neither.
+func (m model) parts() (dense, experts float64) {
 	bits := 8 * m.bytes / m.parameters
 	rest := m.parameters - m.experts
 	switch {
@@ -205,8 +205,8 @@ func (m model) parts() (dense, experts, lookedUp float64) {
 	case m.experts > 0:
 		experts = max(m.bytes-rest*max(bits, min(denseBitsFactor*bits, denseBitsCap))/8, m.bytes/2)
 	}
-	lookedUp = (m.bytes - experts) * m.lookedUp / rest
-	return m.bytes - experts - lookedUp, experts, lookedUp
+	lookedUp := (m.bytes - experts) * m.lookedUp / rest
+	return m.bytes - experts - lookedUp, experts
 }
 
 // kvElements returns the size of the KV cache at a depth.

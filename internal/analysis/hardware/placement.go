@@ -47,7 +47,7 @@ func (r run) placement() placement {
 	if !r.hasModel || p.hostLayers == 1 {
 		return p
 	}
-	dense, experts, _ := r.model.parts()
+	dense, experts := r.model.parts()
 	onGPUs := allocated(s, onGPU, record.UseWeights)
 	moved := numberIn(r.option("n_cpu_moe", "ncmoe"))
 	switch {

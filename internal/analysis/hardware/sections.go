@@ -64,7 +64,7 @@ func (a Assessment) gauge() doc.Chart {
 		Title: "Decode speed against the hardware" + a.atDepth(), Note: note, Sideways: true,
 		X: doc.Axis{Categories: []string{""}}, Y: dataset.Axis(record.DecodeTPS.Name()),
 		Series: []doc.Series{
-			{Name: usual + ": " + a.Range.String(), Shape: doc.Spans, Colour: rangeColour, Pale: true, Points: []doc.Point{{Y: a.Expected, Low: a.Low, High: a.High}}},
+			{Name: fmt.Sprintf("%s: %s", usual, a.Range), Shape: doc.Spans, Colour: rangeColour, Pale: true, Points: []doc.Point{{Y: a.Expected, Low: a.Low, High: a.High}}},
 			{Name: "measured", Shape: doc.Dots, Colour: measuredColour, Points: []doc.Point{you}},
 		},
 		Limits: []doc.Limit{{Y: a.Ceiling, Label: "ceiling: " + rough(a.Ceiling)}},
@@ -178,7 +178,7 @@ func (a Assessment) assumptions() doc.Table {
 		}
 	}
 	if a.hasModel {
-		dense, experts, _ := a.model.parts()
+		dense, experts := a.model.parts()
 		add("Model", a.model.line, "%s, %s; %s", a.model.name, human.Bytes(a.model.bytes), basisWords[a.model.basis])
 		add("Weights read for a token", a.lineOf(record.UseWeights), "%s", human.Bytes(dense+experts*a.model.expertsUsed))
 		add("KV cache read for a token", a.lineOf(record.UseKVCache), "%s, at a depth of %s",

@@ -76,7 +76,7 @@ func TestModelsAreSizedFromTheirNames(t *testing.T) {
 		{"model.gguf", 0, 0},
 	} {
 		m, ok := findModel(c.name, "", &record.Setup{})
-		dense, experts, _ := m.parts()
+		dense, experts := m.parts()
 		read := dense + experts*m.expertsUsed
 		if ok != (c.fileGB > 0) || ok && (math.Abs(m.bytes/gigabyte/c.fileGB-1) > 0.02 || math.Abs(read/gigabyte/c.readGB-1) > 0.03) {
 			t.Errorf("%s: a file of %.3g bytes, of which %.3g are read", c.name, m.bytes, read)

@@ -191,6 +191,9 @@ func (r Ranking) heatAxes(g grid) (down, across int) {
 	return down, across
 }
 
+// heatContrast makes a setting that is a tenth slower look clearly paler.
+const heatContrast = 3.5
+
 func (r Ranking) heatMap(m model, g grid) doc.Section {
 	down, across := r.heatAxes(g)
 	columns := g.levels[across][:min(len(g.levels[across]), shownLevels)]
@@ -204,7 +207,7 @@ func (r Ranking) heatMap(m model, g grid) doc.Section {
 			cell := doc.TextCell(human.Missing)
 			if i := slices.IndexFunc(m.settings, func(s setting) bool { return s.key[down] == v && s.key[across] == w }); i >= 0 && !math.IsInf(m.settings[i].seconds, 1) {
 				cell = dataset.Cell(record.TotalS.Name(), record.Num(m.settings[i].seconds))
-				cell.Heat = math.Pow(m.settings[0].seconds/m.settings[i].seconds, 3) // so that a tenth slower looks clearly paler
+				cell.Heat = math.Pow(m.settings[0].seconds/m.settings[i].seconds, heatContrast)
 			}
 			row.Cells = append(row.Cells, cell)
 		}
