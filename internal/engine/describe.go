@@ -32,8 +32,8 @@ func describe(s *source) doc.Source {
 func noTimings(t *record.Table) string {
 	const none = "No timings of a language model were found in this log."
 	for _, m := range t.Meanings {
-		if m.Doubt == record.WhichSpeed && slices.ContainsFunc(t.Problems, func(p record.Problem) bool { return p.Line == 0 }) {
-			return "" // the reader has asked which speed it is
+		if (m.Doubt == record.WhichSpeed || m.ByUser && m.Doubt != "") && slices.ContainsFunc(t.Problems, func(p record.Problem) bool { return p.Line == 0 }) {
+			return "" // the reader has asked which speed it is, or its unit
 		}
 	}
 	if len(t.Meanings) == 0 || t.Has(record.Message) {

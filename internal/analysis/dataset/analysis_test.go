@@ -119,6 +119,9 @@ func TestInfer(t *testing.T) {
 		}), "[model] size= series=model panel="},
 		"two requests whose lengths happen to be round": {
 			[]string{"prompt_tokens=20 decode_tps=5", "prompt_tokens=8 decode_tps=6"}, "[] size= series= panel="},
+		"replies that each have their own length": {grid(1, 5, func(_, j int) string {
+			return fmt.Sprintf("output_tokens=%d decode_tps=40", 150+10*j)
+		}), "[] size= series= panel="},
 		"a size that one record lacks": {
 			[]string{"kind=summary output_tokens=128 decode_tps=5", "kind=summary decode_tps=6"}, "[] size= series= panel="},
 		"a constant that only some sections log": {grid(2, 4, func(i, j int) string {

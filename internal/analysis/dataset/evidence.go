@@ -36,6 +36,9 @@ func (s split) designed(runs record.Rows) bool {
 	even := s.evenness() >= minEvenness
 	switch s.tier {
 	case roundSize:
+		if s.name == record.OutputTokens.Name() && !repeated && !crossed && !every(s.numbers, isUsualLimit) {
+			return false // replies end where they will
+		}
 		return repeated || even && (crossed || s.parts > 2 || runs.At(0).Kind() == record.Summary || slices.Min(s.numbers) >= minChosenSize)
 	case words, sparseText:
 		labelsRows := s.groups.parts == 1 && s.parts == len(s.codes) && s.parts <= maxLabels &&
@@ -55,6 +58,11 @@ func (s split) designed(runs record.Rows) bool {
 		}
 		return even && (repeated || crossed || s.tier == roundNumber && s.parts >= 3)
 	}
+}
+
+// isUsualLimit reports whether people limit a reply to that many tokens.
+func isUsualLimit(tokens float64) bool {
+	return tokens <= 8 || math.Mod(tokens, 16) == 0 || math.Mod(tokens, 50) == 0
 }
 
 // isScheduled reports whether a few values are each repeated, and either held for a stretch of runs or

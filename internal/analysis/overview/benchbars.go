@@ -67,7 +67,10 @@ func tradeOff(metrics []metric, colours palette) []doc.Chart {
 	if !swept || len(m.results) > maxResults {
 		return nil
 	}
-	c := tradeOffChart()
+	c := doc.Chart{
+		Title: "Throughput against per-user speed", Note: "Each point is one level of load. Up and to the right is better.",
+		X: doc.Axis{Title: "tok/s per user", Unit: record.TokensPerSecond}, Y: doc.Axis{Title: "output throughput, tok/s", Unit: record.TokensPerSecond},
+	}
 	lines := m.grouped(m.results, func(name string) bool { return name != users.Name })
 	if rival := m.design.Series; len(lines) > maxSeries && rival != "" && rival != users.Name {
 		first := m.grouped(m.results, func(name string) bool { return name != users.Name && name != rival })[0]
@@ -92,11 +95,4 @@ func tradeOff(metrics []metric, colours palette) []doc.Chart {
 		c.Note = "The first " + human.Count(maxSeries) + " of " + human.Count(len(lines)) + " settings. " + c.Note
 	}
 	return ifEnough(c, len(c.Series)+1)
-}
-
-func tradeOffChart() doc.Chart {
-	return doc.Chart{
-		Title: "Throughput against per-user speed", Note: "Each point is one level of load. Up and to the right is better.",
-		X: doc.Axis{Title: "tok/s per user", Unit: record.TokensPerSecond}, Y: doc.Axis{Title: "output throughput, tok/s", Unit: record.TokensPerSecond},
-	}
 }

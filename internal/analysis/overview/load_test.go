@@ -2,7 +2,6 @@ package overview_test
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"tokscope/internal/analysis/dataset"
@@ -84,12 +83,8 @@ func TestOneLoadTestPrintedTwice(t *testing.T) {
 func TestLoadTestsAcrossConcurrency(t *testing.T) {
 	d := build(loadTests("a.json", 20, 5, 30))
 	wantFigures(t, d, "Output throughput: 1,200 tok/s (highest of 3 tests: concurrency 30)", "Per-user speed: 20.0 tok/s", "TTFT: 6.00 s", "Tests: 3 (300 requests)")
-	trade := d.Sections[0].Charts[0].Series[0]
-	if !slices.Equal(heights(trade), []float64{200, 800, 1200}) || math.Abs(trade.Points[1].X-25) > 1e-9 {
-		t.Errorf("throughput against each user's speed: %+v", trade)
-	}
-	if tail := chartNamed(t, d, "Time to first token against concurrency").Series[1]; tail.Name != "p99" || !slices.Equal(heights(tail), []float64{5, 20, 30}) {
-		t.Errorf("got %+v", tail)
+	if last := d.Sections[len(d.Sections)-1]; d.Answer == nil || !last.Folded || len(last.Charts) > 0 {
+		t.Errorf("the capacity does not lead: %+v", d.Answer)
 	}
 }
 

@@ -33,7 +33,7 @@ func perUser(r record.Row) (float64, bool) {
 }
 
 func loadTestContent(g *dataset.Group) content {
-	tests, load := nameTests(g)
+	tests := nameTests(g)
 	c := content{subject: "Load test"}
 	var charts []doc.Chart
 	switch len(tests) {
@@ -42,7 +42,7 @@ func loadTestContent(g *dataset.Group) content {
 	case 1:
 		c.figures, charts = oneTestFigures(tests[0].Row), oneTestCharts(tests[0].Row, g.Completed)
 	default:
-		c.figures, charts = manyTestsFigures(tests, g.Runs), manyTestsCharts(tests, load)
+		c.figures, charts = manyTestsFigures(tests, g.Runs), manyTestsCharts(tests)
 	}
 	c.sections = []doc.Section{{Charts: charts, Tables: slices.Concat(testTable(tests, g.Runs.Len()), percentileTable(tests))}}
 	return c
@@ -50,8 +50,10 @@ func loadTestContent(g *dataset.Group) content {
 
 const maxTests = 500
 
-// nameTests labels the tests by their settings, and returns the field that holds their load, if that varies.
-func nameTests(group *dataset.Group) (tests []loadTest, load record.Field) {
+// nameTests labels the tests by their settings, and by their load if that varies.
+func nameTests(group *dataset.Group) []loadTest {
+	var tests []loadTest
+	var load record.Field
 	results := group.Runs
 	for _, f := range []record.Field{record.OfferedRate, record.Concurrency} {
 		// A test that names no load was run with no limit.
@@ -87,7 +89,7 @@ func nameTests(group *dataset.Group) (tests []loadTest, load record.Field) {
 			tests[i].line = tests[i].name
 		}
 	}
-	return tests, load
+	return tests
 }
 
 const noLimit = "no limit"

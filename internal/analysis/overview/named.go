@@ -2,6 +2,7 @@ package overview
 
 import (
 	"fmt"
+	"slices"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
@@ -40,8 +41,11 @@ func AddNamedFields(d *doc.Document, data *dataset.Dataset) {
 	if len(named) == 0 {
 		return
 	}
-	if len(d.Figures) == 0 {
-		d.Figures = namedFigures(named)
+	for _, n := range named {
+		isShown := slices.ContainsFunc(d.Figures, func(f doc.Figure) bool { return f.Field == n.field })
+		if n.values.N > 0 && !isShown && len(d.Figures) <= maxFigures {
+			d.Figures = append(d.Figures, fieldFigure(n.field, n.values.Median, "median of "+human.Plural(n.values.N, "value")).Figure)
+		}
 	}
 	d.Sections = append(d.Sections, doc.Section{Tables: namedTable(named)})
 }
@@ -57,16 +61,6 @@ func whyAbsent(data *dataset.Dataset, t *record.Table, f record.Field) string {
 		return "none of its values is a speed above zero, over more than one token"
 	}
 	return "none of its values can be read as that"
-}
-
-func namedFigures(named []namedField) []doc.Figure {
-	var figures []doc.Figure
-	for _, n := range named {
-		if n.values.N > 0 && len(figures) < maxFigures {
-			figures = append(figures, fieldFigure(n.field, n.values.Median, "median of "+human.Plural(n.values.N, "value")).Figure)
-		}
-	}
-	return figures
 }
 
 func namedTable(named []namedField) []doc.Table {

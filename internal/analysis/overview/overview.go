@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/decision"
 	"tokscope/internal/analysis/hardware"
 	"tokscope/internal/analysis/usage"
 	"tokscope/internal/model/doc"
@@ -40,13 +41,19 @@ type content struct {
 func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
 	in := input{data, findings, hardware.Assess(data, data.Groups())}
 	d := doc.Document{Findings: findings, Notes: slices.Clone(data.Omissions()), Cards: setupCards(data)}
+	decided := decision.Of(data)
+	d.Answer, d.Sections = decided.Answer, decided.Sections
 	var contents []content
 	for i, g := range data.Groups() {
 		if len(contents) == maxGroups {
 			d.Notes = append(d.Notes, "Not shown: "+human.Plural(len(data.Groups())-i, "more group")+" of records. Filter by source to see them.")
 			break
 		}
-		if c := in.contentOf(g); len(c.figures)+len(c.sections) > 0 {
+		c := in.contentOf(g)
+		if decided.Answer != nil && (g.Kind == dataset.LoadTest || g.Kind == dataset.Benchmark) {
+			c.sections = tablesOnly(c.sections)
+		}
+		if len(c.figures)+len(c.sections) > 0 {
 			contents = append(contents, c)
 		}
 	}
@@ -65,7 +72,7 @@ func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
 	if section := usage.Section(data); !isEmpty(section) {
 		d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), section)
 	}
-	d.Sections = in.withHardware(d.Sections)
+	d.Sections = in.withHardware(d.Sections, max(len(decided.Sections), 1))
 	moveNotesToCharts(&d)
 	return d
 }
@@ -88,8 +95,8 @@ func (in input) contentOf(g *dataset.Group) content {
 }
 
 // withHardware puts the speed that the hardware should give first, where it can be drawn and the log is of one setup.
-// Else it follows the log's own charts.
-func (in input) withHardware(sections []doc.Section) []doc.Section {
+// Else it follows the leading sections.
+func (in input) withHardware(sections []doc.Section, leading int) []doc.Section {
 	own := in.hardware.Sections()
 	isSweep := func(g *dataset.Group) bool {
 		return g.Kind == dataset.LoadTest || g.Kind == dataset.Benchmark && len(in.hardware.Assessments) > 1
@@ -97,7 +104,16 @@ func (in input) withHardware(sections []doc.Section) []doc.Section {
 	if len(own) > 0 && len(own[0].Charts) > 0 && !slices.ContainsFunc(in.data.Groups(), isSweep) && !slices.ContainsFunc(in.findings, isDrop) {
 		return slices.Concat(own, sections)
 	}
-	return slices.Insert(sections, min(len(sections), 1), own...)
+	return slices.Insert(sections, min(len(sections), leading), own...)
+}
+
+// tablesOnly folds a benchmark's tables away, and drops its charts, where a decision shows what matters of them.
+func tablesOnly(sections []doc.Section) []doc.Section {
+	all := doc.Section{Title: "All results", Folded: true}
+	for _, s := range sections {
+		all.Tables = append(all.Tables, s.Tables...)
+	}
+	return []doc.Section{all}
 }
 
 func isDrop(f doc.Finding) bool { return f.ID == doc.IDDecodeDrop }

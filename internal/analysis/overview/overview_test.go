@@ -49,7 +49,7 @@ func checkWhole(t rapid.TB, d doc.Document) {
 	for _, s := range d.Sections {
 		for _, table := range s.Tables {
 			for _, r := range table.Rows {
-				if r.At.Line == 0 || len(r.Cells) != len(table.Columns) {
+				if r.At.Line == 0 && d.Answer == nil || len(r.Cells) != len(table.Columns) {
 					t.Fatalf("a row of %q is broken: %+v", table.Title, r)
 				}
 			}

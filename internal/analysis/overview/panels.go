@@ -1,7 +1,6 @@
 package overview
 
 import (
-	"math"
 	"slices"
 
 	"tokscope/internal/model/doc"
@@ -19,25 +18,19 @@ func (m metric) sizes() []float64 {
 	return sizes
 }
 
-// sizeAxisFor spaces sizes that double: on a log axis, or evenly where one of them is 0 or infinite.
+// sizeAxisFor spaces sizes that double: on a log axis, or evenly where the first is 0.
 func sizeAxisFor(a doc.Axis, sizes []float64) (doc.Axis, func(size float64) float64) {
+	const minSizes, minSkew, maxCategories = 4, 6, 12 // the skew is the greatest size over the middle one
 	slices.Sort(sizes)
 	sizes = slices.Compact(sizes)
-	same := func(size float64) float64 { return size }
 	n := len(sizes)
-	unlimited := n > 0 && math.IsInf(sizes[n-1], 1)
-	if !unlimited {
-		doubling := n >= 4 && sizes[(n-1)/2] <= sizes[n-1]/6
-		a.Log = doubling && sizes[0] > 0
-		if a.Log || !doubling || sizes[0] < 0 || n > 12 {
-			return a, same
-		}
+	doubling := n >= minSizes && sizes[(n-1)/2] <= sizes[n-1]/minSkew
+	a.Log = doubling && sizes[0] > 0
+	if !doubling || sizes[0] != 0 || n > maxCategories {
+		return a, func(size float64) float64 { return size }
 	}
 	for _, size := range sizes {
 		a.Categories = append(a.Categories, human.Bare(record.Count, size))
-	}
-	if unlimited {
-		a.Categories[n-1] = noLimit
 	}
 	return a, func(size float64) float64 { return float64(slices.Index(sizes, size)) }
 }
