@@ -60,7 +60,8 @@ func (e *Engine) evidence(at doc.Ref, cited []int) ([]doc.LogLine, error) {
 		lines[i].Number = n
 	}
 	err := e.fillText(at.Source, lines)
-	return slices.DeleteFunc(lines, func(l doc.LogLine) bool { return strings.TrimSpace(l.Text) == "" }), err
+	isWordless := func(l doc.LogLine) bool { return strings.Trim(l.Text, " \t{}[],") == "" } // as a JSON document's brackets are
+	return slices.DeleteFunc(lines, isWordless), err
 }
 
 // fillText reads the lines that have only a number. One that the source lacks stays empty.

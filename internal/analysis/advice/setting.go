@@ -15,24 +15,15 @@ const (
 	Context        Setting = iota // tokens for one request
 	ServerContext                 // the server's default for Context
 	MemoryFraction                // of the GPU, for the weights and the KV cache
-	KVCacheTokens
 	KVCacheType
 	ValueCacheType
 	UnifiedKV
 	StateCache // a hybrid model's recurrent states
 	GPULayers
-	Fit
-	FitMargin
 	ExpertsOnCPU
-	CPUOffload
-	TensorOverride
 	TensorSplit
 	SplitMode
 	PipelineCopies
-	WiredLimit
-	NoMmap
-	GPUOverhead
-	Allocator
 
 	// Batching.
 	Parallel // requests at once
@@ -40,8 +31,6 @@ const (
 	Batch
 	MicroBatch // prompt tokens in one step
 	Threads
-	Conservativeness
-	PriorityDecode
 
 	// Kernels.
 	FlashAttention
@@ -53,15 +42,12 @@ const (
 	Quantization
 	CUDAArchitectures
 	GFXVersion
-	VisibleDevices
 	LaunchBlocking
 
 	// Prompt cache.
 	PromptCacheRAM
 	CachePrompt
-	PrefixCaching
 	Checkpoints
-	CheckpointStep
 	FullSWA
 
 	// Speculation.
@@ -79,7 +65,6 @@ const (
 	// Requests.
 	MaxTokens
 	AutoTruncate
-	Timeout
 	LoadTimeout
 	Watchdog
 	Port

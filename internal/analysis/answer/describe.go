@@ -126,15 +126,21 @@ func (in Input) noErrors(g *dataset.Group) string {
 }
 
 func (in Input) describeWindows(g *dataset.Group) doc.Answer {
-	throughput := in.figure(record.OutputThroughput)
-	if throughput == "" {
+	var work []string
+	if output := in.figure(record.OutputThroughput); output != "" {
+		work = append(work, "generated "+output)
+	}
+	if input := in.figure(record.InputThroughput); input != "" {
+		work = append(work, "read prompts at "+input)
+	}
+	if len(work) == 0 {
 		return doc.Answer{}
 	}
 	load := ""
 	if _, running, _ := dataset.Peak(g.Intervals, record.Running); running > 1 {
 		load = ", for up to " + human.Plural(running, "request") + " at once"
 	}
-	a := unjudged("The server generated %s while busy%s.", throughput, load)
+	a := unjudged("The server %s while busy%s.", human.List(work), load)
 	if _, usage, _ := dataset.Peak(g.Intervals, record.KVUsage); usage > 0 {
 		say(&a, "The KV cache was at most "+human.Percent(usage)+" full.")
 	}

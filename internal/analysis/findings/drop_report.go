@@ -38,6 +38,8 @@ func init() {
 				fmt.Sprintf("With fewer, only requests that ran alone count, and a fall of %v times must remain if a token's time doubled over the first %s tokens.",
 					leastRemainingFall, human.Count(doublingDepth)),
 				"Successive starts with the same setup are one series. A fall inside a request is none if its steps took their usual time, so that only fewer drafts were accepted.",
+				fmt.Sprintf("Where a server prints only windows, its throughput must fall %v times and stay down for %d windows, at equal load and with no fuller KV cache.",
+					leastWindowFall, sharedDropRequests),
 				fmt.Sprintf("A problem from %v times, unless drafts could explain it.", graveFall),
 			},
 			values: values,
@@ -85,7 +87,7 @@ func drops(s *source) []doc.Finding {
 	if len(drops) > mostDrops {
 		all = append(all, s.reportMoreDrops(drops[mostDrops:]).Finding)
 	}
-	return all
+	return append(all, s.windowDrops()...)
 }
 
 func (s *source) reportMoreDrops(drops []*drop) *report {
@@ -110,7 +112,7 @@ func (s *source) reportDrop(d *drop) *report {
 	f.Values[doc.ValueAfterTPS] = d.after
 	f.Mark = doc.FindingMark{Label: human.Number(d.before) + " → " + human.In(record.TokensPerSecond, d.after), Stretch: true}
 	// Without token counts the log does not tell how long the slow requests took.
-	if d.first.Has(d.phase.tokens) {
+	if d.phase != throughputPhase && d.first.Has(d.phase.tokens) {
 		f.cost(d.lostS())
 		if d.lasting != nil {
 			f.cost(d.lostS() + d.lasting.lostS())

@@ -36,8 +36,13 @@ func newHistory(runs record.Rows, phase phase, label string, isTraffic bool) *hi
 		tokens := sizes.Or(i, 1)
 		h.steps = append(h.steps, trace.Step{At: runs.At(i), Tokens: tokens, Seconds: tokens / tps})
 	}
+	h.levelOut()
+	return h
+}
+
+func (h *history) levelOut() {
 	h.level = slices.Clone(h.steps)
-	if phase == decodePhase && (runs.MayHave(record.DraftAccepted) || runs.MayHave(record.DraftLength)) {
+	if h.phase == decodePhase && (h.runs.MayHave(record.DraftAccepted) || h.runs.MayHave(record.DraftLength)) {
 		for i, step := range h.steps {
 			h.level[i].Seconds *= tokensPerStep(step.At)
 		}
@@ -47,7 +52,6 @@ func newHistory(runs record.Rows, phase phase, label string, isTraffic bool) *hi
 			h.level[i].Seconds *= math.Exp(effect)
 		}
 	}
-	return h
 }
 
 // terms returns the columns of the dataset's model of speed for some of the requests.
@@ -104,6 +108,9 @@ func (h *history) logLevels() []float64 {
 
 // isLike returns a test for requests whose conditions are no harder than some that the given ones had.
 func (h *history) isLike(steps []trace.Step) func(record.Row) bool {
+	if h.phase == throughputPhase {
+		return isLikeWindow(steps)
+	}
 	const margin, share = 1.1, 0.95
 	deepest := margin*quantileOf(steps, meanDepth, share) + doublingDepth*(margin-1)
 	busiest := quantileOf(steps, streamsOf, share)

@@ -61,6 +61,17 @@ func dipping(l *log, cycles int, ratio float64) {
 	}
 }
 
+// serving adds windows under a varying load. Halfway, they get slower and the KV cache's usage changes.
+func serving(l *log, ratio, laterUsage float64) {
+	for i, tps := range level(80, 100) {
+		running, usage := float64(8+i%4), 0.3
+		if i >= 40 {
+			tps, usage = tps/ratio, laterUsage
+		}
+		l.add(record.Interval, nums{record.TimeS: 10 * float64(i), record.Running: running, record.OutputThroughput: tps * running / 2, record.KVUsage: usage}, nil)
+	}
+}
+
 func prefilling(l *log, tokens float64, speeds []float64) {
 	for _, tps := range speeds {
 		l.request(nums{record.PromptTokens: tokens, record.PrefillTPS: tps})
@@ -94,6 +105,8 @@ var boundaries = []boundary{
 		l.serve(950, level(8, 50))
 		l.serve(3950, level(8, 50/x))
 	}},
+	{doc.IDDecodeDrop, doc.Problem, "ratio of throughput", 1.58, 1.62, func(l *log, x float64) { serving(l, x, 0.3) }},
+	{doc.IDDecodeDrop, doc.Problem, "KV cache usage", 0.35, 0.33, func(l *log, x float64) { serving(l, 2, x) }},
 	{doc.IDPrefillDrop, doc.Problem, "prompt", 99, 100, func(l *log, x float64) { prefilling(l, x, slices.Concat(level(8, 900), level(8, 400))) }},
 	{doc.IDPeriodic, doc.Warning, "dips", 2, 3, func(l *log, x float64) { dipping(l, int(x), 2) }},
 	{doc.IDPeriodic, doc.Warning, "ratio", 1.34, 1.36, func(l *log, x float64) { dipping(l, 5, x) }},
