@@ -26,7 +26,7 @@ type Input struct {
 
 	// The outcomes that other analyses offer. Any may be nil.
 	Comparison *doc.Answer
-	Offer      *doc.Answer // the Overview's own
+	Offer      *doc.Answer // the Overview's own; a Result, such as a sweep's decision, outranks the comparison
 	Hardware   *doc.Answer // the speed, held against the hardware's
 	// TimeSpent says where a server's time went. It is called only where no finding leads.
 	TimeSpent func() *doc.Answer
@@ -106,8 +106,16 @@ func (in Input) isExplained(symptom doc.Finding) bool {
 	return false
 }
 
+// comparison returns the outcome that weighs alternatives against each other, or nil.
+func (in Input) comparison() *doc.Answer {
+	if in.Offer != nil && in.Offer.Verdict == doc.Result {
+		return in.Offer
+	}
+	return in.Comparison
+}
+
 func (in Input) yieldsToComparison(f doc.Finding) bool {
-	return in.Comparison != nil && f.Severity == doc.Warning && !slices.Contains(refinesComparison, f.ID)
+	return in.comparison() != nil && f.Severity == doc.Warning && !slices.Contains(refinesComparison, f.ID)
 }
 
 func (in Input) fromFinding(f doc.Finding) doc.Answer {
@@ -129,8 +137,8 @@ func restingOn(f doc.Finding) doc.Answer {
 func (in Input) outcome() doc.Answer {
 	var a doc.Answer
 	switch {
-	case in.Comparison != nil:
-		a = *in.Comparison
+	case in.comparison() != nil:
+		a = *in.comparison()
 		say(&a, in.remarks(canLead)...)
 		return a
 	case in.Offer != nil:

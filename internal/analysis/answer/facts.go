@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
@@ -15,17 +16,20 @@ func factsAt(d *dataset.Dataset, at doc.Ref) []doc.Fact {
 	if setup == nil {
 		return nil
 	}
-	var facts []doc.Fact
-	for _, aspect := range dataset.Aspects {
-		if !aspect.Follows {
-			facts = append(facts, doc.Fact{Label: aspect.Title, Value: aspect.Text(setup)})
-		}
+	facts := []doc.Fact{
+		{Label: "Engine", Value: setup.Engine},
+		{Label: "Build", Value: setup.Build},
+		{Label: "Versions", Value: optionsOf(setup, func(o record.Option) bool { return o.Kind == record.Version })},
+		{Label: "Model", Value: setup.Model},
+		{Label: "Architecture", Value: setup.Shape.Architecture},
+		{Label: "Quantisation", Value: setup.Quant},
+		{Label: "Draft model", Value: setup.DraftModel},
+		{Label: "Devices", Value: setup.Device},
+		{Label: "Options", Value: optionsOf(setup, func(o record.Option) bool { return o.Given && o.Kind != record.Version })},
 	}
-	facts = append(facts,
-		doc.Fact{Label: "Architecture", Value: setup.Shape.Architecture},
-		doc.Fact{Label: "Options", Value: optionsOf(setup, func(o record.Option) bool { return o.Given && o.Kind != record.Version })},
-		doc.Fact{Label: "Versions", Value: optionsOf(setup, func(o record.Option) bool { return o.Kind == record.Version })},
-	)
+	if setup.Context > 0 {
+		facts = append(facts, doc.Fact{Label: "Context", Value: human.Count(setup.Context)})
+	}
 	return slices.DeleteFunc(facts, func(f doc.Fact) bool { return f.Value == "" })
 }
 

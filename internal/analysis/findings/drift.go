@@ -62,8 +62,7 @@ func (h *history) drift() (drift, bool) {
 	}
 	// A curve that levels off early shows best in its first few requests, and a straight line in many.
 	return d, slices.ContainsFunc([]int{end, third}, func(early int) bool {
-		_, ok := h.slowdownBetween(h.steps[:early], h.steps[n-third:])
-		return ok
+		return h.isSlower(h.steps[:early], h.steps[n-third:])
 	})
 }
 

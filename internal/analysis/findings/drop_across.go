@@ -91,8 +91,7 @@ func asPrinted(levelled fall, steps []trace.Step) (f fall, scaled bool) {
 func (h *history) isUnexplained(f fall, steps []trace.Step) bool {
 	fast, slow := steps[f.start:f.cut], steps[f.cut:][:f.points]
 	if medianOf(slow, streamsOf) > 1 || !alone(f.first) {
-		_, ok := h.slowdownBetween(fast, slow)
-		return ok && f.points >= sharedDropRequests
+		return f.points >= sharedDropRequests && h.isSlower(fast, slow)
 	}
 	needed := leastRemainingFall
 	if f.points <= lastPoints {
@@ -104,10 +103,11 @@ func (h *history) isUnexplained(f fall, steps []trace.Step) bool {
 			return true
 		}
 	}
-	if !h.modelled {
-		return false
-	}
-	_, ok := h.slowdownBetween(fast, slow)
+	return h.modelled && h.isSlower(fast, slow)
+}
+
+func (h *history) isSlower(early, late []trace.Step) bool {
+	_, ok := h.slowdownBetween(early, late)
 	return ok
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/record"
 )
 
 // Judge returns the findings of the whole log, whatever the dataset shows of it: problems, then
@@ -27,9 +26,6 @@ func Judge(d *dataset.Dataset) []doc.Finding {
 	})
 	return all
 }
-
-// All is Judge for some rows.
-func All(rows record.Rows) []doc.Finding { return Judge(dataset.Of(rows)) }
 
 func (s *source) findings() []doc.Finding {
 	var all []doc.Finding

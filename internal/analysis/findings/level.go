@@ -26,7 +26,8 @@ type history struct {
 	runs  record.Rows
 	// steps has each request's speed as printed. In level, what its conditions explain is taken out.
 	steps, level []trace.Step
-	modelled     bool // else level allows only for drafts
+	modelled     bool                 // else level allows only for drafts
+	positions    map[record.Row]int32 // built on first use
 }
 
 func newHistory(runs record.Rows, phase phase, label string, isTraffic bool) *history {
@@ -125,21 +126,39 @@ func (h *history) isLike(steps []trace.Step) func(record.Row) bool {
 func (h *history) slowdownBetween(early, late []trace.Step) (ratio float64, ok bool) {
 	const fewest, most = 8, 300
 	isLike := h.isLike(early)
-	late = slices.DeleteFunc(slices.Clone(late), func(s trace.Step) bool { return !isLike(s.At) })
-	if min(len(early), len(late)) < fewest {
+	early = early[max(len(early)-most, 0):]
+	compared := slices.Clone(early)
+	for _, step := range late {
+		if len(compared) == len(early)+most {
+			break
+		}
+		if isLike(step.At) {
+			compared = append(compared, step)
+		}
+	}
+	if min(len(early), len(compared)-len(early)) < fewest {
 		return 0, false
 	}
-	early, late = early[max(len(early)-most, 0):], late[:min(len(late), most)]
-	chosen := map[record.Row]bool{}
-	var logSpeeds []float64
-	for _, step := range slices.Concat(early, late) {
-		chosen[step.At] = true
-		logSpeeds = append(logSpeeds, math.Log(step.TPS()))
+	positions, logSpeeds := make([]int32, len(compared)), make([]float64, len(compared))
+	for i, step := range compared {
+		positions[i] = h.position(step.At)
+		logSpeeds[i] = math.Log(step.TPS())
 	}
-	runs := h.runs.Where(func(r record.Row) bool { return chosen[r] })
+	runs := h.runs.Pick(positions)
 	shift := stats.SerialShift(h.terms(runs), logSpeeds, len(early))
 	_, high := shift.Bounds(shiftAlpha)
 	return math.Exp(-shift.Value), high < -math.Log(leastShift)
+}
+
+// position returns a request's index in h.runs.
+func (h *history) position(r record.Row) int32 {
+	if h.positions == nil {
+		h.positions = make(map[record.Row]int32, len(h.steps))
+		for i, step := range h.steps {
+			h.positions[step.At] = int32(i)
+		}
+	}
+	return h.positions[r]
 }
 
 func quantileOf(steps []trace.Step, value func(record.Row) float64, p float64) float64 {

@@ -47,7 +47,7 @@ func refused(l *log) {
 func TestEvents(t *testing.T) {
 	for id, topic := range map[doc.FindingID]string{
 		"context-shift": record.TopicContextShift, "context-reduced": record.TopicContextReduced,
-		"kv-full": record.TopicKVFull,
+		"kv-full": record.TopicKVFull, "not-streamed": record.TopicNotStreamed,
 	} {
 		check(t, id, []ruleCase{
 			{"repeats are counted", events(nil, topic, topic, topic), []want{{line: 1, values: values{"count": 3}}}},

@@ -30,6 +30,14 @@ func init() {
 			blindSpots: "It is silent where the log does not show which runs the figure covers.",
 		},
 	}, rule{
+		id: doc.IDNotStreamed, section: Measurement, check: notStreamed,
+		advice: tips("Run it again with streaming turned on in the load generator, and with no proxy that buffers the replies."),
+		manual: manual{
+			sentence: "A load test's replies came whole, so it has no TTFT or TPOT.",
+			example:  "The replies were not streamed, so the test has no TTFT or TPOT.",
+			values:   []doc.ValueName{doc.ValueCount},
+		},
+	}, rule{
 		id: doc.IDChunkedTokens, section: Measurement, check: chunkedTokens,
 		advice: tips("Usually a chunk holds several tokens, as with speculative decoding; old clients also counted the first token's wait as a gap. " +
 			"For one user's speed, go by the time per output token."),
@@ -148,5 +156,16 @@ func chunkedTokens(s *source) []doc.Finding {
 	f := s.reportAll(doc.IDChunkedTokens, doc.Note, tests)
 	f.title("Inter-token latency is %s the time per output token", human.Ratio(gap/perToken))
 	f.say("It is %s against %s. The first is the gap between the chunks of a stream, not between tokens.", human.Seconds(gap), human.Seconds(perToken))
+	return f.done()
+}
+
+func notStreamed(s *source) []doc.Finding {
+	events := s.Topic(record.TopicNotStreamed)
+	if events.Len() == 0 {
+		return nil
+	}
+	f := s.reportAll(doc.IDNotStreamed, doc.Warning, events)
+	f.title("The replies were not streamed, so the test has no TTFT or TPOT")
+	f.say("Each reply came whole. What it printed for those two was set aside; its throughput and total times stand.")
 	return f.done()
 }

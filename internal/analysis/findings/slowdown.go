@@ -46,7 +46,7 @@ func (s *source) findSlowdowns() slowdowns {
 	}
 	for _, sr := range s.seriesOverTime() {
 		// In traffic, the swings of depth can hide a fall until they are taken out.
-		if !s.isTraffic() && len(fellIn) == 0 && ff.isLevel(sr.decode.tps) && ff.isLevel(sr.prefill.tps) {
+		if !s.isTraffic() && len(fellIn) == 0 && ff.isLevel(sr.decode.tps) && ff.isLevel(thinned(sr.prefill.tps)) {
 			continue
 		}
 		for _, h := range s.histories(sr) {
@@ -54,6 +54,16 @@ func (s *source) findSlowdowns() slowdowns {
 		}
 	}
 	return found
+}
+
+// thinned keeps enough of a long series to show a lasting change.
+func thinned(speeds []float64) []float64 {
+	const most = 500
+	var kept []float64
+	for i := 0; i < len(speeds); i += 1 + len(speeds)/most {
+		kept = append(kept, speeds[i])
+	}
+	return kept
 }
 
 // seriesOverTime is s.series, but one for a chat in a terminal, whose prompts' sizes are no settings.

@@ -71,8 +71,9 @@ func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
 	resumes := later.Len() > 0 && s.SetupOf(later.At(0)) == s.SetupOf(first)
 	seconds := s.span(windows)
 	isStall := windows.Len() >= stallWindows && seconds >= stallS
-	if silence := s.timeOfLastRecord(first) - s.time(first); !resumes && silence >= silentStallS {
-		isStall, seconds = true, silence
+	if !resumes {
+		seconds = s.timeOfLastRecord(first) - s.time(first)
+		isStall = isStall || seconds >= silentStallS
 	}
 	_, running := largest(windows, record.Running)
 	if !isStall && (later.Len() > 0 || running < 2 || s.hasFailure()) {
@@ -105,8 +106,10 @@ func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
 func (s *source) timeOfLastRecord(r record.Row) float64 {
 	end := s.time(r)
 	for later := range s.after(s.Rows, r).All() {
-		if s.SetupOf(later) == s.SetupOf(r) {
+		if u := s.SetupOf(later); u == s.SetupOf(r) {
 			end = max(end, s.time(later))
+		} else if u != nil {
+			break
 		}
 	}
 	return end

@@ -40,10 +40,10 @@ type stream struct {
 type server struct {
 	traffic
 	*log
-	rng                      *rand.Rand
-	streams                  []stream
-	now, stepS, doubling     float64
-	started, finished, epoch int
+	rng                  *rand.Rand
+	streams              []stream
+	now, stepS, doubling float64
+	started, finished    int
 }
 
 func (tr traffic) simulate(rng *rand.Rand) *log {
