@@ -26,6 +26,7 @@ func Answer(ds *dataset.Dataset, q view.Comparison) *doc.Answer {
 	if q.By == "" && q.Base == "" && !s.isWorthLeading(best) {
 		return nil
 	}
+	s.compareCompanions(record.TotalS)
 	detail := []string{s.exceptions(best), s.short()}
 	if best.closing.Verdict != Better && best.closing.Verdict != Worse {
 		detail[0] = s.tally(best)

@@ -13,9 +13,9 @@ var companions = []record.Field{
 	record.PrefillTPS, record.DecodeTPS, record.TotalS, record.OutputThroughput, record.TTFTS, record.OverallTPS,
 }
 
-// compareCompanions gives each side's result its ratios in the companion fields.
-func (s *comparison) compareCompanions() {
-	for _, f := range companions {
+// compareCompanions gives each side's result its ratios in some other fields.
+func (s *comparison) compareCompanions(fields ...record.Field) {
+	for _, f := range fields {
 		other := s.layoutOf(f)
 		if other == nil {
 			continue

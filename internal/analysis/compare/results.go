@@ -64,7 +64,6 @@ func (s *comparison) compareSides() {
 			s.results = append(s.results, d)
 		}
 	}
-	s.compareCompanions()
 	s.setupDifferences = s.findSetupDifferences()
 }
 

@@ -18,7 +18,7 @@ func Of(ds *dataset.Dataset) doc.Document {
 	if sweep := capacity.Of(ds); sweep.Leads() {
 		return sweep.Document()
 	}
-	if ranking := rank.Of(ds); ranking.Leads() {
+	if ranking, leads := rank.Leading(ds); leads {
 		return ranking.Document()
 	}
 	return doc.Document{}

@@ -81,8 +81,8 @@ func cliffs(s *source) []doc.Finding {
 	if !s.isFirst() {
 		return nil
 	}
-	ranking := rank.Of(s.dataset)
-	if !ranking.Leads() {
+	ranking, leads := rank.Leading(s.dataset)
+	if !leads {
 		return nil
 	}
 	var found []doc.Finding

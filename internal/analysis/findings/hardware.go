@@ -65,6 +65,9 @@ func diagnosed(id doc.FindingID, severity doc.Severity, a hardware.Assessment, d
 }
 
 func slowForHardware(s *source) []doc.Finding {
+	if !hardware.MayKnowDevice(s.dataset, s.System) {
+		return nil
+	}
 	var found []doc.Finding
 	for _, a := range hardware.Assess(s.dataset, s.Groups()).Best() {
 		if d, ok := a.Slowness(); ok {

@@ -6,6 +6,7 @@ package hardware
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -31,6 +32,8 @@ const (
 	overCeiling = 1.05
 	// fewestTokens is the shortest reply whose speed is more than the cost of starting.
 	fewestTokens = 16
+	// depthSample is how many runs give the typical depth.
+	depthSample = 200
 )
 
 // An Assessment holds one setup's speed, at one depth, against its hardware.
@@ -80,6 +83,12 @@ func Assess(ds *dataset.Dataset, groups []*dataset.Group) Report {
 	return report
 }
 
+// MayKnowDevice reports, cheaply, whether anything names a system's hardware.
+func MayKnowDevice(ds *dataset.Dataset, system *dataset.System) bool {
+	in := readInputs(ds)
+	return in.gpu != nil || len(in.metered) > 0 || slices.ContainsFunc(system.Setups, func(s *record.Setup) bool { return len(s.Devices) > 0 }) || in.memory != nil
+}
+
 // AssessSetup assesses one start of a system, whether or not it served a request.
 func AssessSetup(ds *dataset.Dataset, system *dataset.System, setup *record.Setup) Assessment {
 	in := readInputs(ds)
@@ -125,6 +134,9 @@ func partsOf(ds *dataset.Dataset, g *dataset.Group) []dataset.Share {
 
 // bySetup joins the starts that have the same setup.
 func bySetup(system *dataset.System, runs record.Rows) []record.Rows {
+	if len(system.Setups) == 0 && runs.Len() > 0 {
+		return []record.Rows{runs}
+	}
 	codes := make([]int32, runs.Len())
 	byStart, byKey := map[*record.Setup]int32{}, map[string]int32{}
 	for i := range codes {
@@ -154,13 +166,23 @@ func loneStreamWindows(windows record.Rows) record.Rows {
 	})
 }
 
-// preferring returns the runs that pass a test, or all if none does.
-func preferring(runs record.Rows, test func(record.Row) bool) (kept record.Rows, passed bool) {
-	kept = runs.Where(test)
-	if kept.Len() > 0 {
-		return kept, true
+// preferring returns the runs whose field is absent or within some bounds, or all if there are none.
+func preferring(runs record.Rows, f record.Field, least, most float64) (kept record.Rows, found bool) {
+	values := dataset.VectorOf(runs, f)
+	outside := func(x float64) bool { return x < least || x > most }
+	if !slices.ContainsFunc(values, outside) {
+		return runs, true
 	}
-	return runs, false
+	var positions []int32
+	for i, x := range values {
+		if !outside(x) {
+			positions = append(positions, int32(i))
+		}
+	}
+	if len(positions) == 0 {
+		return runs, false
+	}
+	return runs.Pick(positions), true
 }
 
 func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bool) Assessment {
@@ -174,15 +196,15 @@ func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bo
 	if first.Kind() == record.Interval {
 		speed = record.OutputThroughput
 	}
-	runs, alone := preferring(runs, func(r record.Row) bool { return r.Or(record.Concurrency, 1) <= 1 })
-	runs, long := preferring(runs, func(r record.Row) bool { return r.Or(record.OutputTokens, fewestTokens) >= fewestTokens })
+	runs, alone := preferring(runs, record.Concurrency, 0, 1)
+	runs, long := preferring(runs, record.OutputTokens, fewestTokens, math.MaxFloat64)
 	if !long && !planned && first.Kind() == record.Request {
 		return a.unmeasured()
 	}
 	a.runs, a.shared = runs, !alone
 	a.drafted = runs.Any(record.DraftRate) || a.setup.DraftModel != ""
 	a.Measured = dataset.EstimateOf(runs, speed.Name()).Median
-	sample := dataset.Sample(runs, 1000)
+	sample := dataset.Sample(runs, depthSample)
 	var depths, distances []float64
 	for r := range sample.All() {
 		depths = append(depths, depthOf(r))

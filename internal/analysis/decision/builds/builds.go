@@ -70,7 +70,7 @@ func Of(ds *dataset.Dataset) History {
 		if g.Kind == dataset.Traffic && g.Runs.At(0).Traits().Class != record.General {
 			continue
 		}
-		builds, index := buildsOf(g.Runs)
+		builds, index := buildsOf(g.Runs, g.Kind != dataset.Traffic)
 		if len(builds) == 0 {
 			continue
 		}

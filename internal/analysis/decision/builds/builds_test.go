@@ -123,3 +123,17 @@ func TestAnotherSettingThatChangedWithTheBuildIsNamed(t *testing.T) {
 		t.Errorf("two models make a step: %+v", h.Changes)
 	}
 }
+
+func TestDatesMakeAHistoryOnlyOfOneResultADay(t *testing.T) {
+	var nightly, traffic []string
+	for day, speed := range []int{50, 50, 50, 30, 30} {
+		line := fmt.Sprintf("time=%d decode_tps=%d", 86400*day, speed)
+		nightly, traffic = append(nightly, line), append(traffic, line, line)
+	}
+	if got := titles(historyOf(nightly...)); got != "Build 1970-01-04 lowered decode speed by 40%" {
+		t.Errorf("got %q", got)
+	}
+	if got := titles(historyOf(traffic...)); got != "" {
+		t.Errorf("an application's requests give %q", got)
+	}
+}

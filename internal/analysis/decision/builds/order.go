@@ -49,13 +49,13 @@ func versionOrder(text string) []float64 {
 	return order
 }
 
-// fewestDays is how many dates make a history where nothing names the builds.
-const fewestDays = 5
+// Where nothing names the builds, dates make a history if there are fewestDays. Runs that follow no plan must be one a day.
+const fewestDays, mostDatedRuns = 5, 5000
 
 // buildsOf returns the builds in order, and for each run the index of its own. It returns none unless every run has a build with an order.
-func buildsOf(runs record.Rows) (builds []Build, index []int32) {
+func buildsOf(runs record.Rows, planned bool) (builds []Build, index []int32) {
 	numbered, commit := versionFields(runs)
-	dated := runs.MayHave(record.Time)
+	dated := runs.MayHave(record.Time) && (commit != "" || runs.Len() <= mostDatedRuns)
 	if numbered == "" && !dated {
 		return nil, nil
 	}
@@ -82,7 +82,8 @@ func buildsOf(runs record.Rows) (builds []Build, index []int32) {
 		}
 		index[i] = place[b.Name]
 	}
-	if len(builds) < 2 || numbered == "" && commit == "" && len(builds) < fewestDays {
+	nightly := len(builds) >= fewestDays && (planned || runs.Len() == len(builds))
+	if len(builds) < 2 || numbered == "" && commit == "" && !nightly {
 		return nil, nil
 	}
 	sorted := slices.SortedStableFunc(slices.Values(builds), func(a, b Build) int { return slices.Compare(a.order, b.order) })
@@ -98,7 +99,7 @@ func buildsOf(runs record.Rows) (builds []Build, index []int32) {
 
 // Places returns the place of each run's build in the order of builds. It is empty where they have no order.
 func Places(runs record.Rows) map[record.Row]int {
-	_, index := buildsOf(runs)
+	_, index := buildsOf(runs, true)
 	return placesOf(runs, index)
 }
 

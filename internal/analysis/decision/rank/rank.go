@@ -77,30 +77,44 @@ type setting struct {
 	noise   float64 // the standard error of seconds, as a share
 }
 
-const maxRuns = 200_000
+const maxRuns, sampleRuns = 200_000, 6000
 
 // Of ranks the first benchmark that varied an option.
 func Of(ds *dataset.Dataset) Ranking {
+	return rankIf(ds, func(options []string) bool { return len(options) > 0 })
+}
+
+// Leading returns the ranking if it is the data's main shape. Two settings, or several engines, are a comparison.
+func Leading(ds *dataset.Dataset) (Ranking, bool) {
+	r := rankIf(ds, func(options []string) bool {
+		chosen := slices.DeleteFunc(slices.Clone(options), func(name string) bool { return dataset.IsContainer(name) || dataset.IsVersion(name) })
+		return len(chosen) > 1 || len(chosen) == 1 && flagOf(chosen[0]) != nil
+	})
+	return r, !r.Empty() && len(r.main().settings) > 2 && !math.IsInf(r.main().settings[0].seconds, 1)
+}
+
+func rankIf(ds *dataset.Dataset, wanted func(options []string) bool) Ranking {
 	r := Ranking{typed: ds.View.Inputs, mistakes: map[view.Input]string{}}
 	r.readTurn()
 	for _, g := range ds.Groups() {
 		if g.Kind != dataset.Benchmark || g.Runs.Len() > maxRuns {
 			continue
 		}
-		runs := g.Runs.Where(func(row record.Row) bool {
-			return row.Or(record.Concurrency, 1) <= 1 && (row.Or(record.PrefillTPS, 0) > 0 || row.Or(record.DecodeTPS, 0) > 0)
-		})
-		r.options, r.quality = optionsOf(runs, g.Design())
-		if len(r.options) == 0 {
+		r.options, r.quality = optionsOf(dataset.Sample(g.Runs, sampleRuns).Where(hasLoneSpeed), g.Design())
+		if !wanted(r.options) {
 			continue
 		}
 		_, r.unlikeRepeats = g.Design().Setting(record.LineField.Name())
-		for _, group := range runs.GroupBy(r.quality...) {
+		for _, group := range g.Runs.Where(hasLoneSpeed).GroupBy(r.quality...) {
 			r.models = append(r.models, r.rankModel(group))
 		}
 		break
 	}
 	return r
+}
+
+func hasLoneSpeed(row record.Row) bool {
+	return row.Or(record.Concurrency, 1) <= 1 && (row.Or(record.PrefillTPS, 0) > 0 || row.Or(record.DecodeTPS, 0) > 0)
 }
 
 func (r *Ranking) readTurn() {
@@ -236,13 +250,6 @@ func (m model) ties(s setting) bool {
 
 // Empty reports whether no option was varied.
 func (r Ranking) Empty() bool { return len(r.models) == 0 }
-
-// Leads reports whether the ranking is the data's main shape. Two settings, or several engines, are a comparison.
-func (r Ranking) Leads() bool {
-	known := slices.DeleteFunc(slices.Clone(r.options), func(name string) bool { return flagOf(name) == nil })
-	chosen := slices.DeleteFunc(slices.Clone(r.options), func(name string) bool { return dataset.IsContainer(name) || dataset.IsVersion(name) })
-	return (len(known) > 0 || len(chosen) > 1) && len(r.main().settings) > 2 && !math.IsInf(r.main().settings[0].seconds, 1)
-}
 
 // main returns the first of the models with the most settings.
 func (r Ranking) main() model {

@@ -45,7 +45,7 @@ func TestTheWinnerDependsOnTheTurn(t *testing.T) {
 	says(t, rankingOf(t, map[view.Input]string{"turn": "long document"}, sweep...), "For decode alone,", "`-ngl 99 --n-cpu-moe 8 -ub 2048`")
 	says(t, rankingOf(t, map[view.Input]string{"prompt": "20,000", "output": "40"}, sweep...), "It takes 11.0 s")
 	d := chat.Document()
-	if effect, heat := d.Sections[1].Tables[0].Rows, d.Sections[2].Tables[0].Rows; !chat.Leads() || len(effect) != 2 || heat[0].Cells[1].Heat != 1 {
+	if effect, heat := d.Sections[1].Tables[0].Rows, d.Sections[2].Tables[0].Rows; len(effect) != 2 || heat[0].Cells[1].Heat != 1 {
 		t.Errorf("effects %+v, heat map %+v", effect, heat)
 	}
 	if got := rankingOf(t, map[view.Input]string{"prompt": "long"}, sweep...).Mistakes(); len(got) != 1 {
