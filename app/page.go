@@ -54,6 +54,7 @@ func (p *page) OnMount(ctx ui.Context) {
 	p.s = session.Start(browser.NewHost(dispatch), func() { browser.SetState(string(session.Working)) })
 	browser.OnHistory(func() { dispatch(p.s.Moved) })
 	browser.OnInput(func(inputs []host.Input) { dispatch(func() { p.s.Add(inputs...) }) })
+	browser.OnFollow(func() { dispatch(p.s.Follow) })
 	go func() {
 		// Where the browser refuses, the site still works online.
 		_ = browser.KeepOffline(func(update func()) { dispatch(func() { p.update = update }) })
@@ -77,8 +78,9 @@ func (p *page) drawn(ui.Context) {
 		p.reveal()
 	}
 	browser.SetState(string(state))
-	ui.Window().GetElementByID("paste").Set("tabIndex", p.intakeTabIndex())
-	ui.Window().GetElementByID("files").Set("tabIndex", p.intakeTabIndex())
+	for _, id := range []string{"paste", "files", "follow"} {
+		ui.Window().GetElementByID(id).Set("tabIndex", p.intakeTabIndex())
+	}
 }
 
 func (p *page) intakeTabIndex() int {

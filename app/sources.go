@@ -4,6 +4,7 @@ package app
 
 import (
 	"strings"
+	"time"
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -69,13 +70,32 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 			ui.Elem("strong").Title(src.Name).Text(src.Name),
 			p.formatChooser(src),
 			ui.Span().Class("about").Text(about),
+			widget.Button("chip live", "Following", func() { p.s.StopFollowing(src) }).Hidden(!src.Following()).
+				Title("Stop following").Aria("label", "Stop following "+src.Name),
 			widget.Button("link", "Fields", func() { p.correcting = !p.correcting }).Aria("expanded", p.correcting).
 				Title("See and correct how the fields were read"),
 			widget.SingleButton("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
 		),
 		ui.P().Class("notice").Hidden(notice == "").Body(widget.Prose(notice)),
+		widget.Line("notice", followNotice(src)).Role("status"),
 		p.problems(src.Name, problems),
 	)
+}
+
+// followNotice says what has happened to a followed file.
+func followNotice(src *session.Source) string {
+	var sentences []string
+	if n := len(src.Restarts); n > 0 {
+		when := "at "
+		if n > 1 {
+			when = human.Plural(n, "time") + ", last at "
+		}
+		sentences = append(sentences, "The file was rotated or truncated "+when+src.Restarts[n-1].Format(time.TimeOnly)+". Its new text follows the old.")
+	}
+	if src.Trouble != "" && src.Following() {
+		sentences = append(sentences, "Waiting, because "+strings.TrimSuffix(src.Trouble, ".")+".")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func (p *page) formatChooser(src *session.Source) ui.UI {

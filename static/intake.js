@@ -95,3 +95,64 @@ const intake = (() => {
     if (waiting.length) receiver(waiting.splice(0));
   };
 })();
+
+// Asks for a file to follow, and returns its host.Tail, or null if the user chose none. A File
+// cannot be read once it has changed on disk, so the tail keeps a copy of what it has read.
+async function pickTail() {
+  const pollMs = 250, silenceMs = 10_000, overlap = 1024, longestRecent = 1 << 20;
+  let handle;
+  try {
+    [handle] = await showOpenFilePicker();
+  } catch (error) {
+    if (error.name === "AbortError") return null;
+    throw error;
+  }
+  let older = new Blob([]), recent = new Uint8Array(0); // the copy; two parts, so that small writes make no long chain of blobs
+  let offset = 0, end = new Uint8Array(0), modified = null; // how far the present file is read, and the bytes before that
+  let trouble = "", closed = false;
+
+  const append = async (bytes) => {
+    const joined = new Blob([recent, bytes]);
+    if (joined.size > longestRecent) [older, recent] = [new Blob([older, joined]), new Uint8Array(0)];
+    else recent = new Uint8Array(await joined.arrayBuffer());
+  };
+  const bytesFrom = async (file, start) => new Uint8Array(await file.slice(start).arrayBuffer());
+
+  // read takes what is new, and returns null if nothing is. A file that no longer holds the last bytes read is another.
+  const read = async () => {
+    const file = await handle.getFile();
+    if (file.size === offset && file.lastModified === modified) return null;
+    let bytes = await bytesFrom(file, offset - end.length);
+    const restarted = !end.every((byte, i) => bytes[i] === byte);
+    if (restarted) {
+      bytes = await bytesFrom(file, 0);
+      if (end.at(-1) !== 10 && end.at(-1) !== 0) await append("\n"); // 0 ends a line of UTF-16
+    }
+    await append(bytes.subarray(restarted ? 0 : end.length));
+    [offset, end, modified] = [file.size, bytes.slice(-overlap), file.lastModified];
+    return { restarted };
+  };
+
+  return {
+    name: handle.name,
+    close: () => (closed = true),
+    async next() {
+      const start = performance.now(), troubleBefore = trouble;
+      for (;;) {
+        if (modified !== null) await new Promise((wake) => setTimeout(wake, pollMs));
+        let change = null;
+        try {
+          change = await read();
+          trouble = "";
+        } catch (error) {
+          // A file that was written to during the read is simply read again.
+          const overtaken = error.name === "NotReadableError" && performance.now() - start < silenceMs;
+          if (!overtaken) trouble = error.name === "NotFoundError" ? "the file is gone" : error.message;
+        }
+        if (change || closed || trouble !== troubleBefore || performance.now() - start >= silenceMs) {
+          return { text: new Blob([older, recent]), restarted: Boolean(change?.restarted), trouble };
+        }
+      }
+    },
+  };
+}

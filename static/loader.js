@@ -59,7 +59,7 @@ function workLocks() {
   };
   // The first worker starts while the page's own program does.
   const started = [startWorker()];
-  globalThis.tokscope = { ...parts, intake, locks: workLocks(), worker: () => started.pop() ?? startWorker() };
+  globalThis.tokscope = { ...parts, intake, pickTail, locks: workLocks(), worker: () => started.pop() ?? startWorker() };
 
   // go-app cannot start at an address whose fragment is badly escaped.
   if (/%(?![0-9a-f]{2})/i.test(location.hash)) history.replaceState(null, "", location.hash.replaceAll("%", "%25"));

@@ -46,7 +46,7 @@ func (w *worker) do(j *job, out *output) (err error) {
 		if packed, err = readAll(newBlobReader(j.blob)); err == nil {
 			err = e.GivePatterns(j.Name, packed)
 		}
-	case wire.Add:
+	case wire.Add, wire.Grow:
 		blob := newBlobReader(j.blob)
 		var closePort func()
 		e.Feed, closePort = feedFrom(ctx, j.port)

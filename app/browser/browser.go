@@ -91,6 +91,13 @@ func OnInput(take func([]host.Input)) {
 	}))
 }
 
+// OnFollow enables the Follow button, which the document has from the start.
+func OnFollow(pressed func()) {
+	button := document().Call("getElementById", "follow")
+	button.Set("disabled", false)
+	Listen(button, "click", func(js.Value) { pressed() })
+}
+
 // KeepOffline waits until the browser has been asked to keep the site.
 // When there is a newer version, offer is given the function that moves to it.
 func KeepOffline(offer func(update func())) error {

@@ -72,3 +72,30 @@ func (files) Embedded() host.Blob {
 	}
 	return nil
 }
+
+func (files) PickTail() func() (host.Tail, error) {
+	if !js.Global().Get("showOpenFilePicker").Truthy() {
+		return func() (host.Tail, error) {
+			return nil, errors.New("this browser cannot read a file as it grows. Use Chrome or Edge, or run “tokscope watch FILE” in a terminal")
+		}
+	}
+	picked := glue().Call("pickTail")
+	return func() (host.Tail, error) {
+		value, err := await(picked)
+		if err != nil || !value.Truthy() {
+			return nil, err
+		}
+		return tail{value}, nil
+	}
+}
+
+// A tail is the object of that name in intake.js.
+type tail struct{ value js.Value }
+
+func (t tail) Name() string { return t.value.Get("name").String() }
+func (t tail) Close()       { t.value.Call("close") }
+
+func (t tail) Next() host.Growth {
+	growth, _ := await(t.value.Call("next")) // it reports a failure as trouble
+	return host.Growth{Text: Blob{growth.Get("text")}, Restarted: growth.Get("restarted").Bool(), Trouble: growth.Get("trouble").String()}
+}

@@ -109,6 +109,8 @@ func (t *Table) clicked(_ ui.Context, e ui.Event) {
 		t.Actions.ChartPattern(r.Pattern)
 	case r.Opens != nil:
 		t.Actions.SetInput(r.Opens.Input, r.Opens.Value)
+	case r.Lines != nil:
+		t.Actions.ShowLines(*r.Lines)
 	case r.Pattern != "":
 		t.Actions.ShowLines(view.Place{Source: r.At.Source, Pattern: r.Pattern})
 	case r.At.Line > 0:
@@ -152,7 +154,7 @@ func rowAction(r doc.Row) string {
 	switch {
 	case r.Opens != nil:
 		return "Open"
-	case r.Pattern != "":
+	case r.Pattern != "" || r.Lines != nil:
 		return "Show these lines"
 	case r.At.Line > 0:
 		return "Show line " + strconv.Itoa(r.At.Line)

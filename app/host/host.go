@@ -105,6 +105,26 @@ type Files interface {
 	PNG(svg string) (Blob, error)
 	// AppFile waits for the one-file app, with no logs in it.
 	AppFile() (Blob, error)
+	// PickTail must be called during the user's click. The function that it returns waits until
+	// the user has chosen a file to follow, and returns nil if they chose none.
+	PickTail() func() (Tail, error)
 	// Embedded returns the bundle inside the page, where the page is a saved app file, or else nil.
 	Embedded() Blob
+}
+
+// A Tail reads a file as it grows.
+type Tail interface {
+	Name() string
+	// Next waits until the file has changed, or has been silent for some seconds, or Close is
+	// called. The first call does not wait for a change.
+	Next() Growth
+	Close()
+}
+
+// A Growth is the state of a followed file.
+type Growth struct {
+	// Text is all that has been read. It only ever grows: what follows a restart is added to it.
+	Text      Blob
+	Restarted bool   // the file was rotated or truncated, and is now read from its start
+	Trouble   string // why it cannot be read at present
 }

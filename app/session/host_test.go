@@ -61,6 +61,7 @@ type tab struct {
 	sent    []wire.Request
 	stuck   func(wire.Request) bool // the requests that a worker never answers
 	copied  string
+	tail    *tail
 }
 
 // open returns a new tab at an address with that fragment.
@@ -145,8 +146,20 @@ func (b *tab) recent() (titles []string) {
 
 type loop struct{ *tab }
 
-func (l loop) Go(wait func() func()) { l.pending = append(l.pending, func() { wait()() }) }
-func (l loop) Now() time.Time        { return l.now }
+// Go runs wait in its turn. One that finds the followed file unchanged is run again at the next write.
+func (l loop) Go(wait func() func()) {
+	l.pending = append(l.pending, func() {
+		then := wait()
+		if l.tail != nil && l.tail.unchanged {
+			l.tail.unchanged = false
+			l.tail.wake = func() { l.Go(wait) }
+			return
+		}
+		then()
+	})
+}
+
+func (l loop) Now() time.Time { return l.now }
 func (l loop) After(d time.Duration, f func()) {
 	l.timers = append(l.timers, timer{l.now.Add(d), f})
 }
@@ -205,6 +218,31 @@ func (f files) Copy() func(host.Blob) error {
 	}
 }
 
+func (f files) PickTail() func() (host.Tail, error) {
+	return func() (host.Tail, error) { return f.tab.tail, nil }
+}
+
+// A tail is a file that a test writes to.
+type tail struct {
+	text              string
+	read              int
+	unchanged, closed bool
+	wake              func()
+}
+
+func (t *tail) Name() string { return "live.log" }
+func (t *tail) Close()       { t.closed = true }
+
+func (t *tail) Next() host.Growth {
+	t.unchanged, t.read = t.read == len(t.text), len(t.text)
+	return host.Growth{Text: blob(t.text)}
+}
+
+func (t *tail) write(text string) {
+	t.text += text
+	t.wake()
+}
+
 type workers struct{ *tab }
 
 func (workers) Channel() (host.Port, host.Port) { return nil, nil }
@@ -254,7 +292,7 @@ func (w *worker) answer(r wire.Request, text string) (reply wire.Reply, blobs []
 	case wire.Ping:
 	case wire.Open, wire.OpenLink:
 		return openText(r.Name, text)
-	case wire.Add:
+	case wire.Add, wire.Grow:
 		reply.Source, err = pointerTo(e.Add(ctx, r.Name, bytes.NewReader([]byte(text)), r.Reading, nil))
 		reply.Held = &wire.Held{Names: e.Names()}
 	case wire.Remove:

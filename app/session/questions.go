@@ -27,10 +27,11 @@ type question struct {
 type key struct {
 	subject     string
 	from, count int
+	revision    int
 }
 
 func (s *Session) keyOf(r wire.Request) key {
-	k := key{from: r.From, count: r.Count}
+	k := key{from: r.From, count: r.Count, revision: s.revision}
 	r.From, r.Count = 0, 0
 	subject, _ := json.Marshal(struct { // plain data with finite numbers
 		wire.Request

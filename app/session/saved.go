@@ -32,6 +32,7 @@ type savedSources struct {
 }
 
 type savedSource struct {
+	ID     string `json:"id,omitempty"`
 	Name   string `json:"name"`
 	Damage string `json:"damage,omitempty"`
 	view.Reading
@@ -73,7 +74,7 @@ func sourcesRecord(sources []*Source) (r host.Record, leftOut []string) {
 			continue
 		}
 		room -= src.Size
-		saved.Sources = append(saved.Sources, savedSource{src.Name, src.Damage, src.Reading})
+		saved.Sources = append(saved.Sources, savedSource{src.id, src.Name, src.Damage, src.Reading})
 		blobs = append(blobs, src.blob)
 	}
 	return jsonRecord(saved, blobs...), saved.LeftOut

@@ -53,6 +53,7 @@ type Session struct {
 	current *task
 
 	generation   int // counts the changes to what the worker holds
+	revision     int // counts the growth of followed files, after which an answer is old but still of use
 	questions    map[wire.Op]*question
 	wantPatterns bool
 	openedLine   doc.Ref
@@ -121,7 +122,7 @@ func (s *Session) Progress() (label string, share float64) {
 	if s.helper.findingPatterns {
 		return "Finding patterns", s.helper.share
 	}
-	if q := s.asking(); q != nil {
+	if q := s.asking(); q != nil && q.sent.subject != q.answered.subject {
 		return "Analysing", q.share
 	}
 	return "", 0
@@ -178,6 +179,9 @@ func (s *Session) advance() {
 		s.ask()
 	}
 	s.saveWork()
+	if t := s.nextGrowth(); t != nil {
+		s.run(t)
+	}
 }
 
 // await runs wait in a goroutine, and then on the UI goroutine the function that it returns.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"tokscope/app/host"
 	"tokscope/app/remote"
@@ -25,6 +26,11 @@ type Source struct {
 	Damage  string      // why only its start could be unpacked
 	Info    *doc.Source // nil until it has been read
 
+	Restarts []time.Time // when its followed file was rotated or truncated
+	Trouble  string      // why that file cannot be read at present
+
+	id        string     // tells it from an earlier source of the same name
+	following *following // nil unless it is followed
 	blob      host.Blob
 	applied   view.Reading // the Reading behind Info
 	held      bool         // the worker has it, read with Reading
@@ -32,13 +38,10 @@ type Source struct {
 	restored  bool // it came from saved work, which a Cancel or a failure must not change
 }
 
-// id tells a source from an earlier one of the same name.
-func (src *Source) id() string { return fmt.Sprint(src.Size, " ", src.Name) }
-
 func (s *Session) sourceIDs() []string {
 	ids := make([]string, len(s.Sources))
 	for i, src := range s.Sources {
-		ids[i] = src.id()
+		ids[i] = src.id
 	}
 	return ids
 }
@@ -108,7 +111,9 @@ func (s *Session) admitAll(files []wire.File, blobs []host.Blob) {
 		}
 		taken[name] = true
 		total += size
-		s.Sources = append(s.Sources, &Source{Name: name, Size: size, Reading: file.Reading, Damage: file.Damage, blob: blobs[i]})
+		s.Sources = append(s.Sources, &Source{
+			id: fmt.Sprint(size, " ", name), Name: name, Size: size, Reading: file.Reading, Damage: file.Damage, blob: blobs[i],
+		})
 	}
 	s.sourcesChanged()
 }
@@ -136,7 +141,9 @@ func (s *Session) size() (total int64) {
 func (s *Session) readTask(src *Source) *task {
 	t := newTask("Reading "+src.Name, wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob, nil)
 	t.source = src
-	if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
+	if src.following != nil {
+		t.Request = s.growRequest(src)
+	} else if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
 		t.Op = wire.Preview
 		s.startHelper(src)
 		t.done = func(reply wire.Reply, _ []host.Blob) {
@@ -186,6 +193,7 @@ func (s *Session) stopReading(src *Source) {
 
 func (s *Session) drop(src *Source) {
 	s.Sources = slices.DeleteFunc(s.Sources, func(other *Source) bool { return other == src })
+	src.forgetFile()
 	s.unload(src)
 	s.fit.due = true
 	if !src.restored { // a log that could not be read this time stays saved for the next
@@ -222,6 +230,10 @@ func (s *Session) unload(src *Source) {
 
 // closeWork empties the session, and leaves the saved work as it is.
 func (s *Session) closeWork() {
+	for _, src := range s.Sources {
+		s.storage.sourcesChanged = s.storage.sourcesChanged || src.following != nil
+		src.forgetFile()
+	}
 	s.saveWork()
 	s.act()
 	s.forgetAnswers()

@@ -123,8 +123,9 @@ func (s *Session) admitSaved(w savedWork) {
 		files[i] = wire.File{Name: src.Name, Reading: src.Reading, Damage: src.Damage}
 	}
 	s.admitAll(files, w.blobs)
-	for _, src := range s.Sources {
+	for i, src := range s.Sources {
 		src.restored = true
+		src.id = cmp.Or(w.Sources[i].ID, src.id)
 	}
 	s.hidden = w.Hidden
 	if len(w.LeftOut) > 0 {

@@ -6,6 +6,8 @@
 package wire
 
 import (
+	"time"
+
 	"tokscope/internal/analysis/filter"
 	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
@@ -23,6 +25,7 @@ const (
 	OpenBlock Op = "open-block" // the one-file app's own bundle; answers as Open does
 	Preview   Op = "preview"    // answers Overview, Format and NeedsPatterns, from the start of the blob
 	Add       Op = "add"        // answers Source and Held; a port may bring it the lines
+	Grow      Op = "grow"       // Add for a followed file, whose blob is the last one with more at its end
 	Remove    Op = "remove"     // answers Held
 
 	Split        Op = "split"         // sends the lines, of the format in Reading, through its port
@@ -60,6 +63,8 @@ type Request struct {
 	Reading     view.Reading
 	View        view.View
 	From, Count int
+	Silent      time.Duration `json:",omitempty"` // for Grow: how long the file has had no new bytes
+	Ended       bool          `json:",omitempty"` // for Grow: no more will come
 	Format      doc.Format
 	Redaction   api.Redaction     `json:",omitzero"`  // for the ways to share
 	Damage      map[string]string `json:",omitempty"` // by the name of a source, for a link or an app file
