@@ -22,16 +22,19 @@ func (p *page) compare() ui.UI {
 		return ui.Div()
 	}
 	choose := func(edit func(*view.Comparison)) { p.s.Change(func(v *view.View) { edit(&v.Compare) }) }
-	chosen := c.Chosen
+	chosen, baseLabel := c.Chosen, "against"
+	if len(c.Values) == 0 { // the logs' lines are compared
+		baseLabel = "Good run"
+	}
 	return ui.Div().Class("stack").Body(
-		ui.Div().Class("controls").Hidden(len(c.Values) == 0).Body(
+		ui.Div().Class("controls").Hidden(len(c.Values)+len(c.Bases) == 0).Body(
 			widget.Labelled("Compare", widget.Select("Compare", document.Options(c.Values), chosen.Value, func(name string) {
 				choose(func(c *view.Comparison) { c.Value = name })
-			})),
+			})).Hidden(len(c.Values) == 0),
 			widget.Labelled("across", widget.Select("across", document.Options(c.Bys), chosen.By, func(name string) {
 				choose(func(c *view.Comparison) { c.By, c.Base, c.Match = name, "", nil })
-			})).Hidden(len(c.Bys) == 0),
-			widget.Labelled("against", widget.Select("against", widget.Options(c.Bases...), chosen.Base, func(base string) {
+			})).Hidden(len(c.Bys) == 0 || len(c.Values) == 0),
+			widget.Labelled(baseLabel, widget.Select(baseLabel, widget.Options(c.Bases...), chosen.Base, func(base string) {
 				choose(func(c *view.Comparison) { c.By, c.Base = chosen.By, base })
 			})).Hidden(len(c.Bases) == 0),
 			ui.Div().Class("labelled").Hidden(len(c.Matches) == 0).Body(ui.Span().Text("where these match"), p.matchChooser(c)),

@@ -5,7 +5,6 @@ package app
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,22 +15,12 @@ import (
 	"tokscope/app/widget"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/internal/model/view"
 )
 
 // maxMeanings is how many of a source's names are listed at once.
 const maxMeanings = 40
-
-// sourceUnits are the units that a source's values may be said to be in, by the unit of our field.
-var sourceUnits = map[record.Unit][]string{
-	record.Seconds:   {"s", "ms", "µs", "ns", "min"},
-	record.Instant:   {"s", "ms", "µs", "ns"},
-	record.Fraction:  {"fraction", "%"},
-	record.Bytes:     {"bytes", "kB", "MB", "GB", "KiB", "MiB", "GiB"},
-	record.Watts:     {"W", "mW", "kW"},
-	record.Joules:    {"J", "mJ", "kJ", "Wh", "kWh"},
-	record.Megahertz: {"MHz", "GHz"},
-}
 
 func (p *page) corrections() ui.UI {
 	s := p.s
@@ -66,15 +55,22 @@ func (p *page) sensorOffset() ui.UI {
 		hint = "proposed: " + human.Number(*proposed)
 	}
 	const label = "Seconds to add to the sensor's clock"
-	return widget.Labelled(label, &widget.Input{ID: "sensor-offset", Label: label, Hint: hint, Value: value, Entered: func(text string) {
-		p.s.Change(func(v *view.View) {
-			v.SensorOffset = nil
-			offset, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(text), ",", "."), 64)
-			if err == nil && !math.IsInf(offset, 0) && !math.IsNaN(offset) {
-				v.SensorOffset = &offset
-			}
-		})
-	}})
+	box := &widget.Combo{ID: "sensor-offset", Label: label, Hint: hint, Value: value, Invalid: p.offsetMistake != "", Choose: p.setSensorOffset}
+	return ui.Div().Body(widget.Labelled(label, box), widget.Line("wrong", p.offsetMistake).Role("status"))
+}
+
+func (p *page) setSensorOffset(text string) {
+	var offset *float64
+	if text != "" {
+		seconds, ok := scan.Number([]byte(strings.Replace(text, ",", ".", 1)))
+		if !ok {
+			p.offsetMistake = "“" + text + "” is not a number of seconds."
+			return
+		}
+		offset = &seconds
+	}
+	p.offsetMistake = ""
+	p.s.Change(func(v *view.View) { v.SensorOffset = offset })
 }
 
 // meanings shows how one source's names were understood, and takes corrections.
@@ -109,32 +105,44 @@ func (m *meanings) Render() ui.UI {
 
 func (m *meanings) row(_ int, one record.Meaning) ui.UI {
 	_, corrected := m.Corrected[one.Name]
-	var units []string
-	if f, ok := record.FieldNamed(one.Field); ok {
-		units = sourceUnits[f.Unit()]
-	} else if one.Doubt == record.WhichUnit {
-		units, one.Unit = sourceUnits[record.Seconds], "unknown"
-	}
+	units := unitOptions(one)
 	return ui.Tr().Body(
 		ui.Elem("td").Body(ui.Elem("code").Text(one.Name)),
 		ui.Elem("td").Class("samples").Title(strings.Join(one.Samples, "\n")).Text(strings.Join(one.Samples, " · ")),
 		ui.Elem("td").Body(widget.Select("Meaning of "+one.Name, meaningOptions, cmp.Or(one.Field, "none"), func(field string) { m.correct(one.Name, field) })),
 		ui.Elem("td").Body(ui.If(len(units) > 0, func() ui.UI {
-			return widget.Select("Unit of "+one.Name, widget.Options(units...), one.Unit, func(unit string) { m.correct(one.Name, one.Field+":"+unit) })
+			return widget.Select("Unit of "+one.Name, units, one.Unit, func(unit string) { m.correct(one.Name, one.Field+":"+unit) }).
+				Aria("invalid", one.Unit == "" && corrected)
 		}).Else(func() ui.UI { return ui.Text(one.Unit) })),
-		ui.Elem("td").Class("muted long").Body(
+		ui.Elem("td").Class("muted long", widget.When(corrected && one.Doubt != "", "bad")).Body(
 			ui.Text(one.Reason+" "),
 			widget.Button("link", "Undo", func() { m.correct(one.Name, "") }).Hidden(!corrected),
 		),
 	)
 }
 
+// unitOptions returns the units that a name's values may be said to be in.
+func unitOptions(m record.Meaning) []widget.Option {
+	field, known := record.FieldNamed(m.Field)
+	if !known && m.Doubt != record.WhichUnit {
+		return nil
+	}
+	if !known {
+		field = record.TotalS // only a duration is recognised without a meaning
+	}
+	options := widget.Options(view.SourceUnits(field)...)
+	if len(options) > 0 && m.Unit == "" {
+		options = slices.Insert(options, 0, widget.Option{Text: "which unit?"})
+	}
+	return options
+}
+
 // meaningOptions are our fields that a source's name can stand for.
 var meaningOptions = func() []widget.Option {
 	options := []widget.Option{{Value: "none", Text: "an ordinary field"}}
-	for _, f := range record.Fields() {
-		if f > record.StatusField {
-			options = append(options, widget.Option{Value: f.Name(), Text: f.Title()})
+	for _, group := range view.MeaningGroups() {
+		for _, f := range group.Fields {
+			options = append(options, widget.Option{Value: f.Name(), Text: f.Title(), Group: group.Title})
 		}
 	}
 	return options

@@ -40,6 +40,7 @@ type page struct {
 	sources       int // how many were last drawn
 	correcting    bool
 	allSources    bool
+	offsetMistake string // why the sensor's offset that was typed is not used
 	fieldSearch   string
 	settled       settled
 	update        func() // moves to a newer version of the site, where there is one

@@ -23,26 +23,29 @@ func (p *page) reveal() {
 	before, now := p.settled, settled{s.View, strings.Join(s.Refusals(), "") + s.ResetChoices()}
 	p.settled = now
 	pixels, restored := s.TakeScroll()
-	input, inputChanged := changedInput(before.view, now.view)
+	opened := s.TakeOpened()
 	switch {
 	case s.Sharing != nil:
 	case restored:
 		ui.Window().Call("scrollTo", 0, pixels)
 	case now.messages != "" && now.messages != before.messages:
 		ui.Window().Call("scrollTo", 0, 0)
-	case inputChanged && widget.Reveal(`[data-input="`+string(input)+`"]`):
-	case inputChanged, now.view.Tab != before.view.Tab, now.view.Filter != before.view.Filter:
+	case opened != "":
+		revealSection(opened)
+	case now.view.Tab != before.view.Tab, now.view.Filter != before.view.Filter:
 		widget.Reveal(".tab-row")
-	case now.view.Tab == view.Log && (now.view.Log.Pattern != before.view.Log.Pattern || now.view.Log.Like != before.view.Log.Like):
+	case now.view.Log.Pattern != before.view.Log.Pattern, now.view.Log.Like != before.view.Log.Like:
 		widget.Reveal(".tab-row")
 	}
 }
 
-func changedInput(before, now view.View) (view.Input, bool) {
-	for input, value := range now.Inputs {
-		if before.Inputs[input] != value {
-			return input, true
-		}
+// revealSection goes to the section that has an input's control, or else to the top of the tab.
+func revealSection(input view.Input) {
+	control := ui.Window().Get("document").Call("querySelector", `.heading [data-input="`+string(input)+`"]`)
+	if !control.Truthy() {
+		widget.Reveal(".tab-row")
+		return
 	}
-	return "", false
+	control.Call("closest", ".heading").Call("scrollIntoView")
+	control.Call("focus", map[string]any{"preventScroll": true})
 }

@@ -41,27 +41,27 @@ func TestAFailureIsAnsweredInViewOnAPhone(t *testing.T) {
 
 func TestAnOptionIsReadyToCopy(t *testing.T) {
 	b, _ := openSite(t)
-	b.load(slowingServer(t))
-	want, _, _ := strings.Cut(b.text("#answer .option code"), "\n")
-	if got := b.clipboard("#answer .option button", ""); got != want || !strings.HasPrefix(got, "-") {
-		t.Errorf("Copy beside %q copied %q", want, got)
+	b.press(".example", "does not start")
+	if got := b.clipboard("#answer .option button", ""); got != "--max-model-len 5120" {
+		t.Errorf("Copy copied %q", got)
 	}
 }
 
 func TestTheDeviceIsSearchedForAndRemembered(t *testing.T) {
 	b, s := openSite(t)
 	b.load(unnamedHardware)
-	b.click(`#answer [data-input="device"] input`, "")
+	b.click(".folder", "normal")
+	b.click(`[data-input="device"] input`, "")
 	b.do(chromedp.KeyEvent("4090 rtx"))
-	b.until(`document.querySelectorAll("#answer [role=option]").length < 9`)
+	b.until(`document.querySelectorAll("[role=option]").length < 9`)
 	b.do(chromedp.KeyEvent(kb.ArrowDown + kb.Enter))
 	b.settle("done")
-	b.shows(`#answer[data-verdict="normal"]`, "4090")
+	b.shows("#panel", "RTX 4090 reads")
 
 	other := b.sibling()
 	other.open(s.address, "ready")
 	other.load(unnamedHardware)
-	other.shows(`#answer[data-verdict="normal"]`, "4090")
+	other.shows("#panel", "RTX 4090 reads")
 	other.shows("#toast", "as you last chose")
 }
 

@@ -128,7 +128,7 @@ func TestBlockedStorage(t *testing.T) {
 	b.open(s.address, "ready")
 	b.load(slowingServer(t))
 	b.shows("#unsaved", "full or blocked")
-	b.shows("#findings", "Decode fell")
+	b.shows("#answer", "Decode fell")
 }
 
 func TestAFailedDownloadOfTheBinary(t *testing.T) {

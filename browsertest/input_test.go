@@ -33,7 +33,7 @@ func TestEveryWayInGivesTheSameOverview(t *testing.T) {
 	log := slowingServer(t)
 	b.load(log)
 	b.shows("#sources", "Pasted text", "llama-server")
-	b.shows("#findings", "Problem", "Decode fell")
+	b.shows("#answer", "Decode fell")
 	if b.count("svg[role=img][aria-label]") == 0 || b.count("table") == 0 {
 		t.Error("the Overview lacks a chart or a table")
 	}
@@ -82,7 +82,7 @@ func TestAPasteWhileLoadingIsKept(t *testing.T) {
 	}
 	close(release)
 	b.settle("done")
-	b.shows("#findings", "Decode fell")
+	b.shows("#answer", "Decode fell")
 }
 
 func TestBadInputGetsItsOwnMessageAndSourcesStay(t *testing.T) {
@@ -129,8 +129,8 @@ func TestEveryExampleOpensOnEveryTab(t *testing.T) {
 	b.shows(".how", "llama-server", "Ollama", "vLLM")
 	for _, example := range examples.All() {
 		b.press(".example", example.Title)
-		if b.count(".figures .card") == 0 || b.count("svg[role=img]") == 0 || strings.TrimSpace(b.text(".notice")) != "" {
-			t.Errorf("%s has no figure, no chart, or a notice:\n%.600s", example.Title, b.text("main"))
+		if b.text("#answer h2") == "" || strings.TrimSpace(b.text(".notice")) != "" {
+			t.Errorf("%s has no answer, or has a notice:\n%.600s", example.Title, b.text("main"))
 		}
 		for _, name := range []string{"Records", "Compare", "Explore", "Log"} {
 			b.showTab(name)

@@ -194,9 +194,9 @@ func TestCompare(t *testing.T) {
 	b.load(sweep(48))
 	b.showTab("Compare")
 	b.pick("against", "slow")
-	b.shows(".verdict", "quick", "2.00×")
+	b.shows("#panel h2", "quick", "2.00×")
 	b.pick("against", "quick")
-	b.shows(".verdict", "0.50")
+	b.shows("#panel h2", "0.50")
 }
 
 func TestTwoLogsCompareAtOnce(t *testing.T) {
@@ -210,8 +210,9 @@ func TestTwoLogsCompareAtOnce(t *testing.T) {
 	}
 	b.choose(writeFile(t, "before.log", runs(40)), writeFile(t, "after.log", runs(60)))
 	b.settle("done")
-	b.press(".banner button", "See the comparison")
-	b.shows(".verdict", "after.log", "1.50×")
+	b.shows("#answer", "after.log", "1.50×")
+	b.press("#answer .link", "Open Compare")
+	b.shows("#panel", "after.log", "1.50×")
 }
 
 func TestExplore(t *testing.T) {
@@ -233,6 +234,7 @@ func TestCorrectionsAreFollowedAndShared(t *testing.T) {
 	b.load("run=1 gait=7 ttft=900 output_tokens=64\nrun=2 gait=44 ttft=250 output_tokens=64\nrun=3 gait=44 ttft=250 output_tokens=64\n")
 	b.click("#sources .link", "Fields")
 	b.until(`document.querySelector("#corrections")`)
+	b.shows("#corrections", "7 · 44")
 	b.pick("Meaning of gait", "decode_tps")
 	b.pick("Unit of ttft", "µs")
 	b.write("#warmup", "run=1")

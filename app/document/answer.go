@@ -61,15 +61,26 @@ func (v *View) advice(text string, options []doc.Option) ui.UI {
 		)
 	}
 	unnamed := slices.DeleteFunc(slices.Clone(toCopy), func(code string) bool { return strings.Contains(text, "`"+code+"`") })
-	return ui.P().Class("advice").Hidden(text == "").Body(
-		widget.ProseWith(text+" ", func(code string) ui.UI {
+	prose := func(text string) ui.UI {
+		return widget.ProseWith(text, func(code string) ui.UI {
 			if slices.Contains(toCopy, code) {
 				return copyable(0, code)
 			}
 			return ui.Elem("code").Text(code)
-		}),
-		widget.Each(unnamed, copyable),
-	)
+		})
+	}
+	first, rest := firstSentence(text)
+	return ui.P().Class("advice").Hidden(text == "").Body(ui.Span().Class("first").Body(prose(first)), prose(rest+" "), widget.Each(unnamed, copyable))
+}
+
+// firstSentence splits text after its first full stop outside backticks.
+func firstSentence(text string) (first, rest string) {
+	for i := range text {
+		if strings.HasPrefix(text[i:], ". ") && strings.Count(text[:i], "`")%2 == 0 {
+			return text[:i+1], text[i+1:]
+		}
+	}
+	return text, ""
 }
 
 // excerpt draws lines of a log word for word. Each leads to its place in the Log tab.

@@ -15,7 +15,7 @@ func (v *View) controls(all []doc.Control) ui.UI { return Controls(all, v.Action
 // Controls draws the controls that set the view's inputs.
 func Controls(all []doc.Control, setInput func(view.Input, string)) ui.UI {
 	return ui.Div().Class("controls inputs").Hidden(len(all) == 0).Body(widget.Each(all, func(_ int, c doc.Control) ui.UI {
-		return ui.Div().DataSet("input", string(c.Input)).Body(
+		return ui.Div().DataSet("input", string(c.Input)).TabIndex(-1).Body(
 			ui.Div().Class("labelled").Body(ui.Span().Text(c.Label), control(c, func(value string) { setInput(c.Input, value) })),
 			ui.P().Class("wrong").Role("status").Hidden(c.Mistake == "").Body(widget.Prose(c.Mistake)),
 		)

@@ -22,6 +22,7 @@ type Actions interface {
 	AddFilter(terms string)
 	SetTime(view.Span)
 	SetInput(view.Input, string)
+	Open(doc.Assignment)
 	ShowTab(view.Tab)
 	Unfolded(key string) int
 	Unfold(key string, amount int)

@@ -108,7 +108,7 @@ func (t *Table) clicked(_ ui.Context, e ui.Event) {
 	case tool:
 		t.Actions.ChartPattern(r.Pattern)
 	case r.Opens != nil:
-		t.Actions.SetInput(r.Opens.Input, r.Opens.Value)
+		t.Actions.Open(*r.Opens)
 	case r.Lines != nil:
 		t.Actions.ShowLines(*r.Lines)
 	case r.Pattern != "":

@@ -112,6 +112,19 @@ func (s *Session) SetInput(input view.Input, value string) {
 	s.Change(func(v *view.View) { v.Set(input, value) })
 }
 
+// Open is SetInput for a row that has a view of its own, which the page then brings into view.
+func (s *Session) Open(a doc.Assignment) {
+	s.opened = a.Input
+	s.SetInput(a.Input, a.Value)
+}
+
+// TakeOpened returns, once, the input that a row has set, or "".
+func (s *Session) TakeOpened() view.Input {
+	input := s.opened
+	s.opened = ""
+	return input
+}
+
 // Unfolded returns how far the user has opened the part of a document with that key: 0 at first.
 // It lasts as long as the work, so a tab that the user comes back to is as it was left.
 func (s *Session) Unfolded(key string) int { return s.unfolded[key] }

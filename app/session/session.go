@@ -56,6 +56,7 @@ type Session struct {
 	revision     int // counts the growth of followed files, after which an answer is old but still of use
 	questions    map[wire.Op]*question
 	wantPatterns bool
+	opened       view.Input
 	openedLine   doc.Ref
 	unfolded     map[string]int
 	hidden       []string // the further words that the user hides in shares

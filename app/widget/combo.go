@@ -126,5 +126,5 @@ func (c *Combo) Render() ui.UI {
 	if !c.Invalid && !c.edited {
 		box = box.DataSet("value", valueMark+c.Value)
 	}
-	return ui.Div().Class("combo").Body(box, c.list.List(c.ID, c.Label, c.accept))
+	return ui.Div().Class("combo", When(len(c.Options) > 0, "listed")).Body(box, c.list.List(c.ID, c.Label, c.accept))
 }

@@ -128,19 +128,17 @@ func all(selector string) []ui.Value {
 	return elements
 }
 
-// Reveal scrolls the first match of selector to the top of the window, unless it is in view. It
-// reports whether there is one.
-func Reveal(selector string) bool {
+// Reveal scrolls the first match of selector to the top of the window, unless it is in view.
+func Reveal(selector string) {
 	found := all(selector)
 	if len(found) == 0 {
-		return false
+		return
 	}
 	_, height := ui.Window().Size()
 	box := found[0].Call("getBoundingClientRect")
 	if box.Get("top").Float() < 0 || box.Get("bottom").Float() > float64(height) {
 		found[0].Call("scrollIntoView")
 	}
-	return true
 }
 
 // Labelled puts words before a control.
