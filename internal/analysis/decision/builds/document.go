@@ -11,8 +11,11 @@ import (
 	"tokscope/internal/model/human"
 )
 
-// Leads reports whether the history is the data's main shape. Two builds are a comparison.
-func (h History) Leads() bool { return len(h.builds) > 2 }
+// Leads reports whether the history is the data's main shape. Two builds are a comparison,
+// and a benchmark that merely took several days was not run to watch them.
+func (h History) Leads() bool {
+	return len(h.builds) > 2 && (!h.builds[0].isDate || len(h.Changes) > 0)
+}
 
 const maxCharts = 4
 

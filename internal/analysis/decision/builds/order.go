@@ -17,6 +17,7 @@ type Build struct {
 	Name   string // "b6898", "0.9.2" or a date
 	Commit string // may be ""
 	order  []float64
+	isDate bool
 }
 
 func (b Build) String() string {
@@ -75,6 +76,7 @@ func buildsOf(runs record.Rows, planned bool) (builds []Build, index []int32) {
 			return nil, nil
 		default:
 			b.Name, b.order = cmp.Or(b.Commit, time.Unix(int64(seconds), 0).UTC().Format(time.DateOnly)), []float64{seconds}
+			b.isDate = commit == ""
 		}
 		if _, seen := place[b.Name]; !seen {
 			place[b.Name] = int32(len(builds))
