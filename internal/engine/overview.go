@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/overview"
@@ -34,20 +35,21 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	if err != nil {
 		return doc.Document{}, err
 	}
-	var d doc.Document
+	var d, requests doc.Document
+	if err := e.addTimeSections(v, data, &requests); err != nil {
+		return d, err
+	}
 	switch {
 	case data.Matched.Len() == 0 && scope(v) != "":
 		d.Notes = []string{cmp.Or(e.WhyEmpty(v), "No record is left. "+scope(v))}
 	case dataset.IsInference(data.Shown()):
-		d = overview.Build(data, found)
+		d = overview.Build(data, found, requests.Sections...)
 	default:
 		d, err = e.ordinaryOverview(ctx, v, data, found)
-	}
-	if err != nil {
-		return d, err
-	}
-	if err := e.addTimeSections(v, data, &d); err != nil {
-		return d, err
+		if err != nil {
+			return d, err
+		}
+		d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), requests.Sections...)
 	}
 	overview.AddNamedFields(&d, data)
 	d.Relation = overview.Relation(data)

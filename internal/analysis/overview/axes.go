@@ -41,10 +41,14 @@ func (f formula) all(rows record.Rows) dataset.Vector {
 
 var position = formula(func(i int, _ record.Row) (float64, bool) { return float64(i + 1), true })
 
-// A timeAxis places records along a chart: by their clock where that runs forward, else by their order.
+// A timeAxis places records along a chart.
 type timeAxis struct {
 	doc.Axis
 	x coordinate
+}
+
+func inOrder(noun string) timeAxis {
+	return timeAxis{doc.Axis{Title: noun + ", in order", Unit: record.Count}, position}
 }
 
 // sharedTime is the coordinate of the dataset's clock.
@@ -54,50 +58,20 @@ func (s sharedTime) of(_ int, r record.Row) (float64, bool) { return s.data.Time
 
 func (s sharedTime) all(rows record.Rows) dataset.Vector { return s.data.Times(rows) }
 
-func (in input) timeAxis(rows record.Rows, noun string) timeAxis {
-	sources := dataset.BySource(rows)
-	if len(sources) == 0 || slices.ContainsFunc(sources, func(source record.Rows) bool { return !in.runsForward(source) }) {
-		return inOrder(noun)
+// minTimedShare is the share of some runs that must have a time, for a chart to place them by it.
+const minTimedShare = 0.8
+
+// runAxis places runs by their clock where they have one, and else by their line.
+func (in input) runAxis(runs record.Rows) timeAxis {
+	times := runs.Nums(record.TimeS)
+	if len(times) == 0 || float64(len(times)) < minTimedShare*float64(runs.Len()) || slices.Min(times) == slices.Max(times) {
+		return timeAxis{doc.Axis{Title: "line of the log", Unit: record.Count}, field(record.LineField)}
 	}
-	axis := timeAxis{elapsedAxis, sharedTime{in.data}}
-	origin, dated := in.data.Origin(rows.At(0))
-	differs := func(source record.Rows) bool {
-		own, ok := in.data.Origin(source.At(0))
-		return !ok || math.Abs(own-origin) > 1
-	}
-	if dated && !slices.ContainsFunc(sources, differs) {
-		axis.Title, axis.Origin = "time", &origin
+	axis := timeAxis{doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: true}, sharedTime{in.data}}
+	if origin, dated := in.data.Origin(runs.At(0)); dated && in.data.Relation() != dataset.Alternatives {
+		axis.Title, axis.Origin = "time, as the log prints it", &origin
 	}
 	return axis
-}
-
-func inOrder(noun string) timeAxis {
-	return timeAxis{doc.Axis{Title: noun + ", in order", Unit: record.Count}, position}
-}
-
-var elapsedAxis = doc.Axis{Title: "time since start", Unit: record.Seconds, Elapsed: true}
-
-// runsForward reports whether nearly all records have a time, which advances and is not reset by a restart.
-func (in input) runsForward(rows record.Rows) bool {
-	const minTimedShare = 0.8
-	var timed, latestAt int
-	var first, latest float64
-	for i, t := range in.data.Times(rows) {
-		switch {
-		case math.IsNaN(t):
-			continue
-		case timed == 0:
-			first, latest, latestAt = t, t, i
-		case t >= latest:
-			latest, latestAt = t, i
-		case len(rows.At(i).Table().Setups) > 0 && rows.At(i).Setup() != rows.At(latestAt).Setup() && !rows.At(i).Has(record.Time):
-			return false
-		default:
-			first = min(first, t)
-		}
-		timed++
-	}
-	return timed > 0 && float64(timed) >= minTimedShare*float64(rows.Len()) && (latest > first || timed == 1)
 }
 
 // axisOf is the axis for a field, in a chart whose title already names it.

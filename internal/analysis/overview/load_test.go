@@ -48,11 +48,7 @@ func TestBusyServerLeavesIdleWindowsOut(t *testing.T) {
 	wantFigures(t, d, "Output throughput: 150.0 tok/s (mean while busy)", "Per-request speed: 25.0 tok/s",
 		"Running requests: 8 (at the peak; up to 1 waiting)", "KV cache: 80 %")
 	wantTable(t, d, "Busy periods", "Start|Length|Mean output tok/s|Peak output tok/s|Peak running|Peak waiting|Peak KV cache", "1:40|1 min|150.0|200.0|8|1|80%")
-	for _, title := range []string{"Output throughput", "Running and waiting requests", "KV cache usage"} {
-		if x := chartNamed(t, d, title).X; !x.Elapsed || x.Min != 10 || x.Max != 200 {
-			t.Errorf("%s has the axis %+v", title, x)
-		}
-	}
+	chartNamed(t, d, "Timeline")
 }
 
 func TestTheWindowThatEndsAPauseIsIdle(t *testing.T) {

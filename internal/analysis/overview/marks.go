@@ -12,13 +12,11 @@ import (
 const maxMarks = 12
 
 // marks places findings on the X of a chart of rows: each at the first record from its line on.
-// With ids, it takes only those findings.
-func marks(findings []doc.Finding, rows record.Rows, x coordinate, ids ...doc.FindingID) []doc.Mark {
+func marks(findings []doc.Finding, rows record.Rows, x coordinate) []doc.Mark {
 	var all []doc.Mark
 	for _, source := range dataset.BySource(rows) {
 		for _, f := range findings {
-			wanted := f.Mark.Label != "" && (len(ids) == 0 || slices.Contains(ids, f.ID))
-			if !wanted || f.At.Source != source.At(0).Source() || f.At.Line == 0 || len(all) == maxMarks {
+			if f.Mark.Label == "" || f.At.Source != source.At(0).Source() || f.At.Line == 0 || len(all) == maxMarks {
 				continue
 			}
 			first := min(firstFrom(source, f.At.Line), source.Len()-1)

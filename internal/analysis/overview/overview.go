@@ -8,6 +8,7 @@ import (
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/decision"
 	"tokscope/internal/analysis/hardware"
+	"tokscope/internal/analysis/timeline"
 	"tokscope/internal/analysis/usage"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -27,30 +28,64 @@ type input struct {
 	data     *dataset.Dataset
 	findings []doc.Finding
 	hardware hardware.Report
+	timeline []doc.Section
 }
 
 // A content is what one group adds to the Overview.
 type content struct {
 	subject  string // names it among the others
 	figures  []figure
+	leading  []doc.Chart // show the leading finding, so they stand before the timeline
 	sections []doc.Section
 	cards    []doc.Card
 }
 
 // Build returns the Overview of the shown records and their findings. Its size is bounded, however many there are.
-func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
-	in := input{data, findings, hardware.Assess(data, data.Groups())}
-	d := doc.Document{Findings: findings, Notes: slices.Clone(data.Omissions()), Cards: setupCards(data)}
+// The caller's own sections follow the timeline.
+func Build(data *dataset.Dataset, findings []doc.Finding, afterTimeline ...doc.Section) doc.Document {
+	in := input{data, findings, hardware.Assess(data, data.Groups()), timeline.Section(data, findings)}
 	decided := decision.Of(data)
-	d.Answer, d.Sections = decided.Answer, decided.Sections
-	var contents []content
-	for i, g := range data.Groups() {
+	contents, omitted := in.contents(decided.Answer != nil)
+	d := doc.Document{
+		Answer: decided.Answer, Figures: headline(contents, findings), Findings: findings,
+		Notes: slices.Clone(data.Omissions()), Cards: setupCards(data),
+	}
+	if omitted > 0 {
+		d.Notes = append(d.Notes, "Not shown: "+human.Plural(omitted, "more group")+" of records. Filter by source to see them.")
+	}
+	var leading doc.Section
+	var own []doc.Section
+	for _, c := range contents {
+		sections := slices.DeleteFunc(c.sections, isEmpty)
+		if len(contents) > 1 && len(sections) > 0 && sections[0].Title == "" {
+			sections[0].Title = c.subject
+		}
+		leading.Charts = append(leading.Charts, c.leading...)
+		own = append(own, sections...)
+		d.Cards = append(d.Cards, c.cards...)
+	}
+	gauge, question := in.hardwareSections()
+	firstTable := slices.IndexFunc(own, func(s doc.Section) bool { return len(s.Charts) == 0 })
+	if firstTable < 0 {
+		firstTable = len(own)
+	}
+	d.Sections = slices.DeleteFunc(slices.Concat(
+		decided.Sections, gauge, []doc.Section{leading}, in.timeline, afterTimeline, []doc.Section{usage.Section(data)},
+		own[:firstTable], question, own[firstTable:],
+	), isEmpty)
+	moveNotesToCharts(&d)
+	return d
+}
+
+// contents returns what each group adds, and how many groups there was no room for.
+func (in input) contents(isDecided bool) (contents []content, omitted int) {
+	for _, g := range in.data.Groups() {
 		if len(contents) == maxGroups {
-			d.Notes = append(d.Notes, "Not shown: "+human.Plural(len(data.Groups())-i, "more group")+" of records. Filter by source to see them.")
-			break
+			omitted++
+			continue
 		}
 		c := in.contentOf(g)
-		if decided.Answer != nil && (g.Kind == dataset.LoadTest || g.Kind == dataset.Benchmark) {
+		if isDecided && (g.Kind == dataset.LoadTest || g.Kind == dataset.Benchmark) {
 			c.sections = tablesOnly(c.sections)
 		}
 		if len(c.figures)+len(c.sections) > 0 {
@@ -60,21 +95,7 @@ func Build(data *dataset.Dataset, findings []doc.Finding) doc.Document {
 	if energy := in.energyContent(); len(energy.figures) > 0 {
 		contents = slices.Insert(contents, min(len(contents), 1), energy)
 	}
-	d.Figures = headline(contents, findings)
-	for _, c := range contents {
-		sections := slices.DeleteFunc(c.sections, isEmpty)
-		if len(contents) > 1 && len(sections) > 0 && sections[0].Title == "" {
-			sections[0].Title = c.subject
-		}
-		d.Sections = append(d.Sections, sections...)
-		d.Cards = append(d.Cards, c.cards...)
-	}
-	if section := usage.Section(data); !isEmpty(section) {
-		d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), section)
-	}
-	d.Sections = in.withHardware(d.Sections, max(len(decided.Sections), 1))
-	moveNotesToCharts(&d)
-	return d
+	return contents, omitted
 }
 
 func (in input) contentOf(g *dataset.Group) content {
@@ -94,17 +115,17 @@ func (in input) contentOf(g *dataset.Group) content {
 	}
 }
 
-// withHardware puts the speed that the hardware should give first, where it can be drawn and the log is of one setup.
-// Else it follows the leading sections.
-func (in input) withHardware(sections []doc.Section, leading int) []doc.Section {
-	own := in.hardware.Sections()
+// hardwareSections returns the speed that the hardware should give. It leads where it can be drawn, unless the log is
+// a sweep or has a slowdown to show; else it follows the log's own charts.
+func (in input) hardwareSections() (leading, following []doc.Section) {
+	sections := in.hardware.Sections()
 	isSweep := func(g *dataset.Group) bool {
 		return g.Kind == dataset.LoadTest || g.Kind == dataset.Benchmark && len(in.hardware.Assessments) > 1
 	}
-	if len(own) > 0 && len(own[0].Charts) > 0 && !slices.ContainsFunc(in.data.Groups(), isSweep) && !slices.ContainsFunc(in.findings, isDrop) {
-		return slices.Concat(own, sections)
+	if len(sections) > 0 && len(sections[0].Charts) > 0 && !slices.ContainsFunc(in.data.Groups(), isSweep) && !slices.ContainsFunc(in.findings, isDrop) {
+		return sections, nil
 	}
-	return slices.Insert(sections, min(len(sections), leading), own...)
+	return nil, sections
 }
 
 // tablesOnly folds a benchmark's tables away, and drops its charts, where a decision shows what matters of them.
@@ -130,4 +151,6 @@ func (in input) withUsualRange(charts []doc.Chart) []doc.Chart {
 	return charts
 }
 
-func isEmpty(s doc.Section) bool { return len(s.Charts)+len(s.Tables) == 0 && s.Text == "" }
+func isEmpty(s doc.Section) bool {
+	return len(s.Charts)+len(s.Tables)+len(s.Lines)+len(s.Controls) == 0 && s.Text == ""
+}

@@ -34,6 +34,9 @@ func checkWhole(t rapid.TB, d doc.Document) {
 		t.Fatalf("a number is not finite: %v", err)
 	}
 	for _, c := range chartsOf(d) {
+		if len(c.Tracks) > 0 {
+			continue // the timeline has its own tests
+		}
 		if len(c.Series) == 0 || c.Title == "" || c.Y.Title == "" || c.X.Title == "" && c.X.Categories == nil {
 			t.Errorf("chart %q is empty or untitled: %+v", c.Title, c)
 		}

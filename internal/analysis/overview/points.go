@@ -70,30 +70,6 @@ func (c pointSet) dots(name string, colour int) doc.Series {
 	return doc.Series{Name: name, Shape: doc.Dots, Colour: colour, Points: c.points(thin.Dots(c.xs, c.ys, maxPoints))}
 }
 
-// line joins the points in order. It breaks where X steps back, or leaps by more than gap if that is above 0.
-func (c pointSet) line(name string, colour int, gap float64) doc.Series {
-	keep := thin.Line(c.ys, maxPoints)
-	points := c.points(keep)
-	for n := 1; n < len(keep); n++ {
-		for k := keep[n-1]; k < keep[n] && !points[n].Gap; k++ {
-			step := c.xs[k+1] - c.xs[k]
-			points[n].Gap = step < 0 || gap > 0 && step > gap
-		}
-	}
-	return doc.Series{Name: name, Shape: doc.Line, Colour: colour, Points: points}
-}
-
-// usualStep is the median rise of X from one point to the next, or 0.
-func (c pointSet) usualStep() float64 {
-	steps := make([]float64, 0, c.len())
-	for k := 1; k < len(c.xs); k++ {
-		if step := c.xs[k] - c.xs[k-1]; step > 0 {
-			steps = append(steps, step)
-		}
-	}
-	return stats.Median(steps)
-}
-
 // trend is the median of each stretch of X. Thinned dots do not show where most of them lie; this does.
 func (c pointSet) trend(name string, colour int) doc.Series {
 	const maxStretches, usual, fewest = 40, 25, 5 // the last two count points

@@ -71,7 +71,7 @@ func sectionFigure(sections []reportSection, f, work record.Field) []figure {
 }
 
 func firstTokenChart(sections []reportSection) []doc.Chart {
-	c := doc.Chart{Title: "Time to first token", Note: "Medians.", Sideways: true, Stacked: true, Y: doc.Axis{Title: "time", Unit: record.Seconds}, Series: stageSeries(doc.Bars)}
+	c := doc.Chart{Title: "Time to first token", Note: "Medians.", Sideways: true, Stacked: true, Y: doc.Axis{Title: "time", Unit: record.Seconds}, Series: stageSeries()}
 	var derived []string
 	for _, ch := range sections {
 		total, ok := ch.firstToken()

@@ -15,33 +15,34 @@ const (
 	minSizeRange = 400
 )
 
-func (s traffic) charts() []doc.Chart {
+// charts returns the chart of a slowdown inside a request, if there is one, and then the others.
+func (s traffic) charts() (leading, others []doc.Chart) {
 	chosen := s.chooseTraces()
-	within, across := s.decodeWithin(chosen), s.overTime(record.DecodeTPS)
-	for _, f := range []record.Field{record.OverallTPS, record.OutputThroughput} {
-		if len(across) == 0 && len(within) == 0 {
-			across = s.overTime(f)
-		}
+	within := s.decodeWithin(chosen)
+	if len(within) > 0 && len(within[0].Marks) > 0 {
+		leading, within = within, nil
 	}
-	first := slices.Concat(within, across)
-	if len(within) > 0 && len(within[0].Marks) == 0 && (s.requests.Len() > 2*maxTraces || len(across) > 0 && len(across[0].Marks) > 0) {
-		first = slices.Concat(across, within)
+	onTimeline := len(s.timeline) > 0 && s.Kind == dataset.Traffic && (s.requests.Any(record.DecodeS) || s.requests.Any(record.TotalS) || len(s.traces) > 0)
+	var across, spent []doc.Chart
+	if !onTimeline {
+		across, spent = s.inOrder(record.DecodeTPS), s.timeSpent()
+	}
+	for _, f := range []record.Field{record.OverallTPS, record.OutputThroughput} {
+		if len(across) == 0 && !s.requests.Any(record.DecodeTPS) {
+			across = s.inOrder(f)
+		}
 	}
 	prefills := s.prefillCurves(chosen)
 	if len(prefills) == 0 {
 		prefills = s.against("Prefill speed against prompt length", "prompt tokens computed", record.PromptTokens, record.PrefillTPS)
 	}
+	prefills = explaining(doc.IDPrefillDepth, prefills)
 	if len(prefills) == 0 && !s.IsServed() {
-		prefills = s.overTime(record.PrefillTPS)
+		prefills = s.inOrder(record.PrefillTPS)
 	}
-	charts := slices.Concat(first, explaining(doc.IDPrefillDepth, prefills),
-		explaining(doc.IDDecodeDepth, s.withUsualRange(
-			s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS))),
-		explaining(doc.IDConcurrency, s.againstLoad()), s.overTime(record.TTFTS))
-	if !s.requests.Any(record.DecodeS) {
-		charts = append(charts, s.overTime(record.TotalS)...)
-	}
-	return append(charts, s.timeSpent()...)
+	byDepth := s.withUsualRange(s.against("Decode speed against context depth", "tokens in context", record.ContextTokens, record.DecodeTPS))
+	return leading, slices.Concat(across, within, prefills, explaining(doc.IDDecodeDepth, byDepth),
+		explaining(doc.IDConcurrency, s.againstLoad()), s.inOrder(record.TTFTS), spent)
 }
 
 func (s traffic) scatter(x, y coordinate) []doc.Series {
@@ -59,20 +60,16 @@ func (s traffic) subsetsNote() string {
 	return ""
 }
 
-// overTime gives each request a dot.
-func (s traffic) overTime(f record.Field) []doc.Chart {
+// inOrder gives each request a dot.
+func (s traffic) inOrder(f record.Field) []doc.Chart {
 	if !s.requests.MayHave(f) {
 		return nil
 	}
-	axis := s.timeAxis(s.requests, s.noun+"s")
-	c := doc.Chart{Title: f.Title() + " of each " + s.noun, Note: s.subsetsNote(), X: axis.Axis, Y: axisOf(f)}
-	x := axis.x
-	if !axis.Elapsed {
-		x = s.placeInSystem()
-	}
-	c.Series = s.scatter(x, field(f))
-	c.Marks = marks(s.findings, s.requests, x)
-	return ifEnough(c, minRequests)
+	x := s.placeInSystem()
+	return ifEnough(doc.Chart{
+		Title: f.Title() + " of each " + s.noun, Note: s.subsetsNote(), X: inOrder(s.noun + "s").Axis, Y: axisOf(f),
+		Series: s.scatter(x, field(f)), Marks: marks(s.findings, s.requests, x),
+	}, minRequests)
 }
 
 // placeInSystem numbers the requests of each system, whichever subset they are read from.

@@ -36,9 +36,10 @@ func (in input) trafficContent(g *dataset.Group) content {
 	s.series = in.subsets(s.requests, record.Model)
 	_, streams, _ := dataset.Peak(s.requests, record.Concurrency)
 	s.shared = streams > 1
+	leading, charts := s.charts()
 	return content{
-		subject: capital(s.noun) + "s", figures: s.figures(),
-		sections: []doc.Section{{Charts: s.charts()}, {Tables: s.subsetTable()}, s.requestSection()},
+		subject: capital(s.noun) + "s", figures: s.figures(), leading: leading,
+		sections: []doc.Section{{Charts: charts}, {Tables: s.subsetTable()}, s.requestSection()},
 	}
 }
 
@@ -197,7 +198,7 @@ func (s traffic) withDrop(f figure, rows record.Rows, totals phaseTotals) figure
 		return f
 	}
 	values := s.findings[i].Values
-	if s.requests.Len() > maxShortLog && values[doc.ValueLostS] < minDropShare*totals.seconds {
+	if s.requests.Len() > maxShortLog && values[doc.ValueLostS] <= minDropShare*totals.seconds {
 		return f
 	}
 	f.Note = "before and after it fell; mean " + f.Value

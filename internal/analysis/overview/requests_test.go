@@ -34,7 +34,7 @@ func TestServerLog(t *testing.T) {
 	wantTable(t, d, "Requests",
 		"Request|Start|Cached|Prompt|Prefill tok/s|Output|Decode tok/s|Draft acceptance|Tokens per step|Step time|Total",
 		"0|1:00|0|3,000|1,500|400|50.0|50%|4.00|80.0 ms|10.0 s")
-	if p := chartNamed(t, d, "Where the time went").Series[1].Points[1]; p.Low != 83 || p.High != 115 || p.At.Line != 2 {
+	if p := chartNamed(t, d, "Where the time went").Series[1].Points[1]; p.Y != 32 || p.At.Line != 2 {
 		t.Errorf("the second request's decode is %+v", p)
 	}
 	if got := overview.About(table); got != "2 requests · 2 lines" {
@@ -63,14 +63,14 @@ func TestALongLogStaysSmall(t *testing.T) {
 		if i == 12_345 {
 			seconds = 50
 		}
-		s.request(i, numbers{record.TimeS: 60 * float64(i+1), record.OutputTokens: 100, record.DecodeS: seconds})
+		s.request(i, numbers{record.DecodeTPS: 100 / seconds})
 	}
 	speck := doc.Finding{ID: "decode-drop", Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 12_346},
-		Mark: doc.FindingMark{Label: "50 → 2"}, Values: map[doc.ValueName]float64{"before_tps": 50, "after_tps": 2, "lost_s": 48}}
+		Mark: doc.FindingMark{Label: "50 → 2"}, Values: map[doc.ValueName]float64{"before_tps": 50, "after_tps": 2}}
 	d := overview.Build(dataset.Of(record.All(s.table())), []doc.Finding{speck})
-	wantFigures(t, d, "Decode: 49.2 tok/s")
+	wantFigures(t, d, "Decode: 49.3 tok/s")
 	c := chartNamed(t, d, "Decode speed of each request")
-	if dots := c.Series[0]; len(dots.Points) > 700 || slices.Min(heights(dots)) != 2 || c.Marks[0].From != 60*12_346 {
+	if dots := c.Series[0]; len(dots.Points) > 700 || slices.Min(heights(dots)) != 2 || c.Marks[0].From != 12_346 {
 		t.Errorf("%d dots, the lowest at %v; marks %+v", len(dots.Points), slices.Min(heights(dots)), c.Marks)
 	}
 	if note := tableNamed(t, d, "Requests").Note; !strings.HasPrefix(note, "The first 60 of 20,000 requests") {
@@ -86,9 +86,6 @@ func TestModelsAreNotAveraged(t *testing.T) {
 	d := build(s.table())
 	wantFigures(t, d, "Decode · small: 100.0 tok/s", "Decode · large: 20.0 tok/s")
 	wantTable(t, d, "By model", "Model|Requests|Output|Decode tok/s", "small|2|200|100.0", "large|2|200|20.0")
-	if large := chartNamed(t, d, "Decode speed of each request").Series[1]; large.Points[1].X != 4 {
-		t.Errorf("the last request is at %v", large.Points[1].X)
-	}
 }
 
 func TestRequestsWithLatencyOnly(t *testing.T) {
@@ -103,7 +100,7 @@ func TestRequestsWithLatencyOnly(t *testing.T) {
 	d := build(s.table())
 	wantFigures(t, d, "Total time: 2.50 s (median; at most 9.00 s)", "Requests: 5 (4 completed; 1 failed left out)")
 	wantTable(t, d, "Requests", "Request|Start|Total|Outcome", "#1|0:09|1.00 s|completed")
-	chartNamed(t, d, "Total time of each request")
+	chartNamed(t, d, "Timeline")
 }
 
 func TestASingleRun(t *testing.T) {

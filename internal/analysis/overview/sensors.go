@@ -11,7 +11,7 @@ import (
 )
 
 func (in input) sensorsContent(g *dataset.Group) content {
-	samples, findings := g.Runs, in.findings
+	samples := g.Runs
 	if samples.Len() == 0 {
 		return content{}
 	}
@@ -25,28 +25,8 @@ func (in input) sensorsContent(g *dataset.Group) content {
 		}
 		return p
 	}
-	charts := readingCharts(devices, in.timeAxis(samples, "samples"), findings)
-	p.sections = []doc.Section{{Charts: charts, Tables: readingsTable(devices)}}
+	p.sections = []doc.Section{{Tables: readingsTable(devices)}}
 	return p
-}
-
-func readingCharts(devices []subset, axis timeAxis, findings []doc.Finding) []doc.Chart {
-	var charts []doc.Chart
-	for _, f := range readings {
-		c := doc.Chart{Title: f.Title(), X: axis.Axis, Y: axisOf(f), Series: timeLines(devices, axis, f)}
-		for _, d := range devices {
-			// A finding's line belongs to one device.
-			own := slices.DeleteFunc(slices.Clone(findings), func(finding doc.Finding) bool {
-				i := firstFrom(d.rows, finding.At.Line)
-				return f == record.MemoryBytes || i == d.rows.Len() || doc.RefTo(d.rows.At(i)) != finding.At
-			})
-			c.Marks = append(c.Marks, marks(own, d.rows, axis.x, doc.IDThrottling)...)
-		}
-		if !allZero(c) {
-			charts = append(charts, ifEnough(c, 2)...)
-		}
-	}
-	return charts
 }
 
 // powerFigures add up the devices of one sensor. Two sensors may measure the same watts, so only the first counts.

@@ -16,10 +16,7 @@ import (
 // steadiness draws each run's distance from the median of its setting, which shows heat, drift and disturbance.
 func (b benchmark) steadiness(m metric, colours palette) doc.Section {
 	const minRepeats, minRuns = 3, 9
-	axis := b.timeAxis(b.Runs, "runs")
-	if !axis.Elapsed {
-		axis = timeAxis{doc.Axis{Title: "line of the log", Unit: record.Count}, field(record.LineField)}
-	}
+	axis := b.runAxis(b.Runs)
 	c := doc.Chart{
 		Title: "Each run's " + term(m.field) + " against the median of its setting", Size: doc.Full,
 		X: axis.Axis, Y: doc.Axis{Title: "distance from the median", Unit: record.Fraction},

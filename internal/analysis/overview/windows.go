@@ -29,7 +29,7 @@ func (in input) windowsContent(g *dataset.Group) content {
 		figures: s.figures(),
 		sections: []doc.Section{
 			{Charts: explaining(doc.IDConcurrency, s.perRequestChart())},
-			{Title: "The server over time", Charts: s.timeCharts(), Tables: s.busyTable()},
+			{Tables: s.busyTable()},
 		},
 	}
 }
