@@ -66,9 +66,7 @@ const (
 	TopicTruncated       = "truncated"          // a prompt or a reply was cut: LostTokens, Limit
 	TopicContextReduced  = "context-reduced"    // the engine chose Limit tokens in place of Needed
 	TopicCancelled       = "cancelled"          // the client left
-	TopicOutOfMemory     = "out-of-memory"      // Needed and Limit, in bytes
 	TopicMemoryTight     = "memory-tight"       // the model nearly fills the memory, or more: Needed and Limit, in bytes
-	TopicNoGPU           = "no-gpu"             // no usable GPU was found
 	TopicKVFull          = "kv-full"            // no room in the KV cache, preemption, retraction
 	TopicOverloaded      = "overloaded"         // a request was deferred or turned away
 	TopicPartialOffload  = "partial-offload"    // only Limit of a model's Needed bytes are on the GPU; for want of a count of layers
@@ -78,7 +76,6 @@ const (
 	TopicCacheUpdate     = "cache-update"       // saving or restoring a prompt took TotalS
 	TopicLoad            = "load"               // a model finished loading, in LoadS; once for each load
 	TopicUnload          = "unload"             // a model was evicted or timed out
-	TopicCrash           = "crash"              // the process ended unexpectedly
 	TopicSlowPath        = "slow-path"          // decode ran without a graph or a fused kernel
 	TopicStatePoolFull   = "state-pool-full"    // a hybrid model's pool of recurrent states is full, whatever room its KV cache has
 	TopicStatsOff        = "stats-off"          // the server says that it prints no statistics; Message says why
