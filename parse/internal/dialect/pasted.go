@@ -52,6 +52,9 @@ const maxCommand = 8 << 10
 // command reads the line that starts the program. Its first argument must be a flag, or be followed
 // by one or by nothing, which tells it from a sentence about the program.
 func (p *Pasted) command(l *text.Line, program *Program) bool {
+	if !Has(l.Text, " -") && !bytes.HasSuffix(l.Text, []byte(`\`)) && program.Positional == "" {
+		return false
+	}
 	i := slices.IndexFunc(program.Names, func(name string) bool { return Has(l.Text, name) })
 	if i < 0 {
 		return false

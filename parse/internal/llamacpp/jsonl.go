@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"tokscope/internal/input/text"
-	"tokscope/internal/model/scan"
 )
+
+const jsonOpening = `{"type":"log"`
 
 // A jsonEntry is a line that --log-jsonl prints.
 type jsonEntry struct {
@@ -17,13 +18,12 @@ type jsonEntry struct {
 
 // cutJSONL reads such a line. A router wraps each of its children's in one of its own, after the child's port.
 func cutJSONL(b []byte) (entry jsonEntry, port string, ok bool) {
-	const opening = `{"type":"log"`
-	if !scan.HasPrefix(b, opening) || json.Unmarshal(b, &entry) != nil {
+	if json.Unmarshal(b, &entry) != nil {
 		return entry, "", false
 	}
 	var child jsonEntry
 	port, inner, _ := strings.Cut(entry.Message, "] ")
-	if strings.HasPrefix(inner, opening) && json.Unmarshal([]byte(inner), &child) == nil {
+	if strings.HasPrefix(inner, jsonOpening) && json.Unmarshal([]byte(inner), &child) == nil {
 		return child, port + "] ", true
 	}
 	return entry, "", true

@@ -116,9 +116,10 @@ func (r *run) taskLine(m *message) {
 		readAcceptance(r.task(m.slot, m.task), m)
 	case m.starts("selected slot by"): // some builds name the slot's last task here
 		r.idleSlotLine(m)
+	case beginsWithAny(b, routine), r.promptLine(m):
 	case has(b, " tokens per second"), has(b, " t/s"):
 		dialect.Unread(r.s.Sink, m.line, "A timing line of llama-server")
-	case !beginsWithAny(b, routine) && !r.promptLine(m):
+	default:
 		r.trouble(m, m.task)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
@@ -112,7 +113,7 @@ func (t *tool) Close() {
 // read works out whose line l is. first is the tool that was asked first.
 func (s *source) read(l *text.Line, first *tool) {
 	s.known = false
-	if s.readJSONL(l, first) {
+	if scan.HasPrefix(l.Text, jsonOpening) && s.readJSONL(l, first) {
 		return
 	}
 	for rest := l.Text; len(rest) > 0; {

@@ -26,7 +26,7 @@ var Formats = []format.Format{
 		Marks: []string{
 			"Avg prompt throughput", "Avg generation throughput", "vLLM API server", "LLM engine (v", "non-default args",
 			"SpecDecoding metrics", "Speculative metrics", "PreemptionMode", "GPU KV cache usage:", "GPU KV cache size:", "Available KV cache memory",
-			"GiB memory and", "EngineCore", "site-packages/vllm/", "dist-packages/vllm/", "Avg prompt tput", "Processed prompts:", "(APIServer pid=", "Starting to load model",
+			"GiB memory and", "EngineCore", "site-packages/vllm/", "dist-packages/vllm/", "Avg prompt tput", "Processed prompts:", "Starting to load model",
 		},
 		New: newVLLM,
 	},

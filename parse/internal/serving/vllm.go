@@ -82,15 +82,18 @@ func (r *vllm) Line(l *text.Line) bool {
 		if i := statsStart(l); i >= 0 {
 			return r.stats(l, r.own(l, clock.Stamp{}), l.Text[i:])
 		}
+		if r.pythonLine(l, clock.Stamp{}, l.Text) {
+			return true
+		}
 		r.pasted.Read(l, &vllmProgram)
-		return r.pythonLine(l, clock.Stamp{}, l.Text) || dialect.Has(l.Stream, " pid=")
+		return dialect.Has(l.Stream, " pid=")
 	}
 	stamp = r.own(l, stamp)
 	switch {
 	case r.stats(l, stamp, message):
 	case scan.HasPrefix(message, "Received request"), scan.HasPrefix(message, "Added request"), scan.HasPrefix(message, "Finished request"):
 		// These may quote a prompt, in which no phrase is the engine's.
-	case r.access(l, stamp, message):
+	case level == record.Info && r.access(l, stamp, message):
 	case level == record.Info && r.startUp(l, stamp, message):
 	default:
 		r.message(l, stamp, level, message)

@@ -16,11 +16,11 @@ import (
 //
 // Its speeds are all tokens so far over all the time so far. Only a bar's last state is kept.
 func (r *vllm) progressBar(l *text.Line) bool {
-	at := bytes.LastIndex(l.Text, []byte("Processed prompts:"))
-	if at < 0 {
+	const opening = "Processed prompts:"
+	if !dialect.Has(l.Text, opening) {
 		return false
 	}
-	bar := l.Text[at:]
+	bar := l.Text[bytes.LastIndex(l.Text, []byte(opening)):]
 	r.own(l, clock.Stamp{})
 	_, counts, _ := bytes.Cut(bar[bytes.IndexByte(bar, '|')+1:], []byte("|"))
 	done, n := scan.Int(scan.SkipSpace(counts))
