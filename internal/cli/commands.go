@@ -34,6 +34,8 @@ func commands() []command {
 		usageCommand(),
 		compareCommand(),
 		diffCommand(),
+		capacityCommand(),
+		rankCommand(),
 		tableCommand(),
 		patternsCommand(),
 		recordsCommand(),

@@ -16,6 +16,8 @@ func reportCommand() command {
 		flags: func(o *options, set *flag.FlagSet) {
 			o.comparisonFlags(set)
 			o.hardwareFlags(set)
+			o.capacityFlags(set)
+			o.rankFlags(set)
 			o.inputFlag(set, slowest.RequestInput, "open the request with this `ID`")
 			set.Func("offset", "add these `SECONDS` to a sensor log's clock to match the engine's (default: proposed)", func(s string) error {
 				v, err := finite(s)
