@@ -35,8 +35,9 @@ func (e *Engine) addAnswer(_ context.Context, v view.View, d *doc.Document) erro
 		Dataset: s.dataset, Sources: e.Sources(), Figures: d.Figures,
 		Findings: d.Findings, Hidden: slices.DeleteFunc(slices.Clone(s.log.judged()), s.dataset.Shows),
 		Comparison: compare.Answer(s.dataset, v.Compare), Offer: d.Answer,
-		Hardware: hardware.Assess(s.dataset, s.dataset.Groups()).Answer(),
-		TimeSpent: func() *doc.Answer { return slowest.Rank(s.dataset, s.log.judged(), "").Offer() },
+		AskedToCompare: v.Compare.By != "" || v.Compare.Base != "" || v.Compare.Value != "",
+		Hardware:       hardware.Assess(s.dataset, s.dataset.Groups()).Answer(),
+		TimeSpent:      func() *doc.Answer { return slowest.Rank(s.dataset, s.log.judged(), "").Offer() },
 	})
 	d.Answer, d.Findings = &chosen, rest
 	return e.FillLines(d)

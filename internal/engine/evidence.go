@@ -61,6 +61,9 @@ func (e *Engine) evidence(at doc.Ref, cited []int) ([]doc.LogLine, error) {
 	}
 	err := e.fillText(at.Source, lines)
 	isWordless := func(l doc.LogLine) bool { return strings.Trim(l.Text, " \t{}[],") == "" } // as a JSON document's brackets are
+	if len(cited) == 0 && isWordless(lines[slices.Index(numbers, at.Line)]) {
+		return nil, err
+	}
 	return slices.DeleteFunc(lines, isWordless), err
 }
 

@@ -18,6 +18,7 @@ type Tip struct {
 	text    string
 	changes []Change
 	engines []string // empty for all
+	except  []string
 	skipped bool
 }
 
@@ -31,6 +32,12 @@ func Say(text string, changes ...Change) Tip { return Tip{text: text, changes: c
 // For keeps a tip to some engines.
 func (t Tip) For(engines ...string) Tip {
 	t.engines = engines
+	return t
+}
+
+// Except keeps a tip from some engines.
+func (t Tip) Except(engines ...string) Tip {
+	t.except = engines
 	return t
 }
 
@@ -103,7 +110,7 @@ func (t Target) Write(tips ...Tip) (string, []doc.Option) {
 	var sentences []string
 	var all []doc.Option
 	for _, tip := range tips {
-		if tip.skipped || len(tip.engines) > 0 && !slices.Contains(tip.engines, t.Engine) {
+		if tip.skipped || slices.Contains(tip.except, t.Engine) || len(tip.engines) > 0 && !slices.Contains(tip.engines, t.Engine) {
 			continue
 		}
 		var spelled []string

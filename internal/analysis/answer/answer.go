@@ -28,6 +28,8 @@ type Input struct {
 	Comparison *doc.Answer
 	Offer      *doc.Answer // the Overview's own; a Result, such as a sweep's decision, outranks the comparison
 	Hardware   *doc.Answer // the speed, held against the hardware's
+	// AskedToCompare says that the user chose the comparison, which then outranks any offer.
+	AskedToCompare bool
 	// TimeSpent says where a server's time went. It is called only where no finding leads.
 	TimeSpent func() *doc.Answer
 }
@@ -108,7 +110,7 @@ func (in Input) isExplained(symptom doc.Finding) bool {
 
 // comparison returns the outcome that weighs alternatives against each other, or nil.
 func (in Input) comparison() *doc.Answer {
-	if in.Offer != nil && in.Offer.Verdict == doc.Result {
+	if in.Offer != nil && in.Offer.Verdict == doc.Result && (!in.AskedToCompare || in.Comparison == nil) {
 		return in.Offer
 	}
 	return in.Comparison

@@ -32,7 +32,8 @@ func isServer(s *dataset.System) bool {
 var subjects = []subject{
 	{name: "errors", shown: func(*dataset.System) bool { return true }},
 	{name: "slowdowns", shown: findings.CanShowSlowdown, how: []advice.Tip{
-		advice.Say(fmt.Sprintf("that takes the speeds of %d requests or more", findings.FewestSpeeds)),
+		advice.Say(fmt.Sprintf("that takes the speeds of %d requests or more", findings.FewestSpeeds)).Except(record.EngineVLLM, record.EngineSGLang),
+		advice.Say(fmt.Sprintf("that takes %d throughput lines or more", findings.FewestWindows)).For(record.EngineVLLM, record.EngineSGLang),
 	}},
 	{name: "prompt cache", shown: having(record.CachedTokens, record.MatchedTokens)},
 	{name: "context limit", shown: isServer},

@@ -141,6 +141,10 @@ func (in Input) describeWindows(g *dataset.Group) doc.Answer {
 		load = ", for up to " + human.Plural(running, "request") + " at once"
 	}
 	a := unjudged("The server %s while busy%s.", human.List(work), load)
+	const fewWindows = 3
+	if g.Intervals.Len() < fewWindows {
+		say(&a, "That rests on "+human.Plural(g.Intervals.Len(), "throughput line")+" and may count idle time, so it is no measure of speed.")
+	}
 	if _, usage, _ := dataset.Peak(g.Intervals, record.KVUsage); usage > 0 {
 		say(&a, "The KV cache was at most "+human.Percent(usage)+" full.")
 	}

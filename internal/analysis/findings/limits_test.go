@@ -242,5 +242,12 @@ func TestStalls(t *testing.T) {
 		{"a long prompt fills the cache", stalling(31, 0, 0.01), nil},
 		{"an open request", silentFor(600), []want{{doc.Problem, 2, values{"lost_s": 600}, "1 request open"}}},
 	})
-	check(t, "queueing", []ruleCase{{"behind a hang", stalling(31, 0, 0), nil}})
+	check(t, "queueing", []ruleCase{
+		{"behind a hang", stalling(31, 0, 0), nil},
+		{"behind a crawling server", func(l *log) {
+			for range 3 {
+				l.add(record.Interval, nums{record.Running: 1, record.Waiting: 15, record.KVUsage: 0.05, record.OutputThroughput: 0.6}, nil)
+			}
+		}, []want{{says: "follows from its speed"}}},
+	})
 }

@@ -15,6 +15,8 @@ const (
 	lastingWindows = 3
 	// roomyShare is the use of the slots and of the KV cache below which neither holds a queue up.
 	roomyShare = 0.5
+	// crawlingTPS is the speed of each request under which the server's slowness is the cause of its queue.
+	crawlingTPS = 2
 	// A request's wait counts from shortestWaitS, and from waitShare of its time.
 	shortestWaitS, waitShare = 1, 0.1
 	// A load test is overloaded if it was served at under overloadedShare of the offered rate, or
@@ -108,11 +110,16 @@ func (s *source) explainQueue(f *report, window record.Row) {
 	}
 	running, usage, u := window.Or(record.Running, 0), window.Or(record.KVUsage, 0), s.SetupOf(window)
 	f.say("At its longest, %s running and the KV cache was %s full.", were(int(running), "request"), human.Percent(usage))
+	_, throughput := largest(s.Intervals, record.OutputThroughput)
+	speed := throughput / max(running, 1)
 	switch {
 	case s.Topic(record.TopicStatePoolFull).Len() > 0:
 		f.advise(largerStatePool...)
 	case usage >= fullKV:
 		f.advise(largerKVCache...)
+	case speed > 0 && speed < crawlingTPS && window.Or(record.InputThroughput, 0) == 0:
+		f.say("The server makes only %s tok/s for each, so the queue follows from its speed.", human.Number(speed))
+		f.advise(advice.Say("Admitting more requests will not help. Check that the model runs on the GPUs, and that nothing else uses them."))
 	case usage < roomyShare && u != nil && running < roomyShare*float64(u.Slots):
 		f.say("The server allows %s at once, so neither was the limit.", human.Count(u.Slots))
 		f.advise(advice.Say("Usually long prompts are read one after another, and the rest wait their turn. Send shorter prompts, or reuse their beginnings."),

@@ -9,8 +9,11 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// FewestSpeeds is how many speeds it takes to show a slowdown.
-const FewestSpeeds = shift.MinPoints + lastPoints
+// It takes FewestSpeeds speeds, or FewestWindows of a server's windows, to show a slowdown.
+const (
+	FewestSpeeds  = shift.MinPoints + lastPoints
+	FewestWindows = 2 * sharedDropRequests
+)
 
 // shortestPrompt is the fewest computed tokens whose prefill speed tells about the server, and not about the prompt.
 const shortestPrompt = 100
@@ -18,7 +21,7 @@ const shortestPrompt = 100
 // CanShowSlowdown reports whether a system has enough speeds for the rules to find one.
 func CanShowSlowdown(s *dataset.System) bool {
 	isLong := func(t trace.Trace) bool { return t.Decode.Len() >= FewestSpeeds }
-	return s.Completed.Having(record.DecodeTPS).Len() >= FewestSpeeds || s.Intervals.Len() >= FewestSpeeds || slices.ContainsFunc(s.Traces(), isLong)
+	return s.Completed.Having(record.DecodeTPS).Len() >= FewestSpeeds || s.Intervals.Len() >= FewestWindows || slices.ContainsFunc(s.Traces(), isLong)
 }
 
 // slowdowns are the ways in which a system's speed went down over time. Each change is in one list only.
