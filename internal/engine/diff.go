@@ -114,7 +114,7 @@ func (e *Engine) addDiff(ctx context.Context, v view.View, c *doc.Comparison) er
 	}
 	if hasSpeeds {
 		for _, s := range d.Sections {
-			s.Folded = s.Title != diff.OptionsTitle
+			s.Folded = true
 			c.Document.Sections = append(c.Document.Sections, s)
 		}
 		return nil

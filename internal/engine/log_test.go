@@ -90,3 +90,41 @@ func TestWholeLine(t *testing.T) {
 		t.Errorf("got %+v, %v", line, err)
 	}
 }
+
+func TestEveryCountOpensExactlyItsLines(t *testing.T) {
+	e := withLogs(t, "a", apiLog, "d", dbLog)
+	opened := 0
+	for _, v := range []view.View{{}, {Filter: "level=error"}, {Time: &view.Span{From: 25, To: 45}}} {
+		d, err := e.Overview(t.Context(), v)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range d.Sections {
+			for _, table := range s.Tables {
+				for _, row := range table.Rows {
+					if row.Lines == nil {
+						continue
+					}
+					v.Log = *row.Lines
+					w, err := e.Log(t.Context(), v, 0, 0)
+					if err != nil || float64(w.Total) != *row.Cells[1].Exact {
+						t.Errorf("%s: %q counts %s lines and opens %d (%v)", table.Title, row.Cells[0].Text, row.Cells[1].Text, w.Total, err)
+					}
+					opened++
+				}
+			}
+		}
+	}
+	if opened == 0 {
+		t.Error("no row leads to its lines")
+	}
+}
+
+func TestTheBadRunIsToldFromItsErrors(t *testing.T) {
+	const start = "fetching sources\nconfiguring\ncompiling\n"
+	e := withLogs(t, "north.log", start+"ld: cannot find -lz\n", "south.log", start+"installing\n")
+	a, err := e.Answer(t.Context(), view.View{})
+	if want := "“ld: cannot find -lz” is new in north.log."; err != nil || a.Text != want {
+		t.Errorf("got %q (%v), want %q", a.Text, err, want)
+	}
+}

@@ -6,12 +6,21 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/digest"
+	"tokscope/internal/analysis/timeline"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
 
+// longestPaste is the most lines that a pasted failure has. Counts of its lines and patterns would tell nothing.
+const longestPaste = 1000
+
 // ordinaryOverview is the Overview of logs with no inference in them. Its answer is an offer.
 func (e *Engine) ordinaryOverview(ctx context.Context, v view.View, data *dataset.Dataset, found []doc.Finding) (doc.Document, error) {
+	isFailure := func(f doc.Finding) bool { return f.Failure != "" }
+	if len(e.sources) == 1 && e.sources[0].info.Lines <= longestPaste && slices.ContainsFunc(found, isFailure) {
+		return doc.Document{Findings: withOneError(found)}, nil
+	}
 	sets, err := e.PatternSets(ctx)
 	if err != nil {
 		return doc.Document{}, err
@@ -22,10 +31,14 @@ func (e *Engine) ordinaryOverview(ctx context.Context, v view.View, data *datase
 	if err != nil {
 		return doc.Document{}, err
 	}
+	if data.Matched.Any(record.TimeS) {
+		d.Sections = slices.Concat(timeline.Section(data, d.Findings), d.Sections)
+	}
 	if len(progress.Charts) > 0 {
 		d.Sections = slices.Insert(d.Sections, 0, progress)
 	}
-	if len(e.sources) != 2 || e.size() > unaskedText || data.Relation() != dataset.Alternatives {
+	areParts := slices.ContainsFunc(data.Systems(), func(s *dataset.System) bool { return len(s.Tables) > 1 })
+	if len(e.sources) != 2 || e.size() > unaskedText || areParts {
 		return d, nil
 	}
 	result, err := e.Diff(ctx, v)

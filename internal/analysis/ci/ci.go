@@ -78,8 +78,8 @@ func Read(t *record.Table) (Job, bool) {
 		current := len(job.Steps) - 1
 		step := &job.Steps[current]
 		step.Last = n
-		if step.Name == "" && n > step.First {
-			step.Name = messageOf(line)
+		if step.Name == "" && n > step.First && !isPreparation(messageOf(line)) {
+			step.Name = strings.TrimPrefix(messageOf(line), "+ ")
 		}
 		switch {
 		case strings.Contains(line, "...ignoring") && job.Failed == current:
@@ -133,6 +133,11 @@ func (s *system) stepAt(line string) (name string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// isPreparation reports whether a line of a shell's trace is one that scripts begin with, and so is no name for a step.
+func isPreparation(message string) bool {
+	return slices.ContainsFunc([]string{"+ set ", "+ cd ", "+ export ", "+ echo ", "["}, func(p string) bool { return strings.HasPrefix(message, p) })
 }
 
 // isPrefix reports whether some text can be what a CI system puts before a line: nothing, a timestamp, or the end of the last section.

@@ -25,9 +25,6 @@ func (r Result) Document() doc.Document {
 	return doc.Document{Answer: &answer, Sections: r.Sections(), Notes: r.notes()}
 }
 
-// OptionsTitle heads the section on options, versions and environment variables.
-const OptionsTitle = "Options and versions that differ"
-
 // Sections returns those of the Document.
 func (r Result) Sections() []doc.Section {
 	sections := []doc.Section{
@@ -198,5 +195,5 @@ func (r Result) optionSection() doc.Section {
 	if len(t.Rows) == 0 {
 		return doc.Section{}
 	}
-	return doc.Section{Title: OptionsTitle, Tables: []doc.Table{t}}
+	return doc.Section{Title: "Options and versions that differ", Tables: []doc.Table{t}}
 }

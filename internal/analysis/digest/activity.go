@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
+	"strconv"
 
+	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -27,43 +30,33 @@ const (
 
 var levelColours = [...]int{noLevel: 7, infoLevel: 0, warningLevel: 1, errorLevel: 3}
 
-// activity returns a section on when each log's lines came.
+// activity returns each log's bursts and silences, or where it has no clock for a timeline, a chart of its levels by line.
 func activity(logs []*survey) []doc.Section {
 	var sections []doc.Section
 	for _, s := range logs[:min(len(logs), mostTimelines)] {
-		if !s.timed && !s.levels.stated() {
-			continue // every bar would be the same
-		}
-		section := doc.Section{Charts: []doc.Chart{s.timeline()}}
+		var section doc.Section
 		if len(logs) > 1 {
 			section.Title = s.table.Source
 		}
-		if found := slices.Concat(s.bursts(), s.silences()); len(found) > 0 {
-			slices.SortFunc(found, func(a, b doc.Mark) int { return cmp.Compare(a.From, b.From) })
-			section.Charts[0].Marks, section.Tables = found, []doc.Table{markTable(found)}
+		if marks := slices.Concat(s.bursts(), s.silences()); len(marks) > 0 {
+			slices.SortFunc(marks, func(a, b doc.Mark) int { return cmp.Compare(a.From, b.From) })
+			section.Tables = []doc.Table{s.markTable(marks)}
+		}
+		if !s.timed && s.levels[errorLevel]+s.levels[warningLevel] > 0 && s.lines >= fewestLines {
+			section.Charts = []doc.Chart{s.levelChart()}
 		}
 		sections = append(sections, section)
-	}
-	if len(logs) > mostTimelines && len(sections) > 0 {
-		sections[0].Text = fmt.Sprintf("Only the first %d logs are charted. Filter by source to see another.", mostTimelines)
 	}
 	return sections
 }
 
-func (s *survey) timeline() doc.Chart {
+func (s *survey) levelChart() doc.Chart {
 	c := doc.Chart{
-		Title: "Lines over time", X: s.axis(), Stacked: true,
-		Y: doc.Axis{Title: "Lines in " + s.step(), Unit: record.Count},
-	}
-	if !s.timed {
-		c.Title, c.Y.Title = "Levels through the log", "Lines"
-		c.Note = "The log has too few timestamps for a time axis. Each bar is " + s.step() + "."
+		Title: "Levels through the log", X: s.axis(), Stacked: true, Y: doc.Axis{Title: "Lines", Unit: record.Count},
+		Note: "The log has too few timestamps for a time axis. Each bar is " + human.Plural(s.width, "line") + ".",
 	}
 	for _, l := range [...]level{errorLevel, warningLevel, infoLevel, noLevel} {
 		series := doc.Series{Name: levelTitles[l], Shape: doc.Bars, Colour: levelColours[l], Pale: l < warningLevel, Width: s.width}
-		if !s.levels.stated() {
-			series.Name, series.Colour, series.Pale = "Lines", 0, false
-		}
 		for i, b := range s.bins {
 			if b.levels[l] > 0 {
 				series.Points = append(series.Points, doc.Point{X: s.middle(i), Y: float64(b.levels[l]), At: s.ref(b.first[l])})
@@ -139,21 +132,27 @@ func (s *survey) silences() []doc.Mark {
 	var found []sizedMark
 	for i, wait := range waits {
 		if wait >= least {
-			mark := doc.Mark{From: busy[i].last, To: busy[i+1].first, Label: "Silence", Severity: doc.Note, At: s.ref(busy[i+1].line)}
-			mark.Detail = "no line until line " + human.Count(mark.At.Line)
+			mark := doc.Mark{From: busy[i].last, To: busy[i+1].first, Label: "Silence", Severity: doc.Note, At: s.ref(busy[i].lastLine)}
+			mark.Detail = "no line until line " + strconv.Itoa(busy[i+1].line)
 			found = append(found, sizedMark{mark, wait})
 		}
 	}
 	return largest(found)
 }
 
-func markTable(marks []doc.Mark) doc.Table {
-	t := doc.Table{Title: "Bursts and silences", Columns: []doc.Column{{Title: "What"}, numeric("From"), numeric("Lasts"), {Title: "Lines"}}}
+func (s *survey) markTable(marks []doc.Mark) doc.Table {
+	t := doc.Table{Title: "Bursts and silences", Columns: []doc.Column{{Title: "What"}, {Title: "From"}, numeric("Lasts"), {Title: "Lines"}}}
 	for _, m := range marks {
 		t.Rows = append(t.Rows, doc.Row{At: m.At, Cells: []doc.Cell{
-			doc.TextCell(m.Label), doc.NumberCell(human.Clock(m.From), m.From),
+			doc.TextCell(m.Label), doc.TextCell(s.timeAt(m.At.Line)),
 			doc.NumberCell(human.Seconds(m.To-m.From), m.To-m.From), doc.TextCell(m.Detail),
 		}})
 	}
 	return t
+}
+
+// timeAt writes the time of the last record at or before a line.
+func (s *survey) timeAt(line int) string {
+	after := sort.Search(s.rows.Len(), func(i int) bool { return s.rows.At(i).Line() > line })
+	return errorgroup.When(s.rows.At(max(after-1, 0)))
 }

@@ -6,7 +6,6 @@ import (
 
 	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
@@ -108,12 +107,4 @@ func (s *survey) axis() doc.Axis {
 		return doc.Axis{Title: "Time since the first line", Unit: record.Seconds, Elapsed: true}
 	}
 	return doc.Axis{Title: "Line", Unit: record.Count}
-}
-
-// step writes the width of a bin.
-func (s *survey) step() string {
-	if s.timed {
-		return human.Seconds(s.width)
-	}
-	return human.Plural(s.width, "line")
 }

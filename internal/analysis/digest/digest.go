@@ -26,7 +26,7 @@ func Build(rows record.Rows, sets map[string]*patterns.Set) doc.Document {
 	}
 	errors, warnings := errorgroup.Find(rows, record.Error), errorgroup.Find(rows, record.Warning)
 	d.Answer = offer(logs, errors, warnings, web)
-	sections := slices.Concat(activity(logs), stepSections(logs), errorSections(logs, errors, warnings), []doc.Section{web.section()})
+	sections := slices.Concat(stepSections(logs), errorSections(logs, errors, warnings), []doc.Section{web.section()}, activity(logs))
 	words, numbers := wording(found), numbers(rows, logs)
 	if rows.MayHave(record.Message) {
 		sections = append(sections, words, numbers)
@@ -55,12 +55,17 @@ func sum(logs []*survey) totals {
 	return t
 }
 
-func headline(logs []*survey) string {
+// extent writes "2,000 lines over 3 h".
+func extent(logs []*survey) string {
 	t := sum(logs)
-	text := human.Plural(t.lines, "line")
 	if t.span > 0 {
-		text += " over " + human.Seconds(t.span)
+		return human.Plural(t.lines, "line") + " over " + human.Seconds(t.span)
 	}
+	return human.Plural(t.lines, "line")
+}
+
+func headline(logs []*survey) string {
+	t, text := sum(logs), extent(logs)
 	var with []string
 	for _, l := range [...]level{errorLevel, warningLevel} {
 		if t.levels[l] > 0 {

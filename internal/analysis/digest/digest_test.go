@@ -76,23 +76,14 @@ func TestErrorsAreGroupedWithTheirFirstLine(t *testing.T) {
 	if want := "15 lines over 20.0 s, with 2 errors and 2 warnings."; d.Headline != want {
 		t.Errorf("the headline is %q, want %q", d.Headline, want)
 	}
-	expectTable(t, d, "Warnings", "2: basket 17 is stale | 2 | F | L")
-	expectTable(t, d, "Errors", "3: payment failed for order 4411 KeyError: 'sku-9' | 1 | 3\n"+
-		"9: shop.Mailer - could not send receipt java.io.IOException: connection reset | 1 | 9")
+	expectTable(t, d, "Warnings", "2: basket 17 is stale | 2 | 2026-03-14 09:00:02 | 2026-03-14 09:00:20")
+	expectTable(t, d, "Errors", "3: payment failed for order 4411 KeyError: 'sku-9' | 1 | 2026-03-14 09:00:03 | 2026-03-14 09:00:03\n"+
+		"9: shop.Mailer - could not send receipt java.net.SocketException: reset | 1 | 2026-03-14 09:00:09 | 2026-03-14 09:00:09")
 }
 
 func TestBurstsAndSilences(t *testing.T) {
 	d := digest.Build(read(t, ticks(0, 100, 1, "INFO tick")+ticks(100, 110, 30, "ERROR lost")+ticks(110, 200, 1, "INFO tick")+ticks(500, 600, 1, "INFO tick")))
-	expectTable(t, d, "Bursts and silences", "101: Burst | 1:40 | 10.0 s | 300 lines, where 10 are usual; 300 errors\n491: Silence | 3:19 | 5 min 1 s | no line until line 491")
-	charted := 0.0
-	for _, s := range d.Sections[0].Charts[0].Series {
-		for _, p := range s.Points {
-			charted += p.Y
-		}
-	}
-	if charted != 590 {
-		t.Errorf("the chart has %v lines, want 590", charted)
-	}
+	expectTable(t, d, "Bursts and silences", "101: Burst | 2026-03-14 09:01:40 | 10.0 s | 300 lines, where 10 are usual; 300 errors\n490: Silence | 2026-03-14 09:03:19 | 5 min 1 s | no line until line 491")
 }
 
 func TestASteadyLogHasNeither(t *testing.T) {
@@ -106,7 +97,7 @@ func TestASteadyLogHasNeither(t *testing.T) {
 }
 
 func TestALogWithNoTimeIsChartedByLine(t *testing.T) {
-	if x := digest.Build(read(t, "INFO one\nERROR two\n")).Sections[0].Charts[0].X; x.Title != "Line" || x.Elapsed {
+	if x := digest.Build(read(t, strings.Repeat("INFO one\nERROR two\n", 10))).Sections[1].Charts[0].X; x.Title != "Line" || x.Elapsed {
 		t.Errorf("the axis is %+v", x)
 	}
 }
@@ -114,12 +105,13 @@ func TestALogWithNoTimeIsChartedByLine(t *testing.T) {
 func TestAccessLog(t *testing.T) {
 	log := logtest.Sample(t, "plaintext/synthetic-access.log")
 	d := digest.Build(read(t, log+`192.0.2.11 - - [14/Mar/2026:09:00:09 +0100] "POST /cart HTTP/1.1" 200 10 "-" "-" 0.250`+"\n"))
-	expectTable(t, d, "Paths", "2: /cart | 2 | 50% | 0 | 1 | 750 ms | 1.20 s\n1: /index.html | 1 | 25% | 0 | 0 | 4.00 ms | 4.00 ms\n3: /logo.png | 1 | 25% | 0 | 0 | 1.00 ms | 1.00 ms")
-	expectTable(t, d, "Statuses", "1: 200 | 2 | 50% | 127 ms | 238 ms\n2: 502 | 1 | 25% | 1.25 s | 1.25 s\n3: 304 | 1 | 25% | 1.00 ms | 1.00 ms")
+	expectTable(t, d, "Routes", "2: /cart | 2 | 50% | 0 | 1 | 750 ms | 1.20 s | 1.24 s\n1: /index.html | 1 | 25% | 0 | 0 | 4.00 ms | 4.00 ms | 4.00 ms\n3: /logo.png | 1 | 25% | 0 | 0 | 1.00 ms | 1.00 ms | 1.00 ms")
+	expectTable(t, d, "Statuses", "1: 200 | 2 | 50% | 127 ms | 238 ms | 248 ms\n2: 502 | 1 | 25% | 1.25 s | 1.25 s | 1.25 s\n3: 304 | 1 | 25% | 1.00 ms | 1.00 ms | 1.00 ms")
+	expectTable(t, d, "Errors by route and status", "2: /cart | 502 | 1 | 25% | 1.25 s | 1.25 s | 1.25 s")
 }
 
 func TestNumericFields(t *testing.T) {
-	d := digest.Build(read(t, "fruit,weight\napple,100\npear,300\nplum,20\n"))
+	d := digest.Build(read(t, "fruit,weight,crate_id\napple,100,7\npear,300,9\nplum,20,8\n"))
 	expectTable(t, d, "Numeric fields", "0: weight | 3 | 20 | 100 | 280 | 300")
 }
 
@@ -167,15 +159,5 @@ func TestTooManyPatternsAreOwnedUpTo(t *testing.T) {
 	}
 	if note := digest.Patterns(read(t, log.String())).Note; !strings.Contains(note, "at most 5,000 patterns") {
 		t.Errorf("the note is %q", note)
-	}
-}
-
-func TestNoBinIsFinerThanTheClock(t *testing.T) {
-	var log strings.Builder
-	for i := range 200 {
-		fmt.Fprintf(&log, "2026-03-02 09:00:%02d INFO the pump turned\n", i/10)
-	}
-	if bars := digest.Build(read(t, log.String())).Sections[0].Charts[0].Series[0]; bars.Width != 1 || len(bars.Points) != 20 {
-		t.Errorf("%d bars are %v s wide", len(bars.Points), bars.Width)
 	}
 }

@@ -92,12 +92,13 @@ func offer(logs []*survey, errors, warnings []errorgroup.Group, web *accessLog) 
 	if len(errors) > 0 || !slices.ContainsFunc(logs, func(s *survey) bool { return s.table.Has(record.Message) || s.levels.stated() }) {
 		return nil
 	}
-	a := &doc.Answer{Verdict: doc.Unjudged, Label: "No errors found", Text: headline(logs), Checked: []string{"levels", "error words", "stack traces"}}
+	a := &doc.Answer{Verdict: doc.Unjudged, Label: "No errors found", Text: "No error was found in " + extent(logs) + ".", Checked: []string{"levels", "error words", "stack traces"}}
 	if web != nil {
 		a.Checked = append(a.Checked, "HTTP statuses")
 	}
 	if len(warnings) > 0 {
-		a.Detail = fmt.Sprintf("The commonest warning, with %s, is “%s”.", human.Plural(warnings[0].Len(), "line"), shorten(warnings[0].Message))
+		a.Detail = fmt.Sprintf("It has %s. The commonest, on %s, is “%s”.",
+			human.Plural(sum(logs).levels[warningLevel], "warning"), human.Plural(warnings[0].Len(), "line"), shorten(warnings[0].Message))
 		a.At = doc.RefTo(warnings[0].At(0))
 	}
 	if len(logs) == 1 {

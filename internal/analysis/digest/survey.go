@@ -82,8 +82,8 @@ type bin struct {
 
 // A cell is the first and last moments at which some line came in a short stretch of time.
 type cell struct {
-	first, last float64
-	line        int // at first; 0 where there is none
+	first, last    float64
+	line, lastLine int // at first and at last; 0 where there is none
 }
 
 // A tally is the lines of one pattern.
@@ -154,11 +154,11 @@ func (s *survey) add(line int, x float64, l level) {
 	if s.timed {
 		switch c := &s.cells[s.slot(x, timeCells)]; {
 		case c.line == 0:
-			*c = cell{x, x, line}
+			*c = cell{x, x, line, line}
 		case x < c.first:
 			c.first, c.line = x, line
 		case x > c.last:
-			c.last = x
+			c.last, c.lastLine = x, line
 		}
 	}
 	if p := s.patternOf(line); p >= 0 {

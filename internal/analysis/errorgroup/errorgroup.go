@@ -16,6 +16,7 @@ import (
 // The names under which readers keep a record's stack trace.
 const (
 	exceptionName  = "exception"
+	causeName      = "cause" // the innermost, where that is another
 	traceLinesName = "trace_lines"
 )
 
@@ -44,11 +45,10 @@ func Find(rows record.Rows, level string) []Group {
 	if rows.Len() == 0 {
 		return nil
 	}
-	exception := record.Col(exceptionName)
 	grouper := patterns.NewGrouper()
 	var text []byte
 	for r := range rows.All() {
-		text = append(text[:0], exception.Of(r).String()...)
+		text = append(text[:0], Cause(r)...)
 		if len(text) == 0 && !isAccessLine(r) {
 			text = append(text, messageOf(r)...)
 		}
@@ -58,7 +58,7 @@ func Find(rows record.Rows, level string) []Group {
 
 	codes, index := make([]int32, rows.Len()), map[key]int32{}
 	for i := range codes {
-		k := keyOf(rows.At(i), set.Of(i+1), exception)
+		k := keyOf(rows.At(i), set.Of(i+1))
 		if _, known := index[k]; !known && len(index) >= mostGroups {
 			k = key{pattern: k.pattern}
 		}
@@ -71,14 +71,14 @@ func Find(rows record.Rows, level string) []Group {
 	}
 	var groups []Group
 	for _, members := range rows.Split(codes, len(index)) {
-		groups = append(groups, describe(members, exception))
+		groups = append(groups, describe(members))
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Compare(b.Len(), a.Len()) })
 	return groups
 }
 
-func keyOf(r record.Row, pattern int, exception *record.Column) key {
-	kind, _, _ := strings.Cut(exception.Of(r).String(), ":")
+func keyOf(r record.Row, pattern int) key {
+	kind, _, _ := strings.Cut(Cause(r), ":")
 	if kind == "" && isAccessLine(r) {
 		return key{status: r.Or(record.HTTPStatus, 0), route: r.Text(record.Route)}
 	}
@@ -102,9 +102,9 @@ func messageOf(r record.Row) string {
 	return r.Table().LineText(r.Line())
 }
 
-func describe(members record.Rows, exception *record.Column) Group {
+func describe(members record.Rows) Group {
 	first := members.At(0)
-	g := Group{Rows: members, Message: strings.TrimSpace(messageOf(first)), Cause: exception.Of(first).String()}
+	g := Group{Rows: members, Message: strings.TrimSpace(messageOf(first)), Cause: Cause(first)}
 	if g.Cause == "" && isAccessLine(first) {
 		g.IsStatus = true
 		g.Message = "Status " + strconv.Itoa(int(first.Or(record.HTTPStatus, 0))) + " on " + first.Text(record.Route)
@@ -116,7 +116,7 @@ func describe(members record.Rows, exception *record.Column) Group {
 }
 
 // IsInferred reports whether the level of the group's first record comes from its words, and is not stated.
-func (g Group) IsInferred() bool { return g.At(0).Get("level_source").String() == "inferred" }
+func (g Group) IsInferred() bool { return g.At(0).Text(record.LevelSource) == record.Inferred }
 
 // LastLine returns the last line of a record's stack trace, or its own.
 func LastLine(r record.Row) int {
@@ -126,7 +126,7 @@ func LastLine(r record.Row) int {
 
 // CauseLine returns the line of a record's stack trace that states its innermost cause, or else its own line.
 func CauseLine(r record.Row) int {
-	cause, lineText := r.Get(exceptionName).String(), r.Table().LineText
+	cause, lineText := Cause(r), r.Table().LineText
 	for line := LastLine(r); cause != "" && lineText != nil && line > r.Line(); line-- {
 		if strings.Contains(lineText(line), cause) {
 			return line
@@ -136,4 +136,9 @@ func CauseLine(r record.Row) int {
 }
 
 // Cause returns the innermost exception of a record's stack trace, or "".
-func Cause(r record.Row) string { return r.Get(exceptionName).String() }
+func Cause(r record.Row) string {
+	if !r.Get(exceptionName).Present() {
+		return "" // a "cause" beside no exception is a field of the log's own
+	}
+	return cmp.Or(r.Get(causeName).String(), r.Get(exceptionName).String())
+}

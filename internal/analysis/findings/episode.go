@@ -107,7 +107,20 @@ func (log *faultLog) parts(e episode, f record.Fault) bool {
 	if f.Rank <= record.Symptom {
 		return work > lateWork || work > 0 && log.startsBetween(e.lastLine(), f.Line)
 	}
-	return work > 0 || e.isFatal() && log.startsBetween(e.lastLine(), f.Line)
+	return work > 0 || e.isFatal() && log.startsBetween(e.lastLine(), f.Line) || log.startOutlived(e, f.Line)
+}
+
+// startOutlived reports whether the start that printed some errors came to a further step after them, and before a line.
+// Another rank may come further although one has raised an exception, so then the start must have become ready.
+func (log *faultLog) startOutlived(e episode, before int) bool {
+	u := log.setupAt(e[0].Line)
+	if u == nil || e.isFatal() || u.StepLine <= e.lastLine() || u.StepLine >= before || u.Step != record.Ready && e.most().Place != "" {
+		return false
+	}
+	refusedSince := func(r record.Row) bool {
+		return r.Status() == record.Failed && r.Line() > e[0].Line && r.Line() < u.StepLine
+	}
+	return log.rows.OfKind(record.Request).Where(refusedSince).Len() == 0
 }
 
 func (e episode) lastLine() int { return e[len(e)-1].Line }
@@ -210,7 +223,7 @@ const (
 	died                          // while it served or ran
 	requestFailed                 // and the server stayed up
 	wentOn                        // the engine logged an error and did more work
-	recovered                     // it tried another way, which worked
+	recovered                     // it tried another way, or the start went on regardless
 	afterInterrupt                // it aborted while the user was stopping it
 )
 
@@ -222,7 +235,7 @@ func (log *faultLog) outcomeOf(e episode, root record.Fault) outcome {
 	switch {
 	case root.Cause == record.Crash && e.before(root.Line).lastOf(record.Interrupt) >= 0:
 		return afterInterrupt
-	case retry >= 0 && e[retry:].most().Rank < record.Consequence:
+	case retry >= 0 && e[retry:].most().Rank < record.Consequence, log.startOutlived(e, log.table.Lines+1):
 		return recovered
 	case stage == record.InStartUp && worksLater && !e.isFatal() && !log.hasServer():
 		return recovered

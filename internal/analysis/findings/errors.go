@@ -47,7 +47,7 @@ func init() {
 				example:  "“payment failed” was logged 12 times, caused by KeyError.",
 				thresholds: []string{
 					fmt.Sprintf("The %d commonest errors of a log are reported.", mostErrors),
-					"It is a warning where the line states no level, and the level was told from its words.",
+					"It is a warning where the line states no level, and the level was told from its words, unless it is commoner than a stated error.",
 				},
 				values: []doc.ValueName{doc.ValueCount},
 			},
@@ -64,14 +64,22 @@ func distinctErrors(s *source) []doc.Finding {
 	for _, g := range groups {
 		total += g.Len()
 	}
-	var failures []doc.Ref
-	for _, f := range failureFindings(s) {
-		failures = append(failures, f.At)
+	var failures []doc.Ref // the lines that other rules tell of
+	for _, f := range slices.Concat(failureFindings(s), failedStep(s)) {
+		for _, line := range append(f.Cited, f.At.Line) {
+			failures = append(failures, doc.Ref{Source: f.At.Source, Line: line})
+		}
 	}
 	var all []doc.Finding
-	for _, g := range groups[:min(len(groups), mostErrors)] {
+	groups, kinds := groups[:min(len(groups), mostErrors)], len(groups)
+	for i, g := range groups {
+		// A stated error is a problem, and so is any commoner one, which must not rank below it.
+		severity := doc.Warning
+		if slices.ContainsFunc(groups[i:], func(g errorgroup.Group) bool { return !g.IsInferred() }) {
+			severity = doc.Problem
+		}
 		if !slices.ContainsFunc(failures, liesIn(g.At(0))) {
-			all = append(all, s.reportErrors(g, total, len(groups)))
+			all = append(all, s.reportErrors(g, severity, total, kinds))
 		}
 	}
 	return all
@@ -84,11 +92,7 @@ func liesIn(r record.Row) func(doc.Ref) bool {
 	}
 }
 
-func (s *source) reportErrors(g errorgroup.Group, total, kinds int) doc.Finding {
-	severity := doc.Problem
-	if g.IsInferred() {
-		severity = doc.Warning
-	}
+func (s *source) reportErrors(g errorgroup.Group, severity doc.Severity, total, kinds int) doc.Finding {
 	example := g.At(0)
 	first, latest := g.Span()
 	f := s.report(doc.IDErrors, severity, example)

@@ -55,8 +55,3 @@ func slowPath(s *source) []doc.Finding {
 	}
 	return f.done()
 }
-
-// counted is reportAll under the name that power.go still uses.
-func (s *source) counted(id doc.FindingID, severity doc.Severity, rows record.Rows) *report {
-	return s.reportAll(id, severity, rows)
-}

@@ -111,6 +111,12 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 		id: doc.IDCrash, line: 7, says: "Ctrl-C",
 	},
 	{
+		name: "an error that the start outlived",
+		log: "[2026-01-02 03:04:05] Load weight begin. avail mem=20.00 GB\n[2026-01-02 03:04:06] org/egret does not appear to have a file named extra.json.\n" +
+			"[2026-01-02 03:04:09] Capture cuda graph begin. This can take up to several minutes. avail mem=7.40 GB",
+		id: doc.IDBadModelFile, line: 2, says: "but the work went on",
+	},
+	{
 		name: "a fall back", log: "ggml_cuda_init: failed to initialize CUDA: unknown error\n" + timings,
 		id: doc.IDGPUUnusable, line: 1, says: "runs on the CPU",
 	},

@@ -203,14 +203,15 @@ func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
 	if inTrace && exception >= 0 {
 		c = o.trace.context
 	}
-	c.learn(m.line, l.Number)
 	row, at := match(m.line, isError, c.clues)
 	if row == nil {
 		row = shellReport(m.body)
 	}
-	switch {
-	case row == nil && !opens, row != nil && row.rank == 0:
+	if row == nil && !opens || row != nil && row.rank == 0 {
 		return record.Fault{}, false
+	}
+	c.learn(m.line, l.Number)
+	switch {
 	case row != nil && handled && row.rank >= record.Consequence && !c.hinted:
 		return record.Fault{}, false
 	case row != nil && (quotesPrompt(m.line[:at.start]) || o.inReply && isSentence(m.line, at.start)):

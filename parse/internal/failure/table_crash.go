@@ -9,7 +9,8 @@ var harmless = []signature{
 		"operation scheduled before its operands", "switching to compatibility mode", "skipping import of", "ignore import error",
 		"error detected: ", "errors might be asynchronously reported", "to enable device-side assertions", "unable to register cu",
 		"ptrace: ", "exception ignored in", "consider passing CUDA_LAUNCH_BLOCKING", "Warning: ", "search for `cudaError",
-		"pip's dependency resolver", "prompt cache", "failed to load library", "failed to import from vllm._C", "unable to load cudart library", "context canceled",
+		"pip's dependency resolver", "prompt cache", "failed to load library", "falling back to", "failed to load generation config", "cannot use FA version",
+		"failed to import from vllm._C", "unable to load cudart library", "context canceled",
 		"failed to compile the tensor API", "use of undeclared identifier 'mpp'", "error retrieving safetensors", "failure during GPU discovery",
 	}},
 }

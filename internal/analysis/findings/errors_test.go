@@ -1,0 +1,48 @@
+package findings_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/findings"
+	"tokscope/internal/dev/logtest"
+	"tokscope/internal/model/doc"
+)
+
+func TestErrorsOfAnOrdinaryLog(t *testing.T) {
+	const (
+		fine   = "2026-01-02 03:00:00 INFO fine\n"
+		failed = "2026-01-02 03:00:01 ERROR job %d failed\nTraceback (most recent call last):\n  File \"a.py\", line 1, in f\n%s\n"
+		access = "192.0.2.1 - - [02/Jan/2026:03:00:00 +0000] \"GET /users/%d HTTP/1.1\" %d 9\n"
+	)
+	for name, c := range map[string]struct{ log, want string }{
+		"told apart by cause": {
+			fine + fmt.Sprintf(failed, 1, "OSError: full") + fmt.Sprintf(failed, 2, "KeyError: 'a'") + fmt.Sprintf(failed, 3, "KeyError: 'a'"),
+			"errors problem 6: “job 2 failed” was logged twice, caused by KeyError\nerrors problem 2: “job 1 failed” was logged once, caused by OSError",
+		},
+		"by status and route": {
+			fmt.Sprintf(access+access+access+access, 1, 200, 2, 503, 3, 503, 4, 404), "errors problem 2: Status 503 on /users/:id was returned twice",
+		},
+		"inferred": {
+			strings.Repeat("Jan  2 03:00:00 h cron[1]: ran\n", 3) + "Jan  2 03:00:01 h kernel: app[7]: segfault at 0\n",
+			"errors warning 4: “app[7]: segfault at 0” was logged once",
+		},
+		"a CI job": {
+			"2026-01-02T03:00:00Z ##[group]Run make\n2026-01-02T03:00:01Z cc a.c\n2026-01-02T03:00:02Z a.c:1:2: expected a type\n2026-01-02T03:00:03Z ##[error]Process completed with exit code 2.\n",
+			"failed-step problem 3: The step “make” failed: “a.c:1:2: expected a type”",
+		},
+		"none": {fine + fine + "2026-01-02 03:00:02 INFO done with 0 errors\n", ""},
+	} {
+		var got []string
+		for _, f := range findings.Judge(dataset.Of(logtest.Rows(t, c.log))) {
+			if f.Severity != doc.Note {
+				got = append(got, fmt.Sprintf("%s %s %d: %s", f.ID, f.Severity, f.At.Line, f.Title))
+			}
+		}
+		if strings.Join(got, "\n") != c.want {
+			t.Errorf("%s: got\n%s", name, strings.Join(got, "\n"))
+		}
+	}
+}
