@@ -55,11 +55,18 @@ var arrivals = map[string]func(string) string{
 	"Kubernetes": prefixed("[pod/llm-0/main] 2026-03-02T09:00:00.123456789Z "),
 	"CI job":     prefixed("bench\tRun it\t2026-03-02T09:00:00.1234567Z "),
 	"stacked":    prefixed("> llm  | 2026-03-02T09:00:00.123456789Z stderr F "),
-	"quote":      prefixed("> "),
-	"indented":   prefixed("    "),
-	"backticks":  func(log string) string { return "`" + strings.TrimRight(log, "\r\n") + "`\n" },
-	"CRLF":       eachLine(func(line string) string { return line + "\r" }),
-	"colours":    eachLine(func(line string) string { return "\x1b[?25l⠋ \x1b[2K\x1b[1G\x1b[36m" + line + "\x1b[0m" }),
+	"grep -Hn": func(log string) string {
+		n := 0
+		return eachLine(func(line string) string { n++; return fmt.Sprintf("logs/run-2.log:%d:%s", n, line) })(log)
+	},
+	"a wrapper's tag":    prefixed("[worker-0] "),
+	"a wrapper's logger": prefixed("2026-03-02 09:00:00,120 - launcher - INFO - "),
+	"srun's task":        prefixed("0: "),
+	"quote":              prefixed("> "),
+	"indented":           prefixed("    "),
+	"backticks":          func(log string) string { return "`" + strings.TrimRight(log, "\r\n") + "`\n" },
+	"CRLF":               eachLine(func(line string) string { return line + "\r" }),
+	"colours":            eachLine(func(line string) string { return "\x1b[?25l⠋ \x1b[2K\x1b[1G\x1b[36m" + line + "\x1b[0m" }),
 	"Docker": eachLine(func(line string) string {
 		quoted, _ := json.Marshal(line + "\n")
 		return `{"log":` + string(quoted) + `,"stream":"stderr","time":"2026-03-02T09:00:00.1Z"}`

@@ -8,6 +8,7 @@ package parse
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -76,26 +77,50 @@ func Read(ctx context.Context, name string, r io.Reader, opts Options) (*Log, er
 }
 
 // A Writer reads a log of plain text as it is written. It is not safe for concurrent use.
-type Writer struct{ stream *ingest.Stream }
+type Writer struct {
+	stream  *ingest.Stream // nil once it is closed
+	written []byte
+}
+
+// ErrClosed is the error of a Writer that is used after Close.
+var ErrClosed = errors.New("the log has been closed")
 
 // NewWriter starts a log, with name as its records' source. It fails if the options are wrong.
 func NewWriter(name string, opts Options) (*Writer, error) {
-	stream, err := ingest.NewStream(name, &text.MemorySpool{}, opts.ingest())
+	stream, err := ingest.NewStream(name, nil, opts.ingest())
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{stream}, nil
+	return &Writer{stream: stream}, nil
 }
 
 // Write appends bytes, which may end anywhere.
-func (w *Writer) Write(p []byte) (int, error) { return w.stream.Write(p) }
+func (w *Writer) Write(p []byte) (int, error) {
+	if w.stream == nil {
+		return 0, ErrClosed
+	}
+	w.written = append(w.written, p...)
+	return len(p), nil
+}
 
 // Snapshot returns the log up to its last whole line. A request that is still open is in it with the
 // status "unfinished", and may end in a later snapshot. Later writes do not change the snapshot.
-func (w *Writer) Snapshot(ctx context.Context) (*Log, error) { return logOf(w.stream.Snapshot(ctx)) }
+func (w *Writer) Snapshot(ctx context.Context) (*Log, error) {
+	if w.stream == nil {
+		return nil, ErrClosed
+	}
+	return logOf(w.stream.Snapshot(ctx, bytes.NewReader(w.written)))
+}
 
 // Close ends the log and returns all of it, as [Read] would.
-func (w *Writer) Close(ctx context.Context) (*Log, error) { return logOf(w.stream.Close(ctx)) }
+func (w *Writer) Close(ctx context.Context) (*Log, error) {
+	stream := w.stream
+	if stream == nil {
+		return nil, ErrClosed
+	}
+	w.stream = nil
+	return logOf(stream.Close(ctx, bytes.NewReader(w.written)))
+}
 
 func logOf(read ingest.Log, err error) (*Log, error) {
 	if err != nil {

@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
+	"tokscope/parse"
 	"tokscope/parse/ingest"
 )
 
@@ -29,24 +33,20 @@ func requireSame(t *testing.T, when string, got, want *record.Table) {
 func pushInPieces(t *testing.T, log string, pieces int, opts ingest.Options) {
 	t.Helper()
 	ctx, random := context.Background(), rand.New(rand.NewPCG(uint64(len(log)), 1))
-	stream, err := ingest.NewStream("test.log", &text.MemorySpool{}, opts)
+	stream, err := ingest.NewStream("test.log", nil, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
 	snapshots := map[string]*record.Table{}
 	for written := 0; written < len(log); {
-		piece := log[written:min(len(log), written+1+random.IntN(1+2*len(log)/pieces))]
-		written += len(piece)
-		if _, err := stream.Write([]byte(piece)); err != nil {
-			t.Fatal(err)
-		}
-		soFar, err := stream.Snapshot(ctx)
+		written = min(len(log), written+1+random.IntN(1+2*len(log)/pieces))
+		soFar, err := stream.Snapshot(ctx, strings.NewReader(log[:written]))
 		if err != nil {
 			t.Fatal(err)
 		}
 		snapshots[log[:strings.LastIndexByte(log[:written], '\n')+1]] = soFar.Table
 	}
-	whole, err := stream.Close(ctx)
+	whole, err := stream.Close(ctx, strings.NewReader(log))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,23 +85,42 @@ func TestASnapshotDoesNotEndAnOpenRequest(t *testing.T) {
 		"prompt eval time =     100.00 ms /    30 tokens (    3.33 ms per token,   300.00 tokens per second)\n" +
 		"       eval time =    1000.00 ms /    40 tokens (   25.00 ms per token,    40.00 tokens per second)\n" +
 		"      total time =    1100.00 ms /    70 tokens\n"
-	stream, err := ingest.NewStream("test.log", &text.MemorySpool{}, ingest.Options{ChunkSize: 1, HeadSize: 1})
+	stream, err := ingest.NewStream("test.log", nil, ingest.Options{ChunkSize: 1, HeadSize: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
+	written := ""
 	for _, step := range []struct {
 		text string
 		want record.Status
 	}{{begun + strings.Repeat("\n", 2*text.Lookahead), record.Unfinished}, {ended, record.OK}} {
-		if _, err := stream.Write([]byte(step.text)); err != nil {
-			t.Fatal(err)
-		}
-		soFar, err := stream.Snapshot(context.Background())
+		written += step.text
+		soFar, err := stream.Snapshot(context.Background(), strings.NewReader(written))
 		if err != nil {
 			t.Fatal(err)
 		}
 		if requests := record.All(soFar.Table).OfKind(record.Request); requests.Len() != 1 || requests.At(0).Status() != step.want {
 			t.Errorf("want one request that is %s, got %s", step.want, logtest.JSONL(requests))
 		}
+	}
+}
+
+func TestAWriterDecodesPiecesOfUTF16(t *testing.T) {
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte("run=1 decode_tps=41.5\r\nrun=2 decode_tps=39.8\r\n"))
+	w, openErr := parse.NewWriter("test.log", parse.Options{})
+	if err != nil || openErr != nil {
+		t.Fatal(err, openErr)
+	}
+	var counts []int
+	for piece := range slices.Chunk(wide, 1) {
+		_, err := w.Write(piece)
+		soFar, snapshotErr := w.Snapshot(context.Background())
+		if err != nil || snapshotErr != nil {
+			t.Fatal(err, snapshotErr)
+		}
+		counts = append(counts, len(slices.Collect(soFar.Records())))
+	}
+	if got := slices.Compact(counts); !slices.Equal(got, []int{0, 1, 2}) {
+		t.Errorf("the snapshots had %v records", got)
 	}
 }

@@ -12,6 +12,9 @@ import (
 // maxInstances is how many instances of one source get readers of their own. Further ones share a set.
 const maxInstances = 256
 
+// engineMarks is the bits of Line.Marks that stand for engines' formats.
+const engineMarks = figureMark - 1
+
 // A dispatcher gives each line of one source to the readers of the instance that printed it.
 type dispatcher struct {
 	builder  *record.Builder
@@ -22,10 +25,11 @@ type dispatcher struct {
 	byName    map[string]*instance
 	last      *instance
 
-	marks     uint64 // of the engines that are awake
-	marksRead uint64 // of the lines read so far
-	headings  headings
-	unknown   int
+	marks       uint64 // of the engines that are awake
+	marksRead   uint64 // of the lines read so far
+	headings    headings
+	unknown     int
+	timingLines record.LineSet
 }
 
 func newDispatcher(source string, opts Options) *dispatcher {
@@ -66,7 +70,7 @@ func (d *dispatcher) head(lines []text.Line) {
 }
 
 func (d *dispatcher) wake(marks uint64) {
-	if marks&^d.marks&^format.FaultMark == 0 {
+	if marks&^d.marks&engineMarks == 0 {
 		return
 	}
 	d.marks |= marks
@@ -98,10 +102,13 @@ func (d *dispatcher) instanceOf(l *text.Line) *instance {
 func (d *dispatcher) line(l *text.Line) {
 	b := d.builder
 	b.At = l.Number
-	if fresh := l.Marks &^ d.marksRead &^ format.FaultMark; fresh != 0 {
+	if fresh := l.Marks &^ d.marksRead & engineMarks; fresh != 0 {
 		d.marksRead |= fresh
 		b.Use(l.Number)
 		d.wake(fresh)
+	}
+	if hasFigurePhrase(l) {
+		d.timingLines.Add(l.Number)
 	}
 	if l.Undecoded {
 		b.Problem(l.Number, "Characters that are not UTF-8, as in a file saved in a Windows code page, were replaced by \uFFFD. Save it as UTF-8 to keep them.")
@@ -160,6 +167,9 @@ func (d *dispatcher) finish() *record.Table {
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b record.Fault) int { return cmp.Compare(a.Line, b.Line) })
+	if d.only == "" {
+		reportUnread(b, d.timingLines)
+	}
 	t := b.Finish()
 	t.Unknown, t.Faults, t.Formats = d.unknown, faults, rankClaims(t, slots)
 	return t

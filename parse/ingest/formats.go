@@ -3,6 +3,7 @@ package ingest
 import (
 	"slices"
 
+	"tokscope/parse/internal/exports"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/jsondoc"
 	"tokscope/parse/internal/keyvalue"
@@ -20,7 +21,7 @@ import (
 
 // Lines are offered to the formats in this order.
 var (
-	engineFormats   = slices.Concat(ollama.Formats, llamacpp.Formats, serving.Formats, prometheus.Formats, mlx.Formats, loadtest.Formats, sensors.Formats)
+	engineFormats   = slices.Concat(ollama.Formats, llamacpp.Formats, serving.Formats, prometheus.Formats, mlx.Formats, loadtest.Formats, sensors.Formats, exports.Formats)
 	generalFormats  = slices.Concat(jsondoc.Formats, tabular.Formats, keyvalue.Formats, labels.Formats)
 	fallbackFormats = plaintext.Formats
 )

@@ -135,9 +135,13 @@ func (in *instance) offerGeneral(s *slot, l *text.Line) bool {
 	return s.offer(l)
 }
 
-// claimPlain reports whether a reader of last resort takes l.
+// claimPlain reports whether a reader of last resort takes l. Such a line may be the wrapper's own, so it keeps that prefix.
 func (in *instance) claimPlain(l *text.Line) bool {
-	return slices.ContainsFunc(in.fallback, func(s *slot) bool { return s.offer(l) })
+	peeled := l.Text
+	l.Text = l.Full[len(l.Full)-len(peeled)-int(l.Wrapper):]
+	claimed := slices.ContainsFunc(in.fallback, func(s *slot) bool { return s.offer(l) })
+	l.Text = peeled
+	return claimed
 }
 
 func (s *slot) offer(l *text.Line) bool {
@@ -186,20 +190,6 @@ func (in *instance) OfferHeader(h format.Header) format.RowReader {
 				return &engineRows{in, s, rows}
 			}
 		}
-		if r, ok := s.reader.(format.TableReader); ok {
-			if rows := r.Table(h); rows != nil {
-				in.takeOver(s, h.Line, h.Line+1)
-				return &engineRows{in, s, rows}
-			}
-		}
-	}
-	return nil
-}
-
-// OfferTable implements format.Engines.
-func (in *instance) OfferTable(h format.Header) format.RowFunc {
-	if rows := in.OfferHeader(h); rows != nil {
-		return rows.Row
 	}
 	return nil
 }

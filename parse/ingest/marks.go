@@ -34,6 +34,7 @@ var signatures = sync.OnceValue(func() *markFinder {
 	for i, f := range engineFormats {
 		m.add(f.Marks, 1<<i)
 	}
+	m.add(figurePhrases, figureMark)
 	m.add(failure.Marks(), format.FaultMark)
 	return m
 })

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryMarkIsFoundAtEveryOffset(t *testing.T) {
-	if len(engineFormats) > 63 {
+	if len(engineFormats) > 62 {
 		t.Fatal("Line.Marks has no bit for each engine format")
 	}
 	for i, f := range engineFormats {

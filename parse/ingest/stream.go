@@ -1,118 +1,50 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io"
-
-	"golang.org/x/text/transform"
 
 	"tokscope/internal/input/text"
 )
 
-// A Stream reads a source whose bytes are pushed to it. Every snapshot, and the log that Close
-// returns, is what Read makes of the same lines. It is not safe for concurrent use.
+// A Stream reads a source that grows. Every snapshot, and the log that Close returns, is what Read
+// makes of the same lines. Each call is given all the bytes so far. It is not safe for concurrent use.
 type Stream struct {
 	reader  reader
-	decoder *transform.Writer
-	lines   *wholeLines
+	growing *text.Growing
 }
 
-var errClosed = errors.New("the log has been closed")
-
-// NewStream starts the named source. Its text is kept in spool.
-func NewStream(name string, spool text.Spool, opts Options) (*Stream, error) {
+// NewStream starts the named source. spool, which may be nil, gives room for text that must be decoded.
+func NewStream(name string, spool func() (text.Spool, error), opts Options) (*Stream, error) {
 	r, err := newReader(name, opts)
 	if err != nil {
 		return nil, err
 	}
-	lines := &wholeLines{spool: spool}
-	return &Stream{r, transform.NewWriter(lines, text.Decoder()), lines}, nil
+	return &Stream{r, text.NewGrowing(spool)}, nil
 }
-
-// Write appends bytes, which may end anywhere. They are read by the next Snapshot or Close.
-func (s *Stream) Write(p []byte) (int, error) {
-	if s.decoder == nil {
-		return 0, errClosed
-	}
-	return s.decoder.Write(p)
-}
-
-// NewFile says that the next bytes begin another file, as after a rotation. It ends a half-written line.
-func (s *Stream) NewFile() error {
-	if s.decoder == nil {
-		return errClosed
-	}
-	err := s.decoder.Close()
-	s.decoder = transform.NewWriter(s.lines, text.Decoder())
-	if err == nil && len(s.lines.unended) > 0 {
-		_, err = io.WriteString(s.lines, "\n")
-	}
-	return err
-}
-
-// Size returns the bytes of text that a snapshot would cover.
-func (s *Stream) Size() int64 { return s.lines.size }
 
 // Snapshot returns the log up to its last whole line. Requests that are open there are in it as
 // unfinished, and stay open in s. It reads again only the last few hundred kilobytes.
-func (s *Stream) Snapshot(ctx context.Context) (Log, error) {
-	if s.decoder == nil {
-		return Log{}, errClosed
-	}
-	blob, err := s.lines.spool.Blob()
+func (s *Stream) Snapshot(ctx context.Context, soFar text.Blob) (Log, error) {
+	lines, err := s.growing.WholeLines(soFar)
 	if err != nil {
 		return Log{}, err
 	}
-	if err := s.reader.advance(ctx, blob); err != nil {
+	if err := s.reader.advance(ctx, lines); err != nil {
 		return Log{}, err
 	}
-	return s.reader.fork().finish(ctx, blob)
-}
-
-// Close ends the source, and returns the whole log.
-func (s *Stream) Close(ctx context.Context) (Log, error) {
-	if s.decoder == nil {
-		return Log{}, errClosed
-	}
-	err := s.decoder.Close()
-	s.decoder = nil
-	if err := errors.Join(err, s.lines.flush()); err != nil {
-		return Log{}, err
-	}
-	blob, err := s.lines.spool.Blob()
+	log, err := s.reader.fork().finish(ctx, lines)
 	if err != nil {
 		return Log{}, err
 	}
-	return s.reader.finish(ctx, blob)
+	log.Table.Growing = true
+	return log, nil
 }
 
-// wholeLines passes text on to a spool, and holds back a line until it ends.
-type wholeLines struct {
-	spool   text.Spool
-	size    int64 // passed on
-	unended []byte
-}
-
-func (w *wholeLines) Write(p []byte) (int, error) {
-	end := bytes.LastIndexByte(p, '\n') + 1
-	if len(w.unended)+len(p)-end > text.MaxLine {
-		end = len(p)
+// Close returns the whole log. The stream must not be used afterwards.
+func (s *Stream) Close(ctx context.Context, whole text.Blob) (Log, error) {
+	all, err := s.growing.All(whole)
+	if err != nil {
+		return Log{}, err
 	}
-	if end > 0 {
-		w.unended = append(w.unended, p[:end]...)
-		if err := w.flush(); err != nil {
-			return 0, err
-		}
-	}
-	w.unended = append(w.unended, p[end:]...)
-	return len(p), nil
-}
-
-func (w *wholeLines) flush() error {
-	n, err := w.spool.Write(w.unended)
-	w.size += int64(n)
-	w.unended = w.unended[:0]
-	return err
+	return s.reader.finish(ctx, all)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"tokscope/internal/model/clock"
+	"tokscope/internal/model/scan"
 )
 
 // A batch is a chunk of a source that ends at a line's end, and the lines in it.
@@ -25,14 +25,6 @@ type batch struct {
 	end      position // of the batch that follows
 }
 
-// A splitter holds what was learnt from the start of a source.
-type splitter struct {
-	prefixes
-	jobs     bool // lines begin with a CI job and step
-	indented bool // the log is a block of indented code
-	mark     func(*Line)
-}
-
 func (s *splitter) split(b *batch) {
 	b.lines, b.cleaned, b.count = b.lines[:0], b.cleaned[:0], 0
 	if b.piece != Whole {
@@ -42,27 +34,58 @@ func (s *splitter) split(b *batch) {
 		}
 		return
 	}
-	for rest := b.raw; len(rest) > 0; b.count++ {
-		end, dirty := lineEnd(rest)
-		line, stamp := b.clean(rest[:end], dirty)
-		undecoded := dirty && !utf8.Valid(rest[:end])
-		unended := end == len(rest)
-		rest = rest[min(end+1, len(rest)):]
-		for dirty = dirty || stamp.Form != clock.None; dirty; {
+	for rest := b.raw; len(rest) > 0; {
+		var raw rawLine
+		raw, rest = s.cut(b, rest)
+		line := raw.text
+		for redrawn := raw.dirty; redrawn; {
 			var part []byte
-			if part, line, dirty = bytes.Cut(line, []byte("\r")); !dirty {
+			part, line, redrawn = bytes.Cut(line, []byte("\r"))
+			if !redrawn {
 				line = part
 			} else if part = trimEnd(part); len(part) > 0 {
-				s.add(b, part, stamp).Redrawn = true
+				s.add(b, part, raw.count).Redrawn = true
 			}
 		}
-		l := s.add(b, line, stamp)
-		l.Unended, l.Undecoded = unended, undecoded
+		l := s.add(b, line, raw.count)
+		l.Unended, l.Undecoded = len(rest) == 0 && b.raw[len(b.raw)-1] != '\n', raw.undecoded
+		b.count += raw.count
 	}
 }
 
-func (s *splitter) add(b *batch, full []byte, stamp clock.Stamp) *Line {
-	b.lines = append(b.lines, Line{Number: b.count, Full: full, Time: stamp})
+// A rawLine is a line as Line.Full has it, but for its inner carriage returns.
+type rawLine struct {
+	text      []byte
+	count     int  // of the source's lines that it was joined from
+	dirty     bool // it had to be rewritten
+	undecoded bool
+}
+
+// cut returns the first line of raw, and what follows it.
+func (s *splitter) cut(b *batch, raw []byte) (line rawLine, rest []byte) {
+	end, dirty := lineEnd(raw)
+	line, rest = rawLine{text: raw[:end], count: 1, dirty: dirty}, raw[min(end+1, len(raw)):]
+	if s.wrap != nil || len(rest) > 0 && rest[0] == JoinedMark[0] {
+		line.text, rest, line.count = s.rejoin(raw)
+		line.dirty = dirty || line.count > 1
+	}
+	line.undecoded = line.dirty && !utf8.Valid(line.text)
+	if scan.HasPrefix(line.text, dockerStart) {
+		if inner, ok := unwrapDocker(line.text); ok {
+			line.text, line.dirty = inner, true
+		}
+	}
+	if line.dirty {
+		start := len(b.cleaned)
+		b.cleaned = appendClean(b.cleaned, line.text)
+		line.text = b.cleaned[start:]
+	}
+	line.text = trimEnd(line.text)
+	return line, rest
+}
+
+func (s *splitter) add(b *batch, full []byte, count int) *Line {
+	b.lines = append(b.lines, Line{Number: b.count, Last: b.count + count - 1, Full: full})
 	l := &b.lines[len(b.lines)-1]
 	if s.jobs {
 		l.Full = full[jobPrefixLen(full):]
@@ -77,34 +100,16 @@ func (s *splitter) add(b *batch, full []byte, stamp clock.Stamp) *Line {
 	return l
 }
 
-// clean returns a raw line as Line.Full has it, but for its inner carriage returns.
-func (b *batch) clean(raw []byte, dirty bool) ([]byte, clock.Stamp) {
-	var stamp clock.Stamp
-	if len(raw) > len(dockerStart) && raw[0] == '{' && string(raw[:len(dockerStart)]) == dockerStart {
-		if inner, at, ok := unwrapDocker(raw); ok {
-			raw, stamp, dirty = inner, at, true
-		}
-	}
-	if dirty {
-		start := len(b.cleaned)
-		b.cleaned = appendClean(b.cleaned, raw)
-		raw = b.cleaned[start:]
-	}
-	return trimEnd(raw), stamp
-}
-
 const dockerStart = `{"log":`
 
-// unwrapDocker opens a line of Docker's json-file log.
-func unwrapDocker(raw []byte) ([]byte, clock.Stamp, bool) {
+// unwrapDocker returns a line of Docker's json-file log as `docker logs --timestamps` prints it.
+func unwrapDocker(raw []byte) ([]byte, bool) {
 	var entry struct {
 		Log, Stream string
 		Time        time.Time
 	}
 	if json.Unmarshal(raw, &entry) != nil || entry.Stream == "" || entry.Time.IsZero() {
-		return nil, clock.Stamp{}, false
+		return nil, false
 	}
-	_, offset := entry.Time.Zone()
-	stamp := clock.Stamp{Seconds: float64(entry.Time.UnixMicro()) / 1e6, Form: clock.Dated, Zoned: true, Zone: int16(offset / 60)}
-	return []byte(entry.Log), stamp, true
+	return append(entry.Time.AppendFormat(nil, time.RFC3339Nano+" "), entry.Log...), true
 }

@@ -10,12 +10,13 @@ import (
 
 // A chunker cuts a blob into batches.
 type chunker struct {
-	blob    Blob
-	growing bool // more may be appended, so the chunk that reaches the end is left for later
-	offset  int64
-	size    int
-	maxLine int
-	inLong  bool // within a line over maxLine
+	blob     Blob
+	splitter *splitter
+	growing  bool // more may be appended, so the chunk that reaches the end is left for later
+	offset   int64
+	size     int
+	maxLine  int
+	inLong   bool // within a line over maxLine
 }
 
 // next fills b, and reports whether there was anything left.
@@ -57,14 +58,19 @@ func (c *chunker) fill(b *batch) error {
 		if atEnd {
 			return nil
 		}
+		if end := c.splitter.lastBreak(b.raw); end > 0 {
+			b.raw = b.raw[:end]
+			return nil
+		}
+		if len(b.raw) <= c.maxLine {
+			continue
+		}
 		if end := bytes.LastIndexByte(b.raw, '\n'); end >= 0 {
 			b.raw = b.raw[:end+1]
-			return nil
-		}
-		if len(b.raw) > c.maxLine {
+		} else {
 			b.piece, c.inLong = First, true
-			return nil
 		}
+		return nil
 	}
 }
 

@@ -26,6 +26,8 @@ type Line struct {
 	// is a Line of its own with the same number, and all but the last are Redrawn.
 	Number  int
 	Redrawn bool
+	// Last is the number of the last line that a wrapped line was joined from, and else Number. Those after the first are not visited.
+	Last int
 	// Previous is for the dispatcher to set, on the line being read: the Number of the line that its instance
 	// printed before it, or 0. Where instances alternate or lines were wrapped, that is not Number-1.
 	Previous int
@@ -37,12 +39,16 @@ type Line struct {
 	Text []byte
 	// Full is the line with its prefixes. Text is its end.
 	Full []byte
+	// Wrapper is the length of a wrapper's prefix that stands just before Text, and may hold a level.
+	Wrapper int32
 	// Stream names the service, pod or process that a prefix gave.
 	Stream []byte
 	// Instance names the pod, container or host that a prefix gave. A line that only continues the last has that one's.
 	Instance []byte
 	// Time is the outermost timestamp that a prefix gave, since that clock is on every line.
 	Time clock.Stamp
+	// InnerTime is the innermost one, which is the program's own where a journal or a container adds another.
+	InnerTime clock.Stamp
 	// Piece says that this is a raw part of a line over MaxLine.
 	Piece Piece
 	// Marks is for Options.Mark to set.
@@ -94,4 +100,21 @@ func (l *Line) Next() *Line {
 		next = next.next
 	}
 	return nil
+}
+
+// AppendEnd appends what must follow l's text for it to be read back as l, and for the next line to keep its number.
+func (l *Line) AppendEnd(b []byte) []byte {
+	switch {
+	case l.Redrawn:
+		return append(b, '\r')
+	case l.Piece == First, l.Piece == Middle:
+		return b
+	}
+	for range l.Last - l.Number {
+		b = append(b, "\n"+JoinedMark...)
+	}
+	if l.Unended {
+		return b
+	}
+	return append(b, '\n')
 }

@@ -25,8 +25,8 @@ func unticked(b []byte) (start, end int) {
 	return start, end
 }
 
-// WithoutClosingTicks returns a line of Source.Line so that it ends as its Line.Text did.
-func WithoutClosingTicks(line string) string {
+// withoutClosingTicks returns a line of Source.Line so that it ends as its Line.Text did.
+func withoutClosingTicks(line string) string {
 	if len(line) == 0 || line[len(line)-1] != '`' {
 		return line
 	}

@@ -96,6 +96,7 @@ func (p *pipeline) number(b *batch) {
 	for i := range b.lines {
 		l := &b.lines[i]
 		l.Number += p.numbered.lines + 1
+		l.Last += p.numbered.lines + 1
 		if i > 0 {
 			b.lines[i-1].next = l
 		}

@@ -8,7 +8,10 @@ import (
 
 // prefixes is what the start of a source tells about its outer prefixes.
 type prefixes struct {
+	banner   bool // PowerShell's is among the lines
+	grep     grepStyle
 	services services
+	wrapper  string // the shape of a wrapper's prefix, or ""
 	// timeCells says that lines begin with the timestamp of a CSV row, in which ",250" is the next cell.
 	timeCells bool
 }
@@ -21,6 +24,13 @@ func (p prefixes) peel(l *Line) {
 			b, l.Full = b[:end], b[:end]
 		}
 	}
+	if p.banner {
+		b = peelBanner(b)
+	}
+	if p.grep.named || p.grep.numbered {
+		b = p.grep.peel(l, b)
+	}
+	unwrapped := 0 // the length of the line with a wrapper's prefix
 	for len(b) > 0 {
 		if p.timeCells && commaAfterTime(b) > 0 {
 			break
@@ -33,19 +43,25 @@ func (p prefixes) peel(l *Line) {
 				p.services = nil // a second one is a table's first column
 			}
 		}
+		if n == 0 && p.wrapper != "" {
+			n = wrapperLen(p.wrapper, b)
+			unwrapped, p.wrapper = len(b), ""
+		}
 		if n == 0 {
 			break
 		}
 		b = b[n:]
 	}
+	l.Wrapper = int32(max(unwrapped-len(b), 0))
 	if isFence(b) {
 		b = b[len(b):]
 	}
 	l.Text = b
 }
 
-// setTime keeps the outermost timestamp.
+// setTime notes the next timestamp from the left.
 func (l *Line) setTime(s clock.Stamp) {
+	l.InnerTime = s
 	if l.Time.Form == clock.None {
 		l.Time = s
 	}

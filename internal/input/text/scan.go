@@ -1,7 +1,6 @@
 package text
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -25,6 +24,9 @@ type Options struct {
 	Head func([]Line)
 	// Mark may set Line.Marks. It is called from several goroutines.
 	Mark func(*Line)
+	// Figures, if set, counts the figures that are read when a scanner goes through a sample.
+	// It settles whether lines were wrapped, and whether a prefix is a wrapper's.
+	Figures func(s *Scanner, sample Blob) int
 	// NewPreparer, if set, is used where there are several cores.
 	NewPreparer func() Preparer
 	// Progress is told how many bytes are done, after each chunk.
@@ -69,7 +71,7 @@ func (s Scanner) Finish(ctx context.Context, blob Blob, opts Options, visit func
 
 // Scan calls visit for each line in order. Chunks are split and cleaned on all cores.
 func (s *Source) Scan(ctx context.Context, opts Options, visit func(*Line)) error {
-	scanned, err := Scanner{}.Finish(ctx, s.blob, opts, visit)
+	scanned, err := Scanner{splitter: s.splitter.marking(opts.Mark)}.Finish(ctx, s.blob, opts, visit)
 	if err == nil && s.index == nil {
 		*s = *scanned
 	}
@@ -85,7 +87,7 @@ func (s *Scanner) scan(ctx context.Context, blob Blob, growing bool, opts Option
 	}
 	p := pipeline{
 		chunker: chunker{
-			blob: blob, growing: growing, offset: s.at.offset, inLong: s.at.inLong,
+			blob: blob, splitter: s.splitter, growing: growing, offset: s.at.offset, inLong: s.at.inLong,
 			size: cmp.Or(opts.ChunkSize, defaultChunk), maxLine: cmp.Or(opts.maxLine, MaxLine),
 		},
 		splitter: s.splitter,
@@ -114,30 +116,4 @@ func (s *Scanner) scan(ctx context.Context, blob Blob, growing bool, opts Option
 		}
 		p.spare = append(p.spare, b)
 	}
-}
-
-// learn reads the start of the source, for the prefixes that one line cannot give away.
-func learn(blob Blob, opts Options) (*splitter, error) {
-	size := cmp.Or(opts.HeadSize, headSize)
-	raw, err := readMore(blob, 0, nil, size)
-	if err != nil {
-		return nil, err
-	}
-	if end := bytes.LastIndexByte(raw, '\n'); end > 0 && len(raw) == size {
-		raw = raw[:end]
-	}
-	sp, head := &splitter{}, &batch{raw: raw}
-	sp.split(head)
-	sp.jobs = slices.ContainsFunc(head.lines, func(l Line) bool { return jobPrefixLen(l.Full) > 0 })
-	sp.indented = isIndented(head.lines)
-	if sp.jobs || sp.indented {
-		sp.split(head)
-	}
-	sp.prefixes = prefixes{services: learnServices(head.lines), timeCells: hasTimeCells(head.lines)}
-	sp.mark = opts.Mark
-	if opts.Head != nil {
-		sp.split(head)
-		opts.Head(head.lines)
-	}
-	return sp, nil
 }

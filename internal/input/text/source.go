@@ -1,7 +1,6 @@
 package text
 
 import (
-	"bytes"
 	"io"
 	"sort"
 	"strings"
@@ -45,14 +44,18 @@ func (s *Source) In(blob Blob) *Source {
 // Tail returns a text that ends as the Line.Text of line n did, or "" if the source can no longer be read.
 func (s *Source) Tail(n int) string {
 	line, _ := s.Line(n) // the Log tab says why
-	return WithoutClosingTicks(line)
+	return withoutClosingTicks(line)
 }
+
+// Doubt returns a sentence for the user if the source's lines may not have been split rightly, or "".
+func (s *Source) Doubt() string { return s.splitter.doubt }
 
 // Len returns the number of lines.
 func (s *Source) Len() int { return s.lines }
 
 // Line returns line n, counted from 1, cleaned as Line.Full is but with a space where it was
-// redrawn. A line over MaxLine is cut. Lines near the last one asked for cost no reading.
+// redrawn. The later parts of a wrapped line are JoinedMark, and a line over MaxLine is cut.
+// Lines near the last one asked for cost no reading.
 func (s *Source) Line(n int) (string, error) {
 	if n < 1 || n > s.lines {
 		return "", nil
@@ -82,14 +85,12 @@ func (s *Source) load(k int) error {
 	s.cached, s.cachedLines = k+1, s.cachedLines[:0]
 	var b batch
 	for len(raw) > 0 {
-		n, dirty := lineEnd(raw)
-		line, _ := b.clean(raw[:n], dirty)
-		if dirty && bytes.IndexByte(line, '\r') >= 0 {
-			s.cachedLines = append(s.cachedLines, strings.ReplaceAll(string(line), "\r", " "))
-		} else {
-			s.cachedLines = append(s.cachedLines, string(line))
+		var line rawLine
+		line, raw = s.splitter.cut(&b, raw)
+		s.cachedLines = append(s.cachedLines, strings.ReplaceAll(string(line.text), "\r", " "))
+		for range line.count - 1 {
+			s.cachedLines = append(s.cachedLines, JoinedMark)
 		}
-		raw = raw[min(n+1, len(raw)):]
 	}
 	return nil
 }

@@ -50,16 +50,14 @@ func fill(r io.Reader, buf []byte) (n int, err error) {
 // NewSpool returns a spool from open or, where that is nil, one in memory.
 func NewSpool(open func() (Spool, error)) (Spool, error) {
 	if open == nil {
-		return &MemorySpool{}, nil
+		return &memorySpool{}, nil
 	}
 	return open()
 }
 
-// A MemorySpool is a Spool in memory.
-type MemorySpool struct{ bytes.Buffer }
+type memorySpool struct{ bytes.Buffer }
 
-// Blob implements Spool.
-func (m *MemorySpool) Blob() (Blob, error) { return bytes.NewReader(m.Bytes()), nil }
+func (m *memorySpool) Blob() (Blob, error) { return bytes.NewReader(m.Bytes()), nil }
 
 // Counted returns a blob that tells progress, which may be nil, how much of it has been read.
 func Counted(blob Blob, progress func(done int64)) Blob {

@@ -1,17 +1,15 @@
 package text
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bufio"
 	"bytes"
 	"cmp"
+	"compress/bzip2"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -35,7 +33,7 @@ var ErrTooLarge = errors.New("unpacks to more than 2 GiB of text, which is the l
 type File struct {
 	Name string
 	Blob Blob
-	// Damage says that only the start of the file could be unpacked, and why.
+	// Damage says that only the start of the file could be unpacked, or that others beside it could not be, and why.
 	Damage string
 }
 
@@ -56,9 +54,9 @@ type UnpackOptions struct {
 	limit int64
 }
 
-// Unpack returns the logs in an input. It opens gzip, zstd, zip and tar, and rewrites UTF-16 and
-// lines that end in a bare carriage return; other text comes back as the same blob. In an archive,
-// files that are not text are passed over. The error is a sentence that begins with the name.
+// Unpack returns the logs in an input. It opens gzip, bzip2, zstd, zip, tar and Jupyter notebooks, and
+// rewrites UTF-16 and lines that end in a bare carriage return; other text comes back as the same blob.
+// The first file's Damage names what was left out of an archive. The error is a sentence that begins with the name.
 func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]File, error) {
 	u := &unpacker{ctx: ctx, opts: opts, room: cmp.Or(opts.limit, MaxUnpacked)}
 	head, err := readMore(blob, 0, nil, sniffSize)
@@ -83,8 +81,9 @@ func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]
 	case err != nil:
 		return nil, fmt.Errorf("%s %w", name, err)
 	case len(u.files) == 0:
-		return nil, fmt.Errorf("%s is an archive with no text file in it", name)
+		return nil, errors.New(strings.TrimSuffix(name+" is an archive with no text file in it. "+u.leftOut(), ". "))
 	}
+	u.files[0].Damage = strings.TrimSpace(u.files[0].Damage + " " + u.leftOut())
 	return u.files, nil
 }
 
@@ -92,8 +91,10 @@ func packing(head []byte) string {
 	switch {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		return "gzip"
-	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
+	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")), len(head) > 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18": // a skippable frame
 		return "zstd"
+	case len(head) > 10 && string(head[:3]) == "BZh" && (string(head[4:10]) == "1AY&SY" || string(head[4:10]) == "\x17rE8P\x90"):
+		return "bzip2"
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		return "zip"
 	case len(head) > 262 && string(head[257:262]) == "ustar" && bytes.IndexByte(head[:257], 0) >= 0:
@@ -109,6 +110,23 @@ type unpacker struct {
 	entries int
 	files   []File
 	buffer  []byte
+	skipped []string // why each file of an archive that is not among files was left out
+}
+
+// skip notes that a file of an archive was left out. The reason follows its name.
+func (u *unpacker) skip(name string, reason error) {
+	if !errors.Is(reason, ErrEmpty) {
+		u.skipped = append(u.skipped, fmt.Sprintf("%s was left out: it %v.", name, reason))
+	}
+}
+
+// leftOut returns a sentence on each of the first few files that were left out, or "".
+func (u *unpacker) leftOut() string {
+	const mostNamed = 5
+	if more := len(u.skipped) - mostNamed; more > 0 {
+		return fmt.Sprintf("%s So were %d more files.", strings.Join(u.skipped[:mostNamed], " "), more)
+	}
+	return strings.Join(u.skipped, " ")
 }
 
 type depth struct{ archives, layers int }
@@ -160,6 +178,8 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 		}
 		defer z.Close()
 		return u.stream(strings.TrimSuffix(name, ".zst"), z, d)
+	case "bzip2":
+		return u.stream(strings.TrimSuffix(name, ".bz2"), bzip2.NewReader(in), d)
 	case "tar":
 		return u.tar(name, in, d)
 	case "zip":
@@ -173,12 +193,19 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 }
 
 func (u *unpacker) text(name string, r io.Reader, head []byte) error {
-	head, _, _ = transform.Bytes(Decoder(), head) // the same failure ends the stream
+	head, _, _ = transform.Bytes(decoder(), head) // the same failure ends the stream
 	if err := refusal(head, MaxUnpacked); err != nil {
 		return err
 	}
-	r = transform.NewReader(r, Decoder())
-	if hasBareReturns(head) {
+	r = transform.NewReader(r, decoder())
+	switch {
+	case isNotebook(head):
+		outputs, err := notebookOutputs(r)
+		if err != nil {
+			return err
+		}
+		r = bytes.NewReader(outputs)
+	case hasBareReturns(head):
 		r = &returnsToNewlines{r: r}
 	}
 	f, err := u.spool(name, r)
@@ -193,63 +220,4 @@ func (u *unpacker) text(name string, r io.Reader, head []byte) error {
 	}
 	u.files = append(u.files, f)
 	return nil
-}
-
-func (u *unpacker) tar(name string, r io.Reader, d depth) error {
-	archive := tar.NewReader(r)
-	for before := len(u.files); ; {
-		h, err := archive.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil && len(u.files) > before && !pastLimit(err):
-			last := &u.files[len(u.files)-1]
-			last.Damage = cmp.Or(last.Damage, fmt.Sprintf("The archive is damaged after this file (%v).", err))
-			return nil
-		case err != nil:
-			return damaged("tar", err)
-		}
-		if h.Size > u.room {
-			return ErrTooLarge
-		}
-		room := u.room
-		if err := u.entry(name, h.Name, h.Typeflag == tar.TypeReg, archive, d); err != nil {
-			return err
-		}
-		u.room = min(u.room, room-h.Size) // an entry that is passed over must be unpacked all the same
-	}
-}
-
-func (u *unpacker) zip(name string, blob Blob, d depth) error {
-	archive, err := zip.NewReader(blob, blob.Size())
-	if err != nil {
-		return damaged("zip", err)
-	}
-	if len(archive.File) > maxFiles {
-		return errTooMany
-	}
-	for _, f := range archive.File {
-		r, err := f.Open()
-		if err != nil {
-			continue // encrypted, or packed by a method that we lack
-		}
-		if err := errors.Join(u.entry(name, f.Name, f.Mode().IsRegular(), r, d), r.Close()); pastLimit(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-// entry unpacks one file of an archive. It fails only where the whole input must be refused.
-func (u *unpacker) entry(archive, name string, regular bool, r io.Reader, d depth) error {
-	if u.entries++; u.entries > maxFiles {
-		return errTooMany
-	}
-	if !regular || strings.HasPrefix(path.Base(name), "._") {
-		return nil
-	}
-	if err := u.stream(archive+path.Clean("/"+name), r, d); pastLimit(err) {
-		return err
-	}
-	return u.ctx.Err()
 }

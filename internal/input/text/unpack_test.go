@@ -73,6 +73,8 @@ func unpacked(input string) string {
 	return strings.Join(parts, " ")
 }
 
+const shotLeftOut = "shot.png was left out: it is " + picture + "."
+
 func TestUnpack(t *testing.T) {
 	const png = "\x89PNG\r\n\x1a\n\x00\x00"
 	endless := strings.Repeat("a", 2<<20)
@@ -89,20 +91,29 @@ func TestUnpack(t *testing.T) {
 		"UTF-16, big-endian": {utf16("one\rtwo", unicode.BigEndian, unicode.UseBOM), "in=one\ntwo"},
 		"gzip":               {gzipped("a") + gzipped("b"), "in=ab"},
 		"zstd of UTF-16":     {zstded(utf16("a", unicode.LittleEndian, unicode.UseBOM)), "in=a"},
-		"zip":                {zipOf("a.log", "a", "shot.png", png, "__MACOSX/._a.log", "x", "../b.gz", gzipped("b")), "in/a.log=a in/b=b"},
+		"zip":                {zipOf("a.log", "a", "shot.png", png, "__MACOSX/._a.log", "x", "../b.gz", gzipped("b")), "in/a.log=a" + shotLeftOut + " in/b=b"},
 		"tar.gz":             {gzipped(tarOf("d/a", "a", "empty", "", "b.zip", zipOf("c", "c"))), "in/d/a=a in/b.zip/c=c"},
 		"cut gzip":           {cut[:len(cut)-4], "in=kept\nThe packed file is cut off or damaged (unexpected EOF); the text before that is kept."},
 		"empty":              {" \n\n", "in is empty: there is no text in it"},
 		"picture":            {png, "in is a picture, not text. Copy the log's text instead of a screenshot"},
 		"packed picture":     {gzipped(png), "in is a picture, not text. Copy the log's text instead of a screenshot"},
 		"binary":             {"\x7fELF\x02\x01\x01\x00\x00\x03\x04x", "in " + errBinary.Error()},
-		"no text":            {zipOf("shot.png", png), "in is an archive with no text file in it"},
-		"bad zip":            {"PK\x03\x04junk", "in is a damaged zip file (zip: not a valid zip file)"},
-		"endless gzip":       {gzipped(endless), "in " + ErrTooLarge.Error()},
-		"endless picture":    {gzipped(tarOf("a", png+endless)), "in " + ErrTooLarge.Error()},
-		"endless zip":        {zipOf("a", gzipped(endless[:600<<10]), "b", gzipped(endless[:600<<10])), "in " + ErrTooLarge.Error()},
-		"too deep":           {zipOf("a", zipOf("b", zipOf("c", "c"))), "in " + errTooDeep.Error()},
-		"too many":           {zipOf(many...), "in " + errTooMany.Error()},
+		"no text":            {zipOf("shot.png", png), "in is an archive with no text file in it. " + shotLeftOut},
+		"bzip2":              {"BZh91AY&SY\x63\x3e\xd6\xe2\x00\x00\x00\xc1\x00\x00\x10\x20\x00\x20\x00\x21\x00\x82\xb1\x77\x24\x53\x85\x09\x06\x33\xed\x6e\x20", "in=a\n"},
+		"skippable frame":    {"\x50\x2a\x4d\x18\x01\x00\x00\x00x" + zstded("a"), "in=a"},
+		"xz member":          {tarOf("a", "a", "b.xz", "\xfd7zXZ\x00"), "in/a=ab.xz was left out: it is packed with xz. Unpack it first, or use gzip, zstd, zip or tar."},
+		"workbook":           {zipOf("[Content_Types].xml", "<Types/>", "xl/workbook.xml", "<workbook/>"), "in is " + workbook},
+		"RTF":                {`{\rtf1\ansi a}`, "in is rich text (RTF). Save it as plain text, or copy the log's text out of it"},
+		"split panes":        {strings.Repeat("eval rate: 31.50 tokens/s           │ 61C  220W / 350W\n", 5), "in " + errSplitScreen.Error()},
+		"notebook": {`{"cells":[{"cell_type":"markdown","source":["## Q4\n","prose"]},{"cell_type":"code","source":"print(key)",` +
+			`"outputs":[{"text":["a\n","b"]},{"text":"c\n"},{"data":{"text/plain":["d"]}},{"traceback":["e","f"]}]}]}`, "in=## Q4\n\na\nbc\nd\ne\nf\n\n"},
+		"notebook not run": {`{"cells":[{"cell_type":"code","outputs":[]}]}`, "in is a Jupyter notebook whose cells have no output. Run them, and save it again"},
+		"bad zip":          {"PK\x03\x04junk", "in is a damaged zip file (zip: not a valid zip file)"},
+		"endless gzip":     {gzipped(endless), "in " + ErrTooLarge.Error()},
+		"endless picture":  {gzipped(tarOf("a", png+endless)), "in " + ErrTooLarge.Error()},
+		"endless zip":      {zipOf("a", gzipped(endless[:600<<10]), "b", gzipped(endless[:600<<10])), "in " + ErrTooLarge.Error()},
+		"too deep":         {zipOf("a", zipOf("b", zipOf("c", "c"))), "in " + errTooDeep.Error()},
+		"too many":         {zipOf(many...), "in " + errTooMany.Error()},
 	} {
 		if got := unpacked(c.in); got != c.want {
 			t.Errorf("%s: got %.200q, want %q", name, got, c.want)

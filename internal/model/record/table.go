@@ -27,6 +27,11 @@ type Table struct {
 	Faults   []Fault   // the failures that its lines tell of, in line order
 	Meanings []Meaning // how the general readers understood the source's names
 
+	// Growing says that the source is being followed, so its last line is not its end.
+	// SilentS is then the seconds for which nothing has been added to it.
+	Growing bool
+	SilentS float64
+
 	// LineText returns a line without its colour codes. It resolves values stored by Draft.SetTail.
 	LineText func(line int) string
 

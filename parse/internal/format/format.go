@@ -33,7 +33,7 @@ type Format struct {
 const MinMark = 8
 
 // FaultMark is the bit of Line.Marks for a line that has a mark of some failure.
-const FaultMark = 1 << 31
+const FaultMark = 1 << 63
 
 // A Reader reads what one instance printed in one source.
 //
@@ -82,13 +82,6 @@ type ObjectReader interface {
 	Object(o *JSON) bool
 }
 
-// A TableReader reads tables, whatever their separators.
-type TableReader interface {
-	Reader
-	// Table returns a function for the table's rows, or nil if the header is not the format's.
-	Table(h Header) RowFunc
-}
-
 // A HeaderReader reads tables, whatever their separators.
 type HeaderReader interface {
 	Reader
@@ -103,18 +96,11 @@ type RowReader interface {
 	Row(cells []string, l *text.Line)
 }
 
-// Row calls f.
-func (f RowFunc) Row(cells []string, l *text.Line) { f(cells, l) }
-
 // A Header is a table's first row. Cells, here and in rows, have no quotes and no outer spaces.
 type Header struct {
 	Cells []string
 	Line  int
 }
-
-// A RowFunc reads a row, which may have fewer or more cells than the header.
-// The slice is valid only during the call.
-type RowFunc func(cells []string, l *text.Line)
 
 // Engines asks each engine's reader in turn.
 type Engines interface {
@@ -122,7 +108,6 @@ type Engines interface {
 	OfferObject(o *JSON) bool
 	// OfferHeader returns an engine's reader for a table's rows, or nil.
 	OfferHeader(h Header) RowReader
-	OfferTable(h Header) RowFunc
 }
 
 // A Sink is where the readers of one instance of a source put what they read.
