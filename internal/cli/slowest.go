@@ -25,7 +25,7 @@ func (c *call) slowest(context.Context) error {
 		c.warn("no request has a duration")
 	}
 	if c.format != doc.JSONL && c.format != doc.CSV {
-		return render.Table(c.Stdout, ranking.Table(ranking.Len()), c.format)
+		return render.Table(c.Stdout, ranking.Table(), c.format)
 	}
 	var rows []byte
 	for place := range ranking.Len() {

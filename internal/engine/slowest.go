@@ -22,14 +22,20 @@ func (e *Engine) Slowest(v view.View) (slowest.Ranking, error) {
 // addTimeSections puts below an Overview's first section what changed in the chosen stretch, the slowest
 // requests, and the one that is open.
 func (e *Engine) addTimeSections(v view.View, data *dataset.Dataset, d *doc.Document) error {
+	sections, err := e.timeSections(v, data)
+	d.Sections = sections
+	return err
+}
+
+// timeSections returns the Overview's sections on what changed in the chosen stretch, the slowest requests, and the one that is open.
+func (e *Engine) timeSections(v view.View, data *dataset.Dataset) ([]doc.Section, error) {
 	ranking, err := e.Slowest(v)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	sections := ranking.Sections()
 	if v.Time != nil {
 		sections = slices.Insert(sections, 0, stretch.Section(data, *v.Time))
 	}
-	d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), sections...)
-	return nil
+	return sections, nil
 }

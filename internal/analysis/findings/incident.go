@@ -9,8 +9,8 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// graveFailures is the share of an incident's requests that must fail for it to be a problem.
-const graveFailures = 0.05
+// An incident is a problem if this share of its requests failed, or if its queue lasted so many seconds.
+const graveFailures, graveQueueS = 0.05, 120
 
 func init() {
 	register(rule{
@@ -25,7 +25,7 @@ func init() {
 					"or, on a site, if it took %d times the median of its route.", stretch.LeastWaiting, stretch.SlowFactor),
 				fmt.Sprintf("A stretch needs %d s and %d bad records, at %d times their share elsewhere. Incidents cover at most %s of the records.",
 					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, wholePercent(stretch.LongestShare)),
-				fmt.Sprintf("A problem where requests queued, or %s of them failed; otherwise a warning.", wholePercent(graveFailures)),
+				fmt.Sprintf("A problem where requests queued for %d s, or %s of them failed; otherwise a warning.", graveQueueS, wholePercent(graveFailures)),
 			},
 			values:     []doc.ValueName{doc.ValueFromS, doc.ValueToS, doc.ValueCount},
 			blindSpots: "It needs a clock, and a calmer part of the log to compare with. What changed at the same time need not be the cause.",
@@ -60,7 +60,9 @@ func incidents(s *source) []doc.Finding {
 			}
 		case stretch.Queueing:
 			f.title("Requests queued %s", when)
-			f.Severity = doc.Problem
+			if f.CostS >= graveQueueS {
+				f.Severity = doc.Problem
+			}
 		case stretch.Latency:
 			f.title("%s of %s were slow %s", human.Count(in.Bad), human.Plural(in.All, "request"), when)
 		}

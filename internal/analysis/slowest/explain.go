@@ -27,6 +27,8 @@ const (
 	Unknown       Cause = "unknown" // also for a request that took no longer than usual
 )
 
+func (c Cause) isFault() bool { return c != LongReply && c != LongPrompt && c != Unknown }
+
 const (
 	// faultShare is the share of a request's time from which a fault outranks the request's length.
 	faultShare = 0.25

@@ -49,12 +49,11 @@ func (rk Ranking) Offer() *doc.Answer {
 	if len(groups) > 0 && len(groups[0]) > 1 && timeOfAll(groups[0]) >= leadingShare*all.total() {
 		leading := groups[0]
 		groups = groups[1:]
-		a.Text = fmt.Sprintf("%s %s took %s of the %s that %s took.", human.Count(len(leading)), causeNouns[leading[0].Cause],
-			wholePercent(timeOfAll(leading)/all.total()), human.Seconds(all.total()), human.Plural(rk.Len(), "request"))
+		a.Text = fmt.Sprintf("%s %s took %s of the %s of work.", human.Count(len(leading)), causeNouns[leading[0].Cause],
+			wholePercent(timeOfAll(leading)/all.total()), human.Seconds(all.total()))
 		a.Detail = replyLengths(leading)
 	} else {
-		a.Text = fmt.Sprintf("%s took %s of the %s that %s took.", capital(named[0].name), wholePercent(named[0].share),
-			human.Seconds(all.total()), human.Plural(rk.Len(), "request"))
+		a.Text = fmt.Sprintf("%s took %s of the %s of work.", capital(named[0].name), wholePercent(named[0].share), human.Seconds(all.total()))
 		named = named[1:]
 		slowest := rk.At(0)
 		a.Detail = fmt.Sprintf("The slowest took %s. %s.", human.Seconds(slowest.Seconds), slowest.Detail)

@@ -21,10 +21,13 @@ func (rk Ranking) Opened() (doc.Section, bool) {
 	}
 	control := doc.Control{Input: RequestInput, Label: "Request", Choices: []doc.Choice{{Title: "None"}}}
 	place := rk.find(key)
-	for i, entry := range rk.entries {
-		if i < shownRequests || i == place {
-			control.Choices = append(control.Choices, doc.Choice{Name: rk.keyOf(entry.row()), Title: rk.nameOf(entry.row())})
-		}
+	places := rk.shownPlaces()
+	if place >= 0 && !slices.Contains(places, place) {
+		places = append(places, place)
+	}
+	for _, i := range places {
+		r := rk.entries[i].row()
+		control.Choices = append(control.Choices, doc.Choice{Name: rk.keyOf(r), Title: rk.nameOf(r)})
 	}
 	if place < 0 {
 		control.Mistake = "No request in view is " + key + "."

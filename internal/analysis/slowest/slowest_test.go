@@ -139,3 +139,11 @@ func TestWhereTheTimeWent(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTableGoesOnToFaults(t *testing.T) {
+	long := turn{output: 5000}
+	rows := slowest.Rank(chat(long, long, long, long, long, long, turn{queue: 9}), nil, "").Sections()[0].Tables[0].Rows
+	if len(rows) != 6 || rows[5].At.Line != 27 {
+		t.Errorf("got %d rows, the last at %v", len(rows), rows[len(rows)-1].At)
+	}
+}

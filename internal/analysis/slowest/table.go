@@ -15,15 +15,21 @@ import (
 // RequestInput holds the request that is open: its id, or "SOURCE:LINE" with the sources counted from 1.
 const RequestInput view.Input = "request"
 
-// shownRequests is the length of the Overview's table.
-const shownRequests = 8
+// The Overview's table has the slowest requests whatever their causes, and then the next few that a fault made slow.
+const shownSlowest, shownFaults = 5, 3
 
 // Sections returns the table of the slowest requests, and below it the one that is open.
 // Planned runs and logs with nothing to explain get neither.
 func (rk Ranking) Sections() []doc.Section {
 	var sections []doc.Section
 	if rk.isWorthShowing() {
-		sections = append(sections, doc.Section{Title: "Slowest requests", Tables: []doc.Table{rk.Table(shownRequests)}})
+		t := rk.table(rk.shownPlaces())
+		if len(t.Rows) > shownSlowest {
+			t.Note = fmt.Sprintf("The %d slowest of %s, then the next that were slow for some reason other than their length.", shownSlowest, human.Count(rk.Len()))
+		} else if len(t.Rows) < rk.Len() {
+			t.Note = fmt.Sprintf("The %d slowest of %s.", shownSlowest, human.Count(rk.Len()))
+		}
+		sections = append(sections, doc.Section{Title: "Slowest requests", Tables: []doc.Table{t}})
 	}
 	if opened, ok := rk.Opened(); ok {
 		sections = append(sections, opened)
@@ -36,7 +42,7 @@ func (rk Ranking) isWorthShowing() bool {
 		return false
 	}
 	if rk.Len() == 1 {
-		return !slices.Contains([]Cause{LongReply, LongPrompt, Unknown}, rk.At(0).Cause) && rk.isTraffic()
+		return rk.At(0).Cause.isFault() && rk.isTraffic()
 	}
 	return rk.isTraffic()
 }
@@ -46,12 +52,30 @@ func (rk Ranking) isTraffic() bool {
 	return slowest.row().Traits().Class == record.Server || slowest.server.system.Requests().Design().Traffic
 }
 
-// Table lists the slowest requests, at most limit of them.
-func (rk Ranking) Table(limit int) doc.Table {
+func (rk Ranking) shownPlaces() []int {
+	var places []int
+	for place := range min(rk.Len(), mostOutstanding) {
+		if len(places) < shownSlowest+shownFaults && (place < shownSlowest || rk.At(place).Cause.isFault()) {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+// Table lists every request.
+func (rk Ranking) Table() doc.Table {
+	places := make([]int, rk.Len())
+	for i := range places {
+		places[i] = i
+	}
+	return rk.table(places)
+}
+
+func (rk Ranking) table(places []int) doc.Table {
 	t := doc.Table{Columns: []doc.Column{
 		{Title: "Request"}, {Title: "Total", Numeric: true, Unit: record.Seconds}, {Title: "Prefill and decode"}, {Title: "Why"},
 	}}
-	for place := range min(limit, rk.Len()) {
+	for _, place := range places {
 		e := rk.At(place)
 		t.Rows = append(t.Rows, doc.Row{
 			Cells: []doc.Cell{
@@ -61,9 +85,6 @@ func (rk Ranking) Table(limit int) doc.Table {
 			At:    doc.RefTo(e.Request),
 			Opens: &doc.Assignment{Input: RequestInput, Value: rk.keyOf(e.Request)},
 		})
-	}
-	if rk.Len() > limit {
-		t.Note = fmt.Sprintf("The slowest %d of %s. `tokscope slowest` lists them all.", limit, human.Count(rk.Len()))
 	}
 	return t
 }

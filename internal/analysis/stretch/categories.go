@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A category's share has risen from this factor, or by leastRise.
@@ -18,16 +19,13 @@ var prepositions = map[record.Field]string{
 	record.StatusField: "that were", record.Level: "at level", record.Topic: "about", record.Throttle: "throttled for", record.SourceField: "in",
 }
 
-// repeated are a web log's own names for what our fields hold.
-var repeated = []string{"status", "path", "client"}
-
 func (s sides) categories() []Change {
 	var changes []Change
 	for _, name := range s.names() {
 		f, isOurs := record.FieldNamed(name)
 		preposition := prepositions[f]
 		switch {
-		case !isOurs && s.inside.MayHave(record.HTTPStatus) && slices.Contains(repeated, strings.TrimPrefix(name, "fields.")):
+		case !isOurs && s.repeatsOurs(name):
 		case !isOurs:
 			changes = append(changes, s.risen(name, "with "+name, false)...)
 		case preposition == "", s.inside.Any(record.HTTPStatus) && (f == record.Level || f == record.StatusField):
@@ -36,6 +34,14 @@ func (s sides) categories() []Change {
 		}
 	}
 	return append(changes, s.failuresAt()...)
+}
+
+// repeatsOurs reports whether a source's field is the one that gave a request its client, its route or its level.
+func (s sides) repeatsOurs(name string) bool {
+	r := s.inside.At(0)
+	text := record.Col(name).Of(r).String()
+	route, _, _ := strings.Cut(r.Text(record.Route), "/:id")
+	return text != "" && text == r.Text(record.Client) || route != "" && strings.HasPrefix(text, route) || r.Has(record.Level) && scan.LevelNamed(text) != scan.NoLevel
 }
 
 // A tally counts the records that have each value of a field.
@@ -73,7 +79,7 @@ func (s sides) risen(name, preposition string, numbersToo bool) []Change {
 		if !hasRisen(inside, rest, v) || now < leastShareRatio*before && now < before+leastRise {
 			continue
 		}
-		what := fmt.Sprintf("%s %s %s", s.noun, preposition, shortened(v.String()))
+		what := fmt.Sprintf("%s %s %s", s.class.noun(), preposition, shortened(v.String()))
 		c := Change{Subject: capital(what), Inside: wholePercent(now), Rest: wholePercent(before), At: inside.first[v], weight: weightOfRise(now, before)}
 		c.Phrase = fmt.Sprintf("%s %s → %s", what, c.Rest, c.Inside)
 		if now == 1 {

@@ -32,7 +32,7 @@ func (s sides) rate(span, whole view.Span) []Change {
 	inside := min(span.To, whole.To) - max(span.From, whole.From)
 	rest := whole.To - whole.From - inside
 	n := float64(s.insideCount + s.restCount)
-	if n == 0 || inside <= 0 || rest <= 0 || s.kind() == record.Interval || s.kind() == record.Sample {
+	if n == 0 || inside <= 0 || rest <= 0 || s.class == windows || s.class == readings {
 		return nil
 	}
 	share := inside / (inside + rest)
@@ -42,8 +42,8 @@ func (s sides) rate(span, whole view.Span) []Change {
 	if math.Abs(z) < leastZ || weight < math.Log(leastRateRatio) {
 		return nil
 	}
-	c := Change{Subject: capital(s.noun) + " a minute", Inside: human.Number(insideRate), Rest: human.Number(restRate), weight: min(weight, mostWeight)}
-	c.Phrase = fmt.Sprintf("%s a minute %s → %s", s.noun, c.Rest, c.Inside)
+	c := Change{Subject: capital(s.class.noun()) + " a minute", Inside: human.Number(insideRate), Rest: human.Number(restRate), weight: min(weight, mostWeight)}
+	c.Phrase = fmt.Sprintf("%s a minute %s → %s", s.class.noun(), c.Rest, c.Inside)
 	if s.insideCount > 0 {
 		c.At = s.inside.At(0)
 	}
@@ -72,7 +72,7 @@ func (s sides) figures() []Change {
 // names returns the fields to look at. An engine's or a sensor's own names mostly repeat ours.
 func (s sides) names() []string {
 	names := s.inside.Names()
-	if s.kind() != record.Other {
+	if s.class != webRequests && s.class != lines {
 		return slices.DeleteFunc(names, func(name string) bool {
 			_, isOurs := record.FieldNamed(name)
 			return !isOurs

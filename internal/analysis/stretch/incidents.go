@@ -56,8 +56,8 @@ func Incidents(system *dataset.System) []Incident {
 	})
 	// A model's replies are long or short by design, so only a site's durations are judged.
 	timed := requests.Where(func(r record.Row) bool { return r.Kind() != record.Request }).Having(record.TotalS)
-	found := scan(system, Failures, requests, marked(requests, hasFailed))
-	for _, more := range slices.Concat(scan(system, Queueing, busy, marked(busy, hasQueue)), scan(system, Latency, timed, slowReplies(timed))) {
+	found := search(system, Failures, requests, marked(requests, hasFailed))
+	for _, more := range slices.Concat(search(system, Queueing, busy, marked(busy, hasQueue)), search(system, Latency, timed, slowReplies(timed))) {
 		if !slices.ContainsFunc(found, func(known Incident) bool { return known.Span.From <= more.Span.To && more.Span.From <= known.Span.To }) {
 			found = append(found, more)
 		}
@@ -110,9 +110,9 @@ type run struct {
 	evidence      float64
 }
 
-// scan finds the runs in which bad records are likeliest to have come at a higher rate. Each is
+// search finds the runs in which bad records are likeliest to have come at a higher rate. Each is
 // judged against what is left once all are set aside, so that one incident does not hide another.
-func scan(system *dataset.System, symptom Symptom, rows record.Rows, bad []bool) []Incident {
+func search(system *dataset.System, symptom Symptom, rows record.Rows, bad []bool) []Incident {
 	restAll, restBad := len(bad), 0
 	for _, isBad := range bad {
 		if isBad {

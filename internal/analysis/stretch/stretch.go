@@ -27,9 +27,45 @@ const (
 	sampled = 20_000
 )
 
-// A sides is records of one kind, within a stretch and outside it.
+// A class is records that can be compared with each other.
+type class uint8
+
+const (
+	windows class = iota
+	engineRequests
+	webRequests
+	lines // of any other log, whatever their level
+	readings
+	engineEvents
+	ignored
+)
+
+func classOf(r record.Row) class {
+	switch kind := r.Kind(); {
+	case kind == record.Interval:
+		return windows
+	case kind == record.Request:
+		return engineRequests
+	case kind == record.Sample:
+		return readings
+	case kind != record.Event && kind != record.Other:
+		return ignored
+	case r.Has(record.HTTPStatus):
+		return webRequests
+	case kind == record.Event && r.Traits().Class != record.General:
+		return engineEvents
+	}
+	return lines
+}
+
+// noun names several records of the class.
+func (c class) noun() string {
+	return [...]string{"windows", "requests", "requests", "lines", "readings", "notable lines"}[c]
+}
+
+// A sides is records of one class, within a stretch and outside it.
 type sides struct {
-	noun         string // for several of them
+	class        class
 	inside, rest record.Rows
 	// insideCount and restCount are those before sampling.
 	insideCount, restCount int
@@ -39,9 +75,15 @@ type sides struct {
 func Changes(data *dataset.Dataset, rows record.Rows, span view.Span) []Change {
 	var changes []Change
 	whole := view.Span{From: span.From, To: span.To}
+	codes := make([]int32, rows.Len())
+	for i := range codes {
+		codes[i] = int32(classOf(rows.At(i)))
+	}
 	var all []sides
-	for _, kind := range []record.Kind{record.Interval, record.Request, record.Other, record.Sample, record.Event} {
-		all = append(all, split(data, rows.OfKind(kind), span, &whole))
+	for c, part := range rows.Split(codes, int(ignored)+1)[:ignored] {
+		s := split(data, part, span, &whole)
+		s.class = class(c)
+		all = append(all, s)
 	}
 	for _, s := range all {
 		changes = append(changes, s.rate(span, whole)...)
@@ -70,25 +112,7 @@ func split(data *dataset.Dataset, rows record.Rows, span view.Span, whole *view.
 	}
 	parts := rows.Split(codes, untimed+1)
 	return sides{
-		noun:   nounOf(rows),
 		inside: dataset.Sample(parts[within], sampled), rest: dataset.Sample(parts[outside], sampled),
 		insideCount: parts[within].Len(), restCount: parts[outside].Len(),
 	}
-}
-
-func nounOf(rows record.Rows) string {
-	switch {
-	case rows.Len() == 0:
-		return ""
-	case rows.At(0).Kind() == record.Request, rows.Any(record.HTTPStatus):
-		return "requests"
-	}
-	return map[record.Kind]string{record.Interval: "windows", record.Other: "lines", record.Sample: "readings", record.Event: "warnings and errors"}[rows.At(0).Kind()]
-}
-
-func (s sides) kind() record.Kind {
-	if s.insideCount > 0 {
-		return s.inside.At(0).Kind()
-	}
-	return s.rest.At(0).Kind()
 }

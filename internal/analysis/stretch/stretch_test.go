@@ -34,6 +34,9 @@ func site(seed uint64, change func(*hit, *rand.Rand)) *dataset.Dataset {
 		}
 		change(&h, random)
 		d := b.Draft("text", record.Other, line)
+		if h.status >= 500 {
+			d.Kind = record.Event
+		}
 		d.Set(record.TimeS, h.at)
 		d.Set(record.TotalS, h.seconds)
 		d.Set(record.HTTPStatus, float64(h.status))
