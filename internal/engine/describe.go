@@ -28,16 +28,12 @@ func describe(s *source) doc.Source {
 	return info
 }
 
-// noTimings says so, and what the user can do about a log whose fields may hold some.
+// noTimings says what the user can do about a table or the like whose fields may hold timings. An ordinary log needs no notice.
 func noTimings(t *record.Table) string {
-	const none = "No timings of a language model were found in this log."
-	for _, m := range t.Meanings {
-		if (m.Doubt == record.WhichSpeed || m.ByUser && m.Doubt != "") && slices.ContainsFunc(t.Problems, func(p record.Problem) bool { return p.Line == 0 }) {
-			return "" // the reader has asked which speed it is, or its unit
-		}
+	readerHasAsked := slices.ContainsFunc(t.Problems, func(p record.Problem) bool { return p.Line == 0 }) &&
+		slices.ContainsFunc(t.Meanings, func(m record.Meaning) bool { return m.Doubt == record.WhichSpeed || m.ByUser && m.Doubt != "" })
+	if readerHasAsked || len(t.Meanings) == 0 || t.Has(record.Message) || t.Has(record.Level) || t.Has(record.Route) {
+		return ""
 	}
-	if len(t.Meanings) == 0 || t.Has(record.Message) {
-		return none
-	}
-	return none + " If its fields hold timings or sensor readings, name them under Fields, or with -field."
+	return "No timings of a language model were found in this log. If its fields hold timings or sensor readings, name them under Fields, or with -field."
 }

@@ -31,7 +31,7 @@ func init() {
 		advice: tips("Compare only figures from the same kind of meter. Longer runs, back to back, lower the share of idle time."),
 		manual: manual{
 			sentence: "Joules per token, for each pair of a sensor's log and an engine's and for each model; or for each meter and section of a report. A note.",
-			example:  "The work used 2.00 J per output token (gpu.csv). That is 20,000 J for 10,000 tokens, at 200.0 W over 1 min 40 s of work.",
+			example:  "server.log used 2.00 J per output token (gpu.csv). That is 20,000 J for 10,000 tokens, at 200.0 W over 1 min 40 s of work.",
 			thresholds: []string{
 				"With a sensor's log, the energy while the engine was busy is divided by the output tokens, so it includes prefill.",
 				"A report's meter is divided by output tokens in decode, and by prompt tokens in prefill. Its breakdown is not counted again.",
@@ -85,12 +85,9 @@ func (s *source) energyBySensors() []doc.Finding {
 				f.endAt(u.Work[len(u.Work)-1].At)
 			}
 			f.Values[doc.ValueJoulesPerToken] = u.Joules / u.Output
-			f.title("%s used %s J per output token (%s)", cmp.Or(u.Model, "The work"), human.Number(u.Joules/u.Output), m.Sensor.Name)
+			f.title("%s used %s J per output token (%s)", cmp.Or(u.Model, meteredName(m)), human.Number(u.Joules/u.Output), m.Sensor.Name)
 			f.say("That is %s J for %s, at %s W over %s of work. It includes prefill, and leaves out idle time.",
 				human.Number(u.Joules), human.Plural(math.Round(u.Output), "token"), human.Number(u.Joules/u.Seconds), human.Seconds(u.Seconds))
-			if len(m.Of) > 1 {
-				f.say("It is for %s together.", human.Plural(len(m.Of), "instance"))
-			}
 			if m.Basis == dataset.ByFit {
 				f.say("The logs share no clock, so how they line up is a guess.")
 			}
@@ -98,6 +95,13 @@ func (s *source) energyBySensors() []doc.Finding {
 		}
 	}
 	return all
+}
+
+func meteredName(m *dataset.Meter) string {
+	if len(m.Of) > 1 {
+		return human.Plural(len(m.Of), "instance") + " together"
+	}
+	return m.Of[0].Name
 }
 
 // energyByTotals serves reports that give a meter's own totals.

@@ -119,7 +119,7 @@ func (s *source) oddSpeed(peers []*dataset.System) *report {
 		running = " with " + human.Plural(math.Round(n), "request") + " running"
 	}
 	f.say("It makes %s tok/s%s, against %s for a peer.", human.Number(tps), running, human.Number(tps*ratio))
-	f.advise(tips("Take it out of the pool, and compare it with a peer: its GPU's clock and temperature, other processes on its node, and its start-up options.")...)
+	f.advise(tips("Take it out of the pool. Then compare it with a peer: its GPU's clock and temperature, other processes on its node, and its start-up options.")...)
 	return f
 }
 
@@ -152,7 +152,7 @@ func (s *source) oddFailures(peers []*dataset.System) *report {
 	f := s.reportOdd(doc.Problem, s.Failed, own/stats.Median(theirs))
 	f.title("%s fails %s of its requests, against %s for %s", s.Name, wholePercent(own), wholePercent(stats.Median(theirs)), itsPeers(len(theirs)))
 	f.say("%s failed on it.", human.Plural(s.Failed.Len(), "request"))
-	f.advise(tips("Take it out of the pool, and read its own log around the first failure.")...)
+	f.advise(tips("Take it out of the pool. Then read its own log around the first failure.")...)
 	return f
 }
 

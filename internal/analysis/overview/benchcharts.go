@@ -199,7 +199,7 @@ func (m metric) charts(colours palette) (charts []doc.Chart, note string) {
 	}
 	if size, _ := m.design.Setting(m.design.Size); size.Is(record.Concurrency.Name()) && m.field == record.DecodeTPS {
 		charts = explaining(doc.IDConcurrency, charts)
-	} else if id, ok := depthFindings[m.field]; ok && len(charts) == 1 {
+	} else if id, ok := depthFindings[m.field]; ok {
 		charts = explaining(id, charts)
 	}
 	return asPanels(charts), note

@@ -54,14 +54,29 @@ func moveNotesToCharts(d *doc.Document) {
 	for _, f := range d.Findings {
 		count[f.ID]++
 	}
-	d.Findings = slices.DeleteFunc(slices.Clone(d.Findings), func(f doc.Finding) bool {
-		for _, s := range d.Sections {
-			i := slices.IndexFunc(s.Charts, func(c doc.Chart) bool { return slices.Contains(c.Explains, f.ID) })
-			if i >= 0 && f.Normal && count[f.ID] == 1 {
-				s.Charts[i].Note = join(" ", f.Title+".", f.Detail, s.Charts[i].Note)
-				return true
-			}
+	var kept []doc.Finding
+	for _, f := range d.Findings {
+		caption := captionFor(d.Sections, f.ID)
+		if caption != nil && f.Normal && count[f.ID] == 1 {
+			*caption = join(" ", *caption, f.Title+".", f.Detail, "This is normal.")
+		} else {
+			kept = append(kept, f)
 		}
-		return false
-	})
+	}
+	d.Findings = kept
+}
+
+// captionFor returns the note of the chart that explains a kind of finding, or the text above a section of such panels, or nil.
+func captionFor(sections []doc.Section, id doc.FindingID) *string {
+	explains := func(c doc.Chart) bool { return slices.Contains(c.Explains, id) }
+	for k, s := range sections {
+		switch i := slices.IndexFunc(s.Charts, explains); {
+		case i < 0:
+		case slices.ContainsFunc(s.Charts[i+1:], explains):
+			return &sections[k].Text
+		default:
+			return &s.Charts[i].Note
+		}
+	}
+	return nil
 }

@@ -165,7 +165,11 @@ func periodControl(data *dataset.Dataset) []doc.Control {
 // energyContent gives the joules per token of each pair of a sensor and an engine. A filter on the work does not hide the sensor.
 func (in input) energyContent() content {
 	c := content{subject: "Energy"}
-	for _, m := range in.data.Meters() {
+	meters := slices.Clone(in.data.Meters())
+	slices.SortStableFunc(meters, func(a, b *dataset.Meter) int {
+		return slices.Index(in.data.Systems(), a.Of[0]) - slices.Index(in.data.Systems(), b.Of[0])
+	})
+	for _, m := range meters {
 		for _, u := range m.Uses() {
 			if slices.ContainsFunc(u.Work, func(w dataset.Work) bool { return in.data.IsShown(w.At) }) {
 				f := newFigure("Energy per token", record.Joules, u.Joules/u.Output, "per output token; "+human.In(record.Watts, u.Joules/u.Seconds)+" while busy")

@@ -198,7 +198,7 @@ func TestANormalNoteBecomesItsChartsCaption(t *testing.T) {
 	}
 	found := []doc.Finding{{ID: doc.IDDecodeDepth, Normal: true, Title: "Decode slows with depth"}, {ID: doc.IDConcurrency, Normal: true}}
 	d := overview.Build(dataset.Of(record.All(s.table())), found)
-	if note := chartNamed(t, d, "Decode speed against context depth").Note; note != "Decode slows with depth." || len(d.Findings) != 1 {
+	if note := chartNamed(t, d, "Decode speed against context depth").Note; note != "Decode slows with depth. This is normal." || len(d.Findings) != 1 {
 		t.Errorf("the caption is %q, and the findings %+v", note, d.Findings)
 	}
 }

@@ -19,6 +19,9 @@ func (in input) sensorsContent(g *dataset.Group) content {
 	p := content{subject: "Sensors"}
 	p.figures = slices.Concat(in.powerFigures(samples), peakFigure("Temperature", samples, record.TempC, "at its hottest"), clockFigure(samples),
 		peakFigure("Memory", samples, record.MemoryBytes, "at the most"), meanFigure(samples, record.GPUUtil))
+	for i := range p.figures {
+		p.figures[i].onlyAlone = len(in.data.Meters()) > 1 // they would be of only one of the runs
+	}
 	if samples.Len() == 1 {
 		for i := range p.figures {
 			p.figures[i].Note = "one reading"
