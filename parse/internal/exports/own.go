@@ -24,10 +24,16 @@ func (*own) Close() {}
 var leadingNames = []string{"source", "format", "kind", "line"}
 
 func (o *own) Header(h format.Header) format.RowReader {
-	if len(h.Cells) <= len(leadingNames) || !slices.Equal(h.Cells[:len(leadingNames)], leadingNames) {
+	keys := dialect.Keys(h.Cells)
+	if slices.ContainsFunc(leadingNames, func(name string) bool { return !slices.Contains(keys, name) }) {
 		return nil
 	}
 	o.columns = slices.Clone(h.Cells)
+	for i, key := range keys {
+		if _, isOurs := record.FieldNamed(key); isOurs && !slices.Contains(o.columns, key) {
+			o.columns[i] = key
+		}
+	}
 	return o
 }
 
@@ -66,6 +72,9 @@ func (o *own) add(d *record.Draft, elapsed record.Value) {
 func put(d *record.Draft, name string, v record.Value, elapsed *record.Value) {
 	f, isOurs := record.FieldNamed(name)
 	n, isNumber := v.Num()
+	if v.Type() == record.Text {
+		n, isNumber = scan.Number(v.String()) // with a decimal comma
+	}
 	switch {
 	case !v.Present():
 	case !isOurs:

@@ -28,11 +28,12 @@ var amdQuantities = map[string]quantity{
 
 // amd reads rocm-smi and `amd-smi monitor`: their tables, CSV and JSON, and rocm-smi's line for each value.
 type amd struct {
-	sink    *format.Sink
-	gpus    gpus
-	columns []string // of amd-smi's open table, or of a CSV
-	concise bool     // rocm-smi's table is open
-	listed  []listedGPU
+	sink      *format.Sink
+	gpus      gpus
+	columns   []string // of amd-smi's open table, or of a CSV
+	lastWidth int      // of the last row's last cell
+	concise   bool     // rocm-smi's table is open
+	listed    []listedGPU
 }
 
 // A listedGPU is a sample that lines such as "GPU[0] : GPU use (%): 99" are adding to.
@@ -171,7 +172,7 @@ func (a *amd) monitorRow(l *text.Line, b []byte) bool {
 
 // Header takes the CSV of either tool.
 func (a *amd) Header(h format.Header) format.RowReader {
-	isROCm := h.Cells[0] == "device" && slices.ContainsFunc(h.Cells, func(c string) bool {
+	isROCm := slices.Contains(dialect.Keys(h.Cells), "device") && slices.ContainsFunc(h.Cells, func(c string) bool {
 		return strings.Contains(c, " ") && amdQuantities[strings.ToLower(c)].field != 0
 	})
 	if !isROCm && (!slices.Contains(h.Cells, "gpu") || !slices.Contains(h.Cells, "hotspot_temperature") && !slices.Contains(h.Cells, "gfx_clk")) {
@@ -183,8 +184,12 @@ func (a *amd) Header(h format.Header) format.RowReader {
 
 // Row reads one GPU's cells.
 func (a *amd) Row(cells []string, l *text.Line) {
-	if last := len(cells) - 1; l.Unended && last >= 0 && !strings.HasSuffix(cells[last], "B") {
-		cells = cells[:last]
+	if last := len(cells) - 1; last >= 0 {
+		isCut := l.Unended && len(cells[last]) != a.lastWidth && !strings.HasSuffix(cells[last], "B")
+		a.lastWidth = len(cells[last])
+		if isCut {
+			cells = cells[:last]
+		}
 	}
 	d := a.sink.Draft(amdName, record.Sample, l.Number)
 	index, at := "0", l.Time

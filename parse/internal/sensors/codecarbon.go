@@ -2,6 +2,7 @@ package sensors
 
 import (
 	"slices"
+	"strings"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
@@ -15,21 +16,26 @@ import (
 type codeCarbon struct {
 	sink    *format.Sink
 	columns []string
+	dates   dateColumn
 }
 
-func (*codeCarbon) Close() {}
+func (c *codeCarbon) Close() { c.dates.close(c.sink) }
 
 func (c *codeCarbon) Header(h format.Header) format.RowReader {
-	if !slices.Contains(h.Cells, "energy_consumed") || !slices.Contains(h.Cells, "emissions") {
+	names := dialect.Keys(h.Cells)
+	if !slices.Contains(names, "energy_consumed") || !slices.Contains(names, "emissions") {
 		return nil
 	}
-	c.columns = slices.Clone(h.Cells)
+	c.columns = names
 	return c
 }
 
 func (c *codeCarbon) Row(cells []string, l *text.Line) {
 	if l.Unended && len(cells) > 0 {
 		cells = cells[:len(cells)-1]
+	}
+	if len(cells) > 0 && strings.EqualFold(cells[0], "total") {
+		return // a spreadsheet's sum of the rows above
 	}
 	d := c.sink.Draft(carbonName, record.Summary, l.Number)
 	d.SetText(record.Meter, "CodeCarbon")
@@ -38,7 +44,7 @@ func (c *codeCarbon) Row(cells []string, l *text.Line) {
 		name := c.columns[i]
 		switch {
 		case name == "timestamp":
-			d.Stamp(dialect.Stamp(cell))
+			d.Stamp(c.dates.stamp(c.sink, cell, l.Number))
 		case name == "project_name":
 			d.SetText(record.Section, cell)
 		case name == "duration" && isNumber:

@@ -18,13 +18,17 @@ const (
 
 // nvidia reads nvidia-smi's CSV, its table and dmon.
 type nvidia struct {
-	sink *format.Sink
-	gpus gpus
-	smi  smi
-	dmon dmon
+	sink  *format.Sink
+	gpus  gpus
+	smi   smi
+	dmon  dmon
+	dates dateColumn
 }
 
-func (n *nvidia) Close() { n.releaseSMI(clock.Stamp{}) }
+func (n *nvidia) Close() {
+	n.releaseSMI(clock.Stamp{})
+	n.dates.close(n.sink)
+}
 
 // A gpu is one series of samples.
 type gpu struct {

@@ -59,7 +59,6 @@ type query struct {
 	firstName         string  // that of the first GPU
 	sameTick          float64 // as the constant, but for this table; 0 until its first row
 	inTick            int
-	scratch           []byte
 }
 
 // Header takes a header with nvidia-smi's own names.
@@ -155,9 +154,7 @@ func (q *query) stamp(cells []string, l *text.Line) clock.Stamp {
 	if q.time < 0 || q.time >= len(cells) {
 		return l.Time
 	}
-	q.scratch = append(q.scratch[:0], cells[q.time]...)
-	stamp, _ := clock.Parse(q.scratch)
-	return stamp
+	return q.dates.stamp(q.sink, cells[q.time], l.Number)
 }
 
 func (q *query) gpuOf(cells []string, stamp clock.Stamp, l *text.Line) *gpu {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +39,8 @@ func newSpelling(t *table) spelling {
 	s := spelling{columns: make([]columnSpelling, len(t.names)), usual: scan.Point, sure: t.sep == ','}
 	for i, name := range t.names {
 		name = strings.ToLower(name)
-		s.columns[i].mayCountDays = strings.HasPrefix(name, "date") || name == "timestamp"
+		s.columns[i].mayCountDays = strings.HasPrefix(name, "date") || name == "timestamp" ||
+			slices.Contains([]string{"start_time", "start time", "end_time", "end time"}, name)
 	}
 	if t.sep == ';' {
 		s.usual = scan.Comma
