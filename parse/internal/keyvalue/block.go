@@ -8,6 +8,7 @@ import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/vocab"
 )
 
 const maxBlock = 256
@@ -86,7 +87,7 @@ func (r *reader) endBlock() {
 	r.in.Stamp(k.stamp)
 	r.cells(k.text, k.pairs)
 	r.in.End()
-	if !hasResults(d) && (d.Has(record.Model) || d.Kind == record.Request) {
+	if !vocab.HasResults(d) && (d.Has(record.Model) || d.Kind == record.Request) {
 		scope := r.newHeader(k.pairs[0].Column, k.last)
 		for _, p := range k.pairs {
 			r.in.Inherit(scope, r.column(p.Column), p.Of(k.text))

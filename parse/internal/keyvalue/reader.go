@@ -80,7 +80,7 @@ func (r *reader) row(l *text.Line, b []byte) bool {
 		return false
 	}
 	d := r.interpret(l, b)
-	measured := hasResults(d)
+	measured := vocab.HasResults(d)
 	switch {
 	case measured && (!r.sink.Engine || r.isHarnessRun(d)):
 		if isComment && d.Kind == record.Request {
@@ -123,15 +123,6 @@ func (r *reader) isStructured(b []byte) bool {
 func (r *reader) isHarnessRun(d *record.Draft) bool {
 	named := d.Has(record.DecodeTPS) || d.Has(record.PrefillTPS) || d.Has(record.TTFTS) || d.Has(record.OutputThroughput)
 	return named && !r.spaced && len(r.loose) <= mostLooseWords
-}
-
-var results = [...]record.Field{
-	record.DecodeTPS, record.PrefillTPS, record.TTFTS, record.TotalS, record.DecodeS, record.PrefillS, record.TPOTS, record.ITLS,
-	record.OverallTPS, record.OutputThroughput, record.InputThroughput,
-}
-
-func hasResults(d *record.Draft) bool {
-	return d.Kind == record.Summary || d.Kind == record.Request && slices.ContainsFunc(results[:], d.Has)
 }
 
 func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {

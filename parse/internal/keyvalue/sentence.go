@@ -49,7 +49,7 @@ func (r *reader) isReport(d *record.Draft, b []byte) bool {
 	if r.figures > 0 && r.speedOfTokens && (r.numbered && len(r.loose) == 0 || r.sawRun && len(r.loose) == 1 && vocab.IsTag(r.loose[0].of(b))) {
 		return true // "Run 2: 45.2 tok/s", and the average under such runs
 	}
-	return hasResults(d) && r.figures >= 2 && len(r.loose) <= max(mostLooseWords, 2*r.figures-1) && (d.Kind != record.Summary || r.figures >= len(r.loose))
+	return vocab.HasResults(d) && r.figures >= 2 && len(r.loose) <= max(mostLooseWords, 2*r.figures-1) && (d.Kind != record.Summary || r.figures >= len(r.loose))
 }
 
 // mentionsSpeed looks for "/s", "tps", "ttft" and "tokens per sec" in one pass, since every line of a plain log comes by.

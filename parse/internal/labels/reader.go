@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 	"tokscope/parse/internal/vocab"
@@ -46,7 +47,8 @@ func (r *reader) Line(l *text.Line) bool {
 	if r.last > 0 && (!ok || l.Previous != r.last || len(p.value) == 0 && !headsDeeper(l, p)) {
 		r.end()
 	}
-	if !ok || l.Redrawn || r.last == 0 && (len(p.value) == 0 && !headsStatistics(l) || l.Number <= r.refused || !r.beginsBlock(l, p)) {
+	isProse := r.sink.Engine && bytes.Contains(l.Text, []byte("**")) // what someone wrote around an engine's log
+	if !ok || l.Redrawn || r.last == 0 && (isProse || len(p.value) == 0 && !headsStatistics(l) || l.Number <= r.refused || !r.beginsBlock(l, p)) {
 		r.in.Notice(l.Text)
 		return false
 	}
@@ -203,7 +205,12 @@ func (r *reader) begin(l *text.Line) {
 
 func (r *reader) end() {
 	if r.last > 0 {
-		r.in.Add(r.in.End())
+		d := r.in.End()
+		if r.in.IsDescription() {
+			d.Kind = record.Other
+			d.Unset(record.Model)
+		}
+		r.in.Add(d)
 		r.last, r.columns, r.group = 0, r.columns[:0], ""
 	}
 }

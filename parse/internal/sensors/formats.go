@@ -52,7 +52,7 @@ var Formats = []format.Format{
 		Reads:  "A sample for each GPU and tick: power, temperature, clock, utilisation and memory.",
 		Means:  "Power is the GPU package's. The temperature is the hot spot's for amd-smi, and the edge's for rocm-smi where it has one.",
 		Traits: record.Traits{Class: record.Sensor},
-		Marks:  []string{"ROCm System Management Interface", "Concise Info", " GFX_CLK", " GFX_CLOCK", "VRAM_USAGE", ": Temperature (Sensor", "Package Power (W):", ": GPU use (%)"},
+		Marks:  []string{"ROCm System Management Interface", "Concise Info", " GFX_CLK", " GFX_CLOCK", " MEM_TEMP", "VRAM_USAGE", ": Temperature (Sensor", "Package Power (W):", ": GPU use (%)"},
 		New:    func(sink *format.Sink) format.Reader { return &amd{sink: sink} },
 	},
 	{

@@ -2,6 +2,7 @@ package sensors
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -48,6 +49,9 @@ func (t *tegrastats) Line(l *text.Line) bool {
 			}
 		}
 		v, n := scan.Float(word)
+		if n == 0 && i > 0 && words[i-1] == "GR3D_FREQ" {
+			t.graphics(d, math.NaN(), word) // Thor prints only the clock
+		}
 		if n == 0 || i == 0 {
 			continue
 		}

@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"slices"
 	"strings"
 
 	"tokscope/internal/model/record"
@@ -117,4 +118,22 @@ func (in *Interpreter) role() record.Role {
 		return record.Discarded
 	}
 	return record.Measured
+}
+
+var results = [...]record.Field{
+	record.DecodeTPS, record.PrefillTPS, record.TTFTS, record.TotalS, record.DecodeS, record.PrefillS, record.TPOTS, record.ITLS,
+	record.OverallTPS, record.OutputThroughput, record.InputThroughput,
+}
+
+// HasResults reports whether a draft is a summary, or a run with a speed or a time.
+func HasResults(d *record.Draft) bool {
+	return d.Kind == record.Summary || d.Kind == record.Request && slices.ContainsFunc(results[:], d.Has)
+}
+
+// IsDescription reports whether the row that has just ended only describes a setup, as the
+// "Model: …" and "Context: …" of a bug report do, and measures nothing.
+func (in *Interpreter) IsDescription() bool {
+	d := in.draft
+	return d.Kind == record.Other || d.Kind == record.Request && d.Status == record.OK && !in.row.hasBareTime && !in.row.isRun() &&
+		!HasResults(d) && !slices.ContainsFunc(in.values, func(v value) bool { return v.form == scan.Range })
 }

@@ -25,7 +25,7 @@ func (in *Interpreter) Close() {
 			in.ask(c, m)
 		}
 	}
-	if name := in.onlySpeed(); name != "" {
+	if name := in.onlySpeed(); name != "" && !in.sink.Engine {
 		in.sink.Problem(0, "%q is a speed, but its name does not say whether of decode, of prefill or of all streams, so it stays an ordinary field. "+
 			"Say which under Fields, or with -field '%s=decode_tps'.", name, name)
 	}

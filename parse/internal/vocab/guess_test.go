@@ -42,6 +42,8 @@ func TestGuesses(t *testing.T) {
 		"a colon in a heading":        {"model,decode (tok/s),time: s\nm,50,2\nm,51,2\n", "decode_tps", "50; 51"},
 		"a quoted cell of many lines": {"prompt,model,decode_tps\n\"" + strings.Repeat("a line\n", 30) + "\",m,50\nhi,m,51\n", "decode_tps", "50; 51"},
 		"thousands of columns":        {"decode_tps" + strings.Repeat(",x", 2500) + "\n50" + strings.Repeat(",1", 2500) + "\n", "decode_tps", "50"},
+		"a bug report's description":  {"Model: heron\nContext: 32768\nSpeed: 4.5 tok/s\nVRAM: 78 GB\n\nmax_seconds: 50\nprompt_tokens: 256\noutput_tokens: 9\n", "kind,model", "row,; row,"},
+		"lscpu":                       {"CPU family: 6\nModel: 106\nStepping: 6\nCPU max MHz: 3400.0\nBogoMIPS: 5200.00\n", "kind,model", "row,"},
 		"a processor's model":         {"Model: 106\n\nttft=1s decode_tps=9\n", "model,decode_tps", ",; ,9"},
 
 		"journald":          {`{"__REALTIME_TIMESTAMP": "1773921600000000", "PRIORITY": "2", "MESSAGE": "db gone"}`, "level,time,message", "error,1773921600,db gone"},

@@ -227,7 +227,7 @@ func (n name) falseFriend(dim scan.Dimension) string {
 	case dim == scan.NoDimension:
 		return ""
 	case n.ideas&setting != 0, dim == scan.TokenCount && (n.hasStat && n.stat == record.Max || n.ideas&context != 0 && n.ideas&tokens == 0 && n.ideas&(length|count) != 0),
-		dim == scan.Share && n.ideas&memory != 0:
+		dim == scan.Share && n.ideas&memory != 0, dim == scan.Time && n.ideas == 0 && n.hasStat && n.stat == record.Max:
 		return "a limit or a setting, not a measurement"
 	case n.ideas&derived != 0:
 		return "a score, ratio or difference, not the quantity itself"
