@@ -66,10 +66,10 @@ func (s *server) explain(index int, seconds float64) Explanation {
 	u := s.usualFor(r)
 	e := Explanation{
 		Request: r, Seconds: seconds, phases: phasesOf(r), reuse: s.reuseOf(index, u),
-		expectedPrefill: s.speedBeforeDrop(r, doc.IDPrefillDrop, u.prefill.expected(only)),
-		expectedDecode:  s.speedBeforeDrop(r, doc.IDDecodeDrop, u.decode.expected(only)),
+		expectedPrefill: s.speedBeforeDrop(r, doc.IDPrefillDrop, record.PrefillTPS, u.prefill.expected(only)),
+		expectedDecode:  s.speedBeforeDrop(r, doc.IDDecodeDrop, record.DecodeTPS, u.decode.expected(only)),
 	}
-	fault := costliest(e.queued(), e.loaded(), e.changed(), e.missed(), e.shared(u),
+	fault := costliest(e.queued(), s.behindAnother(index), e.loaded(), e.changed(), e.missed(), e.shared(u),
 		e.slow(SlowPrefill, record.PromptTokens, record.PrefillTPS, e.expectedPrefill),
 		e.slow(SlowDecode, record.OutputTokens, record.DecodeTPS, e.expectedDecode))
 	length := costliest(e.longReply(u), e.longPrompt(u))
@@ -120,10 +120,14 @@ func (s *server) decodePoints(r record.Row) record.Rows {
 
 // speedBeforeDrop returns the speed from before a fall over requests that r is one of, since
 // a long fall would otherwise pass for the usual. For any other request it returns expected.
-func (s *server) speedBeforeDrop(r record.Row, id doc.FindingID, expected float64) float64 {
+func (s *server) speedBeforeDrop(r record.Row, id doc.FindingID, speed record.Field, expected float64) float64 {
 	for _, f := range s.drops {
 		if f.ID == id && f.At.Source == r.Source() && f.At.Line <= r.Line() && r.Line() <= f.EndLine {
-			return max(f.Values[doc.ValueBeforeTPS], expected)
+			before, after := f.Values[doc.ValueBeforeTPS], f.Values[doc.ValueAfterTPS]
+			if after > 0 { // at more depth or load than is typical, r would have been slower than that
+				before = min(before, r.Or(speed, 0)*before/after)
+			}
+			return max(before, expected)
 		}
 	}
 	return expected
@@ -131,6 +135,26 @@ func (s *server) speedBeforeDrop(r record.Row, id doc.FindingID, expected float6
 
 func (e Explanation) queued() suspect {
 	return suspect{Queue, e.phases.queue, "Waited " + human.Seconds(e.phases.queue) + " before the engine began"}
+}
+
+// behindAnother finds the wait of a request that only an access line tells of, on a server with one slot.
+func (s *server) behindAnother(index int) suspect {
+	r := s.requests.At(index)
+	start, timed := r.Num(record.StartS)
+	if setup := r.Setup(); !timed || setup == nil || setup.Slots != 1 || r.Has(record.PrefillS) || r.Has(record.QueueS) {
+		return suspect{}
+	}
+	for i := index - 1; i >= max(index-slotSearch, 0); i-- {
+		if earlier := s.requests.At(i); earlier.Setup() == r.Setup() && earlier.Status() == record.OK && earlier.Or(record.StartS, start) < start {
+			const tick = 1 // an access line's clock has whole seconds
+			wait := min(earlier.Or(record.TimeS, 0)-start, r.Or(record.TotalS, 0))
+			if wait <= tick {
+				break
+			}
+			return suspect{Queue, wait, "Waited about " + human.RoughSeconds(wait) + " for the request before it"}
+		}
+	}
+	return suspect{}
 }
 
 func (e Explanation) loaded() suspect {
@@ -203,6 +227,17 @@ func (e Explanation) unexplained() suspect {
 		detail = "The log does not time its prefill or decode"
 	case e.phases.other >= faultShare*e.Seconds:
 		detail = human.Seconds(e.phases.other) + " went to neither prefill nor decode"
+	case e.phases.decode >= e.phases.prefill:
+		detail += e.work(record.OutputTokens, "token", record.DecodeTPS)
+	default:
+		detail += e.work(record.PromptTokens, "prompt token", record.PrefillTPS)
 	}
 	return suspect{cause: Unknown, detail: detail}
+}
+
+func (e Explanation) work(tokens record.Field, noun string, speed record.Field) string {
+	if !e.Request.Has(tokens) || !e.Request.Has(speed) {
+		return ""
+	}
+	return fmt.Sprintf(": %s at %s tok/s", human.Plural(e.Request.Or(tokens, 0), noun), human.Number(e.Request.Or(speed, 0)))
 }

@@ -147,3 +147,14 @@ func TestTheTableGoesOnToFaults(t *testing.T) {
 		t.Errorf("got %d rows, the last at %v", len(rows), rows[len(rows)-1].At)
 	}
 }
+
+func TestAWaitForTheOnlySlot(t *testing.T) {
+	const log = `time=2026-03-03T10:00:00.000Z level=INFO source=server.go:1 msg="starting llama server" cmd="runner --model m --ctx-size 4096 --parallel 1"
+[GIN] 2026/03/03 - 10:01:40 | 200 | 1m30s | ::1 | POST     "/api/chat"
+[GIN] 2026/03/03 - 10:02:00 | 200 | 1m40s | ::1 | POST     "/api/chat"
+`
+	ranking := slowest.Rank(dataset.Of(logtest.Rows(t, log)), nil, "")
+	if second, first := ranking.At(0), ranking.At(1); second.Cause != slowest.Queue || first.Cause != slowest.Unknown {
+		t.Errorf("got %s (%s) and %s", second.Cause, second.Detail, first.Cause)
+	}
+}

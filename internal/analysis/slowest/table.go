@@ -79,7 +79,7 @@ func (rk Ranking) table(places []int) doc.Table {
 		e := rk.At(place)
 		t.Rows = append(t.Rows, doc.Row{
 			Cells: []doc.Cell{
-				{Text: rk.nameOf(e.Request), Aside: human.Moment(e.Request)}, doc.NumberCell(human.Seconds(e.Seconds), e.Seconds),
+				{Text: rk.nameOf(e.Request), Aside: endedAt(e.Request)}, doc.NumberCell(human.Seconds(e.Seconds), e.Seconds),
 				e.phaseCell(rk.entries[0].seconds), doc.TextCell(e.Detail),
 			},
 			At:    doc.RefTo(e.Request),
@@ -109,6 +109,13 @@ func (rk Ranking) nameOf(r record.Row) string {
 		return name + " in " + r.Source()
 	}
 	return name
+}
+
+func endedAt(r record.Row) string {
+	if moment := human.Moment(r); moment != "" {
+		return "(" + moment + ")"
+	}
+	return ""
 }
 
 func (rk Ranking) keyOf(r record.Row) string {

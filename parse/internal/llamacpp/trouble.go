@@ -94,7 +94,7 @@ func (r *run) requestTrouble(m *message, id int) bool {
 		d.Set(record.LostTokens, figure(t.matched))
 		r.s.Add(d)
 	case m.starts("erased invalidated context checkpoint"):
-		if t := r.task(m.slot, id); !t.rollback {
+		if t := r.taskInProgress(m.slot, id); !t.rollback {
 			t.rollback = true
 			r.s.Add(r.event(record.Info, "", m.body, id))
 		}
