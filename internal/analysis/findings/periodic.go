@@ -17,8 +17,8 @@ const (
 	dipRatio = 1.35
 	// A cycle has fewestDips dips and fewestSlow slow speeds.
 	fewestDips, fewestSlow = 3, 6
-	// In the slow part of a cycle at least slowShareInside of the speeds are slow, and in the rest at most slowShareOutside.
-	slowShareInside, slowShareOutside = 0.6, 0.1
+	// The slow part of a cycle holds coveredShare of the slow speeds, and at least slowShareInside of its speeds are slow.
+	coveredShare, slowShareInside = 0.9, 0.6
 )
 
 func init() {
@@ -31,8 +31,8 @@ func init() {
 			example:  "Decode falls 2.0× about every 10 min. It dipped 9 times, each time for about 2 min.",
 			thresholds: []string{
 				fmt.Sprintf("%d dips or more, with %d speeds in all, in which the usual speed under those conditions is %v times as high.", fewestDips, fewestSlow, dipRatio),
-				fmt.Sprintf("In one part of the period at least %s of the speeds are slow, and in the rest at most %s.",
-					wholePercent(slowShareInside), wholePercent(slowShareOutside)),
+				fmt.Sprintf("One part of the period holds %s of the slow speeds, and at least %s of its speeds are slow.",
+					wholePercent(coveredShare), wholePercent(slowShareInside)),
 			},
 			values:     []doc.ValueName{doc.ValuePeriodS, doc.ValueCount, doc.ValueLostS},
 			blindSpots: "The log needs a clock. Dips at irregular times are separate drops.",
@@ -144,7 +144,7 @@ func strongestPeriod(times []float64, slow []bool) (period, centre float64) {
 // foldDips lays the cycles over each other. It returns the length of their slow part, how many had a dip,
 // and whether that part holds the slow speeds and little else.
 func foldDips(times []float64, slow []bool, period, centre float64) (lengthS float64, dips int, ok bool) {
-	const shortestShare, coveredShare = 0.1, 0.9
+	const shortestShare = 0.1
 	distance := func(t float64) float64 { return math.Abs(math.Remainder(t-centre, period)) }
 	var distances []float64
 	for i, t := range times {
@@ -153,24 +153,19 @@ func foldDips(times []float64, slow []bool, period, centre float64) (lengthS flo
 		}
 	}
 	reach := max(stats.Quantile(distances, coveredShare), shortestShare*period/2)
-	var inside, slowInside, outside, slowOutside float64
+	var inside, slowInside float64
 	dipped := map[float64]bool{}
 	for i, t := range times {
-		switch isInside := distance(t) <= reach; {
-		case isInside && slow[i]:
+		if distance(t) > reach {
+			continue
+		}
+		inside++
+		if slow[i] {
 			slowInside++
 			dipped[math.Round((t-centre)/period)] = true
-			inside++
-		case isInside:
-			inside++
-		case slow[i]:
-			slowOutside++
-			outside++
-		default:
-			outside++
 		}
 	}
-	ok = len(dipped) >= fewestDips && slowInside >= slowShareInside*inside && slowOutside <= slowShareOutside*outside
+	ok = len(dipped) >= fewestDips && slowInside >= slowShareInside*inside
 	return 2 * reach / coveredShare, len(dipped), ok
 }
 

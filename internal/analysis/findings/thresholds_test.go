@@ -72,6 +72,17 @@ func serving(l *log, ratio, laterUsage float64) {
 	}
 }
 
+func pacedPair(l *log, served, ttft float64) {
+	l.add(record.Summary, with(with(pacedTest, record.RequestRate, 10), record.TTFTS, 0.1), nil)
+	l.add(record.Summary, with(with(pacedTest, record.RequestRate, served), record.TTFTS, ttft), nil)
+}
+
+func recomputing(l *log, prompts ...float64) {
+	for _, n := range prompts {
+		l.request(nums{record.CachedTokens: 0, record.PromptTokens: n, record.PrefillTPS: 5000, record.OutputTokens: 100})
+	}
+}
+
 func prefilling(l *log, tokens float64, speeds []float64) {
 	for _, tps := range speeds {
 		l.request(nums{record.PromptTokens: tokens, record.PrefillTPS: tps})
@@ -107,6 +118,55 @@ var boundaries = []boundary{
 	}},
 	{doc.IDDecodeDrop, doc.Problem, "ratio of throughput", 1.58, 1.62, func(l *log, x float64) { serving(l, x, 0.3) }},
 	{doc.IDDecodeDrop, doc.Problem, "KV cache usage", 0.35, 0.33, func(l *log, x float64) { serving(l, 2, x) }},
+	{doc.IDDecodeDrop, doc.Problem, "point before the last two", 26.1, 25.9, func(l *log, x float64) { l.generate(append(level(8, 50), 33, 50, 50, x, 20, 20)) }},
+	{doc.IDDecodeDrop, doc.Problem, "shared requests", 17, 20, func(l *log, x float64) {
+		for _, tps := range slices.Concat(level(30, 50), level(int(x), 20), level(60, 50)) {
+			l.request(nums{record.OutputTokens: 100, record.DecodeTPS: tps, record.Concurrency: 4})
+		}
+	}},
+	{doc.IDPeriodic, doc.Warning, "slow requests between the dips", 2, 1, func(l *log, x float64) {
+		for i := range 12*20 + 6 {
+			tps := 50.0
+			if i%12 >= 9 || i%12 == 3+i/12%3 && i/12%5 < int(x) {
+				tps = 25
+			}
+			l.request(nums{record.TimeS: 30 * float64(i), record.OutputTokens: 100, record.DecodeTPS: tps})
+		}
+	}},
+	{doc.IDDecodeDepth, doc.Note, "speed at the middle depth", 30, 30.5, func(l *log, x float64) { atDepths(l, 4096, 60, x, 35) }},
+	{doc.IDLongReply, doc.Note, "windows", 30, 31, func(l *log, x float64) {
+		for i := range int(x) {
+			l.add(record.Interval, nums{record.TimeS: 10 * float64(i), record.Running: 1, record.KVUsage: 0.1, record.OutputThroughput: 50}, nil)
+		}
+	}},
+	{doc.IDQueueing, doc.Warning, "rate served beside a lighter test", 9, 8.9, func(l *log, x float64) { pacedPair(l, x, 2.1) }},
+	{doc.IDQueueing, doc.Warning, "TTFT beside a lighter test", 1.9, 2.1, func(l *log, x float64) { pacedPair(l, 8, x) }},
+	{doc.IDCacheMiss, doc.Note, "growth of a turn", 1.55, 1.53, func(l *log, x float64) { recomputing(l, 2000, 2300, 2500, 2500*x) }},
+	{doc.IDCacheMiss, doc.Note, "last turn", 2590, 2591, func(l *log, x float64) { recomputing(l, 2000, 2300, 2500, x) }},
+	{doc.IDCacheMiss, doc.Note, "turns that miss", 2, 3, func(l *log, x float64) {
+		sizes := growingPrompts(12)
+		for i := 1; i < len(sizes); i++ {
+			cached := sizes[i-1]
+			if i%3 == 0 && i/3 <= int(x) {
+				cached = 0
+			}
+			l.request(nums{record.CachedTokens: cached, record.PromptTokens: sizes[i] - cached, record.PrefillTPS: 500, record.OutputTokens: 100})
+		}
+	}},
+	{doc.IDCacheSwap, doc.Note, "each of ten", 0.99, 1, func(l *log, x float64) {
+		for range 10 {
+			l.event(record.TopicCacheUpdate, nums{record.TotalS: x})
+		}
+	}},
+	{doc.IDOutlier, doc.Note, "speed among scattered runs", 28, 27, func(l *log, x float64) {
+		l.runs("m", []float64{45, 55, 50, 47.5, x, 52.5, 50, 47.5, 55, 52.5, 50, 50, 47.5})
+	}},
+	{doc.IDReportedDiffers, doc.Note, "printed median", 1.019, 1.021, func(l *log, x float64) {
+		for _, ttft := range []float64{0.5, 1, 2} {
+			l.add(record.Request, nums{record.TTFTS: ttft}, nil)
+		}
+		l.add(record.Summary, nums{record.TTFTS.With(record.Median): x, record.Runs: 3}, nil)
+	}},
 	{doc.IDPrefillDrop, doc.Problem, "prompt", 99, 100, func(l *log, x float64) { prefilling(l, x, slices.Concat(level(8, 900), level(8, 400))) }},
 	{doc.IDPeriodic, doc.Warning, "dips", 2, 3, func(l *log, x float64) { dipping(l, int(x), 2) }},
 	{doc.IDPeriodic, doc.Warning, "ratio", 1.34, 1.36, func(l *log, x float64) { dipping(l, 5, x) }},
@@ -191,4 +251,26 @@ func TestThresholds(t *testing.T) {
 			t.Errorf("%s, %s: want a %s at %v and not at %v; got %v and %v", b.id, b.figure, b.severity, b.enough, b.short, reaches(b.enough), reaches(b.short))
 		}
 	}
+}
+
+func TestSpeedComesBack(t *testing.T) {
+	risingTo := func(tps float64) func(*log) { return generating(level(10, 50), level(10, 10), level(10, tps)) }
+	check(t, doc.IDDecodeDrop, []ruleCase{
+		{"over three fifths of the way", risingTo(34.2), []want{{says: "came back"}}},
+		{"under", risingTo(33.8), []want{{says: "no recovery"}}},
+	})
+}
+
+func TestEvictedOrIdle(t *testing.T) {
+	loadingEvery := func(seconds float64) func(*log) {
+		return func(l *log) {
+			for i, model := range []string{"a", "b", "a", "b"} {
+				l.add(record.Event, nums{record.TimeS: seconds * float64(i)}, texts{record.Topic: record.TopicLoad, record.Model: model})
+			}
+		}
+	}
+	check(t, doc.IDReloads, []ruleCase{
+		{"back within five minutes", loadingEvery(149), []want{{says: "evicting"}}},
+		{"later", loadingEvery(150), []want{{says: "idle"}}},
+	})
 }
