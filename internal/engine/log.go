@@ -37,7 +37,7 @@ func (e *Engine) Log(ctx context.Context, v view.View, from, n int) (api.LogWind
 	w := api.LogWindow{Source: e.sources[chosen].info.Name}
 	search, err := newLineSearch(v.Log)
 	if err != nil {
-		w.Empty = err.Error()
+		w.Empty = fmt.Sprintf("This is no regular expression: %v.", err)
 		return w, nil
 	}
 	m, err := e.matching(ctx, v, search)

@@ -31,7 +31,7 @@ func newLineSearch(place view.Place) (*lineSearch, error) {
 	}
 	tree, err := syntax.Parse(expression, syntax.Perl)
 	if mistake := new(syntax.Error); errors.As(err, &mistake) {
-		return nil, fmt.Errorf("This is no regular expression: %s in “%s”.", mistake.Code, mistake.Expr) //nolint:staticcheck // a sentence for the page
+		return nil, fmt.Errorf("%s in “%s”", mistake.Code, mistake.Expr)
 	}
 	pattern, err := regexp.Compile("(?i)" + expression)
 	if err != nil {

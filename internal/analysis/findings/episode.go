@@ -286,6 +286,8 @@ func countEntries(rows record.Rows, line int) int {
 // concernsEngine tells an engine's failure, or a pasted error, from an error in an ordinary log.
 func (log *faultLog) concernsEngine(e episode) bool {
 	isEngines := func(f record.Fault) bool { return !f.Common }
-	isPasted := e.lastLine()+e[len(e)-1].Extent > log.table.Lines-pasteTail && countEntries(log.rows, 0) < fewEntries
-	return log.engine() != "" || slices.ContainsFunc(e, isEngines) || isPasted && e[0].Line-e[0].Extent < pasteHead
+	before, after := e[0].Line-e[0].Extent, log.table.Lines-e.lastLine()-e[len(e)-1].Extent
+	isPasted := before < pasteHead && after < pasteTail && countEntries(log.rows, 0) < fewEntries
+	endsInDeath := before < pasteHead && after < closingLines && e.isFatal()
+	return log.engine() != "" || slices.ContainsFunc(e, isEngines) || isPasted || endsInDeath
 }

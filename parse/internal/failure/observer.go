@@ -20,6 +20,9 @@ const (
 	followLines = 8
 	// messageLines is how many lines after an exception may be the rest of its message.
 	messageLines = 4
+	// longestGap is how far apart two frames of one traceback may lie. A share keeps only those that tell something.
+	longestGap     = 400
+	tracebackStart = "Traceback (most"
 	// mostInReply bounds the faults that wait for the end of a reply.
 	mostInReply    = 200
 	longestMessage = 600
@@ -38,7 +41,7 @@ var indexes = sync.OnceValue(func() *struct{ signatures, hints phraseIndex } {
 
 // Marks returns strings of which every line that can begin a fault holds one, unless its start gives it away.
 func Marks() []string {
-	marks := slices.Concat(phrases{"Traceback (most", `.py", line`, "Exception: ", "AssertionError", "NotImplementedError", " error=\""}, replyStarts)
+	marks := slices.Concat(phrases{tracebackStart, `.py", line`, "Exception: ", "AssertionError", "NotImplementedError", " error=\""}, replyStarts)
 	for letter := 'a'; letter <= 'z'; letter++ {
 		marks = append(marks, string(letter)+"Error: ", strings.ToUpper(string(letter))+"Error: ")
 	}
@@ -56,7 +59,7 @@ func Marks() []string {
 
 // markOf leaves out the first letter of a phrase where that may be in either case.
 func markOf(phrase string) string {
-	if scan.IsLetter(phrase[0]) && !isUpper(phrase[0]) {
+	if scan.IsLetter(phrase[0]) && !isUpper(phrase[0]) && len(phrase) > format.MinMark {
 		return phrase[1:]
 	}
 	return phrase
@@ -154,8 +157,11 @@ func (o *observer) followChat(l *text.Line) bool {
 
 // followStack reports whether the line is a part of a stack trace, and learns from it.
 func (o *observer) followStack(l *text.Line, m message) bool {
+	if bytes.Contains(m.line, []byte(tracebackStart)) {
+		o.trace = traceback{}
+	}
 	if place, ok := pythonFrame(m.line); ok {
-		if !o.trace.isOpen(l) {
+		if o.trace.lastFrame == 0 || l.Number-o.trace.lastFrame > longestGap {
 			o.trace = traceback{first: l.Number}
 		}
 		o.trace.learn(m.line, l.Number)
@@ -179,7 +185,7 @@ func (o *observer) followStack(l *text.Line, m message) bool {
 }
 
 // dispatchers are in the paths of frames that only pass a call on, and so do not say where an error arose.
-var dispatchers = phrases{"/torch/_ops.py", "/torch/nn/modules/module.py", "/torch/utils/_contextlib.py"}
+var dispatchers = phrases{"/torch/", "/contextlib.py", "/asyncio/"}
 
 func (t *traceback) isOpen(l *text.Line) bool {
 	// A notebook prints this many lines of source under a frame.

@@ -206,7 +206,7 @@ var otherErrors = []signature{
 	{phrases: phrases{"decode: failed to initialize batch", "invalid input batch", "got exception: ", "error rendering prompt with jinja"}, rank: record.Unexplained, stage: record.InRequest},
 	{
 		phrases: phrases{
-			" what(): ", "uncaught exception of type", "fatal Python error", "' panicked at", "assertion failed", "assertion `", "LLVM ERROR",
+			"what(): ", "uncaught exception of type", "fatal Python error", "' panicked at", "assertion failed", "assertion `", "LLVM ERROR",
 			"unhandled exception", "fatal error", "Fatal Error",
 		},
 		rank: record.Unexplained, fatal: true,
