@@ -48,6 +48,7 @@ func (s *source) earlySlotLine(m *message) bool {
 func (r *run) takeUnslotted(t *task) {
 	if unslotted := r.unslotted; unslotted != nil && !t.released && !t.timings.any() {
 		t.timings, t.last, unslotted.timings = unslotted.timings, unslotted.last, block{}
+		t.lines = append(t.lines, unslotted.lines...)
 		r.flush(unslotted)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // A perfBlock is the library's timing block, as far as it has been read.
@@ -15,6 +16,7 @@ type perfBlock struct {
 	run     *run // nil between blocks
 	format  string
 	at      moment
+	lines   []int
 	timings block
 	load    float64
 	sample  float64
@@ -90,6 +92,7 @@ func (s *source) perfLine(m *message) bool {
 		b.timings[stage] = parseTiming(rest)
 		s.noteTiming(m.line.Number, stage, b.timings[stage])
 	}
+	b.lines = append(b.lines, m.line.Number)
 	b.run.commit()
 	b.run.started = true
 	if isStage && stage == totalStage {
@@ -127,13 +130,18 @@ func (s *source) flushPerf() {
 		return
 	}
 	if b.timings.any() && !b.repeats {
+		restore := dialect.GoBackTo(s.Sink, b.at.line)
 		s.Add(b.request())
+		restore()
 	}
 	*b = perfBlock{}
 }
 
 func (b *perfBlock) request() *record.Draft {
 	d := b.run.draft(b.format, record.Request, b.at)
+	for _, line := range b.lines {
+		d.Cite(line)
+	}
 	unmeasured := 0
 	for stage := range totalStage {
 		// Both counts are printed as at least 1, so one token in no time means none.

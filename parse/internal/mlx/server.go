@@ -63,7 +63,7 @@ func (s *server) Line(l *text.Line) bool {
 	}
 	s.lastStamp = l.Time
 	switch progress, isProgress := scan.Cut(e.message, "Prompt processing progress:"); {
-	case isProgress && !l.Unended && l.Time.Form != clock.None:
+	case isProgress && !l.Unended && l.InnerTime.Form != clock.None:
 		s.progress(l, progress)
 	case scan.HasPrefix(e.message, "Starting httpd"):
 		s.flush(0)
@@ -117,7 +117,7 @@ func (s *server) access(l *text.Line, a dialect.Access) {
 func (s *server) progress(l *text.Line, b []byte) {
 	done, _ := scan.Int(b)
 	tokens, _ := scan.IntAfter(b, "/")
-	now := reading{done, l.Time.Seconds}
+	now := reading{done, l.InnerTime.Seconds}
 	p := s.promptAt(tokens, done)
 	if p == nil {
 		p = s.begin(l, l.Time)

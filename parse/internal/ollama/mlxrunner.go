@@ -44,7 +44,7 @@ func (s *server) mlxEntry(e *entry) bool {
 		}
 		run.draft.Set(record.DraftTokens, float64(e.count("drafted")))
 		run.draft.Set(record.DraftAccepted, float64(e.count("accepted")))
-		if accepted, n := scan.Float(e.text("avg_accepted")); n > 0 {
+		if accepted, n := scan.Measure(e.text("avg_accepted")); n > 0 {
 			run.draft.Set(record.DraftLength, 1+accepted)
 		}
 	case "peak memory":

@@ -120,9 +120,19 @@ func (r *tabby) metrics(l *text.Line) bool {
 	if dialect.Has(details, "<-- Not accurate") {
 		r.report(l, stamp, record.TopicTruncated, b[len(lead):])
 	}
+	citeThrough(d, l, last)
 	r.sink.Add(d)
 	r.through = last
 	return true
+}
+
+// citeThrough cites the lines after l that its message was wrapped onto.
+func citeThrough(d *record.Draft, l *text.Line, last int) {
+	for next := range l.Ahead() {
+		if next.Number <= last {
+			d.Cite(next.Number)
+		}
+	}
 }
 
 // A figure is a number between two phrases. The second shows that it was not cut.

@@ -58,9 +58,7 @@ func (r *tabby) numberedLine(l *text.Line) bool {
 		d.Set(record.CachedTokens, whole-computed)
 	}
 	setStart(d)
-	for line := l.Number; line <= last; line++ {
-		d.Cite(line)
-	}
+	citeThrough(d, l, last)
 	r.sink.Add(d)
 	return true
 }

@@ -50,6 +50,7 @@ func (r *tabby) webUILine(l *text.Line) bool {
 	}
 	d.Scope = r.webUI
 	d.Stamp(webUIStamp(l))
+	citeThrough(d, l, r.through)
 	r.sink.Add(d)
 	return true
 }
