@@ -114,7 +114,7 @@ func (log *faultLog) parts(e episode, f record.Fault) bool {
 // Another rank may come further although one has raised an exception, so then the start must have become ready.
 func (log *faultLog) startOutlived(e episode, before int) bool {
 	u := log.setupAt(e[0].Line)
-	if u == nil || e.isFatal() || u.StepLine <= e.lastLine() || u.StepLine >= before || u.Step != record.Ready && e.most().Place != "" {
+	if u == nil || e.isFatal() || e.most().Stage == record.InRequest || u.StepLine <= e.lastLine() || u.StepLine >= before || u.Step != record.Ready && e.most().Place != "" {
 		return false
 	}
 	refusedSince := func(r record.Row) bool {
