@@ -105,6 +105,18 @@ func (s *source) hasFailure() bool {
 	return ok
 }
 
+// requestError returns the line of an error that failed a request and left the server up.
+func (s *source) requestError() (line int, ok bool) {
+	for _, log := range s.faultLogs() {
+		for _, f := range log.failures() {
+			if f.outcome == requestFailed || f.outcome == startedLater {
+				return f.root.Line, true
+			}
+		}
+	}
+	return 0, false
+}
+
 // failureFindings reports every id that a record.Cause names.
 func failureFindings(s *source) []doc.Finding {
 	var all []doc.Finding
