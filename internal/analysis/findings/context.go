@@ -15,7 +15,7 @@ func init() {
 		id: doc.IDContextOverflow, section: Failures, check: contextOverflow, label: "Context too small", mark: "context overflow",
 		manual: manual{
 			sentence: "A request was refused because it did not fit the context.",
-			example:  "1 request was refused as too long for the context. It had 902 tokens, and the limit is 512.",
+			example:  "1 request was refused as too long for the context. It needed 902 tokens, and the limit is 512.",
 			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{

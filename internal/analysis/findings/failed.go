@@ -44,7 +44,7 @@ func init() {
 		id: doc.IDFailed, section: Failures, symptom: true, check: failed, label: "Requests failed", mark: "failed",
 		manual: manual{
 			sentence: "Requests got an error, such as an HTTP status of 400 or more, and no other finding explains it.",
-			example:  "8 of 24 requests failed. They were answered with 500 (an error in the server).",
+			example:  "8 of 24 requests failed. 8 got status 500 (an error in the server).",
 			thresholds: []string{
 				"A warning. Where over half of the requests failed it is a problem, and the answer's verdict is `failed`.",
 				fmt.Sprintf("Under %s, it leads the answer only where nothing else does.", wholePercent(minorFailureShare)),

@@ -27,7 +27,7 @@ func init() {
 		id: doc.IDReloads, section: Waste, check: reloads, label: "Reloading", mark: "reload",
 		manual: manual{
 			sentence: "Models that had been loaded were loaded again. The advice follows the reason: eviction, other settings, or idleness.",
-			example:  "2 models keep evicting each other, and were loaded again 11 times.",
+			example:  "Models keep evicting each other, and were loaded again 11 times.",
 			thresholds: []string{
 				fmt.Sprintf("%d reloads or more. A warning if they took %d s, or half of the requests' time.", fewestReloads, noticeableS),
 				fmt.Sprintf("A model counts as evicted if another was loaded between two of its loads within %d s.", evictionGapS),
