@@ -26,6 +26,9 @@ func compile() ([]byte, error) {
 	for _, pattern := range notInlined {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}
+	for _, pattern := range inlined {
+		args = append(args, "-gcflags="+pattern+"=") // the last pattern that matches a package wins
+	}
 	cmd := exec.Command("go", append(args, "tokscope/wasm")...)
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWORK=off")
 	cmd.Stderr = os.Stderr
@@ -39,15 +42,17 @@ func compile() ([]byte, error) {
 	return wasmedit.Optimise(binary)
 }
 
-// notInlined are the packages where size matters more than speed: inlining makes each a quarter larger.
-var notInlined = strings.Fields(`
-	tokscope/app/... tokscope/wasm tokscope/internal/output/chart tokscope/internal/output/render tokscope/internal/output/report/...
-	tokscope/internal/analysis/compare tokscope/internal/analysis/explore
-	tokscope/internal/analysis/digest tokscope/internal/engine tokscope/internal/share/redact tokscope/internal/share/bundle tokscope/internal/model/human
-	tokscope/parse/internal/llamacpp tokscope/parse/internal/loadtest tokscope/parse/internal/mlx tokscope/parse/internal/ollama
-	tokscope/parse/internal/sensors tokscope/parse/internal/serving
-	github.com/maxence-charriere/... github.com/vugu/... github.com/aclements/... golang.org/x/perf/...
-	archive/... crypto/... encoding/json fmt html log net/... os regexp/...`)
+// Inlining makes a package a quarter larger. It is off in notInlined, except in those of them that go through every line or record.
+var (
+	notInlined = strings.Fields(`
+		tokscope/... github.com/maxence-charriere/... github.com/vugu/... github.com/aclements/... github.com/huandu/...
+		golang.org/x/perf/... archive/... crypto/... encoding/json fmt html log math/big net/... os regexp/...`)
+	inlined = strings.Fields(`
+		tokscope/internal/model/record tokscope/internal/model/scan tokscope/internal/model/clock tokscope/internal/input/...
+		tokscope/parse/ingest tokscope/parse/internal/format tokscope/parse/internal/failure tokscope/parse/internal/plaintext
+		tokscope/parse/internal/keyvalue tokscope/parse/internal/jsondoc tokscope/parse/internal/tabular tokscope/parse/internal/vocab
+		tokscope/internal/analysis/dataset tokscope/internal/analysis/stats tokscope/internal/analysis/patterns tokscope/internal/analysis/thin`)
+)
 
 func goOutput(args ...string) (string, error) {
 	cmd := exec.Command("go", args...)

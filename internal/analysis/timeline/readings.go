@@ -52,8 +52,9 @@ func (b *builder) sensorTracks() []doc.Track {
 
 // A part is the records of one engine or one device.
 type part struct {
-	name string
-	rows record.Rows
+	name   string
+	colour int
+	rows   record.Rows
 }
 
 // parts splits some of s's records by engine or device.
@@ -65,7 +66,7 @@ func (s *system) parts(rows record.Rows) []part {
 		if len(groups) > 1 {
 			name = strings.TrimPrefix(name+", "+dataset.Label(record.Series.Name(), g.Key[0]), ", ")
 		}
-		parts = append(parts, part{name, g.Rows})
+		parts = append(parts, part{name, s.colour, g.Rows})
 	}
 	return parts
 }
@@ -76,14 +77,19 @@ func (b *builder) readingTracks(readings []reading, rowsOf func(*system) record.
 		parts = append(parts, s.parts(rowsOf(s))...)
 	}
 	parts = parts[:min(len(parts), mostSeries)]
+	for i := range parts {
+		if slices.ContainsFunc(parts[:i], func(p part) bool { return p.colour == parts[i].colour }) {
+			parts[i].colour = slices.MaxFunc(parts, func(a, b part) int { return a.colour - b.colour }).colour + 1
+		}
+	}
 	var tracks []doc.Track
 	for _, r := range readings {
 		t := doc.Track{Y: doc.Axis{Title: r.title, Unit: r.field.Unit()}}
 		if r.field.Unit() == record.Fraction {
 			t.Y.Max = 1
 		}
-		for i, p := range parts {
-			t.Series = append(t.Series, doc.Series{Name: p.name, Shape: doc.Line, Colour: i, Points: b.line(p.rows, r.field, pointsInTrack/min(len(parts), 4))})
+		for _, p := range parts {
+			t.Series = append(t.Series, doc.Series{Name: p.name, Shape: doc.Line, Colour: p.colour, Points: b.line(p.rows, r.field, pointsInTrack/min(len(parts), 4))})
 		}
 		tracks = append(tracks, t)
 	}

@@ -27,7 +27,7 @@ type system struct {
 	name     string // empty where it is the only one of its sort
 	colour   int
 	rows     record.Rows
-	isMeter  bool
+	of       *dataset.System
 	requests []request
 	windows  record.Rows
 	samples  record.Rows
@@ -87,7 +87,7 @@ func (b *builder) collect() (left int) {
 	metered := slices.ContainsFunc(shares, func(s dataset.Share) bool { return s.System.IsMeter() })
 	for _, share := range shares {
 		s := &system{
-			name: share.System.Name, rows: share.Rows, isMeter: share.System.IsMeter(),
+			name: share.System.Name, rows: share.Rows, of: share.System,
 			windows: share.Rows.OfKind(record.Interval),
 			samples: share.Rows.OfKind(record.Sample),
 		}
@@ -107,6 +107,7 @@ func (b *builder) collect() (left int) {
 		}
 	}
 	b.dropNeedlessNames()
+	b.colourMeters()
 	return left
 }
 
@@ -120,7 +121,7 @@ func (s *system) size() int {
 
 // dropNeedlessNames leaves a system unnamed where no other shares its tracks.
 func (b *builder) dropNeedlessNames() {
-	sortOf := func(s *system) [2]bool { return [2]bool{s.isMeter, s.lines.Len() > 0} }
+	sortOf := func(s *system) [2]bool { return [2]bool{s.of.IsMeter(), s.lines.Len() > 0} }
 	count := map[[2]bool]int{}
 	for _, s := range b.systems {
 		count[sortOf(s)]++
@@ -128,6 +129,19 @@ func (b *builder) dropNeedlessNames() {
 	for _, s := range b.systems {
 		if count[sortOf(s)] == 1 && (s.lines.Len() == 0 || len(b.systems) == 1) {
 			s.name, s.colour = "", 0
+		}
+	}
+}
+
+// colourMeters gives each sensor the colour of the engine that it measured.
+func (b *builder) colourMeters() {
+	colours := map[*dataset.System]*int{}
+	for _, s := range b.systems {
+		colours[s.of] = &s.colour
+	}
+	for _, m := range b.data.Meters() {
+		if sensor, engine := colours[m.Sensor], colours[m.Of[0]]; sensor != nil && engine != nil {
+			*sensor = *engine
 		}
 	}
 }
@@ -201,7 +215,7 @@ func (b *builder) axis() doc.Axis {
 	}
 	var origins []float64
 	for _, s := range b.systems {
-		if s.isMeter && len(origins) > 0 {
+		if s.of.IsMeter() && len(origins) > 0 {
 			continue // it has been moved to the clock of the log that it meters
 		}
 		origin, ok := b.origin(s)

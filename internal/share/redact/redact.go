@@ -5,8 +5,8 @@ package redact
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
+	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -111,9 +111,10 @@ func identity(k kind, value []byte) string {
 	switch {
 	case k == userName || k == hostName || k == chosenWord:
 		return strings.ToLower(string(value))
-	case len(value) > sha256.Size:
-		sum := sha256.Sum256(value)
-		return string(sum[:])
+	case len(value) > longText:
+		sum := fnv.New128a()
+		_, _ = sum.Write(value) // a hash takes every write
+		return string(sum.Sum(nil))
 	}
 	return string(value)
 }
