@@ -43,7 +43,7 @@ func TestFindingsRowsAndPointsLeadToTheirLines(t *testing.T) {
 	b.shows(markedLine, want)
 
 	b.back("Overview")
-	b.press("tr.leads", "")
+	b.press(`.cell[title^="Show line"]`, "")
 	if b.count(markedLine) != 1 {
 		t.Error("a row led to no line")
 	}
@@ -65,8 +65,8 @@ func TestLegendZoomAndDragOverTime(t *testing.T) {
 
 	b.click("#clear", "")
 	b.settle("ready")
-	b.press(".example", "vLLM")
-	drag("time since start")
+	b.press(".example", "queue")
+	drag("time")
 	b.settle("done")
 	b.shows(".chip", "Time ")
 	b.showTab("Records")
