@@ -11,6 +11,7 @@ import (
 
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"tokscope/app/browser"
 	"tokscope/app/session"
 	"tokscope/app/widget"
 	"tokscope/internal/model/human"
@@ -22,25 +23,31 @@ import (
 // maxMeanings is how many of a source's names are listed at once.
 const maxMeanings = 40
 
+func (p *page) toggleCorrections(src *session.Source) {
+	if p.correcting == src {
+		p.correcting = nil
+		return
+	}
+	p.correcting = src
+	browser.AfterPaint(func() { widget.Reveal("#corrections h2") })
+}
+
 func (p *page) corrections() ui.UI {
-	s := p.s
+	s, src := p.s, p.correcting
 	role := func(id, words, hint, value string, set func(*view.View, string)) ui.UI {
 		return ui.Div().Class("labelled").Body(ui.Label().For(id).Text(words), p.filterBox(id, words, hint, value, set))
 	}
 	return ui.Elem("section").ID("corrections").Class("card stack").Aria("label", "Corrections").Body(
 		ui.Div().Class("card-head").Body(
 			ui.Elem("h2").Text("How the fields were read"),
-			widget.Button("close", "×", func() { p.correcting = false }).Aria("label", "Close the corrections"),
+			widget.Button("close", "×", func() { p.correcting = nil }).Aria("label", "Close the corrections"),
 		),
 		ui.Div().Class("controls").Body(
 			role("warmup", "Warm-up rows", "a filter, such as run=1", s.View.Warmup, func(v *view.View, text string) { v.Warmup = text }),
 			role("discard", "Discarded rows", "a filter, such as line<20", s.View.Discard, func(v *view.View, text string) { v.Discard = text }),
 			ui.If(s.Held.SensorOffset != nil || s.View.SensorOffset != nil, p.sensorOffset),
 		),
-		widget.Each(s.Sources, func(_ int, src *session.Source) ui.UI {
-			if src.Info == nil {
-				return ui.Div()
-			}
+		ui.If(src.Info != nil, func() ui.UI {
 			return &meanings{Session: s, Source: src, Understood: src.Info.Meanings, Corrected: src.Reading.Meanings}
 		}),
 	)

@@ -37,8 +37,8 @@ type page struct {
 
 	width, height int // of the content, and of the window
 	adding        bool
-	sources       int // how many were last drawn
-	correcting    bool
+	sources       int             // how many were last drawn
+	correcting    *session.Source // the log whose fields are shown
 	allSources    bool
 	offsetMistake string // why the sensor's offset that was typed is not used
 	fieldSearch   string
@@ -118,7 +118,7 @@ func (p *page) Render() ui.UI {
 
 // sourcesChanged puts the paste box away once it has been used, and the keyboard where it is next needed.
 func (p *page) sourcesChanged(n int) {
-	p.sources, p.adding, p.correcting = n, false, p.correcting && n > 0
+	p.sources, p.adding = n, false
 	browser.AfterPaint(func() {
 		focused := ui.Window().Get("document").Get("activeElement")
 		switch {

@@ -72,7 +72,7 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 			ui.Span().Class("about").Text(about),
 			widget.Button("chip live", "Following", func() { p.s.StopFollowing(src) }).Hidden(!src.Following()).
 				Title("Stop following").Aria("label", "Stop following "+src.Name),
-			widget.Button("link", "Fields", func() { p.correcting = !p.correcting }).Aria("expanded", p.correcting).
+			widget.Button("link", "Fields", func() { p.toggleCorrections(src) }).Aria("expanded", p.correcting == src).
 				Title("See and correct how the fields were read"),
 			widget.SingleButton("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
 		),

@@ -42,7 +42,7 @@ func (p *page) work() ui.UI {
 	return ui.Div().Class("work").Body(
 		ui.Elem("h1").Class("unseen").Text("tokscope: "+current.name()),
 		p.sourceList(),
-		ui.Div().Body(ui.If(p.correcting, p.corrections)),
+		ui.Div().Body(ui.If(slices.Contains(s.Sources, p.correcting), p.corrections)),
 		ui.Div().Class("tab-row").Body(
 			ui.Div().Role("tablist").Aria("label", "Views").OnKeyDown(p.tabKey).Body(widget.Each(tabs, p.tabButton)),
 			p.filterBox("filter", "Filter", "Filter, such as model~qwen prompt_tokens>=2048", s.View.Filter, func(v *view.View, text string) { v.Filter = text }),

@@ -32,7 +32,7 @@ type Table struct {
 	Actions Actions
 }
 
-func (t *Table) key() string { return "table " + t.Table.Title }
+func (t *Table) key() string { return fmt.Sprint("table ", t.Table.Title, t.Table.Columns) }
 
 // Render draws the table.
 func (t *Table) Render() ui.UI {
@@ -63,7 +63,7 @@ func (t *Table) Render() ui.UI {
 		),
 		widget.Button("link more", fmt.Sprintf("Show more (%s of %s)", human.Count(len(rows)), human.Plural(len(table.Rows), "row")),
 			func() { t.Actions.Unfold(t.key(), unfolded+moreRows) }).Hidden(len(rows) == len(table.Rows)),
-		widget.Line("caption", table.Note),
+		ui.P().Class("caption").Hidden(table.Note == "").Body(widget.Prose(table.Note)),
 	)
 }
 

@@ -168,8 +168,12 @@ func (s *Session) checkChoices() {
 }
 
 func (s *Session) fits(c choice) bool {
-	open, madeFor := s.sourceIDs(), s.fit.madeFor[c.name]
-	gone := slices.DeleteFunc(slices.Clone(madeFor), func(id string) bool { return slices.Contains(open, id) })
+	open := map[string]bool{}
+	for _, src := range s.Sources {
+		open[src.id] = true
+	}
+	madeFor := s.fit.madeFor[c.name]
+	gone := slices.DeleteFunc(slices.Clone(madeFor), func(id string) bool { return open[id] })
 	switch {
 	case len(gone) > 0 && (c.needsAll || len(gone) == len(madeFor)):
 		return false
