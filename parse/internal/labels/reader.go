@@ -175,7 +175,7 @@ func (r *reader) beginsBlock(l *text.Line, first pair) bool {
 	}
 	figures, known := 0, 0
 	for _, p := range pairs {
-		if all := p.several(); all != nil {
+		if len(p.value) > 0 && r.hasSeveral(p) {
 			figures, known = figures+1, known+1
 		} else if _, ok := p.figure(); ok {
 			if figures++; r.knows(p.label) {
@@ -193,6 +193,9 @@ func (r *reader) beginsBlock(l *text.Line, first pair) bool {
 	}
 	return false
 }
+
+// hasSeveral reports whether p is a known label with several figures. It asks about the label first, which is cheaper.
+func (r *reader) hasSeveral(p pair) bool { return r.knows(p.label) && p.several() != nil }
 
 func (r *reader) begin(l *text.Line) {
 	r.in.Begin(l.Number)

@@ -125,7 +125,7 @@ func (r *reader) continueQuoted(l *text.Line) bool {
 	}
 	cells, end, whole := r.cut(r.quoted)
 	switch {
-	case end == inQuotes:
+	case end == inQuotes && len(cells) <= len(r.table.names):
 		return true
 	case whole:
 		r.take(cells, &r.quotedLine)

@@ -169,6 +169,7 @@ func FuzzTables(f *testing.F) {
 func BenchmarkTables(b *testing.B) {
 	for _, layout := range []struct{ name, header, row string }{
 		{"csv", "model,run,prompt_tokens,ttft_ms,decode_tps\n", "heron-7b,%d,1024,%d.5,41.%02d\n"},
+		{"quoted csv", "model,run,prompt_tokens,ttft_ms,decode_tps,peak\n", `"heron-7b","%d","1024","%d.5","41.%02d","0.7GB"` + "\n"},
 		{"markdown", "| model | run | prompt_tokens | ttft_ms | decode_tps |\n|-|-|-|-|-|\n", "| heron-7b | %6d | 1024 | %4d.5 | 41.%02d |\n"},
 		{"aligned", "model      run  prompt_tokens  ttft_ms  decode_tps\n", "heron-7b  %6d  1024  %4d.5  41.%02d\n"},
 	} {

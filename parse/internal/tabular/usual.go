@@ -18,11 +18,12 @@ const (
 
 var byteClasses = func() (t [256]uint8) {
 	for c := range t {
-		if t[c] = otherByte; scan.IsDigit(byte(c)) {
+		t[c] = otherByte
+		if scan.IsDigit(byte(c)) {
 			t[c] = digitByte
 		}
 	}
-	t['.'], t[','], t[' '], t['\''], t['"'], t['\t'], t["−"[0]] = pointByte, groupByte, groupByte, groupByte, quoteByte, quoteByte, groupByte
+	t['.'], t[','], t[' '], t['\''], t['"'], t['\t'] = pointByte, groupByte, groupByte, groupByte, quoteByte, quoteByte
 	return t
 }()
 
@@ -31,22 +32,40 @@ var byteClasses = func() (t [256]uint8) {
 func (r *reader) usualRow(l *text.Line) bool {
 	g, ok := r.consumer.(*generalRows)
 	t, b := r.table, l.Text
-	if !ok || !g.settled || t.sep == ' ' || t.sep == '|' || r.last != l.Previous || l.Next() == nil || b[0] == '#' || t.headless {
+	if !ok || !g.settled || t.sep == ' ' || t.sep == '|' || r.last != l.Previous || b[0] == '#' || t.headless || l.Next() == nil {
 		return false
 	}
 	b = t.text(l)
-	spans, figures, sep := r.spans[:0], 0, t.sep
+	spans, sep, last := r.spans[:0], t.sep, len(t.shapes)-1
+	hasPoints := g.spelling.sure || g.spelling.seen == scan.Point
+	figures, others, end := 0, 0, plainEnd
 	var stamp clock.Stamp
-	for i, k := 0, 0; k < len(t.shapes); i, k = i+1, k+1 {
-		start, seen := i, uint8(0)
-		for ; i < len(b) && b[i] != sep; i++ {
+	for i, k := 0, 0; k <= last; i, k = i+1, k+1 {
+		start, seen, stop := i, uint8(0), sep
+		end = plainEnd
+		if i < len(b) && b[i] == '"' {
+			i++
+			start, stop, end = i, '"', closedEnd
+		}
+		for ; i < len(b) && b[i] != stop; i++ {
 			seen |= byteClasses[b[i]]
 		}
-		if (i == len(b)) != (k == len(t.shapes)-1) {
+		c := b[start:i]
+		if end == closedEnd {
+			i++
+		}
+		if k == last && i != len(b) || k < last && (i >= len(b) || b[i] != sep) {
 			return false
 		}
-		switch col, c := &g.spelling.columns[k], b[start:i]; {
-		case seen == 0:
+		if seen == 0 {
+			if k == 0 || k == last {
+				spans = append(spans, vocab.Span{Start: int32(start), End: int32(start), Column: int32(k)})
+			}
+			continue
+		}
+		col := &g.spelling.columns[k]
+		knowsPoint := seen&pointByte == 0 || hasPoints && col.seen == scan.Point
+		switch {
 		case !col.probed || col.countsDays:
 			return false
 		case col.dates:
@@ -57,19 +76,24 @@ func (r *reader) usualRow(l *text.Line) bool {
 			if stamp.Form == clock.None {
 				stamp = s
 			}
-		case seen == digitByte || seen == digitByte|pointByte && col.seen == scan.Point && (g.spelling.sure || g.spelling.seen == scan.Point):
+		case seen&^pointByte == digitByte && knowsPoint:
 			if t.shapes[k] == number {
 				figures++
 			}
-		case t.shapes[k] >= number || !isUsualWord(c, seen):
+		case seen&(groupByte|quoteByte) == 0 && knowsPoint && startsNumber(c): // 0.78GB, 46c55a or -2
+			if t.shapes[k] >= number {
+				others++
+			}
+		case t.shapes[k] >= number || seen&quoteByte != 0 || !scan.IsLetter(c[0]) || c[len(c)-1] == ' ':
 			return false
 		}
-		spans = append(spans, vocab.Span{Start: int32(start), End: int32(i), Column: int32(k)})
+		spans = append(spans, vocab.Span{Start: int32(start), End: int32(start + len(c)), Column: int32(k)})
 	}
-	if r.spans = spans; figures == 0 {
+	r.spans = spans
+	if figures <= 2*others { // see table.fits
 		return false
 	}
-	r.tail.isCut(spans[len(spans)-1].Of(b), plainEnd, l)
+	r.tail.isCut(spans[len(spans)-1].Of(b), end, l)
 	r.last = l.Number
 	g.begin(l.Number)
 	g.in.Stamp(stamp)
@@ -78,7 +102,6 @@ func (r *reader) usualRow(l *text.Line) bool {
 	return true
 }
 
-// isUsualWord reports whether a cell is text that needs no trimming and cannot be a number with marks.
-func isUsualWord(c []byte, seen uint8) bool {
-	return seen&quoteByte == 0 && c[len(c)-1] != ' ' && (scan.IsLetter(c[0]) || seen&(pointByte|groupByte) == 0)
+func startsNumber(c []byte) bool {
+	return scan.IsDigit(c[0]) || len(c) > 1 && c[0] == '-' && scan.IsDigit(c[1]) && shapeOf(c) == number
 }

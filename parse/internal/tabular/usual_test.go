@@ -11,12 +11,12 @@ import (
 
 // A row that begins with a space is never taken for a usual one, so it shows what those must give.
 func TestUsualRowsChangeNothing(t *testing.T) {
-	usual := [][]string{{"heron", "warmup", "7b"}, {"2026-03-14 09:00:01", "2026-03-14T09:00:02Z"}, {"1", "512"}, {"41.5", "40.125", "7"}, {"", "a b"}}
-	odd := []string{"", "-", "n/a", "OOM", "1.024", `"1,5"`, "-2", "3 ms", "14/03/2026 09:00", " 5", "x ", "1.2.3", "−4", "1 024"}
+	usual := [][]string{{"heron", "warmup", "7b"}, {"2026-03-14 09:00:01", "2026-03-14T09:00:02Z"}, {"1", "512"}, {"41.5", "40.125", "7"}, {"", "a b", `"a, b"`, "0.5GB", "4c0f"}, {`"3"`, `""`, `"2.5"`}, {"7"}, {"8"}}
+	odd := []string{"", "-", "n/a", "OOM", "1.024", `"1,5"`, "-2", "3 ms", "14/03/2026 09:00", " 5", "x ", "1.2.3", "−4", "1 024", `"a""b"`, `" 5"`, `"7B" x`, "1.024ms", "-2x3", "5–7"}
 	random := rand.New(rand.NewPCG(5, 6))
 	for i := range 200 {
 		sep := ",;\t"[i%3:][:1]
-		header := strings.Join([]string{"model", "time", "prompt_tokens", "decode_tps", "note"}, sep) + "\n"
+		header := strings.Join([]string{"model", "time", "prompt_tokens", "decode_tps", "note", "ttft_s", "a", "b"}, sep) + "\n"
 		plain, padded := header, header
 		for row := range 40 {
 			var cells []string

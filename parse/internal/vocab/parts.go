@@ -34,8 +34,9 @@ func (in *Interpreter) applyTextRole(c *Column, text []byte) {
 	case notePart:
 		in.row.tags |= c.words.tagsIn(text) & (warmupTag | warmTag | coldTag | discardTag | failedTag | cancelledTag)
 	case tagPart, runPart:
-		t := c.words.tagsIn(text)
-		if t != 0 && plainWords(text) > 1 {
+		words := c.words.lookUp(text)
+		t := words.tags
+		if words.plain > 1 {
 			t = 0 // a sentence, such as a prompt
 		}
 		in.row.tags |= t
@@ -158,8 +159,14 @@ func (in *Interpreter) noteRepeatLabel(c *Column, text []byte) {
 	if end < len("a_run") || !endsRunWord[text[end-1]|0x20] {
 		return
 	}
-	i := bytes.LastIndexAny(text[:end], separators)
-	if stem := bytes.TrimRight(text[:max(i, 0)], separators); len(stem) > 0 && IsRunWord(text[i+1:end]) {
+	start := end
+	for start > 0 && scan.IsLetter(text[start-1]) {
+		start--
+	}
+	if end-start < len("run") || !IsRunWord(text[start:end]) {
+		return
+	}
+	if stem := bytes.TrimRight(text[:start], separators); len(stem) > 0 && len(stem) < start {
 		in.repeats = append(in.repeats, repeatLabel{c, string(stem), run})
 	}
 }

@@ -97,22 +97,28 @@ type tagCache struct {
 }
 
 type tagged struct {
-	text []byte
-	tags tags
+	text  []byte
+	tags  tags
+	plain int // see plainWords; counted only where there are tags
 }
 
-func (c *tagCache) tagsIn(text []byte) tags {
+func (c *tagCache) tagsIn(text []byte) tags { return c.lookUp(text).tags }
+
+func (c *tagCache) lookUp(text []byte) tagged {
 	if len(text) == 0 {
-		return 0
+		return tagged{}
 	}
 	if c.slots == nil {
 		c.slots = new([16]tagged)
 	}
 	slot := &c.slots[(len(text)+int(text[0])*3+int(text[len(text)-1])*5)%len(c.slots)]
 	if string(text) != string(slot.text) {
-		slot.text, slot.tags = append(slot.text[:0], text...), tagsIn(text)
+		slot.text, slot.tags, slot.plain = append(slot.text[:0], text...), tagsIn(text), 0
+		if slot.tags != 0 {
+			slot.plain = plainWords(text)
+		}
 	}
-	return slot.tags
+	return *slot
 }
 
 var phaseWords = invert(map[tags]string{prefillTag: "prefill pp", decodeTag: "decode tg generation"})
@@ -188,11 +194,11 @@ func (in *Interpreter) Label(c *Column, cell []byte) {
 	if i := bytes.IndexByte(cell, ' '); i >= 0 && !bytes.EqualFold(cell[i:min(i+len(" up"), len(cell))], []byte(" up")) {
 		first = cell[:i]
 	}
-	t := in.words.tagsIn(first)
-	if t == 0 {
-		return
+	t, others := in.words.tagsIn(first), 0
+	if t != 0 && bytes.IndexByte(cell, ' ') > 0 {
+		others = plainWords(cell)
 	}
-	if n := plainWords(cell); n == 0 || n == 1 && !c.name.isFreeText {
+	if others == 0 || others == 1 && !c.name.isFreeText {
 		in.row.tags |= t
 	}
 }
