@@ -55,7 +55,7 @@ func (r Ranking) answer(m model) *doc.Answer {
 		}
 	}
 	if len(r.models) > 1 {
-		detail = append(detail, "Each model is ranked on its own.")
+		detail = append(detail, "Each model or table is ranked on its own.")
 	}
 	a.Detail = strings.Join(detail, " ")
 	if line, left := r.commandLine(best); line != "" && len(left) < len(r.options) {

@@ -146,6 +146,11 @@ func optionsOf(runs record.Rows, design dataset.Design) (options, quality []stri
 			options = append(options, s.Name)
 		}
 	}
+	// Results in different files or tables may differ in anything, so they compete only if nothing else does.
+	if chosen := slices.DeleteFunc(slices.Clone(options), dataset.IsContainer); len(chosen) > 0 {
+		places := slices.DeleteFunc(options, func(name string) bool { return !dataset.IsContainer(name) })
+		return chosen, append(quality, places...)
+	}
 	return options, quality
 }
 
