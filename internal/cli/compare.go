@@ -36,6 +36,9 @@ func (c *call) compare(failBelow float64) error {
 	if err != nil {
 		return err
 	}
+	if len(result.Values) == 0 && len(c.engine.Sources()) > 1 {
+		result.Empty += " To compare the logs' lines, use tokscope diff."
+	}
 	if result.Empty != "" {
 		c.warn(result.Empty)
 	} else if err := c.writeRows(result.AppendJSONL(nil), func() error { return c.writeDocument(result.Document) }); err != nil {

@@ -18,6 +18,8 @@ type fit struct {
 	elementBytes float64
 	// measured says that the engine printed all these, with every layer on the GPUs.
 	measured bool
+	// guessed says that the KV cache follows from the model's size alone, and may be several times off.
+	guessed bool
 }
 
 const (
@@ -28,7 +30,7 @@ const (
 )
 
 func (f fit) needed() float64 { return f.weights + f.cache + f.compute + f.other }
-func (f fit) known() bool     { return f.weights > 0 && f.free > 0 }
+func (f fit) known() bool     { return f.weights > 0 && f.free > 0 && !f.guessed }
 func (f fit) fits() bool      { return f.known() && f.needed()+headroom <= f.free }
 
 func (r run) fit(p placement) fit {
@@ -54,6 +56,7 @@ func (r run) fit(p placement) fit {
 	default:
 		f.weights = allocated(s, anywhere, record.UseWeights)
 	}
+	f.guessed = allocated(s, anywhere, record.UseKVCache) == 0 && (!r.hasModel || r.model.basis == fromSize)
 	f.fixedCache = allocated(s, anywhere, record.UseRecurrent)
 	f.cache = f.fixedCache + cmp.Or(allocated(s, anywhere, record.UseKVCache), r.model.kvElements(f.context)*r.elementBytes)
 	f.fixedCache = min(f.fixedCache+r.model.windowWidth*r.model.window*r.elementBytes, f.cache)

@@ -237,8 +237,9 @@ func (a *Assessment) judge() {
 	a.Setup, a.Verdict = a.setup, Unknown
 	a.placed = a.placement()
 	a.memory = a.fit(a.placed)
-	if a.placed.assumed && a.hasModel && a.memory.known() && a.memory.needed() > a.memory.free {
-		a.placed = layersOnHost((a.memory.needed() - a.memory.free) / a.memory.weights)
+	// Only the weights show that a model cannot have fitted: its KV cache may have been smaller than it seems.
+	if excess := a.memory.weights + a.memory.compute - a.memory.free; a.placed.assumed && a.hasModel && a.memory.free > 0 && excess > 0 {
+		a.placed = layersOnHost(excess / a.memory.weights)
 		a.placed.assumed = true
 	}
 	a.offGPU = a.placed.usesHost() && a.memory.fits()
@@ -335,7 +336,7 @@ func (r Report) AppendJSONL(b []byte) []byte {
 	}
 	for _, a := range r.Assessments {
 		memory := r.inputs.tried(a.memory)
-		if memory.weights == 0 {
+		if memory.weights == 0 || memory.guessed {
 			memory = fit{free: memory.free}
 		}
 		b = dataset.AppendKeyed(b, nil, nil, []dataset.Member{

@@ -188,3 +188,10 @@ func TestEverySampleGivesFiniteFigures(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuessedKVCacheIsNotHeldAgainstTheMemory(t *testing.T) {
+	r := reportOn(sweeptest.Rows("decode_tps=40 context_tokens=60000"), inputs{"device": "RTX 5090", "model": "wren-27B-Q4_K_M"})
+	if sections := r.Sections(); len(sections[0].Charts) != 1 || strings.Contains(sections[0].Charts[0].Note, "system memory") {
+		t.Errorf("got %+v", sections[0].Charts)
+	}
+}

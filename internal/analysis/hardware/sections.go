@@ -61,11 +61,11 @@ func (a Assessment) gauge() doc.Chart {
 		note += " " + doubt
 	}
 	return doc.Chart{
-		Title: "Decode speed against the hardware" + a.atDepth(), Note: note, Sideways: true,
+		Title: "Decode speed" + a.atDepth(), Note: note, Sideways: true,
 		X: doc.Axis{Categories: []string{""}}, Y: dataset.Axis(record.DecodeTPS.Name()),
 		Series: []doc.Series{
 			{Name: fmt.Sprintf("%s: %s", usual, a.Range), Shape: doc.Spans, Colour: rangeColour, Pale: true, Points: []doc.Point{{Y: a.Expected, Low: a.Low, High: a.High}}},
-			{Name: "measured", Shape: doc.Dots, Colour: measuredColour, Points: []doc.Point{you}},
+			{Shape: doc.Dots, Colour: measuredColour, Points: []doc.Point{you}},
 		},
 		Limits: []doc.Limit{{Y: a.Ceiling, Label: "ceiling: " + rough(a.Ceiling)}},
 	}

@@ -93,6 +93,9 @@ func (s Sweep) answer() *doc.Answer {
 	if first.best >= 0 && len(ranked) > 1 {
 		detail = append(detail, s.rivals(first, ranked[1:]))
 	}
+	if !s.goals.areSet() {
+		detail = append(detail, "Set limits to find the most that it can take.")
+	}
 	a.Detail = strings.Join(slices.DeleteFunc(detail, func(text string) bool { return text == "" }), " ")
 	return a
 }
@@ -128,14 +131,13 @@ func (s Sweep) below(sr series) string {
 const levelShare = 0.9
 
 func (s Sweep) levelsOff(sr series) (text string, detail []string) {
-	const ask = "Set limits to find the most that it can take."
 	knee := sr.tests[slices.IndexFunc(sr.tests, func(t test) bool { return t.meets() && t.throughput >= levelShare*sr.bestThroughput() })]
 	last, whose := sr.tests[len(sr.tests)-1], "Throughput"
 	if sr.label != "" {
 		whose = "The throughput of " + sr.label
 	}
 	if knee.load == last.load {
-		return fmt.Sprintf("%s is still rising at the highest load tested: %s with %s%s.", whose, tokens(knee.throughput), s.loadName(knee), s.costPhrase(knee)), []string{ask}
+		return fmt.Sprintf("%s is still rising at the highest load tested: %s with %s%s.", whose, tokens(knee.throughput), s.loadName(knee), s.costPhrase(knee)), nil
 	}
 	text = fmt.Sprintf("%s levels off at %s, with %s%s.", whose, s.loadName(knee), tokens(knee.throughput), s.costPhrase(knee))
 	more := fmt.Sprintf("With %s it gives %s", s.loadName(last), tokens(last.throughput))
@@ -146,7 +148,7 @@ func (s Sweep) levelsOff(sr series) (text string, detail []string) {
 	if !last.meets() {
 		more += ", with failed requests"
 	}
-	return text, []string{more + ".", ask}
+	return text, []string{more + "."}
 }
 
 // tieShare is the share of the best throughput from which another series is as good.
@@ -178,13 +180,13 @@ func (s Sweep) controls() []doc.Control {
 	for _, l := range latencies {
 		reported := slices.ContainsFunc(percentiles, func(p percentile) bool { return s.rows.Any(l.field.With(p.stat)) })
 		if reported || s.typed[l.input] != "" {
-			controls = append(controls, doc.Control{Input: l.input, Label: strings.ToUpper(l.name[:1]) + l.name[1:] + " under", Hint: l.hint})
+			controls = append(controls, doc.Control{Input: l.input, Label: strings.ToUpper(l.name[:1]) + l.name[1:] + " under", Hint: "e.g. " + l.hint})
 		}
 	}
 	if s.typed[SLOInput] != "" {
 		controls = append(controls, doc.Control{Input: SLOInput, Label: "Limits"})
 	}
-	controls = append(controls, doc.Control{Input: PriceInput, Label: "Price an hour ($)", Hint: "2.00"})
+	controls = append(controls, doc.Control{Input: PriceInput, Label: "Price an hour ($)", Hint: "e.g. 2.00"})
 	for i := 1; i < len(controls); i++ {
 		c := &controls[i]
 		c.Typed, c.Value, c.Mistake = true, s.typed[c.Input], s.goals.mistakes[c.Input]

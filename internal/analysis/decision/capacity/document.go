@@ -61,7 +61,10 @@ func (s Sweep) chart(l latency) doc.Chart {
 				continue
 			}
 			line.Points = append(line.Points, p)
-			p.Text, p.Tone = s.loadLabel(t), s.tone(t)
+			p.Tone = s.tone(t)
+			if colour == 0 || !s.series[0].hasTwinOf(t, s.fieldOf(l)) {
+				p.Text = p.Label
+			}
 			dots.Points = append(dots.Points, p)
 		}
 		if len(line.Points) > 0 {
@@ -69,6 +72,14 @@ func (s Sweep) chart(l latency) doc.Chart {
 		}
 	}
 	return c
+}
+
+// hasTwinOf reports whether the series has the same load at nearly the same place on a chart, so that one label serves both.
+func (sr series) hasTwinOf(t test, latency record.Field) bool {
+	near := func(a, b, factor float64) bool { return max(a, b) <= factor*min(a, b) }
+	return slices.ContainsFunc(sr.tests, func(other test) bool {
+		return other.load == t.load && near(other.throughput, t.throughput, 1.1) && near(other.Or(latency, 0), t.Or(latency, 0), 1.5)
+	})
 }
 
 func (s Sweep) tone(t test) doc.Tone {

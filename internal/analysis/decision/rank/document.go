@@ -116,7 +116,7 @@ func (r Ranking) bestTable() doc.Table {
 	}
 	t.Note = "The speeds are those of " + human.List(slices.DeleteFunc(slices.Clone(main.tested[:]), func(text string) bool { return text == "" })) + ", the closest tests to this turn."
 	if len(t.Rows) < all {
-		t.Note += fmt.Sprintf(" These are %d of %s; `tokscope rank -format csv` lists all.", len(t.Rows), human.Plural(all, "setting"))
+		t.Note += fmt.Sprintf(" These are %d of %s; the command tokscope rank lists all as CSV.", len(t.Rows), human.Plural(all, "setting"))
 	}
 	return t
 }
