@@ -49,17 +49,19 @@ func (e *Engine) ordinaryOverview(ctx context.Context, v view.View, data *datase
 	a.More = view.Compare
 	d.Answer = &a
 	if a.Verdict == doc.Trouble {
+		d.Findings = slices.DeleteFunc(d.Findings, func(f doc.Finding) bool { return f.ID == doc.IDErrors })
 		d.Findings = slices.Insert(d.Findings, 0, doc.Finding{
-			ID: doc.IDNewError, Severity: doc.Problem, At: a.At, Title: a.Text, Detail: a.Detail + " The Compare tab lists them.", Advice: a.Advice,
+			ID: doc.IDNewError, Severity: doc.Problem, At: a.At, Title: a.Text, Detail: a.Detail + " Compare, or tokscope diff, lists them all.", Advice: a.Advice,
 		})
 	}
 	return d, nil
 }
 
 // withOneError leaves out the findings of distinct errors but the first, since the table of errors lists them all.
+// A failed step stands for that one too.
 func withOneError(found []doc.Finding) []doc.Finding {
 	var kept []doc.Finding
-	seen := false
+	seen := slices.ContainsFunc(found, func(f doc.Finding) bool { return f.ID == doc.IDFailedStep })
 	for _, f := range found {
 		if f.ID != doc.IDErrors || !seen {
 			kept = append(kept, f)

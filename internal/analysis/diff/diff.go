@@ -35,6 +35,7 @@ type Change struct {
 
 	Name, Value, BaseValue string // of an option; a value is empty where that run does not have it
 
+	traced   record.Row
 	score    float64
 	words    []uint64
 	fromText bool // an option that is a version in some line, and so a guess
@@ -92,7 +93,7 @@ func Compare(good, bad *Run) Result {
 func (e *entry) change(kind Kind, count, base int) Change {
 	return Change{
 		Kind: kind, Template: e.template, Message: e.message, Count: count, BaseCount: base,
-		Line: e.line, LastLine: e.lastLine, Severity: e.severity, words: e.words,
+		Line: e.line, LastLine: e.lastLine, Severity: e.severity, words: e.words, traced: e.traced,
 	}
 }
 

@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 )
 
 const (
 	shownRows     = 25 // of each table
+	namedOptions  = 2  // in the answer
 	shownExcerpts = 5
 	contextLines  = 2  // before and after an entry
 	longestTrace  = 30 // lines
@@ -59,6 +62,9 @@ func (r Result) Answer() doc.Answer {
 	c := r.Changes[0]
 	message := "“" + shorten(c.Message, longestTitle) + "”"
 	a.At = r.RefOf(c)
+	if c.traced != (record.Row{}) {
+		a.At.Line = errorgroup.CauseLine(c.traced)
+	}
 	switch c.Kind {
 	case New:
 		a.Text = fmt.Sprintf("%s is new in %s.", message, bad)
@@ -90,6 +96,11 @@ func (r Result) tally() string {
 		}
 	}
 	text := fmt.Sprintf("Against %s it has %s.", r.Good.Source, human.List(parts))
+	if options := r.of(Option); len(options) > 0 && len(options) <= namedOptions && r.Changes[0].Kind != Option {
+		for _, c := range options {
+			text += fmt.Sprintf(" %s went from %s to %s.", c.Name, valueText(c.BaseValue), valueText(c.Value))
+		}
+	}
 	if r.BadLine > 0 {
 		text += fmt.Sprintf(" The runs part at its line %d.", r.BadLine)
 	}

@@ -50,6 +50,7 @@ type entry struct {
 	words             []uint64
 	severity          Severity
 	count             int
+	traced            record.Row // the first one's record, if it has a stack trace
 	line, lastLine    int
 }
 
@@ -78,9 +79,10 @@ func (r *reader) line(l *text.Line) {
 	}
 	k := key{shape: r.shaper.ReadLine(l)}
 	level, cause := "", ""
+	var row record.Row
 	r.readTo = l.Number
 	if r.next < r.rows.Len() && r.rows.At(r.next).Line() == l.Number {
-		row := r.rows.At(r.next)
+		row = r.rows.At(r.next)
 		k.status, k.route = row.Or(record.HTTPStatus, 0), row.Text(record.Route)
 		if row.Kind() == record.Event {
 			level, cause, r.readTo = row.Text(record.Level), errorgroup.Cause(row), errorgroup.LastLine(row)
@@ -96,6 +98,9 @@ func (r *reader) line(l *text.Line) {
 	e := r.byKey[k]
 	if e == nil {
 		e = r.newEntry(k, l.Number, level, cause)
+		if cause != "" {
+			e.traced = row
+		}
 		r.byKey[k], r.entries = e, append(r.entries, e)
 	}
 	e.count++

@@ -19,7 +19,7 @@ func Build(rows record.Rows, sets map[string]*patterns.Set) doc.Document {
 		return doc.Document{}
 	}
 	found := mergeTallies(logs)
-	d := doc.Document{Headline: headline(logs), Figures: figures(logs, found)}
+	d := doc.Document{Figures: figures(logs, found)}
 	web := findAccess(rows)
 	if web != nil {
 		d.Figures = slices.Concat(d.Figures[:min(2, len(d.Figures))], web.figures())
@@ -62,23 +62,6 @@ func extent(logs []*survey) string {
 		return human.Plural(t.lines, "line") + " over " + human.Seconds(t.span)
 	}
 	return human.Plural(t.lines, "line")
-}
-
-func headline(logs []*survey) string {
-	t, text := sum(logs), extent(logs)
-	var with []string
-	for _, l := range [...]level{errorLevel, warningLevel} {
-		if t.levels[l] > 0 {
-			with = append(with, human.Plural(t.levels[l], levelNames[l]))
-		}
-	}
-	switch {
-	case len(with) > 0:
-		text += ", with " + human.List(with)
-	case t.levels[infoLevel] > 0:
-		text += ", none marked as an error or a warning"
-	}
-	return text + "."
 }
 
 func figures(logs []*survey, found []*tally) []doc.Figure {

@@ -73,9 +73,6 @@ func ticks(from, to, n int, message string) string {
 func TestErrorsAreGroupedWithTheirFirstLine(t *testing.T) {
 	log := logtest.Sample(t, "plaintext/synthetic-service.log")
 	d := digest.Build(read(t, log+"2026-03-14 09:00:20,120 - shop.cart - WARNING - basket 18 is stale\n"))
-	if want := "15 lines over 20.0 s, with 2 errors and 2 warnings."; d.Headline != want {
-		t.Errorf("the headline is %q, want %q", d.Headline, want)
-	}
 	expectTable(t, d, "Warnings", "2: basket 17 is stale | 2 | 2026-03-14 09:00:02 | 2026-03-14 09:00:20")
 	expectTable(t, d, "Errors", "3: payment failed for order 4411 KeyError: 'sku-9' | 1 | 2026-03-14 09:00:03 | 2026-03-14 09:00:03\n"+
 		"9: shop.Mailer - could not send receipt java.net.SocketException: reset | 1 | 2026-03-14 09:00:09 | 2026-03-14 09:00:09")

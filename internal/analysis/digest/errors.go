@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/doc"
@@ -44,11 +45,10 @@ func groupSection(logs []*survey, l level, groups []errorgroup.Group) doc.Sectio
 			},
 		})
 	}
-	s := doc.Section{Tables: []doc.Table{table}}
 	if slices.ContainsFunc(groups, errorgroup.Group.IsInferred) {
-		s.Text = "Where a line states no level, it was told from its words."
+		table.Note = strings.TrimSpace("Where a line states no level, it was told from its words. " + table.Note)
 	}
-	return s
+	return doc.Section{Tables: []doc.Table{table}}
 }
 
 // sparkOf counts records along their own log's axis.

@@ -108,8 +108,10 @@ func (s *source) reportErrors(g errorgroup.Group, severity doc.Severity, total, 
 		}
 		f.say("Its innermost cause is “%s”.", shortened(g.Cause))
 	}
-	if g.Len() > 1 {
-		f.say("It came first at %s, and last at %s.", errorgroup.When(first), errorgroup.When(latest))
+	if from, to := errorgroup.When(first), errorgroup.When(latest); from != to {
+		f.say("It came first at %s, and last at %s.", from, to)
+	} else if g.Len() > 1 {
+		f.say("All came at %s.", from)
 	}
 	if kinds > 1 {
 		f.say("The log has %s of %s.", human.Plural(total, "error"), human.Plural(kinds, "kind"))
@@ -159,7 +161,10 @@ func failedStep(s *source) []doc.Finding {
 		for _, other := range job.Steps {
 			f.cite(other.First, other.Last)
 		}
-		f.advise(advice.Say("This is the step's last error. Add the log of a run that passed to see all that is new."))
+		f.advise(
+			advice.Say("Start with this, the step's last error."),
+			advice.Say("Add the log of a run that passed to see all that is new.").If(len(s.dataset.All.Tables()) == 1),
+		)
 		all = append(all, f.Finding)
 	}
 	return all
