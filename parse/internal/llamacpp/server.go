@@ -182,8 +182,6 @@ func (r *run) taskTiming(slot, id int, s stage, rest []byte) {
 	}
 	if figures := parseTiming(rest); figures.seen {
 		r.addTiming(t, s, figures)
-	} else {
-		dialect.Unread(r.s.Sink, r.s.m.line, "A timing line of llama-server")
 	}
 }
 

@@ -48,7 +48,7 @@ func newReader(sink *format.Sink) format.Reader { return &reader{sink: sink, see
 
 func (r *reader) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
-		r.coming = cmp.Or(l.Time, r.coming)
+		r.coming = cmp.Or(l.InnerTime, r.coming)
 		return false
 	}
 	if scan.HasPrefix(l.Text, "# HELP ") || scan.HasPrefix(l.Text, "# TYPE ") {
@@ -68,7 +68,7 @@ func (r *reader) Line(l *text.Line) bool {
 		r.endScrape()
 	}
 	if len(r.seen) == 0 {
-		r.stamp, r.coming = cmp.Or(s.stamp, l.Time, r.coming), clock.Stamp{}
+		r.stamp, r.coming = cmp.Or(s.stamp, r.coming, l.Time), clock.Stamp{}
 	}
 	if len(r.seen) < maxSamples {
 		r.seen[string(s.id)] = true

@@ -73,7 +73,6 @@ func (r *sglang) interval(l *text.Line, h sglangHeader, phase string, figures []
 	d := r.draft(record.Interval, l, stamp)
 	if r.gauges.read(d, l, figures) == 0 {
 		r.sink.Drop(d)
-		dialect.Unread(r.sink, l, "A batch line of SGLang")
 		return
 	}
 	if l.Unended && !dialect.Has(figures, "#queue-req") {

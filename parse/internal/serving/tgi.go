@@ -97,7 +97,7 @@ func tgiHeader(b []byte) (level string, spans, message []byte, ok bool) {
 	word, rest := dialect.Word(b)
 	level, ok = levelOf(word)
 	at := bytes.Index(rest, []byte("text_generation_"))
-	if !ok || at < 0 {
+	if !ok || at < 0 || scan.HasPrefix(scan.SkipSpace(rest), "- ") { // "INFO - " is from a launcher's own logger
 		return "", nil, nil, false
 	}
 	module, message := dialect.Word(rest[at:])

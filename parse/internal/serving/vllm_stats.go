@@ -103,7 +103,6 @@ func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
 	d := r.draft(record.Interval, l, stamp)
 	if r.gauges.read(d, l, b) == 0 {
 		r.sink.Drop(d)
-		dialect.Unread(r.sink, l, "A throughput line of vLLM")
 		return
 	}
 	r.open, r.openStamp = d, stamp
