@@ -13,6 +13,7 @@ import (
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
 
@@ -45,7 +46,7 @@ func (p *page) work() ui.UI {
 		ui.Div().Body(ui.If(slices.Contains(s.Sources, p.correcting), p.corrections)),
 		ui.Div().Class("tab-row").Body(
 			ui.Div().Role("tablist").Aria("label", "Views").OnKeyDown(p.tabKey).Body(widget.Each(tabs, p.tabButton)),
-			p.filterBox("filter", "Filter", "Filter, such as model~qwen prompt_tokens>=2048", s.View.Filter, func(v *view.View, text string) { v.Filter = text }),
+			p.filterBox("filter", "Filter", p.filterHint(), s.View.Filter, func(v *view.View, text string) { v.Filter = text }),
 		),
 		p.scope(),
 		ui.Div().Class("banner").Hidden(!s.Stopped || !s.Unanswered()).Body(
@@ -55,6 +56,15 @@ func (p *page) work() ui.UI {
 			Role("tabpanel").Aria("labelledby", "tab-"+current.name()).TabIndex(-1).
 			Body(&panel{Name: current.name(), Content: func() ui.UI { return current.draw(p) }}),
 	)
+}
+
+// filterHint gives an example that suits the logs.
+func (p *page) filterHint() string {
+	names := p.s.Held.Names
+	if !slices.Contains(names, record.Model.Name()) && slices.Contains(names, record.Level.Name()) {
+		return `Filter, such as level=error or "timed out"`
+	}
+	return "Filter, such as model~qwen prompt_tokens>=2048"
 }
 
 // A panel starts afresh for each tab, so that no tab inherits another's elements.

@@ -1,3 +1,10 @@
+// Safari before 17.4 lacks it.
+Promise.withResolvers ??= () => {
+  const parts = {};
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  return parts;
+};
+
 // A tab holds a lock for the saved work that it has open, so that no other tab writes over it.
 function workLocks() {
   const prefix = "tokscope work ";

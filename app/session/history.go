@@ -146,8 +146,7 @@ func (s *Session) Moved() {
 	s.history.scrollTo = &left.page
 	switch {
 	case o != s.origin:
-		s.undos = nil
-		s.closeWork()
+		s.leaveWork()
 		if o.shared() {
 			s.openShared(o, e)
 		} else {
@@ -203,12 +202,8 @@ func (s *Session) Home() {
 	if len(s.Sources) == 0 {
 		return
 	}
-	s.undos = nil
-	if s.Unsaved != "" {
-		s.undos = []undo{{"Closed logs that this browser could not save.", s.snapshot()}}
-	}
 	s.leavePosition()
-	s.closeWork()
+	s.leaveWork()
 	s.host.History.SetLastWork("")
 	s.pushEntry()
 	s.listRecent()

@@ -138,3 +138,13 @@ func recentWork(records map[string]host.Record) []Recent {
 	slices.SortFunc(all, func(a, b Recent) int { return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.ID, b.ID)) })
 	return all
 }
+
+// emptyWork returns the ids of the work whose logs were too large to keep, or could not be written.
+func emptyWork(records map[string]host.Record) (ids []string) {
+	for key := range records {
+		if id, ok := strings.CutPrefix(key, statePrefix); ok && len(records[sourcesPrefix+id].Blobs) == 0 {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

@@ -202,6 +202,17 @@ func TestRemoveAndClearCanBeUndone(t *testing.T) {
 	b.has(session.Done, "a.log", "b.log")
 }
 
+func TestBackAfterClearKeepsTheUndo(t *testing.T) {
+	b := withLog(t, 6)
+	b.filter("run>2")
+	b.Clear()
+	b.settle()
+	b.move(-1)
+	b.has(session.Ready)
+	b.Undo()
+	b.has(session.Done, "a.log")
+}
+
 func TestAShareOpensOnTheLineInView(t *testing.T) {
 	b := withLog(t, 600)
 	sharedLine := func() int {

@@ -141,6 +141,7 @@ func (s *Session) size() (total int64) {
 func (s *Session) readTask(src *Source) *task {
 	t := newTask("Reading "+src.Name, wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob, nil)
 	t.source = src
+	t.More = src.Info == nil && src != s.Sources[len(s.Sources)-1]
 	if src.following != nil {
 		t.Request = s.growRequest(src)
 	} else if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
@@ -164,10 +165,16 @@ func (s *Session) readTask(src *Source) *task {
 			return
 		}
 		src.Info, src.applied, src.held = reply.Source, src.Reading, true
-		s.Held = *reply.Held
+		s.takeHeld(reply)
 		s.generation++
 	}
 	return t
+}
+
+func (s *Session) takeHeld(reply wire.Reply) {
+	if reply.Held != nil {
+		s.Held = *reply.Held
+	}
 }
 
 // Previewing reports whether the Overview is of the start of a source that is still being read.
@@ -219,9 +226,7 @@ func (s *Session) unload(src *Source) {
 	s.engine.Send(&remote.Call{
 		Request: wire.Request{Op: wire.Remove, Name: src.Name},
 		Done: func(reply wire.Reply, _ []host.Blob) {
-			if reply.Held != nil {
-				s.Held = *reply.Held
-			}
+			s.takeHeld(reply)
 			s.unloading--
 			s.advance()
 		},

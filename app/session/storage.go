@@ -67,9 +67,13 @@ func (s *Session) load(wanted string, loaded func(stored)) {
 		}
 		recent := recentWork(records)
 		kept := min(len(recent), MaxRecent)
+		unwanted := emptyWork(records)
 		for _, old := range recent[kept:] {
-			if old.ID != wanted && !slices.Contains(found.locked, old.ID) {
-				remove = append(remove, workKeys(old.ID)...)
+			unwanted = append(unwanted, old.ID)
+		}
+		for _, id := range unwanted {
+			if id != wanted && !slices.Contains(found.locked, id) {
+				remove = append(remove, workKeys(id)...)
 			}
 		}
 		if len(remove) > 0 {

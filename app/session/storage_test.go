@@ -134,6 +134,22 @@ func TestFullStorageIsReported(t *testing.T) {
 	b.has(session.Done, "a.log", "b.log")
 }
 
+func TestALogTooLargeToSaveIsNamedAndLeavesNothingBehind(t *testing.T) {
+	b := withLog(t, 6)
+	for key, r := range b.records {
+		if strings.HasPrefix(key, "sources/") {
+			r = host.Record{Text: `{"version":2,"leftOut":["a.log"]}`}
+		}
+		b.records[key] = r
+	}
+	b.reload()
+	b.has(session.Ready)
+	holds(t, b.Unsaved, "not brought back: a.log")
+	b.close()
+	b.open("")
+	equal(t, "the number of records once its tab is closed", len(b.records), 0)
+}
+
 func TestWorkFromANewerVersionIsRefusedAndKept(t *testing.T) {
 	b := withLog(t, 6)
 	for key, r := range b.records {

@@ -87,6 +87,18 @@ func (s *Session) Clear() {
 	s.listRecent()
 }
 
+// leaveWork closes the work in hand as the user goes elsewhere. What could not be saved stays within reach of Undo.
+func (s *Session) leaveWork() {
+	switch {
+	case len(s.Sources) == 0:
+	case s.Unsaved != "":
+		s.undos = []undo{{"Closed logs that this browser could not save.", s.snapshot()}}
+	default:
+		s.undos = nil
+	}
+	s.closeWork()
+}
+
 // setAside closes the work in hand to make way for someone else's.
 func (s *Session) setAside() {
 	s.undos = append(s.undos, undo{"This share is open apart from the logs that you had.", s.snapshot()})

@@ -63,6 +63,7 @@ type Request struct {
 	Reading     view.Reading
 	View        view.View
 	From, Count int
+	More        bool          `json:",omitempty"` // for Add: another source follows, so Held is not needed yet
 	Silent      time.Duration `json:",omitempty"` // for Grow: how long the file has had no new bytes
 	Ended       bool          `json:",omitempty"` // for Grow: no more will come
 	Format      doc.Format
