@@ -24,8 +24,8 @@ type Estimate struct {
 // EstimateOf estimates the named result from runs that are repeats.
 func EstimateOf(runs record.Rows, name string) Estimate {
 	values := centres(runs, name)
-	var held []int32
-	var e Estimate
+	held := make([]int32, 0, len(values))
+	e := Estimate{Values: values[:0]}
 	for i, x := range values {
 		if values.Has(i) {
 			held = append(held, int32(i))
@@ -33,9 +33,11 @@ func EstimateOf(runs record.Rows, name string) Estimate {
 		}
 	}
 	if len(held) == 0 {
-		return e
+		return Estimate{}
 	}
-	runs = runs.Pick(held)
+	if len(held) < runs.Len() {
+		runs = runs.Pick(held)
+	}
 	if runs.At(0).Kind() == record.Progress {
 		e.Values = medianOfEachRequest(runs, e.Values)
 	}

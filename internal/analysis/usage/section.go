@@ -36,8 +36,8 @@ func Section(data *dataset.Dataset) doc.Section {
 		return doc.Section{}
 	}
 	s := doc.Section{Title: "Usage", Text: summary(data)}
-	if instances := By(data, record.Instance.Name()); len(instances) > 1 {
-		s.Tables = append(s.Tables, shortTable(record.Instance.Name(), instances))
+	if len(slices.Concat(data.Deployments()...)) > 1 {
+		s.Tables = append(s.Tables, shortTable(record.Instance.Name(), By(data, record.Instance.Name())))
 	}
 	control := groupingControl(data)
 	if control.Value != "" {
