@@ -35,21 +35,22 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	if err != nil {
 		return doc.Document{}, err
 	}
-	var d, requests doc.Document
-	if err := e.addTimeSections(v, data, &requests); err != nil {
-		return d, err
+	requests, err := e.timeSections(v, data)
+	if err != nil {
+		return doc.Document{}, err
 	}
+	var d doc.Document
 	switch {
 	case data.Matched.Len() == 0 && scope(v) != "":
 		d.Notes = []string{cmp.Or(e.WhyEmpty(v), "No record is left. "+scope(v))}
 	case dataset.IsInference(data.Shown()):
-		d = overview.Build(data, found, requests.Sections...)
+		d = overview.Build(data, found, requests...)
 	default:
 		d, err = e.ordinaryOverview(ctx, v, data, found)
 		if err != nil {
 			return d, err
 		}
-		d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), requests.Sections...)
+		d.Sections = slices.Insert(d.Sections, min(len(d.Sections), 1), requests...)
 	}
 	overview.AddNamedFields(&d, data)
 	d.Relation = overview.Relation(data)

@@ -52,7 +52,7 @@ func (d *Dataset) relate(all record.Rows) record.Rows {
 	}
 	for _, parts := range connected(streams, func(a, b *stream) bool { return areParts(a, b, chosen, len(streams)) }) {
 		joinParts(parts)
-		d.logs.systems = append(d.logs.systems, d.newSystem(parts, streams))
+		d.logs.systems = append(d.logs.systems, d.newSystem(parts))
 	}
 	d.nameSystems()
 	workers := slices.DeleteFunc(slices.Clone(d.logs.systems), func(s *System) bool { return !s.streams[0].hasWork() })

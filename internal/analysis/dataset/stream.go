@@ -11,9 +11,12 @@ import (
 type stream struct {
 	table     *record.Table
 	instance  string
+	siblings  []string // the sorted instances of all the streams of its source, where there are several
 	clock     *sourceClock
 	rotation  rotation
 	all       record.Rows
+	start     int32   // of its source, in all
+	complete  bool    // all has every record of its source
 	positions []int32 // in all, in time order
 	rows      record.Rows
 }
@@ -54,6 +57,10 @@ func streamsOf(all record.Rows) []*stream {
 	for _, t := range all.Tables() {
 		whole := &stream{table: t, rotation: rotationOf(t.Source), all: all}
 		whole.setPositions(positions[t])
+		whole.complete = len(positions[t]) == t.Len()
+		if len(positions[t]) > 0 {
+			whole.start = positions[t][0]
+		}
 		whole.clock = newSourceClock(whole.rows)
 		for _, s := range whole.splitByInstance() {
 			s.sortByTime()
@@ -93,8 +100,10 @@ func (s *stream) splitByInstance() []*stream {
 	}
 	streams := make([]*stream, len(engines))
 	for k, name := range engines {
-		streams[k] = &stream{table: s.table, instance: name, clock: s.clock, rotation: s.rotation, all: s.all}
-		streams[k].setPositions(positions[k])
+		own := *s
+		own.instance, own.siblings = name, engines
+		own.setPositions(positions[k])
+		streams[k] = &own
 	}
 	return streams
 }
@@ -105,7 +114,7 @@ func isEngineRecord(r record.Row) bool {
 
 // ownerOf returns the index of the engine with that name, else of the first on that host, else -1.
 func ownerOf(instance string, engines []string) int {
-	if i := slices.Index(engines, instance); i >= 0 {
+	if i, found := slices.BinarySearch(engines, instance); found {
 		return i
 	}
 	return slices.IndexFunc(engines, func(engine string) bool { return hostOf(engine) == instance })
@@ -118,4 +127,31 @@ func hostOf(instance string) string {
 		return strings.TrimSpace(host)
 	}
 	return instance
+}
+
+// joinedRows returns the records of some streams, in order. Where it can, it selects them from only
+// their own tables, so that work on one of many logs does not grow with the number of the others.
+func joinedRows(streams []*stream) record.Rows {
+	from := streams[0].all
+	narrow := len(from.Tables()) > len(streams) && !slices.ContainsFunc(streams, func(s *stream) bool { return !s.complete })
+	if len(streams) == 1 && !narrow {
+		return streams[0].rows
+	}
+	var tables []*record.Table
+	var positions []int32
+	var start int32
+	for _, s := range streams {
+		for _, position := range s.positions {
+			if narrow {
+				position += start - s.start
+			}
+			positions = append(positions, position)
+		}
+		tables = append(tables, s.table)
+		start += int32(s.table.Len())
+	}
+	if narrow {
+		from = record.All(tables...)
+	}
+	return from.Pick(positions)
 }

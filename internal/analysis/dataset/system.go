@@ -32,27 +32,15 @@ type System struct {
 	requests, results func() *Group
 }
 
-// newSystem joins streams, which are some of all.
-func (d *Dataset) newSystem(parts, all []*stream) *System {
+func (d *Dataset) newSystem(parts []*stream) *System {
 	s := &System{Instance: parts[0].instance, dataset: d, streams: parts, siblings: map[*record.Table][]string{}}
-	rows := parts[0].rows
-	var positions []int32
+	rows := joinedRows(parts)
 	for _, part := range parts {
 		s.Tables = append(s.Tables, part.table)
-		for i := 0; part.instance != "" && i < len(all); i++ {
-			if all[i].table == part.table {
-				s.siblings[part.table] = append(s.siblings[part.table], all[i].instance)
-			}
-		}
+		s.siblings[part.table] = part.siblings
 		s.Setups = append(s.Setups, slices.DeleteFunc(slices.Clone(part.table.Setups), func(setup *record.Setup) bool {
 			return !s.printed(part.table, setup.Instance)
 		})...)
-		if len(parts) > 1 {
-			positions = append(positions, part.positions...)
-		}
-	}
-	if len(parts) > 1 {
-		rows = parts[0].all.Pick(positions)
 	}
 	s.Records = newRecords(rows)
 	s.topics = sync.OnceValue(s.findTopics)

@@ -79,6 +79,9 @@ func itsPeers(n int) string {
 	if n == 1 {
 		return "its peer"
 	}
+	if n == maxPeers {
+		return "its peers"
+	}
 	return "its " + human.Plural(n, "peer")
 }
 

@@ -198,7 +198,7 @@ func (l *ledger) addLoads(s *dataset.System, index int) {
 	if rows.Len() == 0 {
 		rows, runningField = s.Completed.Having(record.Concurrency), record.Concurrency
 	}
-	life := loadLife * usualLength(s.Work())
+	life, hasPeers := loadLife*usualLength(s.Work()), len(s.Peers()) > 0
 	for r := range rows.All() {
 		a := l.account(s, r)
 		if a == nil {
@@ -215,7 +215,7 @@ func (l *ledger) addLoads(s *dataset.System, index int) {
 		if hasWaiting {
 			a.waiting.raise(waiting)
 		}
-		if at, timed := s.Time(r); timed && len(s.Peers()) > 0 {
+		if at, timed := s.Time(r); timed && hasPeers {
 			a.loads = append(a.loads, load{index, at, at + life, running, waiting})
 		}
 	}
