@@ -8,10 +8,13 @@ const (
 	opEnd                 = "\x0b"
 	opBr, opBrIf          = "\x0c", "\x0d"
 	opBrTable             = "\x0e"
+	opReturn              = "\x0f"
 	opI32Const            = "\x41"
 	getPC, setPC          = "\x20\x00", "\x21\x00"
 	copyStackPointer      = "\x23\x00\x21\x01"
 	pushReturnAddress     = "\x20\x01\x41\x08\x6b"
+	// epilogue ends the loop and the block around it, and returns 1 to say that the stack is unwinding.
+	epilogue = opEnd + "\x00" + opEnd + opI32Const + "\x01" + opEnd
 )
 
 // A function is the code of a Go function, which the compiler lays out as
@@ -77,7 +80,8 @@ func parseFunction(body []byte) (f function, ok bool) {
 		return f, false
 	}
 	for range in.number() + 1 {
-		if f.table = append(f.table, in.number()); in.failed || f.table[len(f.table)-1] >= count {
+		f.table = append(f.table, in.number())
+		if in.failed || f.table[len(f.table)-1] >= count {
 			return f, false
 		}
 	}
@@ -102,7 +106,7 @@ func (f *function) readSteps(in *reader, blocks int) (steps []step, endsInCall b
 			s.branch = jumpIf
 		case f.acceptJump(in, "", blocks+depth, "", &s.target):
 			s.branch = jump
-		case in.accept(string(appendNumber([]byte(opBrIf), blocks+depth+1))):
+		case bytes.HasSuffix(in.rest, []byte(epilogue)) && in.accept(string(appendNumber([]byte(opBrIf), blocks+depth+1))):
 			s.branch = unwindIf
 		case depth == 0 && in.accept(opEnd):
 			return append(steps, s), len(s.code) == 0 && len(steps) > 0 && steps[len(steps)-1].branch == unwindIf

@@ -2,6 +2,9 @@ package wasmedit
 
 import "slices"
 
+// returnIfUnwinding does what a branch out of the loop does. Unlike that branch it is the same after every call, so it gzips to nothing.
+const returnIfUnwinding = opIf + opI32Const + "\x01" + opReturn + opEnd
+
 // withDirectJumps returns the function with each forward jump as one branch. Only backward jumps and the
 // runtime still go through the table, so the browser's compiler can keep values in registers.
 func (f function) withDirectJumps() []byte {
@@ -52,7 +55,7 @@ func (f function) withDirectJumps() []byte {
 			switch {
 			case s.branch == noBranch:
 			case s.branch == unwindIf:
-				out = appendNumber(append(out, opBrIf...), loop+1)
+				out = append(out, returnIfUnwinding...)
 			case s.target > i && s.branch == jump:
 				out = appendNumber(append(out, opBr...), label[s.target]-label[i]-1+s.depth)
 			case s.target > i:

@@ -7,7 +7,6 @@ import (
 
 const (
 	prologue = "\x00" + copyStackPointer + opBlock + opLoop
-	epilogue = opEnd + "\x00" + opEnd + opI32Const + "\x01" + opEnd
 	nop      = "\x01"
 	call     = "\x10\x07"
 )
@@ -35,7 +34,7 @@ func TestJumpsBecomeDirect(t *testing.T) {
 	// Pieces 0, 2 and 3 keep their labels, and are all that the table leads to.
 	const want = prologue + opBlock + opBlock + opBlock + getPC + opBrTable + "\x03" + "\x00\x00\x01\x02" +
 		opEnd + opBrIf + "\x01" + nop +
-		opEnd + call + opBrIf + "\x02" +
+		opEnd + call + returnIfUnwinding +
 		opEnd + nop + opI32Const + "\x02" + setPC + opBr + "\x00" + epilogue
 	if got := string(f.withDirectJumps()); got != want {
 		t.Errorf("got  %x\nwant %x", got, want)
