@@ -128,7 +128,7 @@ func failureFindings(s *source) []doc.Finding {
 		}
 		all = slices.Concat(all, s.fallback(log), s.ignoredOptions(log))
 	}
-	return all
+	return append(all, unusedGPU(s)...)
 }
 
 // reportsElsewhere reports whether the engine's reader knows the refusal too, so that the rules for

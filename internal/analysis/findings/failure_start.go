@@ -4,30 +4,66 @@ import (
 	"cmp"
 	"slices"
 
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
 // fallback reports that the model runs on the CPU although a GPU was wanted.
 func (s *source) fallback(log *faultLog) []doc.Finding {
 	faults := episode(slices.DeleteFunc(slices.Clone(log.faults), func(f record.Fault) bool { return f.Rank != record.Fallback }))
-	if len(faults) == 0 || slices.ContainsFunc(log.setups, usesGPUAfter(faults.lastLine(), log)) {
+	if len(faults) == 0 {
 		return nil
+	}
+	// One backend may fail and another work, and a later start may find the GPU.
+	for _, u := range log.setups {
+		if (u.Line > faults.lastLine() || u == log.setupAt(faults.lastLine())) && usesGPU(u) {
+			return nil
+		}
 	}
 	r := s.reportFault(log, doc.IDGPUUnusable, doc.Problem, faults, faults[0])
 	r.cite(faults.lastLine())
 	return r.done()
 }
 
-// usesGPUAfter tests for a start on a GPU that is under way at a line or comes later. One backend may fail and another work.
-func usesGPUAfter(line int, log *faultLog) func(*record.Setup) bool {
-	isGPU := func(d record.Device) bool { return d.Backend != record.BackendCPU && d.Backend != "" }
-	onGPU := func(a record.Allocation) bool { return !a.OnHost && a.Bytes > 0 && a.Use != record.UseEstimate }
-	return func(u *record.Setup) bool {
-		current := u.Line > line || u == log.setupAt(line)
-		return current && (slices.ContainsFunc(u.Devices, isGPU) || slices.ContainsFunc(u.Memory, onGPU))
+// unusedGPU reports a start that found a GPU and meant to put layers on it, yet loaded every weight into system memory.
+// The engine says nothing when its GPU backend does not load.
+func unusedGPU(s *source) []doc.Finding {
+	if len(s.Setups) == 0 || slices.ContainsFunc(s.faultLogs(), func(log *faultLog) bool { return len(s.fallback(log)) > 0 }) {
+		return nil
 	}
+	u := s.Setups[len(s.Setups)-1]
+	gpu, weights := slices.IndexFunc(u.Devices, isAGPU), weightsOf(u)
+	if u.Step != record.Ready || gpu < 0 || u.GPULayers == 0 || len(weights) == 0 || usesGPU(u) || u.OverrideLine > 0 {
+		return nil
+	}
+	r := s.reportSetup(doc.IDGPUUnusable, doc.Problem, u, weights[0].Line)
+	r.Values[doc.ValueCount] = 1
+	r.title("%s", withEngine("{engine} found the GPU, but the model runs on the CPU", u.Engine))
+	r.say("It meant to put %s on the GPU, yet every weight was loaded into system memory. Usually the GPU backend's library did not load.",
+		human.Plural(u.GPULayers, "layer"))
+	r.cite(u.Devices[gpu].Line, u.OffloadLine)
+	r.advise(
+		advice.Say(withEngine("Install {engine} again with its GPU libraries, and remove any older copy of them.", u.Engine)),
+		advice.Say("With {} the log shows where it looks for them.", advice.Enable(advice.Verbosity)),
+	)
+	return r.done()
 }
+
+// usesGPU goes by where the weights lie, since a GPU that was found may still not be used.
+func usesGPU(u *record.Setup) bool {
+	if weights := weightsOf(u); len(weights) > 0 {
+		return slices.ContainsFunc(weights, func(a record.Allocation) bool { return !a.OnHost })
+	}
+	return slices.ContainsFunc(u.Devices, isAGPU)
+}
+
+func weightsOf(u *record.Setup) []record.Allocation {
+	return slices.DeleteFunc(slices.Clone(u.Memory), func(a record.Allocation) bool { return a.Use != record.UseWeights || a.Bytes == 0 })
+}
+
+func isAGPU(d record.Device) bool { return d.Backend != record.BackendCPU && d.Backend != "" }
 
 // ignoredOptions reports each option that the engine went on without.
 func (s *source) ignoredOptions(log *faultLog) []doc.Finding {

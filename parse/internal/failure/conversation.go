@@ -19,11 +19,12 @@ func quotesPrompt(before []byte) bool { return holdsAny(before, promptKeys) }
 const (
 	ollamaPrompt = ">>> "
 	mlxRule      = "=========="
+	koboldReply  = "Output: "
 )
 
 var (
 	replyStarts = phrases{"generate: n_ctx", "available commands:", "ollama run ", "ollama pull ", "ollama create "}
-	replyEnds   = phrases{"total duration:", "_perf_context_print", "llama_print_timings", "[ Prompt: ", "tokens-per-sec"}
+	replyEnds   = phrases{"total duration:", "_perf_context_print", "llama_print_timings", "tokens-per-sec"}
 )
 
 // A turn says what a line means for a chat in a terminal.
@@ -39,13 +40,13 @@ const (
 
 func turnAt(b []byte, inReply bool) turn {
 	switch {
-	case scan.HasPrefix(b, ollamaPrompt):
+	case scan.HasPrefix(b, ollamaPrompt), inReply && scan.HasPrefix(b, "[ Prompt: "):
 		return userTyped
-	case inReply && holdsAny(b, replyEnds):
+	case inReply && (holdsAny(b, replyEnds) || scan.HasPrefix(b, "Input: {")):
 		return replyEnded
 	case inReply && beginsWithAny(b, "Namespace(", "Loading model: "):
 		return noReply
-	case string(b) == mlxRule && !inReply, holdsAny(b, replyStarts):
+	case string(b) == mlxRule && !inReply, scan.HasPrefix(b, koboldReply), holdsAny(b, replyStarts):
 		return replyBegins
 	}
 	return sameTurn

@@ -23,6 +23,8 @@ const (
 	// longestGap is how far apart two frames of one traceback may lie. A share keeps only those that tell something.
 	longestGap     = 400
 	tracebackStart = "Traceback (most"
+	// longestReply is how many lines are taken for a reply whose end does not show.
+	longestReply = 2000
 	// mostInReply bounds the faults that wait for the end of a reply.
 	mostInReply    = 200
 	longestMessage = 600
@@ -72,9 +74,10 @@ type observer struct {
 	kept store
 	// open holds the latest fault, to which a backtrace may add. Within a reply it holds all since
 	// the reply began: if the reply ends well, they were the model's words.
-	open    []record.Fault
-	inReply bool
-	command context // what the line that began the reply shows, such as "ollama run"
+	open      []record.Fault
+	inReply   bool
+	replyLine int     // where it began
+	command   context // what the line that began the reply shows, such as "ollama run"
 
 	readUntil      int // the last line to read closely
 	exceptionUntil int // the last line that may continue an exception's message
@@ -93,6 +96,9 @@ func (o *observer) Observe(l *text.Line, by *record.Traits) {
 	if len(l.Text) == 0 || l.Piece != text.Whole || by != nil && by.Tabular {
 		return
 	}
+	if o.inReply && l.Number > o.replyLine+longestReply {
+		o.inReply = false
+	}
 	if l.Marks&format.FaultMark != 0 || l.Number <= o.readUntil || o.inReply || mayBeginFault(l.Text) {
 		o.read(l)
 	}
@@ -101,8 +107,8 @@ func (o *observer) Observe(l *text.Line, by *record.Traits) {
 // mayBeginFault knows the lines whose telling words are too short to be marks.
 func mayBeginFault(b []byte) bool {
 	switch b[0] {
-	case 'E', 'e', 'p', 'K', 'A', 'z', '^', '>', '=':
-		return beginsWithAny(b, "Error", "ERROR", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule)
+	case 'E', 'e', 'p', 'K', 'A', 'O', 'z', '^', '>', '=':
+		return beginsWithAny(b, "Error", "ERROR", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule, koboldReply)
 	}
 	return false
 }
@@ -148,6 +154,7 @@ func (o *observer) followChat(l *text.Line) bool {
 	}
 	o.flush()
 	o.inReply = turn == replyBegins || turn == userTyped
+	o.replyLine = l.Number
 	if turn == replyBegins {
 		o.command = context{}
 		o.command.learn(l.Text, l.Number)
@@ -274,7 +281,7 @@ func wording(b []byte) string {
 	if at := bytes.Index(b, []byte(` msg="`)); at >= 0 {
 		b = b[at:]
 	}
-	b = scan.SkipSpace(b)
+	b, _, _ = bytes.Cut(scan.SkipSpace(b), []byte(" [type=")) // Pydantic adds the whole input
 	if path, _, found := bytes.Cut(b, []byte(": ")); found && bytes.IndexByte(path, ' ') < 0 {
 		b = b[bytes.LastIndexAny(path, `/\`)+1:]
 	}

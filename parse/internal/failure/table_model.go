@@ -118,7 +118,7 @@ var badModelFile = []signature{
 			"pull model manifest: file does not exist", "not found, try pulling it first", "failed to open GGUF file", "cannot find text model file",
 			"model path does not exist", "no supported config format found", "can't load the configuration of", "can't load tokenizer for",
 			"could not locate the configuration", "cannot find the config file for", "no file named pytorch_model", "LocalEntryNotFoundError",
-			"invalid model path", "llama_model_load: failed to open", "no config file found",
+			"invalid model path", "llama_model_load: failed to open", "no config file found", "no model architectures are specified",
 		},
 		stage: record.InStartUp, summary: "The model's files were not found.", fix: checkModelPath,
 	},
