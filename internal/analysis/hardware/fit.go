@@ -18,7 +18,7 @@ type fit struct {
 	elementBytes float64
 	// measured says that the engine printed all these, with every layer on the GPUs.
 	measured bool
-	// guessed says that the KV cache follows from the model's size alone, and may be several times off.
+	// guessed says that the KV cache is neither printed nor known from the model.
 	guessed bool
 }
 
@@ -56,7 +56,7 @@ func (r run) fit(p placement) fit {
 	default:
 		f.weights = allocated(s, anywhere, record.UseWeights)
 	}
-	f.guessed = allocated(s, anywhere, record.UseKVCache) == 0 && (!r.hasModel || r.model.basis == fromSize)
+	f.guessed = allocated(s, anywhere, record.UseKVCache) == 0 && (!r.hasModel || r.model.cacheGuessed)
 	f.fixedCache = allocated(s, anywhere, record.UseRecurrent)
 	f.cache = f.fixedCache + cmp.Or(allocated(s, anywhere, record.UseKVCache), r.model.kvElements(f.context)*r.elementBytes)
 	f.fixedCache = min(f.fixedCache+r.model.windowWidth*r.model.window*r.elementBytes, f.cache)

@@ -32,6 +32,8 @@ const (
 	overCeiling = 1.05
 	// fewestTokens is the shortest reply whose speed is more than the cost of starting.
 	fewestTokens = 16
+	// mostGuessedShare is how large a guessed KV cache may be, beside the weights that a token reads.
+	mostGuessedShare = 0.25
 	// depthSample is how many runs give the typical depth.
 	depthSample = 200
 )
@@ -274,6 +276,8 @@ func (a Assessment) doubt() string {
 		return "Some tensors stay in system memory, and the log does not say how many."
 	case p.usesHost() && !a.hostKnown:
 		return "Part of the model is in system memory, whose speed the log does not show."
+	case a.model.cacheGuessed && a.model.kvElements(a.Depth)*a.elementBytes > mostGuessedShare*a.model.activeBytes():
+		return "At this depth the KV cache matters, and the log does not give its size."
 	case a.Measured > overCeiling*a.Ceiling && !a.drafted:
 		return "The speed is over the ceiling, so the device or the model is not the one assumed, or drafts are in use."
 	case under && a.shared:

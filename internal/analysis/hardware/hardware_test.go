@@ -194,4 +194,7 @@ func TestAGuessedKVCacheIsNotHeldAgainstTheMemory(t *testing.T) {
 	if sections := r.Sections(); len(sections[0].Charts) != 1 || strings.Contains(sections[0].Charts[0].Note, "system memory") {
 		t.Errorf("got %+v", sections[0].Charts)
 	}
+	if a := r.Answer(); a.Verdict != doc.Unjudged {
+		t.Errorf("got %+v", a)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 //go:embed families.tsv
@@ -63,7 +64,9 @@ type model struct {
 	basis basis
 	// uneven says that the weights have a type whose kernels differ much between backends.
 	uneven bool
-	line   int
+	// cacheGuessed says that nothing tells which layers keep a KV cache, so its size may be several times off.
+	cacheGuessed bool
+	line         int
 }
 
 // sameSize is how closely a parameter count must match a family's. A file may hold extra heads for drafting.
@@ -81,6 +84,7 @@ func findModel(name, quant string, setup *record.Setup) (model, bool) {
 	}
 	if !known && shape.Blocks > 0 && shape.Parameters > 0 {
 		m.geometry, known = printedGeometry(shape), true
+		m.cacheGuessed = shape.Recurrent || shape.SlidingWindow > 0
 	}
 	if !known {
 		label := parseName(shape.SizeLabel)
@@ -88,7 +92,7 @@ func findModel(name, quant string, setup *record.Setup) (model, bool) {
 		if total == 0 || active == 0 && (parts.mixture || label.mixture || strings.Contains(shape.Architecture, "moe")) {
 			return m, false
 		}
-		m.geometry, m.basis = guessGeometry(total, active), fromSize
+		m.geometry, m.basis, m.cacheGuessed = guessGeometry(total, active), fromSize, true
 	}
 	m.parameters = cmp.Or(shape.Parameters, m.parameters)
 	m.readCaches(setup)
@@ -114,12 +118,14 @@ func familyBySize(shape record.ModelShape) (geometry, bool) {
 	return families()[i].geometry, true
 }
 
-// familyByName takes the family with the longest name that fits, so that qwen3.5 is not taken for qwen3.
+// familyByName takes the family with the longest name that fits. A later version may be built differently.
 func familyByName(parts nameParts) (geometry, bool) {
 	best := bestOf(families(), func(f family) int {
 		longest := 0
 		for _, name := range f.names {
-			if strings.Contains(parts.joined, name) && slices.Contains(f.sizes, cmp.Or(parts.size, "-")) {
+			_, after, found := strings.Cut(parts.joined, name)
+			otherVersion := len(after) > 1 && after[0] == '.' && scan.IsDigit(after[1])
+			if found && !otherVersion && slices.Contains(f.sizes, cmp.Or(parts.size, "-")) {
 				longest = max(longest, len(name))
 			}
 		}
@@ -164,7 +170,7 @@ func (m *model) readCaches(setup *record.Setup) {
 	if !slices.ContainsFunc(setup.KVCaches, func(c record.KVCache) bool { return !c.Sliding && c.Tokens > 0 }) {
 		return
 	}
-	m.kvWidth, m.windowWidth = 0, 0
+	m.kvWidth, m.windowWidth, m.cacheGuessed = 0, 0, false
 	for _, c := range setup.KVCaches {
 		width := c.Bytes / float64(max(c.Tokens, 1)) / elementBytes(setup.KeyType, setup.ValueType)
 		if c.Sliding {
@@ -207,6 +213,12 @@ func (m model) parts() (dense, experts float64) {
 	}
 	lookedUp := (m.bytes - experts) * m.lookedUp / rest
 	return m.bytes - experts - lookedUp, experts
+}
+
+// activeBytes returns the weights that a token reads.
+func (m model) activeBytes() float64 {
+	dense, experts := m.parts()
+	return dense + experts*m.expertsUsed
 }
 
 // kvElements returns the size of the KV cache at a depth.

@@ -178,9 +178,8 @@ func (a Assessment) assumptions() doc.Table {
 		}
 	}
 	if a.hasModel {
-		dense, experts := a.model.parts()
 		add("Model", a.model.line, "%s, %s; %s", a.model.name, human.Bytes(a.model.bytes), basisWords[a.model.basis])
-		add("Weights read for a token", a.lineOf(record.UseWeights), "%s", human.Bytes(dense+experts*a.model.expertsUsed))
+		add("Weights read for a token", a.lineOf(record.UseWeights), "%s", human.Bytes(a.model.activeBytes()))
 		add("KV cache read for a token", a.lineOf(record.UseKVCache), "%s, at a depth of %s",
 			human.Bytes(a.model.kvElements(a.Depth)*a.elementBytes), human.Plural(math.Round(a.Depth), "token"))
 	}

@@ -70,14 +70,14 @@ func TestModelsAreSizedFromTheirNames(t *testing.T) {
 		{"llama3.1:8b-instruct-q8_0", 8.53, 8},
 		{"Qwen3-30B-A3B-Q8_0", 32.4, 3.2},
 		{"gpt-oss-20b-F16", 13.8, 3.7},
+		{"Qwen3.9-8B-Q8_0", 8.5, 8.5},
 		{"wren-10B-4bit", 5.6, 5.6},
 		{"Llama-3.1-8B", 0, 0},
 		{"wren-moe-40B-Q8_0", 0, 0},
 		{"model.gguf", 0, 0},
 	} {
 		m, ok := findModel(c.name, "", &record.Setup{})
-		dense, experts := m.parts()
-		read := dense + experts*m.expertsUsed
+		read := m.activeBytes()
 		if ok != (c.fileGB > 0) || ok && (math.Abs(m.bytes/gigabyte/c.fileGB-1) > 0.02 || math.Abs(read/gigabyte/c.readGB-1) > 0.03) {
 			t.Errorf("%s: a file of %.3g bytes, of which %.3g are read", c.name, m.bytes, read)
 		}

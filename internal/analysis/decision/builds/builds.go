@@ -29,7 +29,8 @@ type test struct {
 	field  record.Field
 	points []point
 	levels []level
-	steps  int
+	// interest orders the charts: 2 for a test that fell, 1 for one that rose.
+	interest int
 }
 
 type point struct {
@@ -185,10 +186,13 @@ func (h *History) findChanges(confounds []string) {
 }
 
 func (h *History) addStep(t *test, i int, confounds []string) {
-	t.steps++
 	s := step{t, math.Exp(t.levels[i-1].mean()), math.Exp(t.levels[i].mean())}
 	before, after := t.points[t.levels[i].from-1], t.points[t.levels[i].from]
 	ratio, now := s.after/s.before, math.Exp(t.levels[len(t.levels)-1].mean())/s.before
+	t.interest = max(t.interest, 1)
+	if ratio < 1 {
+		t.interest = 2
+	}
 	k := slices.IndexFunc(h.Changes, func(c Change) bool { return c.after == after.build && c.Ratio < 1 == (ratio < 1) })
 	if k < 0 {
 		k = len(h.Changes)

@@ -22,7 +22,7 @@ const maxCharts = 4
 // Document returns the answer for a history whose regressions, if any, do not lead as findings, and its charts.
 func (h History) Document() doc.Document {
 	section := doc.Section{Title: "Speed by build"}
-	tests := slices.SortedStableFunc(slices.Values(h.tests), func(a, b *test) int { return cmp.Compare(min(b.steps, 1), min(a.steps, 1)) })
+	tests := slices.SortedStableFunc(slices.Values(h.tests), func(a, b *test) int { return b.interest - a.interest })
 	for _, t := range tests[:min(len(tests), maxCharts)] {
 		section.Charts = append(section.Charts, h.chart(t))
 	}

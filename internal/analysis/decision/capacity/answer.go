@@ -166,7 +166,7 @@ func (s Sweep) rivals(first series, others []series) string {
 			parts = append(parts, fmt.Sprintf("%s gives %s with %s", sr.subject(), tokens(sr.bestThroughput()), s.loadName(sr.tests[sr.best])))
 		}
 	}
-	return "At best, " + dataset.Some(parts, 3) + "."
+	return "Of the others, " + dataset.Some(parts, 3) + "."
 }
 
 func (s Sweep) controls() []doc.Control {
