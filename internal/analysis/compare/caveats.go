@@ -146,9 +146,9 @@ func (s *comparison) short() string {
 	most, seen := 0, map[string]bool{}
 	for _, d := range s.results {
 		for _, b := range d.settings {
-			if n := min(b.N, b.BaseN); len(d.settings) > 1 && n < stats.IntervalRuns && float64(2*n) < usual && !seen[keyText(b.Key)] {
+			if n := min(b.N, b.BaseN); len(d.settings) > 1 && n < stats.IntervalRuns && float64(2*n) < usual && !seen[dataset.KeyText(b.Key)] {
 				settings, most = append(settings, b.setting), max(most, n)
-				seen[keyText(b.Key)] = true
+				seen[dataset.KeyText(b.Key)] = true
 			}
 		}
 	}

@@ -99,7 +99,7 @@ func (s *comparison) panels(size int) []panel {
 		if size >= 0 {
 			key[size] = record.Value{}
 		}
-		text := keyText(key)
+		text := dataset.KeyText(key)
 		if _, seen := place[text]; !seen {
 			title := dataset.KeyLabel(s.match, key)
 			if title == "" {

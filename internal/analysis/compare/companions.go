@@ -85,7 +85,7 @@ func (s *comparison) ratios(sideValue record.Value, of func(side, base record.Ro
 		}
 		if ratio, ok := of(c.runs[side], c.runs[s.base]).Num(); ok {
 			ratios = append(ratios, ratio)
-			bySetting[keyText(c.key)] = ratio
+			bySetting[dataset.KeyText(c.key)] = ratio
 		}
 	}
 	o := rangeOf(ratios)

@@ -38,7 +38,7 @@ type settingResult struct {
 type ratioRange struct {
 	ratio, least, most float64 // ratio is the geometric mean
 	count              int
-	bySetting          map[string]float64 // by keyText
+	bySetting          map[string]float64 // by dataset.KeyText
 }
 
 func rangeOf(ratios []float64) ratioRange {

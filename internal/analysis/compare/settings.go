@@ -70,14 +70,14 @@ func (s *comparison) matchOn(match []string) {
 			if runs[key] == nil {
 				runs[key] = make([]record.Rows, len(s.sides))
 				settings = append(settings, g)
-				runs[keyText(g.Key)] = runs[key]
+				runs[dataset.KeyText(g.Key)] = runs[key]
 			}
 			runs[key][i] = g.Rows
 		}
 	}
 	dataset.SortGroups(settings)
 	for _, g := range settings {
-		s.settings = append(s.settings, setting{key: g.Key, runs: runs[keyText(g.Key)]})
+		s.settings = append(s.settings, setting{key: g.Key, runs: runs[dataset.KeyText(g.Key)]})
 	}
 }
 
@@ -86,9 +86,9 @@ func (s *comparison) matchOn(match []string) {
 func placeText(match []string, key []record.Value, places map[string]int) string {
 	i := slices.Index(match, record.LineField.Name())
 	if i < 0 {
-		return keyText(key)
+		return dataset.KeyText(key)
 	}
-	others := keyText(slices.Delete(slices.Clone(key), i, i+1))
+	others := dataset.KeyText(slices.Delete(slices.Clone(key), i, i+1))
 	places[others]++
 	return others + "#" + strconv.Itoa(places[others])
 }

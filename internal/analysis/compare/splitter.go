@@ -107,7 +107,7 @@ func tableStarts(rows record.Rows, settings []*record.Column, value string) (sta
 		if _, ok := held.Num(r); !ok {
 			continue
 		}
-		key := keyText(mapped(settings, func(c *record.Column) record.Value { return c.Of(r) }))
+		key := dataset.KeyText(mapped(settings, func(c *record.Column) record.Value { return c.Of(r) }))
 		if seen[key] && opening > 0 {
 			starts, sizes = append(starts, opening), append(sizes, 0)
 			clear(seen)
@@ -116,13 +116,4 @@ func tableStarts(rows record.Rows, settings []*record.Column, value string) (sta
 		sizes[len(starts)]++
 	}
 	return starts, sizes
-}
-
-// keyText makes a key fit for a map.
-func keyText(key []record.Value) string {
-	var b []byte
-	for _, v := range key {
-		b = append(v.AppendJSON(b), ',')
-	}
-	return string(b)
 }

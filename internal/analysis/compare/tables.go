@@ -116,7 +116,7 @@ func (s *comparison) settingTable(results []sideResult) doc.Table {
 			}
 			row.Cells = append(row.Cells, s.settingCells(b)...)
 			for _, f := range fields {
-				row.Cells = append(row.Cells, ratioCell(d.companions[f].bySetting[keyText(b.Key)]))
+				row.Cells = append(row.Cells, ratioCell(d.companions[f].bySetting[dataset.KeyText(b.Key)]))
 			}
 			t.Rows = append(t.Rows, row)
 		}

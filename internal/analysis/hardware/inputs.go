@@ -144,6 +144,9 @@ func (in *inputs) readKVType(text string) (mistake string) {
 func meteredGPUs(ds *dataset.Dataset) []record.Device {
 	const looked = 64
 	for _, system := range ds.Systems() {
+		if system.Samples.Len() == 0 {
+			continue
+		}
 		var found []record.Device
 		for _, g := range system.Samples.Slice(0, min(system.Samples.Len(), looked)).GroupBy(record.Series.Name(), "name") {
 			if name := g.Key[1].String(); g.Key[1].Present() {

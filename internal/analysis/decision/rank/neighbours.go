@@ -17,18 +17,10 @@ type grid struct {
 	settings map[string]setting
 }
 
-func keyText(key []record.Value) string {
-	var b []byte
-	for _, v := range key {
-		b = append(v.AppendJSON(b), ',')
-	}
-	return string(b)
-}
-
 func (m model) grid() grid {
 	g := grid{levels: make([][]record.Value, len(m.settings[0].key)), settings: map[string]setting{}}
 	for _, s := range m.settings {
-		g.settings[keyText(s.key)] = s
+		g.settings[dataset.KeyText(s.key)] = s
 		for option, v := range s.key {
 			g.levels[option] = append(g.levels[option], v)
 		}
@@ -44,7 +36,7 @@ func (m model) grid() grid {
 func (g grid) with(s setting, option int, v record.Value) (setting, bool) {
 	key := slices.Clone(s.key)
 	key[option] = v
-	other, ok := g.settings[keyText(key)]
+	other, ok := g.settings[dataset.KeyText(key)]
 	return other, ok
 }
 
