@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -114,17 +113,10 @@ func (taken names) unique(name string) string {
 func (c *call) open(files *scratch, path string) (text.Blob, error) {
 	in := c.Stdin
 	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		files.open = append(files.open, f)
-		info, err := f.Stat()
+		f, info, err := files.openFile(path)
 		switch {
 		case err != nil:
 			return nil, err
-		case info.IsDir():
-			return nil, fmt.Errorf("%s is a folder; name the files in it", path)
 		case info.Mode().IsRegular() && info.Size() > 0:
 			return io.NewSectionReader(f, 0, info.Size()), nil
 		}

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"slices"
 
 	"tokscope/internal/input/text"
 )
@@ -40,6 +43,9 @@ type spool struct {
 
 func (p *spool) Write(b []byte) (int, error) {
 	s := p.s
+	if len(b) == 0 {
+		return 0, nil
+	}
 	if p.start < 0 && s.inMemory+len(b) <= memoryBudget {
 		p.memory = append(p.memory, b...)
 		s.inMemory += len(b)
@@ -70,4 +76,26 @@ func (p *spool) Blob() (text.Blob, error) {
 		return bytes.NewReader(p.memory), nil
 	}
 	return io.NewSectionReader(p.s.temp, p.start, p.s.tempSize-p.start), nil
+}
+
+// openFile opens a path that is not a folder's, until s is closed.
+func (s *scratch) openFile(path string) (*os.File, fs.FileInfo, error) {
+	f, err := os.Open(path)
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		return nil, nil, fmt.Errorf("%s cannot be read: %w", path, pathErr.Err)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	s.open = append(s.open, f)
+	info, err := f.Stat()
+	if err == nil && info.IsDir() {
+		err = fmt.Errorf("%s is a folder; name the files in it", path)
+	}
+	return f, info, err
+}
+
+// replace closes a file that has been rotated away, so that its space can be freed, and keeps the next.
+func (s *scratch) replace(old, next *os.File) {
+	_ = old.Close() // it was only read
+	s.open[slices.Index(s.open, old)] = next
 }

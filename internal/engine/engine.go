@@ -43,6 +43,11 @@ type source struct {
 	fingerprint fingerprint
 	patterns    *patterns.Set // found when first shown
 
+	// These are set while it is being followed.
+	stream *ingest.Stream
+	now    string // what its engine is doing
+	busy   bool
+
 	numbers   *record.Table // in the lines of the pattern last explored
 	numbersOf string
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"slices"
@@ -23,6 +24,7 @@ type listing struct {
 	sort       string
 	descending bool
 	rows       record.Rows
+	shown      record.Rows // rows as the Records tab shows them: with no sort, those with figures first
 	proposed   []string
 }
 
@@ -36,6 +38,7 @@ func (e *Engine) listed(v view.View) (*listing, error) {
 	}
 	if l := e.listing; l.sort != v.Records.Sort || l.descending != v.Records.Descending {
 		l.sort, l.descending, l.rows = v.Records.Sort, v.Records.Descending, s.dataset.Matched
+		l.shown = record.Rows{}
 		if l.sort != "" {
 			l.rows = s.dataset.Matched.Pick(stats.Order(sortKeys(s.dataset.Matched, l.sort, l.descending)))
 		}
@@ -102,6 +105,12 @@ func (e *Engine) Records(_ context.Context, v view.View, from, n int) (api.Listi
 	if err != nil {
 		return api.Listing{}, err
 	}
+	if l.shown.Len() == 0 {
+		l.shown = l.rows
+		if l.sort == "" {
+			l.shown = openingRows(l.rows)
+		}
+	}
 	from = max(0, min(from, l.rows.Len()))
 	out := api.Listing{Total: l.rows.Len(), Columns: v.Records.Columns, Available: l.rows.Names(), From: from}
 	if out.Total == 0 {
@@ -110,7 +119,7 @@ func (e *Engine) Records(_ context.Context, v view.View, from, n int) (api.Listi
 	if len(out.Columns) == 0 {
 		out.Columns = l.proposed
 	}
-	out.Table = recordTable(l.rows.Slice(from, from+max(0, min(n, l.rows.Len()-from))), out.Columns, l.rows)
+	out.Table = recordTable(l.shown.Slice(from, from+max(0, min(n, l.rows.Len()-from))), out.Columns, l.rows)
 	return out, nil
 }
 
@@ -167,12 +176,30 @@ func (e *Engine) WriteRecords(ctx context.Context, w io.Writer, v view.View, for
 	case doc.CSV:
 		return writeCSV(ctx, w, l.rows, v.Records.Columns)
 	default:
-		all, err := e.Records(ctx, v, 0, l.rows.Len())
-		if err != nil {
+		columns := v.Records.Columns
+		if len(columns) == 0 {
+			columns = l.proposed
+		}
+		return writeTable(ctx, w, l.rows, columns, format)
+	}
+}
+
+// tableBlock is how many rows of a table are laid out at a time. Each block has its own header and widths.
+const tableBlock = 5000
+
+func writeTable(ctx context.Context, w io.Writer, rows record.Rows, columns []string, format doc.Format) error {
+	for from := 0; from == 0 || from < rows.Len(); from += tableBlock {
+		if from > 0 {
+			if _, err := io.WriteString(w, "\n"); err != nil {
+				return err
+			}
+		}
+		block := recordTable(rows.Slice(from, min(from+tableBlock, rows.Len())), columns, rows)
+		if err := errors.Join(render.Table(w, block, format), ctx.Err()); err != nil {
 			return err
 		}
-		return render.Table(w, all.Table, format)
 	}
+	return nil
 }
 
 func writeJSONL(ctx context.Context, w io.Writer, rows record.Rows) error {

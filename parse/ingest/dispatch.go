@@ -27,7 +27,6 @@ type dispatcher struct {
 
 	marks       uint64 // of the engines that are awake
 	marksRead   uint64 // of the lines read so far
-	headings    headings
 	unknown     int
 	timingLines record.LineSet
 }
@@ -35,7 +34,6 @@ type dispatcher struct {
 func newDispatcher(source string, opts Options) *dispatcher {
 	b := record.NewBuilder(source)
 	d := &dispatcher{builder: b, only: opts.Format, meanings: opts.Meanings, byName: map[string]*instance{}}
-	d.headings = headings{b: b, afterBreak: true}
 	for i, f := range engineFormats {
 		if f.Name == d.only {
 			d.marks |= 1 << i
@@ -137,15 +135,15 @@ func (d *dispatcher) offer(in *instance, l *text.Line) *slot {
 		}
 		return claimant
 	case len(l.Text) == 0:
-		d.headings.blank()
+		in.headings.blank()
 		in.blank(l)
 		return nil
 	}
 	if claimant := in.claim(l); claimant != nil {
-		d.headings.claimed()
+		in.headings.claimed()
 		return claimant
 	}
-	if !d.headings.unclaimed(l) && !in.claimPlain(l) && !l.Redrawn {
+	if !in.headings.unclaimed(l) && !in.claimPlain(l) && !l.Redrawn {
 		d.unknown++
 	}
 	return nil

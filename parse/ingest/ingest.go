@@ -81,27 +81,8 @@ func newReader(name string, opts Options) (reader, error) {
 func (r *reader) scanOptions() text.Options {
 	return text.Options{
 		ChunkSize: r.opts.ChunkSize, HeadSize: r.opts.HeadSize, Progress: r.opts.Progress,
-		Head: r.dispatcher.head, Mark: signatures().find, NewPreparer: r.dispatcher.preparer(), Figures: r.figures,
+		Head: r.dispatcher.head, Mark: signatures().find, NewPreparer: r.dispatcher.preparer(), Try: r.try,
 	}
-}
-
-// figures counts the values in the measurements that a fresh reader takes from a sample.
-// An engine's count twice, since a general reader also finds some in the fragments of its lines.
-func (r *reader) figures(scanner *text.Scanner, sample text.Blob) int {
-	d := newDispatcher("", r.opts)
-	ctx := context.Background() // the sample is small, and in memory, so neither scan can fail
-	_, _ = scanner.Finish(ctx, sample, text.Options{}, func(l *text.Line) { d.wake(l.Marks) })
-	_, _ = scanner.Finish(ctx, sample, text.Options{}, d.line)
-	t := d.finish()
-	measurements := record.All(t).Where(func(r record.Row) bool { return r.Kind() != record.Other && r.Kind() != record.Event })
-	byEngines := measurements.Where(func(r record.Row) bool { return r.Traits().Class != record.General })
-	count := 0
-	for _, f := range t.OwnFields() {
-		if f.Unit() != record.Words && f != record.LineField && f != record.Time && f != record.TimeS {
-			count += measurements.Having(f).Len() + byEngines.Having(f).Len()
-		}
-	}
-	return count
 }
 
 // advance reads the part of a growing blob that later bytes cannot affect.

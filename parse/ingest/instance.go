@@ -17,6 +17,7 @@ type instance struct {
 	general  []*slot
 	fallback []*slot
 	observer format.Observer
+	headings headings
 
 	lastLine, lineBefore int
 
@@ -38,6 +39,7 @@ type slot struct {
 
 func newInstance(name string, sink *format.Sink, only string) *instance {
 	in := &instance{name: name, sink: sink, engines: make([]*slot, len(engineFormats)), observer: failure.New(sink)}
+	in.headings = headings{b: sink.Builder, afterBreak: true}
 	sink.Engines = in
 	engineChosen := false
 	for i, f := range engineFormats {

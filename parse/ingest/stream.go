@@ -22,6 +22,9 @@ func NewStream(name string, spool func() (text.Spool, error), opts Options) (*St
 	return &Stream{r, text.NewGrowing(spool)}, nil
 }
 
+// Report sets Options.Progress for the calls that follow.
+func (s *Stream) Report(progress func(done int64)) { s.reader.opts.Progress = progress }
+
 // Snapshot returns the log up to its last whole line. Requests that are open there are in it as
 // unfinished, and stay open in s. It reads again only the last few hundred kilobytes.
 func (s *Stream) Snapshot(ctx context.Context, soFar text.Blob) (Log, error) {

@@ -33,14 +33,12 @@ func learn(blob Blob, opts Options) (*splitter, error) {
 	s.banner = bytes.Contains(raw, []byte(bannerEnd))
 	s.learnPrefixes(head)
 	s.mark = opts.Mark
-	figures := func() int { return s.figures(raw, opts.Figures) }
-	s.learnWrapping(raw, figures)
+	try := func() Trial { return s.try(raw, opts.Try) }
+	s.learnWrapper(head, try)
+	s.learnWrapping(raw, try)
 	if s.wrap != nil {
 		s.learnPrefixes(head)
-	}
-	s.split(head)
-	if opts.Figures != nil {
-		s.learnWrapper(head.lines, figures)
+		s.learnWrapper(head, try)
 	}
 	if opts.Head != nil {
 		opts.Head(head.lines)
@@ -72,15 +70,26 @@ func (s *splitter) learnPrefixes(head *batch) {
 	s.services, s.timeCells = learnServices(head.lines), hasTimeCells(head.lines)
 }
 
-// figures returns what count makes of the start of head as s now splits it, or 0 if there is no count.
-func (s *splitter) figures(head []byte, count func(*Scanner, Blob) int) int {
-	if count == nil {
-		return 0
+// A Trial is what the readers make of a sample.
+type Trial struct {
+	Figures    int  // how many they take from it
+	Understood bool // an engine's reader knows nearly all the lines that have its signature
+}
+
+// try returns what read makes of the start of head as s now splits it. read may be nil.
+func (s *splitter) try(head []byte, read func(*Scanner, Blob) Trial) Trial {
+	if read == nil {
+		return Trial{}
 	}
-	if len(head) > judgedSize {
-		head = wholeLines(head[:judgedSize])
+	return read(&Scanner{splitter: s}, bytes.NewReader(cutTo(head, judgedSize)))
+}
+
+// cutTo returns the whole lines in the first size bytes of b, or all of a shorter b.
+func cutTo(b []byte, size int) []byte {
+	if len(b) > size {
+		return wholeLines(b[:size])
 	}
-	return count(&Scanner{splitter: s}, bytes.NewReader(head))
+	return b
 }
 
 // marking returns the same layout with another function to mark lines, or nil if s is.

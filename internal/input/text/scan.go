@@ -24,9 +24,8 @@ type Options struct {
 	Head func([]Line)
 	// Mark may set Line.Marks. It is called from several goroutines.
 	Mark func(*Line)
-	// Figures, if set, counts the figures that are read when a scanner goes through a sample.
-	// It settles whether lines were wrapped, and whether a prefix is a wrapper's.
-	Figures func(s *Scanner, sample Blob) int
+	// Try, if set, reads a sample with a scanner. It settles whether lines were wrapped, and whether a prefix is a wrapper's.
+	Try func(s *Scanner, sample Blob) Trial
 	// NewPreparer, if set, is used where there are several cores.
 	NewPreparer func() Preparer
 	// Progress is told how many bytes are done, after each chunk.

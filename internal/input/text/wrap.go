@@ -94,7 +94,7 @@ func (w *wrapping) gap(line, next []byte) []byte {
 		return bytes.Repeat([]byte(" "), w.width-n)
 	}
 	lastWord := line[bytes.LastIndexByte(line, ' ')+1:]
-	withinWord := n == w.width && len(lastWord)+len(firstWord(next)) > w.width
+	withinWord := n == w.width && len(lastWord)+len(firstWord(next)) > w.width && line[len(line)-1] != '}'
 	atHyphen := len(lastWord) > 1 && lastWord[len(lastWord)-1] == '-' && isLetter(lastWord[len(lastWord)-2])
 	if !w.trimmed || withinWord || atHyphen {
 		return nil
@@ -123,7 +123,7 @@ func startsWithBar(b []byte) bool {
 // isOpenRow reports whether b is a part of a table's row that its closing bar has not ended.
 func isOpenRow(b []byte) bool {
 	last, _ := utf8.DecodeLastRune(trimEnd(b))
-	return !isBar(last) && bytes.IndexAny(b, bars) < bytes.LastIndexAny(b, bars)
+	return !isBar(last) && bytes.Count(b, []byte("|"))+bytes.Count(b, []byte("│"))+bytes.Count(b, []byte("┃")) > 1
 }
 
 // beginsEntry reports whether the raw line after line begins as the entries of this log, or of logs in general, do.
@@ -175,7 +175,7 @@ func startKey(b []byte) string {
 			continue
 		}
 		key = append(key, c)
-		if c == '=' || (c == ',' || c == ':') && len(key) > 2 || c == ' ' && len(key) >= shortest {
+		if c == '=' || (c == ',' || c == ':') && len(key) > 2 || string(key) == "0: " || c == ' ' && len(key) >= shortest {
 			break
 		}
 	}

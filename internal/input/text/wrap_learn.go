@@ -26,6 +26,7 @@ var usualScreens = []int{80, 100, 119, 120, 132, 160}
 type wrapGuess struct {
 	wrapping
 	joined    int             // breaks that it would join
+	bracketed int             // those of them within brackets
 	atEdge    int             // those of them at the last column
 	cut       int             // those of them that look cut
 	kinds     map[string]bool // how the rest begins at each of those, since one pair of lines may repeat
@@ -38,7 +39,7 @@ type wrapGuess struct {
 func (g *wrapGuess) isEvident() bool {
 	const fewestCuts, fewestKinds = 2, 5
 	enough := len(g.kinds) >= fewestKinds || g.cut >= fewestCuts && g.fitsScreen() && g.wider == 0
-	return enough && g.cut*2 > g.joined && g.joined > 2*(g.unjoined+g.wider)
+	return g.bracketed == g.joined && g.wider == 0 || enough && g.cut*2 > g.joined && g.joined > 2*(g.unjoined+g.wider)
 }
 
 // support ranks guesses. Wrapping between words explains every break at the last column too, but makes
@@ -48,7 +49,7 @@ func (g *wrapGuess) support() float64 {
 	case !g.byWords:
 		return float64(g.atEdge) / 0.5
 	case !g.trimmed:
-		return float64(g.joined) / 0.8
+		return float64(g.joined) / 0.5
 	}
 	return float64(g.joined)
 }
@@ -58,26 +59,26 @@ func (g *wrapGuess) fitsScreen() bool { return !g.byWords && slices.Contains(usu
 
 // isLikely reports whether the user should hear of a wrapping that was not undone.
 func (g *wrapGuess) isLikely() bool {
-	return g.figureCut && (g.isEvident() || g.fitsScreen() && g.cut == g.joined && g.unjoined+g.wider == 0)
+	return g.figureCut && (g.isEvident() || g.fitsScreen() && (g.cut == g.joined || g.atEdge > 3) && g.unjoined+g.wider == 0)
 }
 
 // learnWrapping sets s.wrap if the lines of head were wrapped, and s.doubt if they may have been.
-// figures counts what is read from head as s splits it.
-func (s *splitter) learnWrapping(head []byte, figures func() int) {
+// try reads head as s splits it.
+func (s *splitter) learnWrapping(head []byte, try func() Trial) {
+	if bytes.Contains(head, []byte("\n"+JoinedMark)) {
+		return // they have been joined before
+	}
 	var lines [][]byte
-	for rest := head; len(rest) > 0; {
+	for rest := cutTo(head, judgedSize); len(rest) > 0; {
 		var line []byte
 		line, rest = cutLine(rest)
-		if string(line) == JoinedMark {
-			return
-		}
 		lines = append(lines, line)
 	}
 	guesses := guessWrappings(lines)
 	if len(guesses) == 0 {
 		return
 	}
-	unjoined := figures()
+	unjoined := try().Figures
 	var best *wrapGuess
 	most := -1
 	for _, g := range guesses {
@@ -86,7 +87,7 @@ func (s *splitter) learnWrapping(head []byte, figures func() int) {
 			break
 		}
 		s.wrap = &g.wrapping
-		read := figures()
+		read := try().Figures
 		if read > most && (read > unjoined || g.isEvident() && float64(read) >= figuresKept*float64(unjoined)) {
 			best, most = g, read
 		}
@@ -164,6 +165,9 @@ func weigh(w wrapping, lines [][]byte) *wrapGuess {
 			if g.columns(line) == g.width {
 				g.atEdge++
 			}
+			if isInBrackets(line, lines[i+1]) {
+				g.bracketed++
+			}
 			if looksCut(line, lines[i+1]) {
 				g.cut++
 				g.kinds[startKey(lines[i+1])] = true
@@ -201,6 +205,12 @@ func (w *wrapping) learnStarts(lines [][]byte) map[string]bool {
 	return starts
 }
 
+// isInBrackets reports whether next closes a round bracket that line opened.
+func isInBrackets(line, next []byte) bool {
+	depth := func(b []byte) int { return bytes.Count(b, []byte("(")) - bytes.Count(b, []byte(")")) }
+	return depth(line) > 0 && depth(next) < 0
+}
+
 // looksCut reports whether the break between two lines lies where no line of a log would end, or none begin.
 func looksCut(line, next []byte) bool {
 	if isOpenRow(line) && bytes.ContainsAny(next, bars) {
@@ -213,7 +223,7 @@ func looksCut(line, next []byte) bool {
 	}
 	last, first := line[len(line)-1], next[0]
 	switch {
-	case scan.HasPrefix(scan.SkipSpace(next), "= "), bytes.Count(line, []byte("(")) > bytes.Count(line, []byte(")")):
+	case scan.HasPrefix(scan.SkipSpace(next), "= "), isInBrackets(line, next):
 		return true
 	case scan.HasPrefix(next, "  ") || first == '\t':
 		return false

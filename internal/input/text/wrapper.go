@@ -57,7 +57,7 @@ func guessWrappers(lines []Line) []string {
 		}
 		total++
 		var shape []byte
-		for at := 0; at < min(len(b), longestWrapper) && b[0] != '|' && b[at] != '{' && b[at] != '='; {
+		for at := 0; at < min(len(b), longestWrapper) && b[0] != '|' && strings.IndexByte(`{="`, b[at]) < 0; {
 			var next byte
 			next, at = nextShape(b, at)
 			shape = append(shape, next)
@@ -77,15 +77,20 @@ func guessWrappers(lines []Line) []string {
 }
 
 // learnWrapper sets s.wrapper to the prefix without which most is read, if there is one.
-func (s *splitter) learnWrapper(lines []Line, figures func() int) {
-	shapes := guessWrappers(lines)
+func (s *splitter) learnWrapper(head *batch, try func() Trial) {
+	s.split(head)
+	shapes := guessWrappers(head.lines)
 	if len(shapes) == 0 {
 		return
 	}
-	best, most := "", figures()
+	unpeeled := try()
+	if unpeeled.Understood {
+		return // the prefix is the engine's own
+	}
+	best, most := "", unpeeled.Figures
 	for _, shape := range shapes {
 		s.wrapper = shape
-		if read := figures(); read > most {
+		if read := try().Figures; read > most {
 			best, most = shape, read
 		}
 	}

@@ -3,7 +3,6 @@ package record
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/huandu/go-clone"
@@ -35,7 +34,7 @@ type Builder struct {
 	recent    []*recent // by Name
 	explained map[[3]string]bool
 	measured  LineSet
-	headings  []heading
+	headings  map[string][]heading // by instance
 	timeline  clock.Timeline
 
 	// A copy of the builder does without these.
@@ -45,11 +44,6 @@ type Builder struct {
 	spare    []*Draft        `clone:"skip"`
 }
 
-type heading struct {
-	line int
-	text string
-}
-
 // NewBuilder starts the table of the named source.
 func NewBuilder(source string) *Builder {
 	t := &Table{
@@ -57,7 +51,7 @@ func NewBuilder(source string) *Builder {
 		columns: make([]column, ownColumns), byName: map[string]Name{}, traits: map[string]Traits{},
 	}
 	return &Builder{
-		t: t, recent: make([]*recent, ownColumns), explained: map[[3]string]bool{},
+		t: t, recent: make([]*recent, ownColumns), explained: map[[3]string]bool{}, headings: map[string][]heading{},
 		stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)},
 	}
 }
@@ -109,20 +103,6 @@ func (b *Builder) Explain(m Meaning) {
 	}
 }
 
-// SetHeading labels the records from line on, whenever they are added. Call it in line order.
-func (b *Builder) SetHeading(line int, text string) {
-	b.headings = append(b.headings, heading{line, text})
-}
-
-// HeadingAt returns the heading above a line, or "".
-func (b *Builder) HeadingAt(line int) string {
-	i := sort.Search(len(b.headings), func(i int) bool { return b.headings[i].line > line })
-	if i == 0 {
-		return ""
-	}
-	return b.headings[i-1].text
-}
-
 // InstanceWith returns the value of Instance for a data-parallel rank, such as "DP1", of the instance being read.
 func (b *Builder) InstanceWith(rank string) string { return strings.TrimSpace(b.Instance + " " + rank) }
 
@@ -141,7 +121,7 @@ func (b *Builder) Add(d *Draft) {
 		d.SetText(Instance, d.instance)
 	}
 	if len(b.headings) > 0 && !d.Has(Heading) {
-		d.SetText(Heading, b.HeadingAt(d.Line))
+		d.SetText(Heading, b.headingOf(d.instance, d.Line))
 	}
 	if d.Scope != nil {
 		d.entries = append(d.entries, entry{scopeColumn, numberCell(float64(d.Scope.index))})

@@ -120,6 +120,9 @@ var (
 	PlannedRuns = define("planned_runs", "Planned runs", Count, Neutral)
 	// MatchedTokens is how much of a request's prompt matched what the server held, reused or not.
 	MatchedTokens = define("matched_tokens", "Matched tokens", Tokens, Neutral)
+	// ReusedTokens is what an unfinished request took from the cache, and ReachedTokens the depth that its prefill has come to.
+	ReusedTokens  = define("reused_tokens", "Reused so far", Tokens, Neutral)
+	ReachedTokens = define("reached_tokens", "Prefilled so far", Tokens, Neutral)
 	// DraftLength is the mean tokens gained in a step that had a draft.
 	DraftLength  = define("draft_length", "Tokens per draft step", Plain, MoreIsBetter)
 	CacheHitRate = define("cache_hit_rate", "Prefix cache hit rate", Fraction, MoreIsBetter)

@@ -59,7 +59,10 @@ func (b *Builder) UseForEngine(first, last int) {
 // EngineLines returns the lines that a format other than a general one read, be it as an object, a header or a row.
 func (t *Table) EngineLines() LineSet { return LineSet{slices.Clone(t.byEngines.words)} }
 
-// Measured reports whether a line gave a value to a measurement that has been added.
+// Repeats notes a line that was understood, and whose figures are counted elsewhere or not at all.
+func (b *Builder) Repeats(line int) { b.measured.Add(line) }
+
+// Measured reports whether a line gave a value to a measurement that has been added, or only repeats one.
 func (b *Builder) Measured(line int) bool { return b.measured.Has(line) }
 
 // noteMeasurement notes the format and the lines of a record that is neither an event nor a plain row.

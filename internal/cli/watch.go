@@ -1,0 +1,209 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"tokscope/internal/api"
+	"tokscope/internal/engine"
+	"tokscope/internal/input/text"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
+	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
+	"tokscope/internal/output/render"
+)
+
+const (
+	pollEvery = 200 * time.Millisecond
+	// A silent log is judged again this often, if a request is open that may have stalled.
+	rejudgeEvery = 10 * time.Second
+)
+
+// A watcher prints what is new in a log that grows.
+type watcher struct {
+	*call
+	name      string
+	redaction api.Redaction
+	from      follower
+	log       followedLog
+
+	grownAt, judgedAt time.Time
+	judgedSize        int64
+	starts            int // of the engine, so far
+	now               string
+	findings          map[findingKey]bool
+	problems          map[int]bool // by line
+}
+
+// A findingKey tells a finding from others while its figures change.
+type findingKey struct {
+	id       doc.FindingID
+	severity doc.Severity
+	line     int
+}
+
+// watch follows one file or pipe until it ends or the user interrupts.
+func (c *call) watch(ctx context.Context, redaction api.Redaction) error {
+	if len(c.files) != 1 {
+		return errors.New("watch follows one file, or a pipe")
+	}
+	files := scratch{inMemory: memoryBudget} // a log may be followed for days, so none of it stays in memory
+	defer files.close()
+	c.engine.Spool = nil // the log's own spool never ends, and two cannot be written at once
+	w, err := c.newWatcher(&files, redaction)
+	if err != nil {
+		return err
+	}
+	ticks := time.NewTicker(pollEvery)
+	defer ticks.Stop()
+	for {
+		// An interrupt ends the log, and is no reason to leave its answer unprinted.
+		ended, err := w.step(context.WithoutCancel(ctx), time.Now(), ctx.Err() != nil)
+		if ended || err != nil {
+			return err
+		}
+		select {
+		case <-ticks.C:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *call) newWatcher(files *scratch, redaction api.Redaction) (*watcher, error) {
+	from, err := c.follow(files, c.files[0])
+	if err != nil {
+		return nil, err
+	}
+	spool, err := files.spool()
+	return &watcher{
+		call: c, name: c.sourceName(c.files[0]), redaction: redaction, from: from, log: followedLog{spool: spool},
+		findings: map[findingKey]bool{}, problems: map[int]bool{},
+	}, err
+}
+
+// step reads what has come, and prints what follows from it. stop ends the log here.
+func (w *watcher) step(ctx context.Context, now time.Time, stop bool) (ended bool, err error) {
+	notice, ended, err := w.from.poll(&w.log)
+	if err != nil {
+		return false, fmt.Errorf("%s: %w", w.name, err)
+	}
+	if notice != "" {
+		w.warn(w.name + " " + notice)
+	}
+	ended = ended || stop
+	switch {
+	case w.log.size > w.judgedSize:
+		w.grownAt = now
+	case w.log.size == 0 && ended && !stop:
+		return true, fmt.Errorf("%s %w", w.name, text.ErrEmpty)
+	case w.log.size == 0, !ended && (!w.engine.IsBusy() || now.Sub(w.judgedAt) < rejudgeEvery):
+		return ended, nil
+	}
+	blob, err := w.log.spool.Blob()
+	if err != nil {
+		return false, err
+	}
+	w.judgedAt, w.judgedSize = now, w.log.size
+	growth := engine.Growth{Blob: blob, Reading: w.reading, Silent: now.Sub(w.grownAt), Ended: ended}
+	if _, err := w.engine.Grow(ctx, w.name, growth, nil); err != nil {
+		return false, err
+	}
+	return ended, w.print(ctx, ended)
+}
+
+func (w *watcher) print(ctx context.Context, ended bool) error {
+	w.printRestarts()
+	fresh, err := w.freshFindings(w.engine, w.view)
+	if err != nil {
+		return err
+	}
+	// Redaction reads the whole log again, so it is done only when there is something to print that may quote it.
+	shown := *w.call
+	if !w.redaction.Off && (len(fresh) > 0 || ended || len(w.freshProblems(w.engine)) > 0) {
+		if err := shown.applyRedaction(ctx, w.redaction); err != nil {
+			return err
+		}
+		if fresh, err = w.freshFindings(shown.engine, shown.view); err != nil {
+			return err
+		}
+	}
+	for _, p := range w.freshProblems(shown.engine) {
+		w.warn(shown.engine.Sources()[0].Name + ": " + render.Problem(p))
+	}
+	if err := shown.printFindings(fresh); err != nil {
+		return err
+	}
+	if err := w.remember(); err != nil {
+		return err
+	}
+	switch {
+	case w.format == doc.JSONL:
+		return nil
+	case ended:
+		return shown.answer(ctx)
+	}
+	return w.printNow()
+}
+
+// printRestarts tells of each start of the engine that follows those there were when watching began.
+func (w *watcher) printRestarts() {
+	starts := w.engine.Starts(w.name)
+	if w.starts > 0 && len(starts) > w.starts {
+		w.warn("the engine started again, or loaded a model, at line " + human.Count(starts[len(starts)-1]))
+	}
+	w.starts = max(w.starts, len(starts))
+}
+
+func keyOf(f doc.Finding) findingKey {
+	if f.Severity == doc.Note {
+		return findingKey{id: f.ID} // it sums up the log so far, and its line moves on
+	}
+	return findingKey{f.ID, f.Severity, f.At.Line}
+}
+
+func (w *watcher) freshFindings(e *engine.Engine, v view.View) ([]doc.Finding, error) {
+	found, err := e.Findings(v)
+	return slices.DeleteFunc(found, func(f doc.Finding) bool { return w.findings[keyOf(f)] }), err
+}
+
+func (w *watcher) freshProblems(e *engine.Engine) []record.Problem {
+	return slices.DeleteFunc(slices.Clone(e.Sources()[0].Problems), func(p record.Problem) bool { return w.problems[p.Line] })
+}
+
+// remember notes all that has been printed.
+func (w *watcher) remember() error {
+	for _, p := range w.freshProblems(w.engine) {
+		w.problems[p.Line] = true
+	}
+	found, err := w.engine.Findings(w.view)
+	for _, f := range found {
+		w.findings[keyOf(f)] = true
+	}
+	return err
+}
+
+func (c *call) printFindings(found []doc.Finding) error {
+	if len(found) == 0 {
+		return nil
+	}
+	var jsonl []byte
+	for _, f := range found {
+		jsonl = append(jsonl, findingLine(f)...)
+	}
+	return c.writeRows(jsonl, func() error { return c.writeFindings(found) })
+}
+
+func (w *watcher) printNow() error {
+	now := w.engine.Now()
+	if now == w.now || now == "" {
+		return nil
+	}
+	w.now = now
+	_, err := io.WriteString(w.Stdout, w.judgedAt.Format(time.TimeOnly)+"  "+render.Printable(now)+"\n")
+	return err
+}
