@@ -14,8 +14,10 @@ import (
 	"tokscope/internal/api"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 	"tokscope/internal/share/bundle"
+	"tokscope/internal/share/redact"
 )
 
 // logsIn reads the files that match a pattern under testdata, by name.
@@ -207,5 +209,24 @@ func TestASavedChartNamesItsFilterAndNoFile(t *testing.T) {
 	shown := must(loaded("zqfile.csv", prompts).Redacted(ctx, view.View{Filter: "decode_tps>60"}, api.Redaction{}))
 	if got, want := shown.caption(), "2 runs. Only records where decode_tps>60."; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// A server prints much besides its figures, so its share must not fall back on all the lines that a reader knew.
+func TestAServersRecordsCiteEveryLineThatTheyNeed(t *testing.T) {
+	for _, name := range logtest.Samples(t) {
+		s := loaded("a.log", logtest.Sample(t, name)).sources[0]
+		log := redact.NewLog(s.text, s.table)
+		extents := log.Extents(nil)
+		if len(extents) == 0 || len(s.table.Formats) == 0 || s.table.Formats[0].Traits.Class != record.Server {
+			continue
+		}
+		var cited strings.Builder
+		if err := redact.New(nil).Copy(ctx, &cited, log, redact.Options{Keep: extents[0]}); err != nil {
+			t.Fatal(err)
+		}
+		if line, same := redact.SameResults(s.table, loaded("a.log", cited.String()).sources[0].table); !same {
+			t.Errorf("%s: the record at line %d needs a line that it does not cite", name, line)
+		}
 	}
 }

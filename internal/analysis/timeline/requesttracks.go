@@ -18,7 +18,7 @@ func (b *builder) requestTracks() []doc.Track {
 	for _, s := range serving {
 		tracks = append(tracks, b.phaseTrack(s))
 	}
-	if len(serving) == 1 {
+	if len(serving) == 1 && len(serving[0].requests) > 1 {
 		tracks = append(tracks, b.tokenTrack(serving[0]))
 	}
 	speed := doc.Track{Y: doc.Axis{Title: "Decode, tok/s", Unit: record.TokensPerSecond}}

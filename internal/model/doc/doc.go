@@ -15,7 +15,6 @@ type Document struct {
 	Lead     string    // what qualifies the headline
 	Figures  []Figure  // five or so
 	Findings []Finding // most costly first
-	Healthy  string    // said where no finding is a problem or a warning
 	Notes    []string  // caveats
 	Sections []Section // the first chart of the first stands beside the findings
 	Cards    []Card    // the setups

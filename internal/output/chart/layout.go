@@ -242,7 +242,7 @@ func (p *picture) axes() {
 	p.path("t-grid", grid)
 	p.path("t-axis", base)
 	if aboveAnother {
-		p.height = p.ground + labelGap
+		p.height = p.ground + trackGap
 		return
 	}
 	if p.side.discrete() {

@@ -38,7 +38,7 @@ func (p *picture) plot() {
 		}
 	}
 	p.raw("</svg>")
-	if !p.track.inTimeline {
+	if !p.track.inTimeline || p.track.flagged {
 		p.flags()
 	}
 	p.labels()

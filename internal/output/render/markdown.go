@@ -37,9 +37,8 @@ func markdownDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 	for _, f := range d.Figures {
 		b.WriteString(markdownFact(f.Label, figureText(f)))
 	}
-	if len(d.Findings) > 0 || d.Healthy != "" {
+	if len(d.Findings) > 0 {
 		paragraph(b, "### ", "Findings")
-		paragraph(b, "", d.Healthy)
 	}
 	for _, f := range d.Findings {
 		b.WriteString("\n" + markdownFinding(f, nameSources))

@@ -55,9 +55,8 @@ func textDocument(b *strings.Builder, d doc.Document, nameSources bool) {
 		}
 		textFacts(b, facts)
 	}
-	if len(d.Findings) > 0 || d.Healthy != "" {
+	if len(d.Findings) > 0 {
 		textHeading(b, "Findings")
-		wrap(b, "", d.Healthy)
 		for _, f := range d.Findings {
 			wrap(b, "", fmt.Sprintf("[%s] %s %s", f.Severity, f.Title, bracketed(Place(f, nameSources))))
 			wrap(b, "    ", f.Detail)
