@@ -122,6 +122,28 @@ func TestInfer(t *testing.T) {
 		"replies that each have their own length": {grid(1, 5, func(_, j int) string {
 			return fmt.Sprintf("output_tokens=%d decode_tps=40", 150+10*j)
 		}), "[] size= series= panel="},
+		"two lengths of 128 and more": {
+			[]string{"prompt_tokens=128 decode_tps=5", "prompt_tokens=256 decode_tps=6"}, "[prompt_tokens] size=prompt_tokens series= panel="},
+		"two lengths from just below": {
+			[]string{"prompt_tokens=120 decode_tps=5", "prompt_tokens=256 decode_tps=6"}, "[] size= series= panel="},
+		"consecutive numbers that move the result by over a tenth": {grid(2, 4, func(i, _ int) string {
+			return fmt.Sprintf("k=%d decode_tps=%d", i+2, 1000+101*i)
+		}), "[k] size= series=k panel="},
+		"consecutive numbers that move it by less": {grid(2, 4, func(i, _ int) string {
+			return fmt.Sprintf("k=%d decode_tps=%d", i+2, 1000+99*i)
+		}), "[] size= series= panel="},
+		"one straggler among five values": {grid(1, 17, func(_, j int) string {
+			return fmt.Sprintf("k=%d decode_tps=50", 3+10*(j/4))
+		}), "[k] size=k series= panel="},
+		"one straggler among four": {grid(1, 13, func(_, j int) string {
+			return fmt.Sprintf("k=%d decode_tps=50", 3+10*(j/4))
+		}), "[] size= series= panel="},
+		"a decimal that is run only twice": {grid(2, 2, func(i, j int) string {
+			return fmt.Sprintf("cuda=12.%d decode_tps=%d", 4+4*i, 40+j)
+		}), "[] size= series= panel="},
+		"a decimal that is run three times, in turn": {grid(3, 2, func(i, j int) string {
+			return fmt.Sprintf("cuda=12.%d decode_tps=%d", 4+4*j, 40+i)
+		}), "[cuda] size= series=cuda panel="},
 		"a size that one record lacks": {
 			[]string{"kind=summary output_tokens=128 decode_tps=5", "kind=summary decode_tps=6"}, "[] size= series= panel="},
 		"a constant that only some sections log": {grid(2, 4, func(i, j int) string {

@@ -10,6 +10,7 @@ import (
 	"tokscope/internal/dev/sweeptest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/view"
 )
 
 func kinds(tables ...*record.Table) []dataset.Kind {
@@ -79,5 +80,13 @@ func TestThreeRunsOfOneSizeAreABenchmark(t *testing.T) {
 		if got := kinds(sweeptest.Table("a.log", lines...)); got[0] != want {
 			t.Errorf("%d runs are %v", runs, got)
 		}
+	}
+}
+
+func TestAZoomChoosesAmongRequestsWithNoClock(t *testing.T) {
+	d := dataset.Of(sweeptest.Rows("request=1 total_s=10", "kind=progress request=2", "request=2 total_s=5", "request=3 total_s=5"))
+	shown := d.Within(d.All, &view.Span{From: 11, To: 14})
+	if !d.EndToEnd() || shown.Len() != 2 || shown.At(0).Line() != 2 {
+		t.Errorf("%d records are in the zoom", shown.Len())
 	}
 }

@@ -82,6 +82,10 @@ func TestSensorsArePairedByClock(t *testing.T) {
 		"an hour apart, yet overlapping": {[]file{
 			engineFile("a.log", early, 10800, burst), sensorFile("x.csv", from(morning.Add(time.Hour)), 10800, burst, 1.5),
 		}, []string{"x.csv a.log 1.5"}},
+		"four hours apart, and busy throughout": {[]file{
+			engineFile("a.log", early, 3600, steady(200)),
+			sensorFile("x.csv", from(morning.Add(-4*time.Hour)), 3600, func(s int) float64 { return float64(200 + s/1800*200) }, 1),
+		}, []string{"x.csv a.log 1.5"}},
 		"an hour that repeats": {[]file{
 			engineFile("a.log", clocksBack, 3600, steady(200)),
 			sensorFile("x.csv", clocksBack, 3600, func(s int) float64 { return float64(200 + s/1800*200) }, 1),

@@ -131,20 +131,28 @@ func (p pairing) zone(candidates []candidateWork) float64 {
 		return 0
 	}
 	sameZoneFit, sameZoneShare := p.bestCorrelation(candidates, 0)
-	meets := sameZoneShare >= minMeterOverlap
+	var zones []float64
+	for steps := 1.0; steps <= maxZones; steps++ {
+		zones = append(zones, steps*zoneStep, -steps*zoneStep)
+	}
 	best, bestFit := 0.0, max(minZoneFit, sameZoneFit+minZoneGain)
-	for steps := 1; steps <= maxZones; steps++ {
-		for _, zone := range []float64{float64(steps) * zoneStep, -float64(steps) * zoneStep} {
-			fit, share := p.bestCorrelation(candidates, zone)
-			coincides := func(c candidateWork) bool {
-				return p.read.shifted(c.shift+zone).Overlap(c.worked) >= minZoneCoverage*max(p.read.Length(), c.worked.Length())
-			}
-			if fit > bestFit && share >= sameZoneShare-maxOverlapLoss || best == 0 && !meets && slices.ContainsFunc(candidates, coincides) {
-				best, bestFit = zone, max(fit, bestFit)
-			}
+	coinciding := slices.DeleteFunc(slices.Clone(zones), func(zone float64) bool { return !p.coincides(candidates, zone) })
+	if sameZoneShare == 0 && len(coinciding) > 0 {
+		zones, best = coinciding, coinciding[0]
+	}
+	for _, zone := range zones {
+		if fit, share := p.bestCorrelation(candidates, zone); fit > bestFit && share >= sameZoneShare-maxOverlapLoss {
+			best, bestFit = zone, fit
 		}
 	}
 	return best
+}
+
+// coincides reports whether, in a zone, the sensor began and ended about when some candidate's work did.
+func (p pairing) coincides(candidates []candidateWork, zone float64) bool {
+	return slices.ContainsFunc(candidates, func(c candidateWork) bool {
+		return p.read.shifted(c.shift+zone).Overlap(c.worked) >= minZoneCoverage*max(p.read.Length(), c.worked.Length())
+	})
 }
 
 // bestCorrelation returns how well power follows the work of any candidate that the sensor overlaps in a zone, and the largest overlap.

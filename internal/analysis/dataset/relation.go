@@ -3,6 +3,7 @@ package dataset
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"tokscope/internal/model/record"
@@ -39,6 +40,7 @@ type logs struct {
 	clocks      map[*record.Table]*sourceClock
 	repeated    int // records that are in two parts of a log
 	meters      []*Meter
+	places      func() map[record.Row]Period
 	unpaired    []Unpaired
 }
 
@@ -46,7 +48,7 @@ type logs struct {
 func (d *Dataset) relate(all record.Rows) record.Rows {
 	streams := streamsOf(all)
 	chosen := Relation(d.Input(RelationInput))
-	d.logs = &logs{clocks: map[*record.Table]*sourceClock{}}
+	d.logs = &logs{clocks: map[*record.Table]*sourceClock{}, places: sync.OnceValue(d.findPlaces)}
 	for _, s := range streams {
 		d.logs.clocks[s.table] = s.clock
 	}

@@ -222,3 +222,12 @@ func TestARequestThatRotationCutIsNotUnfinished(t *testing.T) {
 		t.Errorf("%d completed and %d unfinished", s.Completed.Len(), s.Unfinished.Len())
 	}
 }
+
+func TestAClockMayStepBackByAMinute(t *testing.T) {
+	for back, wantFirst := range map[int]int{60: 1, 61: 2} {
+		lines := []string{windowLine(morning, 100, 1), windowLine(morning.Add(-time.Duration(back)*time.Second), 200, 1)}
+		if got := load(t, view.View{}, file{"a.log", lines}).Systems()[0].Rows.At(0).Line(); got != wantFirst {
+			t.Errorf("%d s back: line %d comes first", back, got)
+		}
+	}
+}

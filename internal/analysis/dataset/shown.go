@@ -27,6 +27,7 @@ func (d *Dataset) findShown() record.Rows {
 	for r := range d.Matched.OfKind(record.Request).Having(record.RequestID).All() {
 		requests[requestKeyOf(r)] = true
 	}
+	inZoom := d.zoomTest(d.View.Time)
 	next := 0 // Matched is in the order of All
 	return d.All.Where(func(r record.Row) bool {
 		if next < d.Matched.Len() && d.Matched.At(next) == r {
@@ -34,7 +35,7 @@ func (d *Dataset) findShown() record.Rows {
 			return true
 		}
 		isDetail := r.Kind() == record.Progress || r.Kind() == record.Event
-		return isDetail && requests[requestKeyOf(r)] && d.inZoom(r, d.View.Time)
+		return isDetail && requests[requestKeyOf(r)] && inZoom(r)
 	})
 }
 
@@ -49,12 +50,21 @@ func (d *Dataset) findShownSet() map[record.Row]bool {
 // IsShown reports whether r is among the shown records.
 func (d *Dataset) IsShown(r record.Row) bool { return !d.Filtered() || d.shownSet()[r] }
 
-func (d *Dataset) inZoom(r record.Row, zoom *view.Span) bool {
-	if zoom == nil {
-		return true
+// zoomTest returns the test of whether a record lies in a stretch of the shared clock, or of the requests end to end.
+func (d *Dataset) zoomTest(zoom *view.Span) func(record.Row) bool {
+	switch {
+	case zoom == nil:
+		return func(record.Row) bool { return true }
+	case d.EndToEnd():
+		return func(r record.Row) bool {
+			place, ok := d.Place(r)
+			return ok && place.Overlap(Period(*zoom)) >= 0
+		}
 	}
-	t, ok := d.Time(r)
-	return ok && t >= zoom.From && t <= zoom.To
+	return func(r record.Row) bool {
+		t, ok := d.Time(r)
+		return ok && t >= zoom.From && t <= zoom.To
+	}
 }
 
 // Within returns the rows in a stretch of the shared clock, or all of them for nil.
@@ -62,7 +72,7 @@ func (d *Dataset) Within(rows record.Rows, zoom *view.Span) record.Rows {
 	if zoom == nil {
 		return rows
 	}
-	return rows.Where(func(r record.Row) bool { return d.inZoom(r, zoom) })
+	return rows.Where(d.zoomTest(zoom))
 }
 
 // An extent holds, for each source, the ascending lines of its records: all, and those shown.

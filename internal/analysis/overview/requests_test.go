@@ -202,3 +202,19 @@ func TestANormalNoteBecomesItsChartsCaption(t *testing.T) {
 		t.Errorf("the caption is %q, and the findings %+v", note, d.Findings)
 	}
 }
+
+func TestADropHeadsALongLogOnlyIfItCostEnough(t *testing.T) {
+	for _, c := range []struct {
+		requests int
+		lostS    float64
+		want     string
+	}{{50, 0.1, "50 → 10"}, {51, 2, "50.0"}, {51, 2.1, "50 → 10"}} {
+		s := newSource("a.log", "llama-server")
+		for i := range c.requests {
+			s.request(i, numbers{record.OutputTokens: 100, record.DecodeS: 2})
+		}
+		drop := doc.Finding{ID: doc.IDDecodeDrop, Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 9},
+			Values: map[doc.ValueName]float64{doc.ValueBeforeTPS: 50, doc.ValueAfterTPS: 10, doc.ValueLostS: c.lostS}}
+		wantFigures(t, overview.Build(dataset.Of(record.All(s.table())), []doc.Finding{drop}), "Decode: "+c.want+" tok/s")
+	}
+}

@@ -64,7 +64,7 @@ func (r Report) AppendJSONL(b []byte) []byte {
 
 // Table returns the report for people, without the columns that no row fills.
 func (r Report) Table() doc.Table {
-	table := doc.Table{Title: "Usage", Note: "Throughput is over the busy time."}
+	table := doc.Table{Title: "Usage"}
 	terms := make([]string, len(r.By))
 	for i, name := range r.By {
 		terms[i] = dataset.Term(name)
@@ -77,6 +77,9 @@ func (r Report) Table() doc.Table {
 		return !slices.ContainsFunc(r.Rows, func(t Totals) bool { return f.of(t).Present() })
 	})
 	for _, f := range filled {
+		if f.unit == record.TokensPerSecond {
+			table.Note = "Throughput is over the busy time."
+		}
 		table.Columns = append(table.Columns, doc.Column{Title: strings.TrimSpace(f.title + " " + human.Symbol(f.unit)), Numeric: true, Unit: f.unit})
 	}
 	for _, t := range r.Rows {

@@ -86,7 +86,7 @@ func shortTable(by string, rows []Totals) doc.Table {
 	}
 	table := Report{By: []string{by}, Rows: rows[max(all-maxRows, 0):]}.Table()
 	if all > maxRows {
-		table.Note += fmt.Sprintf(" These are the %s %d of %s; tokscope usage prints them all.", which, maxRows, human.Count(all))
+		table.Note = strings.TrimSpace(fmt.Sprintf("These are the %s %d of %s; tokscope usage prints them all. %s", which, maxRows, human.Count(all), table.Note))
 	}
 	return table
 }

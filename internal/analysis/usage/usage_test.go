@@ -85,3 +85,18 @@ func TestAWindowOfPrefillIsBusy(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestTheWindowAfterAPauseIsBusyOnlyAtItsEnd(t *testing.T) {
+	for _, c := range []struct {
+		seconds, tps float64
+		busy         string
+	}{{8, 4, "7.6"}, {7, 4, "13"}, {8, 5, "14"}} {
+		var lines []string
+		for _, w := range [][3]float64{{2, 2, 20}, {2 + c.seconds, c.seconds, c.tps}, {4 + c.seconds, 2, 20}, {6 + c.seconds, 2, 20}} {
+			lines = append(lines, fmt.Sprintf("kind=interval time_s=%v window_s=%v output_throughput=%v", w[0], w[1], w[2]))
+		}
+		if got := jsonl(t, dataset.Of(sweeptest.Rows(lines...))); !strings.Contains(got, `"busy_s":`+c.busy+",") {
+			t.Errorf("%v s at %v tok/s: got %s", c.seconds, c.tps, got)
+		}
+	}
+}
