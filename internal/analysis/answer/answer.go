@@ -141,7 +141,7 @@ func (in Input) outcome() doc.Answer {
 	switch {
 	case in.comparison() != nil:
 		a = *in.comparison()
-		say(&a, in.remarks(canLead)...)
+		sayIfRoom(&a, in.remarks(canLead)...)
 		return a
 	case in.Offer != nil:
 		return *in.Offer
@@ -151,10 +151,11 @@ func (in Input) outcome() doc.Answer {
 	if in.Hardware != nil && a.Finding == "" {
 		addHardware(&a, *in.Hardware, a.At != doc.Ref{})
 	}
+	sayIfRoom(&a, in.remarks(func(f doc.Finding) bool { return f.ID != a.Finding && f.Severity != doc.Note })...)
 	if in.TimeSpent != nil && a.Verdict != doc.Result {
 		in.addTimeSpent(&a)
 	}
-	say(&a, in.remarks(func(f doc.Finding) bool { return f.ID != a.Finding && isRemarkable(f) })...)
+	sayIfRoom(&a, in.remarks(isRemarkable)...)
 	return a
 }
 
@@ -168,7 +169,7 @@ func addHardware(a *doc.Answer, hardware doc.Answer, isSweep bool) {
 		a.Detail = strings.TrimSpace(hardware.Detail + " " + a.Detail)
 		a.Controls = hardware.Controls
 	case hardware.Verdict == doc.Normal:
-		say(a, hardware.Text)
+		sayIfRoom(a, hardware.Text)
 	}
 }
 
@@ -182,16 +183,16 @@ func (in Input) addTimeSpent(a *doc.Answer) {
 	}
 	requests := in.Dataset.Matched.OfKind(record.Request)
 	if requests.Sum(record.PrefillS)+requests.Sum(record.DecodeS) < longSessionS {
-		say(a, spent.Text)
+		sayIfRoom(a, spent.Text)
 		return
 	}
-	say(spent, a.Text, a.Detail)
+	say(spent, a.Text)
 	a.Label, a.Text, a.Detail = spent.Label, spent.Text, spent.Detail
 }
 
-// isRemarkable reports whether a finding that does not lead still belongs under the answer.
+// isRemarkable reports whether a note changes how the answer is to be read.
 func isRemarkable(f doc.Finding) bool {
-	return f.Severity != doc.Note || !f.Normal && (!f.Caveat || f.ID == doc.IDLoadDominates)
+	return f.Severity == doc.Note && !f.Normal && (!f.Caveat || f.ID == doc.IDLoadDominates)
 }
 
 // remarks returns the titles of the first findings of a sort.
@@ -234,6 +235,17 @@ func (in Input) addHidden(a *doc.Answer) {
 // say adds sentences to the detail.
 func say(a *doc.Answer, sentences ...string) {
 	a.Detail = strings.Join(slices.DeleteFunc(append([]string{strings.TrimSpace(a.Detail)}, sentences...), func(s string) bool { return s == "" }), " ")
+}
+
+// A detail takes optional sentences until it has mostSentences, or would pass longestDetail characters.
+const mostSentences, longestDetail = 3, 300
+
+func sayIfRoom(a *doc.Answer, sentences ...string) {
+	for _, s := range sentences {
+		if strings.Count(a.Detail+" ", ". ") < mostSentences && len(a.Detail)+len(s) < longestDetail {
+			say(a, s)
+		}
+	}
 }
 
 func sentence(title string) string { return strings.TrimSuffix(title, ".") + "." }

@@ -234,9 +234,11 @@ func (f *report) sayStatuses(requests record.Rows) float64 {
 }
 
 func (s *source) failureAdvice(status float64, isServer bool) []advice.Tip {
-	switch {
+	switch line, logged := s.requestError(); {
 	case s.hasFailure():
 		return tips("Mend the engine's failure first.")
+	case logged:
+		return tips(fmt.Sprintf("The error at line %d may be the reason.", line))
 	case httpErrors[status].advice != nil:
 		return httpErrors[status].advice
 	case isServer:

@@ -27,10 +27,13 @@ func Judge(d *dataset.Dataset) []doc.Finding {
 	return all
 }
 
+// aboutTheEnd lists the rules that judge by what a log lacks, which one that still grows may yet get.
+var aboutTheEnd = []doc.FindingID{doc.IDUnfinished, doc.IDUnfinishedStart, doc.IDNoMeasurements, doc.IDIncomplete, doc.IDFewRuns}
+
 func (s *source) findings() []doc.Finding {
 	var all []doc.Finding
 	for _, r := range rules {
-		if r.check == nil {
+		if r.check == nil || s.lastPart().Growing && slices.Contains(aboutTheEnd, r.id) {
 			continue
 		}
 		for _, f := range r.check(s) {

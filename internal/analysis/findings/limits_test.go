@@ -251,3 +251,24 @@ func TestStalls(t *testing.T) {
 		}, []want{{says: "follows from its speed"}}},
 	})
 }
+
+func TestFollowedLogs(t *testing.T) {
+	followed := func(silentS float64, build func(*log)) func(*log) {
+		return func(l *log) { build(l); l.silentS = silentS }
+	}
+	decoding := func(l *log) { l.points(0, 1, level(3, 50)); l.end(record.Unfinished, nil) }
+	begun := func(l *log) { l.end(record.Unfinished, nil) }
+	byTheBatch := func(l *log) { l.add(record.Interval, nums{record.Running: 3, record.OutputThroughput: 90}, nil) }
+	check(t, doc.IDStall, []ruleCase{
+		{"windows stop", followed(60, stalling(0, 0, 0)), []want{{doc.Problem, 2, values{"lost_s": 60}, "printed nothing"}}},
+		{"progress lines stop", followed(60, decoding), []want{{line: 3}}},
+		{"a request with no progress lines", followed(300, begun), []want{{line: 1}}},
+		{"after a window with no tokens", followed(300, stalling(1, 0, 0)), []want{{doc.Problem, 3, nil, "hangs"}}},
+		{"not yet", followed(59, decoding), nil},
+		{"not yet, with no progress lines", followed(299, begun), nil},
+		{"not yet, after a window with no tokens", followed(5, stalling(1, 0, 0)), nil},
+		{"an idle server that prints by the batch", followed(900, byTheBatch), nil},
+		{"an idle server", followed(900, generating(level(3, 50))), nil},
+	})
+	check(t, doc.IDUnfinished, []ruleCase{{"it may yet end", followed(1, begun), nil}})
+}

@@ -25,6 +25,7 @@ type log struct {
 	scope    *record.Scope
 	line     int
 	requests int
+	silentS  float64 // if above 0, the log is being followed
 }
 
 var traits = map[string]record.Traits{
@@ -135,6 +136,7 @@ func level(n int, tps float64) []float64 {
 
 func (l *log) findings() []doc.Finding {
 	table := l.Finish()
+	table.Growing, table.SilentS = l.silentS > 0, l.silentS
 	table.Formats = []record.Claim{{Format: l.format, Lines: l.line, Traits: traits[l.format]}}
 	return findings.Judge(dataset.Of(record.All(table)))
 }

@@ -22,6 +22,9 @@ func newSource(d *dataset.Dataset, system *dataset.System) *source {
 	return s
 }
 
+// lastPart is the source in which the system's log ends, or goes on.
+func (s *source) lastPart() *record.Table { return s.Tables[len(s.Tables)-1] }
+
 // isTraffic reports whether the requests follow no plan.
 func (s *source) isTraffic() bool { return s.Requests().Design().Traffic }
 

@@ -33,10 +33,11 @@ func init() {
 					stallWindows, stallS),
 				fmt.Sprintf("Or the log goes on for %d s after the last sign of work on an open request, and %d times as long as any request took.",
 					silentStallS, silentStallRatio),
+				fmt.Sprintf("A log that is being followed counts its silence too. %d s is enough where the server was printing windows or progress lines.", stallS),
 				"A log that ends sooner in such a window, with several requests running, gets a warning.",
 			},
 			values:     []doc.ValueName{doc.ValueLostS},
-			blindSpots: "A server that hangs and prints nothing more looks like a log that was cut.",
+			blindSpots: "A server that hangs and prints nothing more looks like a log that was cut, unless it is being followed.",
 		},
 	})
 }
@@ -47,6 +48,9 @@ func isStalled(r record.Row) bool {
 }
 
 func stalls(s *source) []doc.Finding {
+	if f := s.silentServer(); f != nil {
+		return f
+	}
 	if s.Intervals.Len() == 0 {
 		return s.stalledRequest()
 	}
@@ -72,11 +76,11 @@ func (s *source) stalledWindows(windows, later record.Rows) []doc.Finding {
 	seconds := s.span(windows)
 	isStall := windows.Len() >= stallWindows && seconds >= stallS
 	if !resumes {
-		seconds = s.timeOfLastRecord(first) - s.time(first)
+		seconds = s.timeOfLastRecord(first) - s.time(first) + s.lastPart().SilentS
 		isStall = isStall || seconds >= silentStallS
 	}
 	_, running := largest(windows, record.Running)
-	if !isStall && (later.Len() > 0 || running < 2 || s.hasFailure()) {
+	if !isStall && (later.Len() > 0 || running < 2 || s.lastPart().Growing || s.hasFailure()) {
 		return nil
 	}
 	f := s.report(doc.IDStall, doc.Problem, first)
@@ -149,4 +153,40 @@ func (s *source) stalledRequest() []doc.Finding {
 	f.title("The server hangs: it shows no progress for %s, with %s open", human.RoughSeconds(silence), human.Plural(open.Len(), "request"))
 	f.say("The last sign of work came%s. No request before took more than %s.", s.at(lastSign), human.RoughSeconds(longest))
 	return f.done()
+}
+
+// silentServer finds a log that is being followed, and that fell silent in the middle of work.
+func (s *source) silentServer() []doc.Finding {
+	silence := s.lastPart().SilentS
+	if silence < stallS || s.hasFailure() {
+		return nil
+	}
+	lastSign, patience, ok := s.workInHand()
+	if !ok || silence < patience {
+		return nil
+	}
+	f := s.report(doc.IDStall, doc.Problem, lastSign)
+	f.Failure = doc.Hangs
+	f.cost(silence)
+	f.title("The server seems to hang: it has printed nothing for %s, with a request open", human.RoughSeconds(silence))
+	f.say("The last sign of work came%s.", s.at(lastSign))
+	return f.done()
+}
+
+// workInHand returns the last record, if it shows work that has not ended, and how long the next may take.
+func (s *source) workInHand() (lastSign record.Row, patienceS float64, ok bool) {
+	if s.Intervals.Len() > 0 {
+		// A server that prints by the clock gives both throughputs, and one more window when it falls idle. One that prints by the batch just stops.
+		w := last(s.Intervals)
+		return w, stallS, w.Or(record.Running, 0) > 0 && w.Has(record.InputThroughput) && w.Has(record.OutputThroughput) && !isStalled(w)
+	}
+	work := s.Rows.Where(func(r record.Row) bool { return r.Kind() == record.Progress || r.Kind() == record.Request })
+	if s.Unfinished.Len() == 0 || keyOf(last(work)) != keyOf(last(s.Unfinished)) {
+		return record.Row{}, 0, false
+	}
+	points := work.OfKind(record.Progress)
+	if points.Len() > 0 && keyOf(last(points)) == keyOf(last(work)) && last(points).Text(record.Phase) == record.Decode {
+		return last(points), stallS, true
+	}
+	return last(work), max(silentStallS, silentStallRatio*slices.Max(append(lifetimes(s.Completed), 0))), true
 }

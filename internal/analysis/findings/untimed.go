@@ -54,7 +54,7 @@ var timings = []record.Field{
 func noMeasurements(s *source) []doc.Finding {
 	formats := s.Tables[0].Formats
 	known := slices.IndexFunc(formats, func(c record.Claim) bool { return c.Traits.Class != record.General && c.Traits.Class != record.Sensor })
-	if known < 0 || s.hasTimings() || s.hasFailure() || s.Intervals.Where(isStalled).Len() > 0 {
+	if known < 0 || s.hasTimings() || s.Failed.Len() > s.Completed.Len() || s.hasFailure() || s.Intervals.Where(isStalled).Len() > 0 {
 		return nil
 	}
 	traits := formats[known].Traits
