@@ -19,14 +19,6 @@ func (e *Engine) Slowest(v view.View) (slowest.Ranking, error) {
 	return slowest.Rank(s.dataset, s.log.judged(), v.Inputs[slowest.RequestInput]), nil
 }
 
-// addTimeSections puts below an Overview's first section what changed in the chosen stretch, the slowest
-// requests, and the one that is open.
-func (e *Engine) addTimeSections(v view.View, data *dataset.Dataset, d *doc.Document) error {
-	sections, err := e.timeSections(v, data)
-	d.Sections = sections
-	return err
-}
-
 // timeSections returns the Overview's sections on what changed in the chosen stretch, the slowest requests, and the one that is open.
 func (e *Engine) timeSections(v view.View, data *dataset.Dataset) ([]doc.Section, error) {
 	ranking, err := e.Slowest(v)

@@ -27,6 +27,9 @@ type bench struct {
 	table  *benchTable                 // the one that may get more rows, or nil
 	models map[[3]string]*record.Scope // its setups, by model, build and device
 	header []string                    // of the last Markdown table
+	// last is the table's latest row, and lastSetup its setup, which the next row usually shares.
+	last      result
+	lastSetup *record.Scope
 	// repetitions is what a pasted command or a progress line gave, or 0.
 	repetitions int
 	inSchema    bool
@@ -190,7 +193,7 @@ func (b *bench) end() {
 		r := b.s.latest(b.table.line)
 		b.s.Add(r.event(record.Warning, "", []byte("The table has a header but no rows: the run ended before its first result."), noTask))
 	}
-	b.table = nil
+	b.table, b.last = nil, nil
 	clear(b.models)
 }
 
@@ -203,6 +206,9 @@ func (b *bench) finish() {
 func (b *bench) setup(row result, line int) *record.Scope {
 	if b.table == nil || len(b.models) == maxSetups {
 		b.begin(line)
+	}
+	if len(row) > 0 && slices.EqualFunc(row, b.last, sameSetting) {
+		return b.lastSetup
 	}
 	now := setupOf(row)
 	key := [3]string{now.Model, now.Build, now.Device}
@@ -231,7 +237,13 @@ func (b *bench) setup(row result, line int) *record.Scope {
 	keepIfSame(&s.KeyType, now.KeyType)
 	keepIfSame(&s.ValueType, now.ValueType)
 	keepIfSame(&s.FlashAttention, now.FlashAttention)
+	b.last, b.lastSetup = row, scope
 	return scope
+}
+
+// sameSetting reports whether two cells agree, or are no settings.
+func sameSetting(a, b fact) bool {
+	return a == b || a.name == b.name && (a.name == "test" || slices.Contains(results, a.name))
 }
 
 func keepIfSame[T comparable](kept *T, v T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
@@ -51,15 +52,23 @@ func resultOfObject(o *format.JSON) result {
 
 // cellValue reads a cell as a number if it is one. A commit such as 1e409123 only looks like one.
 func cellValue(notation *scan.Notation, name, cell string) record.Value {
-	if v, n := scan.Int(cell); n > 0 && n == len(cell) && !slices.Contains(textColumns, name) {
-		return record.Num(float64(v))
+	if !strings.ContainsFunc(cell, isWordLetter) && !slices.Contains(textColumns, name) {
+		if v, n := scan.Int(cell); n > 0 && n == len(cell) {
+			return record.Num(float64(v))
+		}
+		isCount := strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name)
+		if v, ok := cellNumber(notation, cell, isCount); ok {
+			return record.Num(v)
+		}
 	}
-	isCount := strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name)
-	if v, ok := cellNumber(notation, cell, isCount); ok && !slices.Contains(textColumns, name) {
-		return record.Num(v)
+	if strings.Contains(cell, "  ") || strings.ContainsRune(cell, '\t') {
+		cell = strings.Join(strings.Fields(cell), " ")
 	}
-	return record.Str(strings.Join(strings.Fields(cell), " "))
+	return record.Str(strings.TrimSpace(cell))
 }
+
+// isWordLetter reports whether c is a letter that no number has.
+func isWordLetter(c rune) bool { return unicode.IsLetter(c) && c != 'e' && c != 'E' }
 
 var textColumns = []string{"build_commit", "tensor_split", "ts"}
 
