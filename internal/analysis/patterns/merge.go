@@ -92,7 +92,8 @@ func (m *miner) gaps() []gap {
 			if t.hash == wildcard {
 				continue
 			}
-			if words |= 1 << i; uses[t.hash] <= rareIn {
+			words |= 1 << i
+			if uses[t.hash] <= rareIn {
 				rare |= 1 << i
 			}
 			if bytes.HasSuffix(bytes.TrimRight(g.text(0, t.from), `"'`), []byte("=")) {
@@ -221,7 +222,8 @@ func (g *group) generalise(places uint64) {
 
 func (m *miner) absorb(into, id groupID) {
 	g, other := &m.groups[into], &m.groups[id]
-	if g.general = true; id == into {
+	g.general = true
+	if id == into {
 		return
 	}
 	g.keepSteady(other.labels)

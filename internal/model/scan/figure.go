@@ -64,7 +64,8 @@ func (t *Notation) figure(b []byte, isCount bool) (Figure, bool) {
 	if n == 0 || len(rest) == 0 {
 		return f, n > 0
 	}
-	if f.Unit = UnitSpelled(rest); f.Unit != nil {
+	f.Unit = UnitSpelled(rest)
+	if f.Unit != nil {
 		return f, true
 	}
 	if seconds, n := Duration(b); n == len(b) {

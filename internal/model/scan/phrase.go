@@ -39,7 +39,8 @@ func After(b []byte, phrase string) (rest []byte, ok bool) {
 			return b, false
 		}
 		from = from[i:]
-		if rest, ok = Cut(from, phrase); ok {
+		rest, ok = Cut(from, phrase)
+		if ok {
 			return rest, true
 		}
 	}

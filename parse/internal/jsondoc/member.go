@@ -38,7 +38,8 @@ func (w *walker) child(parent, previous *member, key string) *member {
 		if w.members == 4*record.MaxNames {
 			return m // names without end, such as ids used as keys, are not remembered
 		}
-		if w.members++; parent.children == nil {
+		w.members++
+		if parent.children == nil {
 			parent.children = map[string]*member{}
 		}
 		parent.children[key] = m

@@ -84,7 +84,8 @@ func (p *parser) feed(b []byte, whole bool) ([]byte, outcome) {
 		default:
 			n, o = p.word(b, whole)
 		}
-		if b = b[n:]; o != usedUp {
+		b = b[n:]
+		if o != usedUp {
 			return b, o
 		}
 	}
@@ -106,7 +107,8 @@ func (p *parser) open(shape format.Shape) (int, outcome) {
 			p.tooDeep, f.named = 1, false
 			return 1, usedUp
 		}
-		if k = f.key; f.shape == format.Object {
+		k = f.key
+		if f.shape == format.Object {
 			k = f.member
 		}
 	}

@@ -10,9 +10,10 @@ import (
 func (r *reader) Piece(l *text.Line) bool {
 	if l.Piece == text.First {
 		b := bytes.TrimLeft(l.Text, " \t\ufeff")
-		if r.piecesTaken = r.isOpen() || len(b) > 0 && (b[0] == '{' || b[0] == '['); r.piecesTaken && !r.isOpen() {
+		r.piecesTaken = r.isOpen() || len(b) > 0 && (b[0] == '{' || b[0] == '[')
+		if r.piecesTaken && !r.isOpen() {
 			r.begin(l)
-			r.walker.choosy = false
+			r.walker.onlyMeasured = false
 		}
 		r.parser.line, r.carry, r.endsInDigit = l.Number, r.carry[:0], false
 	}
@@ -30,7 +31,8 @@ func (r *reader) Piece(l *text.Line) bool {
 			}
 			b = b[i:]
 		}
-		switch b, o = r.parser.feed(b, false); {
+		b, o = r.parser.feed(b, false)
+		switch {
 		case o == closed:
 			r.lastEnd = l.Number
 		case o == invalid, o == unfinished && b[0] != '"' && b[0] != '\'' && len(b) > maxString:

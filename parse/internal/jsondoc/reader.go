@@ -76,7 +76,8 @@ func (r *reader) continues(b []byte) bool {
 
 func (r *reader) start(l *text.Line, b []byte) bool {
 	if event, ok := bytes.CutPrefix(b, []byte("data:")); ok {
-		if b = scan.SkipSpace(event); string(b) == "[DONE]" {
+		b = scan.SkipSpace(event)
+		if string(b) == "[DONE]" {
 			return true
 		}
 	}
@@ -84,7 +85,7 @@ func (r *reader) start(l *text.Line, b []byte) bool {
 	case len(b) == 0:
 		return false
 	case startsValue(l, b):
-		r.walker.choosy = false
+		r.walker.onlyMeasured = false
 	case r.lastEnd > 0 && len(bytes.Trim(b, ",]} ")) == 0 && (r.headless || b[0] == ','):
 		return true
 	case scan.HasPrefix(b, "event: ") && l.Next() != nil && scan.HasPrefix(l.Next().Text, "data: {"):
@@ -117,7 +118,8 @@ func (r *reader) begin(l *text.Line) {
 func (r *reader) after(l *text.Line, rest []byte, o outcome) {
 	for o == closed {
 		r.lastEnd, r.oneLiners = l.Number, r.startLine == l.Number
-		if rest = bytes.TrimLeft(rest, ", \t"); len(rest) == 0 || !startsValue(l, rest) {
+		rest = bytes.TrimLeft(rest, ", \t")
+		if len(rest) == 0 || !startsValue(l, rest) {
 			return
 		}
 		r.begin(l)
@@ -147,7 +149,7 @@ func (r *reader) startHeadless(l *text.Line, b []byte) bool {
 	}
 	r.headless = true
 	r.begin(l)
-	r.walker.choosy = false
+	r.walker.onlyMeasured = false
 	r.walker.partial = endsAsRow(l)
 	r.parser.open(format.Object)
 	rest, o := r.parser.feed(b, true)
@@ -170,7 +172,7 @@ func (r *reader) startAfterWords(l *text.Line, b []byte) bool {
 		return false
 	}
 	r.begin(l)
-	r.walker.choosy = last == '}'
+	r.walker.onlyMeasured = last == '}'
 	rest, o := r.parser.feed(b[i:], true)
 	if r.walker.read == 0 && (last == '}' || o != usedUp) {
 		r.parser.discard()

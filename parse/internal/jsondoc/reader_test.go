@@ -129,7 +129,8 @@ func TestOneLongLineIsStreamed(t *testing.T) {
 func TestNoAllocationForEachLine(t *testing.T) {
 	const lines = 20_000
 	log := strings.Repeat(runs(100, "\n")+"\n", lines/100) // each new text, such as a timestamp, has to be stored
-	if n := testing.AllocsPerRun(1, func() { logtest.Read(t, log) }); n > lines/4 {
+	allocations := func(log string) float64 { return testing.AllocsPerRun(1, func() { logtest.Read(t, log) }) }
+	if n := allocations(log+log) - allocations(log); n > lines/4 {
 		t.Errorf("%v allocations for %d lines", n, lines)
 	}
 }

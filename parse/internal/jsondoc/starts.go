@@ -16,7 +16,8 @@ func startsValue(l *text.Line, b []byte) bool {
 	case b[0] == '[' && len(rest) == 0:
 		return nextStartsWith(l, "{[")
 	case b[0] == '[':
-		if rest = bytes.TrimLeft(rest, "[ "); len(rest) == 0 {
+		rest = bytes.TrimLeft(rest, "[ ")
+		if len(rest) == 0 {
 			return nextStartsWith(l, "{")
 		}
 		return rest[0] == '{' && startsValue(l, rest)

@@ -28,7 +28,8 @@ func (p *parser) push(f *frame) *format.JSON {
 	}
 	p.stack = p.stack[:n+1]
 	j := &p.stack[n]
-	if j.Key = ""; f.member != nil {
+	j.Key = ""
+	if f.member != nil {
 		j.Key = f.member.text
 	}
 	return j

@@ -16,14 +16,14 @@ type walker struct {
 	in   *vocab.Interpreter
 
 	// About the value being parsed, from the reader.
-	stamp    clock.Stamp // of its first line
-	inSeries bool        // it is one of JSON Lines
-	choosy   bool        // it is wanted only if it holds measurements
-	partial  bool        // it lacks its start or its end, so it is no row
-	read     int         // objects taken from it
+	stamp        clock.Stamp // of its first line
+	inSeries     bool        // it is one of JSON Lines
+	onlyMeasured bool        // it is wanted only if it holds measurements
+	partial      bool        // it lacks its start or its end, so it is no row
+	read         int         // objects taken from it
 
-	stencil    stencil
-	learning   bool // the value is a line that did not fit the stencil
+	pattern    linePattern
+	learning   bool // the value is a line that did not fit the line pattern
 	forEngines bool // an engine has taken an object, and so is shown every one
 
 	roots    map[string]*member
@@ -61,7 +61,7 @@ func (w *walker) top(o *format.JSON, scope *record.Scope, inArray bool) {
 		w.forEngines = true
 	case scope != nil:
 		w.streamed(o, place{}, scope)
-	case partial && !holdsObjects(o), w.choosy && !w.survey(o, w.rootFor("")).inference:
+	case partial && !holdsObjects(o), w.onlyMeasured && !w.survey(o, w.rootFor("")).inference:
 		return
 	default:
 		w.object(o, place{isRow: inArray || w.inSeries})
@@ -126,13 +126,13 @@ func (w *walker) object(o *format.JSON, at place) {
 	}
 	w.in.Add(d)
 	if w.learning && at == (place{isRow: true}) {
-		w.stencil.learn(w.leaves(o))
+		w.pattern.learn(w.leaves(o))
 	}
 }
 
-// usualLine reads one of JSON Lines if it fits the stencil. If not, the stencil may learn it.
+// usualLine reads one of JSON Lines if it fits the line pattern. If not, the line pattern may learn it.
 func (w *walker) usualLine(l *text.Line, b []byte) bool {
-	s := &w.stencil
+	s := &w.pattern
 	if w.forEngines {
 		return false
 	}

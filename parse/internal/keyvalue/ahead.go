@@ -112,7 +112,8 @@ func (r *reader) splitLine(l *text.Line, b []byte) []byte {
 	for i, p := range r.pairs {
 		k := a.theirs[p.Column]
 		if k == 0 {
-			if k = r.lookUp([]byte(a.names[p.Column])); k == 0 {
+			k = r.lookUp([]byte(a.names[p.Column]))
+			if k == 0 {
 				return r.split(b)
 			}
 			a.theirs[p.Column] = k

@@ -47,7 +47,8 @@ func (s *splitter) lookUp(name []byte) int32 {
 	if !isName(name) {
 		return 0
 	}
-	if s.full = len(s.keys) > 2*record.MaxNames; s.full {
+	s.full = len(s.keys) > 2*record.MaxNames
+	if s.full {
 		return 0
 	}
 	prefix := string(name) + "="
@@ -85,7 +86,8 @@ func (s *splitter) nameLength(b []byte, words []span, next, end int) int {
 		if int(w.end) != next-1 && int(w.end) != next || b[w.end-1] == ':' && n > 1 || !scan.IsLetter(b[w.start]) || vocab.IsRunWord(w.of(b)) {
 			break
 		}
-		if next = int(w.start); s.isQuantity(b[next:end]) {
+		next = int(w.start)
+		if s.isQuantity(b[next:end]) {
 			found = n
 		}
 	}

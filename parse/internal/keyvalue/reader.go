@@ -54,7 +54,8 @@ func (r *reader) Line(l *text.Line) bool {
 		r.in.Notice(b)
 		return b[0] == '#' && r.inHeader(l) || r.sentence(l, b)
 	}
-	if b = r.splitLine(l, b); len(r.pairs) == 0 {
+	b = r.splitLine(l, b)
+	if len(r.pairs) == 0 {
 		r.noteBanner(l)
 		r.in.Notice(b)
 		return r.sentence(l, scan.SkipSpace(l.Text))

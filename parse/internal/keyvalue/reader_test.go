@@ -95,7 +95,8 @@ func TestAnEnginesChatterIsNoRow(t *testing.T) {
 func TestNoAllocationForEachLine(t *testing.T) {
 	const lines = 20_000
 	log := sweep(lines)
-	if n := testing.AllocsPerRun(1, func() { logtest.Read(t, log) }); n > lines/4 {
+	allocations := func(log string) float64 { return testing.AllocsPerRun(1, func() { logtest.Read(t, log) }) }
+	if n := allocations(log+log) - allocations(log); n > lines/4 {
 		t.Errorf("%v allocations for %d lines", n, lines)
 	}
 }

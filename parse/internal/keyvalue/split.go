@@ -63,7 +63,8 @@ func (s *splitter) split(line []byte) []byte {
 		afterWord := len(s.words) > 0 && int(s.words[len(s.words)-1].end) == i-1
 		if next := s.keys[last].next; !afterWord || !s.keys[next[0]].generic && !s.keys[next[1]].generic {
 			from := i
-			if i, last = s.usualPairs(i, last); i >= len(b) || separators[b[i]] {
+			i, last = s.usualPairs(i, last)
+			if i >= len(b) || separators[b[i]] {
 				continue
 			}
 			afterWord = afterWord && i == from
@@ -71,12 +72,15 @@ func (s *splitter) split(line []byte) []byte {
 		k, start := s.guess(b[i:], last), i
 		if k != 0 {
 			i += len(s.keys[k].prefix)
-		} else if k, i = s.keyOrWord(b, i); k == 0 {
-			continue
 		} else {
+			k, i = s.keyOrWord(b, i)
+			if k == 0 {
+				continue
+			}
 			s.keys[last].next = [2]int32{k, s.keys[last].next[0]}
 		}
-		if last = k; afterWord && s.keys[k].generic {
+		last = k
+		if afterWord && s.keys[k].generic {
 			k = s.widen(b, k, start)
 		}
 		i = s.value(b, i, k)

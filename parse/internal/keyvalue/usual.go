@@ -49,7 +49,8 @@ func (s *splitter) usualPairs(i int, last int32) (int, int32) {
 		k := &keys[id]
 		if (w0&k.mask[0]^k.head[0])|(w1&k.mask[1]^k.head[1]) != 0 {
 			id = before.next[1]
-			if k = &keys[id]; (w0&k.mask[0]^k.head[0])|(w1&k.mask[1]^k.head[1]) != 0 {
+			k = &keys[id]
+			if (w0&k.mask[0]^k.head[0])|(w1&k.mask[1]^k.head[1]) != 0 {
 				break
 			}
 		}

@@ -80,7 +80,8 @@ func startsPair(b []byte) bool {
 func unescape(out, b []byte) []byte {
 	for {
 		before, after, ok := bytes.Cut(b, []byte(`\`))
-		if out = append(out, before...); !ok || len(after) == 0 {
+		out = append(out, before...)
+		if !ok || len(after) == 0 {
 			return out
 		}
 		if i := strings.IndexByte(`nt"'\`, after[0]); i >= 0 {

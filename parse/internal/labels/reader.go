@@ -169,7 +169,8 @@ func (r *reader) beginsBlock(l *text.Line, first pair) bool {
 		if !ok || slices.ContainsFunc(pairs, func(q pair) bool { return string(q.label) == string(p.label) }) {
 			break
 		}
-		if end = next.Number; len(p.value) > 0 {
+		end = next.Number
+		if len(p.value) > 0 {
 			pairs = append(pairs, p)
 		}
 	}
@@ -178,7 +179,8 @@ func (r *reader) beginsBlock(l *text.Line, first pair) bool {
 		if len(p.value) > 0 && r.hasSeveral(p) {
 			figures, known = figures+1, known+1
 		} else if _, ok := p.figure(); ok {
-			if figures++; r.knows(p.label) {
+			figures++
+			if r.knows(p.label) {
 				known++
 			}
 		}

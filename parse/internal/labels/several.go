@@ -28,7 +28,8 @@ func (p pair) several() []pair {
 	for i := 0; i < len(words); i++ {
 		word := bytes.TrimRight(words[i], ",;")
 		if len(word) == 0 || !scan.IsDigit(word[0]) {
-			if name = append(name, word); len(name) > mostWords {
+			name = append(name, word)
+			if len(name) > mostWords {
 				return nil
 			}
 			continue

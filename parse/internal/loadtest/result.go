@@ -87,7 +87,8 @@ type sections struct {
 
 func (s *sections) add(scope *record.Scope) {
 	name := func(n int) record.Value { return record.Str("test " + strconv.Itoa(n)) }
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.first = scope
 		return
 	}

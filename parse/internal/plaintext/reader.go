@@ -28,11 +28,11 @@ type reader struct {
 	open  entry // the last line's, which a stack trace may follow
 	trace trace
 
-	calendar  clock.Calendar
-	firstDate string
-	dateLine  int
-	held      []entry
-	impatient bool
+	calendar       clock.Calendar
+	firstDate      string
+	dateLine       int
+	held           []entry
+	stoppedWaiting bool
 }
 
 func newReader(sink *format.Sink) format.Reader { return &reader{sink: sink} }
@@ -129,9 +129,9 @@ func (r *reader) finish() {
 	}
 	r.trace.putInto(e.draft)
 	r.open = entry{}
-	if !r.calendar.Settled() && !r.impatient {
+	if !r.calendar.Settled() && !r.stoppedWaiting {
 		r.held = append(r.held, e)
-		r.impatient = len(r.held) == mostHeld
+		r.stoppedWaiting = len(r.held) == mostHeld
 		return
 	}
 	r.release()

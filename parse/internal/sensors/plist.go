@@ -48,7 +48,8 @@ func (p *powermetrics) plistLine(l *text.Line, b []byte) bool {
 	}
 	pl.depth += bytes.Count(b, []byte("<dict>"))
 	if closed := bytes.Count(b, []byte("</dict>")); closed > 0 {
-		if pl.depth -= closed; pl.depth < pl.gpuDepth {
+		pl.depth -= closed
+		if pl.depth < pl.gpuDepth {
 			pl.gpuDepth = 0
 		}
 	}

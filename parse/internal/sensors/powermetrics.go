@@ -65,7 +65,8 @@ func (p *powermetrics) begin(l *text.Line) *sample {
 // flush stores the open sample, unless it was cut before its first reading.
 func (p *powermetrics) flush() {
 	s := p.open
-	if p.open, p.inTasks = nil, false; s == nil {
+	p.open, p.inTasks = nil, false
+	if s == nil {
 		return
 	}
 	d := s.draft

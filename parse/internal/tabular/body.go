@@ -32,7 +32,7 @@ func (r *reader) row(l *text.Line) bool {
 		return false
 	}
 	cells, end, whole := r.cut(b)
-	if end == inQuotes && len(cells) <= len(t.names) && (r.strays == 0 || t.fits(cells[:len(cells)-1])) {
+	if end == inQuotes && len(cells) <= len(t.names) && (r.otherLines == 0 || t.fits(cells[:len(cells)-1])) {
 		r.quoted, r.quotedLine = append(r.quoted, b...), text.Line{Number: l.Number, Time: l.Time}
 		return true
 	}
@@ -48,7 +48,7 @@ func (r *reader) row(l *text.Line) bool {
 		t.shapes = y.shapes(len(t.names))
 	}
 	if t.figures() == 0 {
-		if r.strays > 0 || r.last < l.Previous && t.sep == '|' {
+		if r.otherLines > 0 || r.last < l.Previous && t.sep == '|' {
 			return false
 		}
 	} else if !t.fits(cells) {
@@ -69,11 +69,11 @@ func (r *reader) oddRow(l *text.Line) bool {
 	if len(cells) == 0 || scan.HasPrefix(b, "# ") || t.shapes == nil && !t.framed {
 		return false
 	}
-	adjacent := r.strays == 0 && r.last == l.Previous
+	adjacent := r.otherLines == 0 && r.last == l.Previous
 	agree, differ := t.agreement(cells)
 	switch n := len(t.names); {
 	case whole && slices.EqualFunc(cells, t.names, func(c []byte, name string) bool { return string(c) == name }):
-		r.last, r.strays = l.Number, 0
+		r.last, r.otherLines = l.Number, 0
 	case t.closed && end != closedEnd && len(cells) <= n && (adjacent || agree > differ):
 		return r.cutOff(cells, l)
 	case whole && adjacent && (t.framed || t.sep != ' ' && n > 2 && !bytes.Contains(b, []byte{t.sep, ' '}) || t.sep == '|' || agree > 0 && agree >= differ),
@@ -91,7 +91,7 @@ func (r *reader) oddRow(l *text.Line) bool {
 			count = "thousands of"
 		}
 		r.sink.Problem(l.Number, "A row was skipped: it is not clear how its %s cells line up with the table's %d columns.", count, n)
-		r.last, r.strays = l.Number, 0
+		r.last, r.otherLines = l.Number, 0
 	}
 	return true
 }
@@ -99,15 +99,16 @@ func (r *reader) oddRow(l *text.Line) bool {
 // cutOff takes a row without its last cell, which may be only the start of a figure.
 func (r *reader) cutOff(cells row, l *text.Line) bool {
 	r.sink.Problem(l.Number, "A row of a table is cut off; its last cell was left out.")
-	r.last, r.strays = l.Number, 0
-	if cells = cells[:len(cells)-1]; countShape(cells, number) > 0 {
+	r.last, r.otherLines = l.Number, 0
+	cells = cells[:len(cells)-1]
+	if countShape(cells, number) > 0 {
 		r.take(cells, l)
 	}
 	return true
 }
 
 func (r *reader) take(cells row, l *text.Line) {
-	r.last, r.strays = l.Number, 0
+	r.last, r.otherLines = l.Number, 0
 	if filled(cells) > 0 {
 		r.consumer.row(cells, l)
 	}
@@ -166,7 +167,8 @@ func (w *tailWatch) isCut(cell []byte, end ending, l *text.Line) bool {
 	if l.Next() == nil && w.rows >= enough && decimals < w.decimals && shapeOf(cell) == number {
 		return true
 	}
-	if w.rows++; w.rows == 1 {
+	w.rows++
+	if w.rows == 1 {
 		w.decimals = decimals
 	} else if decimals != w.decimals {
 		w.decimals = 0

@@ -143,7 +143,8 @@ func (d *detector) takeUnitRow(t *table, next *text.Line) {
 	}
 	units := make([]string, len(t.names))
 	for i, c := range cells {
-		if c = bytes.Trim(c, "()[]"); !scan.IsBlank(c) {
+		c = bytes.Trim(c, "()[]")
+		if !scan.IsBlank(c) {
 			if !scan.IsUnit(c) {
 				return
 			}

@@ -11,7 +11,7 @@ import (
 
 const (
 	// A table of spaces is forgotten after this many other lines, since trying it costs most and proves least.
-	mostStrays = 50
+	mostOtherLines = 50
 	// A quote that is open for longer than this was never meant to be.
 	mostQuotedLines = 1000
 	longestTitle    = 100
@@ -26,11 +26,11 @@ type reader struct {
 	spacer   spacer
 	spans    []vocab.Span
 
-	table    *table
-	consumer consumer
-	last     int // the last line that belonged to the table
-	strays   int // other lines since then
-	tail     tailWatch
+	table      *table
+	consumer   consumer
+	last       int // the last line that belonged to the table
+	otherLines int // other lines since then
+	tail       tailWatch
 
 	underlined   []byte // the last short line with a rule under it
 	underlinedAt int
@@ -58,7 +58,7 @@ func (r *reader) Line(l *text.Line) bool {
 	}
 	if isEmptyRow(l.Text) || isRule(l.Text) {
 		r.detector.lastBreak = l.Number
-		return r.furniture(l)
+		return r.claimRule(l)
 	}
 	if r.table != nil && r.row(l) || r.begin(l) || r.table != nil && r.oddRow(l) || r.title(l) {
 		return true
@@ -70,7 +70,8 @@ func (r *reader) Line(l *text.Line) bool {
 		r.underlined, r.underlinedAt = append(r.underlined[:0], scan.Trim(l.Text)...), l.Number
 	}
 	r.in.Notice(l.Text)
-	if r.strays++; r.table != nil && r.table.sep == ' ' && (r.strays > mostStrays || r.mayHeadAnother(l)) {
+	r.otherLines++
+	if r.table != nil && r.table.sep == ' ' && (r.otherLines > mostOtherLines || r.mayHeadAnother(l)) {
 		r.end()
 	}
 	return false
@@ -95,9 +96,9 @@ func (r *reader) end() {
 	}
 }
 
-// furniture claims the rules and empty rows in and above a table.
-func (r *reader) furniture(l *text.Line) bool {
-	if r.table != nil && r.strays == 0 && r.last == l.Previous {
+// claimRule claims the rules and empty rows in and above a table.
+func (r *reader) claimRule(l *text.Line) bool {
+	if r.table != nil && r.otherLines == 0 && r.last == l.Previous {
 		r.last = l.Number
 		return true
 	}
@@ -133,7 +134,7 @@ func (r *reader) begin(l *text.Line) bool {
 		return false
 	}
 	r.end()
-	r.table, r.last, r.strays, r.tail = t, max(l.Number, t.body-1), 0, tailWatch{}
+	r.table, r.last, r.otherLines, r.tail = t, max(l.Number, t.body-1), 0, tailWatch{}
 	if r.underlinedAt > 0 && l.Number-r.underlinedAt <= 4 {
 		r.sink.SetHeading(l.Number, string(r.underlined))
 		r.underlinedAt = 0

@@ -52,10 +52,10 @@ type generalRows struct {
 	summary  bool // its title says so
 	spelling spelling
 
-	settled  bool // nothing is held or in doubt
-	held     []heldRow
-	patience int  // how many more cells may be held
-	sideways bool // it may have a row for each quantity, which only its end can tell
+	settled    bool // nothing is held or in doubt
+	held       []heldRow
+	roomToHold int  // how many more cells may be held
+	sideways   bool // it may have a row for each quantity, which only its end can tell
 }
 
 type heldRow struct {
@@ -65,7 +65,7 @@ type heldRow struct {
 }
 
 func newGeneralRows(sink *format.Sink, in *vocab.Interpreter, t *table) *generalRows {
-	g := &generalRows{sink: sink, in: in, names: t.fieldNames(), headless: t.headless, spelling: newSpelling(t), patience: mostHeldCells}
+	g := &generalRows{sink: sink, in: in, names: t.fieldNames(), headless: t.headless, spelling: newSpelling(t), roomToHold: mostHeldCells}
 	for _, s := range t.shapes {
 		g.numeric = append(g.numeric, s == number)
 	}
@@ -80,8 +80,8 @@ func newGeneralRows(sink *format.Sink, in *vocab.Interpreter, t *table) *general
 func (g *generalRows) row(cells row, l *text.Line) {
 	g.sideways = g.sideways && len(g.held) < mostQuantities
 	g.settled = g.spelling.observe(cells, l.Number) && !g.sideways
-	if !g.settled && g.patience > 0 {
-		g.patience -= len(cells)
+	if !g.settled && g.roomToHold > 0 {
+		g.roomToHold -= len(cells)
 		kept := make(row, len(cells))
 		for i, c := range cells {
 			kept[i] = slices.Clone(c)

@@ -11,16 +11,16 @@ import (
 // columns hold figures, and how many rows come before any other line.
 func (d *detector) sample(t *table, l *text.Line) (rows, figures, leading int) {
 	var y tally
-	strays := 0
+	otherLines := 0
 	d.eachAhead(t, l, func(cells row, ok bool) bool {
 		switch {
 		case !ok:
-			strays++
+			otherLines++
 			return leading < 2 && (leading == 0 || t.sep != ' ')
-		case y.rows > 0 && strays > 0 && areNames(cells):
+		case y.rows > 0 && otherLines > 0 && areNames(cells):
 			return false // the next table's header
 		default:
-			if y.add(cells); strays == 0 {
+			if y.add(cells); otherLines == 0 {
 				leading++
 			}
 		}

@@ -50,7 +50,8 @@ func (s *splitter) delimited(b []byte, sep byte) (row, ending) {
 				s.cells = append(s.cells, inner)
 				return s.cells, inQuotes
 			}
-			if rest = bytes.TrimLeft(rest, " "); len(rest) == 0 || rest[0] == sep {
+			rest = bytes.TrimLeft(rest, " ")
+			if len(rest) == 0 || rest[0] == sep {
 				cell, b = inner, rest
 			} else {
 				quoted = false // as in "7B" model: the quotes are part of the text

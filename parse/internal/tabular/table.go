@@ -50,7 +50,8 @@ func (t *table) fieldNames() []string {
 		if t.units != nil && t.units[i] != "" && !strings.HasSuffix(name, "_"+t.units[i]) {
 			name += " (" + t.units[i] + ")"
 		}
-		if seen[name]++; seen[name] > 1 {
+		seen[name]++
+		if seen[name] > 1 {
 			name += " #" + strconv.Itoa(seen[name])
 		}
 		names[i] = name
@@ -127,7 +128,8 @@ type tally struct {
 }
 
 func (y *tally) add(cells row) {
-	if y.rows++; len(cells) > len(y.columns) {
+	y.rows++
+	if len(cells) > len(y.columns) {
 		y.columns = append(y.columns, make([][moment + 1]int, len(cells)-len(y.columns))...)
 	}
 	for i, c := range cells {

@@ -58,7 +58,7 @@ func (in *Interpreter) Cell(c *Column, text []byte) {
 	case c.used && c.quiet:
 		c.repeats = w
 		in.draft.PutNum(c.stored, c.lastNumber)
-	case c.used && c.name.part == noPart && c.log == noLogField:
+	case c.used && c.name.role == noRole && c.log == noLogField:
 		in.draft.PutNum(c.stored, c.lastNumber)
 		in.values = append(in.values, value{sense: c.bare, number: c.lastNumber})
 	default:
@@ -114,7 +114,7 @@ func (in *Interpreter) longCell(c *Column, text []byte) {
 	case n == len(text):
 		in.notePoint(hasPoint)
 		in.Number(c, v)
-	case c.name.part.isTime() && n <= len("2026") && (text[n] == '-' || text[n] == ':' || text[n] == '/'):
+	case c.name.role.isTime() && n <= len("2026") && (text[n] == '-' || text[n] == ':' || text[n] == '/'):
 		in.text(c, text)
 	default:
 		if u := c.unitOf(text[n:]); u != nil && c.accepts(u) {
@@ -160,7 +160,7 @@ func (in *Interpreter) readFigure(c *Column, text []byte) (scan.Figure, bool) {
 	if in.notation.Guessed && in.guessLine == 0 {
 		in.guessLine = in.sink.At
 	}
-	return f, ok && c.accepts(f.Unit) && (f.Form != scan.Range || c.sense(f.Unit).use != ordinary && !c.name.hasStat && c.name.part == noPart)
+	return f, ok && c.accepts(f.Unit) && (f.Form != scan.Range || c.sense(f.Unit).use != ordinary && !c.name.hasStat && c.name.role == noRole)
 }
 
 func (in *Interpreter) figure(c *Column, f scan.Figure, text []byte) {
@@ -200,10 +200,10 @@ func (in *Interpreter) text(c *Column, text []byte) {
 	if c.log != noLogField || c.messageRank >= 0 {
 		in.noteLogText(c, text)
 	}
-	if scan.IsDigit(text[len(text)-1]) && !c.name.part.isTime() {
+	if scan.IsDigit(text[len(text)-1]) && !c.name.role.isTime() {
 		in.noteRepeatLabel(c, text)
 	}
-	if c.name.part != noPart {
+	if c.name.role != noRole {
 		in.applyTextRole(c, text)
 	} else if c.bare.use != ordinary && IsFailure(text) {
 		in.row.tags |= failedTag

@@ -20,7 +20,10 @@ func (in *Interpreter) checkArithmetic() {
 	}
 	total, tokens, speed := in.mean(record.TotalS), in.mean(record.OutputTokens), in.mean(record.DecodeTPS)
 	totalS, ttft := total.amount(), in.mean(record.TTFTS).amount()
+	step := in.mean(record.TPOTS)
 	switch rate := speed.amount(); {
+	case step != nil && step.isOpen() && in.known(record.Concurrency) > 1 && miss(in.known(record.OutputThroughput), 1, step.amount()) < rounding:
+		in.contradict(step.sense, "it is the inverse of the throughput of all streams, and so not one stream's time per token")
 	case total == nil:
 	case rate > 0 && total.isVague() && miss(rate, 1, totalS) < apart && tokens.amount() != 1:
 		in.reassign(total.sense, record.TPOTS, "it is the inverse of the decode speed")
@@ -31,8 +34,7 @@ func (in *Interpreter) checkArithmetic() {
 		in.contradict(tokens.sense, "so many tokens could not be generated in the row's time at its speed")
 	case tokens.amount()/rate > totalS*impossible && total.isVague():
 		in.contradict(total.sense, "it is less than the row's tokens take at its speed, so it is not the total time")
-	case ttft > 0 && ttft < totalS && !speed.sense.byUser && !speed.sense.applied && speed.sense.ideas&eval == 0 &&
-		miss(rate, tokens.amount(), totalS) < rounding/2 && miss(rate, tokens.amount()-1, totalS-ttft) > apart && total.sense.ideas&(latency|timing|elapsed) != total.sense.ideas:
+	case speed.isOpen() && speed.sense.ideas&eval == 0 && !total.hasVagueName() && includesPrefill(rate, tokens.amount(), ttft, totalS):
 		in.reassign(speed.sense, record.OverallTPS, "it equals the tokens over the total time, prefill included")
 	}
 }
@@ -59,14 +61,21 @@ func (v *value) amount() float64 {
 	return v.sense.unit.Convert(v.number)
 }
 
-// isVague reports whether the value's name, such as "latency" or "tokens", does not say what it is of.
-func (v *value) isVague() bool {
-	s := v.sense
-	return !s.byUser && !s.applied && s.ideas&^(timing|latency|elapsed|tokens|count) == 0
+// includesPrefill reports whether a speed is the tokens over the total time, and clearly not over the time after the first token.
+func includesPrefill(speed, tokens, ttft, total float64) bool {
+	return ttft > 0 && ttft < total && miss(speed, tokens, total) < rounding && miss(speed, tokens-1, total-ttft) > apart
 }
 
+// isOpen reports whether the meaning of the value's name may still change: the user did not give it, and no row has used it.
+func (v *value) isOpen() bool { return !v.sense.byUser && !v.sense.applied }
+
+// hasVagueName reports whether the value's name, such as "latency" or "tokens", does not say what it is of.
+func (v *value) hasVagueName() bool { return v.sense.ideas&^(timing|latency|elapsed|tokens|count) == 0 }
+
+func (v *value) isVague() bool { return v.isOpen() && v.hasVagueName() }
+
 func (in *Interpreter) reassign(s *sense, f record.Field, why string) {
-	s.field, s.why, s.rank = f, why, s.rank+strangeRank
+	s.field, s.why, s.rank = f, why, s.rank+unknownRank
 }
 
 func (in *Interpreter) contradict(s *sense, why string) {

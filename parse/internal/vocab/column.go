@@ -39,7 +39,7 @@ type Column struct {
 	lastNumber float64
 	words      tagCache
 	used       bool
-	roleUsed   bool // its part gave a record something
+	roleUsed   bool // its role gave a record something
 }
 
 type unitSense struct {
@@ -87,7 +87,7 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 	}
 	if label != "" {
 		joined := parseName(label + " " + text)
-		if n.ideas != 0 || n.strange > 0 || !n.hasStat || joined.strange > 0 || n.sense(nil).use == hardware {
+		if n.ideas != 0 || n.unknown > 0 || !n.hasStat || joined.unknown > 0 || n.sense(nil).use == hardware {
 			in.columns[key] = in.Column(text)
 			return in.columns[key]
 		}
@@ -95,7 +95,7 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 	}
 	c := &Column{text: key.text, stored: stored, name: n, fix: in.correctionFor(text)}
 	if c.fix != nil && !c.fix.unitOnly {
-		c.name.part = c.fix.part()
+		c.name.role = c.fix.role()
 	}
 	c.bare = c.newSense(nil)
 	c.bare.wholePrompt = countsWholePrompt(text)
@@ -103,16 +103,16 @@ func (in *Interpreter) ColumnIn(label, text string) *Column {
 	if rank, sure := preamble.MessageRank(text); c.fix == nil || c.fix.unitOnly {
 		c.messageRank = rank
 		if sure {
-			c.name.part = messagePart
+			c.name.role = messageRole
 		}
 	} else {
 		c.log = noLogField
 	}
-	if c.name.part == messagePart {
+	if c.name.role == messageRole {
 		c.messageRank = max(c.messageRank, 0)
 	}
-	c.quiet = c.bare.use == ordinary && c.name.part == noPart && c.log == noLogField
-	c.verbatim = slices.Contains([]part{verbatimPart, modelPart, messagePart, requestPart}, c.name.part)
+	c.quiet = c.bare.use == ordinary && c.name.role == noRole && c.log == noLogField
+	c.verbatim = slices.Contains([]role{verbatimRole, modelRole, messageRole, requestRole}, c.name.role)
 	in.columns[key] = c
 	in.web.Leave(text)
 	in.order = append(in.order, c)
@@ -162,7 +162,8 @@ func (c *Column) accepts(u *scan.Unit) bool {
 // inShownUnit converts a figure so that 118ms and 1.2s in one column can be compared.
 func (c *Column) inShownUnit(f scan.Figure) float64 {
 	if c.shown == nil {
-		if c.shown = c.name.unit; c.shown == nil || c.shown.Dimension != f.Unit.Dimension {
+		c.shown = c.name.unit
+		if c.shown == nil || c.shown.Dimension != f.Unit.Dimension {
 			c.shown = f.Unit
 		}
 	}
@@ -194,4 +195,4 @@ func (c *Column) sample(text string) {
 }
 
 // isMeaningful reports whether the column is a quantity or has a role.
-func (c *Column) isMeaningful() bool { return c.bare.use != ordinary || c.name.part != noPart }
+func (c *Column) isMeaningful() bool { return c.bare.use != ordinary || c.name.role != noRole }

@@ -63,20 +63,20 @@ func (in *Interpreter) correctionFor(name string) *correction {
 
 func (c *correction) isText() bool { return !c.none && !c.unitOnly && c.field.Unit() == record.Words }
 
-func (c *correction) part() part {
+func (c *correction) role() role {
 	switch {
 	case c.none:
-		return noPart
+		return noRole
 	case c.field == record.Model:
-		return modelPart
+		return modelRole
 	case c.field == record.Level:
-		return levelPart
+		return levelRole
 	case c.field == record.Time || c.field == record.TimeS:
-		return stampPart
+		return stampRole
 	case c.isText():
-		return verbatimPart
+		return verbatimRole
 	}
-	return noPart
+	return noRole
 }
 
 // sense is name.sense as corrected. A unit in the cell still wins: it is printed, not assumed.
@@ -90,7 +90,7 @@ func (c *correction) sense(n name, inCell *scan.Unit) sense {
 		s := n.sense(u)
 		s.settled, s.rank = true, s.rank-1000
 		return s
-	case c.none || c.part() != noPart:
+	case c.none || c.role() != noRole:
 		return sense{byUser: true}
 	}
 	dim := view.DimensionOf(c.field)

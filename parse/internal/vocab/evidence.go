@@ -19,8 +19,8 @@ type evidence struct {
 	streams    float64
 }
 
-// A census counts the values of a row that may be about inference.
-type census struct {
+// A valueCounts counts the values of a row that may be about inference.
+type valueCounts struct {
 	sizes, times, speeds, unclearSpeeds, throughputs int
 
 	strong        int  // names that belong to inference
@@ -34,7 +34,7 @@ type census struct {
 
 func (in *Interpreter) evidence() evidence {
 	var e evidence
-	var c census
+	var c valueCounts
 	for i := range in.values {
 		v := &in.values[i]
 		s := v.sense
@@ -73,7 +73,7 @@ func (in *Interpreter) evidence() evidence {
 	return e
 }
 
-func (c *census) add(s *sense) {
+func (c *valueCounts) add(s *sense) {
 	unit := s.field.Unit()
 	switch {
 	case s.use == unclear:
@@ -105,7 +105,7 @@ func (c *census) add(s *sense) {
 }
 
 // showsInference reports whether the counted names, with a model's name or without, make a run of a model.
-func (c *census) showsInference(named bool, r *row) bool {
+func (c *valueCounts) showsInference(named bool, r *row) bool {
 	phased := r.tags&(prefillTag|decodeTag) != 0
 	switch {
 	case c.strong > 0 && (c.times+c.speeds+c.unclearSpeeds > 0 || c.sizes > 1):

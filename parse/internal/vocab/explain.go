@@ -46,24 +46,24 @@ func (in *Interpreter) onlySpeed() string {
 	return name
 }
 
-var partMeanings = map[part]struct {
+var roleMeanings = map[role]struct {
 	field record.Field
 	why   string
 }{
-	modelPart:   {record.Model, "by its name"},
-	levelPart:   {record.Level, "by its name"},
-	messagePart: {record.Message, "by its name"},
-	requestPart: {record.RequestID, "by its name"},
-	startPart:   {record.StartS, "by its name and its values"},
-	endPart:     {record.Time, "by its name and its values"},
-	stampPart:   {record.Time, "by its name and its values"},
-	statusPart:  {record.StatusField, "tells runs that failed"},
-	successPart: {record.StatusField, "tells runs that failed"},
-	errorPart:   {record.StatusField, "tells runs that failed"},
-	exitPart:    {record.StatusField, "tells runs that failed"},
-	warmupPart:  {record.RoleField, "marks warm-up runs"},
-	discardPart: {record.RoleField, "marks discarded runs"},
-	keepPart:    {record.RoleField, "marks the runs that count"},
+	modelRole:   {record.Model, "by its name"},
+	levelRole:   {record.Level, "by its name"},
+	messageRole: {record.Message, "by its name"},
+	requestRole: {record.RequestID, "by its name"},
+	startRole:   {record.StartS, "by its name and its values"},
+	endRole:     {record.Time, "by its name and its values"},
+	stampRole:   {record.Time, "by its name and its values"},
+	statusRole:  {record.StatusField, "tells runs that failed"},
+	successRole: {record.StatusField, "tells runs that failed"},
+	errorRole:   {record.StatusField, "tells runs that failed"},
+	exitRole:    {record.StatusField, "tells runs that failed"},
+	warmupRole:  {record.RoleField, "marks warm-up runs"},
+	discardRole: {record.RoleField, "marks discarded runs"},
+	keepRole:    {record.RoleField, "marks the runs that count"},
 }
 
 func (c *Column) meaning() record.Meaning {
@@ -72,16 +72,16 @@ func (c *Column) meaning() record.Meaning {
 	if u := cmp.Or(c.shown, s.unit); u != nil {
 		m.Unit = u.Name
 	}
-	played, hasPart := partMeanings[c.name.part]
+	given, hasRole := roleMeanings[c.name.role]
 	switch {
 	case s.applied && s.use == stepCount:
 		m.Reason = "the decode speed is these steps over the decode time"
 	case s.applied:
 		m.Field, m.Reason = s.appliedAs.Name(), cmp.Or(s.why, "by its name")
-	case c.fix != nil && c.fix.part() != noPart && !c.fix.unitOnly:
+	case c.fix != nil && c.fix.role() != noRole && !c.fix.unitOnly:
 		m.Field = c.fix.field.Name()
-	case c.roleUsed && hasPart:
-		m.Field, m.Reason = played.field.Name(), played.why
+	case c.roleUsed && hasRole:
+		m.Field, m.Reason = given.field.Name(), given.why
 	case s.seen && s.use != ordinary && (s.why == "" || s.unit != nil || s.unmeasured):
 		m.Reason = s.whyUnused()
 	}
@@ -112,7 +112,7 @@ func (c *Column) givenMeaning(m record.Meaning) record.Meaning {
 	switch s := c.mainSense(); {
 	case s.applied || c.roleUsed:
 		m.Doubt = ""
-	case c.fix.part() != noPart:
+	case c.fix.role() != noRole:
 		m.Reason = "none of its values can be read as " + c.fix.field.Title()
 	case !s.seen:
 		m.Reason = "none of its values is a number"

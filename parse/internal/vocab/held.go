@@ -26,7 +26,7 @@ type heldRow struct {
 
 // Add stores the draft that End returned. It may be held back until later rows, or Close.
 func (in *Interpreter) Add(d *record.Draft) {
-	datesOpen := !in.calendar.Settled() && !in.impatient
+	datesOpen := !in.calendar.Settled() && !in.stoppedWaiting
 	if !datesOpen && !in.row.hasBareTime && len(in.held) == 0 {
 		in.setTime(d, &in.row)
 		in.store(d, in.gpus)
@@ -48,7 +48,7 @@ func (in *Interpreter) Add(d *record.Draft) {
 	if d.Kind == record.Request {
 		in.heldRequests++
 	}
-	in.impatient = in.impatient || datesOpen && len(in.held) >= rowsForDates
+	in.stoppedWaiting = in.stoppedWaiting || datesOpen && len(in.held) >= rowsForDates
 	if !datesOpen && (in.bareRows == 0 || in.bareRows >= rowsForUnits || len(in.held) >= rowsForDates) {
 		in.release()
 	}

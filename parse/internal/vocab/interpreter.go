@@ -55,7 +55,7 @@ type Interpreter struct {
 	// The rows that wait for later ones.
 	held                   []heldRow
 	bareRows, heldRequests int
-	impatient              bool // the dates have been waited for long enough
+	stoppedWaiting         bool // the dates have been waited for long enough
 
 	// The row in hand.
 	draft     *record.Draft
@@ -149,7 +149,7 @@ func (in *Interpreter) Exact(c *Column, v record.Value) {
 	}
 	switch n, _ := v.Num(); {
 	case c.quiet:
-	case c.name.part == requestPart:
+	case c.name.role == requestRole:
 		in.draft.SetText(record.RequestID, v.String())
 		c.roleUsed = true
 	default:
@@ -161,7 +161,7 @@ func (in *Interpreter) interpretNumber(c *Column, v float64) {
 	if c.log != noLogField {
 		in.noteLogNumber(c, v, nil)
 	}
-	if c.name.part != noPart && in.applyNumberRole(c, v) {
+	if c.name.role != noRole && in.applyNumberRole(c, v) {
 		return
 	}
 	if c.bare.use != ordinary {
@@ -212,7 +212,7 @@ func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Val
 	n, isNumber := v.Num()
 	s := c.bare
 	switch {
-	case c.name.part == modelPart:
+	case c.name.role == modelRole:
 		scope.Set(record.Model, record.Str(v.String()))
 		c.roleUsed, in.announced = true, ""
 	case !isNumber || s.use == ordinary || s.hasStat || s.ideas&abbreviated != 0:

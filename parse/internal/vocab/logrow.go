@@ -66,6 +66,9 @@ func (in *Interpreter) noteLogNumber(c *Column, v float64, u *scan.Unit) {
 		r.size = v
 	case latencyField:
 		u = cmp.Or(u, c.latencyUnit())
+		if u == nil && c.text == "duration" && in.columns[columnKey{"", "request.remote_ip"}] != nil {
+			u = scan.Seconds // Caddy
+		}
 		if r.seconds < 0 && u != nil && u.Dimension == scan.Time {
 			r.seconds = u.Convert(v)
 		}
@@ -96,7 +99,7 @@ func (in *Interpreter) settleLevel() {
 	switch {
 	case r.isWeb():
 		in.row.level = max(in.row.level, scan.LevelOfStatus(r.status))
-	case in.row.level == scan.NoLevel && r.messageColumn != nil && r.messageColumn.name.part == messagePart:
+	case in.row.level == scan.NoLevel && r.messageColumn != nil && r.messageColumn.name.role == messageRole:
 		in.row.level = preamble.Infer(r.message)
 		in.row.inferred = in.row.level != scan.NoLevel
 	}
@@ -111,9 +114,9 @@ func (in *Interpreter) applyLog() {
 	if in.row.inferred {
 		d.SetText(record.LevelSource, record.Inferred)
 	}
-	if c := r.messageColumn; c != nil && (c.name.part == messagePart || in.row.level != scan.NoLevel && !d.Has(record.Message)) {
+	if c := r.messageColumn; c != nil && (c.name.role == messageRole || in.row.level != scan.NoLevel && !d.Has(record.Message)) {
 		d.SetBytes(record.Message, r.message)
-		c.roleUsed = c.roleUsed || c.name.part == messagePart
+		c.roleUsed = c.roleUsed || c.name.role == messageRole
 	}
 	if r.causeColumn != nil {
 		d.Put("cause", record.Str(string(r.cause)))

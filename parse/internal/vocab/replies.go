@@ -24,7 +24,8 @@ var replyNames = map[string]string{
 // replyName returns what a dotted name says, if its last parts are those of an engine's reply.
 func replyName(text string) (meaning string, ok bool) {
 	for rest, more := text, true; more; {
-		if meaning, ok = replyNames[rest]; ok {
+		meaning, ok = replyNames[rest]
+		if ok {
 			return meaning, true
 		}
 		_, rest, more = strings.Cut(rest, ".")

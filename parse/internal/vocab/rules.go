@@ -47,7 +47,7 @@ type sense struct {
 
 // What a name's rank loses for each unknown word, and for being an estimate. Both pass any difference between rules.
 const (
-	strangeRank  = 100
+	unknownRank  = 100
 	estimateRank = 50
 )
 
@@ -200,13 +200,14 @@ func (n name) sense(inCell *scan.Unit) sense {
 		n.ideas |= memory | used // the peak is the usual figure for memory
 		s.stat, s.hasStat, s.ideas = record.Mean, false, n.ideas
 	}
-	if s.why = n.falseFriend(dim); s.why != "" {
+	s.why = n.whyNoField(dim)
+	if s.why != "" {
 		return s
 	}
 	for i, r := range rules[dim] {
 		if r.matches(n.ideas) {
 			s.adopt(r, n, dim)
-			s.rank = i + strangeRank*n.strange
+			s.rank = i + unknownRank*n.unknown
 			if n.estimated {
 				s.rank += estimateRank
 			}
@@ -219,10 +220,10 @@ func (n name) sense(inCell *scan.Unit) sense {
 	return s
 }
 
-// falseFriend says why a name that holds one of our words is not one of our fields.
-func (n name) falseFriend(dim scan.Dimension) string {
+// whyNoField says why a name that holds one of our words is not one of our fields.
+func (n name) whyNoField(dim scan.Dimension) string {
 	switch {
-	case dim == scan.NoDimension && n.ideas&(reading|writing|load) == n.ideas && n.ideas != 0 && n.strange == 0:
+	case dim == scan.NoDimension && n.ideas&(reading|writing|load) == n.ideas && n.ideas != 0 && n.unknown == 0:
 		return "no unit: it could be a count, a time or a speed"
 	case dim == scan.NoDimension:
 		return ""
@@ -243,11 +244,11 @@ func (s *sense) adopt(r rule, n name, dim scan.Dimension) {
 	distinct := r.use == always && dim != scan.TokenCount && (s.unit != nil || n.ideas&(firstToken|perToken|prefill) != 0) || r.use == unclear && s.unit != nil
 	// In a heading such as "Potência (W)", the unit tells the quantity in any language.
 	const mostForeignWords = 3
-	if n.bracketed && n.unit != nil && n.ideas&^(gpu|cpu|total|power|energy|temperature) == 0 && n.strange <= mostForeignWords {
+	if n.bracketed && n.unit != nil && n.ideas&^(gpu|cpu|total|power|energy|temperature) == 0 && n.unknown <= mostForeignWords {
 		distinct = distinct || dim == scan.Power || dim == scan.Energy || dim == scan.Heat
 	}
 	switch {
-	case n.strange > 0 && !distinct:
+	case n.unknown > 0 && !distinct:
 		if n.ideas != 0 {
 			s.why = "its other words may change what it measures"
 		}

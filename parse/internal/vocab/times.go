@@ -56,7 +56,7 @@ func (in *Interpreter) applyStamp(c *Column, text []byte) bool {
 	if bytes.IndexByte(text, ':') < 0 && isMidnight(w) {
 		in.row.times.day = w
 	} else {
-		in.row.times.note(c.name.part, w)
+		in.row.times.note(c.name.role, w)
 	}
 	return true
 }
@@ -67,12 +67,12 @@ func isMidnight(w clock.Written) bool {
 	return s.Form == clock.Dated && int64(s.Seconds)%day == 0
 }
 
-func (t *rowTimes) note(p part, w clock.Written) {
+func (t *rowTimes) note(p role, w clock.Written) {
 	switch {
-	case p == startPart:
+	case p == startRole:
 		t.start = w
-	case p == endPart && !t.isEnd, !t.ownStamp, w.Form() > t.stamp.Form() && !t.isEnd:
-		t.stamp, t.ownStamp, t.isEnd = w, true, p == endPart
+	case p == endRole && !t.isEnd, !t.ownStamp, w.Form() > t.stamp.Form() && !t.isEnd:
+		t.stamp, t.ownStamp, t.isEnd = w, true, p == endRole
 	}
 }
 
@@ -81,7 +81,7 @@ func (t *rowTimes) note(p part, w clock.Written) {
 func (in *Interpreter) applyUnixTime(c *Column, v float64) bool {
 	for _, perSecond := range [...]float64{1, 1e3, 1e6, 1e9} {
 		if s := v / perSecond; s >= 1e9 && s < 4e9 {
-			in.row.times.note(c.name.part, clock.Known(clock.Stamp{Seconds: s, Form: clock.Dated}))
+			in.row.times.note(c.name.role, clock.Known(clock.Stamp{Seconds: s, Form: clock.Dated}))
 			c.roleUsed = true
 			return true
 		}

@@ -9,8 +9,8 @@ import (
 	"tokscope/internal/dev/logtest"
 )
 
-// An event of a stream is always parsed in full, so it shows what the stencil must give.
-func TestTheStencilChangesNothing(t *testing.T) {
+// An event of a stream is always parsed in full, so it shows what the line pattern must give.
+func TestTheLinePatternChangesNothing(t *testing.T) {
 	shapes := []string{
 		`{"model":@,"ttft_ms":@,"decode_tps":@}`, `{"model": @, "ttft_ms": @, "warmup": @ }`, `{"model":@,"ttft_ms":@}`,
 		`{"usage":{"prompt_tokens":@,"more":{}},"a_name_longer_than_the_head_1":@}`, `{"usage":{"prompt_tokens":@,"more":{}},"a_name_longer_than_the_head_2":@}`,

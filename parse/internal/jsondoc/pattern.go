@@ -18,15 +18,15 @@ const (
 	padding = "\n                       "
 )
 
-// A stencil reads those of JSON Lines that differ from an earlier one only in their scalars, with
+// A linePattern reads those of JSON Lines that differ from an earlier one only in their scalars, with
 // no tree built. It is a trie of the text between the scalars.
-type stencil struct {
+type linePattern struct {
 	root   step
 	steps  int
 	misses int // lines since the last that fitted
 
 	line     []byte // padded
-	holes    []hole
+	scalars    []scalarSpan
 	path     []*step
 	unescape []byte
 }
@@ -41,27 +41,27 @@ type step struct {
 	next       []*step
 }
 
-// A hole is a scalar's place in the line.
-type hole struct {
+// A scalarSpan is a scalar's place in the line.
+type scalarSpan struct {
 	start, end int32
-	kind       holeKind
+	kind       scalarKind
 	number     float64
 }
 
-type holeKind uint8
+type scalarKind uint8
 
 const (
-	numberHole holeKind = iota
-	textHole
-	escapedHole
-	wordHole
-	listHole
+	numberScalar scalarKind = iota
+	textScalar
+	escapedScalar
+	wordScalar
+	listScalar
 )
 
 // fit reports whether b is like a line that was learnt, and notes its scalars.
-func (s *stencil) fit(line []byte) bool {
+func (s *linePattern) fit(line []byte) bool {
 	s.line = append(append(s.line[:0], line...), padding...)
-	b, holes, path := s.line, s.holes[:0], s.path[:0]
+	b, scalars, path := s.line, s.scalars[:0], s.path[:0]
 	for at, i := &s.root, 0; ; {
 		window := (*[headSize]byte)(b[i:])
 		w0, w1, w2 := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[8:]), binary.LittleEndian.Uint64(window[16:])
@@ -77,20 +77,21 @@ func (s *stencil) fit(line []byte) bool {
 		if at == nil {
 			return false
 		}
-		if i += len(at.text); at.member == nil {
-			s.holes, s.path = holes, path
+		i += len(at.text)
+		if at.member == nil {
+			s.scalars, s.path = scalars, path
 			return i == len(line)
 		}
-		h := hole{start: int32(i), end: int32(i), kind: listHole}
+		h := scalarSpan{start: int32(i), end: int32(i), kind: listScalar}
 		if !at.isList && !h.read(b) {
 			return false
 		}
-		holes, path, i = append(holes, h), append(path, at), int(h.end)
+		scalars, path, i = append(scalars, h), append(path, at), int(h.end)
 	}
 }
 
 // read finds the end of the scalar at h.start in a padded line.
-func (h *hole) read(b []byte) bool {
+func (h *scalarSpan) read(b []byte) bool {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	i, end := int(h.start), len(b)-len(padding)
 	switch c := b[i]; {
@@ -104,45 +105,45 @@ func (h *hole) read(b []byte) bool {
 			}
 		}
 		if i < end && b[i] == '"' && i-int(h.start) <= maxString {
-			h.end, h.kind = int32(i+1), textHole
+			h.end, h.kind = int32(i+1), textScalar
 			return true
 		}
 		n, _ := stringEnd(b[h.start:end])
-		h.end, h.kind = h.start+int32(n+1), escapedHole
+		h.end, h.kind = h.start+int32(n+1), escapedScalar
 		return n > 0
 	case scan.IsLetter(c):
 		for !endsWord(b[i]) {
 			i++
 		}
 		_, ok := wordValue(b[h.start:i])
-		h.end, h.kind = int32(i), wordHole
+		h.end, h.kind = int32(i), wordScalar
 		return ok
 	}
 	v, n := scan.Float(b[i:])
-	h.end, h.kind, h.number = int32(i+n), numberHole, v
+	h.end, h.kind, h.number = int32(i+n), numberScalar, v
 	if scan.IsLongInteger(b[i : i+n]) {
-		h.kind = wordHole
+		h.kind = wordScalar
 	}
 	return n > 0
 }
 
 // put gives w's row the values of the line that fitted.
-func (s *stencil) put(w *walker) {
+func (s *linePattern) put(w *walker) {
 	for i, at := range s.path {
-		switch h := &s.holes[i]; h.kind {
-		case numberHole:
+		switch h := &s.scalars[i]; h.kind {
+		case numberScalar:
 			w.in.Number(w.column(at.member), h.number)
-		case textHole:
+		case textScalar:
 			if h.end-h.start > int32(len(`""`)) {
 				w.in.Cell(w.column(at.member), s.line[h.start+1:h.end-1])
 			}
-		case escapedHole:
+		case escapedScalar:
 			s.unescape = unescape(s.unescape[:0], s.line[h.start+1:h.end-1])
 			w.in.Cell(w.column(at.member), s.unescape)
-		case wordHole:
+		case wordScalar:
 			v, _ := wordValue(s.line[h.start:h.end])
 			w.putValue(at.member, v)
-		case listHole:
+		case listScalar:
 			w.putValue(at.member, at.list)
 		}
 	}
@@ -168,17 +169,17 @@ func (w *walker) leaves(o *format.JSON) []leaf {
 }
 
 // wantsMore reports whether a line that did not fit is worth learning.
-func (s *stencil) wantsMore() bool { return s.steps < mostSteps && s.misses < mostSteps/16 }
+func (s *linePattern) wantsMore() bool { return s.steps < mostSteps && s.misses < mostSteps/16 }
 
 // learn adds the line that last failed to fit, which has those leaves.
-func (s *stencil) learn(leaves []leaf) {
+func (s *linePattern) learn(leaves []leaf) {
 	b, at, from := s.line, &s.root, 0
 	for _, l := range leaves {
 		start := valueStart(b, from)
 		if start < 0 || (b[start] == '[') != l.isList {
 			return
 		}
-		next, h := step{member: l.member}, hole{start: int32(start)}
+		next, h := step{member: l.member}, scalarSpan{start: int32(start)}
 		if l.isList {
 			n := bytes.IndexByte(b[start:], ']') + 1
 			if list := b[start : start+n]; n == 0 || bytes.Count(list, []byte(`"`))%2 != 0 || bytes.ContainsAny(list[1:], `[\'`) {
@@ -189,7 +190,8 @@ func (s *stencil) learn(leaves []leaf) {
 		} else if !h.read(b) {
 			return
 		}
-		if at = s.branch(at, b[from:start], next); at == nil {
+		at = s.branch(at, b[from:start], next)
+		if at == nil {
 			return
 		}
 		from = int(h.end)
@@ -223,7 +225,7 @@ func valueStart(b []byte, i int) int {
 }
 
 // branch returns the step after at that has text, adding it if there is room.
-func (s *stencil) branch(at *step, text []byte, next step) *step {
+func (s *linePattern) branch(at *step, text []byte, next step) *step {
 	for _, t := range at.next {
 		if t.text == string(text) {
 			return t

@@ -13,41 +13,41 @@ func (in *Interpreter) SetLevel(level scan.Level) { in.row.level = level }
 
 // applyTextRole sets the model, level, time or status from a text column.
 func (in *Interpreter) applyTextRole(c *Column, text []byte) {
-	switch c.name.part {
-	case modelPart:
+	switch c.name.role {
+	case modelRole:
 		in.draft.SetBytes(record.Model, text)
-	case messagePart:
+	case messageRole:
 		if len(text) <= len("warm-up run finished") && mayWarm(text) {
 			in.row.tags |= c.words.tagsIn(text) & warmupTag
 		}
-	case requestPart:
+	case requestRole:
 		in.draft.SetBytes(record.RequestID, text)
-	case levelPart:
+	case levelRole:
 		in.row.level = scan.LevelNamed(text)
 		if in.row.level == scan.NoLevel {
 			return
 		}
-	case statusPart:
+	case statusRole:
 		// Its first word is the status, and any more are the reason: "error: out of memory".
 		_, end := nextWord(text, 0)
 		in.row.tags |= c.words.tagsIn(text[:end]) & (failedTag | cancelledTag | discardTag | warmupTag)
-	case notePart:
+	case noteRole:
 		in.row.tags |= c.words.tagsIn(text) & (warmupTag | warmTag | coldTag | discardTag | failedTag | cancelledTag)
-	case tagPart, runPart:
+	case tagRole, runRole:
 		words := c.words.lookUp(text)
 		t := words.tags
 		if words.plain > 1 {
 			t = 0 // a sentence, such as a prompt
 		}
 		in.row.tags |= t
-		in.row.numbered = in.row.numbered || c.name.part == runPart && t&(summaryTag|otherStatTag) == 0
-	case warmupPart, discardPart, keepPart, successPart, errorPart, exitPart:
+		in.row.numbered = in.row.numbered || c.name.role == runRole && t&(summaryTag|otherStatTag) == 0
+	case warmupRole, discardRole, keepRole, successRole, errorRole, exitRole:
 		in.applyWordRole(c, text)
-	case stampPart, startPart, endPart:
+	case stampRole, startRole, endRole:
 		if !in.applyStamp(c, text) {
 			return
 		}
-	case seriesPart:
+	case seriesRole:
 		in.series = append(in.series[:0], text...)
 		return
 	default:
@@ -74,27 +74,27 @@ func (in *Interpreter) applyWordRole(c *Column, text []byte) {
 	var lower [len("success")]byte
 	switch string(scan.Lower(lower[:], text)) {
 	case "yes", "y", "ok", "✓", "✅":
-		in.applyFlagRole(c, c.name.part != errorPart || !strings.EqualFold(string(text), "ok"))
+		in.applyFlagRole(c, c.name.role != errorRole || !strings.EqualFold(string(text), "ok"))
 	case "success":
-		in.applyFlagRole(c, c.name.part == successPart || c.name.part == keepPart)
+		in.applyFlagRole(c, c.name.role == successRole || c.name.role == keepRole)
 	case "no", "n", "none", "✗", "❌":
 		in.applyFlagRole(c, false)
 	default:
-		if c.name.part == errorPart || c.name.part == exitPart && c.name.ideas&derived != 0 { // "error_code", not "exit"
+		if c.name.role == errorRole || c.name.role == exitRole && c.name.ideas&derived != 0 { // "error_code", not "exit"
 			in.row.tags |= failedTag
 		}
 	}
 }
 
 func (in *Interpreter) applyFlagRole(c *Column, v bool) {
-	switch p := c.name.part; {
-	case p == warmupPart && v:
+	switch p := c.name.role; {
+	case p == warmupRole && v:
 		in.row.tags |= warmupTag
-	case p == discardPart && v, p == keepPart && !v:
+	case p == discardRole && v, p == keepRole && !v:
 		in.row.tags |= discardTag
-	case p == errorPart && v, p == successPart && !v:
+	case p == errorRole && v, p == successRole && !v:
 		in.row.tags |= failedTag
-	case p < warmupPart || p > errorPart:
+	case p < warmupRole || p > errorRole:
 		return
 	}
 	c.roleUsed = true
@@ -102,30 +102,30 @@ func (in *Interpreter) applyFlagRole(c *Column, v bool) {
 
 // applyNumberRole sets the status, level or time from a number, and reports whether it is no quantity besides.
 func (in *Interpreter) applyNumberRole(c *Column, v float64) bool {
-	switch c.name.part {
-	case runPart:
+	switch c.name.role {
+	case runRole:
 		in.row.numbered = true
-	case warmupPart, discardPart, keepPart, successPart, errorPart:
+	case warmupRole, discardRole, keepRole, successRole, errorRole:
 		if v == 0 || v == 1 {
 			in.applyFlagRole(c, v == 1)
 		}
-	case exitPart, statusPart:
-		if c.name.part == exitPart && v != 0 && v != 200 || v >= 400 && v < 600 {
+	case exitRole, statusRole:
+		if c.name.role == exitRole && v != 0 && v != 200 || v >= 400 && v < 600 {
 			in.row.tags |= failedTag
 		}
 		c.roleUsed = true
-	case levelPart:
+	case levelRole:
 		in.row.level = scan.LevelOfNumber(v)
 		c.roleUsed = c.roleUsed || in.row.level != scan.NoLevel
-	case stampPart, startPart, endPart:
+	case stampRole, startRole, endRole:
 		return in.applyClock(c, v)
-	case seriesPart:
+	case seriesRole:
 		in.series = record.Num(v).AppendJSON(in.series[:0])
-	case foreignPart:
+	case foreignRole:
 		in.row.foreign = in.row.foreign || !in.applyUnixTime(c, v) // an epoch may be a Unix time
-	case batchPart:
+	case batchRole:
 		in.row.batch = v
-	case modelPart:
+	case modelRole:
 		in.draft.SetText(record.Model, record.Num(v).String())
 	default:
 		if c.fix != nil && c.fix.isText() {
@@ -145,7 +145,7 @@ type repeatLabel struct {
 
 func (in *Interpreter) noteRepeatLabel(c *Column, text []byte) {
 	const separators = "_-. #"
-	if c.name.part != noPart && c.name.part != tagPart && c.name.part != modelPart {
+	if c.name.role != noRole && c.name.role != tagRole && c.name.role != modelRole {
 		return
 	}
 	end := len(text)
@@ -178,7 +178,7 @@ var endsRunWord = [256]bool{'n': true, 'l': true, 'p': true, 'r': true, 'd': tru
 func (in *Interpreter) splitRepeatLabels() {
 	for _, r := range in.repeats {
 		in.draft.PutValue(r.column.stored, record.Str(r.stem))
-		if r.column.name.part == modelPart {
+		if r.column.name.role == modelRole {
 			in.draft.SetText(record.Model, r.stem)
 		}
 		if !in.row.numbered {
