@@ -27,6 +27,7 @@ func Answer(ds *dataset.Dataset, q view.Comparison) *doc.Answer {
 		return nil
 	}
 	s.compareCompanions(record.TotalS)
+	best = s.ranked()[0]
 	detail := []string{s.exceptions(best), s.short()}
 	if best.closing.Verdict != Better && best.closing.Verdict != Worse {
 		detail[0] = s.tally(best)

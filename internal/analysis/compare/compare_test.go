@@ -424,6 +424,10 @@ func TestTheGateFailsASideThatBrokeOrLacksSettings(t *testing.T) {
 }
 
 func TestTheAnswer(t *testing.T) {
+	rows := sweeptest.Rows("eng=a prefill_s=1 decode_s=2 total_s=8", "eng=b prefill_s=1 decode_s=1 total_s=2")
+	if a := compare.Answer(dataset.Of(rows), view.Comparison{By: "eng"}); a == nil || !strings.Contains(a.Detail, "4.00× on total time but by 1.50×") {
+		t.Errorf("got %+v", a)
+	}
 	a := compare.Answer(dataset.Of(sweeptest.Sweep(120)), view.Comparison{})
 	if want := "new decodes 1.20× as fast as old, and wins at all 6 settings."; a == nil || a.Text != want {
 		t.Errorf("got %+v, want %s", a, want)

@@ -1,0 +1,143 @@
+package hardware
+
+import (
+	"math"
+	"slices"
+
+	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
+	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
+)
+
+// partsOf splits a group into the runs that share a system, a setup and their settings.
+func partsOf(ds *dataset.Dataset, g *dataset.Group) []dataset.Share {
+	var alike []record.Group
+	switch g.Kind {
+	case dataset.Windows:
+		alike = []record.Group{{Rows: g.Runs}}
+	case dataset.Traffic:
+		runs := g.Runs
+		if !runs.Any(record.DecodeTPS) {
+			runs = g.Rows.OfKind(record.Progress)
+		}
+		alike = runs.GroupBy(record.Model.Name())
+	case dataset.Benchmark, dataset.Report, dataset.LoadTest:
+		alike = g.Repeats()
+	case dataset.Readings:
+	}
+	var parts []dataset.Share
+	for _, group := range alike[:min(len(alike), maxAssessments)] {
+		for _, share := range ds.BySystem(group.Rows) {
+			runs := share.Rows.Having(record.DecodeTPS)
+			if g.Kind == dataset.Windows {
+				runs = loneStreamWindows(share.Rows)
+			}
+			for _, rows := range bySetup(share.System, runs) {
+				parts = append(parts, dataset.Share{System: share.System, Rows: rows})
+			}
+		}
+	}
+	return parts
+}
+
+// bySetup joins the starts that have the same setup.
+func bySetup(system *dataset.System, runs record.Rows) []record.Rows {
+	if len(system.Setups) == 0 && runs.Len() > 0 {
+		return []record.Rows{runs}
+	}
+	codes := make([]int32, runs.Len())
+	byStart, byKey := map[*record.Setup]int32{}, map[string]int32{}
+	for i := range codes {
+		setup := system.SetupOf(runs.At(i))
+		code, seen := byStart[setup]
+		if !seen {
+			key := dataset.SetupKey(setup)
+			if _, known := byKey[key]; !known {
+				byKey[key] = int32(len(byKey))
+			}
+			code = byKey[key]
+			byStart[setup] = code
+		}
+		codes[i] = code
+	}
+	return runs.Split(codes, len(byKey))
+}
+
+// loneStreamWindows returns the windows that one stream filled with decoding, whose throughput is therefore its speed.
+func loneStreamWindows(windows record.Rows) record.Rows {
+	wasAlone := false
+	return windows.Where(func(r record.Row) bool {
+		alone := r.Or(record.Running, 0) == 1
+		filled := alone && wasAlone && r.Or(record.InputThroughput, 0) == 0 && r.Or(record.OutputThroughput, 0) > 0
+		wasAlone = alone
+		return filled
+	})
+}
+
+// preferring returns the runs whose field is absent or within some bounds, or all if there are none.
+func preferring(runs record.Rows, f record.Field, least, most float64) (kept record.Rows, found bool) {
+	values := dataset.VectorOf(runs, f)
+	outside := func(x float64) bool { return x < least || x > most }
+	if !slices.ContainsFunc(values, outside) {
+		return runs, true
+	}
+	var positions []int32
+	for i, x := range values {
+		if !outside(x) {
+			positions = append(positions, int32(i))
+		}
+	}
+	if len(positions) == 0 {
+		return runs, false
+	}
+	return runs.Pick(positions), true
+}
+
+func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bool) Assessment {
+	first := runs.At(0)
+	setup := system.SetupOf(first)
+	a := Assessment{run: in.newRun(setup, system.Setups, &first), planned: planned, SetupSource: first.Source()}
+	if setup != nil {
+		a.SetupSource = system.SetupRef(setup).Source
+	}
+	speed := record.DecodeTPS
+	if first.Kind() == record.Interval {
+		speed = record.OutputThroughput
+	}
+	runs, alone := preferring(runs, record.Concurrency, 0, 1)
+	runs, long := preferring(runs, record.OutputTokens, fewestTokens, math.MaxFloat64)
+	if !long && !planned && first.Kind() == record.Request {
+		return a.unmeasured()
+	}
+	a.runs, a.shared = runs, !alone
+	a.drafted = runs.Any(record.DraftRate) || a.setup.DraftModel != ""
+	a.Measured = dataset.EstimateOf(runs, speed.Name()).Median
+	sample := dataset.Sample(runs, depthSample)
+	var depths, distances []float64
+	for r := range sample.All() {
+		depths = append(depths, depthOf(r))
+		distances = append(distances, max(r.Or(speed, 0)-a.Measured, a.Measured-r.Or(speed, 0)))
+	}
+	a.Depth, a.At = stats.Median(depths), doc.RefTo(sample.At(slices.Index(distances, slices.Min(distances))))
+	a.judge()
+	return a
+}
+
+func (a Assessment) unmeasured() Assessment {
+	a.At = doc.RefTo(*a.row)
+	a.judge()
+	return a
+}
+
+// depthOf returns the tokens in a record's context while it decodes.
+func depthOf(r record.Row) float64 {
+	if usage, ok := r.Num(record.KVUsage); ok && r.Setup() != nil && !r.Has(record.ContextTokens) {
+		return usage * float64(r.Setup().KVTokens)
+	}
+	depth := r.Or(record.ContextTokens, r.Or(record.PromptTokens, 0))
+	if r.Kind() == record.Request && r.Traits().Class != record.Benchmark {
+		depth += r.Or(record.OutputTokens, 0) / 2
+	}
+	return max(depth, 0)
+}
