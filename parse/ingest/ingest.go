@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/huandu/go-clone"
-
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
@@ -90,15 +88,10 @@ func (r *reader) advance(ctx context.Context, blob text.Blob) error {
 	return r.scanner.Advance(ctx, blob, r.scanOptions(), r.dispatcher.line)
 }
 
-func init() {
-	clone.MarkAsOpaquePointer(reflect.TypeFor[*scan.Unit]()) // readers compare units by their address
-	// A strings.Builder refuses to be copied. Readers keep one only to allocate from, so a copy may begin empty.
-	clone.SetCustomFunc(reflect.TypeFor[strings.Builder](), func(*clone.Allocator, reflect.Value, reflect.Value) {})
-}
-
 // fork returns a reader that goes on by itself from where r is.
 func (r *reader) fork() *reader {
-	return &reader{r.opts, r.scanner, record.Fork(r.dispatcher.builder, r.dispatcher)}
+	units := reflect.TypeFor[*scan.Unit]() // which readers compare by their address
+	return &reader{r.opts, r.scanner, record.Fork(r.dispatcher.builder, r.dispatcher, units)}
 }
 
 // finish reads the rest of blob, and ends what is open. The reader must not be used afterwards.

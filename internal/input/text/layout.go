@@ -72,8 +72,8 @@ func (s *splitter) learnPrefixes(head *batch) {
 
 // A Trial is what the readers make of a sample.
 type Trial struct {
-	Figures    int  // how many they take from it
-	Understood bool // an engine's reader knows nearly all the lines that have its signature
+	Figures     int // how many they take from it
+	EngineLines int // how many lines an engine's reader knows
 }
 
 // try returns what read makes of the start of head as s now splits it. read may be nil.

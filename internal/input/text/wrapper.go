@@ -84,14 +84,13 @@ func (s *splitter) learnWrapper(head *batch, try func() Trial) {
 		return
 	}
 	unpeeled := try()
-	if unpeeled.Understood {
-		return // the prefix is the engine's own
-	}
 	best, most := "", unpeeled.Figures
 	for _, shape := range shapes {
 		s.wrapper = shape
-		if read := try().Figures; read > most {
-			best, most = shape, read
+		// Without its own header an engine knows no more lines, but may count those twice that only repeat others.
+		peeled := try()
+		if peeled.Figures > most && (peeled.EngineLines > unpeeled.EngineLines || unpeeled.EngineLines == 0) {
+			best, most = shape, peeled.Figures
 		}
 	}
 	s.wrapper = best

@@ -2,12 +2,12 @@ package record
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/huandu/go-clone"
-
 	"tokscope/internal/model/clock"
+	"tokscope/internal/model/deep"
 )
 
 const (
@@ -38,10 +38,10 @@ type Builder struct {
 	timeline  clock.Timeline
 
 	// A copy of the builder does without these.
-	interned map[string]cell `clone:"skip"`
-	slab     strings.Builder `clone:"skip"` // holds the latest texts
-	scratch  []byte          `clone:"skip"`
-	spare    []*Draft        `clone:"skip"`
+	interned map[string]cell `copy:"skip"`
+	slab     strings.Builder `copy:"skip"` // holds the latest texts
+	scratch  []byte          `copy:"skip"`
+	spare    []*Draft        `copy:"skip"`
 }
 
 // NewBuilder starts the table of the named source.
@@ -142,11 +142,11 @@ func (b *Builder) Count(k Kind) int { return b.t.counts[k] }
 // Fork returns a deep copy of state, which holds b and the readers that fill it. The copy can be
 // read on and finished while b goes on unchanged; the two share their sealed segments.
 // A function in state is not copied, so it must capture nothing that changes.
-func Fork[T any](b *Builder, state *T) *T {
+func Fork[T any](b *Builder, state *T, shared ...reflect.Type) *T {
 	b.stager.collect()
 	// With no room to spare, what either side appends goes to a list of its own.
 	b.t.segments, b.t.strings = slices.Clip(b.t.segments), slices.Clip(b.t.strings)
-	return clone.Slowly(state).(*T)
+	return deep.Copy(state, shared...)
 }
 
 // Finish returns the table. The builder must not be used afterwards.

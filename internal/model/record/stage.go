@@ -43,7 +43,7 @@ type packed struct {
 type stager struct {
 	t       *Table
 	open    *stage
-	closing *stage  `clone:"skip"`
+	closing *stage  `copy:"skip"`
 	offsets []int32 // by column: 1 + where its cells start in the open stage, or 0
 }
 

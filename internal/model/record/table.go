@@ -36,9 +36,9 @@ type Table struct {
 	LineText func(line int) string
 
 	// A snapshot copies the builder and its table, but for the parts that are only added to.
-	segments []*segment        `clone:"shadowcopy"`
-	strings  []string          `clone:"shadowcopy"`
-	traits   map[string]Traits `clone:"shadowcopy"` // by format
+	segments []*segment        `copy:"shared"`
+	strings  []string          `copy:"shared"`
+	traits   map[string]Traits `copy:"shared"` // by format
 
 	columns   []column // by Name: Fields first, then the source's names
 	slots     uint16   // how many columns the segments hold
