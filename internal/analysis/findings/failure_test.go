@@ -185,3 +185,17 @@ func failuresOf(t *testing.T, log string) []doc.Finding {
 	}
 	return slices.DeleteFunc(findings.Judge(dataset.Of(logtest.Rows(t, log+"\n"))), func(f doc.Finding) bool { return !slices.Contains(causes, f.ID) })
 }
+
+func FuzzFailures(f *testing.F) {
+	for _, c := range failureCases {
+		f.Add(c.log)
+	}
+	f.Add("##[group]Run a\n##[error]b\n[rank0 Error: (\nFile \"")
+	f.Fuzz(func(t *testing.T, log string) {
+		for _, found := range failuresOf(t, log) {
+			if found.Title == "" || strings.Contains(found.Advice, "{engine}") || found.At.Line < 1 {
+				t.Errorf("got %+v", found)
+			}
+		}
+	})
+}
