@@ -444,3 +444,11 @@ func TestUnlikeResultsAreMatchedByTheirOrderAndTheOldestBuildIsTheBaseline(t *te
 		t.Errorf("chose %v, and got %+v", r.Chosen, r.Rows)
 	}
 }
+
+func TestManyBuildsAreHeadedByTheirStep(t *testing.T) {
+	var lines []string
+	for i, speed := range []float64{50, 50.4, 50.1, 40.2, 40, 39.8} {
+		lines = append(lines, fmt.Sprintf("kind=summary runs=5 decode_tps_sd=0.1 build=b%d decode_tps=%g", i+1, speed))
+	}
+	says(t, run(t, sweeptest.Rows(lines...), view.Comparison{By: "build"}), "Build b4 lowered decode speed by 20%\n")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/decision/builds"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -33,6 +34,9 @@ func (s *comparison) named() []sideResult {
 }
 
 func (s *comparison) headline() string {
+	if steps := s.buildSteps(); len(steps) > 0 {
+		return dataset.Some(steps, namedSides)
+	}
 	named := s.named()
 	if len(named) == 0 {
 		return fmt.Sprintf("There is no ratio, since %s is not above zero on both sides", dataset.Term(s.value))
@@ -42,6 +46,20 @@ func (s *comparison) headline() string {
 		text += "; " + d.side.label + ", " + human.Ratio(d.overall.ratio)
 	}
 	return text
+}
+
+// buildSteps words the steps in the value over many builds. The best and the worst of those builds did not cause them.
+func (s *comparison) buildSteps() []string {
+	if !dataset.IsVersion(s.by) || len(s.results) <= namedSides {
+		return nil
+	}
+	var steps []string
+	for _, c := range builds.Of(s.ds).Changes {
+		if c.Field().Name() == s.value {
+			steps = append(steps, c.Title())
+		}
+	}
+	return steps
 }
 
 // outcome words one side's ratio, with the chief reason to doubt it.
@@ -91,7 +109,7 @@ func (s *comparison) claim(label, ratio string) string {
 func (s *comparison) lead() string {
 	var sentences []string
 	if n := len(s.ranked()); n > namedSides {
-		sentences = append(sentences, fmt.Sprintf("Those are the best and the worst of the %d that are compared with %s.", n, s.baseline().label))
+		sentences = append(sentences, fmt.Sprintf("Of the %d that are compared with %s, the best and the worst follow.", n, s.baseline().label))
 	}
 	for _, d := range s.named() {
 		if len(d.settings) == 1 {

@@ -219,9 +219,12 @@ func (t *test) name() string {
 	return t.field.Title() + " (" + t.label + ")"
 }
 
+// Field returns the speed that changed most.
+func (c Change) Field() record.Field { return c.steps[0].test.field }
+
 // Title says in a sentence what changed.
 func (c Change) Title() string {
-	what, size := dataset.Term(c.steps[0].test.field.Name()), fmt.Sprintf("%.0f%%", 100*math.Abs(c.Ratio-1))
+	what, size := dataset.Term(c.Field().Name()), fmt.Sprintf("%.0f%%", 100*math.Abs(c.Ratio-1))
 	if len(c.steps) > 1 {
 		size = "up to " + size
 	}
