@@ -27,13 +27,13 @@ const parts = (() => {
       let sent = Promise.resolve(); // keeps the messages in order
       worker.postMessage = (message, transferred = []) => {
         sent = sent.then(async () => {
-          const bytes = (await readsBlobs) ? null : await message.blob?.arrayBuffer().catch(() => null);
+          const bytes = (await readsBlobs) || !(message.blob instanceof Blob) ? null : await message.blob.arrayBuffer().catch(() => null);
           if (bytes) post({ ...message, blob: bytes }, [...transferred, bytes]);
           else post(message, transferred);
         });
       };
       worker.addEventListener("message", ({ data }) => {
-        data.blobs &&= data.blobs.map((blob) => (blob instanceof Blob ? blob : new Blob([blob.bytes])));
+        data.blobs &&= data.blobs.map((blob) => (blob.bytes instanceof Uint8Array ? new Blob([blob.bytes]) : blob));
       });
     },
     keepOffline: async () => {},
