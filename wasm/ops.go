@@ -52,9 +52,9 @@ func (w *worker) do(j *job, out *output) (err error) {
 		e.Feed, closePort = feedFrom(ctx, j.port)
 		defer closePort()
 		out.Source, err = pointerTo(e.Add(ctx, j.Name, blob, j.Reading, func(done int64) { w.progress(done, blob.size) }))
-		if !j.More {
-			out.Held = held(e)
-		}
+		out.Held = held(e)
+	case wire.AddBatch:
+		err = w.addBatch(j, out)
 	case wire.Remove:
 		e.Remove(j.Name)
 		out.Held = held(e)

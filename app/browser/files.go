@@ -15,6 +15,14 @@ type files struct{}
 
 func (files) NewBlob(data []byte) host.Blob { return NewBlob(data) }
 
+func (files) Join(parts []host.Blob) host.Blob {
+	blobs := make([]Blob, len(parts))
+	for i, part := range parts {
+		blobs[i] = part.(Blob)
+	}
+	return Join("", blobs...)
+}
+
 func (files) Download(name string, b host.Blob) {
 	url, revoke := Join("application/octet-stream", b.(Blob)).url()
 	link := document().Call("createElement", "a")

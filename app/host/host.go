@@ -97,6 +97,7 @@ type History interface {
 // Files makes blobs, and hands them to the user.
 type Files interface {
 	NewBlob(data []byte) Blob
+	Join([]Blob) Blob
 	Download(name string, b Blob)
 	// Copy must be called during the user's click, when the text need not exist yet. The function
 	// that it returns waits until the text is on the clipboard.

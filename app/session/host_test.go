@@ -1,7 +1,6 @@
 package session_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -211,6 +210,14 @@ type files struct {
 func (files) NewBlob(data []byte) host.Blob { return blob(data) }
 func (files) Embedded() host.Blob           { return nil }
 
+func (files) Join(parts []host.Blob) host.Blob {
+	var joined blob
+	for _, part := range parts {
+		joined += part.(blob)
+	}
+	return joined
+}
+
 func (f files) Copy() func(host.Blob) error {
 	return func(text host.Blob) error {
 		f.tab.copied = string(text.(blob))
@@ -293,7 +300,16 @@ func (w *worker) answer(r wire.Request, text string) (reply wire.Reply, blobs []
 	case wire.Open, wire.OpenLink:
 		return openText(r.Name, text)
 	case wire.Add, wire.Grow:
-		reply.Source, err = pointerTo(e.Add(ctx, r.Name, bytes.NewReader([]byte(text)), r.Reading, nil))
+		reply.Source, err = pointerTo(e.Add(ctx, r.Name, strings.NewReader(text), r.Reading, nil))
+		reply.Held = &wire.Held{Names: e.Names()}
+	case wire.AddBatch:
+		for _, file := range r.Batch {
+			info, err := e.Add(ctx, file.Name, strings.NewReader(text[:file.Size]), file.Reading, nil)
+			if err != nil {
+				return reply, nil, err
+			}
+			reply.Batch, text = append(reply.Batch, info), text[file.Size:]
+		}
 		reply.Held = &wire.Held{Names: e.Names()}
 	case wire.Remove:
 		e.Remove(r.Name)

@@ -164,7 +164,7 @@ func (s *Session) advance() {
 		return
 	}
 	if i := slices.IndexFunc(s.Sources, func(src *Source) bool { return !src.held }); i >= 0 && s.started {
-		s.run(s.readTask(s.Sources[i]))
+		s.run(s.readTask(i))
 		return
 	}
 	if len(s.queue) == 0 && s.fit.due && s.unloading == 0 {

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
+	"tokscope/internal/share/bundle"
 )
 
 // withLog returns the one tab of a new browser, with a.log open.
@@ -256,4 +258,35 @@ func TestAFollowedLogGrowsUnderTheUsersChoices(t *testing.T) {
 	equal(t, "the file is closed", b.tail.closed, true)
 	b.reload()
 	equal(t, "the number of records after a reload", b.Answer(wire.Records).Records.Total, 210)
+}
+
+func TestShortLogsAreReadInBatchesAndOneAtFaultIsNamed(t *testing.T) {
+	for _, format := range []string{"", "no-such-format"} {
+		var work bundle.Bundle
+		for i := range 20 {
+			work.Sources = append(work.Sources, bundle.Source{Name: fmt.Sprint(i, ".log"), Text: []byte(runs("heron", i+1))})
+		}
+		work.Sources[4].Reading.Format, work.View.Tab = format, view.Records
+		b := newProfile(t).open(link(t, work))
+		total, adds := b.Answer(wire.Records).Records.Total, 0
+		for _, r := range b.sent {
+			if r.Op == wire.Add || r.Op == wire.AddBatch {
+				adds++
+			}
+		}
+		if format == "" {
+			equal(t, "the records and the requests", fmt.Sprint(total, adds), "210 1")
+		} else {
+			equal(t, "the records of the others", total, 205)
+			holds(t, strings.Join(b.Refusals(), ""), "4.log")
+		}
+	}
+}
+
+func TestACopyCountsOnceItsOriginalIsRemoved(t *testing.T) {
+	b := withLog(t, 6)
+	b.add("copy.log", runs("heron", 6))
+	b.Remove(b.Sources[0])
+	b.has(session.Done, "copy.log")
+	equal(t, "the copy's records", b.Sources[0].Info.Records, 6)
 }

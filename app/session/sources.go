@@ -35,6 +35,7 @@ type Source struct {
 	applied   view.Reading // the Reading behind Info
 	held      bool         // the worker has it, read with Reading
 	previewed bool
+	unbatched bool // its batch failed
 	restored  bool // it came from saved work, which a Cancel or a failure must not change
 }
 
@@ -137,11 +138,14 @@ func (s *Session) size() (total int64) {
 	return total
 }
 
-// readTask returns the next task in giving src to the worker.
-func (s *Session) readTask(src *Source) *task {
+// readTask returns the next task in giving the worker the sources from index i on.
+func (s *Session) readTask(i int) *task {
+	if t := s.batchTask(s.Sources[i:]); t != nil {
+		return t
+	}
+	src := s.Sources[i]
 	t := newTask("Reading "+src.Name, wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob, nil)
 	t.source = src
-	t.More = src.Info == nil && src != s.Sources[len(s.Sources)-1]
 	if src.following != nil {
 		t.Request = s.growRequest(src)
 	} else if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
@@ -193,7 +197,7 @@ func (s *Session) Reread(src *Source, reading view.Reading) {
 }
 
 func (s *Session) stopReading(src *Source) {
-	if s.current != nil && s.current.source == src {
+	if s.current != nil && (s.current.source == src || slices.Contains(s.current.batch, src)) {
 		s.interrupt()
 	}
 }

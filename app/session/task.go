@@ -23,7 +23,8 @@ type task struct {
 	remote.Call
 	label  string
 	share  float64
-	source *Source // the one being read
+	source *Source   // the one being read
+	batch  []*Source // or those being read together
 	done   func(wire.Reply, []host.Blob)
 }
 
@@ -74,7 +75,7 @@ func (s *Session) Cancel() {
 // replaceWorker ends the worker. The next one takes over the task that it was doing.
 func (s *Session) replaceWorker() {
 	s.engine.Stop()
-	if t := s.forgetWorker(); t != nil && t.source == nil {
+	if t := s.forgetWorker(); t != nil && t.source == nil && t.batch == nil {
 		s.queue = slices.Insert(s.queue, 0, newTask(t.label, t.Request, t.Blob, t.done))
 	}
 	s.advance()

@@ -53,6 +53,9 @@ func (s *Session) Remove(src *Source) {
 		s.replaceEntry()
 	}})
 	s.drop(src)
+	for _, other := range s.Sources {
+		other.held = other.held && other.Size != src.Size // it may have been set aside as a copy of src
+	}
 	s.sourcesChanged()
 	s.advance()
 }

@@ -25,6 +25,7 @@ const (
 	OpenBlock Op = "open-block" // the one-file app's own bundle; answers as Open does
 	Preview   Op = "preview"    // answers Overview, Format and NeedsPatterns, from the start of the blob
 	Add       Op = "add"        // answers Source and Held; a port may bring it the lines
+	AddBatch  Op = "add-batch"  // Add for the files of Batch, which lie end to end in the blob; answers Batch and Held
 	Grow      Op = "grow"       // Add for a followed file, whose blob is the last one with more at its end
 	Remove    Op = "remove"     // answers Held
 
@@ -63,7 +64,7 @@ type Request struct {
 	Reading     view.Reading
 	View        view.View
 	From, Count int
-	More        bool          `json:",omitempty"` // for Add: another source follows, so Held is not needed yet
+	Batch       []BatchedFile `json:",omitempty"`
 	Silent      time.Duration `json:",omitempty"` // for Grow: how long the file has had no new bytes
 	Ended       bool          `json:",omitempty"` // for Grow: no more will come
 	Format      doc.Format
@@ -76,10 +77,11 @@ type Reply struct {
 	Failure string        `json:",omitempty"`
 	Mistake *filter.Error `json:",omitempty"` // set where the failure lies in a filter
 
-	Files  []File      `json:",omitempty"`
-	View   *view.View  `json:",omitempty"`
-	Source *doc.Source `json:",omitempty"`
-	Held   *Held       `json:",omitempty"`
+	Files  []File       `json:",omitempty"`
+	View   *view.View   `json:",omitempty"`
+	Source *doc.Source  `json:",omitempty"`
+	Batch  []doc.Source `json:",omitempty"`
+	Held   *Held        `json:",omitempty"`
 
 	Format        string `json:",omitempty"`
 	NeedsPatterns bool   `json:",omitempty"`
@@ -108,6 +110,13 @@ type File struct {
 	Name    string
 	Reading view.Reading
 	Damage  string // why only its start could be unpacked
+}
+
+// A BatchedFile is one of the logs of an AddBatch.
+type BatchedFile struct {
+	Name    string
+	Reading view.Reading
+	Size    int64
 }
 
 // A SharedLink is a link's fragment, or why there can be none.
