@@ -161,7 +161,7 @@ func (m *Meter) use(work []Work) Use {
 // Samples returns the sensor's samples in a period of the engines' clock.
 func (m *Meter) Samples(p Period) record.Rows {
 	d := m.Sensor.dataset
-	p = p.shifted(m.Sensor.streams[0].clock.offset - m.Shift)
+	p = p.shifted(m.Sensor.clock().offset - m.Shift)
 	return m.Sensor.Samples.Where(func(r record.Row) bool {
 		t, ok := d.Time(r)
 		return ok && t >= p.From && t <= p.To

@@ -58,8 +58,8 @@ func (p pairing) candidate(systems []*System) (candidateWork, bool) {
 		c.busy.extend(busy.To, 1)
 	}
 	c.worked = Period{periods[0].From, periods[len(periods)-1].To}
-	own := systems[0].streams[0].clock
-	c.shift, c.dated = p.sensor.streams[0].clock.shiftTo(own)
+	own := systems[0].clock()
+	c.shift, c.dated = p.sensor.clock().shiftTo(own)
 	c.shift += own.offset
 	return c, true
 }
@@ -90,7 +90,7 @@ func (p pairing) pair(lists [][]*System, singledOut bool) ([]*Meter, Unpaired) {
 		}
 	}
 	// Logs of different dates are of different runs, and no fit should hide that.
-	datesDiffer := len(dated) > 0 && min(p.sensor.streams[0].clock.first.Form, dated[0].systems[0].streams[0].clock.first.Form) > clock.TimeOfDay
+	datesDiffer := len(dated) > 0 && min(p.sensor.clock().first.Form, dated[0].systems[0].clock().first.Form) > clock.TimeOfDay
 	switch {
 	case len(meters) > 0 || datesDiffer:
 	case !p.sensor.HasClock() && len(p.power) == 0:
@@ -125,7 +125,7 @@ func (p pairing) withOffset(meters []*Meter, deployments [][]*System, offset flo
 // zone returns the whole number of half hours by which the sensor's clock differs from the engines'. Logs seldom name their zone.
 func (p pairing) zone(candidates []candidateWork) float64 {
 	bothZoned := func(c candidateWork) bool {
-		return p.sensor.streams[0].clock.first.Zoned && c.systems[0].streams[0].clock.first.Zoned
+		return p.sensor.clock().first.Zoned && c.systems[0].clock().first.Zoned
 	}
 	if len(candidates) == 0 || slices.ContainsFunc(candidates, bothZoned) {
 		return 0

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -57,7 +58,7 @@ func (d *Dataset) relate(all record.Rows) record.Rows {
 		d.logs.systems = append(d.logs.systems, d.newSystem(parts))
 	}
 	d.nameSystems()
-	workers := slices.DeleteFunc(slices.Clone(d.logs.systems), func(s *System) bool { return !s.streams[0].hasWork() })
+	workers := slices.DeleteFunc(slices.Clone(d.logs.systems), func(s *System) bool { return !slices.ContainsFunc(s.streams, (*stream).hasWork) })
 	d.logs.deployments = connected(workers, func(a, b *System) bool { return areReplicas(a, b, chosen, len(streams)) })
 	for _, deployment := range d.logs.deployments {
 		for _, s := range deployment {
@@ -87,7 +88,7 @@ func areReplicas(a, b *System, chosen Relation, streams int) bool {
 	switch {
 	case chosen == Replicas || slices.ContainsFunc(a.Tables, func(t *record.Table) bool { return slices.Contains(b.Tables, t) }):
 		return true
-	case chosen == Alternatives || streams > maxRelated || !a.streams[0].isServer() || !b.streams[0].isServer():
+	case chosen == Alternatives || streams > maxRelated || !a.isServer() || !b.isServer():
 		return false
 	}
 	share, ok := overlapOfSystems(a, b)
@@ -109,18 +110,22 @@ func areVariants(a, b *System) bool {
 
 // overlapOfSystems returns the share of the shorter system's time in which the other ran too, by their wall clocks.
 func overlapOfSystems(a, b *System) (share float64, ok bool) {
-	reference := a.streams[0].clock
+	reference := a.clock()
 	own, ownOK := a.periodOn(reference)
 	other, otherOK := b.periodOn(reference)
 	return own.overlapShare(other), ownOK && otherOK
 }
 
 // periodOn returns the time that the system's sources cover, on another source's clock.
-func (s *System) periodOn(reference *sourceClock) (Period, bool) {
-	first, last := s.streams[0].clock, s.streams[len(s.streams)-1].clock
-	firstShift, firstOK := first.shiftTo(reference)
-	lastShift, lastOK := last.shiftTo(reference)
-	return Period{first.from + firstShift, last.to + lastShift}, firstOK && lastOK
+func (s *System) periodOn(reference *sourceClock) (covered Period, ok bool) {
+	covered = Period{math.Inf(1), math.Inf(-1)}
+	for _, part := range s.streams {
+		if shift, dated := part.clock.shiftTo(reference); dated {
+			covered = Period{min(covered.From, part.clock.from+shift), max(covered.To, part.clock.to+shift)}
+			ok = true
+		}
+	}
+	return covered, ok
 }
 
 // shareClocks puts the parts of each log on one clock, and with them the logs that ran at the same time. Sensors follow later.
@@ -133,10 +138,10 @@ func (d *Dataset) shareClocks() {
 		return ok && share > 0
 	}
 	for _, systems := range connected(d.logs.systems, together) {
-		earliest := systems[0].streams[0].clock
+		earliest := systems[0].clock()
 		for _, s := range systems {
 			if p, ok := s.periodOn(earliest); ok && p.From < earliest.from {
-				earliest = s.streams[0].clock
+				earliest = s.clock()
 			}
 		}
 		for _, s := range systems {

@@ -101,6 +101,14 @@ func (s *System) Requests() *Group { return s.requests() }
 // Results returns all the summaries as one group.
 func (s *System) Results() *Group { return s.results() }
 
+func (s *System) isServer() bool { return slices.ContainsFunc(s.streams, (*stream).isServer) }
+
+// clock returns that of the first part that has times.
+func (s *System) clock() *sourceClock {
+	i := slices.IndexFunc(s.streams, func(part *stream) bool { return part.clock.timed })
+	return s.streams[max(i, 0)].clock
+}
+
 // IsMeter reports whether the system is a sensor's log.
 func (s *System) IsMeter() bool { return s.streams[0].isMeter() }
 

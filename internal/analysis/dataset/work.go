@@ -20,7 +20,7 @@ type Work struct {
 func (s *System) Work() []Work { return s.work() }
 
 // HasClock reports whether the system's records have times.
-func (s *System) HasClock() bool { return s.streams[0].clock.timed }
+func (s *System) HasClock() bool { return s.clock().timed }
 
 func (s *System) findWork() []Work {
 	work := s.windowWork()
