@@ -159,15 +159,24 @@ func dropOverlap(earlier, later *stream) bool {
 	return found
 }
 
-// dropCutRequests takes out the requests that only look unfinished, because the log goes on in the later stream.
+// dropCutRequests takes out the requests whose last lines are in the later stream, which has a record of them too.
 func dropCutRequests(earlier, later *stream) {
 	const looked = 4096
+	if later.startsEngine() {
+		return
+	}
 	goesOn := map[string]bool{}
 	for r := range later.rows.Slice(0, min(later.rows.Len(), looked)).Having(record.RequestID).All() {
 		goesOn[r.Text(record.RequestID)] = true
 	}
+	// A block of timings names its request only in its first line.
+	own, next := earlier.rows.OfKind(record.Request), later.rows.OfKind(record.Request)
+	if own.Len() > 0 && next.Len() > 0 && !next.At(0).Has(record.RequestID) && len(goesOn) > 0 {
+		goesOn[own.At(own.Len()-1).Text(record.RequestID)] = true
+	}
 	earlier.setPositions(slices.DeleteFunc(earlier.positions, func(position int32) bool {
 		r := earlier.all.At(int(position))
-		return r.Status() == record.Unfinished && goesOn[r.Text(record.RequestID)] && !later.startsEngine()
+		isCut := r.Status() == record.Unfinished || r.Kind() == record.Request && r.Status() == record.OK && !r.Has(record.TotalS)
+		return isCut && goesOn[r.Text(record.RequestID)]
 	}))
 }

@@ -216,11 +216,13 @@ func TestHowLogsRelate(t *testing.T) {
 	}
 }
 
-func TestARequestThatRotationCutIsNotUnfinished(t *testing.T) {
+func TestARequestThatRotationCutCountsOnce(t *testing.T) {
 	lines := requestLog(rand.New(rand.NewPCG(14, 5)), 0, 6)
-	s := load(t, view.View{}, file{"s.log", lines[16:]}, file{"s.log.1", lines[:16]}).Systems()[0]
-	if s.Completed.Len() != 6 || s.Unfinished.Len() != 0 {
-		t.Errorf("%d completed and %d unfinished", s.Completed.Len(), s.Unfinished.Len())
+	for cut := 15; cut <= 18; cut++ {
+		s := load(t, view.View{}, file{"s.log", lines[cut:]}, file{"s.log.1", lines[:cut]}).Systems()[0]
+		if s.Completed.Len() != 6 || s.Unfinished.Len() != 0 {
+			t.Errorf("cut after line %d: %d completed and %d unfinished", cut, s.Completed.Len(), s.Unfinished.Len())
+		}
 	}
 }
 

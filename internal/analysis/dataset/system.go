@@ -44,7 +44,7 @@ func (d *Dataset) newSystem(parts []*stream) *System {
 	}
 	s.Records = newRecords(rows)
 	s.topics = sync.OnceValue(s.findTopics)
-	s.traces = sync.OnceValue(func() []trace.Trace { return trace.Join(rows) })
+	s.traces = sync.OnceValue(s.findTraces)
 	s.layout = sync.OnceValue(func() layout { return classify(rows, true) })
 	s.work = sync.OnceValue(s.findWork)
 	s.positions = sync.OnceValue(s.findPositions)
@@ -84,6 +84,13 @@ func (s *System) findTopics() map[string]record.Rows {
 		topics[g.Key[0].String()] = g.Rows
 	}
 	return topics
+}
+
+func (s *System) findTraces() []trace.Trace {
+	if len(s.streams) == 1 {
+		return trace.Join(s.Rows)
+	}
+	return trace.JoinParts(s.Rows, s.SetupOf)
 }
 
 // Topic returns the events on one of record's topics.

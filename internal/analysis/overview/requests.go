@@ -208,6 +208,9 @@ func (s traffic) withDrop(f figure, rows record.Rows, totals phaseTotals) figure
 
 // liesIn reports whether a finding is at one of the rows, or inside one of those requests.
 func (s traffic) liesIn(f doc.Finding, rows record.Rows) bool {
+	if len(s.series) <= 1 {
+		rows = s.Rows
+	}
 	for _, source := range dataset.BySource(rows) {
 		if source.At(0).Source() != f.At.Source {
 			continue

@@ -31,16 +31,23 @@ func identify(r record.Row) identity {
 }
 
 // Join returns a Trace for each request that has progress points, in order of their first points.
-func Join(rows record.Rows) []Trace {
+func Join(rows record.Rows) []Trace { return join(rows, identify) }
+
+// JoinParts is Join for the parts of one log, in which a request may begin in one part and end in the next.
+func JoinParts(rows record.Rows, setupOf func(record.Row) *record.Setup) []Trace {
+	return join(rows, func(r record.Row) identity { return identity{setup: setupOf(r), id: r.Text(record.RequestID)} })
+}
+
+func join(rows record.Rows, identify func(record.Row) identity) []Trace {
 	points, requests := count(rows, record.Progress), count(rows, record.Request)
 	if !rows.MayHave(record.Phase) || points == 0 {
 		return nil
 	}
-	j := joiner{traces: make([]Trace, 0, min(points, requests, rows.Len())), open: map[identity]int{}, early: map[identity]record.Row{}}
+	j := joiner{identify: identify, traces: make([]Trace, 0, min(points, requests, rows.Len())), open: map[identity]int{}, early: map[identity]record.Row{}}
 	parts := make([]int32, rows.Len())
 	const window = 4096 // records, which bounds the memory that their phases take
 	for from := 0; from < len(parts); from += window {
-		j.sort(rows.Slice(from, min(from+window, len(parts))), parts[from:])
+		j.assign(rows.Slice(from, min(from+window, len(parts))), parts[from:])
 	}
 	split := rows.Split(parts, 2*len(j.traces)+1)
 	for i := range j.traces {
@@ -59,8 +66,9 @@ func count(rows record.Rows, kind record.Kind) int {
 }
 
 type joiner struct {
-	traces []Trace
-	open   map[identity]int // traces that may get more points
+	identify func(record.Row) identity
+	traces   []Trace
+	open     map[identity]int // traces that may get more points
 	// early holds requests that never printed final figures, whose record may lie at their first line.
 	early map[identity]record.Row
 
@@ -69,17 +77,17 @@ type joiner struct {
 	lastTrace int
 }
 
-// sort gives each record its part. Part 0 takes what is no progress point; trace i has parts 2i+1 and 2i+2.
-func (j *joiner) sort(rows record.Rows, parts []int32) {
+// assign gives each record its part. Part 0 takes what is no progress point; trace i has parts 2i+1 and 2i+2.
+func (j *joiner) assign(rows record.Rows, parts []int32) {
 	phases, phaseNames := rows.Codes(record.Phase.Name())
 	decode := int32(slices.Index(phaseNames, record.Str(record.Decode)))
 	for i := range phases {
 		r := rows.At(i)
 		switch r.Kind() {
 		case record.Request:
-			j.addRequest(identify(r), r)
+			j.addRequest(j.identify(r), r)
 		case record.Progress:
-			if id := identify(r); id != j.last {
+			if id := j.identify(r); id != j.last {
 				j.turnTo(id)
 			}
 			parts[i] = int32(2*j.lastTrace + 1)
@@ -119,7 +127,7 @@ func (j *joiner) close(id identity) {
 
 // turnTo makes the request's trace the last one, and starts it if it is not open.
 func (j *joiner) turnTo(id identity) {
-	if j.last.table != nil {
+	if j.last != (identity{}) {
 		j.open[j.last] = j.lastTrace
 	}
 	i, isOpen := j.open[id]
