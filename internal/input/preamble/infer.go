@@ -106,7 +106,7 @@ func isDenied(before, after []byte) bool {
 		case "0", "no", "not", "zero", "without", "if", "on", "non", "ignore":
 			return true
 		}
-		if i < 1 || before[i] != ' ' || !scan.IsLetter(before[i+1]) {
+		if i < 1 || before[i] != ' ' || i+1 == len(before) || !scan.IsLetter(before[i+1]) {
 			break
 		}
 		before = before[:i]

@@ -1,8 +1,11 @@
 package preamble
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"tokscope/internal/input/text"
 	"tokscope/internal/model/scan"
 )
 
@@ -36,6 +39,24 @@ func TestOfJSON(t *testing.T) {
 		message, level := OfJSON([]byte(line))
 		if got := level.String() + " " + string(message); got != want {
 			t.Errorf("%s gave %q, want %q", line, got, want)
+		}
+	}
+}
+
+// TestAnyTextIsRead jumbles the pieces that the readers of a line look for. None may panic or lead past the line's end.
+func TestAnyTextIsRead(t *testing.T) {
+	pieces := []string{" ", "  ", "a", "0", "failed", "errors", "oom", "KeyError", ":", "=", `"`, `\`, "(", "[", "]", ",", "{", "}", "<", "11>", "1 ", `"msg"`, `"level"`, "-", "."}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		var line []byte
+		for range 1 + random.IntN(8) {
+			line = append(line, pieces[random.IntN(len(pieces))]...)
+		}
+		line = slices.Clip(line)
+		Infer(line)
+		message, _ := OfJSON(line)
+		if p := Read(&text.Line{Text: line, Full: line}); p.End > len(line) || len(message) > len(line) {
+			t.Fatalf("%q gave %+v and %q", line, p, message)
 		}
 	}
 }

@@ -100,12 +100,6 @@ var (
 	Celsius   = defineUnit("°C", Heat, 1, 1, "celsius degc ℃ \uFFFDc")
 	Megahertz = defineUnit("MHz", Frequency, 1, 1, "")
 	_         = defineUnit("GHz", Frequency, 1e3, 1, "")
-
-	_ = defineVague("m", Minutes)
-	_ = defineVague("h", Hours)
-	_ = defineVague("b", Bytes)
-	_ = defineVague("g", Gibibytes)
-	_ = defineVague("c", Celsius)
 )
 
 var (
@@ -123,11 +117,12 @@ func defineUnit(name string, d Dimension, times, per float64, spellings string) 
 	return u
 }
 
-func defineVague(spelling string, as *Unit) *Unit {
-	u := *as
-	u.Vague = true
-	unitsBySpelling[spelling] = &u
-	return &u
+func init() {
+	for spelling, as := range map[string]*Unit{"m": Minutes, "h": Hours, "b": Bytes, "g": Gibibytes, "c": Celsius} {
+		u := *as
+		u.Vague = true
+		unitsBySpelling[spelling] = &u
+	}
 }
 
 // Units returns the units of a dimension, its base unit first. The caller must not change the slice.

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"tokscope/internal/dev/logtest"
+	"tokscope/internal/dev/vocabtest"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
-	"tokscope/parse/internal/vocab/vocabtest"
 )
 
 // expect checks the records of a log, and that its problems hold the given words.

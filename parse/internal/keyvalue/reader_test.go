@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"tokscope/internal/dev/logtest"
+	"tokscope/internal/dev/vocabtest"
 	"tokscope/parse"
-	"tokscope/parse/internal/vocab/vocabtest"
 )
 
 func expect(t *testing.T, log string, counts map[string]int) {

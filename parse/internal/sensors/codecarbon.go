@@ -2,6 +2,7 @@ package sensors
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"tokscope/internal/input/text"
@@ -16,6 +17,7 @@ import (
 type codeCarbon struct {
 	sink    *format.Sink
 	columns []string
+	runs    int
 	dates   dateColumn
 }
 
@@ -37,6 +39,7 @@ func (c *codeCarbon) Row(cells []string, l *text.Line) {
 	if len(cells) > 0 && strings.EqualFold(cells[0], "total") {
 		return // a spreadsheet's sum of the rows above
 	}
+	c.runs++
 	d := c.sink.Draft(carbonName, record.Summary, l.Number)
 	d.SetText(record.Meter, "CodeCarbon")
 	for i, cell := range cells[:min(len(cells), len(c.columns))] {
@@ -46,7 +49,7 @@ func (c *codeCarbon) Row(cells []string, l *text.Line) {
 		case name == "timestamp":
 			d.Stamp(c.dates.stamp(c.sink, cell, l.Number))
 		case name == "project_name":
-			d.SetText(record.Section, cell)
+			d.SetText(record.Section, cell+", run "+strconv.Itoa(c.runs))
 		case name == "duration" && isNumber:
 			d.Set(record.WindowS, v)
 		case name == "energy_consumed" && isNumber:

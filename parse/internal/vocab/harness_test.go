@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"tokscope/internal/dev/logtest"
+	"tokscope/internal/dev/vocabtest"
 	"tokscope/internal/model/record"
-	"tokscope/parse/internal/vocab/vocabtest"
 )
 
 type counts = map[string]int

@@ -64,7 +64,8 @@ func (in *Interpreter) decideUnits() {
 		}
 	}
 	// Sizes decide one name at a time, since its unit may then let the arithmetic decide others.
-	for in.decideOne(open, in.unitByVote) || in.decideOne(open, in.unitBySize) {
+	for decided := true; decided; {
+		decided = in.decideOne(open, in.unitByVote) || in.decideOne(open, in.unitBySize)
 	}
 	for _, s := range open {
 		s.settled = true
