@@ -49,7 +49,7 @@ func (c *cli) line(m *message) bool {
 func (c *cli) prefixMatch(m *message) {
 	c.s.flushPerf()
 	if reused, remaining := toCount(m.number(m.body)), m.count("remaining"); reused != unknown && remaining != unknown {
-		c.s.perf.expect(reused, reused+remaining)
+		c.s.perf.expect(m, reused, reused+remaining)
 	} else if has(m.body, "re-evaluating full prompt") {
 		c.s.Add(c.s.runOf(m).event(record.Warning, record.TopicCacheMiss, m.body, noTask))
 	}

@@ -32,7 +32,9 @@ func (s *source) earlySlotLine(m *message) bool {
 	if m.slot >= len(r.slots) || r.slots[m.slot] == nil {
 		return true
 	}
-	switch t := r.slots[m.slot]; {
+	t := r.slots[m.slot]
+	t.cite(r.now.line)
+	switch {
 	case m.starts("released"):
 		r.takeUnslotted(t)
 		r.release(t, m, unknown, false)

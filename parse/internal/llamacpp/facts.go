@@ -109,6 +109,7 @@ func readAnnouncement(r *run, m *message, _ []byte) {
 }
 
 func (r *run) setModel(path string) {
+	r.cite()
 	// Ollama names its files by their hashes; general.name follows.
 	if name := modelName(path); strings.HasPrefix(name, "sha256") {
 		r.setup.Engine = record.EngineOllama

@@ -17,7 +17,8 @@ type kobold struct {
 	s    *source
 	seen bool
 	// What the counters showed last, since older versions leave the counts out of the closing line.
-	prompt, generated int
+	prompt, generated         int
+	promptLine, generatedLine int
 	// reportLeft is how many more lines a benchmark's report may have, which repeats the request before it.
 	reportLeft int
 	reported   *run
@@ -113,6 +114,7 @@ func (k *kobold) setVersion(r *run, m *message, before string) {
 
 func (k *kobold) reportLine(m *message) {
 	k.reportLeft--
+	k.reported.cite()
 	switch r := k.reported; string(m.function) {
 	case "Model":
 		if !m.line.Unended {
@@ -140,10 +142,11 @@ func (k *kobold) counters(m *message) bool {
 	k.seen = true
 	if i := bytes.LastIndex(b, []byte("Processing Prompt")); i >= 0 {
 		_, k.prompt = cutCounter(b[i:])
-		k.generated = unknown
+		k.generated, k.promptLine = unknown, m.line.Number
 	}
 	if i := bytes.LastIndex(b, []byte("Generating (")); i >= 0 {
 		k.generated, _ = cutCounter(b[i:])
+		k.generatedLine = m.line.Number
 	}
 	return true
 }
@@ -207,6 +210,8 @@ func (k *kobold) request(m *message) bool {
 	counted := k.fillCounts(m, &prompt, &eval, &total)
 
 	d := r.draft(koboldFormat, record.Request, r.now)
+	d.Cite(k.promptLine)
+	d.Cite(k.generatedLine)
 	(&block{prompt, eval, total}).fill(d)
 	d.Set(record.OverallTPS, total.rate)
 	d.Put("CtxLimit", record.Num(figure(held)))
@@ -220,7 +225,7 @@ func (k *kobold) request(m *message) bool {
 		}
 	}
 	k.s.Add(d)
-	k.prompt, k.generated = unknown, unknown
+	k.prompt, k.generated, k.promptLine, k.generatedLine = unknown, unknown, 0, 0
 	return true
 }
 

@@ -29,7 +29,9 @@ type perfBlock struct {
 	reused, whole int
 }
 
-func (b *perfBlock) expect(reused, whole int) { b.told, b.reused, b.whole = true, reused, whole }
+func (b *perfBlock) expect(m *message, reused, whole int) {
+	b.told, b.reused, b.whole, b.lines = true, reused, whole, append(b.lines, m.line.Number)
+}
 
 var perfFunctions = []string{
 	"llama_perf_context_print:", "llama_print_timings:", "common_perf_print:", "llama_perf_sampler_print:", "llama_perf_print:",
@@ -91,6 +93,9 @@ func (s *source) perfLine(m *message) bool {
 	default:
 		b.timings[stage] = parseTiming(rest)
 		s.noteTiming(m.line.Number, stage, b.timings[stage])
+	}
+	if b.repeats {
+		s.Repeats(m.line.Number)
 	}
 	b.lines = append(b.lines, m.line.Number)
 	b.run.commit()

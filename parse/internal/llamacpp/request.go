@@ -83,7 +83,11 @@ func (r *run) requestOf(t *task) *record.Draft {
 	if d.Status == record.Unfinished && r.crashed {
 		d.Status = record.Failed
 	}
+	if t.access != nil {
+		d.Cite(d.Line)
+	}
 	d.Line = t.last.line
+	d.Cite(t.startedAt)
 	for _, line := range t.lines {
 		d.Cite(line)
 	}
@@ -128,6 +132,10 @@ func (r *run) addRequest(t *task) {
 	if t.timings.any() {
 		d.Set(record.CachedTokens, figure(t.reused))
 		d.Set(record.MatchedTokens, figure(t.matchedTokens()))
+	} else if d.Status == record.Unfinished {
+		d.Set(record.ReusedTokens, figure(t.reused))
+		d.Set(record.MatchedTokens, figure(t.matched))
+		d.Set(record.ReachedTokens, orMissing(float64(t.queued), t.queued > 0))
 	}
 	if t.drafted != unknown {
 		d.Set(record.DraftTokens, float64(t.drafted))
@@ -135,6 +143,8 @@ func (r *run) addRequest(t *task) {
 		d.Set(record.DraftLength, t.draftLength)
 	}
 	if t.choice.made {
+		d.Cite(t.choice.lines[0])
+		d.Cite(t.choice.lines[1])
 		d.PutNum(r.s.names.similarity, t.choice.similarity)
 		d.PutNum(r.s.names.kept, t.choice.kept)
 	}

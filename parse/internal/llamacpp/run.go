@@ -18,6 +18,7 @@ type moment struct {
 	line    int
 	seconds float64
 	wall    clock.Stamp
+	timedAt int // the line that printed the time
 }
 
 var missing = math.NaN()
@@ -103,6 +104,9 @@ func (r *run) advance(m *message) {
 	if m.stamp.Form != clock.None {
 		r.now.wall = m.stamp
 	}
+	if m.clocked || m.stamp.Form != clock.None {
+		r.now.timedAt = r.now.line
+	}
 }
 
 func (r *run) note(name string, v record.Value) {
@@ -154,6 +158,9 @@ func (r *run) place(d *record.Draft, at moment) {
 	}
 	if d.Kind != record.Event && d.Status != record.Failed {
 		dialect.Reach(&r.setup, record.Ready, at.line)
+	}
+	if given(at.seconds) && at.timedAt != at.line {
+		d.Cite(at.timedAt)
 	}
 	d.Set(record.TimeS, at.seconds)
 	d.SetClock(at.wall)

@@ -70,7 +70,7 @@ func (r *run) serviceLine(m *message) {
 	case m.starts("request:"), m.starts("done request:"):
 		r.accessLine(m)
 	case m.starts("- looking for better prompt"), m.starts("- found better prompt"):
-		r.choice.similarity = orMissing(m.after("sim ="))
+		r.choice.similarity, r.choice.lines[1] = orMissing(m.after("sim =")), r.now.line
 	case m.starts("- prompt state size"), !beginsWithAny(m.body, routine) && !r.routerLine(m):
 		r.libraryLine(m)
 	}
@@ -80,7 +80,7 @@ func (r *run) serviceLine(m *message) {
 func (r *run) idleSlotLine(m *message) {
 	switch {
 	case m.starts("selected slot by"):
-		r.choice = choice{true, m.slot, orMissing(m.after("sim_best =")), orMissing(m.after("f_keep ="))}
+		r.choice = choice{true, m.slot, [2]int{r.now.line}, orMissing(m.after("sim_best =")), orMissing(m.after("f_keep ="))}
 	case m.starts("new slot"):
 		r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot =", "n_ctx ="))
 	case !beginsWithAny(m.body, routine):

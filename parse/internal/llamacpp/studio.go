@@ -48,10 +48,10 @@ func (s *source) studioLine(m *message) bool {
 		r = r.serveModel(m, model)
 	case scan.HasPrefix(b, "Cache reuse summary:"):
 		s.flushPerf()
-		s.perf.expect(m.count("summary:"), m.count("/"))
+		s.perf.expect(m, m.count("summary:"), m.count("/"))
 	case scan.HasPrefix(b, "Prompt tokens to decode:"): // at least 1, even where all of it matched
 		if computed := m.count(":"); s.perf.told && computed != unknown && s.perf.whole >= computed {
-			s.perf.reused = s.perf.whole - computed
+			s.perf.expect(m, s.perf.whole-computed, s.perf.whole)
 		}
 	case scan.HasPrefix(b, "[LM STUDIO SERVER] Client disconnected"):
 		r.s.Add(r.event(record.Info, record.TopicCancelled, b, noTask))
@@ -88,5 +88,6 @@ func (r *run) serveModel(m *message, name []byte) *run {
 		r = r.restart(m)
 	}
 	r.alias = string(name)
+	r.cite()
 	return r
 }

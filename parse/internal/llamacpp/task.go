@@ -34,19 +34,21 @@ type serving struct {
 type choice struct {
 	made       bool
 	slot       int
+	lines      [2]int  // the one that says so, and a later one that found a better prompt
 	similarity float64 // the share of the new prompt that the slot holds
 	kept       float64 // the share of what it holds that the prompt uses
 }
 
 // A task is a request being read.
 type task struct {
-	id, slot int
-	launched bool // its start is in the log
-	start    float64
-	last     moment // its first timing line, else the latest
-	status   record.Status
-	header   int   // the line of the last header of its timing block, or 0
-	lines    []int // that gave it values
+	id, slot  int
+	launched  bool // its start is in the log
+	start     float64
+	startedAt int    // the line that printed that time
+	last      moment // its first timing line, else the latest
+	status    record.Status
+	header    int   // the line of the last header of its timing block, or 0
+	lines     []int // that gave it values
 
 	access           *record.Draft // the request as its access line tells of it, or nil
 	accessTimed      bool          // that line is a proxy's, and has the time that the client waited
@@ -141,7 +143,8 @@ func (r *run) launch(slot, id int) {
 	if t.launched || t.released || t.timings.any() { // the same id again, as in two excerpts
 		t = r.replace(t.slot, id)
 	}
-	t.launched, t.start = true, r.now.seconds
+	t.launched, t.start, t.startedAt = true, r.now.seconds, r.now.timedAt
+	t.cite(r.now.line)
 	if r.choice.made && r.choice.slot == slot {
 		t.choice = r.choice
 	}

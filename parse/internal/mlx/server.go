@@ -167,6 +167,7 @@ func (s *server) flush(keep int) {
 		if p := s.open[0]; p.tokens-p.done >= leastTokens {
 			p.draft.Status = record.Unfinished
 			p.draft.Unset(record.PrefillTPS)
+			p.draft.Set(record.ReachedTokens, float64(p.done))
 		}
 		s.sink.Add(s.open[0].draft)
 		s.open = slices.Delete(s.open, 0, 1)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
@@ -52,6 +53,7 @@ func (s *server) loading(e *entry) *load {
 		scope = s.sink.NewSetup(record.EngineOllama, e.line.Number)
 		s.process.describe(scope)
 	}
+	scope.Cite(e.line.Number)
 	s.load = &load{scope: scope, beganAt: e.stamp.Seconds}
 	dialect.Reach(scope.Setup(), record.LoadingWeights, e.line.Number)
 	return s.load
@@ -224,12 +226,14 @@ func allocation(setup *record.Setup, e *entry, use string) {
 }
 
 // noteModelName takes the model's name from llama.cpp's loader, since Ollama logs only a hash.
-func (s *server) noteModelName(b []byte) {
+func (s *server) noteModelName(l *text.Line) {
+	b := scan.SkipSpace(l.Text)
 	if s.load == nil || s.load.over || !s.load.launched || !scan.HasPrefix(b, "llama_model_loader:") {
 		return
 	}
 	if name, ok := scan.After(b, "general.name str ="); ok {
 		s.nameModel(string(name))
+		s.load.scope.Cite(l.Number)
 	}
 }
 

@@ -73,7 +73,7 @@ func (s *server) Line(l *text.Line) bool {
 		}
 		return true
 	}
-	s.noteModelName(scan.SkipSpace(l.Text))
+	s.noteModelName(l)
 	return s.ps(l) || isFirstRun(l.Text) || scan.HasPrefix(l.Text, "[GIN")
 }
 

@@ -27,6 +27,7 @@ type reader struct {
 	seen    map[string]bool // the samples of this scrape; one that comes again begins the next
 	stamp   clock.Stamp     // of this scrape
 	coming  clock.Stamp     // the time on a line of its own, for the next scrape
+	clockAt int             // the last such line
 	within  bool            // the last line was one of a scrape
 }
 
@@ -48,7 +49,9 @@ func newReader(sink *format.Sink) format.Reader { return &reader{sink: sink, see
 
 func (r *reader) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
-		r.coming = cmp.Or(l.InnerTime, r.coming)
+		if l.InnerTime.Form != clock.None {
+			r.coming, r.clockAt = l.InnerTime, l.Number
+		}
 		return false
 	}
 	if scan.HasPrefix(l.Text, "# HELP ") || scan.HasPrefix(l.Text, "# TYPE ") {
@@ -87,7 +90,7 @@ func (r *reader) clockLine(l *text.Line) bool {
 	if n == 0 || n != len(b) {
 		return false
 	}
-	r.coming = stamp
+	r.coming, r.clockAt = stamp, l.Number
 	return true
 }
 
@@ -149,6 +152,7 @@ func (r *reader) target(l *text.Line, s sample) *target {
 	if t.interval == nil {
 		t.interval = r.sink.Draft(name, record.Interval, l.Number)
 		t.interval.Scope = t.scope
+		t.interval.Cite(r.clockAt)
 		t.interval.Stamp(r.stamp)
 	}
 	return t

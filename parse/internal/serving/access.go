@@ -50,6 +50,7 @@ func (s *server) access(l *text.Line, stamp clock.Stamp, message []byte) bool {
 	stamp = cmp.Or(stamp, s.lastStamp)
 	d := s.sink.Draft(s.name, record.Request, l.Number)
 	d.Scope = s.start(l)
+	d.Cite(s.stampLine)
 	d.Stamp(stamp)
 	a.Fill(d)
 	if s.warmingUp {

@@ -37,6 +37,7 @@ type server struct {
 	settled      bool     // this start has served or died, so start-up lines begin another
 	reported     []string // the topics that this start has had, of those reported once
 	lastStamp    clock.Stamp
+	stampLine    int  // of lastStamp
 	spoke        bool // a line could only be this engine's
 	foreignLines int  // the lines since the last such one
 	ownClock     bool // the engine prints the time, so a prefix's is not used
@@ -110,7 +111,7 @@ func (s *server) own(l *text.Line, stamp clock.Stamp) clock.Stamp {
 	}
 	if stamp.Form != clock.None {
 		s.sink.Elapsed(stamp)
-		s.lastStamp = stamp
+		s.lastStamp, s.stampLine = stamp, l.Number
 	}
 	return stamp
 }

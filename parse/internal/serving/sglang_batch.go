@@ -68,6 +68,7 @@ func (r *sglang) interval(l *text.Line, h sglangHeader, phase string, figures []
 	stamp := r.own(l, h.stamp)
 	rank := r.rank(h.ranks)
 	if rank.stage != string(rankNamed(h.ranks, "PP")) {
+		r.sink.Repeats(l.Number)
 		return
 	}
 	d := r.draft(record.Interval, l, stamp)

@@ -119,6 +119,7 @@ func (r *tgi) argumentLine(l *text.Line) bool {
 		return false
 	case isArgument && string(value) == "Some(":
 		r.pending = string(name)
+		r.describe(l)
 	case isArgument:
 		r.tgiArgument(l, string(name), value)
 	case r.pending != "":

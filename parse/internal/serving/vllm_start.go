@@ -63,17 +63,19 @@ func (r *vllm) startUp(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	} else if rest, ok := scan.Cut(b, "Initializing an LLM engine with config:"); ok {
 		r.arguments(l, rest, false)
 	} else {
-		return r.milestone(stamp, b) || r.identity(l, b) || r.sizes(l, b) || r.memory(l, stamp, b)
+		return r.milestone(l, stamp, b) || r.identity(l, b) || r.sizes(l, b) || r.memory(l, stamp, b)
 	}
 	return true
 }
 
-func (r *vllm) milestone(stamp clock.Stamp, b []byte) bool {
+func (r *vllm) milestone(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	switch {
 	case scan.HasPrefix(b, "init engine ("):
 		r.builtAt = stamp.Seconds
+		r.describe(l)
 	case scan.HasPrefix(b, "Route: "):
 		r.listeningAt = stamp.Seconds
+		r.describe(l)
 	default:
 		return false
 	}
