@@ -86,7 +86,9 @@ func Changes(data *dataset.Dataset, rows record.Rows, span view.Span) []Change {
 		all = append(all, s)
 	}
 	for _, s := range all {
-		changes = append(changes, s.rate(span, whole)...)
+		if !data.EndToEnd() { // else the requests' lengths alone set their rate
+			changes = append(changes, s.rate(span, whole)...)
+		}
 		if s.insideCount > 0 && s.restCount > 0 {
 			changes = slices.Concat(changes, s.figures(), s.categories())
 		}
@@ -99,16 +101,21 @@ func Changes(data *dataset.Dataset, rows record.Rows, span view.Span) []Change {
 func split(data *dataset.Dataset, rows record.Rows, span view.Span, whole *view.Span) sides {
 	const outside, within, untimed = 0, 1, 2
 	codes := make([]int32, rows.Len())
+	endToEnd := data.EndToEnd()
 	for i := range codes {
 		at, timed := data.Time(rows.At(i))
+		place := dataset.Period{From: at, To: at}
+		if endToEnd {
+			place, timed = data.Place(rows.At(i))
+		}
 		switch {
 		case !timed:
 			codes[i] = untimed
 			continue
-		case at >= span.From && at <= span.To:
+		case place.To >= span.From && place.From <= span.To:
 			codes[i] = within
 		}
-		whole.From, whole.To = min(whole.From, at), max(whole.To, at)
+		whole.From, whole.To = min(whole.From, place.From), max(whole.To, place.To)
 	}
 	parts := rows.Split(codes, untimed+1)
 	return sides{

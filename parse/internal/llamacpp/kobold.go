@@ -114,6 +114,7 @@ func (k *kobold) setVersion(r *run, m *message, before string) {
 
 func (k *kobold) reportLine(m *message) {
 	k.reportLeft--
+	k.reported.now.line = m.line.Number
 	k.reported.cite()
 	switch r := k.reported; string(m.function) {
 	case "Model":

@@ -82,6 +82,7 @@ func (f Family) figures(t testing.TB, log string, except ...record.Field) (list 
 		for _, field := range fields {
 			// A runner's own total stands until its host's access line, with the client's, has come.
 			provisional := r.Has(record.RequestID) && !r.Has(record.HTTPStatus) && r.Traits().Engine == record.EngineOllama && field == record.TotalS
+			provisional = provisional || r.Status() == record.Unfinished && slices.Contains(soFarFields, field)
 			if v, ok := r.Num(field); ok && !provisional && !slices.Contains(except, field) {
 				list = append(list, fmt.Sprintf("%d %v %s=%.6g", r.Line(), r.Kind(), field.Name(), v))
 			}
@@ -89,6 +90,9 @@ func (f Family) figures(t testing.TB, log string, except ...record.Field) (list 
 	}
 	return list
 }
+
+// soFarFields say how far an unfinished request has come.
+var soFarFields = []record.Field{record.ReusedTokens, record.ReachedTokens, record.MatchedTokens}
 
 var clockFields = []record.Field{record.Time, record.TimeS, record.StartS, record.WindowS}
 
