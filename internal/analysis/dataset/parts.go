@@ -61,7 +61,7 @@ func arePartsOfOneLog(a, b *stream) bool {
 	shift, bothDated := b.clock.shiftTo(a.clock)
 	concurrent := bothDated && a.clock.period().Overlap(b.clock.period().shifted(shift)) > maxJitter
 	switch {
-	case !concurrent && areNamedAsParts(a, b, bothDated):
+	case (!concurrent || !a.hasWork() && !b.hasWork() && !a.isMeter()) && areNamedAsParts(a, b, bothDated):
 		return true
 	case a.table.Format() != b.table.Format():
 		return false

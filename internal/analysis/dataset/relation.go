@@ -225,13 +225,24 @@ func (d *Dataset) Deployments() [][]*System { return d.logs.deployments }
 func (d *Dataset) Relation() Relation {
 	switch deployments := d.Deployments(); {
 	case len(deployments) == 0:
-		return ""
+		return d.relationOfOrdinaryLogs()
 	case len(deployments) > 1:
 		return Alternatives
 	case len(deployments[0]) > 1:
 		return Replicas
 	case len(deployments[0][0].Tables) > 1:
 		return Parts
+	}
+	return ""
+}
+
+// relationOfOrdinaryLogs is Parts where they are all one log. They are Alternatives only if the user says so.
+func (d *Dataset) relationOfOrdinaryLogs() Relation {
+	switch systems := d.Systems(); {
+	case len(systems) == 1 && len(systems[0].Tables) > 1:
+		return Parts
+	case len(systems) > 1 && Relation(d.Input(RelationInput)) == Alternatives:
+		return Alternatives
 	}
 	return ""
 }

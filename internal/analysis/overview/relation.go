@@ -119,12 +119,15 @@ func relationControl(data *dataset.Dataset) []doc.Control {
 			sources[t] = true
 		}
 	}
-	if len(sources) < 2 {
+	isOrdinary := len(sources) == 0
+	if len(sources) < 2 && (!isOrdinary || data.Relation() == "") {
 		return nil
 	}
 	c := doc.Control{Input: dataset.RelationInput, Label: "Read the logs as", Value: string(data.Relation())}
 	for _, r := range dataset.Relations {
-		c.Choices = append(c.Choices, doc.Choice{Name: string(r), Title: relationLabels[r]})
+		if r != dataset.Replicas || !isOrdinary {
+			c.Choices = append(c.Choices, doc.Choice{Name: string(r), Title: relationLabels[r]})
+		}
 	}
 	if chosen := dataset.Relation(data.Input(dataset.RelationInput)); chosen != "" && chosen != data.Relation() {
 		c.Mistake = fmt.Sprintf("These logs cannot all be read as %s.", chosen)
