@@ -16,15 +16,18 @@ import (
 const (
 	// A figure has changed from leastRatio either way, and a share from leastShareChange.
 	leastRatio, leastShareChange = 1.25, 0.1
-	// leastRateRatio is the same for how often records come, which varies more.
+	// leastFigureZ is below leastZ, since figures are fewer than the values of categories. Four records can reach it.
+	leastFigureZ = 3
+	// leastRateRatio is leastRatio for how often records come, which varies more.
 	leastRateRatio = 2
 	// mostWeight keeps a rise from nothing, whose ratio is endless, among the other large changes.
 	mostWeight = 2
 )
 
-// notFigures are numbers that place or name a record.
+// notFigures are numbers that place or name a record, or repeat another.
 var notFigures = []record.Field{
 	record.LineField, record.TimeS, record.Time, record.StartS, record.WindowS, record.HTTPStatus, record.SetAside, record.Limit, record.Needed,
+	record.MatchedTokens,
 }
 
 // rate compares how often the records come. Windows and readings come by the clock, which tells nothing.
@@ -92,7 +95,7 @@ func (s sides) isMeasure(name string) bool {
 }
 
 func compareFigure(title string, unit record.Unit, inside, rest []float64) (Change, bool) {
-	if len(inside) == 0 || len(rest) == 0 || math.Abs(rankZ(inside, rest)) < leastZ {
+	if len(inside) == 0 || len(rest) == 0 || math.Abs(rankZ(inside, rest)) < leastFigureZ {
 		return Change{}, false
 	}
 	now, before := stats.Median(inside), stats.Median(rest)

@@ -139,3 +139,20 @@ func TestWhatChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatChangedWithNoClock(t *testing.T) {
+	b := record.NewBuilder("server.log")
+	for i := range 60 {
+		d := b.Draft("llama-server", record.Request, i+1)
+		d.Set(record.TotalS, 10)
+		d.Set(record.DecodeTPS, 40)
+		if i >= 20 && i < 26 {
+			d.Set(record.DecodeTPS, 10)
+		}
+		b.Add(d)
+	}
+	const want = "Against the rest of the log: decode speed 40.0 tok/s → 10.0 tok/s."
+	if got := stretch.Section(dataset.Of(record.All(b.Finish())), view.Span{From: 205, To: 255}).Text; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
