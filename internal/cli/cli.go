@@ -97,6 +97,9 @@ func run(ctx context.Context, env Env, args []string) error {
 }
 
 func (c *call) run(ctx context.Context, cmd command, files *scratch) error {
+	if cmd.follows {
+		return cmd.run(c, ctx)
+	}
 	c.engine.Spool = files.spool
 	unread, err := c.load(ctx, files)
 	if err != nil {

@@ -17,6 +17,8 @@ type command struct {
 	shares func(doc.Format) bool
 	// prepare checks the call against the sources before they are redacted. It may be nil.
 	prepare func(*call) error
+	// follows says that run reads the input itself, as it grows.
+	follows bool
 	run     func(*call, context.Context) error
 }
 
@@ -41,6 +43,7 @@ func commands() []command {
 		recordsCommand(),
 		fieldsCommand(),
 		redactCommand(),
+		watchCommand(),
 	}
 }
 

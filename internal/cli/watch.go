@@ -24,6 +24,14 @@ const (
 	rejudgeEvery = 10 * time.Second
 )
 
+func watchCommand() command {
+	return command{
+		name: "watch", prints: "each finding as it appears in a growing file or pipe", formats: []string{"text", "jsonl"},
+		flags: (*options).hardwareFlags, follows: true,
+		run: func(c *call, ctx context.Context) error { return c.watch(ctx, c.redaction(watchCommand())) },
+	}
+}
+
 // A watcher prints what is new in a log that grows.
 type watcher struct {
 	*call

@@ -83,9 +83,13 @@ func requestsOf(rows record.Rows) []request {
 	return requests
 }
 
-func placeEndToEnd(requests []request) {
+// placeEndToEnd keeps the places that the requests have in the whole log, where the dataset gives them one.
+func (b *builder) placeEndToEnd(requests []request) {
 	at := 0.0
 	for i := range requests {
+		if place, ok := b.data.Place(requests[i].row); ok && b.scale == endToEnd {
+			at = place.From
+		}
 		requests[i].start = at
 		at = requests[i].end()
 	}

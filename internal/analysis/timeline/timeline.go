@@ -38,9 +38,10 @@ type system struct {
 type scale int
 
 const (
-	byClock  scale = iota
-	endToEnd       // requests with no clock follow one another
-	inOrder        // windows or samples with no clock are one apart
+	byClock   scale = iota
+	endToEnd        // requests with no clock follow one another
+	restarted       // so do those whose clock is set back, but a zoom cannot select them
+	inOrder         // windows or samples with no clock are one apart
 )
 
 // A builder holds what the tracks share.
@@ -65,9 +66,10 @@ func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 		return nil
 	}
 	c.Note = [...]string{
-		byClock:  "Drag over a stretch to see what changed in it.",
-		endToEnd: "The log has no clock to place the requests by, so they lie end to end. Drag to zoom.",
-		inOrder:  "The log has no clock. Drag to zoom.",
+		byClock:   "Drag over a stretch to see what changed in it.",
+		endToEnd:  "The log has no clock, so the requests lie end to end. Drag over a stretch to see what changed in it.",
+		restarted: "The log's clock starts again with each start of the server, so the requests lie end to end. Drag to zoom.",
+		inOrder:   "The log has no clock. Drag to zoom.",
 	}[b.scale]
 	if left > 0 {
 		c.Note += " Not drawn: " + human.Plural(left, "more log") + "."
@@ -175,7 +177,7 @@ func (b *builder) findRange() bool {
 		}
 		cover(b.data.Times(s.lines)...)
 	}
-	if zoom := b.data.View.Time; zoom != nil && b.scale == byClock {
+	if zoom := b.data.View.Time; zoom != nil && b.scale <= endToEnd {
 		b.from, b.to = zoom.From, zoom.To
 		return records > 0 && b.to > b.from
 	}
@@ -204,8 +206,8 @@ func (b *builder) binStart(bin int) float64 { return b.from + float64(bin)*b.bin
 func (b *builder) axis() doc.Axis {
 	a := doc.Axis{Title: "time since start", Unit: record.Seconds, Min: b.from, Max: b.to}
 	switch b.scale {
-	case endToEnd:
-		a.Title = "time taken by the requests so far"
+	case endToEnd, restarted:
+		a.Title, a.Elapsed = "time taken by the requests so far", b.scale == endToEnd
 		return a
 	case inOrder:
 		a.Title, a.Unit = "readings, in order", record.Count
@@ -260,12 +262,15 @@ func (b *builder) chooseScale() bool {
 		if onClock[i] || hasClock(s.windows) || hasClock(s.samples) || s.lines.Len() > 0 {
 			b.scale = byClock
 		} else if len(s.requests) > 0 {
-			b.scale = min(b.scale, endToEnd)
+			b.scale = min(b.scale, restarted)
 		}
 	}
+	if b.scale == restarted && b.data.EndToEnd() {
+		b.scale = endToEnd
+	}
 	for i, s := range b.systems {
-		if b.scale == endToEnd {
-			placeEndToEnd(s.requests)
+		if b.scale == endToEnd || b.scale == restarted {
+			b.placeEndToEnd(s.requests)
 			s.windows, s.samples = record.Rows{}, record.Rows{}
 		} else if !onClock[i] {
 			s.requests = nil

@@ -49,7 +49,7 @@ func requests(n int) string {
 func TestRequestsWithNoClockLieEndToEnd(t *testing.T) {
 	drop := doc.Finding{Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 11}, Mark: doc.FindingMark{Label: "fell"}}
 	c := chartOf(t, []doc.Finding{drop}, requests(4))
-	if want := []string{"Requests", "Tokens in context", "Decode, tok/s"}; !slices.Equal(titles(c), want) || c.X.Elapsed || c.X.Max != 12 {
+	if want := []string{"Requests", "Tokens in context", "Decode, tok/s"}; !slices.Equal(titles(c), want) || !c.X.Elapsed || c.X.Max != 12 {
 		t.Fatalf("got %q on %+v", titles(c), c.X)
 	}
 	if p := c.Tracks[2].Series[0].Points[1]; p.X != 4 || p.To != 6 || p.Y != 20 {
