@@ -38,25 +38,25 @@ func TestSelectingAStretchOfTheTimelineSaysWhatChanged(t *testing.T) {
 	for name, selectEnd := range map[string]func(b *tab){
 		"mouse": func(b *tab) {
 			from, to, y := b.timelineEnd()
-			left := input.DispatchMouseEventParams{Type: input.MousePressed, X: from, Y: y, Button: input.Left, ClickCount: 1}
+			left := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMousePressed, X: from, Y: y, Button: input.MouseButtonLeft, ClickCount: 1}
 			call(b, input.DispatchMouseEvent, left)
-			left.Type, left.X = input.MouseMoved, to
+			left.Type, left.X = input.DispatchMouseEventTypeMouseMoved, to
 			call(b, input.DispatchMouseEvent, left)
-			left.Type = input.MouseReleased
+			left.Type = input.DispatchMouseEventTypeMouseReleased
 			call(b, input.DispatchMouseEvent, left)
 		},
 		"touch": func(b *tab) {
 			call(b, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
 			from, to, y := b.timelineEnd()
-			call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.TouchStart, TouchPoints: []*input.TouchPoint{{X: from, Y: y}}})
+			call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchStart, TouchPoints: []*input.TouchPoint{{X: from, Y: y}}})
 			for _, x := range []float64{(from + to) / 2, to} {
-				call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.TouchMove, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
+				call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchMove, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
 			}
-			call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.TouchEnd, TouchPoints: []*input.TouchPoint{}})
+			call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
 		},
 		"keyboard": func(b *tab) {
 			b.run(`document.querySelector(".plot[tabindex]").focus()`)
-			b.do(chromedp.KeyEvent(kb.End), chromedp.KeyEvent(kb.PageUp, chromedp.KeyModifiers(input.ModifierShift)), chromedp.KeyEvent(kb.Enter))
+			b.do(chromedp.KeyEvent(kb.End), chromedp.KeyEvent(kb.PageUp, chromedp.KeyModifiers(chromedp.ModifierShift)), chromedp.KeyEvent(kb.Enter))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
