@@ -10,39 +10,32 @@ import (
 )
 
 func TestASlowRequestOpensByMouseAndOnAPhoneByKeyboard(t *testing.T) {
-	const firstRequest = `[...document.querySelectorAll("#panel section")]` +
-		`.findLast(s => s.textContent.includes("Slowest requests")).querySelector("tbody button")`
-	for name, open := range map[string]func(b *tab){
-		"mouse": func(b *tab) {
-			b.run(firstRequest + `.id = "first-request"`)
-			b.click("#first-request", "")
-		},
-		"keyboard": func(b *tab) {
-			b.do(chromedp.EmulateViewport(375, 700))
-			b.run(firstRequest + ".focus()")
-			b.do(chromedp.KeyEvent(kb.Enter))
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			b, _ := openSite(t)
-			b.load(readFile(t, "../static/examples/chat-cache.log"))
-			open(b)
-			b.until(`[...document.querySelectorAll("#panel :is(h2, h3)")].some(h => {
-				const box = h.getBoundingClientRect();
-				return /^Request .* took /.test(h.textContent) && box.top >= -1 && box.bottom <= innerHeight;
-			})`)
-			b.shows(selectedTab, "Overview")
-			if over := eval[int](b, "document.documentElement.scrollWidth - innerWidth"); over > 0 {
-				t.Errorf("the page is %d px too wide", over)
-			}
-		})
+	const (
+		request       = "button.cell[title=Open]"
+		headingInView = `Array.from(document.querySelectorAll("#panel h2")).some(h => {
+			const box = h.getBoundingClientRect();
+			return /^Request .* took /.test(h.textContent) && box.top >= -1 && box.bottom <= innerHeight;
+		})`
+	)
+	b, _ := openSite(t)
+	b.load(readFile(t, "../static/examples/chat-cache.log"))
+	b.press(request, "74")
+	b.until(headingInView)
+	b.shows("#panel", "Request 74 took")
+
+	b.do(chromedp.EmulateViewport(375, 700), chromedp.Focus(request), chromedp.KeyEvent(kb.Enter))
+	b.settle("done")
+	b.until(headingInView)
+	b.shows("#panel", "Request 123 took")
+	if width := eval[int](b, "document.documentElement.scrollWidth"); width > 375 {
+		t.Errorf("the page is %d px wide", width)
 	}
 }
 
 func TestADraggedStretchSaysWhatChanged(t *testing.T) {
 	b, _ := openSite(t)
-	b.load(readFile(t, "../static/examples/synthetic-vllm.log"))
-	x, y := b.centre(".chart svg[data-plot]", "time since start")
+	b.press(".example", "queue")
+	x, y := b.centre(".chart svg[data-plot]", "time")
 	b.do(chromedp.DragAndDropXY(x-100, y, x+100, y))
 	b.settle("done")
 	b.shows("#panel", "What changed in this stretch")
