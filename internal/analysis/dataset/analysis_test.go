@@ -120,7 +120,7 @@ func TestInfer(t *testing.T) {
 		"two requests whose lengths happen to be round": {
 			[]string{"prompt_tokens=20 decode_tps=5", "prompt_tokens=8 decode_tps=6"}, "[] size= series= panel="},
 		"replies that each have their own length": {grid(1, 5, func(_, j int) string {
-			return fmt.Sprintf("output_tokens=%d decode_tps=40", 150+10*j)
+			return fmt.Sprintf("output_tokens=%d eval_count=%[1]d decode_tps=40", 150+10*j)
 		}), "[] size= series= panel="},
 		"two lengths of 128 and more": {
 			[]string{"prompt_tokens=128 decode_tps=5", "prompt_tokens=256 decode_tps=6"}, "[prompt_tokens] size=prompt_tokens series= panel="},

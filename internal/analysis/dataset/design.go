@@ -45,6 +45,7 @@ func infer(runs record.Rows, oneLog bool) Design {
 	d := Design{Traffic: isTraffic(runs)}
 	runs = sampleWithRareSettings(runs, d.Traffic)
 	var families [][]*candidate // a setting, then its aliases
+	var replies []int32         // the codes of the replies' lengths, where those are no setting
 	groups := partition{make([]int32, runs.Len()), 1}
 	for _, c := range candidates(runs, d.Traffic) {
 		// Codes number values as they first appear, so aliases have equal codes.
@@ -53,6 +54,7 @@ func infer(runs record.Rows, oneLog bool) Design {
 		follows := finer.parts == groups.parts
 		switch {
 		case follows && !c.describes(groups), oneLog && c.name == record.SourceField.Name():
+		case c.numbers != nil && slices.Equal(c.codes, replies): // the source's own name for them
 		case twin >= 0:
 			families[twin] = append(families[twin], c)
 		case follows:
@@ -60,6 +62,8 @@ func infer(runs record.Rows, oneLog bool) Design {
 		case split{c, groups, finer}.designed(runs):
 			families = append(families, []*candidate{c})
 			groups = finer
+		case c.name == record.OutputTokens.Name():
+			replies = c.codes
 		}
 	}
 	for _, family := range families {

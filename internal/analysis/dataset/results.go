@@ -51,7 +51,8 @@ func distinctLoadTests(summaries record.Rows) record.Rows {
 
 // inferenceFields are those without which a request, a window or a sample cannot be of an engine or its hardware.
 var inferenceFields = slices.Concat(Speeds, []record.Field{
-	record.TTFTS, record.TPOTS, record.ITLS, record.TotalS, record.RequestID, record.Running, record.HTTPStatus,
+	record.TTFTS, record.TPOTS, record.ITLS, record.TotalS, record.PrefillS, record.DecodeS, record.LoadS, record.QueueS,
+	record.RequestID, record.Running, record.HTTPStatus,
 	record.PowerW, record.TempC, record.ClockMHz, record.MemoryBytes, record.GPUUtil,
 })
 
