@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"tokscope/internal/analysis/stats"
@@ -49,42 +50,33 @@ const (
 	defaultWindowS = 10
 )
 
-// windowWork reads the windows in which the engine had anything to do. Lines that give an output throughput cover the
-// time since the last such line; lines about a prefill batch, the time since the line before.
+// windowWork reads the windows in which the engine had anything to do. A line that gives an output throughput covers the
+// time since the last such line; a line about a prefill batch, the time since the line before.
 func (s *System) windowWork() []Work {
-	if s.Intervals.Len() == 0 {
-		return nil
-	}
 	windows := s.Intervals
 	ends, rates := s.dataset.Times(windows), VectorOf(windows, record.OutputThroughput)
 	usual := usualGap(ends, rates)
 	work := make([]Work, 0, windows.Len())
-	var lastEnd, lastRateEnd float64
+	lastEnd, lastRateEnd := math.Inf(-1), math.Inf(-1)
 	for i := range windows.Len() {
-		r, end := windows.At(i), ends.Or(i, lastEnd+usual)
-		gap := end - lastEnd
-		if rates.Has(i) {
-			gap = end - lastRateEnd
+		r, end := windows.At(i), ends.Or(i, max(lastEnd, 0)+usual)
+		rate, next := rates.Or(i, 0), neighbourRate(rates, i)
+		length, isPrinted := end-lastEnd, false
+		if rates.Has(i) || !r.Has(record.PromptTokens) {
+			length, isPrinted = r.Or(record.WindowS, end-lastRateEnd), r.Has(record.WindowS)
 			lastRateEnd = end
 		}
 		lastEnd = end
-		length, isPrinted := r.Num(record.WindowS)
-		if !isPrinted {
-			length = gap
-		}
-		isLong := length > maxWindowSteps*usual+1
-		w := Work{Period: Period{end - length, end}, At: r}
-		switch next := neighbourRate(rates, i); {
-		case rates.Or(i, 0) > 0 && isLong && i > 0 && rates[i] < pauseRateShare*next:
-			w.From = end - length*rates[i]/next // its tokens were made at the end, at the usual rate
-		case rates.Or(i, 0) > 0 && !isPrinted && i == 0 && rates[i] < firstPauseRateShare*next:
+		busy := length
+		switch isFirst, isLong := math.IsInf(length, 1), length > maxWindowSteps*usual+1; {
+		case isFirst && rate > 0 && rate < firstPauseRateShare*next:
 			continue
-		case !isPrinted && (isLong || length < 0 || i == 0):
-			length = usual // an idle engine stops printing
-			w.From = end - length
+		case !isFirst && isLong && rate > 0 && rate < pauseRateShare*next:
+			busy = length * rate / next // its tokens were made at the end, at the usual rate
+		case !isPrinted && (isLong || length < 0):
+			length, busy = usual, usual // an idle engine stops printing
 		}
-		w.Input = r.Or(record.PromptTokens, length*r.Or(record.InputThroughput, 0))
-		w.Output = length * rates.Or(i, 0)
+		w := Work{Period{end - busy, end}, r.Or(record.PromptTokens, length*r.Or(record.InputThroughput, 0)), length * rate, r}
 		if w.Input > 0 || w.Output > 0 || r.Or(record.Running, 0) > 0 {
 			work = append(work, w)
 		}

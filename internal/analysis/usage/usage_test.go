@@ -100,3 +100,11 @@ func TestTheWindowAfterAPauseIsBusyOnlyAtItsEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrefillBatchAfterAPauseIsShort(t *testing.T) {
+	rows := sweeptest.Rows("kind=interval time_s=5 output_throughput=20", "kind=interval time_s=10 output_throughput=20",
+		"kind=interval time_s=1000 window_s=995 prompt_tokens=47")
+	if got := jsonl(t, dataset.Of(rows)); !strings.Contains(got, `"prompt_tokens":47,"output_tokens":200,"busy_s":15,`) {
+		t.Errorf("got %s", got)
+	}
+}
