@@ -102,6 +102,9 @@ func wordValue(word []byte) (record.Value, bool) {
 	if scan.IsLongInteger(word) {
 		return record.Integer(string(word)), true
 	}
-	v, err := strconv.ParseFloat(string(word), 64)
-	return record.Num(v), err == nil || !record.Num(v).Present()
+	v, n := scan.Float(word)
+	if n == 0 || n < len(bytes.TrimSuffix(word, []byte("."))) {
+		return record.Value{}, scan.IsBlank(word) || scan.NumeralLen(word) == len(word) && n == 0 // too large for a float64
+	}
+	return record.Num(v), true
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // amdQuantities are by the names of rocm-smi and of amd-smi monitor, in lower case. Both write MB and GB for MiB and GiB.
-// Of several names for a field the first in a row is taken, which for rocm-smi is the temperature at the edge.
+// Of rocm-smi's temperatures, that at the edge is taken.
 var amdQuantities = map[string]quantity{
 	"temperature (sensor edge) (c)": celsius, "temperature (sensor junction) (c)": celsius,
 	"average graphics package power (w)": watts, "current socket graphics package power (w)": watts,
@@ -65,6 +65,9 @@ func (a *amd) add(d *record.Draft, index string, at clock.Stamp) {
 func (a *amd) put(d *record.Draft, name, cell string) {
 	if v, n := scan.Float(strings.TrimPrefix(cell, "(")); n > 0 && !strings.HasPrefix(cell, "0x") {
 		d.Put(name, record.Num(v))
+		if strings.Contains(name, "edge") {
+			d.Unset(record.TempC)
+		}
 		amdQuantities[strings.ToLower(name)].set(d, v)
 	} else if !scan.IsBlank(cell) {
 		d.Put(name, record.Str(cell))

@@ -86,7 +86,7 @@ func (in *Interpreter) kind(e evidence) record.Kind {
 		return record.Request
 	case r.level >= scan.Warning, r.tags&waitTag != 0 && r.level == scan.NoLevel && in.sawRun:
 		return record.Event
-	case r.foreign:
+	case r.foreign, r.tags&statTags != 0 && e.sensors > 0 && !e.totals && !r.covers: // a row of means is no reading
 		return record.Other
 	case e.totals && !timed, r.covers && e.power:
 		return record.Summary

@@ -33,6 +33,8 @@ func TestGuesses(t *testing.T) {
 		"too long for bare seconds":      {"ttft=2 decode_tps=9", "ttft_s", ""},
 		"the shortest bare milliseconds": {"ttft=100 prompt_tokens=4095", "ttft_s", "0.1"},
 		"rows that disagree":             {"ttft,decode_tps\n1.9,50\n240,50\n", "ttft_s", "; "},
+		"sums under readings":            {"ts,power_w\n2026-03-02 12:00:00,60\n2026-03-02 12:00:01,70\nTotal,130\nAverage,65\n", "kind,fields.power_w", "sample,60; sample,70; row,130; row,65"},
+		"sums under runs":                {"model,ttft_s,decode_tps\na,1,40\nb,1,50\nTotal,2,90\n", "kind", "request; request; row"},
 		"an estimate":                    {"new_tokens_est=30 output_tokens=300 gen_tps=30", "output_tokens", "300"},
 		"an error code":                  {"ttft_s=1 error_code=0\nttft_s=1 error_code=429\nttft_s=1 error_code=ETIMEDOUT\n", "status,http_status", "ok,; failed,429; failed,"},
 		"repeats in a label":             {"label,model,decode_tps\nsmall_run1,heron-run-1,50\nsmall_run2,heron-run-2,51\n", "label,model,run", "small,heron,1; small,heron,2"},

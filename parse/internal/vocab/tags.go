@@ -23,7 +23,7 @@ const (
 	prefillTag // the row is about that phase alone
 	decodeTag
 	summaryTag
-	otherStatTag // a percentile that no field holds
+	otherStatTag // a sum, or a percentile that no field holds
 	firstStatTag // followed by one for each other statistic
 
 	statTags = (firstStatTag<<(record.Max+1) - 1) &^ (firstStatTag - 1)
@@ -197,6 +197,9 @@ func (in *Interpreter) Label(c *Column, cell []byte) {
 	t, others := in.words.tagsIn(first), 0
 	if t != 0 && bytes.IndexByte(cell, ' ') > 0 {
 		others = plainWords(cell)
+	}
+	if t == summaryTag && bytes.HasPrefix(bytes.ToLower(first), []byte("total")) {
+		t = otherStatTag // a spreadsheet's sums, which are no means
 	}
 	if others == 0 || others == 1 && !c.name.isFreeText {
 		in.row.tags |= t
