@@ -105,6 +105,9 @@ func (a *aiperf) Line(l *text.Line) bool {
 		scope = a.next
 	}
 	b, a.commandEnd = dialect.Command(l)
+	for line := l.Number; line <= a.commandEnd; line++ {
+		scope.Cite(line)
+	}
 	for _, o := range aiperfOptions {
 		if v := dialect.Option(b, o.flags...); v.Present() && (!endsSource(l, a.commandEnd) || !bytes.HasSuffix(b, []byte(v.String()))) {
 			setting(scope, o.name, v)

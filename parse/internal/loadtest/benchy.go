@@ -25,6 +25,7 @@ type benchy struct {
 	sink     *format.Sink
 	sections sections
 	runs     int // of each test, from the progress lines
+	runsLine int
 	lastOwn  int
 	doubted  bool
 }
@@ -39,6 +40,7 @@ func (b *benchy) Line(l *text.Line) bool {
 	case scan.HasPrefix(line, "Run ") && b.lastOwn > 0 && l.Number-b.lastOwn < preambleLines:
 		_, of, _ := bytes.Cut(line, []byte("/"))
 		runs, n := scan.Int(of)
+		b.runsLine = l.Number
 		if n == 0 {
 			return false
 		}
@@ -153,6 +155,7 @@ func (t *benchyTable) describe(d *record.Draft, test benchyTest) {
 	d.Set(record.Concurrency, float64(test.streams))
 	if t.runs > 0 {
 		d.Set(record.Runs, float64(t.runs))
+		d.Cite(t.runsLine)
 	}
 }
 

@@ -2,6 +2,7 @@ package loadtest
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"tokscope/internal/input/text"
@@ -25,8 +26,9 @@ var announcedNames = []string{
 func (s *serve) preamble(l *text.Line, b []byte) bool {
 	announce := func(name string, v record.Value) {
 		if s.announced == nil {
-			s.announced = map[string]record.Value{}
+			s.announced, s.announcedOn = map[string]record.Value{}, nil
 		}
+		s.announcedOn = slices.Compact(append(s.announcedOn, l.Number))
 		s.announced[name] = v
 	}
 	b, _ = scan.Cut(b, "benchmark_args=")
@@ -51,6 +53,8 @@ func (s *serve) preamble(l *text.Line, b []byte) bool {
 		}
 	} else if l.Number > s.commandEnd && !s.isChatter(l, b) {
 		return false
+	} else if l.Number <= s.commandEnd {
+		s.announcedOn = append(s.announcedOn, l.Number)
 	}
 	s.lastPreamble = l.Number
 	return true

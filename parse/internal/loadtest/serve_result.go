@@ -28,10 +28,11 @@ var serveFigures = map[string]record.Field{
 
 // A serveResult is one test of a serving benchmark, from its text or its JSON.
 type serveResult struct {
-	draft       *record.Draft
-	settings    []namedValue
-	totals      totals
-	retokenized record.Value
+	draft        *record.Draft
+	settings     []namedValue
+	settingLines []int
+	totals       totals
+	retokenized  record.Value
 }
 
 type namedValue struct {
@@ -85,6 +86,8 @@ func (r *serveResult) read(name, key string, v record.Value) {
 
 // finish stores a result, and returns the scope of its requests.
 func (s *serve) finish(r *serveResult) *record.Scope {
+	reading := s.sink.At
+	s.sink.At = r.draft.Line // not the line that ended the result
 	scope := s.sink.NewScope(s.serverOf(r))
 	for _, v := range r.settings {
 		setting(scope, v.name, v.value)
@@ -93,6 +96,10 @@ func (s *serve) finish(r *serveResult) *record.Scope {
 			r.draft.Set(record.FailedRuns, sent-completed)
 		}
 	}
+	for _, line := range r.settingLines {
+		scope.Cite(line)
+	}
+	s.sink.At = reading
 	line := r.draft.Line
 	r.draft.Scope = scope
 	addSummary(s.sink, serveName, r.draft, r.totals)

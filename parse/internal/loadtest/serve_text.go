@@ -47,6 +47,7 @@ type serve struct {
 	sections sections
 
 	announced    map[string]record.Value // the next test's settings
+	announcedOn  []int                   // the lines that gave them
 	lastPreamble int
 	commandEnd   int // the last line of a command
 	open         *serveResult
@@ -70,7 +71,8 @@ func (s *serve) begin(l *text.Line) {
 	for _, name := range announcedNames {
 		s.open.setting(name, s.announced[name])
 	}
-	s.announced = nil
+	s.open.settingLines = s.announcedOn
+	s.announced, s.announcedOn = nil, nil
 }
 
 func (s *serve) Line(l *text.Line) bool {

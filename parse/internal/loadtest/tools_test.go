@@ -3,8 +3,10 @@ package loadtest_test
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"testing"
 
+	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
 )
 
@@ -107,4 +109,11 @@ func TestInferencePerf(t *testing.T) {
 
 func TestAIPerfPhases(t *testing.T) {
 	expect(t, family.Sample(t, "synthetic-aiperf-phases.json"), record.Summary, "concurrency=64, model=Qwen3-8B")
+}
+
+func TestAResultCitesTheLinesOfItsSettings(t *testing.T) {
+	const log = "$ vllm bench serve --model heron \\\n  --max-concurrency 4\nStarting main benchmark run...\nSuccessful requests: 10\nMean TTFT (ms): 50.00\n"
+	if got := logtest.Rows(t, log).At(0).InheritedLines(); !slices.Equal(got, []int{1, 2, 4}) {
+		t.Errorf("the settings are from the lines %v", got)
+	}
 }
