@@ -3,7 +3,6 @@ package keyvalue
 import (
 	"bytes"
 	"slices"
-	"sync/atomic"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
@@ -24,8 +23,6 @@ type reader struct {
 	lastLine  int // the last that was claimed
 	lastBlank int
 	sawRun    bool
-	// claimsLines tells other cores that it is worth their while to split lines ahead.
-	claimsLines atomic.Bool
 
 	columns       []*vocab.Column // by key
 	labelColumn   *vocab.Column
@@ -54,7 +51,7 @@ func (r *reader) Line(l *text.Line) bool {
 		r.in.Notice(b)
 		return b[0] == '#' && r.inHeader(l) || r.sentence(l, b)
 	}
-	b = r.splitLine(l, b)
+	b = r.split(b)
 	if len(r.pairs) == 0 {
 		r.noteBanner(l)
 		r.in.Notice(b)
@@ -64,9 +61,6 @@ func (r *reader) Line(l *text.Line) bool {
 		b = r.learnDecimalMark(l, b)
 	}
 	if r.joinsBlock(l, b) || r.row(l, b) {
-		if r.lastLine == l.Previous && !r.claimsLines.Load() {
-			r.claimsLines.Store(true)
-		}
 		r.lastLine = l.Number
 		return true
 	}
