@@ -3,9 +3,9 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"io"
+	"slices"
 	"syscall/js"
 
 	"tokscope/app/browser"
@@ -73,42 +73,44 @@ func (r *blobReader) read(start, end int64) (bytes js.Value, err error) {
 	if r.stream != nil {
 		return r.stream.Next()
 	}
-	err = browser.Try(func() {
-		buffer := js.Global().Get("FileReaderSync").New().Call("readAsArrayBuffer", r.blob.Value.Call("slice", start, end))
-		bytes = js.Global().Get("Uint8Array").New(buffer)
-	})
+	bytes, err = r.blob.Read(start, end)
 	if err == nil && int64(bytes.Length()) != end-start {
 		err = io.ErrUnexpectedEOF
 	}
 	return bytes, err
 }
 
+// spoolPart is how many bytes a spool collects before it moves them to a blob.
+const spoolPart = 1 << 20
+
 // A spool collects bytes in blobs, outside the program's memory.
 type spool struct {
-	*bufio.Writer
-	parts *blobList
+	parts   []browser.Blob
+	pending []byte
 }
 
-type blobList []browser.Blob
+func newSpool() *spool { return &spool{} }
 
-func (l *blobList) Write(p []byte) (int, error) {
-	*l = append(*l, browser.NewBlob(p))
+func (s *spool) Write(p []byte) (int, error) {
+	s.pending = append(s.pending, p...)
+	if len(s.pending) >= spoolPart {
+		s.parts = append(s.parts, browser.NewBlob(s.pending))
+		s.pending = s.pending[:0]
+	}
 	return len(p), nil
-}
-
-func newSpool() spool {
-	parts := new(blobList)
-	return spool{bufio.NewWriterSize(parts, 1<<20), parts}
 }
 
 func textSpool() (text.Spool, error) { return newSpool(), nil }
 
-func (s spool) joined() browser.Blob {
-	_ = s.Flush() // a blobList takes every write
-	return browser.Join("", *s.parts...)
+func (s *spool) joined() browser.Blob {
+	rest := browser.SmallBlob(s.pending)
+	if len(s.parts) == 0 && len(s.pending) <= browser.MaxSmall {
+		return rest
+	}
+	return browser.Join("", append(slices.Clip(s.parts), rest)...)
 }
 
-func (s spool) Blob() (text.Blob, error) { return newBlobReader(s.joined()), nil }
+func (s *spool) Blob() (text.Blob, error) { return newBlobReader(s.joined()), nil }
 
 func readAll(b text.Blob) ([]byte, error) {
 	data := make([]byte, b.Size())

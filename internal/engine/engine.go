@@ -19,7 +19,7 @@ import (
 type Engine struct {
 	// Progress, if set, is called during the long passes over a source's text that follow Add.
 	Progress func(done, total int64)
-	// Feed, if set, gives the next Add the lines that Split sends from another worker.
+	// Feed is unused.
 	Feed func(buf []byte) ([]byte, bool)
 	// KeepRepeats lets a log count even if one with the same text has been added, as where sources are compared.
 	KeepRepeats bool
@@ -58,6 +58,12 @@ func New() *Engine { return &Engine{} }
 // Add reads a blob that text.Unpack returned, in place of any source of that name.
 // If it fails, the sources are as they were. Progress may be nil.
 func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading view.Reading, progress func(done int64)) (doc.Source, error) {
+	return e.AddInParts(ctx, name, blob, reading, nil, progress)
+}
+
+// AddInParts is Add where other workers read the later parts of the blob, with ReadPart.
+// Each function waits for what one of them sends, and returns nil if that sends nothing.
+func (e *Engine) AddInParts(ctx context.Context, name string, blob text.Blob, reading view.Reading, parts []func() []byte, progress func(done int64)) (doc.Source, error) {
 	s := &source{reading: reading, fingerprint: fingerprintOf(blob)}
 	if original := e.original(name, s, blob); original != nil {
 		e.Remove(name)
@@ -65,7 +71,7 @@ func (e *Engine) Add(ctx context.Context, name string, blob text.Blob, reading v
 		e.repeats = append(e.repeats, r)
 		return r.info(), nil
 	}
-	log, err := ingest.Read(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress})
+	log, err := ingest.Read(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress, Parts: unpackParts(parts)})
 	if err != nil {
 		return doc.Source{}, fmt.Errorf("%s: %w", name, err)
 	}

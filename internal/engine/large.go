@@ -13,6 +13,7 @@ import (
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/view"
+	"tokscope/parse/ingest"
 )
 
 const (
@@ -24,6 +25,7 @@ type Glimpse struct {
 	Document      doc.Document
 	Format        string
 	NeedsPatterns bool // its Overview is made of them
+	Splits        bool // it can probably be read in parts
 }
 
 // Preview returns the headline figures of the start of a large blob, to show while the rest is read.
@@ -46,12 +48,32 @@ func Preview(ctx context.Context, name string, blob text.Blob, reading view.Read
 	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
 	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
 		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
-	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, start.sources[0].table.Format(), !dataset.IsInference(start.selection.dataset.Matched)}, nil
+	splits := ingest.Splits(ctx, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings})
+	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, start.sources[0].table.Format(), !dataset.IsInference(start.selection.dataset.Matched), splits}, nil
 }
 
-// Split splits a blob of that format into lines, for the Feed of an engine in another worker.
-func Split(ctx context.Context, blob text.Blob, format string, send func(batch []byte) error) error {
-	return nil
+// ReadPart reads part k of n of a blob, for AddInParts in another worker. It returns nil if the blob cannot be read in parts.
+func ReadPart(ctx context.Context, name string, blob text.Blob, reading view.Reading, k, n int, progress func(done int64)) []byte {
+	part, err := ingest.ReadPart(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress}, k, n)
+	if err != nil {
+		return nil
+	}
+	packed, _ := part.MarshalBinary() // without it, the other worker reads on alone
+	return packed
+}
+
+func unpackParts(packed []func() []byte) []ingest.PartFunc {
+	var parts []ingest.PartFunc
+	for _, wait := range packed {
+		parts = append(parts, func() *ingest.Part {
+			part, b := new(ingest.Part), wait()
+			if len(b) == 0 || part.UnmarshalBinary(b) != nil {
+				return nil
+			}
+			return part
+		})
+	}
+	return parts
 }
 
 // FindPatterns returns a blob's patterns, packed for GivePatterns, so that a second worker can find them while the engine reads.
@@ -76,3 +98,6 @@ func (e *Engine) GivePatterns(name string, packed []byte) error {
 	e.sources[i].patterns = &set
 	return nil
 }
+
+// Split does nothing.
+func Split(context.Context, text.Blob, string, func([]byte) error) error { return nil }

@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -49,16 +50,6 @@ func (d *dispatcher) addInstance(name string) *instance {
 	d.instances = append(d.instances, in)
 	d.byName[name] = in
 	return in
-}
-
-// preparer returns what makes the preparers for the lines that name no instance, or nil.
-func (d *dispatcher) preparer() func() text.Preparer {
-	for _, s := range d.instances[0].general {
-		if r, ok := s.reader.(format.PreparingReader); ok {
-			return r.NewPreparer
-		}
-	}
-	return nil
 }
 
 func (d *dispatcher) head(lines []text.Line) {
@@ -112,16 +103,21 @@ func (d *dispatcher) line(l *text.Line) {
 		b.Problem(l.Number, "Characters that are not UTF-8, as in a file saved in a Windows code page, were replaced by \uFFFD. Save it as UTF-8 to keep them.")
 	}
 	in := d.instanceOf(l)
-	if in != d.instances[0] {
-		l.Prepared = nil
-	}
 	in.follow(l)
 	var by *record.Traits
 	if claimant := d.offer(in, l); claimant != nil {
 		by = &claimant.traits
+		if by.Tabular && isRule(l.Text) {
+			b.UseAsContext(l.Number)
+		}
 		b.Use(l.Number)
 	}
 	in.observer.Observe(l, by)
+}
+
+// isRule reports whether a line of a table is drawn, and holds no cell.
+func isRule(b []byte) bool {
+	return !slices.ContainsFunc(b, func(c byte) bool { return scan.IsLetter(c) || scan.IsDigit(c) })
 }
 
 // offer returns the structured format that claims l, or nil.
@@ -151,11 +147,11 @@ func (d *dispatcher) offer(in *instance, l *text.Line) *slot {
 
 func (d *dispatcher) finish() *record.Table {
 	b := d.builder
-	var slots []*slot
+	var claims []record.Claim
 	var faults []record.Fault
 	for _, in := range d.instances {
 		b.At, b.Instance = 0, in.name
-		slots = append(slots, in.close()...)
+		claims = append(claims, in.close()...)
 		for _, f := range in.observer.Faults() {
 			f.Instance = in.name
 			for _, line := range append(f.Evidence, f.Line) {
@@ -169,19 +165,19 @@ func (d *dispatcher) finish() *record.Table {
 		reportUnread(b, d.timingLines)
 	}
 	t := b.Finish()
-	t.Unknown, t.Faults, t.Formats = d.unknown, faults, rankClaims(t, slots)
+	t.Unknown, t.Faults, t.Formats = d.unknown, faults, rankClaims(t, claims)
 	return t
 }
 
 // rankClaims orders the formats that knew some line: those that yielded measurements first,
 // then the engines, each by its number of lines.
-func rankClaims(t *record.Table, slots []*slot) []record.Claim {
+func rankClaims(t *record.Table, counted []record.Claim) []record.Claim {
 	var claims []record.Claim
-	for _, s := range slots {
-		if i := slices.IndexFunc(claims, func(c record.Claim) bool { return c.Format == s.name }); i >= 0 {
-			claims[i].Lines += max(s.claimed, 0)
-		} else if s.claimed > 0 {
-			claims = append(claims, record.Claim{Format: s.name, Lines: s.claimed, Traits: t.Traits(s.name)})
+	for _, c := range counted {
+		if i := slices.IndexFunc(claims, func(other record.Claim) bool { return other.Format == c.Format }); i >= 0 {
+			claims[i].Lines += c.Lines
+		} else {
+			claims = append(claims, c)
 		}
 	}
 	rank := func(c record.Claim) int {

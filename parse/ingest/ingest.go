@@ -4,6 +4,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -23,6 +24,8 @@ type Options struct {
 	Meanings map[string]string
 	// Progress is told how many bytes are done, a few times for each megabyte.
 	Progress func(done int64)
+	// Parts gives the later parts of the source, where other workers read them with ReadPart. If it is nil, Read uses the cores itself.
+	Parts []PartFunc
 	// ChunkSize and HeadSize are those of text.Options. Tests make them small.
 	ChunkSize, HeadSize int
 }
@@ -59,6 +62,20 @@ func Read(ctx context.Context, name string, blob text.Blob, opts Options) (Log, 
 	if err != nil {
 		return Log{}, err
 	}
+	if err := text.CheckLines(ctx, blob); err != nil {
+		return Log{}, err
+	}
+	later, stop := opts.Parts, func() {}
+	if later == nil {
+		later, stop = readOnCores(ctx, name, blob, opts)
+	}
+	if len(later) > 0 {
+		log, err := r.readInParts(ctx, blob, later)
+		stop()
+		if !errors.Is(err, errTied) {
+			return log, err
+		}
+	}
 	return r.finish(ctx, blob)
 }
 
@@ -79,7 +96,7 @@ func newReader(name string, opts Options) (reader, error) {
 func (r *reader) scanOptions() text.Options {
 	return text.Options{
 		ChunkSize: r.opts.ChunkSize, HeadSize: r.opts.HeadSize, Progress: r.opts.Progress,
-		Head: r.dispatcher.head, Mark: signatures().find, NewPreparer: r.dispatcher.preparer(), Try: r.try,
+		Head: r.dispatcher.head, Mark: signatures().find, Try: r.try,
 	}
 }
 
@@ -103,8 +120,10 @@ func (r *reader) finish(ctx context.Context, blob text.Blob) (Log, error) {
 	if doubt := src.Doubt(); doubt != "" {
 		r.dispatcher.builder.Problem(0, "%s", doubt)
 	}
-	t := r.dispatcher.finish()
-	t.Lines = src.Len()
-	t.LineText = src.Tail
-	return Log{src, t}, nil
+	return logOf(src, r.dispatcher.finish()), nil
+}
+
+func logOf(src *text.Source, t *record.Table) Log {
+	t.Lines, t.LineText = src.Len(), src.Tail
+	return Log{src, t}
 }

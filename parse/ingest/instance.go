@@ -182,6 +182,7 @@ func (in *instance) OfferObject(o *format.JSON) bool {
 
 // OfferHeader implements format.Engines.
 func (in *instance) OfferHeader(h format.Header) format.RowReader {
+	in.sink.UseAsContext(h.Line)
 	for _, s := range in.engines {
 		if s == nil {
 			continue
@@ -218,8 +219,8 @@ func (in *instance) takeOver(s *slot, first, last int) {
 	}
 }
 
-// close ends what the readers have open, and returns their slots.
-func (in *instance) close() []*slot {
+// close ends what the readers have open, and returns how many lines each knew.
+func (in *instance) close() []record.Claim {
 	// The general readers close first, since they may still hand something to an engine.
 	slots := slices.DeleteFunc(slices.Concat(in.general, in.engines, in.fallback), func(s *slot) bool { return s == nil })
 	for _, s := range slots {
@@ -227,5 +228,11 @@ func (in *instance) close() []*slot {
 		s.reader.Close()
 	}
 	in.observer.Close()
-	return slots
+	var claims []record.Claim
+	for _, s := range slots {
+		if s.claimed > 0 {
+			claims = append(claims, record.Claim{Format: s.name, Lines: s.claimed, Traits: in.sink.Traits(s.name)})
+		}
+	}
+	return claims
 }

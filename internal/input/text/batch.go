@@ -17,12 +17,11 @@ type batch struct {
 	piece  Piece
 	err    error
 
-	lines    []Line // numbered from 0 until the batch takes its turn
-	count    int    // of distinct line numbers that end here
-	cleaned  []byte // backs the lines that had to be rewritten
-	done     chan struct{}
-	preparer Preparer
-	end      position // of the batch that follows
+	lines   []Line // numbered from 0 until the batch takes its turn
+	count   int    // of distinct line numbers that end here
+	cleaned []byte // backs the lines that had to be rewritten
+	done    chan struct{}
+	end     position // of the batch that follows
 }
 
 func (s *splitter) split(b *batch) {

@@ -14,6 +14,7 @@ type chunker struct {
 	splitter *splitter
 	growing  bool // more may be appended, so the chunk that reaches the end is left for later
 	offset   int64
+	cut      int64 // where a batch must end, at the start of a line
 	size     int
 	maxLine  int
 	inLong   bool // within a line over maxLine
@@ -40,11 +41,15 @@ func (c *chunker) next(b *batch) bool {
 
 func (c *chunker) fill(b *batch) error {
 	for want := min(c.size, c.maxLine); ; want = min(want*2, c.maxLine+1) {
+		end := c.blob.Size()
+		if b.offset < c.cut {
+			end = c.cut
+		}
 		var err error
-		if b.raw, err = readMore(c.blob, b.offset, b.raw, want); err != nil {
+		if b.raw, err = readMore(c.blob, b.offset, b.raw, int(min(int64(want), end-b.offset))); err != nil {
 			return err
 		}
-		atEnd := b.offset+int64(len(b.raw)) == c.blob.Size()
+		atEnd := b.offset+int64(len(b.raw)) == end
 		if c.inLong {
 			b.piece = Middle
 			if end := bytes.IndexByte(b.raw, '\n'); end >= 0 {

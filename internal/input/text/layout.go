@@ -21,7 +21,7 @@ type splitter struct {
 
 // learn reads the start of the source, for the layout that one line cannot give away.
 func learn(blob Blob, opts Options) (*splitter, error) {
-	size := cmp.Or(opts.HeadSize, headSize)
+	size := cmp.Or(opts.HeadSize, HeadSize)
 	raw, err := readMore(blob, 0, nil, size)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import "slices"
 type pipeline struct {
 	chunker  chunker
 	splitter *splitter
-	preparer func() Preparer
 	parallel int
 
 	splitting   []*batch // begun, in order
@@ -70,9 +69,6 @@ func (p *pipeline) begin() {
 		if !p.chunker.next(b) {
 			return
 		}
-		if p.preparer != nil && b.preparer == nil {
-			b.preparer = p.preparer()
-		}
 		p.splitting = append(p.splitting, b)
 		b.done = nil
 		if p.parallel == 1 || b.err != nil {
@@ -83,9 +79,6 @@ func (p *pipeline) begin() {
 		go func() {
 			defer close(b.done)
 			p.splitter.split(b)
-			if b.preparer != nil && b.piece == Whole {
-				b.preparer.Prepare(b.lines)
-			}
 		}()
 	}
 }

@@ -17,17 +17,17 @@ type Blob interface {
 type Source struct {
 	blob     Blob
 	splitter *splitter
-	index    []mark // from the first complete Scan
+	index    []Mark // from the first complete Scan
 	lines    int
 
 	cached      int // 1 + the index of the mark whose lines are in cachedLines
 	cachedLines []string
 }
 
-// A mark is where a batch begins.
-type mark struct {
-	line   int
-	offset int64
+// A Mark is where a batch of lines begins.
+type Mark struct {
+	Line   int
+	Offset int64
 }
 
 // NewSource returns the source in blob. Scan it once before asking for lines.
@@ -61,13 +61,13 @@ func (s *Source) Line(n int) (string, error) {
 		return "", nil
 	}
 	k := s.cached - 1
-	if k < 0 || n < s.index[k].line || n >= s.index[k].line+len(s.cachedLines) {
-		k = sort.Search(len(s.index), func(k int) bool { return s.index[k].line > n }) - 1
+	if k < 0 || n < s.index[k].Line || n >= s.index[k].Line+len(s.cachedLines) {
+		k = sort.Search(len(s.index), func(k int) bool { return s.index[k].Line > n }) - 1
 		if err := s.load(k); err != nil {
 			return "", err
 		}
 	}
-	if i := n - s.index[k].line; i < len(s.cachedLines) {
+	if i := n - s.index[k].Line; i < len(s.cachedLines) {
 		return s.cachedLines[i], nil
 	}
 	return "", errChanged
@@ -76,9 +76,9 @@ func (s *Source) Line(n int) (string, error) {
 func (s *Source) load(k int) error {
 	end := s.blob.Size()
 	if k+1 < len(s.index) {
-		end = s.index[k+1].offset
+		end = s.index[k+1].Offset
 	}
-	raw, err := readMore(s.blob, s.index[k].offset, nil, int(min(end-s.index[k].offset, MaxLine)))
+	raw, err := readMore(s.blob, s.index[k].Offset, nil, int(min(end-s.index[k].Offset, MaxLine)))
 	if err != nil {
 		return err
 	}

@@ -156,15 +156,28 @@ func (c *cursor) meridiem(hour int) int {
 	return hour % 12
 }
 
-// spacedZone reads " +0100", " UTC" or " GMT".
+// zoneHours are the zones that have one meaning in practice. CST and IST have several, and are left out.
+var zoneHours = map[string]float64{
+	"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "SAST": 2,
+	"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8, "HST": -10,
+	"HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+}
+
+// spacedZone reads " +0100", " CET" or " GMT+0100".
 func spacedZone(b []byte) (float64, int) {
 	if len(b) < 4 || b[0] != ' ' {
 		return 0, 0
 	}
 	c := cursor{b: b}
-	if name := string(b[1:4]); (name == "UTC" || name == "GMT") && !c.letter(4) {
-		offset, width := zone(b[4:])
-		return offset, 4 + width
+	end := 1
+	for c.letter(end) && end <= len("AEST") {
+		end++
+	}
+	if last := b[end-1]; end > len("ET") && (last == 'T' || last == 'C' || last == 'K') && !c.letter(end) && c.at(end) != '_' && c.at(end) != '=' {
+		if hours, ok := zoneHours[string(b[1:end])]; ok {
+			offset, width := zone(b[end:])
+			return hours*3600 + offset, end + width
+		}
 	}
 	// Zones lie on quarter hours, which tells most from a signed number.
 	if offset, width := zone(b[1:]); width > 1 && int(offset)%900 == 0 && !c.digit(1+width) && c.at(1+width) != '.' {

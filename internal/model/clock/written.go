@@ -55,12 +55,10 @@ func Read(b []byte) (Written, int) {
 	return w, c.i
 }
 
-var beginsAmendment = [256]bool{'A': true, 'a': true, 'P': true, 'p': true, 'U': true, 'G': true, '+': true, '-': true}
-
 // Amend reads what may follow a timestamp that Parse has read: " PM", and a zone set apart by a
 // space. It returns the corrected timestamp and the length of that.
 func Amend(s Stamp, after []byte) (Stamp, int) {
-	if len(after) < len(" PM") || after[0] != ' ' || !beginsAmendment[after[1]] {
+	if len(after) < len(" PM") || after[0] != ' ' || after[1] > 'Z' && after[1] != 'a' && after[1] != 'p' {
 		return s, 0
 	}
 	c := cursor{b: after}

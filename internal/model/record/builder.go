@@ -29,13 +29,15 @@ type Builder struct {
 	// Instance names the pod, container or host whose line is being read, or is "". Drafts begun now get it.
 	Instance string
 
-	t         *Table
-	stager    stager
-	recent    []*recent // by Name
-	explained map[[3]string]bool
-	measured  LineSet
-	headings  map[string][]heading // by instance
-	timeline  clock.Timeline
+	t           *Table
+	stager      stager
+	recent      []*recent // by Name
+	explained   map[[3]string]bool
+	rangeStart  Mark
+	reachedBack bool
+	measured    LineSet
+	headings    map[string][]heading // by instance
+	timeline    clock.Timeline
 
 	// A copy of the builder does without these.
 	interned map[string]cell `copy:"skip"`
@@ -121,7 +123,10 @@ func (b *Builder) Add(d *Draft) {
 		d.SetText(Instance, d.instance)
 	}
 	if len(b.headings) > 0 && !d.Has(Heading) {
-		d.SetText(Heading, b.headingOf(d.instance, d.Line))
+		if h := b.headingOf(d.instance, d.Line); h.text != "" {
+			d.SetText(Heading, h.text)
+			b.UseAsContext(h.readAt)
+		}
 	}
 	if d.Scope != nil {
 		d.entries = append(d.entries, entry{scopeColumn, numberCell(float64(d.Scope.index))})

@@ -5,7 +5,7 @@ import "tokscope/internal/model/clock"
 // Elapsed returns the seconds from the source's first timestamp to s. Call it in line order.
 func (b *Builder) Elapsed(s clock.Stamp) float64 {
 	if !b.timeline.Started(s.Form) {
-		b.Use(b.At)
+		b.UseAsContext(b.At)
 	}
 	return b.timeline.Elapsed(s)
 }

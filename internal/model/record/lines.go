@@ -49,6 +49,18 @@ func (b *Builder) Use(line int) {
 // that only the reader of plain text knew, each of which is its own record's line.
 func (t *Table) UsedLines() LineSet { return LineSet{slices.Clone(t.used.words)} }
 
+// UseAsContext is Use for a line without which other lines would be read differently.
+func (b *Builder) UseAsContext(line int) {
+	if line > 0 {
+		b.t.used.Add(line)
+		b.t.context.Add(line)
+	}
+}
+
+// ContextLines returns the lines that no record cites, but that its values depend on: the headers and rules
+// of tables, the headings that some record got, and the timestamps from which time is counted.
+func (t *Table) ContextLines() LineSet { return LineSet{slices.Clone(t.context.words)} }
+
 // UseForEngine notes lines that a format other than a general one read.
 func (b *Builder) UseForEngine(first, last int) {
 	for line := max(first, 1); line <= last; line++ {

@@ -45,6 +45,7 @@ func (s *Scope) put(col Name, v Value) {
 	if col == NoName || !v.Present() {
 		return
 	}
+	s.b.reachedBack = s.b.reachedBack || s.index < s.b.rangeStart.scopes
 	s.cited.add(s.b.reading())
 	c := s.b.cell(col, v)
 	s.b.t.columns[col].inherited = true

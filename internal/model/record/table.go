@@ -51,6 +51,7 @@ type Table struct {
 	rows      int
 	measuring []cell // the formats that yielded a measurement
 	byEngines LineSet
+	context   LineSet
 	used      LineSet
 }
 
@@ -96,8 +97,6 @@ const (
 	WhichSpeed Doubt = "speed"
 	WhichUnit  Doubt = "unit"
 	Unused     Doubt = "unused" // the user's meaning gave no value; Reason says why
-
-	WhichTimeUnit = WhichUnit
 )
 
 // A Name is one of the source's field names, resolved for one table.

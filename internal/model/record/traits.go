@@ -38,6 +38,9 @@ const (
 // Declare gives the traits of a format whose records may be added.
 func (b *Builder) Declare(format string, traits Traits) { b.t.traits[format] = traits }
 
+// Traits returns those that were declared for a format.
+func (b *Builder) Traits(format string) Traits { return b.t.traits[format] }
+
 // Traits returns those of the named format.
 func (t *Table) Traits(format string) Traits { return t.traits[format] }
 

@@ -1,0 +1,230 @@
+package record
+
+import (
+	"hash/crc64"
+	"math"
+	"slices"
+)
+
+// A source whose lines stand alone can be read in ranges, each with a builder of its own. Each builder first
+// reads some lines before its range, to learn their context. Join makes one table of what they found.
+
+// A Mark is a place between two of a builder's records.
+type Mark struct{ segment, scopes int }
+
+// Mark returns the place after the records added so far.
+func (b *Builder) Mark() Mark {
+	b.stager.seal()
+	b.stager.collect()
+	return Mark{len(b.t.segments), len(b.t.scopes)}
+}
+
+// BeginRange is Mark at the start of the builder's own range. It forgets the problems so far.
+func (b *Builder) BeginRange() Mark {
+	b.t.Problems = nil
+	b.rangeStart = b.Mark()
+	return b.rangeStart
+}
+
+// ReachedBack reports whether a scope from before the range has got a value since, which another range's records would lack.
+func (b *Builder) ReachedBack() bool { return b.reachedBack }
+
+// Problems returns those reported so far.
+func (b *Builder) Problems() []Problem { return slices.Clone(b.t.Problems) }
+
+// Between returns a table of the records added between two marks. With no second mark it goes on to the end.
+func (t *Table) Between(from Mark, to ...Mark) *Table {
+	part := *t
+	part.segments = t.segments[from.segment:]
+	if len(to) > 0 {
+		part.segments = t.segments[from.segment:to[0].segment]
+	}
+	part.order = nil
+	part.count()
+	return &part
+}
+
+func (t *Table) count() {
+	t.rows, t.counts = 0, [kinds]int{}
+	for _, s := range t.segments {
+		t.rows += len(s.tags)
+		for _, tag := range s.tags {
+			t.counts[tag.kind()]++
+		}
+	}
+}
+
+// A Digest sums up records, so that two readings of the same lines can be compared.
+type Digest struct {
+	Records int
+	Sum     uint64
+	// TimeS is the last record's that has one. A reading that began later has not seen every midnight.
+	TimeS float64
+}
+
+// Digest sums up every value of t's records. It counts their lines back from lastLine, and their times from the last.
+func (t *Table) Digest(lastLine int) Digest {
+	rows := All(t)
+	d := Digest{Records: t.rows}
+	if times := rows.Nums(TimeS); len(times) > 0 {
+		d.TimeS = times[len(times)-1]
+	}
+	polynomial := crc64.MakeTable(crc64.ECMA)
+	var text []byte
+	add := func(r Row, name string, v Value) { // in any order, since the readings met the names in different ones
+		text = v.AppendJSON(append(appendNumber(text[:0], float64(lastLine-r.Line())), name...))
+		d.Sum += crc64.Checksum(text, polynomial)
+	}
+	fields := t.OwnFields()
+	for r := range rows.All() {
+		for _, f := range fields {
+			switch v := r.Value(f); {
+			case !v.Present(), f == LineField:
+			case f == TimeS, f == StartS:
+				add(r, f.Name(), Num(shiftTime(v.num, -d.TimeS)))
+			default:
+				add(r, f.Name(), v)
+			}
+		}
+		for name, v := range r.SourceFields() {
+			add(r, name, v)
+		}
+	}
+	return d
+}
+
+func shiftTime(seconds, by float64) float64 { return math.Round((seconds+by)*1e6) / 1e6 }
+
+// A Range is the table of a later part of a source, with what makes it fit the whole.
+type Range struct {
+	Table *Table
+	// Its lines up to SharedLines are the source's own first ones. Later ones lie LineShift further on in the source.
+	SharedLines, LineShift int
+	TimeShift              float64
+}
+
+func (r Range) line(n int) int {
+	if n <= r.SharedLines {
+		return n
+	}
+	return n + r.LineShift
+}
+
+// Join returns one table of first and the ranges that follow it, none of which may have a setup. It takes over their
+// segments. It joins what a builder collects, and reports false if there are too many names or problems for one table.
+func Join(first *Table, later []Range) (*Table, bool) {
+	b := NewBuilder(first.Source)
+	b.t.traits = first.traits
+	for _, r := range append([]Range{{Table: first}}, later...) {
+		if len(b.t.names)+len(r.Table.names) >= MaxNames || len(b.t.Problems)+len(r.Table.Problems) > maxProblems {
+			return nil, false
+		}
+		b.appendRange(r)
+	}
+	b.t.count()
+	return b.Finish(), true
+}
+
+func (b *Builder) appendRange(r Range) {
+	t, from := b.t, r.Table
+	names := make([]Name, len(from.columns))
+	for col, c := range from.columns {
+		names[col] = Name(col)
+		if col >= ownColumns {
+			names[col] = b.Name(from.names[col-ownColumns])
+		}
+		t.columns[names[col]].inherited = t.columns[names[col]].inherited || c.inherited
+	}
+	texts, scopes := len(t.strings), len(t.scopes)
+	t.strings = append(t.strings, from.strings...)
+	for _, c := range from.measuring {
+		t.measuring = append(t.measuring, c.moved(texts))
+	}
+	for _, s := range from.scopes {
+		t.scopes = append(t.scopes, r.movedScope(s, t.scopes[scopes:], names, texts))
+	}
+	for _, s := range from.segments {
+		var columns []packed
+		for col, c := range from.columns {
+			if chunk := s.chunk(c); chunk != nil {
+				columns = append(columns, packed{names[col], r.movedChunk(chunk, Name(col), len(s.lines), texts, scopes)})
+			}
+		}
+		lines := slices.Clone(s.lines)
+		for i := range lines {
+			lines[i] += int32(r.LineShift)
+		}
+		t.addSegment(lines, s.tags, columns)
+	}
+	for _, sets := range [][2]*LineSet{{&t.used, &from.used}, {&t.context, &from.context}, {&t.byEngines, &from.byEngines}} {
+		for line := range sets[1].All() {
+			sets[0].Add(r.line(line))
+		}
+	}
+	for _, p := range from.Problems {
+		if i := slices.IndexFunc(t.Problems, func(q Problem) bool { return q.Message == p.Message }); i >= 0 {
+			t.Problems[i].Count += p.Count
+		} else {
+			t.Problems = append(t.Problems, Problem{r.line(p.Line), p.Message, p.Count})
+		}
+	}
+	for _, m := range from.Meanings {
+		b.Explain(m)
+	}
+}
+
+// moved returns c for a table in which its strings lie further on.
+func (c cell) moved(texts int) cell {
+	if c.isText() || c.isLong() {
+		return c + cell(texts)
+	}
+	return c
+}
+
+// movedScope copies a scope. earlier is the copies of those before it.
+func (r Range) movedScope(s *Scope, earlier []*Scope, names []Name, texts int) *Scope {
+	moved := &Scope{}
+	if s.parent != nil {
+		moved.parent = earlier[s.parent.index]
+	}
+	for _, e := range s.values {
+		moved.values = append(moved.values, entry{names[e.col], e.cell.moved(texts)})
+	}
+	for _, lines := range s.cited {
+		moved.cited = append(moved.cited, lineRange{r.line(lines.first), r.line(lines.last)})
+	}
+	return moved
+}
+
+// movedChunk returns c itself if nothing in it changes.
+func (r Range) movedChunk(c *chunk, col Name, rows, texts, scopes int) *chunk {
+	switch {
+	case col == scopeColumn && scopes > 0:
+		return c.mapNumbers(rows, func(index float64) float64 { return index + float64(scopes) })
+	case (col == Name(TimeS) || col == Name(StartS)) && r.TimeShift != 0:
+		return c.mapNumbers(rows, func(seconds float64) float64 { return shiftTime(seconds, r.TimeShift) })
+	case texts == 0 || c.enc == decimal:
+		return c
+	}
+	moved := *c
+	moved.cells, moved.ints = slices.Clone(c.cells), slices.Clone(c.ints)
+	for i := range moved.cells {
+		moved.cells[i] = moved.cells[i].moved(texts)
+	}
+	for i, index := range moved.ints {
+		if index != absentInt {
+			moved.ints[i] += int32(texts)
+		}
+	}
+	return &moved
+}
+
+func (c *chunk) mapNumbers(rows int, change func(float64) float64) *chunk {
+	cells := make([]cell, rows)
+	for i := range cells {
+		if v := c.at(i); v.isNumber() {
+			cells[i] = numberCell(change(v.number()))
+		}
+	}
+	return packChunk(cells)
+}
