@@ -67,10 +67,13 @@ func (s *comparison) isWorthLeading(best sideResult) bool {
 	const mostSides = 4
 	paired := len(s.sides) == 2 && (s.by == source || s.by == tableField || dataset.IsVersion(s.by))
 	settled := best.closing.Verdict != Unsure || best.count(Better)+best.count(Worse) > 0
-	if s.by == record.Model.Name() {
+	switch s.by {
+	case record.Model.Name():
 		return len(s.sides) == 2 && settled
+	case record.Heading.Name():
+		return len(s.sides) == 2 && len(best.workGaps) == 0 // more headings are the parts of a write-up
 	}
-	return paired || len(s.sides) <= mostSides && len(best.workGaps) == 0 && (settled || len(s.sides) == 2 && s.by == record.Heading.Name())
+	return paired || len(s.sides) <= mostSides && len(best.workGaps) == 0 && settled
 }
 
 // wins counts the settings that agree with a settled verdict, to end a sentence.

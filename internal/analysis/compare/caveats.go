@@ -156,7 +156,7 @@ func (s *comparison) short() string {
 		return ""
 	}
 	runs := human.Plural(most, s.noun())
-	if len(settings) > 1 {
+	if len(settings) > 1 && most > 1 {
 		runs += " or fewer"
 	}
 	return fmt.Sprintf("Most settings have %s a side, but a side has only %s at %s.", human.Plural(math.Round(usual), s.noun()), runs, s.someSettings(settings))

@@ -452,3 +452,12 @@ func TestManyBuildsAreHeadedByTheirStep(t *testing.T) {
 	}
 	says(t, run(t, sweeptest.Rows(lines...), view.Comparison{By: "build"}), "Build b4 lowered decode speed by 20%\n")
 }
+
+func TestOnlyTwoHeadingsAreAComparisonUnasked(t *testing.T) {
+	before, after := benchTable("## before", 2000, 100, ""), benchTable("## after", 3000, 110, "")
+	for log, leads := range map[string]bool{before + after: true, before + after + benchTable("## one more try", 900, 60, ""): false} {
+		if a := compare.Answer(dataset.Of(logtest.Rows(t, log)), view.Comparison{}); (a != nil) != leads {
+			t.Errorf("got %+v for\n%s", a, log)
+		}
+	}
+}
