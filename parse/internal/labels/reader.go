@@ -110,7 +110,8 @@ func (r *reader) bridges(l *text.Line, p pair) bool {
 	if next := l.Next(); len(l.Text) == 0 && next != nil {
 		p, _ = cutPair(next.Text)
 	}
-	return len(p.value) == 0 && isOneOf(p.label, "stats", "timings", "timing", "metrics", "performance")
+	lastWord := p.label[bytes.LastIndexByte(p.label, ' ')+1:] // as in "Workload Stats:", but "Average stats:" begins a record
+	return len(p.value) == 0 && !vocab.IsTag(p.label) && isOneOf(lastWord, "stats", "timings", "timing", "metrics", "performance")
 }
 
 func isOneOf(label []byte, words ...string) bool {

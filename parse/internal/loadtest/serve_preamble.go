@@ -53,8 +53,9 @@ func (s *serve) preamble(l *text.Line, b []byte) bool {
 		}
 	} else if l.Number > s.commandEnd && !s.isChatter(l, b) {
 		return false
-	} else if l.Number <= s.commandEnd {
-		s.announcedOn = append(s.announcedOn, l.Number)
+	}
+	if l.Number <= s.commandEnd {
+		s.announcedOn = slices.Compact(append(s.announcedOn, l.Number))
 	}
 	s.lastPreamble = l.Number
 	return true
