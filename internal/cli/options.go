@@ -39,7 +39,8 @@ func parseOptions(cmd command, args []string) (options, error) {
 			o.files = append(o.files, set.Args()...)
 			break
 		}
-		if args = set.Args(); len(args) > 0 {
+		args = set.Args()
+		if len(args) > 0 {
 			o.files, args = append(o.files, args[0]), args[1:]
 		}
 	}

@@ -91,7 +91,7 @@ func everyForm(t *testing.T, e *Engine, v view.View, redaction api.Redaction) []
 	if err != nil {
 		t.Fatal(err)
 	}
-	opened := must(bundle.Decode(bundle.Encode(work)))
+	opened := must(bundle.OpenLink(must(bundle.Link(work))))
 	all := bytes.NewBuffer(must(json.Marshal(opened.View)))
 	for _, s := range opened.Sources {
 		fmt.Fprintln(all, s.Name, string(s.Text), s.Reading)

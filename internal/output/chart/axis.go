@@ -104,7 +104,8 @@ func (a *axis) pad() {
 		return
 	}
 	margin := (a.hi - a.lo) / 60
-	if a.hi += margin; a.lo < 0 || a.lo > margin {
+	a.hi += margin
+	if a.lo < 0 || a.lo > margin {
 		a.lo -= margin
 	}
 }

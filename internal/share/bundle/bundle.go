@@ -1,5 +1,5 @@
-// Package bundle packs logs and a view into a bundle, which lies under a link, the one-file app
-// and the browser's saved work. A bundle holds text, not results, so an old share gains from
+// Package bundle packs logs and a view into a bundle, which lies under a link and the one-file app.
+// A bundle holds text, not results, so an old share gains from
 // later fixes. docs/sharing.md describes the format.
 package bundle
 
@@ -9,7 +9,6 @@ import (
 	"compress/zlib"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 
 	"tokscope/internal/model/view"
@@ -54,8 +53,8 @@ var (
 	errTooLarge = errors.New("unpacks to more than its limit")
 )
 
-// Encode returns the version in one byte, then a zlib stream of a line of JSON and the sources' texts.
-func Encode(b Bundle) []byte {
+// encode returns the version in one byte, then a zlib stream of a line of JSON and the sources' texts.
+func encode(b Bundle) []byte {
 	h := header{View: b.View}
 	for _, s := range b.Sources {
 		h.Sources = append(h.Sources, sourceHeader{s.Name, int64(len(s.Text)), s.Reading, s.Damage})
@@ -86,17 +85,6 @@ func (b Bundle) size() (n int64) {
 	return n
 }
 
-// Decode opens what Encode made. Its error is a sentence.
-func Decode(data []byte) (Bundle, error) {
-	b, err := decode(data, maxSaved)
-	if errors.Is(err, errTooLarge) {
-		return b, fmt.Errorf("the saved work %w of 1 GiB", err)
-	} else if err != nil {
-		return b, fmt.Errorf("the saved work %w", err)
-	}
-	return b, nil
-}
-
 const maxSaved = 1 << 30
 
 func decode(data []byte, limit int64) (Bundle, error) {
@@ -121,7 +109,8 @@ func decode(data []byte, limit int64) (Bundle, error) {
 		if s.Size < 0 {
 			return Bundle{}, errDamaged
 		}
-		if limit -= s.Size; limit < 0 {
+		limit -= s.Size
+		if limit < 0 {
 			return Bundle{}, errTooLarge
 		}
 	}
@@ -144,10 +133,12 @@ func readHeader(in *bufio.Reader) (h header, err error) {
 	var line []byte
 	for more := true; more; {
 		part, err := in.ReadSlice('\n')
-		if more = errors.Is(err, bufio.ErrBufferFull); err != nil && !more {
+		more = errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !more {
 			return h, fault(err)
 		}
-		if line = append(line, part...); len(line) > maxHeader {
+		line = append(line, part...)
+		if len(line) > maxHeader {
 			return h, errTooLarge
 		}
 	}

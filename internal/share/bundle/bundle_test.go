@@ -82,9 +82,9 @@ func TestFaultyLinksSaySo(t *testing.T) {
 	if _, err := OpenLink(link[:40] + "%20" + link[40:]); !errors.Is(err, errDamaged) {
 		t.Errorf("damaged: %v", err)
 	}
-	newer := Encode(sample())
+	newer := encode(sample())
 	newer[0]++
-	if _, err := Decode(newer); !errors.Is(err, errNewer) {
+	if _, err := decode(newer, maxSaved); !errors.Is(err, errNewer) {
 		t.Errorf("newer: %v", err)
 	}
 }
@@ -96,19 +96,19 @@ func TestLimits(t *testing.T) {
 	if _, err := Link(Bundle{Sources: []Source{{Text: noise}}}); !errors.As(err, &tooLong) || tooLong.Length <= MaxLink {
 		t.Errorf("a long link: %v", err)
 	}
-	if _, err := decode(Encode(sample()), 20); !errors.Is(err, errTooLarge) {
+	if _, err := decode(encode(sample()), 20); !errors.Is(err, errTooLarge) {
 		t.Errorf("past the limit: %v", err)
 	}
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(Encode(sample()))
+	f.Add(encode(sample()))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		b, err := decode(data, 1<<20)
 		if err != nil {
 			return
 		}
-		if again, err := Decode(Encode(b)); err != nil || len(again.Sources) != len(b.Sources) {
+		if again, err := decode(encode(b), maxSaved); err != nil || len(again.Sources) != len(b.Sources) {
 			t.Errorf("what was opened cannot be saved again: %v", err)
 		}
 	})

@@ -39,7 +39,7 @@ func Embed(app []byte, b Bundle) ([]byte, error) {
 	if !ok || end < 0 {
 		return nil, errors.New("the app file has no place for the logs")
 	}
-	return slices.Concat(app[:start], base64.RawURLEncoding.AppendEncode(nil, Encode(b)), app[end:]), nil
+	return slices.Concat(app[:start], base64.RawURLEncoding.AppendEncode(nil, encode(b)), app[end:]), nil
 }
 
 // Extract returns the bundle in a saved one-file app, and whether page is one.

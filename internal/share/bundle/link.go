@@ -34,7 +34,7 @@ func Link(b Bundle) (string, error) {
 	if b.size() > maxLinkText {
 		return "", &TooLongError{}
 	}
-	fragment := linkPrefix + base64.RawURLEncoding.EncodeToString(Encode(b))
+	fragment := linkPrefix + base64.RawURLEncoding.EncodeToString(encode(b))
 	if len(fragment) > MaxLink {
 		return "", &TooLongError{len(fragment)}
 	}
