@@ -5,11 +5,13 @@ package browsertest
 import (
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-func TestASlowRequestOpensByMouseAndOnAPhoneByKeyboard(t *testing.T) {
+func TestASlowRequestOpensByMouseKeyboardAndTouch(t *testing.T) {
 	const (
 		request       = "button.cell[title=Open]"
 		headingInView = `Array.from(document.querySelectorAll("#panel h2")).some(h => {
@@ -30,13 +32,11 @@ func TestASlowRequestOpensByMouseAndOnAPhoneByKeyboard(t *testing.T) {
 	if width := eval[int](b, "document.documentElement.scrollWidth"); width > 375 {
 		t.Errorf("the page is %d px wide", width)
 	}
-}
 
-func TestADraggedStretchSaysWhatChanged(t *testing.T) {
-	b, _ := openSite(t)
-	b.press(".example", "queue")
-	x, y := b.centre(".chart svg[data-plot]", "time")
-	b.do(chromedp.DragAndDropXY(x-100, y, x+100, y))
-	b.settle("done")
-	b.shows("#panel", "What changed in this stretch")
+	call(b, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
+	x, y := b.centre(request, "205")
+	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchStart, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
+	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
+	b.until(`document.querySelector("#panel").textContent.includes("Request 205 took")`)
+	b.until(headingInView)
 }

@@ -25,6 +25,7 @@ func init() {
 					"or, on a site, if it took %d times the median of its route.", stretch.LeastWaiting, stretch.SlowFactor),
 				fmt.Sprintf("A stretch needs %d s and %d bad records, at %d times their share elsewhere. Incidents cover at most %s of the records.",
 					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, wholePercent(stretch.LongestShare)),
+				fmt.Sprintf("Steady traffic builds queues too, so a queue must also reach %d times the mean length of the log's others.", stretch.PeakFactor),
 				fmt.Sprintf("A problem where requests queued for %d s, or %s of them failed; otherwise a warning.", graveQueueS, wholePercent(graveFailures)),
 			},
 			values:     []doc.ValueName{doc.ValueFromS, doc.ValueToS, doc.ValueCount},

@@ -37,6 +37,7 @@ const (
 	LeastFactor    = 10  // its share of those, over the share in the rest
 	LongestShare   = 0.5 // of the log's records
 	LeastWaiting   = 5   // requests that make a queue, which must also be a quarter of those running
+	PeakFactor     = 10  // its longest queue, over the mean of the queues in the rest
 	SlowFactor     = 5   // over the median of its route, from which a reply is slow
 	leastSlowS     = 0.2
 	serverError    = 500
@@ -57,7 +58,8 @@ func Incidents(system *dataset.System) []Incident {
 	// A model's replies are long or short by design, so only a site's durations are judged.
 	timed := requests.Where(func(r record.Row) bool { return r.Kind() != record.Request }).Having(record.TotalS)
 	found := search(system, Failures, requests, marked(requests, hasFailed))
-	for _, more := range slices.Concat(search(system, Queueing, busy, marked(busy, hasQueue)), search(system, Latency, timed, slowReplies(timed))) {
+	queues := beyondChance(search(system, Queueing, busy, marked(busy, hasQueue)), system, busy)
+	for _, more := range slices.Concat(queues, search(system, Latency, timed, slowReplies(timed))) {
 		if !slices.ContainsFunc(found, func(known Incident) bool { return known.Span.From <= more.Span.To && more.Span.From <= known.Span.To }) {
 			found = append(found, more)
 		}
@@ -76,6 +78,30 @@ func hasFailed(r record.Row) bool {
 
 func hasQueue(r record.Row) bool {
 	return r.Or(record.Waiting, 0) >= max(LeastWaiting, r.Or(record.Running, 0)/4)
+}
+
+// beyondChance drops the queues that steady traffic builds now and then. Those last for many windows,
+// so they look like incidents; but they are seldom many times as long as the log's other queues.
+func beyondChance(queues []Incident, system *dataset.System, windows record.Rows) []Incident {
+	peaks := make([]float64, len(queues))
+	sum, count := 1.0, 1.0 // a log with no other queue is given one of one request
+	for r := range windows.All() {
+		at, _ := system.Time(r)
+		waiting := r.Or(record.Waiting, 0)
+		i := slices.IndexFunc(queues, func(q Incident) bool { return q.Span.From <= at && at <= q.Span.To })
+		if i >= 0 {
+			peaks[i] = max(peaks[i], waiting)
+		} else if waiting > 0 {
+			sum, count = sum+waiting, count+1
+		}
+	}
+	var kept []Incident
+	for i, q := range queues {
+		if peaks[i] >= PeakFactor*sum/count {
+			kept = append(kept, q)
+		}
+	}
+	return kept
 }
 
 func marked(rows record.Rows, isBad func(record.Row) bool) []bool {

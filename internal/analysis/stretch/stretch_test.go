@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,7 +121,7 @@ func TestTheThresholdsOfAQueue(t *testing.T) {
 		windows int
 		waiting float64
 		want    int
-	}{{5, 5, 1}, {4, 5, 0}, {20, 4, 0}, {150, 30, 1}, {151, 30, 0}} {
+	}{{5, 10, 1}, {4, 10, 0}, {20, 9, 0}, {150, 30, 1}, {151, 30, 0}} {
 		if got := stretch.Incidents(server(c.windows, c.waiting).Systems()[0]); len(got) != c.want {
 			t.Errorf("%+v: got %d incidents", c, len(got))
 		}
@@ -154,5 +155,57 @@ func TestWhatChangedWithNoClock(t *testing.T) {
 	const want = "Against the rest of the log: decode speed 40.0 tok/s → 10.0 tok/s."
 	if got := stretch.Section(dataset.Of(record.All(b.Finish())), view.Span{From: 205, To: 255}).Text; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// queue returns two hours of windows from a server with so many slots, whose requests come at random and take about 15 s.
+// load is the share of its capacity that they use, and burstLoad the same for five minutes in the middle.
+func queue(seed uint64, slots int, load, burstLoad float64) *dataset.Dataset {
+	const meanS, spread = 15, 0.8
+	random := rand.New(rand.NewPCG(seed, 2))
+	free := make([]float64, slots) // when each slot is
+	var running, waiting [720]float64
+	count := func(windows []float64, from, to float64) {
+		for i := int(math.Ceil(from / 10)); i < len(windows) && float64(10*i) < to; i++ {
+			windows[i]++
+		}
+	}
+	for at := 0.0; at < 7200; {
+		slot := slices.Index(free, slices.Min(free))
+		start := max(at, free[slot])
+		free[slot] = start + meanS*math.Exp(random.NormFloat64()*spread-spread*spread/2)
+		count(waiting[:], at, start)
+		count(running[:], start, free[slot])
+		now := load
+		if at >= 3600 && at < 3900 {
+			now = burstLoad
+		}
+		at += random.ExpFloat64() * meanS / (now * float64(slots))
+	}
+	b := record.NewBuilder("vllm.log")
+	for i := range running {
+		d := b.Draft("vllm", record.Interval, i+1)
+		d.Set(record.TimeS, float64(10*i))
+		d.Set(record.Running, running[i])
+		d.Set(record.Waiting, waiting[i])
+		b.Add(d)
+	}
+	return dataset.Of(record.All(b.Finish()))
+}
+
+func TestABurstIsAnIncidentAndSteadyTrafficIsNot(t *testing.T) {
+	const logs = 50
+	for _, slots := range []int{1, 4, 32} {
+		for _, load := range []float64{0.3, 0.5, 0.7} {
+			alarms, found := 0, 0
+			for seed := range uint64(logs) {
+				alarms += min(len(stretch.Incidents(queue(seed, slots, load, load).Systems()[0])), 1)
+				found += min(len(stretch.Incidents(queue(seed, slots, load, 2).Systems()[0])), 1)
+			}
+			// With one slot the burst is 20 requests, which chance also brings.
+			if alarms > logs/50 || slots > 1 && found < logs {
+				t.Errorf("%d slots at a load of %g: %d false alarms, and %d bursts found, in %d logs", slots, load, alarms, found, logs)
+			}
+		}
 	}
 }
