@@ -3,6 +3,7 @@
 package app
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -77,6 +78,7 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 			widget.SingleButton("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
 		),
 		ui.P().Class("notice").Hidden(notice == "").Body(widget.Prose(notice)),
+		widget.Line("now", widget.When(src.Following(), src.Now)),
 		widget.Line("notice", followNotice(src)).Role("status"),
 		p.problems(src.Name, problems),
 	)
@@ -91,6 +93,9 @@ func followNotice(src *session.Source) string {
 			when = human.Plural(n, "time") + ", last at "
 		}
 		sentences = append(sentences, "The file was rotated or truncated "+when+src.Restarts[n-1].Format(time.TimeOnly)+". Its new text follows the old.")
+	}
+	if src.NewStart > 0 {
+		sentences = append(sentences, "The engine started again at line "+strconv.Itoa(src.NewStart)+".")
 	}
 	if src.Trouble != "" && src.Following() {
 		sentences = append(sentences, "Waiting, because "+strings.TrimSuffix(src.Trouble, ".")+".")

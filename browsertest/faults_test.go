@@ -56,13 +56,13 @@ func TestALargeLogShowsFirstFiguresAndCanBeCancelled(t *testing.T) {
 
 func TestALargePlainLogGetsItsPatternsWithOrWithoutTheSecondWorker(t *testing.T) {
 	large := writeFile(t, "large.log", strings.Repeat("2026-03-02 09:00:00 INFO the pump moved 12 litres of water to the upper tank\n", 180_000))
-	for _, scoutDies := range []bool{false, true} {
+	for _, finderDies := range []bool{false, true} {
 		b := openWatched(t)
 		b.run(`holdBack = '"Op":"add"'`)
 		b.choose(large)
 		b.until(`window.held && document.querySelector(".figures strong")`)
-		if scoutDies {
-			b.run(`workers[1].dispatchEvent(new Event("error"))`)
+		if finderDies {
+			b.run(`workers.at(-1).dispatchEvent(new Event("error"))`)
 		}
 		b.run(`holdBack = ""; workers[0].postMessage(...held)`)
 		b.settle("done")

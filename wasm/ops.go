@@ -22,6 +22,11 @@ func pointerTo[T any](v T, err error) (*T, error) { return &v, err }
 
 func (w *worker) do(j *job, out *output) (err error) {
 	e, ctx := w.engine, j.ctx
+	var blob *blobReader
+	if j.blob.Value.Truthy() {
+		blob = newBlobReader(j.blob)
+	}
+	progress := func(done int64) { w.progress(done, blob.size) }
 	switch j.Op {
 	case wire.Ping:
 	case wire.Open:
@@ -32,27 +37,25 @@ func (w *worker) do(j *job, out *output) (err error) {
 		err = openCode(j, out, bundle.OpenBlock)
 	case wire.Preview:
 		var first engine.Glimpse
-		first, err = engine.Preview(ctx, j.Name, newBlobReader(j.blob), j.Reading)
-		out.Overview, out.Format, out.NeedsPatterns = &first.Document, first.Format, first.NeedsPatterns
-	case wire.Split:
-		err = sendBatches(ctx, j.port, func(send func([]byte) error) error {
-			return engine.Split(ctx, newBlobReader(j.blob), j.Reading.Format, send)
-		})
+		first, err = engine.Preview(ctx, j.Name, blob, j.Reading)
+		out.Overview, out.NeedsPatterns = &first.Document, first.NeedsPatterns
+	case wire.ReadPart:
+		sendPart(j.ports[0], engine.ReadPart(ctx, j.Name, blob, j.Reading, j.From, j.Count, progress))
 	case wire.FindPatterns:
-		blob := newBlobReader(j.blob)
-		err = out.attach(engine.FindPatterns(ctx, blob, func(done int64) { w.progress(done, blob.size) }))
+		err = out.attach(engine.FindPatterns(ctx, blob, progress))
 	case wire.GivePatterns:
 		var packed []byte
-		if packed, err = readAll(newBlobReader(j.blob)); err == nil {
+		if packed, err = readAll(blob); err == nil {
 			err = e.GivePatterns(j.Name, packed)
 		}
-	case wire.Add, wire.Grow:
-		blob := newBlobReader(j.blob)
-		var closePort func()
-		e.Feed, closePort = feedFrom(ctx, j.port)
-		defer closePort()
-		out.Source, err = pointerTo(e.Add(ctx, j.Name, blob, j.Reading, func(done int64) { w.progress(done, blob.size) }))
+	case wire.Add:
+		parts, closePorts := partsFrom(ctx, j.ports)
+		defer closePorts()
+		out.Source, err = pointerTo(e.AddInParts(ctx, j.Name, blob, j.Reading, parts, progress))
 		out.Held = held(e)
+	case wire.Grow:
+		out.Source, err = pointerTo(e.Grow(ctx, j.Name, engine.Growth{Blob: blob, Reading: j.Reading, Silent: j.Silent, Ended: j.Ended}, progress))
+		out.Held, out.Activity = held(e), activity(e, j.Name)
 	case wire.AddBatch:
 		err = w.addBatch(j, out)
 	case wire.Remove:
@@ -72,6 +75,14 @@ func held(e *engine.Engine) *wire.Held {
 		h.SensorOffset = &offset
 	}
 	return h
+}
+
+func activity(e *engine.Engine, name string) *wire.Activity {
+	a := &wire.Activity{Now: e.Now(), Busy: e.IsBusy()}
+	if starts := e.Starts(name); len(starts) > 0 {
+		a.LastStart = starts[len(starts)-1]
+	}
+	return a
 }
 
 // ask answers a question about a view.

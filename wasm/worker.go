@@ -31,7 +31,7 @@ type job struct {
 	wire.Request
 	id     int
 	blob   browser.Blob
-	port   js.Value
+	ports  []js.Value
 	ctx    context.Context
 	cancel func()
 }
@@ -87,7 +87,10 @@ func (w *worker) receive(message js.Value) {
 		}
 		return
 	}
-	j := &job{id: message.Get("id").Int(), blob: browser.Blob{Value: message.Get("blob")}, port: message.Get("port")}
+	j := &job{id: message.Get("id").Int(), blob: browser.Blob{Value: message.Get("blob")}}
+	for i := range message.Get("ports").Length() {
+		j.ports = append(j.ports, message.Get("ports").Index(i))
+	}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	_ = json.Unmarshal([]byte(message.Get("json").String()), &j.Request) // a request with no Op is refused
 	w.queue = append(w.queue, j)

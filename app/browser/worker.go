@@ -12,6 +12,8 @@ import (
 
 type workers struct{ dispatch func(func()) }
 
+func (workers) Cores() int { return js.Global().Get("navigator").Get("hardwareConcurrency").Int() }
+
 func (workers) Channel() (host.Port, host.Port) {
 	channel := js.Global().Get("MessageChannel").New()
 	return channel.Get("port1"), channel.Get("port2")
@@ -44,17 +46,17 @@ func (ws workers) Start(l host.Listener) host.Worker {
 	return w
 }
 
-func (w *worker) Send(id int, r wire.Request, blob host.Blob, port host.Port) {
+func (w *worker) Send(id int, r wire.Request, blob host.Blob, ports []host.Port) {
 	request, _ := json.Marshal(r) // plain data with finite numbers
 	message := map[string]any{"id": id, "json": string(request)}
 	if blob != nil {
 		message["blob"] = blob.(Blob).Value
 	}
-	var transferred []any
-	if port != nil {
-		message["port"] = port
-		transferred = append(transferred, port)
+	transferred := make([]any, len(ports))
+	for i, port := range ports {
+		transferred[i] = port
 	}
+	message["ports"] = transferred
 	w.value.Call("postMessage", message, transferred)
 }
 

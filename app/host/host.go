@@ -39,6 +39,8 @@ type Loop interface {
 // Workers starts engines.
 type Workers interface {
 	Start(Listener) Worker
+	// Cores returns how many workers can run at once.
+	Cores() int
 	// Channel returns the two ends of a channel between workers.
 	Channel() (Port, Port)
 }
@@ -48,8 +50,8 @@ type Port any
 
 // A Worker is an engine on its own thread. It answers its requests in order.
 type Worker interface {
-	// Send asks for r. The blob and the port may be nil.
-	Send(id int, r wire.Request, blob Blob, port Port)
+	// Send asks for r. The blob may be nil.
+	Send(id int, r wire.Request, blob Blob, ports []Port)
 	// Cancel asks the worker to stop a request, which is still answered.
 	Cancel(id int)
 	// Terminate ends the worker. Its Listener hears nothing more.

@@ -22,7 +22,7 @@ type Engine struct {
 type Call struct {
 	wire.Request
 	Blob     host.Blob
-	Port     host.Port
+	Ports    []host.Port
 	Progress func(share float64)
 	Done     func(wire.Reply, []host.Blob)
 
@@ -47,7 +47,7 @@ func (e *Engine) Send(c *Call) *Call {
 	e.lastID++
 	c.id = e.lastID
 	e.calls[c.id] = c
-	e.worker.Send(c.id, c.Request, c.Blob, c.Port)
+	e.worker.Send(c.id, c.Request, c.Blob, c.Ports)
 	return c
 }
 

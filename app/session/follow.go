@@ -13,11 +13,12 @@ const followedSaveInterval = 30 * time.Second
 
 // following is the state of a source whose file is being read as it grows.
 type following struct {
-	tail   host.Tail
-	update *host.Growth // the latest, until the worker is given it
-	grown  time.Time    // when the file last had new bytes
-	saved  time.Time
-	ended  bool // the user has stopped, and the worker has yet to hear
+	tail     host.Tail
+	update   *host.Growth // the latest, until the worker is given it
+	grown    time.Time    // when the file last had new bytes
+	saved    time.Time
+	activity *wire.Activity // the latest
+	ended    bool           // the user has stopped, and the worker has yet to hear
 }
 
 // Following reports whether src's file is being read as it grows.
@@ -70,6 +71,11 @@ func (s *Session) watch(src *Source) {
 			if src.following != f || f.ended {
 				return
 			}
+			silent := growth.Text.Size() == src.Size && !growth.Restarted && growth.Trouble == src.Trouble
+			if silent && f.activity != nil && !f.activity.Busy { // only silence with work open is news
+				s.watch(src)
+				return
+			}
 			f.update = &growth
 			s.advance()
 		}
@@ -117,6 +123,7 @@ func (s *Session) nextGrowth() *task {
 			return
 		}
 		src.Info, s.Held = reply.Source, *reply.Held
+		src.takeActivity(reply.Activity)
 		s.revision++
 	})
 	if f.ended {
@@ -141,6 +148,17 @@ func (s *Session) takeGrowth(src *Source, growth host.Growth) {
 		f.saved = now
 		s.storage.sourcesChanged = true
 	}
+}
+
+func (src *Source) takeActivity(a *wire.Activity) {
+	f := src.following
+	if f == nil || a == nil {
+		return
+	}
+	if f.activity != nil && f.activity.LastStart > 0 && a.LastStart > f.activity.LastStart {
+		src.NewStart = a.LastStart
+	}
+	f.activity, src.Now = a, a.Now
 }
 
 func (s *Session) growRequest(src *Source) wire.Request {

@@ -6,54 +6,68 @@ import (
 	"tokscope/app/wire"
 )
 
-// A helper is a second worker for a large log. It finds the patterns of a plain log, and splits the
-// lines of any other ahead of the engine. Nothing is lost if it fails: the engine then does that itself.
-type helper struct {
-	*remote.Engine
-	source          *Source   // nil unless it is running
-	lines           host.Port // for the engine's next read of source
-	findingPatterns bool
-	share           float64
+// Further workers help with a large log. Nothing is lost if one fails: the engine then does its work.
+
+// A log is read in at most maxParts parts, of at least minPartSize each.
+const maxParts, minPartSize = 8, 8 << 20
+
+// partReaders each read one part of a log after the first, which is the engine's own.
+// One whose lines cannot be read alone gives up at once.
+type partReaders struct {
+	source  *Source // nil unless they are running
+	workers []*remote.Engine
+	ports   []host.Port // through which the parts come, in order
 }
 
-// startHelper starts its worker while the engine is on the preview.
-func (s *Session) startHelper(src *Source) {
-	s.stopHelper()
-	s.helper.source = src
-	s.helper.Send(&remote.Call{Request: wire.Request{Op: wire.Ping}})
-}
-
-// assignHelper gives it the work that suits the preview.
-func (s *Session) assignHelper(src *Source, preview wire.Reply) {
-	switch {
-	case s.helper.source != src:
-	case preview.NeedsPatterns:
-		s.findPatterns(src)
-	default:
-		split := &remote.Call{Request: wire.Request{Op: wire.Split}, Blob: src.blob}
-		split.Reading.Format = preview.Format
-		split.Port, s.helper.lines = s.host.Workers.Channel()
-		s.helper.Send(split)
+func (s *Session) startPartReaders(src *Source) {
+	s.parts.stop()
+	s.parts.source = src
+	count := min(s.host.Workers.Cores(), maxParts, int(src.Size/minPartSize))
+	for part := 1; part < count; part++ {
+		sending, receiving := s.host.Workers.Channel()
+		request := wire.Request{Op: wire.ReadPart, Name: src.Name, Reading: src.Reading, From: part, Count: count}
+		worker := remote.New(s.host, func() {})
+		worker.Send(&remote.Call{Request: request, Blob: src.blob, Ports: []host.Port{sending}})
+		s.parts.workers = append(s.parts.workers, worker)
+		s.parts.ports = append(s.parts.ports, receiving)
 	}
 }
 
-// takeLines returns the port through which src's lines will come, or nil.
-func (s *Session) takeLines(src *Source) host.Port {
-	if s.helper.source != src {
-		return nil
+// takePorts returns the ports of src's parts, and starts their readers unless they are already on it.
+func (s *Session) takePorts(src *Source) []host.Port {
+	if s.parts.source != src {
+		s.startPartReaders(src)
 	}
-	lines := s.helper.lines
-	s.helper.lines = nil
-	return lines
+	s.parts.source = nil // a port can be sent only once
+	return s.parts.ports
+}
+
+// stop ends the workers, which frees their memory.
+func (p *partReaders) stop() {
+	for _, w := range p.workers {
+		w.Stop()
+	}
+	*p = partReaders{}
+}
+
+// A patternFinder groups the lines of a plain log while the engine reads it.
+type patternFinder struct {
+	source *Source // nil unless it is running
+	worker *remote.Engine
+	share  float64
 }
 
 func (s *Session) findPatterns(src *Source) {
-	s.helper.findingPatterns, s.helper.share = true, -1
-	s.helper.Send(&remote.Call{
+	s.patterns.stop()
+	s.patterns = patternFinder{source: src, share: -1, worker: remote.New(s.host, func() {
+		s.patterns.stop()
+		s.advance()
+	})}
+	s.patterns.worker.Send(&remote.Call{
 		Request: wire.Request{Op: wire.FindPatterns}, Blob: src.blob,
-		Progress: func(share float64) { s.helper.share = share },
+		Progress: func(share float64) { s.patterns.share = share },
 		Done: func(reply wire.Reply, blobs []host.Blob) {
-			s.stopHelper()
+			s.patterns.stop()
 			if reply.Failure == "" {
 				s.queue = append(s.queue, newTask("Analysing", wire.Request{Op: wire.GivePatterns, Name: src.Name}, blobs[0], nil))
 			}
@@ -62,8 +76,16 @@ func (s *Session) findPatterns(src *Source) {
 	})
 }
 
-// stopHelper ends its worker, which frees that one's memory.
-func (s *Session) stopHelper() {
-	s.helper.Stop()
-	s.helper = helper{Engine: s.helper.Engine}
+func (p *patternFinder) running() bool { return p.source != nil }
+
+func (p *patternFinder) stop() {
+	if p.running() {
+		p.worker.Stop()
+	}
+	*p = patternFinder{}
+}
+
+func (s *Session) stopHelpers() {
+	s.parts.stop()
+	s.patterns.stop()
 }

@@ -252,6 +252,8 @@ func (t *tail) write(text string) {
 
 type workers struct{ *tab }
 
+func (workers) Cores() int { return 1 }
+
 func (workers) Channel() (host.Port, host.Port) { return nil, nil }
 
 func (ws workers) Start(l host.Listener) host.Worker {
@@ -271,7 +273,7 @@ type worker struct {
 func (w *worker) Cancel(int) {}
 func (w *worker) Terminate() { w.terminated = true }
 
-func (w *worker) Send(id int, r wire.Request, b host.Blob, _ host.Port) {
+func (w *worker) Send(id int, r wire.Request, b host.Blob, _ []host.Port) {
 	w.tab.sent = append(w.tab.sent, r)
 	w.hung = w.hung || w.tab.stuck != nil && w.tab.stuck(r)
 	if w.hung {

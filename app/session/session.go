@@ -42,7 +42,8 @@ type Session struct {
 	host      host.Host
 	acted     func()
 	engine    *remote.Engine
-	helper    helper
+	parts     partReaders
+	patterns  patternFinder
 	refusals  []string
 	started   bool
 	waits     int // for the host, that have yet to end
@@ -77,10 +78,6 @@ func Start(h host.Host, acted func()) *Session {
 	s.machine.values = savedMachine{}
 	s.history.positions = map[int64]position{}
 	s.engine = remote.New(h, s.workerDied)
-	s.helper.Engine = remote.New(h, func() {
-		s.stopHelper()
-		s.advance()
-	})
 	s.queue = []*task{newTask("Starting", wire.Request{Op: wire.Ping}, nil, nil)}
 	s.visitFirst()
 	return s
@@ -88,7 +85,7 @@ func Start(h host.Host, acted func()) *Session {
 
 // State says where the work has got to.
 func (s *Session) State() State {
-	busy := s.current != nil || s.helper.findingPatterns || s.waits > 0 || s.unloading > 0 && !s.Stopped || s.typing.active || s.asking() != nil
+	busy := s.current != nil || s.patterns.running() || s.waits > 0 || s.unloading > 0 && !s.Stopped || s.typing.active || s.asking() != nil
 	switch {
 	case busy && !s.started:
 		return Loading
@@ -120,8 +117,8 @@ func (s *Session) Progress() (label string, share float64) {
 	if s.current != nil && s.current.Op != wire.Ping {
 		return s.current.label, s.current.share
 	}
-	if s.helper.findingPatterns {
-		return "Finding patterns", s.helper.share
+	if s.patterns.running() {
+		return "Finding patterns", s.patterns.share
 	}
 	if q := s.asking(); q != nil && q.sent.subject != q.answered.subject {
 		return "Analysing", q.share
@@ -176,7 +173,7 @@ func (s *Session) advance() {
 		s.run(next)
 		return
 	}
-	if !s.typing.active && !s.helper.findingPatterns && !s.fit.due {
+	if !s.typing.active && !s.patterns.running() && !s.fit.due {
 		s.ask()
 	}
 	s.saveWork()

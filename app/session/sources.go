@@ -27,6 +27,8 @@ type Source struct {
 	Info    *doc.Source // nil until it has been read
 
 	Restarts []time.Time // when its followed file was rotated or truncated
+	Now      string      // what its engine is doing
+	NewStart int         // the line at which its engine last started, if that was while it was followed
 	Trouble  string      // why that file cannot be read at present
 
 	id        string     // tells it from an earlier source of the same name
@@ -146,23 +148,16 @@ func (s *Session) readTask(i int) *task {
 	src := s.Sources[i]
 	t := newTask("Reading "+src.Name, wire.Request{Op: wire.Add, Name: src.Name, Reading: src.Reading}, src.blob, nil)
 	t.source = src
-	if src.following != nil {
+	switch {
+	case src.following != nil:
 		t.Request = s.growRequest(src)
-	} else if src == s.Sources[0] && src.Info == nil && src.Size >= previewFrom && !src.previewed {
-		t.Op = wire.Preview
-		s.startHelper(src)
-		t.done = func(reply wire.Reply, _ []host.Blob) {
-			src.previewed = true
-			s.questions[wire.Overview] = &question{reply: wire.Reply{Overview: reply.Overview}}
-			s.assignHelper(src, reply)
-		}
-		return t
+	case i == 0 && src.Info == nil && src.Size >= previewFrom && !src.previewed:
+		return s.previewTask(t)
+	default:
+		t.Ports = s.takePorts(src)
 	}
-	t.Port = s.takeLines(src)
 	t.done = func(reply wire.Reply, _ []host.Blob) {
-		if s.helper.source == src && !s.helper.findingPatterns {
-			s.stopHelper()
-		}
+		s.parts.stop()
 		if reply.Failure != "" {
 			s.refuse(reply.Failure)
 			s.drop(src)
@@ -170,7 +165,23 @@ func (s *Session) readTask(i int) *task {
 		}
 		src.Info, src.applied, src.held = reply.Source, src.Reading, true
 		s.takeHeld(reply)
+		src.takeActivity(reply.Activity)
 		s.generation++
+	}
+	return t
+}
+
+// previewTask turns a source's first read into a look at its start.
+func (s *Session) previewTask(t *task) *task {
+	src := t.source
+	s.startPartReaders(src)
+	t.Op = wire.Preview
+	t.done = func(reply wire.Reply, _ []host.Blob) {
+		src.previewed = true
+		s.questions[wire.Overview] = &question{reply: wire.Reply{Overview: reply.Overview}}
+		if reply.NeedsPatterns {
+			s.findPatterns(src)
+		}
 	}
 	return t
 }
@@ -199,6 +210,7 @@ func (s *Session) Reread(src *Source, reading view.Reading) {
 func (s *Session) stopReading(src *Source) {
 	if s.current != nil && (s.current.source == src || slices.Contains(s.current.batch, src)) {
 		s.interrupt()
+		s.parts.stop()
 	}
 }
 
@@ -218,8 +230,8 @@ func (s *Session) drop(src *Source) {
 // unload takes src out of the worker.
 func (s *Session) unload(src *Source) {
 	s.stopReading(src)
-	if s.helper.source == src {
-		s.stopHelper()
+	if s.patterns.source == src {
+		s.patterns.stop()
 	}
 	src.held = false
 	if src.Info != nil || src.previewed {
@@ -246,7 +258,7 @@ func (s *Session) closeWork() {
 	s.saveWork()
 	s.act()
 	s.forgetAnswers()
-	s.stopHelper()
+	s.stopHelpers()
 	s.engine.Stop()
 	s.engine.Send(&remote.Call{Request: wire.Request{Op: wire.Ping}})
 	s.Sources, s.View, s.Held, s.Sharing, s.Unsaved = nil, view.View{}, wire.Held{}, nil, ""

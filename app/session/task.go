@@ -51,7 +51,7 @@ func (s *Session) run(t *task) {
 func (s *Session) Cancel() {
 	s.act()
 	s.queue = nil
-	s.stopHelper()
+	s.stopHelpers()
 	s.interrupt()
 	s.withdrawQuestions(nil)
 	for _, src := range slices.Clone(s.Sources) {
@@ -92,6 +92,7 @@ func (s *Session) interrupt() {
 // forgetWorker notes that the worker is gone, and returns the task that it was doing.
 func (s *Session) forgetWorker() *task {
 	lost := s.current
+	s.parts.stop()
 	s.current, s.started, s.unloading = nil, true, 0
 	s.withdrawQuestions(nil)
 	for _, src := range s.Sources {

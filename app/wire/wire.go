@@ -1,6 +1,6 @@
 // Package wire is what the page and the engine's worker say to each other.
 //
-// A request is the JavaScript object {id, json, blob, port}, and {cancel: id} withdraws it. The worker
+// A request is the JavaScript object {id, json, blob, ports}, and {cancel: id} withdraws it. The worker
 // answers each request once and in order, with {id, json, blobs}. Before that it may send
 // {id, progress}, from 0 to 1. It sends {died: true} if its program ends.
 package wire
@@ -23,13 +23,13 @@ const (
 	Open      Op = "open"       // a file or a paste; answers Files and their blobs, and View for a saved app
 	OpenLink  Op = "open-link"  // a link's fragment; answers as Open does
 	OpenBlock Op = "open-block" // the one-file app's own bundle; answers as Open does
-	Preview   Op = "preview"    // answers Overview, Format and NeedsPatterns, from the start of the blob
-	Add       Op = "add"        // answers Source and Held; a port may bring it the lines
+	Preview   Op = "preview"    // answers Overview and NeedsPatterns, from the start of the blob
+	Add       Op = "add"        // answers Source and Held; each port brings one part after the first
 	AddBatch  Op = "add-batch"  // Add for the files of Batch, which lie end to end in the blob; answers Batch and Held
 	Grow      Op = "grow"       // Add for a followed file, whose blob is the last one with more at its end
 	Remove    Op = "remove"     // answers Held
 
-	Split        Op = "split"         // sends the lines, of the format in Reading, through its port
+	ReadPart     Op = "read-part"     // reads part From of Count, and sends it through its port
 	FindPatterns Op = "find-patterns" // answers with a blob of the patterns
 	GivePatterns Op = "give-patterns" // takes that blob for the named source
 )
@@ -83,8 +83,8 @@ type Reply struct {
 	Batch  []doc.Source `json:",omitempty"`
 	Held   *Held        `json:",omitempty"`
 
-	Format        string `json:",omitempty"`
-	NeedsPatterns bool   `json:",omitempty"`
+	Activity      *Activity `json:",omitempty"`
+	NeedsPatterns bool      `json:",omitempty"`
 
 	Overview   *doc.Document      `json:",omitempty"`
 	Compare    *doc.Comparison    `json:",omitempty"`
@@ -103,6 +103,13 @@ type Reply struct {
 type Held struct {
 	Names        []string // of their fields
 	SensorOffset *float64 // the proposed one, where a sensor log lies beside an engine's
+}
+
+// An Activity is what the engine behind a followed log is doing.
+type Activity struct {
+	Now       string // in a line, or ""
+	Busy      bool   // it has work open, so its silence may be a stall
+	LastStart int    // the line of its latest start, or 0
 }
 
 // A File is a log that is ready to be added.
