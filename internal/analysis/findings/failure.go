@@ -229,7 +229,7 @@ func (r *report) sayOutcome(f *failure) {
 	case startedLater:
 	}
 	if len(later) > 0 {
-		r.say("The next work is at line %s.", strconv.Itoa(later[0]))
+		r.say("Work resumed at line %s.", strconv.Itoa(later[0]))
 		r.cite(later[0])
 	}
 	if len(f.again) > 0 {

@@ -22,7 +22,7 @@ func remedyTips(root record.Fault, clues record.Clues, target advice.Target) []a
 		if target.Engine == record.EngineOllama {
 			off = off.To("0")
 		}
-		return []advice.Tip{advice.Say("Until then, turn flash attention off with {}.", off)}
+		return []advice.Tip{advice.Say("To avoid that kernel, turn flash attention off with {}.", off)}
 	}
 	return remedies[root.Remedy]
 }

@@ -85,6 +85,15 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 		id: doc.IDOutOfMemory, line: 1, failure: doc.DidNotStart, says: "20.5 GiB",
 	},
 	{name: "only a consequence", log: "Error: llama runner process has terminated: exit status 2", id: doc.IDCrash, line: 1, failure: doc.Errored, says: "server's log"},
+	{
+		name: "threads that abort together", log: "/s/ggml/mul.cpp:7: /s/ggml/mul.cpp:7: /s/ggml/mul.cpp:7: GGML_ASSERT(n > 0) failed",
+		id: doc.IDCrash, line: 1, failure: doc.Errored, says: "“mul.cpp:7: GGML_ASSERT(n > 0) failed”",
+	},
+	{name: "NaN", log: timings + "[1]-nan,[2]-nan,[3]-nan,", id: doc.IDCrash, line: 6, failure: doc.Died, says: "gave NaN"},
+	{
+		name: "a GPU fault keeps its words", log: "CUDA error: an illegal memory access was encountered",
+		id: doc.IDCrash, line: 1, failure: doc.Errored, says: "GPU kernel: “an illegal memory access",
+	},
 	{name: "killed", log: timings + "Killed", id: doc.IDCrash, line: 6, failure: doc.Died, says: "dmesg"},
 	{
 		name: "MLX", log: "  File \"/e/mlx_lm/utils.py\", line 5, in load_model\n    raise ValueError(msg)\nValueError: Model type egret not supported.",
@@ -100,7 +109,7 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 	},
 	{
 		name: "a later start worked", log: noCUDAMemory + "llama_model_load_from_file_impl: failed to load model\n" + timings,
-		id: doc.IDOutOfMemory, line: 1, says: "The next work is",
+		id: doc.IDOutOfMemory, line: 1, says: "Work resumed",
 	},
 	{
 		name: "a recovery", log: noCUDAMemory + "sched_reserve: compute buffer allocation failed, retrying without pipeline parallelism\n" + timings,

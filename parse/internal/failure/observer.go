@@ -235,7 +235,7 @@ func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
 
 	f := record.Fault{Line: l.Number, Rank: record.Unexplained, Cause: record.Crash, Common: true, Extent: 1, Message: wording(m.body[max(exception, 0):])}
 	if row != nil {
-		row.describe(&f, m.line, at.end)
+		row.describe(&f, m.line, at)
 	}
 	f.Fatal = f.Fatal || scan.HasPrefix(m.body, "panic: ")
 	if exception >= 0 {
@@ -282,7 +282,11 @@ func wording(b []byte) string {
 		b = b[at:]
 	}
 	b, _, _ = bytes.Cut(scan.SkipSpace(b), []byte(" [type=")) // Pydantic adds the whole input
-	if path, _, found := bytes.Cut(b, []byte(": ")); found && bytes.IndexByte(path, ' ') < 0 {
+	// Threads that abort together each print their source line first.
+	if path, rest, found := bytes.Cut(b, []byte(": ")); found && bytes.IndexByte(path, ' ') < 0 {
+		for bytes.HasPrefix(rest, b[:len(path)+2]) {
+			b, rest = rest, rest[len(path)+2:]
+		}
 		b = b[bytes.LastIndexAny(path, `/\`)+1:]
 	}
 	return strings.ToValidUTF8(string(b[:min(len(b), longestMessage)]), "")

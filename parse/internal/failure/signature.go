@@ -24,6 +24,7 @@ type signature struct {
 	fatal bool
 
 	// summary is the answer's sentence. Its {name} is the word after the phrase, or after nameAfter if that is set.
+	// Its {phrase} is the phrase, for people to search for.
 	summary, nameAfter string
 	// needed, limit and offered are the phrases that those figures follow.
 	needed, limit, offered []string
@@ -65,8 +66,8 @@ func (s *signature) allows(line []byte, isError bool, clues record.Clues) bool {
 	return (isError || !s.vague) && (s.in == 0 || clues.Has(s.in)) && (s.with == nil || holdsAny(line, s.with))
 }
 
-// describe fills in what the row tells about a line. Its phrase ends at line[end].
-func (s *signature) describe(f *record.Fault, line []byte, end int) {
+// describe fills in what the row tells about a line. at is where its phrase stands.
+func (s *signature) describe(f *record.Fault, line []byte, at hit) {
 	f.Rank, f.Fix, f.Remedy, f.Fatal = s.rank, s.fix, s.remedy, s.fatal
 	if s.cause != "" {
 		f.Cause = s.cause
@@ -74,9 +75,9 @@ func (s *signature) describe(f *record.Fault, line []byte, end int) {
 	if s.stage != record.UnknownStage {
 		f.Stage = s.stage
 	}
-	f.Summary = s.summary
+	f.Summary = strings.ReplaceAll(s.summary, "{phrase}", "“"+string(line[at.start:at.end])+"”")
 	if strings.Contains(s.summary, "{name}") {
-		rest := line[end:]
+		rest := line[at.end:]
 		if s.nameAfter != "" {
 			_, rest, _ = bytes.Cut(line, []byte(s.nameAfter))
 		}

@@ -73,7 +73,7 @@ var gpuFaults = []signature{
 			"an illegal memory access was encountered", "memory access fault by GPU", "an illegal instruction was encountered", "misaligned address",
 			"unspecified launch failure", "HSA_STATUS_ERROR", "CUDA_ERROR_ILLEGAL_ADDRESS",
 		},
-		rank: record.Unexplained, fatal: true, summary: "{engine} crashed in a GPU kernel.", fix: reportBug, remedy: record.LocateGPUFault,
+		rank: record.Unexplained, fatal: true, summary: "{engine} crashed in a GPU kernel: {phrase}.", fix: reportBug, remedy: record.LocateGPUFault,
 	},
 	{
 		phrases: phrases{"ErrorDeviceLost", "HW Exception by GPU", "the launch timed out and was terminated", "CallbackErrorHang", "CallbackErrorTimeout", "ImpactingInteractivity"},
@@ -88,8 +88,13 @@ var gpuFaults = []signature{
 
 var crashes = []signature{
 	{
+		phrases: phrases{"): found nan for", "nan,[2]nan", "nan,[2]-nan", "estimate: PPL = nan", "negative standard deviation of log(prob)"},
+		rank:    record.Unexplained, fatal: true, summary: "The model's computation gave NaN, so its results mean nothing.",
+		fix: "Check the model file's checksum, and update {engine}. If it stays, try another quantisation or backend to see which is at fault.",
+	},
+	{
 		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d"}, rank: record.Unexplained, fatal: true,
-		summary: "{engine} crashed on an instruction that this CPU lacks.", fix: "Build it on this machine, or use a build for older CPUs, without AVX2 or AVX-512.",
+		summary: "{engine} crashed on an instruction that this CPU lacks.", fix: "Build it on this machine, or use a build for an older CPU.",
 	},
 	{
 		phrases: phrases{
