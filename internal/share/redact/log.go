@@ -85,7 +85,7 @@ func (log *Log) Extents(cited []int) []*record.LineSet {
 	if !ownFault && !dataset.IsInference(record.All(log.table)) {
 		return nil
 	}
-	var needed record.LineSet
+	needed := log.table.ContextLines()
 	addAll(&needed, slices.Collect(log.results.All()))
 	addAll(&needed, cited)
 	for _, f := range log.table.Faults {
