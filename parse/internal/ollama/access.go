@@ -29,7 +29,8 @@ func (s *server) access(l *text.Line, b []byte) {
 		dialect.Unread(s.sink, l, "An access line of Ollama")
 		return
 	}
-	stamp.Seconds -= s.localZone(l)
+	local := s.entryStamp(l)
+	stamp.Seconds, stamp.Zone, stamp.Zoned = stamp.Seconds-60*float64(local.Zone), local.Zone, local.Zoned
 	s.tick(l, stamp)
 	a := dialect.Access{Client: cells[3], Method: method, Path: bytes.Trim(path, "\"`"), Status: status}
 	switch {
@@ -37,6 +38,7 @@ func (s *server) access(l *text.Line, b []byte) {
 		s.request(l, stamp, a, seconds)
 	case a.Embeds() && s.load.unused():
 		s.load.used = true
+		s.load.scope.Cite(l.Number)
 	}
 }
 
@@ -90,16 +92,16 @@ func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seco
 	}
 }
 
-// localZone returns the server's offset from UTC, from the entries before l or else those soon after it.
-func (s *server) localZone(l *text.Line) float64 {
-	if s.zoneKnown || s.timed {
-		return s.zone
+// entryStamp returns the time of the last entry before l, or else of one soon after it.
+func (s *server) entryStamp(l *text.Line) clock.Stamp {
+	if s.timed {
+		return s.lastStamp
 	}
 	for next := range l.Ahead() {
 		if e, ok := readEntry(next); ok && e.stamp.Form != clock.None {
-			s.zone, s.zoneKnown = e.zone, true
+			s.lastStamp = e.stamp
 			break
 		}
 	}
-	return s.zone
+	return s.lastStamp
 }

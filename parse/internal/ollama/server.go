@@ -34,9 +34,8 @@ type server struct {
 	names dialect.Names
 	host  *dialect.Host
 
-	zone      float64 // of the last entry; access lines are in local time and do not say so
-	zoneKnown bool
-	shift     float64 // from our first timestamp back to the first of a prefix that others use
+	lastStamp clock.Stamp // of an entry; access lines are in its zone and do not say so
+	shift     float64     // from our first timestamp back to the first of a prefix that others use
 	timed     bool
 
 	process  process
@@ -84,7 +83,7 @@ func isFirstRun(b []byte) bool {
 
 func (s *server) entry(e *entry) {
 	if e.stamp.Form != clock.None {
-		s.zone, s.zoneKnown = e.zone, true
+		s.lastStamp = e.stamp
 	} else if e.line.Time.Form == clock.Dated && len(e.attrs) == 0 {
 		e.stamp = e.line.Time
 	}

@@ -15,7 +15,6 @@ import (
 type entry struct {
 	line    *text.Line
 	stamp   clock.Stamp
-	zone    float64 // seconds east of UTC
 	level   string
 	message []byte
 	attrs   []byte
@@ -36,7 +35,7 @@ func readEntry(l *text.Line) (entry, bool) {
 	}
 	for word, rest := dialect.Word(head); len(word) > 0; word, rest = dialect.Word(rest) {
 		if at, ok := bytes.CutPrefix(word, []byte("time=")); ok {
-			e.stamp, e.zone = zonedStamp(at)
+			e.stamp, _ = clock.Parse(at)
 		} else if level, ok := bytes.CutPrefix(word, []byte("level=")); ok {
 			e.level = levelOf(level)
 		}
@@ -62,16 +61,6 @@ func readOldEntry(e entry) (entry, bool) {
 }
 
 func levelOf(word []byte) string { return max(scan.LevelNamed(word), scan.Info).String() }
-
-func zonedStamp(b []byte) (clock.Stamp, float64) {
-	const zoneWidth = len("+05:30")
-	stamp, n := clock.Parse(b)
-	if n <= zoneWidth || b[n-zoneWidth] != '+' && b[n-zoneWidth] != '-' {
-		return stamp, 0
-	}
-	local, _ := clock.Parse(b[:n-zoneWidth])
-	return stamp, float64(int64(local.Seconds) - int64(stamp.Seconds))
-}
 
 // token splits off a quoted text, or what comes before end. It reports whether something closed it.
 func token(b []byte, end byte) (value, rest []byte, closed bool) {
