@@ -19,15 +19,15 @@ import (
 type Engine struct {
 	// Progress, if set, is called during the long passes over a source's text that follow Add.
 	Progress func(done, total int64)
-	// Feed is unused.
-	Feed func(buf []byte) ([]byte, bool)
 	// KeepRepeats lets a log count even if one with the same text has been added, as where sources are compared.
 	KeepRepeats bool
 	// Spool holds redacted copies of the sources. If it is nil they are kept in memory.
 	Spool func() (text.Spool, error)
 
-	sources []*source
-	repeats []repeat
+	sources   []*source
+	repeats   []repeat
+	positions map[string]int // of the first so many sources, by name
+	alike     map[fingerprint][]*source
 	// What the last view selected, since scrolling and changing tabs ask for it again.
 	selection *selection
 	listing   *listing
@@ -84,10 +84,14 @@ func (e *Engine) put(s *source, log ingest.Log) doc.Source {
 	s.info = describe(s)
 	name := s.table.Source
 	e.repeats = slices.DeleteFunc(e.repeats, func(r repeat) bool { return r.name == name })
+	if e.alike == nil {
+		e.alike = map[fingerprint][]*source{}
+	}
+	e.alike[s.fingerprint] = append(e.alike[s.fingerprint], s)
 	if i := e.index(name); i >= 0 {
 		replaced := e.sources[i]
 		e.sources[i] = s
-		e.promoteRepeat(replaced)
+		e.retire(replaced)
 	} else {
 		e.sources = append(e.sources, s)
 	}
@@ -101,7 +105,8 @@ func (e *Engine) Remove(name string) {
 	if i := e.index(name); i >= 0 {
 		removed := e.sources[i]
 		e.sources = slices.Delete(e.sources, i, i+1)
-		e.promoteRepeat(removed)
+		e.positions = nil
+		e.retire(removed)
 		e.forget()
 	}
 }
@@ -124,7 +129,16 @@ func (e *Engine) Names() []string { return record.All(e.tables()...).Names() }
 func (e *Engine) forget() { e.selection, e.listing, e.matches, e.redacted = nil, nil, nil, nil }
 
 func (e *Engine) index(name string) int {
-	return slices.IndexFunc(e.sources, func(s *source) bool { return s.table.Source == name })
+	if e.positions == nil {
+		e.positions = map[string]int{}
+	}
+	for i := len(e.positions); i < len(e.sources); i++ {
+		e.positions[e.sources[i].table.Source] = i
+	}
+	if i, ok := e.positions[name]; ok {
+		return i
+	}
+	return -1
 }
 
 func (e *Engine) tables() []*record.Table {

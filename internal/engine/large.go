@@ -23,9 +23,7 @@ const (
 // A Glimpse is what the start of a source shows.
 type Glimpse struct {
 	Document      doc.Document
-	Format        string
 	NeedsPatterns bool // its Overview is made of them
-	Splits        bool // it can probably be read in parts
 }
 
 // Preview returns the headline figures of the start of a large blob, to show while the rest is read.
@@ -48,8 +46,7 @@ func Preview(ctx context.Context, name string, blob text.Blob, reading view.Read
 	// What looks unfinished or incomplete at the cut may not be, so all else waits for the whole.
 	lead := fmt.Sprintf("From the first %s of %s only. The rest is still being read.",
 		human.Bytes(float64(len(head))), human.Bytes(float64(blob.Size())))
-	splits := ingest.Splits(ctx, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings})
-	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, start.sources[0].table.Format(), !dataset.IsInference(start.selection.dataset.Matched), splits}, nil
+	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, !dataset.IsInference(start.selection.dataset.Matched)}, nil
 }
 
 // ReadPart reads part k of n of a blob, for AddInParts in another worker. It returns nil if the blob cannot be read in parts.
@@ -98,6 +95,3 @@ func (e *Engine) GivePatterns(name string, packed []byte) error {
 	e.sources[i].patterns = &set
 	return nil
 }
-
-// Split does nothing.
-func Split(context.Context, text.Blob, string, func([]byte) error) error { return nil }

@@ -71,7 +71,8 @@ func rankKeys(rows record.Rows, name string, sign float64, keys []float64) []flo
 	slices.SortFunc(order, func(a, b int) int { return compareNaturally(values[a], values[b]) })
 	ranks := make([]float64, len(values))
 	for rank, code := range order {
-		if ranks[code] = sign * float64(rank); !values[code].Present() {
+		ranks[code] = sign * float64(rank)
+		if !values[code].Present() {
 			ranks[code] = math.NaN()
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
+	"tokscope/parse/ingest"
 )
 
 // A repeat is a source with the same text as one that was added before it. It is listed, but not counted.
@@ -48,8 +49,8 @@ func (e *Engine) original(name string, s *source, blob text.Blob) *source {
 	if e.KeepRepeats {
 		return nil
 	}
-	for _, other := range e.sources {
-		if other.fingerprint == s.fingerprint && other.table.Source != name &&
+	for _, other := range e.alike[s.fingerprint] {
+		if other.table.Source != name &&
 			reflect.DeepEqual(other.reading, s.reading) && sameText(other.text.Blob(), blob) {
 			return other
 		}
@@ -72,18 +73,20 @@ func sameText(a, b text.Blob) bool {
 	return true
 }
 
-// promoteRepeat lets the first repeat of a source that has gone count in its place.
-func (e *Engine) promoteRepeat(gone *source) {
+// retire forgets a source that has gone, and lets its first repeat count in its place.
+func (e *Engine) retire(gone *source) {
+	if alike := e.alike[gone.fingerprint]; len(alike) > 0 {
+		e.alike[gone.fingerprint] = slices.DeleteFunc(alike, func(s *source) bool { return s == gone })
+	}
 	i := slices.IndexFunc(e.repeats, func(r repeat) bool { return r.of == gone })
 	if i < 0 {
 		return
 	}
 	first := e.repeats[i]
-	s := &source{text: gone.text.In(first.blob), reading: gone.reading, table: gone.table.Renamed(first.name), fingerprint: gone.fingerprint}
-	s.table.LineText = s.text.Tail
-	s.info = describe(s)
-	e.sources = append(e.sources, s)
-	e.repeats = slices.Delete(e.repeats, i, i+1)
+	log := ingest.Log{Text: gone.text.In(first.blob), Table: gone.table.Renamed(first.name)}
+	log.Table.LineText = log.Text.Tail
+	s := &source{reading: gone.reading, fingerprint: gone.fingerprint}
+	e.put(s, log)
 	for k := range e.repeats {
 		if e.repeats[k].of == gone {
 			e.repeats[k].of = s

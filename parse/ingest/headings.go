@@ -50,7 +50,8 @@ func (h *headings) unclaimed(l *text.Line) bool {
 		if !afterBreak || !isTitle(title) {
 			return false
 		}
-		if label = strings.ReplaceAll(string(title), "`", ""); isItem && h.section != "" {
+		label = strings.ReplaceAll(string(title), "`", "")
+		if isItem && h.section != "" {
 			label = h.section + ": " + label
 		}
 		h.tentative, h.before = true, h.b.HeadingAt(l.Number)

@@ -44,15 +44,6 @@ func readOnCores(ctx context.Context, name string, blob text.Blob, opts Options)
 	}
 }
 
-// Splits reports whether the start of blob suggests that it can be read in parts.
-func Splits(ctx context.Context, blob text.Blob, opts Options) bool {
-	r, err := newReader("", opts)
-	if err == nil {
-		_, err = r.readHead(ctx, blob, 0, 1)
-	}
-	return err == nil
-}
-
 // readInParts reads the first part and joins the later ones to it. If it fails, r can go on alone.
 func (r *reader) readInParts(ctx context.Context, blob text.Blob, later []PartFunc) (Log, error) {
 	n := len(later) + 1

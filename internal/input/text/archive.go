@@ -88,7 +88,8 @@ func openMember(f *zip.File) (io.ReadCloser, error) {
 
 // entry unpacks one file of an archive. It fails only where the whole input must be refused.
 func (u *unpacker) entry(archive, name string, regular bool, r io.Reader, d depth) error {
-	if u.entries++; u.entries > maxFiles {
+	u.entries++
+	if u.entries > maxFiles {
 		return errTooMany
 	}
 	if !regular || strings.HasPrefix(path.Base(name), "._") {

@@ -42,8 +42,8 @@ func (s *splitter) split(b *batch) {
 			part, line, redrawn = bytes.Cut(line, []byte("\r"))
 			if !redrawn {
 				line = part
-			} else if part = trimEnd(part); len(part) > 0 {
-				s.add(b, part, raw.count).Redrawn = true
+			} else if drawn := trimEnd(part); len(drawn) > 0 {
+				s.add(b, drawn, raw.count).Redrawn = true
 			}
 		}
 		l := s.add(b, line, raw.count)

@@ -53,17 +53,8 @@ type Line struct {
 	Piece Piece
 	// Marks is for Options.Mark to set.
 	Marks uint64
-	// Prepared and Index are for a Preparer to set: itself, and where it has its work on this line.
-	Index    int32
-	Prepared Preparer
 
 	next *Line
-}
-
-// A Preparer works on one batch of lines after another, on some other core, before they are visited.
-// It is not given the next batch until the last has been visited.
-type Preparer interface {
-	Prepare(lines []Line)
 }
 
 // A Piece says which part of an over-long line a Line is.

@@ -42,13 +42,15 @@ func isIndented(lines []Line) bool {
 		switch b := lines[i].Full; {
 		case len(b) == 0, i > 0 && lines[i-1].Number == lines[i].Number:
 		case !bytes.HasPrefix(b, []byte(codeIndent)):
-			if prose++; prose > mostProse || last == i-1 && last >= 0 {
+			prose++
+			if prose > mostProse || last == i-1 && last >= 0 {
 				return false
 			}
 		case first < 0 && i > 0 && len(lines[i-1].Full) > 0, first >= 0 && prose > 0:
 			return false
 		default:
-			if last, prose = i, 0; first < 0 {
+			last, prose = i, 0
+			if first < 0 {
 				first = i
 			}
 		}

@@ -21,13 +21,15 @@ func (u *unpacker) spool(name string, r io.Reader) (File, error) {
 	}
 	for ended := false; !ended; {
 		n, err := fill(r, u.buffer)
-		if u.room -= int64(n); u.room < 0 {
+		u.room -= int64(n)
+		if u.room < 0 {
 			return f, ErrTooLarge
 		}
 		if _, err := s.Write(u.buffer[:n]); err != nil || u.ctx.Err() != nil {
 			return f, fmt.Errorf("%w: %w", errSpool, errors.Join(err, u.ctx.Err()))
 		}
-		if ended = err != nil; ended && !errors.Is(err, io.EOF) {
+		ended = err != nil
+		if ended && !errors.Is(err, io.EOF) {
 			f.Damage = fmt.Sprintf("The packed file is cut off or damaged (%v); the text before that is kept.", err)
 		}
 	}
@@ -72,7 +74,8 @@ type countedBlob struct {
 
 func (c *countedBlob) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := c.Blob.ReadAt(p, offset)
-	if c.done += int64(n); c.progress != nil {
+	c.done += int64(n)
+	if c.progress != nil {
 		c.progress(min(c.done, c.Size()))
 	}
 	return n, err

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"cmp"
 	"compress/bzip2"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/transform"
 )
@@ -161,7 +161,8 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 	if kind == "zip" || kind == "tar" {
 		d.archives++
 	}
-	if d.layers++; d.archives > maxNesting || d.layers > maxLayers {
+	d.layers++
+	if d.archives > maxNesting || d.layers > maxLayers {
 		return errTooDeep
 	}
 	switch kind {

@@ -39,7 +39,8 @@ func wrapperLen(shape string, b []byte) int {
 			return 0
 		}
 		var next byte
-		if next, i = nextShape(b, i); next != shape[k] {
+		next, i = nextShape(b, i)
+		if next != shape[k] {
 			return 0
 		}
 	}

@@ -90,7 +90,8 @@ func (c *Calendar) Stamp(w Written) Stamp {
 	}
 	o := c.chosen
 	if c.possible&w.open&(1<<o) == 0 {
-		if o = c.likeliest(c.possible); w.open&(1<<o) == 0 {
+		o = c.likeliest(c.possible)
+		if w.open&(1<<o) == 0 {
 			o = c.likeliest(w.open)
 		}
 	}

@@ -150,7 +150,8 @@ func (c *cursor) meridiem(hour int) int {
 	if hour > 12 || half != 'a' && half != 'p' || c.at(at+1)|0x20 != 'm' || c.letter(at+2) {
 		return hour
 	}
-	if c.i += at + 2; half == 'p' {
+	c.i += at + 2
+	if half == 'p' {
 		return hour%12 + 12
 	}
 	return hour % 12

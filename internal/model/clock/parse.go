@@ -29,7 +29,8 @@ func parseDated(b []byte) (Stamp, int) {
 		return Stamp{}, 0
 	}
 	century, year, month, dayOfMonth := pair(b[0], b[1]), pair(b[2], b[3]), pair(b[5], b[6]), pair(b[8], b[9])
-	if year += century * 100; century < 0 || year < 1970 || b[7] != b[4] || !validDate(month, dayOfMonth) {
+	year += century * 100
+	if century < 0 || year < 1970 || b[7] != b[4] || !validDate(month, dayOfMonth) {
 		return Stamp{}, 0
 	}
 	i := 11

@@ -35,7 +35,8 @@ func Read(b []byte) (Written, int) {
 	c := cursor{b: b}
 	month := 0
 	if c.letter(0) {
-		if month = c.month(); month == 0 {
+		month = c.month()
+		if month == 0 {
 			c.weekday()
 			month = c.month()
 		}

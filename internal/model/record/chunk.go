@@ -77,7 +77,8 @@ func (c *chunk) gather(rows []int32, cells []cell) {
 		ints, scale := c.ints, c.scale
 		for i, row := range rows {
 			n := ints[row&within]
-			if cells[i] = cell(math.Float64bits(float64(n)/scale) ^ nanBits); n == absentInt {
+			cells[i] = cell(math.Float64bits(float64(n)/scale) ^ nanBits)
+			if n == absentInt {
 				cells[i] = absent
 			}
 		}
@@ -119,7 +120,8 @@ func packSparse(cells []cell) *chunk {
 	present := 0
 	for _, c := range cells {
 		if c != absent {
-			if present++; present > len(cells)/12 {
+			present++
+			if present > len(cells)/12 {
 				return nil
 			}
 		}

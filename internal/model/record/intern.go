@@ -38,7 +38,8 @@ func textCellOf[T string | []byte](b *Builder, col Name, s T) cell {
 	if lookUp {
 		c = b.interned[string(s)]
 	}
-	if r.fresh++; c != absent {
+	r.fresh++
+	if c != absent {
 		r.fresh = 0
 	} else {
 		c = b.store([]byte(s), lookUp)

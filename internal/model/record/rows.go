@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"sync"
 )
 
 // Rows is a selection of records from one or more tables, at four bytes a record.
@@ -17,6 +18,11 @@ type Rows struct {
 type tableSet struct {
 	tables []*Table
 	starts []int32
+	// What the tables hold between them, so that a question about a few rows does not cost a look at each table.
+	fields [ownColumns]bool
+	counts [kinds]int
+	rows   int
+	names  func() []string
 }
 
 func (s *tableSet) row(id int32) Row {
@@ -34,14 +40,20 @@ func (s *tableSet) search(id int32) Row {
 // All selects every record of the tables.
 func All(tables ...*Table) Rows {
 	set := &tableSet{tables: tables}
+	set.names = sync.OnceValue(set.findNames)
 	var span int32
-	total := 0
 	for _, t := range tables {
 		set.starts = append(set.starts, span)
 		span += t.span()
-		total += t.rows
+		set.rows += t.rows
+		for k, n := range t.counts {
+			set.counts[k] += n
+		}
+		for f, c := range t.columns[:len(fieldInfos)*statSlots] {
+			set.fields[f] = set.fields[f] || c.used()
+		}
 	}
-	ids := make([]int32, 0, total)
+	ids := make([]int32, 0, set.rows)
 	for k, t := range tables {
 		start := set.starts[k]
 		for _, i := range t.order {
@@ -105,9 +117,9 @@ func (rs Rows) Where(keep func(Row) bool) Rows {
 // OfKind returns the records of one kind.
 func (rs Rows) OfKind(k Kind) Rows {
 	switch {
-	case !slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Count(k) > 0 }):
+	case rs.set == nil || rs.set.counts[k] == 0:
 		return Rows{set: rs.set}
-	case !slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Count(k) < t.rows }):
+	case rs.set.counts[k] == rs.set.rows:
 		return rs
 	}
 	kept := newMask(len(rs.ids))
@@ -121,7 +133,7 @@ func (rs Rows) OfKind(k Kind) Rows {
 
 // MayHave reports at no cost whether any of the tables holds f.
 func (rs Rows) MayHave(f Field) bool {
-	return slices.ContainsFunc(rs.Tables(), func(t *Table) bool { return t.Has(f) })
+	return len(rs.Tables()) > 0 && (f <= StatusField || rs.set.fields[f])
 }
 
 // Having returns the records that hold f.
@@ -182,17 +194,21 @@ func (rs Rows) Sum(f Field) float64 {
 
 // Names returns what Col accepts for these tables: our fields in use, then the sources' own.
 func (rs Rows) Names() []string {
-	var own []Field
-	for _, t := range rs.Tables() {
-		own = append(own, t.OwnFields()...)
+	if len(rs.Tables()) == 0 {
+		return nil
 	}
-	slices.Sort(own)
+	return slices.Clone(rs.set.names())
+}
+
+func (s *tableSet) findNames() []string {
 	var names []string
-	for _, f := range slices.Compact(own) {
-		names = append(names, f.Name())
+	for f := range Field(len(fieldInfos) * statSlots) {
+		if s.fields[f] || f <= StatusField && f.Stat() == Mean {
+			names = append(names, f.Name())
+		}
 	}
 	seen := map[string]bool{}
-	for _, t := range rs.Tables() {
+	for _, t := range s.tables {
 		for _, name := range t.Names() {
 			if !seen[name] {
 				seen[name] = true

@@ -27,7 +27,8 @@ func (rs Rows) blocks() iter.Seq[*block] {
 		for ; b.at < len(rs.ids); b.at += len(b.rows) {
 			b.rows = rs.ids[b.at:min(b.at+size, len(rs.ids))]
 			first := rs.set.row(b.rows[0])
-			if b.t = first.t; len(rs.set.tables) > 1 {
+			b.t = first.t
+			if len(rs.set.tables) > 1 {
 				local = local[:0]
 				for _, id := range b.rows {
 					row := id - b.rows[0] + first.i
@@ -38,7 +39,8 @@ func (rs Rows) blocks() iter.Seq[*block] {
 				}
 				b.rows = local
 			}
-			if b.cells = cells[:len(b.rows)]; !yield(&b) {
+			b.cells = cells[:len(b.rows)]
+			if !yield(&b) {
 				return
 			}
 		}
@@ -116,7 +118,8 @@ type memo[T any] struct {
 
 // apply sets results[i] to what work gives for the column's value in record i of b.
 func (m *memo[T]) apply(b *block, c *Column, results []T, work func(Value) T) {
-	if b.readColumn(c); m.t != b.t {
+	b.readColumn(c)
+	if m.t != b.t {
 		*m = memo[T]{t: b.t}
 	}
 	results = results[:len(b.cells)]

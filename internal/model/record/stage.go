@@ -58,7 +58,8 @@ func (s *stager) put(line int32, t tag, entries []entry) {
 	for _, e := range entries {
 		offset := int(offsets[e.col])
 		if offset == 0 {
-			if offset = s.admit(row, e); offset == 0 {
+			offset = s.admit(row, e)
+			if offset == 0 {
 				continue
 			}
 			cells = s.open.cells

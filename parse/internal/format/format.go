@@ -68,11 +68,6 @@ type PieceReader interface {
 	Piece(l *text.Line) bool
 }
 
-// A PreparingReader has work that other cores can do ahead of it.
-type PreparingReader interface {
-	NewPreparer() text.Preparer
-}
-
 // An ObjectReader reads JSON objects.
 type ObjectReader interface {
 	Reader
