@@ -62,3 +62,21 @@ llama_model_load: error loading model: error loading model architecture: unknown
 		t.Errorf("got %+v", a)
 	}
 }
+
+func TestPlainAnswers(t *testing.T) {
+	const block = "llama_print_timings: prompt eval time = %d.00 ms / %d tokens\nllama_print_timings:        eval time = 4000.00 ms /   100 runs\n\n"
+	const depths = "| PP | TG | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s |\n|---|---|---|---|---|---|---|\n" +
+		"| 512 | 128 | 0 | 1.000 | 512.00 | 6.400 | 20.00 |\n| 512 | 128 | 512 | 1.000 | 512.00 | 6.432 | 19.90 |\n"
+	for _, c := range []struct{ log, want string }{
+		{fmt.Sprintf(block+block, 20000, 1000, 2000, 1000), "the prefill speed was 50.0 tok/s at line 1 and 500.0 at line 4."},
+		{fmt.Sprintf(block+block, 3900, 1000, 2000, 1000), "2 requests decoded at 25.0 tok/s"},
+		{fmt.Sprintf(block+block, 2000, 200, 2000, 1000), "2 requests decoded at 25.0 tok/s"},
+		{depths, "The decode speed is steady at 20.0 tok/s"},
+		{depths + "\n" + fmt.Sprintf(strings.Replace(block, "4000", "1000", 1), 2000, 1000), "decoded at a median of 100.0 tok/s"},
+	} {
+		a := must(loaded("a.log", c.log).Answer(ctx, view.View{}))
+		if got := a.Text + " " + a.Detail; !strings.Contains(got, c.want) {
+			t.Errorf("%q lacks %q", got, c.want)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func (in Input) describe() doc.Answer {
 			a = in.describeReadings(g)
 		}
 		if a.Text != "" {
-			say(&a, in.energy())
+			say(&a, otherWork(g, in.Dataset.Groups()), in.energy())
 			return a
 		}
 	}
@@ -43,7 +43,11 @@ func (in Input) describe() doc.Answer {
 	if in.Dataset.Filtered() && in.Dataset.Matched.Len() == 0 {
 		return doc.Answer{Verdict: doc.Unjudged, Label: "Nothing shown", Text: "No record passes the filter."}
 	}
-	a := unjudged("No problem was found, and there is no speed to judge.")
+	if dataset.IsInference(in.Dataset.All) {
+		return unjudged("No problem was found, and there is no speed to judge.")
+	}
+	a := unjudged("This log could not be judged: nothing in it was understood as a speed, a sensor's reading or an error.")
+	a.Label = "Not understood"
 	if len(in.Sources) == 1 {
 		a.Detail = in.Sources[0].Notice
 	}
@@ -56,6 +60,9 @@ func unjudged(format string, args ...any) doc.Answer {
 
 // figure returns the first headline figure of a field, with its unit and what it is of, or "".
 func (in Input) figure(f record.Field) string {
+	if f == record.PrefillTPS && in.doubtsPrefill() {
+		return ""
+	}
 	var texts []string
 	for _, figure := range in.Figures {
 		if figure.Field != f {
@@ -68,6 +75,10 @@ func (in Input) figure(f record.Field) string {
 		texts = append(texts, text)
 	}
 	return human.List(texts)
+}
+
+func (in Input) doubtsPrefill() bool {
+	return slices.ContainsFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDCachedPrefill })
 }
 
 // steadyRatio is the most by which the speeds of steady requests differ, leaving out a tenth at each end.
@@ -99,6 +110,9 @@ func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 		a = unjudged("%s took a median of %s%s.", count, in.figure(record.TotalS), in.noErrors(g))
 	default:
 		a = unjudged("%s completed%s.", count, in.noErrors(g))
+	}
+	if uneven := unevenRequests(g.Completed); uneven != "" {
+		a.Text, a.Detail = uneven, "The log does not show why. "+a.Text
 	}
 	if i := slices.IndexFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDNoSpeeds || f.ID == doc.IDNoMeasurements }); i >= 0 {
 		say(&a, sentence(in.Findings[i].Title))

@@ -104,7 +104,7 @@ func (in Input) benchmarkResult(g *dataset.Group) doc.Answer {
 		return a
 	}
 	a := result("Benchmark", "The %s was %s.", dataset.Term(f.Name()), human.In(f.Unit(), settings[0].Median))
-	if prefill := ranked(g, record.PrefillTPS); f != record.PrefillTPS && len(prefill) > 0 {
+	if prefill := ranked(g, record.PrefillTPS); f != record.PrefillTPS && len(prefill) > 0 && !in.doubtsPrefill() {
 		say(&a, "Prefill ran at "+human.In(record.TokensPerSecond, prefill[0].Median)+bestOf(prefill)+".")
 	}
 	return a
@@ -117,17 +117,23 @@ func bestOf(settings []setting) string {
 	return " at best, with " + settings[0].label
 }
 
+// levelRatio is the difference between a sweep's ends under which its result is called steady.
+const levelRatio = 1.03
+
 func bestSetting(label string, f record.Field, settings []setting) doc.Answer {
 	best, worst := settings[0], settings[len(settings)-1]
-	if best.isSize && f != record.OutputThroughput {
-		a := result(label, "The %s goes from %s with %s to %s with %s.", dataset.Term(f.Name()),
-			human.In(f.Unit(), best.Median), best.label, human.In(f.Unit(), worst.Median), worst.label)
-		a.At = best.At
-		return a
+	term, bestValue, worstValue := dataset.Term(f.Name()), human.In(f.Unit(), best.Median), human.In(f.Unit(), worst.Median)
+	var a doc.Answer
+	switch {
+	case best.isSize && max(best.Median, worst.Median) < levelRatio*min(best.Median, worst.Median):
+		a = result(label, "The %s is steady at %s, over %s.", term, bestValue, human.Plural(len(settings), "test"))
+	case best.isSize && f != record.OutputThroughput:
+		a = result(label, "The %s goes from %s with %s to %s with %s.", term, bestValue, best.label, worstValue, worst.label)
+	default:
+		a = result(label, "The fastest of %s is %s; its %s is %s.", human.Plural(len(settings), "result"), best.label, term, bestValue)
+		a.Detail = fmt.Sprintf("The slowest is %s, with %s.", worst.label, worstValue)
 	}
-	a := result(label, "The best %s of %s is %s, with %s.", dataset.Term(f.Name()), human.Plural(len(settings), "setting"), human.In(f.Unit(), best.Median), best.label)
 	a.At = best.At
-	say(&a, fmt.Sprintf("The worst is %s, with %s.", human.In(f.Unit(), worst.Median), worst.label))
 	return a
 }
 
@@ -137,6 +143,10 @@ func loadTestResult(g *dataset.Group) doc.Answer {
 		return doc.Answer{}
 	}
 	best := settings[0]
+	if len(settings) == 1 && best.runs.At(0).Kind() == record.Summary && best.Max >= contrastRatio*best.Min {
+		return result("Load test", "%s, whose loads the log does not give, range in %s from %s to %s.", human.Plural(best.N, "test"),
+			dataset.Term(f.Name()), human.In(f.Unit(), best.Min), human.In(f.Unit(), best.Max))
+	}
 	var latencies []string
 	for _, latency := range []struct {
 		name  string
@@ -149,7 +159,7 @@ func loadTestResult(g *dataset.Group) doc.Answer {
 	if len(settings) > 1 {
 		a := bestSetting("Load test", f, settings)
 		if len(latencies) > 0 {
-			a.Detail = strings.TrimSpace("The best comes with " + human.List(latencies) + " on average. " + a.Detail)
+			a.Detail = strings.TrimSpace("The fastest comes with " + human.List(latencies) + " on average. " + a.Detail)
 		}
 		return a
 	}

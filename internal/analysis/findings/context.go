@@ -38,7 +38,7 @@ func init() {
 		advice: tips("This matters only if your prompts are longer. Ask for a context that the model and the memory allow."),
 		manual: manual{
 			sentence: "The engine chose a smaller context than was asked for. A note.",
-			example:  "The engine reduced the context. It uses 8,192 tokens in place of 131,072.",
+			example:  "The engine reduced the context from 131,072 to 8,192 tokens.",
 			values:   []doc.ValueName{doc.ValueCount},
 		},
 	})
@@ -148,7 +148,7 @@ func contextReduced(s *source) []doc.Finding {
 	f := s.reportAll(doc.IDContextReduced, doc.Note, events)
 	f.title("The engine reduced the context")
 	if e := events.At(0); e.Has(record.Limit) && e.Has(record.Needed) {
-		f.say("It uses %s tokens in place of %s.", human.Count(e.Or(record.Limit, 0)), human.Count(e.Or(record.Needed, 0)))
+		f.title("The engine reduced the context from %s to %s tokens", human.Count(e.Or(record.Needed, 0)), human.Count(e.Or(record.Limit, 0)))
 	}
 	return f.done()
 }

@@ -170,6 +170,9 @@ func failed(s *source) []doc.Finding {
 		f.say("The speeds and latencies cover only the requests that succeeded, so they flatter the server.")
 	}
 	f.advise(s.failureAdvice(commonest, isServer)...)
+	if f.sayMessage(requests) && httpErrors[commonest].advice == nil {
+		f.advise(advice.Say("Start from that message. The server's own log around that time should say more."))
+	}
 	return f.done()
 }
 
@@ -231,6 +234,18 @@ func (f *report) sayStatuses(requests record.Rows) float64 {
 	}
 	f.say("%s.", strings.Join(parts, "; "))
 	return groups[0].Rows.At(0).Or(record.HTTPStatus, 0)
+}
+
+// sayMessage quotes the commonest error that some failed requests carry, if they carry any.
+func (f *report) sayMessage(requests record.Rows) bool {
+	groups := requests.Having(record.Message).GroupBy(record.Message.Name())
+	if len(groups) == 0 {
+		return false
+	}
+	commonest := slices.MaxFunc(groups, func(a, b record.Group) int { return cmp.Compare(a.Rows.Len(), b.Rows.Len()) })
+	f.say("%s ended with “%s”.", human.Count(commonest.Rows.Len()), shortened(commonest.Key[0].String()))
+	f.citeRecord(commonest.Rows.At(0))
+	return true
 }
 
 func (s *source) failureAdvice(status float64, isServer bool) []advice.Tip {

@@ -49,7 +49,10 @@ func kvFull(s *source) []doc.Finding {
 	switch {
 	case events.Len() > 0:
 		f = s.reportAll(doc.IDKVFull, doc.Warning, events)
-		f.say("The engine says so %s.", times(events.Len()))
+		f.say("The engine found no room for its work %s, starting%s.", times(events.Len()), s.at(events.At(0)))
+		if u := f.target.Setup; u != nil && u.KVTokens > 0 {
+			f.say("The cache holds %s tokens for all requests together.", human.Count(u.KVTokens))
+		}
 	case blocked.Len() > 0:
 		f = s.reportAll(doc.IDKVFull, doc.Warning, full)
 	default:

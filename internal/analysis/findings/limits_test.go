@@ -94,6 +94,11 @@ func TestOutcomes(t *testing.T) {
 			l.end(record.Failed, nums{record.HTTPStatus: 404})
 			l.request(nil)
 		}, []want{{doc.Warning, 1, nil, "1 got status 404 (no such model or path). Check the model's name"}}},
+		{"with a message", func(l *log) {
+			d := l.draft(record.Request, nil, texts{record.Message: "reply too short"})
+			d.Status = record.Failed
+			l.Add(d)
+		}, []want{{says: "1 ended with “reply too short”. Start from that message"}}},
 		{"timeouts", failedAfter(5, 5, 5), nil},
 		{"a refusal that names no request", func(l *log) {
 			l.add(record.Event, nil, texts{record.Topic: record.TopicContextOverflow})

@@ -68,6 +68,10 @@ func noMeasurements(s *source) []doc.Finding {
 		f = s.report(doc.IDNoMeasurements, doc.Warning, s.Intervals.At(0))
 		f.title("The server had no traffic")
 		f.say("All %s show zero throughput, so there is no speed to report.", human.Plural(s.Intervals.Len(), "window"))
+	case traits.Class != record.Server && s.Completed.Len() > 0:
+		f = s.report(doc.IDNoMeasurements, doc.Note, s.Completed.At(0))
+		f.title("This log has no timings")
+		f.advise(advice.Say("It does not record how long a request took. For speeds, add the server's log."))
 	case traits.Class == record.Benchmark:
 		f = s.reportAt(doc.IDNoMeasurements, doc.Warning, 1, advice.Target{})
 		f.title("This benchmark has no results")
