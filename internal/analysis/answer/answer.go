@@ -159,13 +159,13 @@ func (in Input) outcome() doc.Answer {
 	return a
 }
 
-// addHardware adds how the speed stands against the hardware's. A sweep's best setting still leads.
-func addHardware(a *doc.Answer, hardware doc.Answer, isSweep bool) {
+// addHardware adds how the speed stands against the hardware's. An answer about particular lines, such as a sweep's best setting, still leads.
+func addHardware(a *doc.Answer, hardware doc.Answer, keepsText bool) {
 	switch {
-	case hardware.Verdict == doc.Normal && !isSweep:
+	case hardware.Verdict == doc.Normal && !keepsText:
 		say(&hardware, a.Detail)
 		*a = hardware
-	case a.Verdict == doc.Unjudged:
+	case a.Verdict == doc.Unjudged && !keepsText:
 		a.Detail = strings.TrimSpace(hardware.Detail + " " + a.Detail)
 		a.Controls = hardware.Controls
 	case hardware.Verdict == doc.Normal:

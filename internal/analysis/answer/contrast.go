@@ -2,6 +2,7 @@ package answer
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -16,6 +17,7 @@ const contrastRatio = 2
 
 // unevenRequests names two requests that did like work at very different speeds, where they are too few for the rules.
 func unevenRequests(requests record.Rows) string {
+	const leastLostS = 1
 	if requests.Len() >= findings.FewestSpeeds {
 		return ""
 	}
@@ -28,7 +30,9 @@ func unevenRequests(requests record.Rows) string {
 		}).All())
 		for i, a := range timed {
 			for _, b := range timed[i+1:] {
-				if x, y := a.Or(phase.speed, 0), b.Or(phase.speed, 0); max(x/y, y/x) >= contrastRatio && isLikeWork(a, b) {
+				x, y := a.Or(phase.speed, 0), b.Or(phase.speed, 0)
+				lostS := a.Or(phase.tokens, 0) * math.Abs(1/x-1/y)
+				if max(x/y, y/x) >= contrastRatio && lostS >= leastLostS && isLikeWork(a, b) {
 					return fmt.Sprintf("With prompts of like length, the %s was %s tok/s at line %d and %s at line %d.",
 						dataset.Term(phase.speed.Name()), human.Number(x), a.Line(), human.Number(y), b.Line())
 				}
@@ -52,6 +56,9 @@ func otherWork(described *dataset.Group, all []*dataset.Group) string {
 	speed := func(g *dataset.Group) float64 { return stats.Median(g.Runs.Nums(record.DecodeTPS)) }
 	if len(all) < 2 || !described.Runs.Any(record.DecodeTPS) {
 		return ""
+	}
+	if least, most := dataset.Vector(described.Runs.Nums(record.DecodeTPS)).Range(); most >= contrastRatio*least {
+		return "" // its own speeds differ as much
 	}
 	own := speed(described)
 	for _, g := range all {

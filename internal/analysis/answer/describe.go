@@ -112,7 +112,8 @@ func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 		a = unjudged("%s completed%s.", count, in.noErrors(g))
 	}
 	if uneven := unevenRequests(g.Completed); uneven != "" {
-		a.Text, a.Detail = uneven, "The log does not show why. "+a.Text
+		a.Text, a.Detail = uneven, a.Text
+		a.At = doc.RefTo(g.Completed.At(0))
 	}
 	if i := slices.IndexFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDNoSpeeds || f.ID == doc.IDNoMeasurements }); i >= 0 {
 		say(&a, sentence(in.Findings[i].Title))
