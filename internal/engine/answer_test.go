@@ -71,9 +71,9 @@ func TestPlainAnswers(t *testing.T) {
 	for _, c := range []struct{ log, want string }{
 		{fmt.Sprintf(block+block, 20000, 1000, 2000, 1000), "the prefill speed was 50.0 tok/s at line 1 and 500.0 at line 4."},
 		{fmt.Sprintf(block+block, 3900, 1000, 2000, 1000), "2 requests decoded at 25.0 tok/s"},
-		{fmt.Sprintf(block+block, 2000, 200, 2000, 1000), "2 requests decoded at 25.0 tok/s"},
+		{fmt.Sprintf(block+block, 2000, 200, 2000, 1000), "steady at 25.0 tok/s"},
 		{depths, "The decode speed is steady at 20.0 tok/s"},
-		{depths + "\n" + fmt.Sprintf(strings.Replace(block, "4000", "1000", 1), 2000, 1000), "decoded at a median of 100.0 tok/s"},
+		{depths + "\neval count: 100 token(s)\neval duration: 1s\neval rate: 100.00 tokens/s\n", "decoded at a median of 100.0 tok/s"},
 	} {
 		a := must(loaded("a.log", c.log).Answer(ctx, view.View{}))
 		if got := a.Text + " " + a.Detail; !strings.Contains(got, c.want) {

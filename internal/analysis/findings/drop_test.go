@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"tokscope/internal/model/doc"
@@ -106,6 +107,16 @@ func TestDropAcrossRequests(t *testing.T) {
 				l.add(record.Request, nums{record.PromptTokens: 20 + 300*float64(i%6), record.DecodeTPS: tps}, texts{record.Model: "m"})
 			}
 		}, []want{{line: 6}}},
+		{"under numbered headings, with one reply's length", func(l *log) {
+			l.format = "ollama"
+			for i, tps := range []float64{40, 36, 36, 36, 36, 17, 17} {
+				n := nums{record.PromptTokens: 20 + 300*float64(i%6), record.DecodeTPS: tps}
+				if i == 0 {
+					n[record.OutputTokens] = 480
+				}
+				l.add(record.Request, n, texts{record.Model: "m", record.Heading: strconv.Itoa(1+i%6) + " iteration"})
+			}
+		}, []want{{line: 6, values: values{"before_tps": 36.7}}}},
 		{"after a restart with the same setup", func(l *log) {
 			for _, tps := range []float64{50, 20} {
 				l.start(record.Setup{Model: "m"})

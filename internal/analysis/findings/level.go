@@ -33,8 +33,9 @@ type history struct {
 func newHistory(runs record.Rows, phase phase, label string, isTraffic bool) *history {
 	h := &history{phase: phase, label: label, runs: runs, modelled: isTraffic && runs.Len() >= fewestModelled}
 	sizes := dataset.VectorOf(runs, phase.tokens)
+	usualSize := max(runs.Sum(phase.tokens)/float64(max(runs.Having(phase.tokens).Len(), 1)), 1) // for a request that gives none
 	for i, tps := range dataset.VectorOf(runs, phase.speed) {
-		tokens := sizes.Or(i, 1)
+		tokens := sizes.Or(i, usualSize)
 		h.steps = append(h.steps, trace.Step{At: runs.At(i), Tokens: tokens, Seconds: tokens / tps})
 	}
 	h.levelOut()

@@ -69,9 +69,12 @@ func thinned(speeds []float64) []float64 {
 	return kept
 }
 
-// seriesOverTime is s.series, but one for a chat in a terminal, whose prompts' sizes are no settings.
+// seriesOverTime is s.series, but one for a chat in a terminal, whose prompts' sizes and numbered headings are no settings.
 func (s *source) seriesOverTime() []series {
-	isNoSize := func(setting dataset.Setting) bool { return !setting.IsSize() }
+	isNoSize := func(setting dataset.Setting) bool {
+		numbersTheTurns := setting.Is(record.Heading.Name()) && dataset.IsCounter(s.Completed.At(0).Text(record.Heading))
+		return !setting.IsSize() && !numbersTheTurns
+	}
 	if len(s.series) < 2 || s.Completed.At(0).Traits().Class != record.ClientApp || slices.ContainsFunc(s.Requests().Design().Settings, isNoSize) {
 		return s.series
 	}
