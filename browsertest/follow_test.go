@@ -3,19 +3,38 @@
 package browsertest
 
 import (
+	"errors"
+	"os"
 	"strings"
 	"testing"
 )
 
-// pickOwnFile makes the file picker give a file of the page's private file system, which setFile writes.
-const pickOwnFile = `
-	window.ownFile = navigator.storage.getDirectory().then(folder => folder.getFileHandle("live.log", {create: true}));
-	window.showOpenFilePicker = async () => [await ownFile];
-	window.setFile = async text => {
-		const stream = await (await ownFile).createWritable();
-		await stream.write(text);
-		await stream.close();
-	}; 0`
+// follow follows a new file on disk that holds text. A test cannot work the file picker, so it
+// takes the file's handle from a drop.
+func (b *tab) follow(text string) (path string) {
+	b.t.Helper()
+	path = writeFile(b.t, "live.log", text)
+	b.run(`addEventListener("drop", event => {
+		event.preventDefault();
+		event.stopPropagation();
+		document.documentElement.classList.remove("dragging");
+		window.dropped = event.dataTransfer.items[0].getAsFileSystemHandle();
+		window.showOpenFilePicker = async () => [await dropped];
+	}, {capture: true, once: true})`)
+	b.dropPath(path)
+	b.until("window.dropped")
+	b.click("#follow", "")
+	b.until(`document.querySelector(".live")?.checkVisibility()`)
+	return path
+}
+
+func (b *tab) appendTo(path, text string) {
+	b.t.Helper()
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	b.check(err)
+	_, err = file.WriteString(text)
+	b.check(errors.Join(err, file.Close()))
+}
 
 func TestAFollowedFileEndsWithTheAnswerOfTheWhole(t *testing.T) {
 	b, _ := openSite(t)
@@ -25,13 +44,11 @@ func TestAFollowedFileEndsWithTheAnswerOfTheWhole(t *testing.T) {
 	b.click("#clear", "")
 	b.settle("ready")
 
-	b.run(pickOwnFile)
-	b.click("#follow", "")
-	b.until(`document.querySelector(".live")?.checkVisibility()`)
-	b.run(script("setFile(%s)", log[:len(log)/3]))
-	b.until(`document.querySelector(".pill").value === "llama-server"`)
+	path, midLine := b.follow(""), strings.Index(log, "n_decoded =    623")
+	b.appendTo(path, log[:midLine])
+	b.until(`document.querySelector(".now").textContent.includes("decode")`)
 	b.run(`document.querySelector("#filter").focus()`)
-	b.run(script("setFile(%s)", log))
+	b.appendTo(path, log[midLine:])
 	b.until(`document.querySelector("#answer")?.textContent.includes("Decode fell") && document.querySelector("#filter:focus")`)
 	b.press(".live", "")
 	if got := b.text("#answer"); got != want {
@@ -41,12 +58,12 @@ func TestAFollowedFileEndsWithTheAnswerOfTheWhole(t *testing.T) {
 
 func TestARotatedFileIsFollowedAndSaid(t *testing.T) {
 	b, _ := openSite(t)
-	b.run(pickOwnFile)
-	b.run(script("setFile(%s)", sweep(8)))
-	b.click("#follow", "")
+	path := b.follow(sweep(8))
 	b.until(`document.querySelector("#answer")`)
 	b.showTab("Records")
-	b.run(script("setFile(%s)", strings.ReplaceAll(sweep(12), "heron", "stork")))
+	b.check(os.Rename(path, path+".1"))
+	b.until(`document.querySelector("#sources").textContent.includes("the file is gone")`)
+	b.check(os.WriteFile(path, []byte(strings.ReplaceAll(sweep(12), "heron", "stork")), 0o600))
 	b.until(`document.querySelector("#panel h2").textContent === "20 records"`)
 	b.shows("#sources", "rotated or truncated")
 }

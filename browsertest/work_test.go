@@ -115,6 +115,15 @@ func TestARefusalIsBroughtIntoView(t *testing.T) {
 	}
 }
 
+// dropPath drops a file or a folder of the real file system.
+func (b *tab) dropPath(path string) {
+	b.t.Helper()
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 20, Y: 200, Data: data})
+	}
+}
+
 func TestADroppedFolderOpensItsFiles(t *testing.T) {
 	b, _ := openSite(t)
 	folder := filepath.Join(t.TempDir(), "runs")
@@ -122,10 +131,7 @@ func TestADroppedFolderOpensItsFiles(t *testing.T) {
 	for i, name := range []string{"a.log", "old/b.log", ".DS_Store"} {
 		b.check(os.WriteFile(filepath.Join(folder, name), []byte(sweep(8+i)), 0o600))
 	}
-	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{folder}, DragOperationsMask: 1}
-	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 20, Y: 200, Data: data})
-	}
+	b.dropPath(folder)
 	b.until(`document.querySelector("#sources")`)
 	b.settle("done")
 	if got := b.text("#sources strong"); got != "runs/a.log\nruns/old/b.log" {
