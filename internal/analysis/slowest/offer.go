@@ -55,8 +55,7 @@ func (rk Ranking) Offer() *doc.Answer {
 	} else {
 		a.Text = fmt.Sprintf("%s took %s of the %s of work.", capital(named[0].name), wholePercent(named[0].share), human.Seconds(all.total()))
 		named = named[1:]
-		slowest := rk.At(0)
-		a.Detail = fmt.Sprintf("The slowest took %s. %s.", human.Seconds(slowest.Seconds), slowest.Detail)
+		a.Detail = rk.At(0).asSlowest()
 	}
 	a.Detail = strings.TrimSpace(a.Detail + phaseShares(named) + longestPrefills(groups))
 	return &a
@@ -112,9 +111,21 @@ func timeOfAll(group []Explanation) (seconds float64) {
 	return seconds
 }
 
+// asSlowest describes the slowest request of all, or of a cause.
+func (e Explanation) asSlowest() string {
+	sentence := "The slowest took " + human.Seconds(e.Seconds)
+	if e.Cause != Unknown {
+		return sentence + ". " + e.Detail + "."
+	}
+	if tokens := e.Request.Or(record.OutputTokens, 0); tokens > 0 {
+		sentence += ", for a reply of " + human.Plural(int(tokens), "token")
+	}
+	return sentence + "."
+}
+
 func replyLengths(group []Explanation) string {
 	if group[0].Cause != LongReply {
-		return fmt.Sprintf("The slowest took %s. %s.", human.Seconds(group[0].Seconds), group[0].Detail)
+		return group[0].asSlowest()
 	}
 	var lengths []float64
 	for _, e := range group {
