@@ -69,7 +69,7 @@ func slowForHardware(s *source) []doc.Finding {
 		return nil
 	}
 	var found []doc.Finding
-	for _, a := range hardware.Assess(s.dataset, s.Groups()).Best() {
+	for _, a := range hardware.AssessSystem(s.dataset, s.System).Best() {
 		if d, ok := a.Slowness(); ok {
 			f := diagnosed(doc.IDSlowForHardware, doc.Warning, a, d)
 			f.Values[doc.ValueRatio] = a.Measured / a.Expected

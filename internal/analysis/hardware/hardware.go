@@ -68,9 +68,30 @@ const maxAssessments = 2000
 
 // Assess holds the decode speeds of some groups against the hardware: each setting of a benchmark, and each setup of a server.
 func Assess(ds *dataset.Dataset, groups []*dataset.Group) Report {
+	systemsOf := map[*record.Table][]*dataset.System{}
+	for _, system := range ds.Systems() {
+		for _, t := range system.Tables {
+			systemsOf[t] = append(systemsOf[t], system)
+		}
+	}
+	return assess(ds, groups, func(rows record.Rows) []dataset.Share {
+		// BySystem looks at every system, which is too slow for each of thousands of logs.
+		if sources := dataset.BySource(rows); len(sources) == 1 && len(systemsOf[rows.At(0).Table()]) == 1 {
+			return []dataset.Share{{System: systemsOf[rows.At(0).Table()][0], Rows: rows}}
+		}
+		return ds.BySystem(rows)
+	})
+}
+
+// AssessSystem is Assess for all the groups of one system.
+func AssessSystem(ds *dataset.Dataset, system *dataset.System) Report {
+	return assess(ds, system.Groups(), func(rows record.Rows) []dataset.Share { return []dataset.Share{{System: system, Rows: rows}} })
+}
+
+func assess(ds *dataset.Dataset, groups []*dataset.Group, bySystem func(record.Rows) []dataset.Share) Report {
 	report := Report{inputs: readInputs(ds)}
 	for _, g := range groups {
-		for _, part := range partsOf(ds, g) {
+		for _, part := range partsOf(g, bySystem) {
 			if len(report.Assessments) == maxAssessments {
 				return report
 			}

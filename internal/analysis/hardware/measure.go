@@ -11,7 +11,7 @@ import (
 )
 
 // partsOf splits a group into the runs that share a system, a setup and their settings.
-func partsOf(ds *dataset.Dataset, g *dataset.Group) []dataset.Share {
+func partsOf(g *dataset.Group, bySystem func(record.Rows) []dataset.Share) []dataset.Share {
 	var alike []record.Group
 	switch g.Kind {
 	case dataset.Windows:
@@ -28,7 +28,7 @@ func partsOf(ds *dataset.Dataset, g *dataset.Group) []dataset.Share {
 	}
 	var parts []dataset.Share
 	for _, group := range alike[:min(len(alike), maxAssessments)] {
-		for _, share := range ds.BySystem(group.Rows) {
+		for _, share := range bySystem(group.Rows) {
 			runs := share.Rows.Having(record.DecodeTPS)
 			if g.Kind == dataset.Windows {
 				runs = loneStreamWindows(share.Rows)
