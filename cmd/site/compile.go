@@ -45,13 +45,13 @@ func compile() ([]byte, error) {
 // Inlining makes a package a quarter larger. It is off in notInlined, except in those of them that go through every line or record.
 var (
 	notInlined = strings.Fields(`
-		tokscope/... github.com/maxence-charriere/... github.com/vugu/... github.com/aclements/... github.com/huandu/...
-		golang.org/x/perf/... archive/... crypto/... encoding/json fmt html log math/big net/... os regexp/...`)
+		tokscope/... github.com/maxence-charriere/... github.com/vugu/... github.com/aclements/...
+		golang.org/x/perf/... archive/... compress/bzip2 crypto/... encoding/... fmt html log net/... os reflect regexp/... time`)
 	inlined = strings.Fields(`
 		tokscope/internal/model/record tokscope/internal/model/scan tokscope/internal/model/clock tokscope/internal/input/...
 		tokscope/parse/ingest tokscope/parse/internal/format tokscope/parse/internal/failure tokscope/parse/internal/plaintext
 		tokscope/parse/internal/keyvalue tokscope/parse/internal/jsondoc tokscope/parse/internal/tabular tokscope/parse/internal/vocab
-		tokscope/internal/analysis/dataset tokscope/internal/analysis/stats tokscope/internal/analysis/patterns tokscope/internal/analysis/thin`)
+		tokscope/internal/analysis/stats tokscope/internal/analysis/patterns tokscope/internal/analysis/thin`)
 )
 
 func goOutput(args ...string) (string, error) {
