@@ -2,13 +2,12 @@
 package report
 
 import (
-	"bytes"
 	_ "embed"
 	"fmt"
+	"strings"
 	"unicode"
 
 	"github.com/vugu/vugu"
-	"github.com/vugu/vugu/staticrender"
 
 	"tokscope/internal/model/doc"
 	"tokscope/internal/output/chart"
@@ -25,15 +24,10 @@ func HTML(r doc.Report) ([]byte, error) {
 		return nil, fmt.Errorf("building the report: %w", err)
 	}
 	built := env.RunBuild(&parts.Page{Report: r})
-	style := &vugu.VGNode{Type: vugu.ElementNode, Data: "style"}
-	style.AppendChild(&vugu.VGNode{Type: vugu.TextNode, Data: css + chart.CSS})
-	built.Out.AppendCSS(style)
-
-	out := bytes.NewBufferString("<!doctype html>\n")
-	if err := staticrender.New(out).Render(built); err != nil {
-		return nil, fmt.Errorf("rendering the report: %w", err)
-	}
-	return bytes.Map(harmless, out.Bytes()), nil
+	var page strings.Builder
+	writeNode(&page, built, built.Out.Out[0])
+	styled := strings.Replace(page.String(), "</head>", "<style>"+css+chart.CSS+"</style></head>", 1)
+	return []byte("<!doctype html>\n" + strings.Map(harmless, styled)), nil
 }
 
 // harmless drops the control characters, since the file may be written to a terminal.
