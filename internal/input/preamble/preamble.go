@@ -48,6 +48,7 @@ func Read(l *text.Line) Preamble {
 		s.skipSyslogHeader()
 	} else if s.End > 0 {
 		s.trailer()
+		s.End += nginxIDs(s.b[s.End:])
 	}
 	return s.Preamble
 }
@@ -192,4 +193,23 @@ func (s *scanner) trailer() {
 		}
 	}
 	s.End = i
+}
+
+// nginxIDs returns the length of the "31#31: *7 " that nginx puts before a message, or 0: its process, thread and connection.
+func nginxIDs(b []byte) int {
+	_, process := scan.Int(b)
+	if process == 0 || !scan.HasPrefix(b[process:], "#") {
+		return 0
+	}
+	_, thread := scan.Int(b[process+1:])
+	n := process + 1 + thread
+	if thread == 0 || !scan.HasPrefix(b[n:], ": ") {
+		return 0
+	}
+	n += len(": ")
+	if scan.HasPrefix(b[n:], "*") {
+		_, connection := scan.Int(b[n+1:])
+		n = len(b) - len(scan.SkipSpace(b[n+1+connection:]))
+	}
+	return n
 }

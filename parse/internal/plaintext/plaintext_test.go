@@ -25,7 +25,7 @@ func TestTimeLevelAndMessage(t *testing.T) {
 		"2026-03-14 10:05:07 PM +1300 WARN disk is full":                at + ",warning,disk is full",
 		"DISK 1773479107 2026.03.14 rack-1 FATAL disk is full":          at + ",error,disk is full",
 		"2026/03/14 09:05:07 disk is full":                              at + ",,disk is full",
-		"2026/03/14 09:05:07 [warn] 31#31: disk is full":                at + ",warning,31#31: disk is full",
+		"2026/03/14 09:05:07 [warn] 31#31: *7 disk is full":             at + ",warning,disk is full",
 		"2026-03-14 09:05:07,000 - app.db - WARNING - disk is full":     at + ",warning,disk is full",
 		"2026-03-14 09:05:07.000 | ERROR    | disk is full":             at + ",error,disk is full",
 		"2026-03-14 09:05:07.000 [pool-1 thread 2] DEBUG disk is full":  at + ",info,disk is full",

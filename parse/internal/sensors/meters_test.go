@@ -14,6 +14,11 @@ func TestNvidiaSMITable(t *testing.T) {
 	expect(t, "Mon Nov  9 14:02:07 2026\n"+table+"Mon Nov  9 14:02:09 2026\n"+table, record.Sample, "time_s=0", "time_s=2")
 }
 
+func TestNvidiaSMITableOfAnIntegratedGPU(t *testing.T) {
+	expect(t, "| NVIDIA-SMI 580.1   Driver Version: 580.1 |\n|   0  NVIDIA Chip   On  |   0000000A:02:00.0 Off |   N/A |\n| N/A   44C    P0    15W /  N/A  | Not Supported |   3%   Default |\n",
+		record.Sample, "name=NVIDIA Chip, power_w=15, temp_c=44, gpu_util=0.03, !memory_bytes")
+}
+
 func TestGPUsWithNoIndex(t *testing.T) {
 	log := "timestamp, power.draw [W]\n"
 	for second := range 3 {

@@ -51,7 +51,8 @@ func (n *nvidia) smiLine(l *text.Line, b []byte) bool {
 	if len(cells) != 5 {
 		return true
 	}
-	if left := strings.Fields(string(cells[1])); dialect.Has(cells[2], "0000:") && len(left) > 2 {
+	hasBusID := bytes.Count(cells[2], []byte(":")) == 2
+	if left := strings.Fields(string(cells[1])); hasBusID && len(left) > 2 {
 		s.index, s.name = left[0], strings.Join(left[1:len(left)-1], " ")
 	} else if s.index != "" {
 		n.smiReadings(l, cells[1:4])
