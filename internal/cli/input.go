@@ -126,7 +126,9 @@ func (c *call) open(files *scratch, path string) (text.Blob, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := io.Copy(spool, in); err != nil {
+	if _, err := io.Copy(io.MultiWriter(text.NewLineLimit(), spool), in); errors.Is(err, text.ErrTooManyLines) {
+		return nil, fmt.Errorf("%s: %w", c.sourceName(path), err)
+	} else if err != nil {
 		return nil, err
 	}
 	return spool.Blob()

@@ -167,16 +167,20 @@ func (w *watcher) printRestarts() {
 	w.starts = max(w.starts, len(starts))
 }
 
-func keyOf(f doc.Finding) findingKey {
+// keyOf lets a finding that has become more severe be printed again for a person. A script gets each once.
+func (w *watcher) keyOf(f doc.Finding) findingKey {
 	if f.Severity == doc.Note {
 		return findingKey{id: f.ID} // it sums up the log so far, and its line moves on
+	}
+	if w.format == doc.JSONL {
+		return findingKey{id: f.ID, line: f.At.Line}
 	}
 	return findingKey{f.ID, f.Severity, f.At.Line}
 }
 
 func (w *watcher) freshFindings(e *engine.Engine, v view.View) ([]doc.Finding, error) {
 	found, err := e.Findings(v)
-	return slices.DeleteFunc(found, func(f doc.Finding) bool { return w.findings[keyOf(f)] }), err
+	return slices.DeleteFunc(found, func(f doc.Finding) bool { return w.findings[w.keyOf(f)] }), err
 }
 
 func (w *watcher) freshProblems(e *engine.Engine) []record.Problem {
@@ -190,7 +194,7 @@ func (w *watcher) remember() error {
 	}
 	found, err := w.engine.Findings(w.view)
 	for _, f := range found {
-		w.findings[keyOf(f)] = true
+		w.findings[w.keyOf(f)] = true
 	}
 	return err
 }

@@ -62,7 +62,7 @@ func Read(ctx context.Context, name string, blob text.Blob, opts Options) (Log, 
 	if err != nil {
 		return Log{}, err
 	}
-	if err := text.CheckLines(ctx, blob); err != nil {
+	if err := text.CheckLines(blob); err != nil {
 		return Log{}, err
 	}
 	later, stop := opts.Parts, func() {}

@@ -96,5 +96,7 @@ func beginsWithClock(b []byte) bool {
 	_, n := clock.Read(b)
 	_, digits := scan.Int(b)
 	_, afterNumber := clock.Parse(b[digits+1:])
-	return n > 0 && afterNumber == 0 || b[digits] == '-' && digits+1 < len(b) && isDigit(b[digits+1]) && afterNumber == 0
+	minutes, width := scan.Int(b[digits+1:])
+	isMinutes := digits <= 2 && width == 2 && minutes < 60
+	return (n > 0 || isMinutes) && afterNumber == 0 || b[digits] == '-' && digits+1 < len(b) && isDigit(b[digits+1]) && afterNumber == 0
 }

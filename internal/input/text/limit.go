@@ -2,8 +2,8 @@ package text
 
 import (
 	"bytes"
-	"context"
 	"errors"
+	"io"
 )
 
 // MaxLines is the limit on the lines of one source, empty ones included.
@@ -13,9 +13,9 @@ const MaxLines = 200_000_000
 var ErrTooManyLines = errors.New("it has more than 200 million lines, which is the limit")
 
 // CheckLines refuses a blob past MaxLines at once, where a scan would first spend minutes on it.
-func CheckLines(ctx context.Context, blob Blob) error { return checkLines(ctx, blob, MaxLines) }
+func CheckLines(blob Blob) error { return checkLines(blob, MaxLines) }
 
-func checkLines(ctx context.Context, blob Blob, limit int64) error {
+func checkLines(blob Blob, limit int64) error {
 	if blob.Size() <= limit {
 		return nil
 	}
@@ -34,16 +34,19 @@ func checkLines(ctx context.Context, blob Blob, limit int64) error {
 	if margin*newlines*blob.Size()/sampled < limit {
 		return nil
 	}
-	newlines = 0
-	for offset := int64(0); offset < blob.Size() && ctx.Err() == nil; offset += int64(len(buffer)) {
-		var err error
-		if buffer, err = readMore(blob, offset, buffer[:0], 4*defaultChunk); err != nil {
-			return err
-		}
-		newlines += int64(bytes.Count(buffer, []byte("\n")))
-		if newlines > limit {
-			return ErrTooManyLines
-		}
+	_, err := io.CopyBuffer(&lineLimit{room: limit}, io.NewSectionReader(blob, 0, blob.Size()), make([]byte, 4*defaultChunk))
+	return err
+}
+
+// NewLineLimit returns a writer that fails once it has been given more than MaxLines, as by a pipe that never ends.
+func NewLineLimit() io.Writer { return &lineLimit{room: MaxLines} }
+
+type lineLimit struct{ room int64 }
+
+func (l *lineLimit) Write(p []byte) (int, error) {
+	l.room -= int64(bytes.Count(p, []byte("\n")))
+	if l.room < 0 {
+		return 0, ErrTooManyLines
 	}
-	return ctx.Err()
+	return len(p), nil
 }

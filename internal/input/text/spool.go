@@ -10,7 +10,8 @@ import (
 var errSpool = errors.New("could not be unpacked")
 
 // spool copies r into a new blob. A stream that breaks off keeps what came before.
-func (u *unpacker) spool(name string, r io.Reader) (File, error) {
+// Unless it is needed for unpacking more, the blob is incomplete once u is only counting.
+func (u *unpacker) spool(name string, r io.Reader, needed bool) (File, error) {
 	s, err := NewSpool(u.opts.Spool)
 	if err != nil {
 		return File{}, fmt.Errorf("%w: %w", errSpool, err)
@@ -24,6 +25,10 @@ func (u *unpacker) spool(name string, r io.Reader) (File, error) {
 		u.room -= int64(n)
 		if u.room < 0 {
 			return f, ErrTooLarge
+		}
+		u.onlyCounting = u.onlyCounting || u.mayBeEndless()
+		if u.onlyCounting && !needed {
+			n = 0
 		}
 		if _, err := s.Write(u.buffer[:n]); err != nil || u.ctx.Err() != nil {
 			return f, fmt.Errorf("%w: %w", errSpool, errors.Join(err, u.ctx.Err()))

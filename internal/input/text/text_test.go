@@ -174,3 +174,26 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+func TestASourcePastTheLimitOnLinesIsRefusedAtOnce(t *testing.T) {
+	for lines, want := range map[int]error{1000: nil, 1001: ErrTooManyLines} {
+		if err := checkLines(strings.NewReader(strings.Repeat("a\n", lines)), 1000); !errors.Is(err, want) {
+			t.Errorf("%d lines: %v", lines, err)
+		}
+	}
+}
+
+func TestGrepsPrefixIsToldFromAClockAndACompilersMessage(t *testing.T) {
+	for in, want := range map[string]string{
+		"a.log:7:one\na.log-8-two\n--\nb.log.1:3:three": "one|two||three",
+		"run/a.txt:one\nrun/a.txt:two":                  "one|two",
+		"7:one\n19:10:00:00 two":                        "one|two",
+		"main.go:7:2: undefined\nmain.go:9:2: unused":   "main.go:7:2: undefined|main.go:9:2: unused",
+		"10:00 one\n11:30 two":                          "10:00 one|11:30 two",
+		"1: one\n1: two":                                "1: one|1: two",
+	} {
+		if got := strings.Join(texts(t, in), "|"); got != want {
+			t.Errorf("%q: got %q, want %q", in, got, want)
+		}
+	}
+}

@@ -58,17 +58,27 @@ type UnpackOptions struct {
 // rewrites UTF-16 and lines that end in a bare carriage return; other text comes back as the same blob.
 // The first file's Damage names what was left out of an archive. The error is a sentence that begins with the name.
 func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]File, error) {
-	u := &unpacker{ctx: ctx, opts: opts, room: cmp.Or(opts.limit, MaxUnpacked)}
+	u := &unpacker{ctx: ctx, opts: opts, input: &countedBlob{Blob: blob}}
+	files, err := u.unpack(name)
+	if err == nil && u.onlyCounting {
+		u = &unpacker{ctx: ctx, opts: opts, input: &countedBlob{Blob: blob}, fits: true}
+		return u.unpack(name)
+	}
+	return files, err
+}
+
+func (u *unpacker) unpack(name string) ([]File, error) {
+	ctx, blob := u.ctx, u.input.Blob
+	u.room, u.input.progress = u.limit(), u.opts.Progress
 	head, err := readMore(blob, 0, nil, sniffSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	counted := Counted(blob, opts.Progress)
 	switch packed := packing(head); {
 	case packed == "zip":
-		err = u.zip(name, counted, depth{archives: 1})
+		err = u.zip(name, u.input, depth{archives: 1})
 	case packed != "" || !isReady(head) && signature(head) == "":
-		err = u.stream(name, io.NewSectionReader(counted, 0, blob.Size()), depth{})
+		err = u.stream(name, io.NewSectionReader(u.input, 0, blob.Size()), depth{})
 	default:
 		if err := refusal(head, blob.Size()); err != nil {
 			return nil, fmt.Errorf("%s %w", name, err)
@@ -80,6 +90,8 @@ func Unpack(ctx context.Context, name string, blob Blob, opts UnpackOptions) ([]
 		return nil, ctx.Err()
 	case err != nil:
 		return nil, fmt.Errorf("%s %w", name, err)
+	case u.onlyCounting:
+		return nil, nil
 	case len(u.files) == 0:
 		return nil, errors.New(strings.TrimSuffix(name+" is an archive with no text file in it. "+u.leftOut(), ". "))
 	}
@@ -104,13 +116,27 @@ func packing(head []byte) string {
 }
 
 type unpacker struct {
-	ctx     context.Context
-	opts    UnpackOptions
-	room    int64
-	entries int
-	files   []File
-	buffer  []byte
-	skipped []string // why each file of an archive that is not among files was left out
+	ctx   context.Context
+	opts  UnpackOptions
+	input *countedBlob
+	room  int64
+	// onlyCounting says that text is no longer kept, since the input may be past the limit. fits says that it is known not to be.
+	onlyCounting, fits bool
+	entries            int
+	files              []File
+	buffer             []byte
+	skipped            []string // why each file of an archive that is not among files was left out
+}
+
+func (u *unpacker) limit() int64 { return cmp.Or(u.opts.limit, MaxUnpacked) }
+
+// mayBeEndless reports whether the input unpacks at a rate that no log does, or that would take it past the limit.
+// Counting such an input is several times faster than keeping it, and needs no room.
+func (u *unpacker) mayBeEndless() bool {
+	const judgedFrom, mostPacked = 32, 100 // a part of the limit; a ratio
+	unpacked := u.limit() - u.room
+	ratio := unpacked / max(u.input.done, 1)
+	return !u.fits && unpacked > u.limit()/judgedFrom && (ratio > mostPacked || ratio*u.input.Size() > u.limit())
 }
 
 // skip notes that a file of an archive was left out. The reason follows its name.
@@ -184,7 +210,7 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 	case "tar":
 		return u.tar(name, in, d)
 	case "zip":
-		f, err := u.spool(name, in)
+		f, err := u.spool(name, in, true)
 		if err != nil {
 			return err
 		}
@@ -194,11 +220,13 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 }
 
 func (u *unpacker) text(name string, r io.Reader, head []byte) error {
-	head, _, _ = transform.Bytes(decoder(), head) // the same failure ends the stream
+	decoded, _, _ := transform.Bytes(decoder(), head) // the same failure ends the stream
+	if !bytes.Equal(decoded, head) {
+		head, r = decoded, transform.NewReader(r, decoder())
+	}
 	if err := refusal(head, MaxUnpacked); err != nil {
 		return err
 	}
-	r = transform.NewReader(r, decoder())
 	switch {
 	case isNotebook(head):
 		outputs, err := notebookOutputs(r)
@@ -209,8 +237,8 @@ func (u *unpacker) text(name string, r io.Reader, head []byte) error {
 	case hasBareReturns(head):
 		r = &returnsToNewlines{r: r}
 	}
-	f, err := u.spool(name, r)
-	if err != nil {
+	f, err := u.spool(name, r, false)
+	if err != nil || u.onlyCounting {
 		return err
 	}
 	if head, err = readMore(f.Blob, 0, nil, sniffSize); err != nil {

@@ -112,6 +112,7 @@ func TestUnpack(t *testing.T) {
 		"endless gzip":     {gzipped(endless), "in " + ErrTooLarge.Error()},
 		"endless picture":  {gzipped(tarOf("a", png+endless)), "in " + ErrTooLarge.Error()},
 		"endless zip":      {zipOf("a", gzipped(endless[:600<<10]), "b", gzipped(endless[:600<<10])), "in " + ErrTooLarge.Error()},
+		"nearly endless":   {gzipped(endless[:600<<10]), "in=" + endless[:600<<10]},
 		"too deep":         {zipOf("a", zipOf("b", zipOf("c", "c"))), "in " + errTooDeep.Error()},
 		"too many":         {zipOf(many...), "in " + errTooMany.Error()},
 	} {

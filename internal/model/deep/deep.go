@@ -17,13 +17,20 @@ import (
 func Copy[T any](v *T, shared ...reflect.Type) *T {
 	c := copier{shared: shared, copies: map[address]reflect.Value{}, plans: map[reflect.Type][]field{}}
 	c.detach(reflect.ValueOf(&v).Elem())
+	for len(c.shallow) > 0 {
+		next := c.shallow[len(c.shallow)-1]
+		c.shallow = c.shallow[:len(c.shallow)-1]
+		c.detach(next)
+	}
 	return v
 }
 
 type copier struct {
 	shared []reflect.Type
 	copies map[address]reflect.Value
-	plans  map[reflect.Type][]field
+	// shallow is the copies that are yet to be detached. Recursion down a long list would overflow a browser's stack.
+	shallow []reflect.Value
+	plans   map[reflect.Type][]field
 }
 
 // An address includes its type, since a struct and its first field lie at one place.
@@ -51,7 +58,7 @@ func (c *copier) detach(v reflect.Value) {
 		}
 	case reflect.Slice:
 		if !v.IsNil() {
-			copied := reflect.MakeSlice(v.Type(), v.Len(), v.Cap())
+			copied := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 			reflect.Copy(copied, v)
 			v.Set(copied)
 			c.detachElements(v)
@@ -104,7 +111,7 @@ func (c *copier) referent(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type().Elem())
 	c.copies[key] = copied
 	copied.Elem().Set(v.Elem())
-	c.detach(copied.Elem())
+	c.shallow = append(c.shallow, copied.Elem())
 	return copied
 }
 
