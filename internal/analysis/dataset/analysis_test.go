@@ -144,6 +144,9 @@ func TestInfer(t *testing.T) {
 		"a decimal that is run three times, in turn": {grid(3, 2, func(i, j int) string {
 			return fmt.Sprintf("cuda=12.%d decode_tps=%d", 4+4*j, 40+i)
 		}), "[cuda] size= series=cuda panel="},
+		"rounds with the number first": {grid(1, 4, func(_, j int) string {
+			return fmt.Sprintf("heading=%d_iteration decode_tps=40", j+1)
+		}), "[] size= series= panel="},
 		"a size that one record lacks": {
 			[]string{"kind=summary output_tokens=128 decode_tps=5", "kind=summary decode_tps=6"}, "[] size= series= panel="},
 		"a constant that only some sections log": {grid(2, 4, func(i, j int) string {

@@ -191,11 +191,11 @@ func isRound(x float64) bool {
 	return x == 1 || x == 2 || x == 4 || x == 5 || math.Mod(x, 8) == 0 || math.Mod(x, 10) == 0
 }
 
-// numbersRuns reports whether the values read "r1", "r2" or "Trial 1", "Trial 2".
+// numbersRuns reports whether the values read "r1", "r2" or "Trial 1", "Trial 2", or "1 iteration".
 func numbersRuns(values []record.Value) bool {
 	return every(values, func(v record.Value) bool {
 		word, _, _ := strings.Cut(strings.ToLower(v.String()), "/")
-		stem := strings.TrimRight(word, "0123456789:")
+		stem := strings.Trim(word, "0123456789:")
 		return !v.Present() || stem != word && counterWords[strings.Trim(stem, " #_-")]
 	})
 }

@@ -99,19 +99,13 @@ func DateOf(s clock.Stamp) time.Time {
 	return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC()
 }
 
-// withoutYear returns the seconds since the start of a leap year.
-func withoutYear(s clock.Stamp) float64 {
-	at := DateOf(s)
-	return at.AddDate(someLeapYear.Year()-at.Year(), 0, 0).Sub(someLeapYear).Seconds()
-}
-
 // since returns a less b, by as much of the date as both give. Unless both name their zone, they are taken to be in one.
 func since(a, b clock.Stamp) float64 {
 	switch form := min(a.Form, b.Form); {
 	case form == clock.TimeOfDay:
 		return math.Remainder(a.Local()-b.Local(), day)
 	case form == clock.Yearless:
-		return math.Remainder(withoutYear(a)-withoutYear(b), leapYear)
+		return math.Remainder(clock.WithoutYear(DateOf(a))-clock.WithoutYear(DateOf(b)), leapYear)
 	case a.Zoned && b.Zoned:
 		return a.Seconds - b.Seconds
 	}

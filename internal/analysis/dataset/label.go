@@ -81,9 +81,4 @@ func KeyLabel(names []string, key []record.Value) string {
 }
 
 // Clip shortens a value from a log to what a label can hold.
-func Clip(s string) string {
-	if runes := []rune(s); len(runes) > 48 {
-		return string(runes[:47]) + "…"
-	}
-	return s
-}
+func Clip(s string) string { return human.Clip(s, 48) }

@@ -29,7 +29,7 @@ var (
 	resultWords = wordSet(`ms ns us s sec secs seconds tps rate speed throughput latency duration elapsed ttft tpot itl
 		total chars words avg mean median std stddev stdev sd min p50 p90 p95 p99 peak pct percent score accuracy loss ppl perplexity
 		used usage util mem memory rss vram mib gib mb gb bytes watts joules mhz completed successful failed errors accepted`)
-	counterWords = wordSet("r run round trial rep repeat repetition iter iteration attempt pass sample i idx index seq no step epoch")
+	counterWords = wordSet("r run round trial rep repeat repetition iter iteration attempt try pass sample i idx index seq no step epoch")
 	keepingWords = wordSet(`id uuid pid tid sha sha1 sha256 md5 hash digest checksum fingerprint seed ord order rank slot task port
 		ts time timestamp date datetime clock created started finished at uptime loadavg
 		status st rc exit ok success reason error done stop finish response reply answer content text message msg`)

@@ -38,6 +38,7 @@ const (
 type logs struct {
 	systems     []*System
 	deployments [][]*System
+	systemsOf   map[*record.Table][]int // indexes into systems
 	clocks      map[*record.Table]*sourceClock
 	repeated    int // records that are in two parts of a log
 	meters      []*Meter
@@ -49,17 +50,32 @@ type logs struct {
 func (d *Dataset) relate(all record.Rows) record.Rows {
 	streams := streamsOf(all)
 	chosen := Relation(d.Input(RelationInput))
-	d.logs = &logs{clocks: map[*record.Table]*sourceClock{}, places: sync.OnceValue(d.findPlaces)}
+	d.logs = &logs{clocks: map[*record.Table]*sourceClock{}, systemsOf: map[*record.Table][]int{}, places: sync.OnceValue(d.findPlaces)}
 	for _, s := range streams {
 		d.logs.clocks[s.table] = s.clock
 	}
-	for _, parts := range connected(streams, func(a, b *stream) bool { return areParts(a, b, chosen, len(streams)) }) {
+	stem := func(s *stream) string {
+		if chosen == Parts {
+			return ""
+		}
+		return s.rotation.stem
+	}
+	for _, parts := range connectedByName(streams, stem, func(a, b *stream) bool { return areParts(a, b, chosen) }) {
 		joinParts(parts)
+		for _, part := range parts {
+			d.logs.systemsOf[part.table] = append(d.logs.systemsOf[part.table], len(d.logs.systems))
+		}
 		d.logs.systems = append(d.logs.systems, d.newSystem(parts))
 	}
 	d.nameSystems()
 	workers := slices.DeleteFunc(slices.Clone(d.logs.systems), func(s *System) bool { return !slices.ContainsFunc(s.streams, (*stream).hasWork) })
-	d.logs.deployments = connected(workers, func(a, b *System) bool { return areReplicas(a, b, chosen, len(streams)) })
+	source := func(s *System) string {
+		if chosen == Replicas {
+			return ""
+		}
+		return s.Tables[len(s.Tables)-1].Source
+	}
+	d.logs.deployments = connectedByName(workers, source, func(a, b *System) bool { return areReplicas(a, b, chosen) })
 	for _, deployment := range d.logs.deployments {
 		for _, s := range deployment {
 			s.deployment = deployment
@@ -70,7 +86,7 @@ func (d *Dataset) relate(all record.Rows) record.Rows {
 	return d.inOrderOfParts(all)
 }
 
-func areParts(a, b *stream, chosen Relation, streams int) bool {
+func areParts(a, b *stream, chosen Relation) bool {
 	switch {
 	case a.table == b.table || a.isMeter() != b.isMeter():
 		return false
@@ -78,17 +94,17 @@ func areParts(a, b *stream, chosen Relation, streams int) bool {
 		return a.instance == b.instance
 	case chosen == Alternatives && !a.isMeter():
 		return false
-	case chosen == Replicas && !a.isMeter(), streams > maxRelated:
+	case chosen == Replicas && !a.isMeter():
 		return a.rotation.stem == b.rotation.stem && arePartsOfOneLog(a, b)
 	}
 	return arePartsOfOneLog(a, b)
 }
 
-func areReplicas(a, b *System, chosen Relation, streams int) bool {
+func areReplicas(a, b *System, chosen Relation) bool {
 	switch {
 	case chosen == Replicas || slices.ContainsFunc(a.Tables, func(t *record.Table) bool { return slices.Contains(b.Tables, t) }):
 		return true
-	case chosen == Alternatives || streams > maxRelated || !a.isServer() || !b.isServer():
+	case chosen == Alternatives || !a.isServer() || !b.isServer():
 		return false
 	}
 	share, ok := overlapOfSystems(a, b)
@@ -131,13 +147,13 @@ func (s *System) periodOn(reference *sourceClock) (covered Period, ok bool) {
 // shareClocks puts the parts of each log on one clock, and with them the logs that ran at the same time. Sensors follow later.
 func (d *Dataset) shareClocks() {
 	together := func(a, b *System) bool {
-		if a.IsMeter() || b.IsMeter() || len(d.logs.systems) > maxRelated {
+		if a.IsMeter() || b.IsMeter() {
 			return false
 		}
 		share, ok := overlapOfSystems(a, b)
 		return ok && share > 0
 	}
-	for _, systems := range connected(d.logs.systems, together) {
+	for _, systems := range connectedByName(d.logs.systems, func(s *System) string { return s.Name }, together) {
 		earliest := systems[0].clock()
 		for _, s := range systems {
 			if p, ok := s.periodOn(earliest); ok && p.From < earliest.from {
@@ -191,6 +207,26 @@ func (d *Dataset) inOrderOfParts(all record.Rows) record.Rows {
 		positions = append(positions, bySource[t]...)
 	}
 	return all.Pick(positions)
+}
+
+// connectedByName is connected, except that of more than maxRelated items it links only those of one name.
+func connectedByName[T any](items []T, name func(T) string, linked func(a, b T) bool) [][]T {
+	if len(items) <= maxRelated {
+		return connected(items, linked)
+	}
+	var names []string
+	byName := map[string][]T{}
+	for _, item := range items {
+		if byName[name(item)] == nil {
+			names = append(names, name(item))
+		}
+		byName[name(item)] = append(byName[name(item)], item)
+	}
+	var sets [][]T
+	for _, n := range names {
+		sets = append(sets, connected(byName[n], linked)...)
+	}
+	return sets
 }
 
 // connected splits items into the sets that a relation links, directly or through others. Both keep their order.

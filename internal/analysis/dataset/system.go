@@ -213,22 +213,28 @@ func (d *Dataset) BySystem(rows record.Rows) []Share {
 		table    *record.Table
 		instance int32
 	}
-	known := map[printer]int32{}
+	// Only the systems that have rows get a code, so that a call costs nothing for each of the others.
+	var present []int
+	codeOfSystem, codeOfPrinter := map[int]int32{}, map[printer]int32{}
 	codes, instances := rows.Codes(record.Instance.Name())
-	for i, code := range codes {
-		p := printer{rows.At(i).Table(), code}
-		if _, ok := known[p]; !ok {
-			known[p] = int32(slices.IndexFunc(systems, func(s *System) bool {
-				return slices.Contains(s.Tables, p.table) && s.printed(p.table, instances[code].String())
-			}))
+	for i, instance := range codes {
+		p := printer{rows.At(i).Table(), instance}
+		if _, known := codeOfPrinter[p]; !known {
+			sharing := d.logs.systemsOf[p.table]
+			k := sharing[slices.IndexFunc(sharing, func(k int) bool { return systems[k].printed(p.table, instances[instance].String()) })]
+			if _, known := codeOfSystem[k]; !known {
+				codeOfSystem[k] = int32(len(present))
+				present = append(present, k)
+			}
+			codeOfPrinter[p] = codeOfSystem[k]
 		}
-		codes[i] = known[p]
+		codes[i] = codeOfPrinter[p]
 	}
-	var shares []Share
-	for k, own := range rows.Split(codes, len(systems)) {
-		if own.Len() > 0 {
-			shares = append(shares, Share{systems[k], own})
-		}
+	split := rows.Split(codes, len(present))
+	slices.Sort(present)
+	shares := make([]Share, len(present))
+	for i, k := range present {
+		shares[i] = Share{systems[k], split[codeOfSystem[k]]}
 	}
 	return shares
 }

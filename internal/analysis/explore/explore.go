@@ -59,8 +59,7 @@ func Ask(data *dataset.Dataset, q view.Question) doc.Exploration {
 	q = propose(data, q)
 	a, err := newAnswer(data, q)
 	if err != nil {
-		text := err.Error()
-		return doc.Exploration{Chosen: q, Empty: strings.Join(append(resets, strings.ToUpper(text[:1])+text[1:]+"."), " ")}
+		return doc.Exploration{Chosen: q, Empty: strings.Join(append(resets, human.Capital(err.Error())+"."), " ")}
 	}
 	section := doc.Section{Charts: a.charts(), Tables: []doc.Table{a.table()}}
 	return doc.Exploration{Chosen: q, Document: doc.Document{
@@ -229,7 +228,7 @@ func (a *answer) summarises() bool {
 func (a *answer) figureTitle() string {
 	switch {
 	case a.Y == "":
-		return strings.ToUpper(a.noun()[:1]) + a.noun()[1:] + "s"
+		return human.Capital(a.noun()) + "s"
 	case !a.summarises():
 		return dataset.Title(a.Y)
 	}

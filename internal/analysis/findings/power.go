@@ -253,7 +253,7 @@ func (s *source) loweredClock(samples record.Rows) []doc.Finding {
 		f.Severity = doc.Warning
 	}
 	clock := stats.Median(slow.Nums(record.ClockMHz))
-	f.title("The GPU clock fell %s under full load", wholePercent(1-clock/top))
+	f.title("The GPU clock fell %s under full load", human.WholePercent(1-clock/top))
 	f.say("From %s to %s MHz, in %s of %s.", human.Count(top), human.Count(clock), human.Count(slow.Len()), human.Plural(loaded.Len(), "busy sample"))
 	f.sayHeat(slow)
 	return f.done()

@@ -153,7 +153,7 @@ func (s *source) oddFailures(peers []*dataset.System) *report {
 		return nil
 	}
 	f := s.reportOdd(doc.Problem, s.Failed, own/stats.Median(theirs))
-	f.title("%s fails %s of its requests, against %s for %s", s.Name, wholePercent(own), wholePercent(stats.Median(theirs)), itsPeers(len(theirs)))
+	f.title("%s fails %s of its requests, against %s for %s", s.Name, human.WholePercent(own), human.WholePercent(stats.Median(theirs)), itsPeers(len(theirs)))
 	f.say("%s failed on it.", human.Plural(s.Failed.Len(), "request"))
 	f.advise(tips("Take it out of the pool. Then read its own log around the first failure.")...)
 	return f
@@ -211,7 +211,7 @@ func (s *source) oddFullness(peers []*dataset.System) *report {
 	}
 	f := s.reportOdd(doc.Warning, s.Intervals, own/stats.Median(theirs))
 	f.title("%s has a far fuller KV cache than %s", s.Name, itsPeers(len(theirs)))
-	f.say("It is usually %s full, against %s for a peer.", wholePercent(own), wholePercent(stats.Median(theirs)))
+	f.say("It is usually %s full, against %s for a peer.", human.WholePercent(own), human.WholePercent(stats.Median(theirs)))
 	f.advise(tips("Compare the size of its KV cache at start-up with a peer's. If they are equal, it gets the longer prompts.")...)
 	return f
 }

@@ -38,7 +38,7 @@ func (in input) trafficContent(g *dataset.Group) content {
 	s.shared = streams > 1
 	leading, charts := s.charts()
 	return content{
-		subject: capital(s.noun) + "s", figures: s.figures(), leading: leading,
+		subject: human.Capital(s.noun) + "s", figures: s.figures(), leading: leading,
 		sections: []doc.Section{{Charts: charts}, {Tables: s.subsetTable()}, s.requestSection()},
 	}
 }
@@ -129,7 +129,7 @@ func (s traffic) figures() []figure {
 	if s.requests.Len() < s.all.Len() {
 		note = human.Count(s.requests.Len()) + " completed; " + s.LeftOut()
 	}
-	return append(figures, countFigure(capital(s.noun)+"s", s.all.Len(), note))
+	return append(figures, countFigure(human.Capital(s.noun)+"s", s.all.Len(), note))
 }
 
 // speedFigures gives the speed of one phase. Models and sources do not average, so of two each

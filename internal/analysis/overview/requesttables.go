@@ -69,8 +69,8 @@ func (s traffic) requestTable() []doc.Table {
 	if !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Status() != record.OK || r.Role() != record.Measured }) {
 		outcome = textColumn("", func(record.Row) string { return "" })
 	}
-	return tableOf(capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
-		textColumn(capital(s.noun), func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
+	return tableOf(human.Capital(s.noun)+"s", s.noun, rows, s.all.Len(), doc.RefTo,
+		textColumn(human.Capital(s.noun), func(r record.Row) string { return idOf(r, slices.Index(rows, r)) }),
 		varying("Source", record.SourceField), varying("Instance", record.Instance), varying("Model", record.Model),
 		varying("Heading", record.Heading), s.startColumn(rows),
 		numberColumn("Concurrency", record.Count, func(r record.Row) (float64, bool) {
@@ -133,16 +133,8 @@ func (s traffic) subsetTable() []doc.Table {
 	}
 	noun := s.subsetNoun()
 	return tableOf("By "+noun, noun, s.series, len(s.series), func(st subset) doc.Ref { return doc.RefTo(st.rows.At(0)) },
-		textColumn(capital(noun), func(st subset) string { return st.name }),
-		numberColumn(capital(s.noun)+"s", record.Count, func(st subset) (float64, bool) { return float64(st.rows.Len()), true }),
+		textColumn(human.Capital(noun), func(st subset) string { return st.name }),
+		numberColumn(human.Capital(s.noun)+"s", record.Count, func(st subset) (float64, bool) { return float64(st.rows.Len()), true }),
 		sum("Prompt", record.PromptTokens), speed(prefill), sum("Output", record.OutputTokens), speed(decode),
 		numberColumn("Median total", record.Seconds, func(st subset) (float64, bool) { return estimate(st.rows, record.TotalS) }))
-}
-
-// capital is for our own words, which are ASCII.
-func capital(s string) string {
-	if s == "" || s[0] < 'a' || s[0] > 'z' {
-		return s
-	}
-	return string(s[0]-'a'+'A') + s[1:]
 }

@@ -68,7 +68,7 @@ func (r Report) Table() doc.Table {
 	terms := make([]string, len(r.By))
 	for i, name := range r.By {
 		terms[i] = dataset.Term(name)
-		table.Columns = append(table.Columns, doc.Column{Title: strings.ToUpper(terms[i][:1]) + terms[i][1:]})
+		table.Columns = append(table.Columns, doc.Column{Title: human.Capital(terms[i])})
 	}
 	if len(terms) > 0 {
 		table.Title += " by " + human.List(terms)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"tokscope/internal/model/record"
 )
@@ -135,6 +137,38 @@ func Bytes(n float64) string {
 // Percent writes a share of 1 as a percentage: 45.7%.
 func Percent(share float64) string {
 	return strings.TrimSuffix(strconv.FormatFloat(share*100, 'f', 1, 64), ".0") + "%"
+}
+
+// WholePercent writes a share whose decimals would be false precision: 46%. Under 1% it keeps one, so as not to read as none.
+func WholePercent(share float64) string {
+	if share > 0 && share < 0.01 {
+		return Percent(share)
+	}
+	return Count(share*100) + "%"
+}
+
+// Capital gives a text a capital first letter.
+func Capital(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if first == utf8.RuneError {
+		return s
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
+}
+
+// Clip shortens a text to at most limit characters, the last of which is then an ellipsis.
+func Clip(s string, limit int) string {
+	var n, kept int
+	for i := range s {
+		n++
+		if n == limit {
+			kept = i
+		}
+		if n > limit {
+			return s[:kept] + "…"
+		}
+	}
+	return s
 }
 
 // Ratio writes a factor: 1.21×.

@@ -2,6 +2,7 @@ package human
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"tokscope/internal/model/record"
@@ -23,5 +24,12 @@ func TestFigures(t *testing.T) {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
 		}
+	}
+}
+
+func TestWordsAreClippedAndCapitalised(t *testing.T) {
+	got := []string{Clip("héron", 5), Clip("hérons", 5), Capital("égret"), Capital(""), WholePercent(0.456), WholePercent(0.004)}
+	if want := []string{"héron", "héro…", "Égret", "", "46%", "0.4%"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
