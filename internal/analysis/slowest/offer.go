@@ -50,10 +50,10 @@ func (rk Ranking) Offer() *doc.Answer {
 		leading := groups[0]
 		groups = groups[1:]
 		a.Text = fmt.Sprintf("%s %s took %s of the %s of work.", human.Count(len(leading)), causeNouns[leading[0].Cause],
-			wholePercent(timeOfAll(leading)/all.total()), human.Seconds(all.total()))
+			human.WholePercent(timeOfAll(leading)/all.total()), human.Seconds(all.total()))
 		a.Detail = replyLengths(leading)
 	} else {
-		a.Text = fmt.Sprintf("%s took %s of the %s of work.", capital(named[0].name), wholePercent(named[0].share), human.Seconds(all.total()))
+		a.Text = fmt.Sprintf("%s took %s of the %s of work.", human.Capital(named[0].name), human.WholePercent(named[0].share), human.Seconds(all.total()))
 		named = named[1:]
 		a.Detail = rk.At(0).asSlowest()
 	}
@@ -76,7 +76,7 @@ func namedPhases(p phases) []namedPhase {
 func phaseShares(named []namedPhase) string {
 	var parts []string
 	for _, n := range named {
-		parts = append(parts, n.name+" took "+wholePercent(n.share))
+		parts = append(parts, n.name+" took "+human.WholePercent(n.share))
 	}
 	if len(parts) == 0 {
 		return ""
@@ -146,7 +146,3 @@ func longestPrefills(groups [][]Explanation) string {
 	longest := slices.MaxFunc(groups[i], func(a, b Explanation) int { return cmp.Compare(a.phases.prefill, b.phases.prefill) })
 	return fmt.Sprintf(" A changed prompt made %s wait, for up to %s.", human.Plural(len(groups[i]), "request"), human.Seconds(longest.phases.prefill))
 }
-
-func wholePercent(share float64) string { return human.Count(share*100) + "%" }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

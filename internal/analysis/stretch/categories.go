@@ -6,12 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
 
 // A category's share has risen from this factor, or by leastRise.
 const leastShareRatio, leastRise = 3, 0.3
+
+// longestValue is how many characters of a category are shown.
+const longestValue = 60
 
 // prepositions are our fields that sort records, each with the words between a noun and its value.
 var prepositions = map[record.Field]string{
@@ -79,8 +83,8 @@ func (s sides) risen(name, preposition string, numbersToo bool) []Change {
 		if !hasRisen(inside, rest, v) || now < leastShareRatio*before && now < before+leastRise {
 			continue
 		}
-		what := fmt.Sprintf("%s %s %s", s.class.noun(), preposition, shortened(v.String()))
-		c := Change{Subject: capital(what), Inside: wholePercent(now), Rest: wholePercent(before), At: inside.first[v], weight: weightOfRise(now, before)}
+		what := fmt.Sprintf("%s %s %s", s.class.noun(), preposition, human.Clip(v.String(), longestValue))
+		c := Change{Subject: human.Capital(what), Inside: human.WholePercent(now), Rest: human.WholePercent(before), At: inside.first[v], weight: weightOfRise(now, before)}
 		c.Phrase = fmt.Sprintf("%s %s → %s", what, c.Rest, c.Inside)
 		if now == 1 {
 			c.Phrase = "all " + what
@@ -121,8 +125,8 @@ func (s sides) failuresAt() []Change {
 			if failures.share(v) < leastOfFailures || !hasRisen(failures, successes, v) {
 				continue
 			}
-			where := prepositions[f] + " " + shortened(v.String())
-			c := Change{Subject: "Failures " + where, Inside: wholePercent(failures.share(v)), Rest: "–", At: failures.first[v], weight: mostWeight}
+			where := prepositions[f] + " " + human.Clip(v.String(), longestValue)
+			c := Change{Subject: "Failures " + where, Inside: human.WholePercent(failures.share(v)), Rest: "–", At: failures.first[v], weight: mostWeight}
 			c.Phrase = c.Inside + " of failures " + where
 			if failures.share(v) == 1 {
 				c.Phrase = "all failures " + where
@@ -131,12 +135,4 @@ func (s sides) failuresAt() []Change {
 		}
 	}
 	return changes
-}
-
-func shortened(value string) string {
-	const most = 60
-	if runes := []rune(value); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return value
 }

@@ -45,7 +45,7 @@ func (s sides) rate(span, whole view.Span) []Change {
 	if math.Abs(z) < leastZ || weight < math.Log(leastRateRatio) {
 		return nil
 	}
-	c := Change{Subject: capital(s.class.noun()) + " a minute", Inside: human.Number(insideRate), Rest: human.Number(restRate), weight: min(weight, mostWeight)}
+	c := Change{Subject: human.Capital(s.class.noun()) + " a minute", Inside: human.Number(insideRate), Rest: human.Number(restRate), weight: min(weight, mostWeight)}
 	c.Phrase = fmt.Sprintf("%s a minute %s → %s", s.class.noun(), c.Rest, c.Inside)
 	if s.insideCount > 0 {
 		c.At = s.inside.At(0)
@@ -108,7 +108,7 @@ func compareFigure(title string, unit record.Unit, inside, rest []float64) (Chan
 	c.weight = min(math.Abs(math.Log(ratio)), mostWeight)
 	switch {
 	case unit == record.Fraction:
-		c.Inside, c.Rest = wholePercent(now), wholePercent(before)
+		c.Inside, c.Rest = human.WholePercent(now), human.WholePercent(before)
 		c.Phrase = fmt.Sprintf("%s %s → %s", name, c.Rest, c.Inside)
 		return c, math.Abs(now-before) >= leastShareChange
 	case ratio >= 2 && before > 0 && unit != record.Count:
@@ -145,15 +145,6 @@ func rankZ(a, b []float64) float64 {
 	}
 	return (ranks - m*(n+1)/2) / math.Sqrt(variance)
 }
-
-func wholePercent(share float64) string {
-	if share > 0 && share < 0.01 {
-		return human.Percent(share)
-	}
-	return human.Count(share*100) + "%"
-}
-
-func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 // lowered puts a title in a sentence, leaving "KV" and "GPU" as they are.
 func lowered(title string) string {
