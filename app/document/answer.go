@@ -14,12 +14,15 @@ import (
 	"tokscope/internal/model/view"
 )
 
+// longSentence is the length from which an answer is set in smaller type, so that it fits a phone.
+const longSentence = 110
+
 // answer draws the sentence that a document opens on, its evidence, and what to do.
 func (v *View) answer(a *doc.Answer) ui.UI {
 	more := widget.Button("link", "Open "+TabName(a.More), func() { v.Actions.ShowTab(a.More) }).Hidden(a.More == view.Overview)
 	return ui.Elem("section").ID("answer").Class("card answer").DataSet("verdict", string(a.Verdict)).Aria("label", "Answer").Body(
 		widget.Line("label", a.Label),
-		ui.Elem("h2").Body(widget.Prose(a.Text)),
+		ui.Elem("h2").Class(widget.When(len(a.Text) > longSentence, "long")).Body(widget.Prose(a.Text)),
 		ui.P().Hidden(a.Detail == "" && a.More == view.Overview).Body(widget.Prose(a.Detail+" "), more),
 		v.excerpt(doc.Excerpt{At: a.At, Lines: a.Evidence}),
 		v.advice(a.Advice, a.Options),

@@ -19,7 +19,7 @@ const (
 type Grid struct{ Width int }
 
 // BesideFindings returns how many of d's first charts stand beside the findings that are shown:
-// about as many as are as tall. One of a row of panels, or of a stack on one clock, does not stand apart.
+// about as many as are as tall. One of a row of panels does not stand apart, and a timeline needs the whole width.
 func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
 	const sideBySide, lineHeight, letterWidth = 860, 19, 6
 	if g.Width < sideBySide || len(shown) == 0 || len(d.Sections) == 0 || d.Sections[0].Folded {
@@ -36,8 +36,7 @@ func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
 	}
 	charts, height := d.Sections[0].Charts, 0
 	for n, c := range charts {
-		stacked := c.X.Elapsed && n+1 < len(charts) && charts[n+1].X.Elapsed && charts[n+1].Size == doc.Full
-		if c.Size == doc.Third || stacked || n > 0 && height+cardHeight(c)/2 >= lines*lineHeight {
+		if c.Size == doc.Third || len(c.Tracks) > 0 || n > 0 && height+cardHeight(c)/2 >= lines*lineHeight {
 			return n
 		}
 		height += cardHeight(c)

@@ -28,7 +28,7 @@ func (l Line) HTML() string {
 	}
 	fmt.Fprintf(&b, `><button title="Show this line among its neighbours">%d</button>`, l.Number)
 	if l.NameSource {
-		fmt.Fprintf(&b, `<small title="%[1]s">%[1]s</small>`, html.EscapeString(l.Source))
+		fmt.Fprintf(&b, `<small title="%[1]s"><bdi>%[1]s</bdi></small>`, html.EscapeString(l.Source))
 	}
 	b.WriteString(`<span role="button" tabindex="0">`)
 	done := 0
