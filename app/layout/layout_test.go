@@ -32,9 +32,9 @@ func TestSpans(t *testing.T) {
 
 func TestBesideFindings(t *testing.T) {
 	tall, short := doc.Chart{}, doc.Chart{Sideways: true, X: doc.Axis{Categories: []string{"a"}}}
-	onClock := doc.Chart{Size: doc.Full, X: doc.Axis{Elapsed: true}}
+	timeline := doc.Chart{Size: doc.Full, Tracks: make([]doc.Track, 2)}
 	findings := make([]doc.Finding, 5)
-	for want, charts := range [][]doc.Chart{{onClock, onClock}, {tall, tall}, {short, short, short}} {
+	for want, charts := range [][]doc.Chart{{timeline}, {tall, tall}, {short, short, short}} {
 		d := &doc.Document{Sections: []doc.Section{{Charts: charts}}}
 		if got := (Grid{1200}).BesideFindings(d, findings); got != want {
 			t.Errorf("%d charts stand beside the findings, want %d", got, want)
