@@ -19,7 +19,7 @@ func (b *bench) command() error {
 		if err != nil {
 			return err
 		}
-		cells, err := b.besideMiller(func() (float64, error) { return timeCommand("bin/tokscope", append(args, path)...) })
+		cells, err := b.besideMiller(kind, func() (float64, error) { return timeCommand("bin/tokscope", append(args, path)...) })
 		if err == nil {
 			row(append([]string{job}, cells...)...)
 		}

@@ -13,11 +13,11 @@ var timingColumns = []string{"Time", "MB/s", "Miller's time", "Against Miller"}
 
 // besideMiller returns the cells under timingColumns for a job on a whole log. Miller does the common
 // job before each run, since a shared machine's speed changes from one minute to the next.
-func (b *bench) besideMiller(job func() (seconds float64, err error)) ([]string, error) {
+func (b *bench) besideMiller(kind synth.Kind, job func() (seconds float64, err error)) ([]string, error) {
 	var ours, millers []float64
 	for range b.repeats {
 		if b.miller {
-			seconds, err := b.timeMiller()
+			seconds, err := b.timeMiller(kind)
 			if err != nil {
 				return nil, err
 			}
@@ -37,10 +37,15 @@ func (b *bench) besideMiller(job func() (seconds float64, err error)) ([]string,
 	return cells, nil
 }
 
-func (b *bench) timeMiller() (float64, error) {
-	sweep, err := logFile(synth.Kinds[0], b.megabytes)
+// timeMiller gives Miller the CSV where that is the job's log, and else the key=value log.
+func (b *bench) timeMiller(kind synth.Kind) (float64, error) {
+	reading := []string{"--icsv", "--opprint"}
+	if kind.Name != "csv" {
+		kind, reading = synth.Kinds[0], []string{"--ifs", " ", "--ips", "="}
+	}
+	sweep, err := logFile(kind, b.megabytes)
 	if err != nil {
 		return 0, err
 	}
-	return timeCommand("mlr", "--ifs", " ", "--ips", "=", "stats1", "-a", "p50", "-f", "decode_tps", "-g", "eng,model,N", sweep)
+	return timeCommand("mlr", append(reading, "stats1", "-a", "p50", "-f", "decode_tps", "-g", "eng,model,N", sweep)...)
 }

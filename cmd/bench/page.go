@@ -61,7 +61,7 @@ func (b *bench) page() error {
 		}
 		var first []float64
 		var longest, memory float64
-		cells, err := b.besideMiller(func() (float64, error) {
+		cells, err := b.besideMiller(kind, func() (float64, error) {
 			t, ready, err := b.visit()
 			if err != nil {
 				return 0, err

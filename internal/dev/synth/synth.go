@@ -19,7 +19,7 @@ type Kind struct {
 }
 
 // Kinds lists the shapes. The first is a sweep of engines, models and prompt sizes.
-var Kinds = []Kind{{"key-value", sweepPairs}, {"llama-server", serverRequest}, {"jsonl", sweepObject}, {"text", serviceLine}}
+var Kinds = []Kind{{"key-value", sweepPairs}, {"llama-server", serverRequest}, {"csv", sweepRow}, {"jsonl", sweepObject}, {"text", serviceLine}}
 
 // Write writes at least size bytes of the log, ending with a whole line.
 func (k Kind) Write(to io.Writer, size int64) error {
@@ -37,6 +37,7 @@ type writer struct {
 	err     error
 	step    int
 	seconds float64 // the log's clock
+	held    int     // tokens in the server's slot
 }
 
 func (w *writer) line(format string, args ...any) {
@@ -80,12 +81,27 @@ func sweepPairs(w *writer) {
 	if w.step == 0 {
 		w.line("# synthetic sweep runs=11")
 	}
-	r := w.nextRun()
 	w.line(`RUN r=%d ord="%s" %s eng=%s model=%s N=%d gen=%d ptok=%d prefill_ms=%.3f prefill_tps=%.2f gen_tok=%d gen_ms=%.3f decode_tps=%.2f wall=%.3f `+
 		`cpu_before=%.2f cpu_after=%.2f supply=mains heat=0 gpu_idle=%d gate_gpu=5 gate_floor=0 gate_cpu=10 daemons=0 peak=%.3fGB sum=%012x st=OK`,
+		w.runValues()...)
+}
+
+// sweepRow writes the runs of sweepPairs as CSV.
+func sweepRow(w *writer) {
+	if w.step == 0 {
+		w.line("r,ord,time,eng,model,N,gen,ptok,prefill_ms,prefill_tps,gen_tok,gen_ms,decode_tps,wall," +
+			"cpu_before,cpu_after,supply,heat,gpu_idle,gate_gpu,gate_floor,gate_cpu,daemons,peak,sum,st")
+	}
+	w.line(`%d,"%s",%s,%s,%s,%d,%d,%d,%.3f,%.2f,%d,%.3f,%.2f,%.3f,%.2f,%.2f,mains,0,%d,5,0,10,0,%.3fGB,%012x,OK`, w.runValues()...)
+}
+
+func (w *writer) runValues() []any {
+	r := w.nextRun()
+	return []any{
 		r.round, []string{"a b c", "c b a"}[r.round%2], w.now().Format(time.TimeOnly), r.engine, r.model, r.size, generated, r.size,
-		float64(r.size)/r.prefill*1000, r.prefill, generated, generated/r.decode*1000, r.decode, r.wall,
-		r.loads, w.noisy(r.loads), w.rng.IntN(4), r.peak, 0xa5f00dfeed00+r.size*len(r.model))
+		float64(r.size) / r.prefill * 1000, r.prefill, generated, generated / r.decode * 1000, r.decode, r.wall,
+		r.loads, w.noisy(r.loads), w.rng.IntN(4), r.peak, 0xa5f00dfeed00 + r.size*len(r.model),
+	}
 }
 
 func sweepObject(w *writer) {

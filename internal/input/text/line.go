@@ -54,7 +54,7 @@ type Line struct {
 	// Marks is for Options.Mark to set.
 	Marks uint64
 
-	next *Line
+	next *Line `copy:"skip"` // a reader may still point at a line, but not use it, when it is copied
 }
 
 // A Piece says which part of an over-long line a Line is.
