@@ -60,7 +60,7 @@ func (r Result) Answer() doc.Answer {
 		return a
 	}
 	c := r.Changes[0]
-	message := "“" + shorten(c.Message, longestTitle) + "”"
+	message := "“" + human.Clip(c.Message, longestTitle) + "”"
 	a.At = r.RefOf(c)
 	if c.traced != (record.Row{}) {
 		a.At.Line = errorgroup.CauseLine(c.traced)
@@ -107,7 +107,7 @@ func (r Result) tally() string {
 	return text
 }
 
-func valueText(value string) string { return shorten(cmp.Or(value, "not given"), longestCell) }
+func valueText(value string) string { return human.Clip(cmp.Or(value, "not given"), longestCell) }
 
 // RefOf returns the line of a change: in the good run for what is gone, and else in the bad run.
 func (r Result) RefOf(c Change) doc.Ref {
@@ -183,7 +183,7 @@ func (r Result) tableSection(title string, kinds ...Kind) doc.Section {
 	}
 	for _, c := range changes {
 		cells := []doc.Cell{
-			{Text: shorten(strings.TrimSpace(c.Message), longestCell), Tone: severityTones[c.Severity]},
+			{Text: human.Clip(strings.TrimSpace(c.Message), longestCell), Tone: severityTones[c.Severity]},
 			doc.NumberCell(fmt.Sprint(c.Line), float64(c.Line)),
 		}
 		if showsBase {

@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
@@ -116,7 +117,7 @@ func (r *reader) newEntry(k key, line int, level, cause string) *entry {
 		e.template += " … " + r.cause.Template()
 		e.message, e.words = cause, append(e.words, r.cause.Words()...)
 	}
-	e.template, e.message = shorten(e.template, longestMessage), shorten(strings.TrimLeft(e.message, " \t|>"), longestMessage)
+	e.template, e.message = human.Clip(e.template, longestMessage), human.Clip(strings.TrimLeft(e.message, " \t|>"), longestMessage)
 	e.severity = severityOf(e.message, level)
 	return e
 }
@@ -164,11 +165,4 @@ func (r *Run) OwnErrors(other *Run) int {
 		}
 	}
 	return n
-}
-
-func shorten(s string, bytes int) string {
-	if len(s) <= bytes {
-		return s
-	}
-	return strings.ToValidUTF8(s[:bytes], "") + "…"
 }

@@ -115,14 +115,4 @@ func shareCell(part, whole int) doc.Cell {
 
 func numeric(title string) doc.Column { return doc.Column{Title: title, Numeric: true} }
 
-// shorten cuts s to at most longestText characters.
-func shorten(s string) string {
-	n := longestText
-	for i := range s {
-		if n == 0 {
-			return s[:i] + "…"
-		}
-		n--
-	}
-	return s
-}
+func shorten(s string) string { return human.Clip(s, longestText) }

@@ -102,9 +102,17 @@ func messageOf(r record.Row) string {
 	return r.Table().LineText(r.Line())
 }
 
+// withoutLogger drops the process, thread and logger that Spring Boot puts between the level and the message.
+func withoutLogger(message string) string {
+	if logger, rest, found := strings.Cut(message, " : "); found && strings.Contains(logger, "--- [") {
+		return rest
+	}
+	return message
+}
+
 func describe(members record.Rows) Group {
 	first := members.At(0)
-	g := Group{Rows: members, Message: strings.TrimSpace(messageOf(first)), Cause: Cause(first)}
+	g := Group{Rows: members, Message: withoutLogger(strings.TrimSpace(messageOf(first))), Cause: Cause(first)}
 	if g.Cause == "" && isAccessLine(first) {
 		g.IsStatus = true
 		g.Message = "Status " + strconv.Itoa(int(first.Or(record.HTTPStatus, 0))) + " on " + first.Text(record.Route)

@@ -140,7 +140,8 @@ func (f *Filter) byTime(t term) (step, error) {
 		if !at.Present() {
 			return step{}, f.badValue(t, s, "time takes a time of day such as 13:00, or a date such as 2026-03-02T13:00.")
 		}
-		inAnyYear := withoutYear(at)
+		unix, _ := at.Num()
+		inAnyYear := clock.WithoutYear(time.UnixMilli(int64(unix * 1000)).UTC())
 		tests = append(tests, func(r record.Row) bool {
 			if stamp := r.Clock(); stamp.Form == clock.Yearless {
 				return meets(t.op, cmp.Compare(stamp.Seconds, inAnyYear))
@@ -152,14 +153,6 @@ func (f *Filter) byTime(t term) (step, error) {
 	return byRow(t.not, func(r record.Row) bool {
 		return slices.ContainsFunc(tests, func(holds func(record.Row) bool) bool { return holds(r) })
 	}), nil
-}
-
-// withoutYear returns Unix seconds as a clock with no year counts them: from the start of a leap year.
-func withoutYear(unix record.Value) float64 {
-	const leapYear = 2000
-	seconds, _ := unix.Num()
-	t := time.UnixMilli(int64(seconds * 1000)).UTC()
-	return t.AddDate(leapYear-t.Year(), 0, 0).Sub(time.Date(leapYear, time.January, 1, 0, 0, 0, 0, time.UTC)).Seconds()
 }
 
 // meetsTimeOfDay takes = to mean anywhere within the minute or second that was typed.

@@ -122,7 +122,7 @@ func (s *source) reportErrors(g errorgroup.Group, severity doc.Severity, total, 
 	for line := example.Line(); line <= min(errorgroup.LastLine(example), example.Line()+mostTraceLines); line++ {
 		f.cite(line)
 	}
-	f.cite(errorgroup.CauseLine(example))
+	f.At.Line = errorgroup.CauseLine(example)
 	f.citeRecord(latest)
 	began := g.Len() > 1 && s.comesLate(first)
 	f.advise(

@@ -20,7 +20,7 @@ func TestErrorsOfAnOrdinaryLog(t *testing.T) {
 	for name, c := range map[string]struct{ log, want string }{
 		"told apart by cause": {
 			fine + fmt.Sprintf(failed, 1, "OSError: full") + fmt.Sprintf(failed, 2, "KeyError: 'a'") + fmt.Sprintf(failed, 3, "KeyError: 'a'"),
-			"errors problem 6: “job 2 failed” was logged twice, caused by KeyError\nerrors problem 2: “job 1 failed” was logged once, caused by OSError",
+			"errors problem 9: “job 2 failed” was logged twice, caused by KeyError\nerrors problem 5: “job 1 failed” was logged once, caused by OSError",
 		},
 		"by status and route": {
 			fmt.Sprintf(access+access+access+access, 1, 200, 2, 503, 3, 503, 4, 404), "errors problem 2: Status 503 on /users/:id was returned twice",
@@ -32,6 +32,9 @@ func TestErrorsOfAnOrdinaryLog(t *testing.T) {
 		"a CI job": {
 			"2026-01-02T03:00:00Z ##[group]Run make\n2026-01-02T03:00:01Z cc a.c\n2026-01-02T03:00:02Z a.c:1:2: expected a type\n2026-01-02T03:00:03Z ##[error]Process completed with exit code 2.\n",
 			"failed-step problem 3: The step “make” failed: “a.c:1:2: expected a type”",
+		},
+		"without Spring's thread and logger": {
+			fine + "2026-01-02 03:00:01.000 ERROR 7 --- [exec-2] c.e.Cart : no price\n" + fine, "errors problem 2: “no price” was logged once",
 		},
 		"none": {fine + fine + "2026-01-02 03:00:02 INFO done with 0 errors\n", ""},
 	} {

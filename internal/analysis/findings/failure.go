@@ -65,6 +65,9 @@ func (log *faultLog) failures() []*failure {
 			continue
 		}
 		outcome := log.outcomeOf(e, root)
+		if outcome == recovered && e.lastOf(record.Retry) < 0 {
+			continue // it was only about something optional
+		}
 		i := slices.IndexFunc(all, func(f *failure) bool { return f.outcome == outcome && sameError(f.root, root) })
 		if i < 0 {
 			all = append(all, &failure{log: log, episode: e, root: root, outcome: outcome, times: 1, printed: e.timesPrinted(root)})
@@ -216,10 +219,9 @@ func (r *report) sayOutcome(f *failure) {
 	case recovered:
 		r.Severity = doc.Note
 		r.Title += ", but the work went on"
-		if retry := f.episode.lastOf(record.Retry); retry >= 0 {
-			r.say("%s", f.episode[retry].Summary)
-			r.cite(f.episode[retry].Line)
-		}
+		retry := f.episode[f.episode.lastOf(record.Retry)]
+		r.say("%s", retry.Summary)
+		r.cite(retry.Line)
 	case afterInterrupt:
 		r.Severity = doc.Note
 		r.title("%s", withEngine("{engine} printed an error while it was being stopped", r.target.Engine))

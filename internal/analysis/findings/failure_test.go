@@ -120,12 +120,6 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 		id: doc.IDCrash, line: 7, says: "Ctrl-C",
 	},
 	{
-		name: "an error that the start outlived",
-		log: "[2026-01-02 03:04:05] Load weight begin. avail mem=20.00 GB\n[2026-01-02 03:04:06] org/egret does not appear to have a file named extra.json.\n" +
-			"[2026-01-02 03:04:09] Capture cuda graph begin. This can take up to several minutes. avail mem=7.40 GB",
-		id: doc.IDBadModelFile, line: 2, says: "but the work went on",
-	},
-	{
 		name: "a GPU that was found and not used",
 		log: `time=2026-01-02T03:04:05.000Z level=INFO source=types.go:1 msg="inference compute" id=GPU-1 library=cuda name="NVIDIA GeForce RTX 3060" total="12.0 GiB" available="11.0 GiB"
 time=2026-01-02T03:04:06.000Z level=INFO source=server.go:1 msg=offload library=cuda layers.requested=-1 layers.model=33 layers.offload=33
@@ -162,11 +156,13 @@ func TestErrorWordsThatAreNoFailure(t *testing.T) {
 		"in a reply":           ">>> what does this mean\nCUDA error: out of memory\nmeans that the GPU is full.\n\n" + ollamaRates,
 		"in a second turn":     "available commands:\n> hi\nHello\n[ Prompt: 90.0 t/s | Generation: 40.0 t/s ]\n> and this?\nCUDA error: out of memory\n[ Prompt: 90.0 t/s | Generation: 40.0 t/s ]",
 		"in KoboldCpp's reply": "Output: It prints\nCUDA error: out of memory\n\nInput: {\"prompt\": \"thanks\"}",
-		"in an open reply":     ">>> help\nWhen you see a CUDA out of memory message you should lower the batch size",
-		"in a warning":         "WARNING 01-02 03:04:05 ops.py:3] Could not import with ImportError: undefined symbol: _Z3fooi",
-		"in advice":            "INFO 01-02 03:04:05 runner.py:3] If out-of-memory error occurs, or CUDA out of memory, use eager mode.",
-		"in pinned memory":     "ggml_cuda_host_malloc: failed to allocate 900.00 MiB of pinned memory: out of memory\n" + timings,
-		"in ordinary lines":    "2026-01-02 03:04:05 INFO up\n2026-01-02 03:04:06 INFO ok\n2026-01-02 03:04:07 ERROR save\nPermissionError: [Errno 13] Permission denied: '/x'\n",
+		"outlived by the start": "[2026-01-02 03:04:05] Load weight begin. avail mem=20.00 GB\n[2026-01-02 03:04:06] org/egret does not appear to have a file named extra.json.\n" +
+			"[2026-01-02 03:04:09] Capture cuda graph begin. This can take up to several minutes. avail mem=7.40 GB",
+		"in an open reply":  ">>> help\nWhen you see a CUDA out of memory message you should lower the batch size",
+		"in a warning":      "WARNING 01-02 03:04:05 ops.py:3] Could not import with ImportError: undefined symbol: _Z3fooi",
+		"in advice":         "INFO 01-02 03:04:05 runner.py:3] If out-of-memory error occurs, or CUDA out of memory, use eager mode.",
+		"in pinned memory":  "ggml_cuda_host_malloc: failed to allocate 900.00 MiB of pinned memory: out of memory\n" + timings,
+		"in ordinary lines": "2026-01-02 03:04:05 INFO up\n2026-01-02 03:04:06 INFO ok\n2026-01-02 03:04:07 ERROR save\nPermissionError: [Errno 13] Permission denied: '/x'\n",
 	} {
 		if got := failuresOf(t, log); len(got) > 0 {
 			t.Errorf("%s: %+v", name, got)

@@ -110,8 +110,5 @@ func engineName(engine string) string {
 // shortened cuts a message to fit a title.
 func shortened(message string) string {
 	const longest = 140
-	if runes := []rune(message); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return strings.TrimSuffix(message, ".")
+	return human.Clip(strings.TrimSuffix(message, "."), longest)
 }
