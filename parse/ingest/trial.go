@@ -21,6 +21,7 @@ func (r *reader) try(scanner *text.Scanner, sample text.Blob) text.Trial {
 	byEngines := measurements.Where(func(r record.Row) bool { return engineLines.Has(r.Line()) })
 	return text.Trial{
 		Figures:     countFigures(measurements) + countFigures(byEngines),
+		Records:     measurements.Len(),
 		EngineLines: len(slices.Collect(engineLines.All())),
 	}
 }

@@ -18,8 +18,8 @@ const (
 	fewestTimedTokens = 256
 	// quietS is the silence from which it is mentioned.
 	quietS = 15
-	// A reply's last tokens, or its reasoning, are often not sent back, so only an earlier difference is a change.
-	changeMargin = 16
+	// A template often rewrites the end of the last turn, so only a difference before this share of the prompt is a change.
+	nearlyAll = 0.98
 )
 
 // Now returns a line on what t's engine is doing, or "" if t is no server's log or has ended.
@@ -119,7 +119,7 @@ func openRequest(slot, rows record.Rows, silentS float64) string {
 	}
 	switch {
 	case whole == 0:
-		return "working on a request"
+		return "working on a request" + change(slot)
 	case done >= wanted:
 		return "decode, after a prompt of " + human.Plural(whole, "token") + change(slot)
 	}
@@ -152,11 +152,18 @@ func timeLeft(tokens, speed, silentS float64) string {
 
 // change says where the last of a slot's requests differs from the prompt before it, if it does.
 func change(slot record.Rows) string {
-	matched, known := last(slot).Num(record.MatchedTokens)
-	if !known || matched == 0 || slot.Len() < 2 || matched+changeMargin >= slot.At(slot.Len()-2).Or(record.ContextTokens, 0) {
+	if slot.Len() < 2 {
 		return ""
 	}
-	return "; the prompt changed at token " + human.Count(matched)
+	r, before := last(slot), slot.At(slot.Len()-2)
+	matched, where := r.Or(record.MatchedTokens, 0), "at"
+	if kept, ok := r.Get("f_keep").Num(); ok && !r.Has(record.MatchedTokens) { // a share of what the slot held, to three places
+		matched, where = kept*(before.Or(record.ContextTokens, 0)+before.Or(record.OutputTokens, 0)), "near"
+	}
+	if matched <= 0 || matched >= nearlyAll*before.Or(record.ContextTokens, 0) {
+		return ""
+	}
+	return fmt.Sprintf("; the prompt changed %s token %s", where, human.Count(matched))
 }
 
 func lastReply(rows record.Rows) string {

@@ -73,6 +73,7 @@ func (s *splitter) learnPrefixes(head *batch) {
 // A Trial is what the readers make of a sample.
 type Trial struct {
 	Figures     int // how many they take from it
+	Records     int // in how many measurements
 	EngineLines int // how many lines an engine's reader knows
 }
 

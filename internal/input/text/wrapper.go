@@ -90,7 +90,7 @@ func (s *splitter) learnWrapper(head *batch, try func() Trial) {
 		s.wrapper = shape
 		// Without its own header an engine knows no more lines, but may count those twice that only repeat others.
 		peeled := try()
-		if peeled.Figures > most && (peeled.EngineLines > unpeeled.EngineLines || unpeeled.EngineLines == 0) {
+		if peeled.Figures > most && (peeled.EngineLines > unpeeled.EngineLines || unpeeled.EngineLines == 0 || peeled.Records == unpeeled.Records) {
 			best, most = shape, peeled.Figures
 		}
 	}
