@@ -34,7 +34,7 @@ func TestGuesses(t *testing.T) {
 		"the shortest bare milliseconds": {"ttft=100 prompt_tokens=4095", "ttft_s", "0.1"},
 		"rows that disagree":             {"ttft,decode_tps\n1.9,50\n240,50\n", "ttft_s", "; "},
 		"sums under readings":            {"ts,power_w\n2026-03-02 12:00:00,60\n2026-03-02 12:00:01,70\nTotal,130\nAverage,65\n", "kind,fields.power_w", "sample,60; sample,70; row,130; row,65"},
-		"sums under runs":                {"model,ttft_s,decode_tps\na,1,40\nb,1,50\nTotal,2,90\n", "kind", "request; request; row"},
+		"sums under runs":                {"model,run,decode_tps\na,1,40\na,2,50\nTotal,3,90\n", "kind", "request; request; row"},
 		"a block with a second part": {"Generation Speed: 17.5 tokens/sec\nCombined Speed: 18 tokens/sec\n\nWorkload Stats:\n  Input Tokens: 165\n  Total Time: 40s\n",
 			"decode_tps,output_throughput,total_s", "17.5,,40"},
 		"an estimate":                    {"new_tokens_est=30 output_tokens=300 gen_tps=30", "output_tokens", "300"},

@@ -200,6 +200,9 @@ func (in *Interpreter) Label(c *Column, cell []byte) {
 	}
 	if t == summaryTag && bytes.HasPrefix(bytes.ToLower(first), []byte("total")) {
 		t = otherStatTag // a spreadsheet's sums, which are no means
+		if others == 0 && c.name.role != tagRole {
+			in.row.numbered = false // its run numbers were summed too
+		}
 	}
 	if others == 0 || others == 1 && !c.name.isFreeText {
 		in.row.tags |= t
