@@ -33,10 +33,10 @@ func init() {
 				fmt.Sprintf("A request reused less than it matched, by %d tokens and %s; or the engine says that it starts a prompt over.",
 					fewestMissedTokens, human.Percent(leastMissedShare)),
 				fmt.Sprintf("Or %d prompts in a row each add the last reply and a little more, and under half is reused. "+
-					"In a long log it takes a chain that unrelated prompts would give in under %s of logs.", fewestChainedTurns, wholePercent(chanceTolerated)),
+					"In a long log it takes a chain that unrelated prompts would give in under %s of logs.", fewestChainedTurns, human.WholePercent(chanceTolerated)),
 				fmt.Sprintf("Or, in a chat whose other turns reuse the cache, %d turns or more go on from the one before and reuse under half of it.", fewestMissedTurns),
 				fmt.Sprintf("A warning from %d s and %s of the requests' time. Where the match is printed, a problem from %d s and %s.",
-					noticeableS, wholePercent(noticeableShare), graveS, wholePercent(graveShare)),
+					noticeableS, human.WholePercent(noticeableShare), graveS, human.WholePercent(graveShare)),
 			},
 			values:     []doc.ValueName{doc.ValueTokens, doc.ValueLostS, doc.ValueCount},
 			blindSpots: "The log holds no text, so chats are inferred from the prompts' lengths.",

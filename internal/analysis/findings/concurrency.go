@@ -121,7 +121,7 @@ func (s *source) reportSharing(curves []curve) []doc.Finding {
 	f.Values[doc.ValueStreams] = busy.x
 	f.Values[doc.ValueSharedTPS] = busy.tps
 	f.Values[doc.ValueQuietTPS] = quiet.tps
-	f.title("A stream is %s slower when %s share the server", wholePercent(1-busy.tps/quiet.tps), human.Count(busy.x))
+	f.title("A stream is %s slower when %s share the server", human.WholePercent(1-busy.tps/quiet.tps), human.Count(busy.x))
 	company := "alone"
 	if quiet.x > 1 {
 		company = "with " + human.Count(quiet.x) + " streams"

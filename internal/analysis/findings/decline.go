@@ -120,7 +120,7 @@ func (s *source) reportDecline(rule depthRule, curves []curve) []doc.Finding {
 	}
 	f.Values[doc.ValueFirstTPS] = from.tps
 	f.Values[doc.ValueLastTPS] = to.tps
-	f.title("%s is %s slower at %s tokens of context", rule.phase.title, wholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
+	f.title("%s is %s slower at %s tokens of context", rule.phase.title, human.WholePercent(min(1-1/worst.ratio(), 0.99)), depth(to.x))
 	start := "at " + depth(from.x) + " tokens"
 	if from.x == 0 {
 		start = "with an empty context"

@@ -36,7 +36,7 @@ func init() {
 			sentence: "Speculative decoding yields next to nothing.",
 			example:  "Speculative decoding gains next to nothing: 0% of drafted tokens were accepted.",
 			thresholds: []string{fmt.Sprintf("Under %s of %d or more drafted tokens were accepted, and a step gives under %v tokens.",
-				wholePercent(uselessRate), enoughDrafted, uselessLength)},
+				human.WholePercent(uselessRate), enoughDrafted, uselessLength)},
 			values: []doc.ValueName{doc.ValueRate, doc.ValueTokensPerStep, doc.ValueStepS},
 		},
 	})

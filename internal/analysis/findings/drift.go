@@ -34,7 +34,7 @@ func init() {
 				fmt.Sprintf("On a server, from %d requests: the early ones are %v times as fast as late ones under like conditions, and a smooth curve fits better than a step.",
 					2*fewestModelled, trafficDriftRatio),
 				fmt.Sprintf("Over %d repeats or more: their order explains %s of the variance, and the first and last thirds are %s apart. A warning from %s.",
-					fewestRepeats, wholePercent(driftExplained), wholePercent(repeatDriftRatio-1), wholePercent(graveRepeatDrift-1)),
+					fewestRepeats, human.WholePercent(driftExplained), human.WholePercent(repeatDriftRatio-1), human.WholePercent(graveRepeatDrift-1)),
 			},
 			values:     []doc.ValueName{doc.ValueFirstTPS, doc.ValueLastTPS, doc.ValueCount, doc.ValueLostS},
 			blindSpots: "In one chat that only grows, a drift looks like the cost of depth.",
@@ -95,7 +95,7 @@ func drifts(s *source) []doc.Finding {
 		f.Values[doc.ValueCount] = 1
 		f.Values[doc.ValueFirstTPS] = d.ratio * after
 		f.Values[doc.ValueLastTPS] = after
-		f.title("%s slowed gradually, by %s", d.phase.title, wholePercent(1-1/d.ratio))
+		f.title("%s slowed gradually, by %s", d.phase.title, human.WholePercent(1-1/d.ratio))
 		f.say("At equal depth and load, it went from %s to %s tok/s over %s%s.", human.Number(d.ratio*after), human.Number(after), human.Plural(d.runs.Len(), "request"), in(d.label))
 		s.explainBySensors(f, d.runs.At(0), d.late[0].At, last(d.runs))
 		all = append(all, f.Finding)
@@ -154,7 +154,7 @@ func driftOfRepeats(s *source) []doc.Finding {
 	if worst.last > worst.first {
 		way = "faster"
 	}
-	f.title("%s got %s %s from run to run", worst.speeds.phase.title, wholePercent(math.Abs(worst.last/worst.first-1)), way)
+	f.title("%s got %s %s from run to run", worst.speeds.phase.title, human.WholePercent(math.Abs(worst.last/worst.first-1)), way)
 	f.say("It went from %s to %s tok/s over %s%s, so the median depends on when the runs stopped.",
 		human.Number(worst.first), human.Number(worst.last), human.Plural(len(worst.speeds.tps), "run"), in(worst.label))
 	if len(trends) > 1 {

@@ -127,7 +127,7 @@ func fallSize(ratio float64) string {
 	if ratio >= 1.95 {
 		return fmt.Sprintf("%.1f×", ratio)
 	}
-	return "by " + wholePercent(1-1/ratio)
+	return "by " + human.WholePercent(1-1/ratio)
 }
 
 func (s *source) reportWithin(d *drop, opening map[record.Row]float64) *report {

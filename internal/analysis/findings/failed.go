@@ -34,7 +34,7 @@ func init() {
 			example:  "5 requests ended after the same 5 s, so a client or a proxy gave up.",
 			thresholds: []string{
 				fmt.Sprintf("%d of them, and half of all that failed or were cancelled, took %d s or more and lie within %s of each other.",
-					fewestTimeouts, shortestTimeoutS, wholePercent(timeoutTolerance)),
+					fewestTimeouts, shortestTimeoutS, human.WholePercent(timeoutTolerance)),
 				fmt.Sprintf("Fewer failures count if each took the same whole number of minutes, to within %v s.", wholeMinuteToleranceS),
 				"It is silent where the engine failed, or where the completed requests took that time too.",
 			},
@@ -47,7 +47,7 @@ func init() {
 			example:  "8 of 24 requests failed. 8 got status 500 (an error in the server).",
 			thresholds: []string{
 				"A warning. Where over half of the requests failed it is a problem, and the answer's verdict is `failed`.",
-				fmt.Sprintf("Under %s, it leads the answer only where nothing else does.", wholePercent(minorFailureShare)),
+				fmt.Sprintf("Under %s, it leads the answer only where nothing else does.", human.WholePercent(minorFailureShare)),
 			},
 			values: []doc.ValueName{doc.ValueCount},
 		},

@@ -30,7 +30,7 @@ func init() {
 			sentence: "The KV cache, or a hybrid model's state pool, had no room, so requests waited or were evicted and computed again.",
 			example:  "The KV cache ran out of room. Usage was 95% or more in 40 windows, and in 38 of them requests were waiting.",
 			thresholds: []string{
-				fmt.Sprintf("The engine says so, or usage is %s or more while requests wait.", wholePercent(fullKV)),
+				fmt.Sprintf("The engine says so, or usage is %s or more while requests wait.", human.WholePercent(fullKV)),
 				fmt.Sprintf("A problem from %d such windows; otherwise a warning.", lastingWindows),
 			},
 			values: []doc.ValueName{doc.ValueCount},
@@ -65,7 +65,7 @@ func kvFull(s *source) []doc.Finding {
 	_, peak := largest(full, record.KVUsage)
 	longest, queue := largest(blocked, record.Waiting)
 	f.title("The KV cache ran out of room, and up to %s waited", human.Plural(queue, "request"))
-	f.say("Usage was %s or more in %s of %s, and reached %s. Requests were waiting in %s of those.", wholePercent(fullKV),
+	f.say("Usage was %s or more in %s of %s, and reached %s. Requests were waiting in %s of those.", human.WholePercent(fullKV),
 		human.Count(full.Len()), human.Plural(s.Intervals.Len(), "window"), human.Percent(peak), human.Count(blocked.Len()))
 	f.citeRecord(longest)
 	f.CostS = blocked.Sum(record.WindowS)

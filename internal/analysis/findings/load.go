@@ -43,7 +43,7 @@ func init() {
 			sentence: "Loading is most of the time to first token.",
 			example:  "Loading is 73% of the time to first token. It is steady, so it is overhead on each request and no reload.",
 			thresholds: []string{
-				fmt.Sprintf("Over %s of that time, and %v s a request on average. A note.", wholePercent(dominantLoadShare), trivialLoadS),
+				fmt.Sprintf("Over %s of that time, and %v s a request on average. A note.", human.WholePercent(dominantLoadShare), trivialLoadS),
 				fmt.Sprintf("A warning where %d loads or more are all under %d s, and within a factor of %d: that is overhead on each request.",
 					steadyLoads, coldLoadS, steadyLoadRatio),
 			},
@@ -141,7 +141,7 @@ func loadDominates(s *source) []doc.Finding {
 	f.Values[doc.ValueShare] = load / wait
 	f.CostS = load
 	f.Caveat = true
-	f.title("Loading is %s of the time to first token", wholePercent(load/wait))
+	f.title("Loading is %s of the time to first token", human.WholePercent(load/wait))
 	if n == 1 {
 		f.say("It took %s of %s.", human.Seconds(load), human.Seconds(wait))
 	} else {

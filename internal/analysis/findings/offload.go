@@ -36,7 +36,7 @@ func init() {
 			sentence: "All layers count as on the GPU, yet much of the weights lie in system memory. A note.",
 			example:  "Much of the model is in system memory. All 49 layers count as on the GPU, yet up to 40.0 GB of weights lie in system memory.",
 			thresholds: []string{
-				fmt.Sprintf("At least %s, and over %s of the weights.", human.Bytes(hostWeightsBytes), wholePercent(hostWeightsShare)),
+				fmt.Sprintf("At least %s, and over %s of the weights.", human.Bytes(hostWeightsBytes), human.WholePercent(hostWeightsShare)),
 			},
 			values:     []doc.ValueName{doc.ValueCount},
 			blindSpots: "A mapped file may count more than is used.",

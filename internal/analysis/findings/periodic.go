@@ -32,7 +32,7 @@ func init() {
 			thresholds: []string{
 				fmt.Sprintf("%d dips or more, with %d speeds in all, in which the usual speed under those conditions is %v times as high.", fewestDips, fewestSlow, dipRatio),
 				fmt.Sprintf("One part of the period holds %s of the slow speeds, and at least %s of its speeds are slow.",
-					wholePercent(coveredShare), wholePercent(slowShareInside)),
+					human.WholePercent(coveredShare), human.WholePercent(slowShareInside)),
 			},
 			values:     []doc.ValueName{doc.ValuePeriodS, doc.ValueCount, doc.ValueLostS},
 			blindSpots: "The log needs a clock. Dips at irregular times are separate drops.",

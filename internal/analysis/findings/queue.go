@@ -35,9 +35,9 @@ func init() {
 			thresholds: []string{
 				fmt.Sprintf("Requests wait for %d windows and %d s in a row.", lastingWindows, noticeableS),
 				fmt.Sprintf("Or a request prints a wait of %d s and %s of its time. That is a note under %d s in all.",
-					shortestWaitS, wholePercent(waitShare), noticeableS),
+					shortestWaitS, human.WholePercent(waitShare), noticeableS),
 				fmt.Sprintf("Or a load test is served at under %s of its offered rate, or under %s with %d times the TTFT of a lighter test.",
-					wholePercent(overloadedShare), wholePercent(strainedShare), strainedWaitRatio),
+					human.WholePercent(overloadedShare), human.WholePercent(strainedShare), strainedWaitRatio),
 				"Or the server says that it deferred a request, which is a note, or refused one.",
 			},
 			values: []doc.ValueName{doc.ValueCount},

@@ -26,7 +26,7 @@ func init() {
 			sentence: "A setting has fewer runs than the header announces, or than two thirds of the settings have.",
 			example:  "Runs are missing from 2 settings. Only 4 of the 11 runs that the log announces are there for qwen2.5-7b.",
 			thresholds: []string{fmt.Sprintf("Over %s are missing. A warning where under %s are there; otherwise a note.",
-				wholePercent(missingShare), wholePercent(mostRunsShare))},
+				human.WholePercent(missingShare), human.WholePercent(mostRunsShare))},
 			values:     []doc.ValueName{doc.ValueRuns, doc.ValueExpected, doc.ValueCount},
 			blindSpots: "A setting with no run at all goes unseen.",
 		},

@@ -25,7 +25,7 @@ func init() {
 		manual: manual{
 			sentence:   "A printed median, p95 or p99 differs from that of its runs. The note names the rank rule that gives the printed figure.",
 			example:    "The printed p95 of time to first token differs from ours. The log says 578 ms; its 8 runs give 646 ms by linear interpolation.",
-			thresholds: []string{fmt.Sprintf("They differ by over %s, beyond rounding.", wholePercent(reportedTolerance))},
+			thresholds: []string{fmt.Sprintf("They differ by over %s, beyond rounding.", human.WholePercent(reportedTolerance))},
 			values:     []doc.ValueName{doc.ValueReported, doc.ValueRecomputed},
 			blindSpots: "It is silent where the log does not show which runs the figure covers.",
 		},

@@ -30,7 +30,7 @@ func init() {
 			example:  "Part of every layer seems to run on the CPU. All 33 layers are on the GPU, yet the graph is split 66 times.",
 			thresholds: []string{
 				"The KV cache is quantised, and the graph has a split for each layer.",
-				fmt.Sprintf("At most %s of the weights are in system memory, since experts kept there split the graph as often.", wholePercent(embeddingShare)),
+				fmt.Sprintf("At most %s of the weights are in system memory, since experts kept there split the graph as often.", human.WholePercent(embeddingShare)),
 			},
 			values: []doc.ValueName{doc.ValueCount},
 		},

@@ -28,7 +28,7 @@ func init() {
 			example:  "1 speed was far from the other runs. Decode ran at 30.0 tok/s at line 5, against a median of 50.0.",
 			thresholds: []string{
 				fmt.Sprintf("Of %d repeats or more, one is %v times and %d robust deviations from the median.", fewestRepeats, outlierRatio, outlierDeviations),
-				fmt.Sprintf("Repeats agree on every setting, and their prompts differ in length by at most %s.", wholePercent(alikeRatio-1)),
+				fmt.Sprintf("Repeats agree on every setting, and their prompts differ in length by at most %s.", human.WholePercent(alikeRatio-1)),
 			},
 			values: []doc.ValueName{doc.ValueCount},
 		},
@@ -38,7 +38,7 @@ func init() {
 		manual: manual{
 			sentence:   "A result's printed deviation is large. A note.",
 			example:    "A result's runs scatter by ±27%.",
-			thresholds: []string{fmt.Sprintf("The deviation is %s of the mean. Load tests are left out.", wholePercent(noisyShare))},
+			thresholds: []string{fmt.Sprintf("The deviation is %s of the mean. Load tests are left out.", human.WholePercent(noisyShare))},
 			values:     []doc.ValueName{doc.ValueCount},
 		},
 	})
@@ -133,9 +133,9 @@ func noisy(s *source) []doc.Finding {
 		return nil
 	}
 	f.Values[doc.ValueCount] = float64(count)
-	f.title("A result's runs scatter by ±%s", wholePercent(worst))
+	f.title("A result's runs scatter by ±%s", human.WholePercent(worst))
 	if count > 1 {
-		f.say("In all, %s results scatter by ±%s or more.", human.Count(count), wholePercent(noisyShare))
+		f.say("In all, %s results scatter by ±%s or more.", human.Count(count), human.WholePercent(noisyShare))
 	}
 	return f.done()
 }
