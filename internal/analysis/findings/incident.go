@@ -24,9 +24,9 @@ func init() {
 				fmt.Sprintf("A record is bad if its request failed with 5xx or 429; if %d or more requests wait, and a quarter as many as run; "+
 					"or, on a site, if it took %d times the median of its route.", stretch.LeastWaiting, stretch.SlowFactor),
 				fmt.Sprintf("A stretch needs %d s and %d bad records, at %d times their share elsewhere. Incidents cover at most %s of the records.",
-					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, wholePercent(stretch.LongestShare)),
+					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, human.WholePercent(stretch.LongestShare)),
 				fmt.Sprintf("Steady traffic builds queues too, so a queue must also reach %d times the mean length of the log's others.", stretch.PeakFactor),
-				fmt.Sprintf("A problem where requests queued for %d s, or %s of them failed; otherwise a warning.", graveQueueS, wholePercent(graveFailures)),
+				fmt.Sprintf("A problem where requests queued for %d s, or %s of them failed; otherwise a warning.", graveQueueS, human.WholePercent(graveFailures)),
 			},
 			values:     []doc.ValueName{doc.ValueFromS, doc.ValueToS, doc.ValueCount},
 			blindSpots: "It needs a clock, and a calmer part of the log to compare with. What changed at the same time need not be the cause.",
