@@ -184,7 +184,7 @@ func (w *wrapping) learnStarts(lines [][]byte) map[string]bool {
 	entries, headed := 0, 0
 	for i, line := range lines {
 		line = appendClean(nil, line)
-		if len(line) == 0 || i > 0 && w.isFull(lines[i-1], lines[i]) {
+		if len(line) == 0 || i > 0 && w.isFull(lines[i-1], lines[i]) && !isAfterShortLine(lines[i-1], line, w.width) {
 			continue
 		}
 		counts[startKey(line)]++
@@ -203,6 +203,11 @@ func (w *wrapping) learnStarts(lines [][]byte) map[string]bool {
 		starts[key] = n >= fewest
 	}
 	return starts
+}
+
+// isAfterShortLine reports whether line follows one that is only full because line's first word is so long.
+func isAfterShortLine(before, line []byte, width int) bool {
+	return len(before) < width/2 && len(firstWord(line)) < len(line)
 }
 
 // isInBrackets reports whether next closes a round bracket that line opened.
