@@ -12,17 +12,17 @@ import (
 	"tokscope/parse"
 )
 
-// The table in docs/formats.md is written from the formats themselves, as the start screen's help is.
+// docs/formats.md is written from the formats themselves, as the start screen's help is.
 func TestFormatsPageIsCurrent(t *testing.T) {
-	const header = "| Format | How to get it | What is read | What the numbers mean |\n|---|---|---|---|\n"
-	path := filepath.Join(logtest.Root(), "docs", "formats.md")
-	page, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, table, _ := strings.Cut(string(page), header)
-	_, after, _ := strings.Cut("\n"+table, "\n\n")
-	want := before + header
+	want := `# Formats
+
+Formats are told by content, and one paste may hold several. ` + "`-as FORMAT`" + `, or the menu beside a source, overrides that.
+A line that no format knows is counted, and stays in the Log tab. [input.md](input.md) lists the packing, prefixes and
+wrapping that are undone first, and [architecture.md](architecture.md#adding-a-format) shows how to add a format.
+
+| Format | How to get it | What is read | What the numbers mean |
+|---|---|---|---|
+`
 	cell := strings.NewReplacer("|", `\|`).Replace
 	for _, f := range parse.Formats() {
 		if f.Title == "" || f.How == "" || f.Reads == "" || f.Means == "" {
@@ -30,7 +30,7 @@ func TestFormatsPageIsCurrent(t *testing.T) {
 		}
 		want += fmt.Sprintf("| `%s`: %s | %s | %s | %s |\n", f.Name, cell(f.Title), cell(f.How), cell(f.Reads), cell(f.Means))
 	}
-	logtest.Golden(t, path, []byte(want+"\n"+after))
+	logtest.Golden(t, filepath.Join(logtest.Root(), "docs", "formats.md"), []byte(want))
 }
 
 func TestRecordsPageNamesEveryField(t *testing.T) {

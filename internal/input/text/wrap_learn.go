@@ -82,8 +82,8 @@ func (s *splitter) learnWrapping(head []byte, try func() Trial) {
 	var best *wrapGuess
 	most := -1
 	for _, g := range guesses {
-		// Where every line breaks at one place, the text cannot tell whether a space was lost there.
-		if best != nil && len(best.kinds) > 1 {
+		// The likeliest guess that gains figures stands, unless every line breaks at one place, where a space may have been lost.
+		if most > unjoined && len(best.kinds) > 1 {
 			break
 		}
 		s.wrap = &g.wrapping
