@@ -27,16 +27,15 @@ type bench struct {
 	table  *benchTable                 // the one that may get more rows, or nil
 	models map[[3]string]*record.Scope // its setups, by model, build and device
 	header []string                    // of the last Markdown table
-	// last is the table's latest row, and lastSetup its setup, which the next row usually shares.
-	last      result
-	lastSetup *record.Scope
+	// rowScopes has the settings of the table's Markdown rows, by their text up to the speed.
+	rowScopes map[string]*record.Scope
 	// repetitions is what a pasted command or a progress line gave, or 0.
 	repetitions int
 	inSchema    bool
 }
 
 func newBench(sink *format.Sink) format.Reader {
-	b := &bench{models: map[[3]string]*record.Scope{}}
+	b := &bench{models: map[[3]string]*record.Scope{}, rowScopes: map[string]*record.Scope{}}
 	b.tool = sourceOf(sink).newTool(benchFormat, b)
 	return b
 }
@@ -105,7 +104,7 @@ func (b *bench) pipedRow(m *message) bool {
 		return false
 	}
 	if n == len(b.header) && b.header[n-2] == "test" {
-		b.markdownRow(resultOfCells(b.header, cells), m.line.Number)
+		b.headedRow(m, cells)
 		return true
 	}
 	if b.header != nil {
@@ -115,8 +114,22 @@ func (b *bench) pipedRow(m *message) bool {
 	row := resultOfCells([]string{"model", "size", "params", "backend", "test", "t/s"}, slices.Concat(cells[:4], cells[n-2:]))
 	// The settings have no names, but rows that differ in them must not be taken for repeats.
 	row = append(row, fact{"settings", record.Str(strings.Join(cells[4:n-2], " | "))})
-	b.markdownRow(row, m.line.Number)
+	b.markdownRow(row, nil, m.line.Number)
 	return true
+}
+
+// headedRow reads a row that fits the header. Of one whose settings have come before, it reads only the test and the speed.
+func (b *bench) headedRow(m *message, cells []string) {
+	settings := m.text[:bytes.LastIndexByte(m.text[:len(m.text)-1], '|')]
+	if scope := b.rowScopes[string(settings)]; scope != nil {
+		test := len(cells) - 2
+		b.markdownRow(resultOfCells(b.header[test:], cells[test:]), scope, m.line.Number)
+		return
+	}
+	scope := b.markdownRow(resultOfCells(b.header, cells), nil, m.line.Number)
+	if len(b.rowScopes) < maxSetups {
+		b.rowScopes[string(settings)] = scope
+	}
 }
 
 func (b *bench) Header(h format.Header) format.RowReader {
@@ -150,7 +163,7 @@ func (r benchRows) Row(cells []string, l *text.Line) {
 	if r.isCSV {
 		r.bench.csvRow(row, l.Number)
 	} else {
-		r.bench.markdownRow(row, l.Number)
+		r.bench.markdownRow(row, nil, l.Number)
 	}
 }
 
@@ -193,7 +206,8 @@ func (b *bench) end() {
 		r := b.s.latest(b.table.line)
 		b.s.Add(r.event(record.Warning, "", []byte("The table has a header but no rows: the run ended before its first result."), noTask))
 	}
-	b.table, b.last = nil, nil
+	b.table = nil
+	clear(b.rowScopes)
 	clear(b.models)
 }
 
@@ -206,9 +220,6 @@ func (b *bench) finish() {
 func (b *bench) setup(row result, line int) *record.Scope {
 	if b.table == nil || len(b.models) == maxSetups {
 		b.begin(line)
-	}
-	if len(row) > 0 && slices.EqualFunc(row, b.last, sameSetting) {
-		return b.lastSetup
 	}
 	now := setupOf(row)
 	key := [3]string{now.Model, now.Build, now.Device}
@@ -237,13 +248,7 @@ func (b *bench) setup(row result, line int) *record.Scope {
 	keepIfSame(&s.KeyType, now.KeyType)
 	keepIfSame(&s.ValueType, now.ValueType)
 	keepIfSame(&s.FlashAttention, now.FlashAttention)
-	b.last, b.lastSetup = row, scope
 	return scope
-}
-
-// sameSetting reports whether two cells agree, or are no settings.
-func sameSetting(a, b fact) bool {
-	return a == b || a.name == b.name && (a.name == "test" || slices.Contains(results, a.name))
 }
 
 func keepIfSame[T comparable](kept *T, v T) {

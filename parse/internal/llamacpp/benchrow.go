@@ -64,17 +64,26 @@ func (t test) fields() (speed, seconds record.Field) {
 // results are the names of what a row measured. The rest are its settings, which its repetitions share.
 var results = []string{"t/s", "test_time", "avg_ns", "stddev_ns", "avg_ts", "stddev_ts"}
 
-// summary returns a row's record, in a scope that holds its settings.
-func (b *bench) summary(row result, t test, line int) *record.Draft {
-	d := b.draft(record.Summary, t, b.s.NewScope(b.setup(row, line)), line)
+// settings returns a scope that holds a row's settings.
+func (b *bench) settings(row result, t test, line int) *record.Scope {
+	scope := b.s.NewScope(b.setup(row, line))
+	for _, f := range row {
+		if !slices.Contains(results, f.name) {
+			scope.Put(f.name, f.value)
+		}
+	}
+	scope.Put("test", record.Str(t.name()))
+	return scope
+}
+
+// summary returns a row's record.
+func (b *bench) summary(row result, t test, scope *record.Scope, line int) *record.Draft {
+	d := b.draft(record.Summary, t, scope, line)
 	for _, f := range row {
 		if slices.Contains(results, f.name) {
 			d.Put(f.name, f.value)
-		} else {
-			d.Scope.Put(f.name, f.value)
 		}
 	}
-	d.Scope.Put("test", record.Str(t.name()))
 	b.s.expectRepeat(line, 1) // with -v
 	return d
 }
@@ -93,14 +102,15 @@ func setSpread(d *record.Draft, f record.Field, sd float64) {
 	d.Set(f.With(record.SD), orMissing(sd, sd > 0))
 }
 
-func (b *bench) markdownRow(row result, line int) {
+// markdownRow adds a row's record, and returns the scope of its settings, or nil. scope is that, where it is known.
+func (b *bench) markdownRow(row result, scope *record.Scope, line int) *record.Scope {
 	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
 	meanText, sdText := scan.MeanAndSpread(strings.Trim(row.text("t/s"), "*`"))
 	var notation scan.Notation
 	mean, ok := cellNumber(&notation, meanText, false)
 	if !ok {
 		b.s.Problem(line, "A row of llama-bench has no speed.")
-		return
+		return nil
 	}
 	if !isTest { // a fork's or a home-made test, whose speed could be of either phase
 		d := b.s.Draft(benchFormat, record.Other, line)
@@ -109,9 +119,12 @@ func (b *bench) markdownRow(row result, line int) {
 			d.Put(f.name, f.value)
 		}
 		b.s.Add(d)
-		return
+		return nil
 	}
-	d := b.summary(row, t, line)
+	if scope == nil {
+		scope = b.settings(row, t, line)
+	}
+	d := b.summary(row, t, scope, line)
 	speed, _ := t.fields()
 	d.Set(speed, mean)
 	if sd, ok := cellNumber(&notation, sdText, false); ok {
@@ -119,6 +132,7 @@ func (b *bench) markdownRow(row result, line int) {
 	}
 	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))
 	b.s.Add(d)
+	return scope
 }
 
 // csvRow passes over a row of totals, which has sums for its settings and no model.
@@ -140,7 +154,8 @@ func (b *bench) dataRow(row result, o *format.JSON, line int) {
 		b.s.Problem(line, "A row of llama-bench has no test or no speed.")
 		return
 	}
-	d := b.summary(row, t, line)
+	scope := b.settings(row, t, line)
+	d := b.summary(row, t, scope, line)
 	speed, seconds := t.fields()
 	d.Set(speed, row.num("avg_ts"))
 	setSpread(d, speed, row.num("stddev_ts"))
@@ -154,7 +169,6 @@ func (b *bench) dataRow(row result, o *format.JSON, line int) {
 		runs = b.repetitions
 	}
 	d.Set(record.Runs, orMissing(float64(runs), runs > 0))
-	scope := d.Scope
 	b.s.Add(d)
 	for i := range speeds {
 		d := b.draft(record.Request, t, scope, speeds[i].Line)
