@@ -71,7 +71,7 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 			ui.Elem("strong").Title(src.Name).Text(src.Name),
 			p.formatChooser(src),
 			ui.Span().Class("about").Text(about),
-			widget.Button("chip live", "Following", func() { p.s.StopFollowing(src) }).Hidden(!src.Following()).
+			widget.Button("live", "Following", func() { p.s.StopFollowing(src) }).Hidden(!src.Following()).
 				Title("Stop following").Aria("label", "Stop following "+src.Name),
 			widget.Button("link", "Fields", func() { p.toggleCorrections(src) }).Aria("expanded", p.correcting == src).
 				Title("See and correct how the fields were read"),

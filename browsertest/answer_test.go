@@ -42,7 +42,7 @@ func TestAFailureIsAnsweredInViewOnAPhone(t *testing.T) {
 func TestAnOptionIsReadyToCopy(t *testing.T) {
 	b, _ := openSite(t)
 	b.press(".example", "does not start")
-	if got := b.clipboard("#answer .option button", ""); got != "--max-model-len 5120" {
+	if got := b.clipboard("#answer button", "Copy"); got != "--max-model-len 5120" {
 		t.Errorf("Copy copied %q", got)
 	}
 }

@@ -103,7 +103,7 @@ func TestBadInputGetsItsOwnMessageAndSourcesStay(t *testing.T) {
 	b.shows("#sources li:last-child", "cut.json", "cut")
 	b.drop("notes.txt", "the server started\nthe server stopped\n")
 	b.settle("done")
-	b.shows("#sources li:last-child", "No timings")
+	b.shows("#sources li:last-child", "notes.txt", "2 lines")
 	if refusal := b.text("#error"); refusal != "" {
 		t.Errorf("an old refusal still shows: %s", refusal)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"tokscope/app/widget"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/view"
 )
 
@@ -44,10 +45,8 @@ func TabName(tab view.Tab) string {
 	if tab == view.Overview {
 		return "Overview"
 	}
-	return capitalised(string(tab))
+	return human.Capital(string(tab))
 }
-
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 // advice draws what to do. Each option that is ready to type has a Copy button, beside it where the text names it.
 func (v *View) advice(text string, options []doc.Option) ui.UI {

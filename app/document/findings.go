@@ -54,7 +54,7 @@ func (v *View) finding(f doc.Finding, top bool) ui.UI {
 		rest = v.fold(key, f.Severity == doc.Problem, summary, rest)
 	}
 	return ui.Elem("li").DataSet("finding", string(f.ID)).Body(
-		ui.Elem("h3").Body(ui.Span().Class("badge", severity).Text(capitalised(severity)), ui.Text(" "+f.Title)),
+		ui.Elem("h3").Body(ui.Span().Class("badge", severity).Text(human.Capital(severity)), ui.Text(" "+f.Title)),
 		ui.P().Body(widget.Prose(f.Detail+" "), lineLink(f.At, f.EndLine, v.Sources, v.Actions)),
 		rest,
 	)

@@ -6,13 +6,12 @@ package session
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/view"
 )
 
@@ -197,12 +196,11 @@ func (s *Session) await(wait func() (then func())) {
 
 // sentence gives an error a capital and a full stop.
 func sentence(message string) string {
-	first, size := utf8.DecodeRuneInString(message)
-	if size == 0 {
+	if message == "" {
 		return ""
 	}
 	if !strings.HasPrefix(message, "tokscope") {
-		message = string(unicode.ToUpper(first)) + message[size:]
+		message = human.Capital(message)
 	}
 	return strings.TrimSuffix(message, ".") + "."
 }
