@@ -22,7 +22,7 @@ func compile() ([]byte, error) {
 		return nil, err
 	}
 	out := filepath.Join(dir, "tokscope.wasm")
-	args := []string{"build", "-overlay", overlay, "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", out}
+	args := []string{"build", "-overlay", overlay, "-trimpath", "-buildvcs=false", "-ldflags=-w -buildid=", "-o", out}
 	for _, pattern := range notInlined {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}

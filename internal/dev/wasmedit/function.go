@@ -7,6 +7,7 @@ const (
 	opBlock, opLoop, opIf = "\x02\x40", "\x03\x40", "\x04\x40"
 	opEnd                 = "\x0b"
 	opBr, opBrIf          = "\x0c", "\x0d"
+	opCall                = "\x10"
 	opBrTable             = "\x0e"
 	opReturn              = "\x0f"
 	opI32Const            = "\x41"
@@ -60,10 +61,7 @@ const (
 // parseFunction reports false for a function that has no jumps, or is not laid out as above.
 func parseFunction(body []byte) (f function, ok bool) {
 	in := reader{rest: body}
-	for range in.number() {
-		in.number() // a run of locals, and their type
-		in.take(1)
-	}
+	in.skipLocals()
 	if !in.accept(copyStackPointer) {
 		return f, false
 	}

@@ -1,9 +1,8 @@
 // Package wasmedit makes the binary that Go's linker writes for WebAssembly smaller and faster,
-// without changing what it computes. What it does not recognise, it leaves as it is.
+// without changing what it computes. A function whose layout it does not know keeps its jumps.
 package wasmedit
 
 import (
-	"encoding/binary"
 	"errors"
 	"go/version"
 	"os"
@@ -11,10 +10,17 @@ import (
 	"slices"
 )
 
+const headerSize = 8
+
+// The ids of the sections.
 const (
-	headerSize  = 8
-	codeSection = 10
-	dataSection = 11
+	customSection   = 0
+	importSection   = 2
+	functionSection = 3
+	exportSection   = 7
+	elementSection  = 9
+	codeSection     = 10
+	dataSection     = 11
 )
 
 var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linker is known to")
@@ -22,7 +28,8 @@ var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linke
 // testedReleases are the Go releases whose edited binary has passed the browser tests.
 var testedReleases = []string{"go1.26"}
 
-// Optimise returns the module with direct jumps and with its memory in one segment. It returns the
+// Optimise returns the module with direct jumps, with like functions together and with its memory in one
+// segment. It drops the names that it groups them by; stack traces have their own. It returns the
 // module unchanged if this Go release is untested, or if $TOKSCOPE_WASMEDIT is "off".
 func Optimise(module []byte) ([]byte, error) {
 	if !enabled(runtime.Version(), os.Getenv("TOKSCOPE_WASMEDIT")) {
@@ -35,81 +42,111 @@ func enabled(goVersion, setting string) bool {
 	return setting != "off" && slices.Contains(testedReleases, version.Lang(goVersion))
 }
 
-func edit(module []byte) ([]byte, error) {
-	in := reader{rest: module}
-	out := slices.Clone(in.take(headerSize))
-	for len(in.rest) > 0 {
-		id, section := in.take(1), in.take(in.number())
-		ok := !in.failed
-		switch {
-		case ok && id[0] == codeSection:
-			section, ok = rewriteCode(section)
-		case ok && id[0] == dataSection:
-			section, ok = joinSegments(section)
-		}
-		if !ok {
-			return nil, errLayout
-		}
-		out = appendSized(append(out, id[0]), section)
+func edit(binary []byte) ([]byte, error) {
+	m, ok := parseModule(binary)
+	if !ok {
+		return nil, errLayout
 	}
-	return out, nil
+	memory, ok := joinSegments(m.section(dataSection))
+	if !ok {
+		return nil, errLayout
+	}
+	m.setSection(dataSection, memory)
+	m.makeJumpsDirect()
+	if names := m.takeNames(); len(names) > 0 && !m.groupAlike(names) {
+		return nil, errLayout
+	}
+	return m.bytes(), nil
 }
 
-func rewriteCode(section []byte) ([]byte, bool) {
-	in := reader{rest: section}
-	count := in.number()
-	out := appendNumber(nil, count)
-	for range count {
-		body := in.take(in.number())
-		if in.failed {
-			return nil, false
+type module struct {
+	header   []byte
+	sections []section
+}
+
+type section struct {
+	id      byte
+	content []byte
+}
+
+func parseModule(binary []byte) (*module, bool) {
+	in := reader{rest: binary}
+	m := &module{header: in.take(headerSize)}
+	for len(in.rest) > 0 && !in.failed {
+		if id, content := in.take(1), in.take(in.number()); !in.failed {
+			m.sections = append(m.sections, section{id[0], content})
 		}
+	}
+	return m, !in.failed
+}
+
+func (m *module) bytes() []byte {
+	out := slices.Clone(m.header)
+	for _, s := range m.sections {
+		out = appendSized(append(out, s.id), s.content)
+	}
+	return out
+}
+
+func (m *module) section(id byte) []byte {
+	for _, s := range m.sections {
+		if s.id == id {
+			return s.content
+		}
+	}
+	return nil
+}
+
+func (m *module) setSection(id byte, content []byte) {
+	for i := range m.sections {
+		if m.sections[i].id == id {
+			m.sections[i].content = content
+		}
+	}
+}
+
+// importCount counts the imported functions, which are all that Go imports.
+func (m *module) importCount() int {
+	in := reader{rest: m.section(importSection)}
+	return in.number()
+}
+
+func (m *module) bodies() [][]byte {
+	in := reader{rest: m.section(codeSection)}
+	bodies := make([][]byte, in.number())
+	for i := range bodies {
+		bodies[i] = in.take(in.number())
+	}
+	return bodies
+}
+
+func (m *module) makeJumpsDirect() {
+	bodies := m.bodies()
+	code := appendNumber(nil, len(bodies))
+	for _, body := range bodies {
 		if f, ok := parseFunction(body); ok {
 			body = f.withDirectJumps()
 		}
-		out = appendSized(out, body)
+		code = appendSized(code, body)
 	}
-	return out, len(in.rest) == 0
+	m.setSection(codeSection, code)
 }
 
-func appendNumber(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
-
-func appendSized(b, content []byte) []byte { return append(appendNumber(b, len(content)), content...) }
-
-// A reader gives nothing once it has failed.
-type reader struct {
-	rest   []byte
-	failed bool
-}
-
-func (r *reader) take(n int) (taken []byte) {
-	r.failed = r.failed || n < 0 || n > len(r.rest)
-	if !r.failed {
-		taken, r.rest = r.rest[:n], r.rest[n:]
-	}
-	return taken
-}
-
-// number reads an unsigned number, or a signed one that is not negative.
-func (r *reader) number() int {
-	n, size := binary.Uvarint(r.rest)
-	r.failed = r.failed || size <= 0
-	r.take(size)
-	return int(n)
-}
-
-// skipNumber passes over a number of either sign.
-func (r *reader) skipNumber() {
-	last := slices.IndexFunc(r.rest, func(b byte) bool { return b < 0x80 })
-	r.failed = r.failed || last < 0
-	r.take(last + 1)
-}
-
-// accept takes prefix, if the rest begins with it.
-func (r *reader) accept(prefix string) bool {
-	ok := !r.failed && len(r.rest) >= len(prefix) && string(r.rest[:len(prefix)]) == prefix
-	if ok {
-		r.take(len(prefix))
-	}
-	return ok
+// takeNames removes the section of function names, and returns them by index.
+func (m *module) takeNames() map[int]string {
+	const functionNames = "\x04name\x01"
+	names := map[int]string{}
+	m.sections = slices.DeleteFunc(m.sections, func(s section) bool {
+		in := reader{rest: s.content}
+		if s.id != customSection || !in.accept(functionNames) {
+			return false
+		}
+		in.number() // the size
+		for range in.number() {
+			index := in.number()
+			names[index] = string(in.take(in.number()))
+		}
+		return true
+	})
+	return names
 }
