@@ -163,3 +163,27 @@ func skipInstruction(in *reader, depth int) int {
 	}
 	return depth
 }
+
+// replaceInstructions calls replace at each instruction. If that returns code, the code stands for all that it read.
+func replaceInstructions(code []byte, replace func(*reader) []byte) (out []byte, ok bool) {
+	in := reader{rest: code}
+	for len(in.rest) > 0 && !in.failed {
+		start, try := in.rest, in
+		if replacement := replace(&try); replacement != nil {
+			out, in = append(out, replacement...), try
+			continue
+		}
+		switch {
+		case in.accept(opBr), in.accept(opBrIf):
+			in.number()
+		case in.accept(opBrTable):
+			for range in.number() + 1 {
+				in.number()
+			}
+		default:
+			skipInstruction(&in, 0)
+		}
+		out = append(out, start[:len(start)-len(in.rest)]...)
+	}
+	return out, !in.failed
+}

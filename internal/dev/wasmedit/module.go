@@ -28,8 +28,8 @@ var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linke
 // testedReleases are the Go releases whose edited binary has passed the browser tests.
 var testedReleases = []string{"go1.26"}
 
-// Optimise returns the module with direct jumps, with like functions together and with its memory in one
-// segment. It drops the names that it groups them by; stack traces have their own. It returns the
+// Optimise returns the module with direct jumps, relative return addresses, like functions together and its
+// memory in one segment. It drops the names that it groups them by; stack traces have their own. It returns the
 // module unchanged if this Go release is untested, or if $TOKSCOPE_WASMEDIT is "off".
 func Optimise(module []byte) ([]byte, error) {
 	if !enabled(runtime.Version(), os.Getenv("TOKSCOPE_WASMEDIT")) {
@@ -52,7 +52,7 @@ func edit(binary []byte) ([]byte, error) {
 		return nil, errLayout
 	}
 	m.setSection(dataSection, memory)
-	m.makeJumpsDirect()
+	m.editFunctions()
 	if names := m.takeNames(); len(names) > 0 && !m.groupAlike(names) {
 		return nil, errLayout
 	}
@@ -120,12 +120,12 @@ func (m *module) bodies() [][]byte {
 	return bodies
 }
 
-func (m *module) makeJumpsDirect() {
+func (m *module) editFunctions() {
 	bodies := m.bodies()
 	code := appendNumber(nil, len(bodies))
-	for _, body := range bodies {
+	for i, body := range bodies {
 		if f, ok := parseFunction(body); ok {
-			body = f.withDirectJumps()
+			body = withRelativeReturns(f.withDirectJumps(), functionAddress(i))
 		}
 		code = appendSized(code, body)
 	}

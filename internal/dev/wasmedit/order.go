@@ -73,25 +73,13 @@ func (m *module) reorder(bodies [][]byte, order []int, imports int) bool {
 func renumberCalls(body []byte, renumber func(int) int) ([]byte, bool) {
 	in := reader{rest: body}
 	in.skipLocals()
-	var out []byte
-	copied := 0
-	for len(in.rest) > 0 && !in.failed {
-		switch {
-		case in.accept(opCall):
-			out = append(out, body[copied:len(body)-len(in.rest)]...)
-			out = appendNumber(out, renumber(in.number()))
-			copied = len(body) - len(in.rest)
-		case in.accept(opBr), in.accept(opBrIf):
-			in.number()
-		case in.accept(opBrTable):
-			for range in.number() + 1 {
-				in.number()
-			}
-		default:
-			skipInstruction(&in, 0)
+	code, ok := replaceInstructions(in.rest, func(in *reader) []byte {
+		if !in.accept(opCall) {
+			return nil
 		}
-	}
-	return append(out, body[copied:]...), !in.failed
+		return appendNumber([]byte(opCall), renumber(in.number()))
+	})
+	return slices.Concat(body[:len(body)-len(in.rest)], code), ok && !in.failed
 }
 
 func renumberExports(section []byte, renumber func(int) int) ([]byte, bool) {
