@@ -7,7 +7,6 @@ import (
 
 const (
 	prologue = "\x00" + copyStackPointer + opBlock + opLoop
-	nop      = "\x01"
 	call     = "\x10\x07"
 )
 
@@ -23,9 +22,9 @@ func fivePieces(pieces ...string) []byte {
 func TestJumpsBecomeDirect(t *testing.T) {
 	f, ok := parseFunction(fivePieces(
 		opIf+through("\x03", "\x05")+opEnd, // forward, to piece 3
-		nop,                                // only fallen into
+		opNop,                              // only fallen into
 		call+opBrIf+"\x03",                 // the target of a backward jump; it ends in a call
-		nop,                                // resumed after that call
+		opNop,                              // resumed after that call
 		through("\x02", "\x00"),
 	))
 	if !ok {
@@ -33,16 +32,16 @@ func TestJumpsBecomeDirect(t *testing.T) {
 	}
 	// Pieces 0, 2 and 3 keep their labels, and are all that the table leads to.
 	const want = prologue + opBlock + opBlock + opBlock + getPC + opBrTable + "\x03" + "\x00\x00\x01\x02" +
-		opEnd + opBrIf + "\x01" + nop +
+		opEnd + opBrIf + "\x01" + opNop +
 		opEnd + call + returnIfUnwinding +
-		opEnd + nop + opI32Const + "\x02" + setPC + opBr + "\x00" + epilogue
+		opEnd + opNop + opI32Const + "\x02" + setPC + opBr + "\x00" + epilogue
 	if got := string(f.withDirectJumps()); got != want {
 		t.Errorf("got  %x\nwant %x", got, want)
 	}
 }
 
 func TestTheCallOfDeferredFunctionsStaysInTheTable(t *testing.T) {
-	f, ok := parseFunction(fivePieces(nop, nop, pushReturnAddress+call+opBrIf+"\x03", nop, nop))
+	f, ok := parseFunction(fivePieces(opNop, opNop, pushReturnAddress+call+opBrIf+"\x03", opNop, opNop))
 	if !ok || f.pieces[1].resumable || !f.pieces[2].resumable || !f.pieces[3].resumable || f.pieces[4].resumable {
 		t.Errorf("got %+v, %v", f.pieces, ok)
 	}
@@ -54,7 +53,7 @@ func TestUnknownCodeIsLeftAlone(t *testing.T) {
 		"a branch to a later piece":  opBr + "\x01",
 		"an operand that has no end": "\x42\x80",
 	} {
-		body := fivePieces(piece, nop, nop, nop, nop)
+		body := fivePieces(piece, opNop, opNop, opNop, opNop)
 		if name == "an operand that has no end" {
 			body = body[:strings.Index(string(body), piece)+len(piece)]
 		}

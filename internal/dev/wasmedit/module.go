@@ -28,8 +28,8 @@ var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linke
 // testedReleases are the Go releases whose edited binary has passed the browser tests.
 var testedReleases = []string{"go1.26"}
 
-// Optimise returns the module with direct jumps, relative return addresses, like functions together and its
-// memory in one segment. It drops the names that it groups them by; stack traces have their own. It returns the
+// Optimise returns the module with direct jumps, short addresses, like functions together and its memory in one
+// segment. It drops the names that it groups them by; stack traces have their own. It returns the
 // module unchanged if this Go release is untested, or if $TOKSCOPE_WASMEDIT is "off".
 func Optimise(module []byte) ([]byte, error) {
 	if !enabled(runtime.Version(), os.Getenv("TOKSCOPE_WASMEDIT")) {
@@ -125,7 +125,7 @@ func (m *module) editFunctions() {
 	code := appendNumber(nil, len(bodies))
 	for i, body := range bodies {
 		if f, ok := parseFunction(body); ok {
-			body = withRelativeReturns(f.withDirectJumps(), functionAddress(i))
+			body = withRelativeReturns(withShortAddresses(f.withDirectJumps()), functionAddress(i))
 		}
 		code = appendSized(code, body)
 	}

@@ -31,6 +31,15 @@ func (r *reader) number() int {
 	return int(n)
 }
 
+// positiveConstant reads a signed number, and fails if it is negative.
+func (r *reader) positiveConstant() int {
+	const signBit = 0x40
+	start := r.rest
+	n := r.number()
+	r.failed = r.failed || start[len(start)-len(r.rest)-1]&signBit != 0
+	return n
+}
+
 // skipNumber passes over a number of either sign.
 func (r *reader) skipNumber() {
 	last := slices.IndexFunc(r.rest, func(b byte) bool { return b < 0x80 })

@@ -3,11 +3,13 @@ package wasmedit
 import "slices"
 
 const (
-	opLocalGet, opLocalSet = "\x20", "\x21"
-	opI64Const, opI64Add   = "\x42", "\x7c"
-	getStackPointer        = opLocalGet + "\x01"
-	storeI64               = "\x37\x03\x00"
-	oneI64Local            = "\x01\x7e"
+	opLocalGet, opLocalSet, opLocalTee = "\x20", "\x21", "\x22"
+	opI64Const, opI64Add               = "\x42", "\x7c"
+	getStackPointer                    = opLocalGet + "\x01"
+	storeI64                           = "\x37\x03\x00"
+	oneI32Local, oneI64Local           = "\x01\x7f", "\x01\x7e"
+	// addressLocal follows the program counter and the stack pointer.
+	addressLocal = "\x02"
 )
 
 // A code address is a function's place in the table, and then a program counter of so many bits.
@@ -24,38 +26,53 @@ func functionAddress(i int) int { return (firstTablePlace + i) << pcBits }
 func withRelativeReturns(body []byte, address int) []byte {
 	in := reader{rest: body}
 	runs := in.number()
-	declarations, local := in.rest, 1
-	for range runs {
-		local += in.number()
-		in.take(1)
+	if !in.accept(oneI32Local) {
+		return body
 	}
-	declarations = declarations[:len(declarations)-len(in.rest)]
+	laterLocals := in.rest
+	in = reader{rest: body}
+	in.skipLocals()
+	laterLocals = laterLocals[:len(laterLocals)-len(in.rest)]
 
 	stores := 0
 	code, ok := replaceInstructions(in.rest, func(in *reader) []byte {
-		if !in.accept(getStackPointer + opI64Const) {
-			return nil
+		if pc, ok := acceptReturnAddress(in, address); ok {
+			stores++
+			return append(appendSigned([]byte(getStackPointer+opI64Const), pc), opLocalGet+addressLocal+opI64Add+storeI64...)
 		}
-		pc, ok := acceptAddress(in, address)
-		if !ok || !in.accept(storeI64) {
-			return nil
-		}
-		stores++
-		sum := appendNumber([]byte(getStackPointer+opLocalGet), local)
-		return append(appendSigned(append(sum, opI64Const...), pc), opI64Add+storeI64...)
+		return moveLocal(in)
 	})
 	if !ok || stores == 0 {
 		return body
 	}
-	setAddress := appendNumber(append(appendSigned([]byte(opI64Const), address), opLocalSet...), local)
-	return slices.Concat(appendNumber(nil, runs+1), declarations, []byte(oneI64Local), setAddress, code)
+	setAddress := append(appendSigned([]byte(opI64Const), address), opLocalSet+addressLocal...)
+	return slices.Concat(appendNumber(nil, runs+1), []byte(oneI32Local+oneI64Local), laterLocals, setAddress, code)
 }
 
-// acceptAddress reads a constant, and returns its program counter if it is an address within the function.
-func acceptAddress(in *reader, function int) (pc int, ok bool) {
-	const signBit = 0x40
-	start := in.rest
-	pc = in.number() - function
-	negative := !in.failed && start[len(start)-len(in.rest)-1]&signBit != 0
-	return pc, !in.failed && !negative && pc >= 0 && pc < 1<<pcBits
+// acceptReturnAddress takes the store of an address within the function, and returns its program counter.
+func acceptReturnAddress(in *reader, function int) (pc int, ok bool) {
+	try := *in
+	if !try.accept(getStackPointer + opI64Const) {
+		return 0, false
+	}
+	pc = try.positiveConstant() - function
+	if pc < 0 || pc >= 1<<pcBits || !try.accept(storeI64) {
+		return 0, false
+	}
+	*in = try
+	return pc, true
+}
+
+// moveLocal rewrites a use of a local that now comes after addressLocal.
+func moveLocal(in *reader) []byte {
+	for _, op := range []string{opLocalGet, opLocalSet, opLocalTee} {
+		if !in.accept(op) {
+			continue
+		}
+		if local := in.number(); local >= int(addressLocal[0]) {
+			return appendNumber([]byte(op), local+1)
+		}
+		break
+	}
+	return nil
 }
