@@ -128,3 +128,13 @@ func TestATimingLineThatYieldsNothingIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrappedLogWithinABugReport(t *testing.T) {
+	log := logtest.Sample(t, "serving/synthetic-vllm-v1.log")
+	prose := strings.Repeat("It gets slow after a while, and I cannot tell why. ", 5) + "\n\n"
+	for kind, folding := range foldings {
+		if got := figures(t, prose+"```\n"+folding.fold(log, 120)+"```\n\n"+prose); !slices.Equal(got, figures(t, log)) {
+			t.Errorf("%s: read %q", kind, got)
+		}
+	}
+}

@@ -8,7 +8,7 @@ import (
 	"tokscope/internal/model/scan"
 )
 
-// JoinedMark, alone on a line, stands for a part of the line above it that has been joined to that.
+// JoinedMark stands, alone on a line, for a part of the line above it that has been joined to that.
 // It keeps the numbers of the lines in a copy of a wrapped log.
 const JoinedMark = "↩"
 

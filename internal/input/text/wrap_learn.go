@@ -74,7 +74,7 @@ func (s *splitter) learnWrapping(head []byte, try func() Trial) {
 		line, rest = cutLine(rest)
 		lines = append(lines, line)
 	}
-	guesses := guessWrappings(lines)
+	guesses := guessWrappings(fenced(lines))
 	if len(guesses) == 0 {
 		return
 	}
@@ -101,6 +101,25 @@ func (s *splitter) learnWrapping(head []byte, try func() Trial) {
 		s.doubt = fmt.Sprintf("This log looks wrapped at %d columns, but its lines could not be rejoined with confidence, so figures may be "+
 			"cut or missing. Save the output to a file, or copy it from a wider window.", guesses[i].width)
 	}
+}
+
+// fenced returns the lines between Markdown's fences, or all if there are none. The prose around a log is not wrapped with it.
+func fenced(lines [][]byte) [][]byte {
+	var inside [][]byte
+	open := false
+	for _, line := range lines {
+		switch {
+		case isFence(line):
+			open = !open
+			inside = append(inside, nil)
+		case open:
+			inside = append(inside, line)
+		}
+	}
+	if mostProse := shortLog / 2; len(inside) == 0 || len(lines)-len(inside) > max(len(inside), mostProse) {
+		return lines // any fences are within the log, as in a model's reply
+	}
+	return inside
 }
 
 // guessWrappings returns the ways in which lines may have been wrapped, the likeliest first.

@@ -11,6 +11,22 @@ func iso(s Stamp) string {
 	return time.UnixMicro(int64(math.Round(s.Seconds * 1e6))).UTC().Format("2006-01-02 15:04:05.999999")
 }
 
+func TestZonesByName(t *testing.T) {
+	for written, want := range map[string]string{
+		"2026-11-01 01:03:10 EST":      "2026-11-01T01:03:10-05:00",
+		"2026-11-01 01:03:10 CEST":     "2026-11-01T01:03:10+02:00",
+		"2026-11-01 01:03:10 GMT+0530": "2026-11-01T01:03:10+05:30",
+		"2026-11-01 01:03:10 CST":      "2026-11-01T01:03:10Z", // China's or America's
+		"2026-11-01 01:03:10 GET /":    "2026-11-01T01:03:10Z",
+		"2026-11-01 01:03:10 EST=3":    "2026-11-01T01:03:10Z",
+	} {
+		w, _ := Read([]byte(written))
+		if got := new(Calendar).Stamp(w).String(); got != want {
+			t.Errorf("%s: got %s, want %s", written, got, want)
+		}
+	}
+}
+
 func TestRead(t *testing.T) {
 	for spelt, want := range map[string]string{
 		"2026-03-14T09:05:07.25+01:00":    "2026-03-14 08:05:07.25",

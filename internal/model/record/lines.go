@@ -127,9 +127,16 @@ func (d *Draft) Cite(line int) { d.cited.add(line, line) }
 
 func (d *Draft) citeCurrent() {
 	if d.citedAt != d.b.At {
-		d.citedAt = d.b.At
-		d.cited.add(d.b.reading())
+		d.citeNew()
 	}
+}
+
+// citeNew stands apart so that citeCurrent, which runs for every value, is inlined.
+//
+//go:noinline
+func (d *Draft) citeNew() {
+	d.citedAt = d.b.At
+	d.cited.add(d.b.reading())
 }
 
 // storeCitations stores the cited lines as distances from the record's own. Records of one

@@ -10,6 +10,35 @@ import (
 )
 
 // Each generator leads to another encoding of a chunk.
+func TestALongIntegerIsExact(t *testing.T) {
+	b := NewBuilder("s")
+	ids := []string{"1234567890123456789", "1234567890123456790", "-1234567890123456790", "9007199254740991"}
+	for i, id := range ids {
+		d := b.Draft("f", Other, i+1)
+		d.Put("id", Integer(id))
+		b.Add(d)
+	}
+	rows := All(b.Finish())
+	for i, id := range ids {
+		if v := rows.At(i).Get("id"); v.String() != id || string(v.AppendJSON(nil)) != id || v != Integer(id) {
+			t.Errorf("%s became %s", id, v)
+		}
+	}
+	if groups := rows.GroupBy("id"); len(groups) != len(ids) || Integer(ids[0]).Compare(Integer(ids[1])) >= 0 || Integer(ids[3]) != Num(1<<53-1) {
+		t.Errorf("%d groups of %d ids, or they compare wrongly", len(groups), len(ids))
+	}
+}
+
+func TestRolesAreOverlaidOnACopy(t *testing.T) {
+	b := NewBuilder("s")
+	b.Add(b.Draft("f", Request, 1))
+	table := b.Finish()
+	overlaid := table.WithRoles(func(Row) (Role, bool) { return Warmup, true })
+	if All(table).At(0).Role() != Measured || All(overlaid).At(0).Role() != Warmup || overlaid.ID != table.ID {
+		t.Error("the overlay changed its table, or is not of the same source")
+	}
+}
+
 func TestEveryValueComesBackExactly(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	generators := map[string]func(i int) Value{
