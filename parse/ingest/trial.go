@@ -11,8 +11,14 @@ import (
 // try says what a fresh reader takes from a sample.
 func (r *reader) try(scanner *text.Scanner, sample text.Blob) text.Trial {
 	d := newDispatcher("", r.opts)
+	lines := 0
 	ctx := context.Background() // the sample is small, and in memory, so neither scan can fail
-	_, _ = scanner.Finish(ctx, sample, text.Options{}, func(l *text.Line) { d.wake(l.Marks) })
+	_, _ = scanner.Finish(ctx, sample, text.Options{}, func(l *text.Line) {
+		d.wake(l.Marks)
+		if len(l.Text) > 0 {
+			lines++
+		}
+	})
 	_, _ = scanner.Finish(ctx, sample, text.Options{}, d.line)
 	t := d.finish()
 	engineLines := t.EngineLines()
@@ -22,6 +28,7 @@ func (r *reader) try(scanner *text.Scanner, sample text.Blob) text.Trial {
 	return text.Trial{
 		Figures:     countFigures(measurements) + countFigures(byEngines),
 		Records:     measurements.Len(),
+		Lines:       lines,
 		EngineLines: len(slices.Collect(engineLines.All())),
 	}
 }

@@ -74,6 +74,7 @@ func (s *splitter) learnPrefixes(head *batch) {
 type Trial struct {
 	Figures     int // how many they take from it
 	Records     int // in how many measurements
+	Lines       int // that are not empty
 	EngineLines int // how many lines an engine's reader knows
 }
 

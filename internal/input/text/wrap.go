@@ -128,15 +128,22 @@ func isOpenRow(b []byte) bool {
 
 // beginsEntry reports whether the raw line after line begins as the entries of this log, or of logs in general, do.
 func (w *wrapping) beginsEntry(line, raw []byte) bool {
-	b := raw
-	if _, dirty := lineEnd(raw); dirty {
-		b = appendClean(nil, raw)
-	}
+	b := cleanStart(raw)
 	if len(scan.SkipSpace(b)) == 0 {
 		return false
 	}
 	// A break within a word leaves many a fragment that looks like a function's name.
 	return w.starts[startKey(b)] || hasLoggersHeader(b) || w.byWords && hasFunctionName(b) && !endsOpen(line)
+}
+
+// cleanStart returns enough of a raw line, cleaned, to tell how it begins.
+func cleanStart(raw []byte) []byte {
+	const enough = 128
+	start := raw[:min(len(raw), enough)]
+	if _, dirty := lineEnd(start); dirty {
+		return appendClean(nil, start)
+	}
+	return start
 }
 
 var entryStarts = []string{"time=", "[GIN", "Traceback (", `  File "`, "At line:", "+ ~", "```", "$ ", ">>> "}

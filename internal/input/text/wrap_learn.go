@@ -137,7 +137,7 @@ func guessWrappings(lines [][]byte) []*wrapGuess {
 	candidates := []wrapping{hard, {width: widest, byWords: true}, {width: widest, byWords: true, trimmed: true}}
 	var guesses []*wrapGuess
 	for _, w := range candidates {
-		if w.width < narrowestScreen || w.width > widestScreen {
+		if w.width < narrowestScreen || w.width > widestScreen || !w.mayJoin(lines) {
 			continue
 		}
 		if g := weigh(w, lines); g.joined > 0 && g.joined >= g.wider && (2*g.joined >= g.unjoined || len(lines) < shortLog) {
@@ -166,6 +166,16 @@ func atLastColumn(lines [][]byte, inBytes bool) (w wrapping, full int) {
 	}
 	w.trimmed = !slices.ContainsFunc(lines, func(b []byte) bool { return bytes.HasSuffix(b, []byte(" ")) })
 	return w, counts[w.width]
+}
+
+// mayJoin reports, at less cost than weigh, whether w could join any two lines.
+func (w *wrapping) mayJoin(lines [][]byte) bool {
+	for i := 1; i < len(lines); i++ {
+		if len(lines[i-1]) >= w.width-widestGap-len(firstWord(lines[i])) && w.joins(lines[i-1], lines[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // weigh learns how entries begin under a wrapping, and counts the signs for and against it.
@@ -202,8 +212,8 @@ func (w *wrapping) learnStarts(lines [][]byte) map[string]bool {
 	counts := map[string]int{}
 	entries, headed := 0, 0
 	for i, line := range lines {
-		line = appendClean(nil, line)
-		if len(line) == 0 || i > 0 && w.isFull(lines[i-1], lines[i]) && !isAfterShortLine(lines[i-1], line, w.width) {
+		line = cleanStart(line)
+		if len(line) == 0 || i > 0 && w.isFull(lines[i-1], lines[i]) && !isAfterShortLine(lines[i-1], lines[i], w.width) {
 			continue
 		}
 		counts[startKey(line)]++

@@ -15,6 +15,8 @@ const (
 	mostWrappers   = 4 // shapes that are tried
 	// wrapperShare of the lines that have an engine's signature, or else of all, must have the prefix.
 	wrapperShare = 0.6
+	// Where engines know this share of many lines as they are, trying prefixes is not worth its time.
+	knownShare = 0.9
 )
 
 // nextShape returns the shape of what begins at b[i], and where that ends.
@@ -85,6 +87,9 @@ func (s *splitter) learnWrapper(head *batch, try func() Trial) {
 		return
 	}
 	unpeeled := try()
+	if unpeeled.Lines > shortLog && float64(unpeeled.EngineLines) >= knownShare*float64(unpeeled.Lines) {
+		return
+	}
 	best, most := "", unpeeled.Figures
 	for _, shape := range shapes {
 		s.wrapper = shape
