@@ -35,9 +35,6 @@ func roughly(n float64) string {
 	return human.Count(math.Round(n/unit) * unit)
 }
 
-// wholePercent writes a share whose decimals would be false precision.
-func wholePercent(share float64) string { return human.Count(share*100) + "%" }
-
 // nameOf writes "request 7", or where the log has no ids, "the request at line 12".
 func nameOf(r record.Row) string {
 	if id := r.Text(record.RequestID); id != "" {
