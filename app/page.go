@@ -107,7 +107,7 @@ func (p *page) Render() ui.UI {
 		ui.Elem("main").Class("inner").Body(
 			p.banners(s),
 			ui.Div().ID("intake-place"),
-			ui.Div().ID("content").Body(
+			ui.Div().ID("content").DataSet("width", p.width).Body(
 				ui.If(empty, func() ui.UI { return &start{Session: p.s, Recent: s.Recent} }).Else(p.work),
 			),
 		),

@@ -25,7 +25,7 @@ const unnamedHardware = `| model | size | params | backend | ngl | test | t/s |
 
 func TestAFailureIsAnsweredInViewOnAPhone(t *testing.T) {
 	b, _ := openSite(t)
-	b.do(chromedp.EmulateViewport(375, 667))
+	b.resize(375, 667)
 	b.load(failedStart)
 	b.shows(`#answer[data-verdict="failed"]`, "heron", "unknown model architecture")
 	if !b.inView("#answer h2") || !b.inView("#answer .marked") {

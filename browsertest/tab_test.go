@@ -329,3 +329,11 @@ func (b *tab) inView(selector string) bool {
 	b.t.Helper()
 	return eval[bool](b, script(`(box => box.height > 0 && box.top >= -1 && box.bottom <= innerHeight)(document.querySelector(%s).getBoundingClientRect())`, selector))
 }
+
+// resize changes the window's size, and waits until the page has been laid out for it.
+func (b *tab) resize(width, height int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, height))
+	b.until(fmt.Sprintf(`innerWidth === %d && (e => e.dataset.width == e.clientWidth)(document.querySelector("#content"))`, width))
+	b.until(`!document.querySelector("[aria-busy=true]")`)
+}

@@ -249,7 +249,7 @@ func TestCorrectionsAreFollowedAndShared(t *testing.T) {
 
 func TestAPhoneInTheDarkByKeyboard(t *testing.T) {
 	b, _ := openSite(t)
-	b.do(chromedp.EmulateViewport(375, 700))
+	b.resize(375, 700)
 	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}})
 	if back := eval[string](b, "getComputedStyle(document.body).backgroundColor"); back != "rgb(15, 19, 26)" {
 		t.Errorf("the dark theme's background is %s", back)
