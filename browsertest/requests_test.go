@@ -25,7 +25,8 @@ func TestASlowRequestOpensByMouseKeyboardAndTouch(t *testing.T) {
 	b.until(headingInView)
 	b.shows("#panel", "Request 74 took")
 
-	b.do(chromedp.EmulateViewport(375, 700), chromedp.Focus(request), chromedp.KeyEvent(kb.Enter))
+	b.resize(375, 700)
+	b.do(chromedp.Focus(request), chromedp.KeyEvent(kb.Enter))
 	b.settle("done")
 	b.until(headingInView)
 	b.shows("#panel", "Request 123 took")

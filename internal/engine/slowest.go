@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/slowest"
 	"tokscope/internal/analysis/stretch"
@@ -21,13 +19,13 @@ func (e *Engine) Slowest(v view.View) (slowest.Ranking, error) {
 
 // timeSections returns the Overview's sections on what changed in the chosen stretch, the slowest requests, and the one that is open.
 func (e *Engine) timeSections(v view.View, data *dataset.Dataset) ([]doc.Section, error) {
-	ranking, err := e.Slowest(v)
-	if err != nil {
-		return nil, err
-	}
-	sections := ranking.Sections()
+	var sections []doc.Section
 	if v.Time != nil {
-		sections = slices.Insert(sections, 0, stretch.Section(data, *v.Time))
+		sections = append(sections, stretch.Section(data, *v.Time))
 	}
-	return sections, nil
+	if !slowest.HasTraffic(data) && v.Inputs[slowest.RequestInput] == "" {
+		return sections, nil
+	}
+	ranking, err := e.Slowest(v)
+	return append(sections, ranking.Sections()...), err
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -45,6 +46,14 @@ func (rk Ranking) isWorthShowing() bool {
 		return rk.At(0).Cause.isFault() && rk.isTraffic()
 	}
 	return rk.isTraffic()
+}
+
+// HasTraffic reports whether some log is a server's. If none is, a Ranking shows only a request that was opened.
+func HasTraffic(data *dataset.Dataset) bool {
+	return slices.ContainsFunc(data.Systems(), func(s *dataset.System) bool {
+		isServers := func(f record.Claim) bool { return f.Traits.Class == record.Server }
+		return s.Requests().Design().Traffic || slices.ContainsFunc(s.Rows.Tables(), func(t *record.Table) bool { return slices.ContainsFunc(t.Formats, isServers) })
+	})
 }
 
 func (rk Ranking) isTraffic() bool {
