@@ -117,8 +117,9 @@ func (r *reader) figures(l *text.Line, b []byte) bool {
 
 // figure reads one of those lines, and returns what follows it.
 func (r *reader) figure(l *text.Line, b []byte) (rest []byte, ok bool) {
-	b, batched := scan.Cut(b, batchPrefix)
-	if next := l.Next(); l.Number == 1 && next != nil && scan.HasPrefix(next.Text, batchPrefix) {
+	b, _ = scan.Cut(b, batchPrefix)
+	batched := dialect.Has(l.Full, batchPrefix) // which may have been peeled as a wrapper's tag
+	if next := l.Next(); l.Number == 1 && next != nil && dialect.Has(next.Full, batchPrefix) {
 		batched = true // the paste begins after this line's prefix
 	}
 	if r.open != nil && l.Number-r.open.Line > blockLines {
