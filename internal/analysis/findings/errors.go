@@ -19,6 +19,8 @@ const (
 	mostErrors = 100
 	// lateOnset is the share of a log's records that must precede an error for it to have begun during the log.
 	lateOnset = 0.2
+	// fewestBeforeOnset is how many records that must be at least.
+	fewestBeforeOnset = 20
 	// mostTraceLines is how much of a stack trace a finding cites.
 	mostTraceLines = 60
 )
@@ -137,7 +139,8 @@ func (s *source) reportErrors(g errorgroup.Group, severity doc.Severity, total, 
 // comesLate reports whether a good part of the log precedes a record, both in records and in time.
 func (s *source) comesLate(r record.Row) bool {
 	_, end := largest(s.Rows, record.TimeS)
-	return float64(s.after(s.Rows, r).Len()) < (1-lateOnset)*float64(s.Rows.Len()) && r.Or(record.TimeS, end) >= lateOnset*end
+	before := s.Rows.Len() - s.after(s.Rows, r).Len() - 1
+	return before >= fewestBeforeOnset && float64(before) >= lateOnset*float64(s.Rows.Len()) && r.Or(record.TimeS, end) >= lateOnset*end
 }
 
 func failedStep(s *source) []doc.Finding {

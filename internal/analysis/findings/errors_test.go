@@ -49,3 +49,13 @@ func TestErrorsOfAnOrdinaryLog(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorBeganOnlyAfterEnoughLinesWithoutIt(t *testing.T) {
+	for before, want := range map[int]bool{19: false, 20: true} {
+		log := strings.Repeat("2026-01-02 03:00:00 INFO fine\n", before) + strings.Repeat("2026-01-02 03:10:00 ERROR lost\n", 2)
+		found := withID(findings.Judge(dataset.Of(logtest.Rows(t, log))), doc.IDErrors)
+		if len(found) != 1 || strings.Contains(found[0].Advice, "ran without it") != want {
+			t.Errorf("after %d lines: %+v", before, found)
+		}
+	}
+}
