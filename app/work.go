@@ -12,7 +12,6 @@ import (
 	"tokscope/app/widget"
 	"tokscope/app/wire"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
@@ -117,7 +116,7 @@ func (p *page) scope() ui.UI {
 	v := p.s.View
 	var chips []ui.UI
 	if v.Time != nil {
-		chips = append(chips, p.chip("Time "+human.Clock(v.Time.From)+" to "+human.Clock(v.Time.To), func(v *view.View) { v.Time = nil }))
+		chips = append(chips, p.chip("Time "+v.Time.Times(), func(v *view.View) { v.Time = nil }))
 	}
 	if v.Warmup != "" {
 		chips = append(chips, p.chip("Warm-up: "+v.Warmup, func(v *view.View) { v.Warmup = "" }))

@@ -81,6 +81,7 @@ func TestTheAppFileWorksAloneAndSavesAnother(t *testing.T) {
 	want := b.figures()
 	b.link()
 	b.pick("What to share", "whole")
+	b.shows("dialog", "too long for a chat")
 	b.press("#save-app", "")
 	path := b.downloaded("tokscope-app.html")
 
@@ -135,6 +136,7 @@ func TestSharingRedactsUnlessToldNotTo(t *testing.T) {
 	}
 	b.write("#hide-words", "walrus")
 	b.click("#show-shared", "")
+	b.until(`document.querySelector("#shared-lines")`)
 	b.shows("#shared-lines", "from 192.0.2.1 for project-hidden1")
 	hidden := sharedLog()
 	b.pick("What to share", "off")
@@ -149,7 +151,8 @@ func TestSharingRedactsUnlessToldNotTo(t *testing.T) {
 func TestMarkdownTablesAndCharts(t *testing.T) {
 	b, _ := openSite(t)
 	b.load(slowingServer(t))
-	b.click(".card:has(table) .opener", "Save")
+	b.run(`Array.from(document.querySelectorAll(".card")).find(card => card.querySelector("h2")?.textContent == "Requests").id = "requests"`)
+	b.click("#requests .opener", "Save")
 	b.click(".popup .item", "CSV")
 	if csv := readFile(t, b.downloaded("requests.csv")); !strings.Contains(csv, ",1200,") {
 		t.Errorf("the requests' CSV lacks the 1200 tokens generated:\n%s", csv)
@@ -195,7 +198,6 @@ func TestTheDialogAtAPhonesSize(t *testing.T) {
 	if !b.inView("#redact") || !b.inView("#hide-words") {
 		t.Error("the privacy controls are out of view")
 	}
-	b.shows("dialog", "too long for a chat")
 	b.run(`(d => d.dispatchEvent(new MouseEvent("mousedown", {clientX: d.getBoundingClientRect().right - 3, clientY: 300, bubbles: true})))(document.querySelector("dialog"))`)
 	b.settle("done")
 	if b.count("dialog[open]") != 1 {

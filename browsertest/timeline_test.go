@@ -64,7 +64,7 @@ func TestSelectingAStretchOfTheTimelineSaysWhatChanged(t *testing.T) {
 			b.load(busyServer())
 			b.shows(".plot[tabindex]", "14:30")
 			selectEnd(b)
-			b.until(`document.querySelector(".chip")?.textContent.includes("14:5")`)
+			b.until(`document.querySelector(".chip")?.textContent.includes("to 14:5")`)
 			b.settle("done")
 			b.shows("#panel", "What changed", "6.0")
 		})

@@ -84,6 +84,7 @@ func (c *Chart) applySelection() {
 	switch span := (view.Span{From: min(a, b), To: max(a, b)}); {
 	case !ok || a == b:
 	case plot.Elapsed:
+		span.Origin = plot.Origin
 		c.Actions.SetTime(span)
 	default:
 		c.change(func(s *view.ChartState) { s.Zoom = span })

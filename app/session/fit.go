@@ -59,7 +59,7 @@ func selectionChoices(v view.View) []choice {
 		{name: named("the discarded rows", v.Discard), reset: func(v *view.View) { v.Discard = "" }, probe: records(view.View{Filter: v.Discard})},
 	}
 	if v.Time != nil {
-		name := "the time " + human.Clock(v.Time.From) + " to " + human.Clock(v.Time.To)
+		name := "the time " + v.Time.Times()
 		all = append(all, choice{name: name, reset: func(v *view.View) { v.Time = nil }, probe: records(view.View{Time: v.Time})})
 	}
 	if v.SensorOffset != nil {

@@ -11,7 +11,6 @@ import (
 	"tokscope/internal/analysis/slowest"
 	"tokscope/internal/analysis/usage"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
@@ -138,7 +137,7 @@ func scope(v view.View) string {
 		parts = append(parts, fmt.Sprintf("Only records where %s.", f))
 	}
 	if v.Time != nil {
-		parts = append(parts, fmt.Sprintf("Only from %s to %s.", human.Clock(v.Time.From), human.Clock(v.Time.To)))
+		parts = append(parts, fmt.Sprintf("Only from %s.", v.Time.Times()))
 	}
 	if f := strings.TrimSpace(v.Warmup); f != "" {
 		parts = append(parts, fmt.Sprintf("Marked as warm-up: %s.", f))

@@ -58,7 +58,7 @@ func (d *Dataset) zoomTest(zoom *view.Span) func(record.Row) bool {
 	case d.EndToEnd():
 		return func(r record.Row) bool {
 			place, ok := d.Place(r)
-			return ok && place.Overlap(Period(*zoom)) >= 0
+			return ok && place.Overlap(Period{From: zoom.From, To: zoom.To}) >= 0
 		}
 	}
 	return func(r record.Row) bool {

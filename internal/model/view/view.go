@@ -3,7 +3,11 @@
 // Its JSON names are a stored format: add to them, and change none.
 package view
 
-import "maps"
+import (
+	"maps"
+
+	"tokscope/internal/model/human"
+)
 
 // A Tab is one of the page's screens.
 type Tab string
@@ -45,6 +49,16 @@ type View struct {
 type Span struct {
 	From float64 `json:"from"`
 	To   float64 `json:"to"`
+	// Origin is the time of day, in seconds, that the log printed when no time had elapsed. It only names the span.
+	Origin float64 `json:"origin,omitzero"`
+}
+
+// Times names a span of elapsed seconds as the timeline's axis does: "14:48:53 to 14:58:59".
+func (s Span) Times() string {
+	if s.Origin == 0 {
+		return human.Clock(s.From) + " to " + human.Clock(s.To)
+	}
+	return human.TimeOfDay(s.Origin+s.From) + " to " + human.TimeOfDay(s.Origin+s.To)
 }
 
 // A ChartState is a chart's zoom and the series that its legend has switched off.

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"time"
 )
 
 // A Plot is where the bottom axis lies in a drawn chart.
@@ -11,22 +12,27 @@ type Plot struct {
 	Left, Top, Right, Bottom float64 // the plot area, in the same pixels
 	Min, Max                 float64 // the values at Left and Right
 	Log                      bool
-	Elapsed                  bool // the values are the records' time_s, so a drag can filter by time
+	Elapsed                  bool    // the values are the records' time_s, so a drag can filter by time
+	Origin                   float64 // the time of day at which they are zero, or 0
 }
 
 func (p *picture) geometry() Plot {
 	a := p.bottom
-	return Plot{p.width, p.left, p.top, p.right, p.ground, a.value(p.left), a.value(p.right), a.Log, a.Elapsed}
+	origin := 0.0
+	if a.Origin != nil {
+		origin = math.Mod(*a.Origin, (24 * time.Hour).Seconds())
+	}
+	return Plot{p.width, p.left, p.top, p.right, p.ground, a.value(p.left), a.value(p.right), a.Log, a.Elapsed, origin}
 }
 
 func (p Plot) encode() string {
-	return fmt.Sprint(p.Width, p.Left, p.Top, p.Right, p.Bottom, p.Min, p.Max, p.Log, p.Elapsed)
+	return fmt.Sprint(p.Width, p.Left, p.Top, p.Right, p.Bottom, p.Min, p.Max, p.Log, p.Elapsed, p.Origin)
 }
 
 // ParsePlot reads a data-plot attribute.
 func ParsePlot(attribute string) (Plot, bool) {
 	var p Plot
-	_, err := fmt.Sscan(attribute, &p.Width, &p.Left, &p.Top, &p.Right, &p.Bottom, &p.Min, &p.Max, &p.Log, &p.Elapsed)
+	_, err := fmt.Sscan(attribute, &p.Width, &p.Left, &p.Top, &p.Right, &p.Bottom, &p.Min, &p.Max, &p.Log, &p.Elapsed, &p.Origin)
 	return p, err == nil && p.Right > p.Left
 }
 
