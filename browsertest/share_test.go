@@ -157,8 +157,7 @@ func TestMarkdownTablesAndCharts(t *testing.T) {
 	if csv := readFile(t, b.downloaded("requests.csv")); !strings.Contains(csv, ",1200,") {
 		t.Errorf("the requests' CSV lacks the 1200 tokens generated:\n%s", csv)
 	}
-	title := b.text(".chart h2")
-	name := strings.ToLower(strings.ReplaceAll(title, " ", "-"))
+	const title, name = "Decode speed within each request", "decode-speed-within-each-request"
 	b.click(".chart .opener", "Save")
 	b.click(".popup .item", "SVG")
 	if svg := readFile(t, b.downloaded(name+".svg")); !strings.Contains(svg, ">"+title+"<") || !strings.Contains(svg, "llama.cpp") {

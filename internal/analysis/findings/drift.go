@@ -26,7 +26,8 @@ const (
 func init() {
 	register(rule{
 		id: doc.IDDrift, section: Speed, check: drifts, label: "Slowing down",
-		advice: tips("Watch the GPU's temperature, clocks and memory. Usual causes are heat and a memory that fills up; a restart cures only the second."),
+		advice:    tips("Watch the GPU's temperature, clocks and memory. Usual causes are heat and a memory that fills up; a restart cures only the second."),
+		cpuAdvice: tips("Watch the CPU's temperature and clocks, and the free memory. Usual causes are heat and swapping."),
 		manual: manual{
 			sentence: "Speed sinks gradually on a server, or changes steadily over a benchmark's repeats.",
 			example:  "Decode slowed gradually by 47%. It went from 51.2 to 27.1 tok/s over 200 requests, at equal depth and load.",

@@ -22,10 +22,13 @@ const (
 var dropAdvice = tips("Watch the GPU's memory and clocks while it happens. The log shows no cause; usual ones are GPU memory spilling into "+
 	"system memory, another program on the GPU or CPU, and heat.", freeMemory[0])
 
+var cpuDropAdvice = tips("Watch the CPU's load and clocks while it happens. The log shows no cause; usual ones are another program on the same cores, " +
+	"swapping, and heat.")
+
 func init() {
 	values := []doc.ValueName{doc.ValueBeforeTPS, doc.ValueAfterTPS, doc.ValueLostS}
 	register(rule{
-		id: doc.IDDecodeDrop, section: Speed, check: drops, label: "Slowdown", advice: dropAdvice,
+		id: doc.IDDecodeDrop, section: Speed, check: drops, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
 		manual: manual{
 			sentence: "Decode falls and stays down, within a request or over requests. Each drop is a finding, at its first slow point.",
 			example:  "Decode fell 4.3× partway through request 0. It went from 53.0 to 12.5 tok/s near token 4,390, costing about 2 min.",
@@ -47,7 +50,7 @@ func init() {
 				"may be different models, and are not compared. No log shows the cause.",
 		},
 	}, rule{
-		id: doc.IDPrefillDrop, section: Speed, label: "Slowdown", advice: dropAdvice,
+		id: doc.IDPrefillDrop, section: Speed, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
 		manual: manual{
 			sentence:   "Prefill falls from one request to the next, and stays down.",
 			example:    "Prefill fell 2.0× from request 4410 on.",

@@ -59,6 +59,15 @@ func usesGPU(u *record.Setup) bool {
 	return slices.ContainsFunc(u.Devices, isAGPU)
 }
 
+// runsOnCPU is false where the log does not say.
+func runsOnCPU(u *record.Setup) bool {
+	if u == nil || usesGPU(u) {
+		return false
+	}
+	mayBeAGPU := func(d record.Device) bool { return d.Backend != record.BackendCPU }
+	return len(weightsOf(u)) > 0 || len(u.Devices) > 0 && !slices.ContainsFunc(u.Devices, mayBeAGPU)
+}
+
 func weightsOf(u *record.Setup) []record.Allocation {
 	return slices.DeleteFunc(slices.Clone(u.Memory), func(a record.Allocation) bool { return a.Use != record.UseWeights || a.Bytes == 0 })
 }

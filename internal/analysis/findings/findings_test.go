@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"tokscope/internal/analysis/dataset"
@@ -119,3 +120,13 @@ func BenchmarkProgress(b *testing.B) {
 }
 
 func judge(rows record.Rows) []doc.Finding { return findings.Judge(dataset.Of(rows)) }
+
+func TestADropOnACPUIsNotBlamedOnAGPU(t *testing.T) {
+	onCPU := logtest.Sample(t, "llamacpp/server-b9222-collapse.log")
+	onGPU := strings.Replace(onCPU, "BLAS    : MKL (0 MiB, 0 MiB free)", "CUDA0   : NVIDIA L4 (22000 MiB, 21000 MiB free)", 1)
+	for log, want := range map[string]string{onCPU: "Watch the CPU's", onGPU: "Watch the GPU's"} {
+		if drops := withID(judge(logtest.Rows(t, log)), doc.IDDecodeDrop); len(drops) != 1 || !strings.HasPrefix(drops[0].Advice, want) {
+			t.Errorf("got %+v, want one drop with the advice %q", drops, want)
+		}
+	}
+}

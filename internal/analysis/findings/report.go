@@ -18,7 +18,11 @@ type report struct {
 
 func newReport(id doc.FindingID, severity doc.Severity, at doc.Ref, target advice.Target) *report {
 	f := &report{doc.Finding{ID: id, Severity: severity, At: at, Values: map[doc.ValueName]float64{}}, target}
-	f.advise(ruleOf(id).advice...)
+	if r := ruleOf(id); r.cpuAdvice != nil && runsOnCPU(target.Setup) {
+		f.advise(r.cpuAdvice...)
+	} else {
+		f.advise(r.advice...)
+	}
 	return f
 }
 

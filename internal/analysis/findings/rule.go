@@ -16,6 +16,8 @@ type rule struct {
 	check func(*source) []doc.Finding
 	// advice is what to try, unless the check knows better and calls report.advise.
 	advice []advice.Tip
+	// cpuAdvice, if any, replaces advice where the setup shows that the model runs on no GPU.
+	cpuAdvice []advice.Tip
 	// label stands above an answer that leads with the finding, such as "Slow". A failure has its own.
 	label string
 	// mark is the label on a chart. A finding about a whole source has none.
