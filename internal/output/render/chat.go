@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 )
 
 // ChatLimit is what a chat message may hold, in UTF-16 units.
@@ -26,7 +27,7 @@ func Chat(r doc.Report) string {
 		m.sentence(s)
 	}
 	for _, s := range r.Sources[:min(len(r.Sources), 3)] {
-		m.add("*" + markdown(clip(SourceLine(s), 160)) + "*\n")
+		m.add("*" + markdown(human.Clip(SourceLine(s), 160)) + "*\n")
 	}
 	m.setup(r)
 	for _, f := range d.Figures {
@@ -59,20 +60,20 @@ func (m *message) add(s string) bool {
 
 func (m *message) sentence(s string) {
 	if s != "" {
-		m.add(markdown(clip(s, 360)) + "\n")
+		m.add(markdown(human.Clip(s, 360)) + "\n")
 	}
 }
 
 func (m *message) answer(a doc.Answer) {
-	m.add("**" + markdown(clip(a.Text, 360)) + "**\n")
+	m.add("**" + markdown(human.Clip(a.Text, 360)) + "**\n")
 	m.sentence(a.Detail)
 	for _, l := range a.Evidence {
 		if l.Number == a.At.Line {
-			m.add(codeBlock(clip(Printable(l.Text), 240) + "\n"))
+			m.add(codeBlock(human.Clip(Printable(l.Text), 240) + "\n"))
 		}
 	}
 	if a.Advice != "" {
-		m.add(markdownProse(clip(a.Advice, 500)) + "\n")
+		m.add(markdownProse(human.Clip(a.Advice, 500)) + "\n")
 	}
 }
 
@@ -88,7 +89,7 @@ func (m *message) setup(r doc.Report) {
 	for _, f := range facts {
 		phrases = append(phrases, f.Label+": "+f.Value)
 	}
-	m.sentence(clip(strings.Join(phrases, "; "), 260))
+	m.sentence(human.Clip(strings.Join(phrases, "; "), 260))
 }
 
 // codeBlock fences lines. A chat ends the block at three backticks wherever they stand.
@@ -99,12 +100,12 @@ func (m *message) caveats(d doc.Document, nameSources bool) {
 	for i, f := range d.Findings {
 		line := markdownFinding(f, nameSources)
 		if i == 0 && f.Severity != doc.Note {
-			line += "  " + markdown(clip(f.Detail, 300)) + "\n"
+			line += "  " + markdown(human.Clip(f.Detail, 300)) + "\n"
 		}
 		lines = append(lines, line)
 	}
 	for _, note := range d.Notes {
-		lines = append(lines, "- "+markdown(clip(note, 240))+"\n")
+		lines = append(lines, "- "+markdown(human.Clip(note, 240))+"\n")
 	}
 	const roomForCount = 40
 	m.room -= roomForCount
@@ -118,10 +119,3 @@ func (m *message) caveats(d doc.Document, nameSources bool) {
 }
 
 func length(s string) int { return len(utf16.Encode([]rune(s))) }
-
-func clip(s string, n int) string {
-	if runes := []rune(s); len(runes) > n {
-		return string(runes[:n-1]) + "…"
-	}
-	return s
-}

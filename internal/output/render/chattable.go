@@ -34,7 +34,7 @@ func smallTable(d doc.Document) string {
 		t.Columns = append(t.Columns, column)
 		for r := range t.Rows {
 			cell := cellAt(whole.Rows[r], k)
-			cell.Text = clip(cell.Text, chatCell)
+			cell.Text = human.Clip(cell.Text, chatCell)
 			t.Rows[r].Cells = append(t.Rows[r].Cells, cell)
 		}
 	}
@@ -43,7 +43,7 @@ func smallTable(d doc.Document) string {
 		cut = slices.Insert(cut, 0, human.Plural(more, "more row"))
 	}
 	if len(cut) > 0 {
-		t.Note = fmt.Sprintf("Left out: %s", clip(strings.Join(cut, ", "), 160))
+		t.Note = fmt.Sprintf("Left out: %s", human.Clip(strings.Join(cut, ", "), 160))
 	}
 	var b strings.Builder
 	textTable(&b, t)
