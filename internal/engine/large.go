@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	previewSize = 512 << 10
+	previewSize = 128 << 10
 )
 
 // A Glimpse is what the start of a source shows.

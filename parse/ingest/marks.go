@@ -26,7 +26,9 @@ type markFinder struct {
 type gram struct {
 	mark   string
 	offset int
-	bit    uint64 // of Line.Marks
+	// head and tail are the mark's first and last four bytes, which turn most lines away without a call.
+	head, tail uint32
+	bit        uint64 // of Line.Marks
 }
 
 var signatures = sync.OnceValue(func() *markFinder {
@@ -42,13 +44,14 @@ var signatures = sync.OnceValue(func() *markFinder {
 func (m *markFinder) add(marks []string, bit uint64) {
 	for _, mark := range marks {
 		start := rarestWindow(mark)
+		head, tail := binary.LittleEndian.Uint32([]byte(mark)), binary.LittleEndian.Uint32([]byte(mark[len(mark)-gramSize:]))
 		for offset := start; offset < start+gramStride; offset++ {
 			bucket := &m.buckets[gramHash([]byte(mark[offset:]))]
 			if *bucket == 0 {
 				*bucket = uint16(len(m.grams))
 				m.grams = append(m.grams, nil)
 			}
-			m.grams[*bucket] = append(m.grams[*bucket], gram{mark, offset, bit})
+			m.grams[*bucket] = append(m.grams[*bucket], gram{mark, offset, head, tail, bit})
 		}
 	}
 }
@@ -94,10 +97,15 @@ func (m *markFinder) findFrom(l *text.Line, i, end int) {
 		if bucket == 0 {
 			continue
 		}
-		for k := range m.grams[bucket] {
-			g := &m.grams[bucket][k]
+		grams := m.grams[bucket]
+		for k := range grams {
+			g := &grams[k]
 			start := i - g.offset
-			if l.Marks&g.bit == 0 && start >= 0 && start+len(g.mark) <= len(b) && string(b[start:start+len(g.mark)]) == g.mark {
+			if l.Marks&g.bit != 0 || start < 0 || start+len(g.mark) > len(b) {
+				continue
+			}
+			found := b[start : start+len(g.mark)]
+			if binary.LittleEndian.Uint32(found) == g.head && binary.LittleEndian.Uint32(found[len(found)-gramSize:]) == g.tail && string(found) == g.mark {
 				l.Marks |= g.bit
 			}
 		}

@@ -85,9 +85,10 @@ func workIn(rows record.Rows) record.Rows {
 	if !slices.ContainsFunc(rows.Tables(), hasMore) {
 		return rows
 	}
+	mayHaveResults := slices.ContainsFunc(inferenceResults, func(f record.Field) bool { return rows.MayHave(f) || rows.MayHave(f.With(record.Median)) })
 	return rows.Where(func(r record.Row) bool {
 		k := r.Kind()
-		return k == record.Request || k == record.Progress || k == record.Summary || k == record.Other && IsResult(r)
+		return k == record.Request || k == record.Progress || k == record.Summary || k == record.Other && mayHaveResults && IsResult(r)
 	})
 }
 
@@ -191,7 +192,7 @@ func isReport(block record.Rows) bool {
 	if block.Any(record.DecodeTPS.With(record.SD)) || block.Any(record.PrefillTPS.With(record.SD)) {
 		return false
 	}
-	runs := Sample(block, inferenceRuns).Having(record.Section).OfKind(record.Request).Where(isCounted)
+	runs := Sample(block, inferenceRuns).Having(record.Section).OfKind(record.Request).Counted()
 	sections := runs.GroupBy(record.Section.Name())
 	if len(sections) < 2 || len(sections) > maxReportSections {
 		return false
@@ -214,7 +215,7 @@ func newBenchmark(rows record.Rows, oneLog bool) *Group {
 		return newGroup(records, records.Completed, oneLog)
 	}
 	printed := rows.Where(func(r record.Row) bool {
-		return r.Kind() != record.Request && r.Kind() != record.Progress && isCounted(r) && IsResult(r)
+		return r.Kind() != record.Request && r.Kind() != record.Progress && r.Counts() && IsResult(r)
 	})
 	hasSpread := slices.ContainsFunc(Speeds, func(f record.Field) bool { return printed.Any(f.With(record.SD)) })
 	if hasSpread || printed.Len() > records.Completed.Len() {

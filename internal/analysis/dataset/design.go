@@ -85,7 +85,7 @@ func sampleWithRareSettings(runs record.Rows, traffic bool) record.Rows {
 	sample := runs.Pick(positions)
 	for _, name := range candidateNames(runs, traffic) {
 		_, seen := sample.Codes(name)
-		if len(seen) > 1 || name == record.SourceField.Name() || runs.Matching(name, func(v record.Value) bool { return v != seen[0] }).Len() == 0 {
+		if len(seen) > 1 || name == record.SourceField.Name() || !runs.Varies(name) {
 			continue
 		}
 		codes, values := runs.Codes(name)

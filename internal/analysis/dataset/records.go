@@ -19,20 +19,18 @@ type Records struct {
 	Summaries, Intervals, Samples, Events record.Rows
 }
 
-func isCounted(r record.Row) bool { return r.Role() == record.Measured && r.Status() == record.OK }
-
 func newRecords(rows record.Rows) Records {
-	counted := func(k record.Kind) record.Rows { return rows.OfKind(k).Where(isCounted) }
+	counted := func(k record.Kind) record.Rows { return rows.OfKind(k).Counted() }
 	rs := Records{
 		Rows: rows, Summaries: counted(record.Summary), Intervals: counted(record.Interval),
 		Samples: counted(record.Sample), Events: counted(record.Event),
 	}
 	requests := rows.OfKind(record.Request)
-	rs.Completed = requests.Where(isCounted)
+	rs.Completed = requests.Counted()
 	if rs.Completed.Len() == requests.Len() {
 		return rs
 	}
-	rest := requests.Where(func(r record.Row) bool { return !isCounted(r) })
+	rest := requests.Where(func(r record.Row) bool { return !r.Counts() })
 	withRole := func(role record.Role) record.Rows {
 		return rest.Where(func(r record.Row) bool { return r.Role() == role })
 	}

@@ -25,8 +25,10 @@ func HasCentre(r record.Row, fields ...record.Field) bool {
 
 // IsResult reports whether a row or a summary holds a figure that only inference has.
 func IsResult(r record.Row) bool {
-	return HasCentre(r, Speeds...) || HasCentre(r, record.TTFTS, record.TPOTS, record.ITLS)
+	return HasCentre(r, inferenceResults...)
 }
+
+var inferenceResults = append([]record.Field{record.TTFTS, record.TPOTS, record.ITLS}, Speeds...)
 
 // isLoadTest reports whether r is a summary with both a whole server's rate and its users' latency.
 func isLoadTest(r record.Row) bool {

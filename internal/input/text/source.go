@@ -68,7 +68,7 @@ func (s *Source) Line(n int) (string, error) {
 		}
 	}
 	if i := n - s.index[k].Line; i < len(s.cachedLines) {
-		return s.cachedLines[i], nil
+		return strings.ReplaceAll(s.cachedLines[i], "\r", " "), nil
 	}
 	return "", errChanged
 }
@@ -87,7 +87,7 @@ func (s *Source) load(k int) error {
 	for len(raw) > 0 {
 		var line rawLine
 		line, raw = s.splitter.cut(&b, raw)
-		s.cachedLines = append(s.cachedLines, strings.ReplaceAll(string(line.text), "\r", " "))
+		s.cachedLines = append(s.cachedLines, string(line.text))
 		for range line.count - 1 {
 			s.cachedLines = append(s.cachedLines, JoinedMark)
 		}

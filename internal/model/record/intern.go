@@ -11,8 +11,8 @@ const (
 
 // recent holds a column's last texts, since logs repeat themselves.
 type recent struct {
-	texts [4]string
-	cells [4]cell
+	texts [8]string
+	cells [8]cell
 	next  uint8
 	fresh uint32 // how many texts in a row were new to the table
 }

@@ -36,6 +36,11 @@ func (r Row) Role() Role {
 	return r.t.tag(r.i).role()
 }
 
+// Counts reports whether r is a measurement, and ended well.
+func (r Row) Counts() bool {
+	return r.Role() == Measured && r.Status() == OK
+}
+
 // Format returns the name of the format that read r.
 func (r Row) Format() string { return r.Text(FormatField) }
 

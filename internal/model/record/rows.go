@@ -131,6 +131,17 @@ func (rs Rows) OfKind(k Kind) Rows {
 	return rs.masked(kept)
 }
 
+// Counted returns the records that count; see Row.Counts.
+func (rs Rows) Counted() Rows {
+	kept := newMask(len(rs.ids))
+	for b := range rs.blocks() {
+		for i, row := range b.rows {
+			kept.set(b.at+i, Row{b.t, row}.Counts())
+		}
+	}
+	return rs.masked(kept)
+}
+
 // MayHave reports at no cost whether any of the tables holds f.
 func (rs Rows) MayHave(f Field) bool {
 	return len(rs.Tables()) > 0 && (f <= StatusField || rs.set.fields[f])

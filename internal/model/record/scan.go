@@ -179,6 +179,25 @@ func (rs Rows) Matching(name string, test func(Value) bool) Rows {
 	return rs.masked(kept)
 }
 
+// Varies reports whether the records differ in the named field.
+func (rs Rows) Varies(name string) bool {
+	if rs.Len() == 0 {
+		return false
+	}
+	col := Col(name)
+	first := col.Of(rs.At(0))
+	for b := range rs.blocks() {
+		b.readColumn(col)
+		for i, c := range b.cells {
+			repeats := i > 0 && c == b.cells[i-1] && c&^payloadMask != tailCell
+			if !repeats && col.Of(Row{b.t, b.rows[i]}) != first {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Floats returns each record's number in the named field, or NaN where it has none.
 // onlyNumbers says that no record holds anything else there.
 func (rs Rows) Floats(name string) (floats []float64, onlyNumbers bool) {

@@ -59,6 +59,9 @@ func TestBlocksAgreeWithSingleRecords(t *testing.T) {
 			if got, want := rows.Matching(name, isFirst), rows.Where(func(r Row) bool { return isFirst(col.Of(r)) }); !slices.Equal(got.ids, want.ids) {
 				t.Errorf("%s: %d records match, want %d", name, got.Len(), want.Len())
 			}
+			if got := rows.Varies(name); got != (len(values) > 1) {
+				t.Errorf("%s has %d values, but Varies is %v", name, len(values), got)
+			}
 			if onlyNumbers == sawOther {
 				t.Errorf("%s: onlyNumbers is %v", name, onlyNumbers)
 			}
