@@ -135,7 +135,8 @@ func (d *disclosure) pressed(ctx ui.Context, e ui.Event) {
 		offset := selection.Get("anchorOffset").Int()
 		word = wordAround(node.Call("substringData", 0, offset).String(), node.Call("substringData", offset, node.Get("length")).String())
 	}
-	if word = strings.TrimSpace(word); word != "" && !strings.ContainsAny(word, ",\n") {
+	word = strings.TrimSpace(word)
+	if word != "" && !strings.ContainsAny(word, ",\n") {
 		d.Hide(word)
 	}
 }

@@ -64,7 +64,8 @@ func (p *pace) cells(d *doc.Document, grid func(*doc.Document) []cell) []ui.UI {
 		}
 		drawn, work = append(drawn, next.ui), work+next.work
 	}
-	if p.unfinished = len(drawn) < len(all); p.unfinished && p.before != nil {
+	p.unfinished = len(drawn) < len(all)
+	if p.unfinished && p.before != nil {
 		old := grid(p.before)
 		for _, c := range old[min(len(drawn), len(old)):] {
 			drawn = append(drawn, c.ui)

@@ -47,7 +47,8 @@ func (s *Session) TypeHiddenWords(list string) {
 	r := s.Sharing.Redaction
 	r.Words = nil
 	for word := range strings.SplitSeq(list, ",") {
-		if word = strings.TrimSpace(word); word != "" {
+		word = strings.TrimSpace(word)
+		if word != "" {
 			r.Words = append(r.Words, word)
 		}
 	}

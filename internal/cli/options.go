@@ -113,7 +113,8 @@ func (o *options) inputFlag(set *flag.FlagSet, input view.Input, usage string) {
 func list(s string) []string {
 	items := []string{}
 	for item := range strings.SplitSeq(s, ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

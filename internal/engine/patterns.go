@@ -94,7 +94,8 @@ func linesInView(s *source, rows record.Rows, filtered bool) iter.Seq[int] {
 		last := 0
 		for r := range rows.All() {
 			if r.Table() == s.table && r.Line() != last {
-				if last = r.Line(); !yield(last) {
+				last = r.Line()
+				if !yield(last) {
 					return
 				}
 			}

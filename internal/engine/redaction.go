@@ -187,7 +187,8 @@ func (e *Engine) copySource(ctx context.Context, r *redacted, s *source, log *re
 		}
 		copied := alone.sources[0]
 		var same bool
-		if line, same = redact.SameResults(s.table, copied.table); same {
+		line, same = redact.SameResults(s.table, copied.table)
+		if same {
 			r.engine.sources = append(r.engine.sources, copied)
 			return opts.Keep, nil
 		}

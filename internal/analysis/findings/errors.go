@@ -131,7 +131,7 @@ func (s *source) reportErrors(g errorgroup.Group, severity doc.Severity, total, 
 		advice.Say("Start at the innermost cause in its stack trace.").If(g.Cause != ""),
 		advice.Say("Look in the log of the service behind that route, at the same time.").If(g.IsStatus),
 		advice.Say("The log ran without it at first, so look at what changed when it began.").If(began),
-		advice.Say("Read the lines just before the first one. A log of a good run, added beside this one, shows what is new.").If(!began && !g.IsStatus && g.Cause == ""),
+		advice.Say("Read the lines just before it first appears. A log of a good run, added beside this one, shows what is new.").If(!began && !g.IsStatus && g.Cause == ""),
 	)
 	return f.Finding
 }

@@ -103,7 +103,8 @@ func everyPosition(n int) []int32 {
 // Line returns, in order, the positions that Chart keeps of a line with these heights: its ends, and the
 // highest and lowest of each stretch. It spares a caller with millions of values a doc.Point for each.
 func Line(ys []float64, budget int) []int32 {
-	if budget = max(budget, minBudget); len(ys) <= budget {
+	budget = max(budget, minBudget)
+	if len(ys) <= budget {
 		return everyPosition(len(ys))
 	}
 	keep := []int32{0}
@@ -126,7 +127,8 @@ func Line(ys []float64, budget int) []int32 {
 // Dots returns the positions that Chart keeps of some dots: the highest, the lowest, and one in each cell of a grid.
 func Dots(xs, ys []float64, budget int) []int32 {
 	keep := everyPosition(len(xs))
-	if budget = max(budget, minBudget); len(keep) <= budget {
+	budget = max(budget, minBudget)
+	if len(keep) <= budget {
 		return keep
 	}
 	x, y := boundsOf(xs), boundsOf(ys)

@@ -18,16 +18,24 @@ func (b *builder) marks(findings []doc.Finding) []doc.Mark {
 		}
 		m := doc.Mark{Label: f.Mark.Label, Detail: f.Mark.Detail, Severity: f.Severity, At: f.At}
 		var placed bool
-		if m.From, placed = f.Values[doc.ValueFromS]; placed {
-			m.To = f.Values[doc.ValueToS]
-		} else if m.From, placed = b.timeAt(f.At); placed && f.Mark.Stretch {
-			m.To, _ = b.timeAt(doc.Ref{Source: f.At.Source, Line: f.EndLine})
-		}
+		m.From, m.To, placed = b.timesOf(f)
 		if placed && max(m.From, m.To) >= b.from && m.From <= b.to {
 			marks = append(marks, m)
 		}
 	}
 	return marks
+}
+
+// timesOf returns where on the axis a finding begins, and for one that lasts, where it ends.
+func (b *builder) timesOf(f doc.Finding) (from, to float64, placed bool) {
+	if from, given := f.Values[doc.ValueFromS]; given {
+		return from, f.Values[doc.ValueToS], true
+	}
+	from, placed = b.timeAt(f.At)
+	if placed && f.Mark.Stretch {
+		to, _ = b.timeAt(doc.Ref{Source: f.At.Source, Line: f.EndLine})
+	}
+	return from, to, placed
 }
 
 // timeAt returns the place on the axis of the first drawn record at or after a line.

@@ -26,7 +26,8 @@ func (c *chunker) next(b *batch) bool {
 		return false
 	}
 	b.offset, b.raw, b.piece, b.err = c.offset, b.raw[:0], Whole, nil
-	if b.err = c.fill(b); b.err != nil {
+	b.err = c.fill(b)
+	if b.err != nil {
 		c.offset = c.blob.Size()
 		return true
 	}

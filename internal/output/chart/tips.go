@@ -52,7 +52,8 @@ func (p pen) tip(pt doc.Point) string {
 func lines(parts ...string) string {
 	kept := parts[:0]
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			kept = append(kept, part)
 		}
 	}

@@ -126,7 +126,8 @@ func textLines(b *strings.Builder, indent string, lines []doc.LogLine, at doc.Re
 
 func textHeading(b *strings.Builder, title string) {
 	b.WriteByte('\n')
-	if title = Printable(title); title != "" {
+	title = Printable(title)
+	if title != "" {
 		fmt.Fprintf(b, "%s\n%s\n", title, strings.Repeat("-", min(textWidth, utf8.RuneCountInString(title))))
 	}
 }

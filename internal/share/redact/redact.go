@@ -62,7 +62,8 @@ type Redactor struct {
 func New(words []string) *Redactor {
 	r := &Redactor{names: map[string]kind{}}
 	for _, w := range slices.SortedStableFunc(slices.Values(words), func(a, b string) int { return len(b) - len(a) }) {
-		if w = strings.TrimSpace(w); w != "" {
+		w = strings.TrimSpace(w)
+		if w != "" {
 			r.words = append(r.words, text.NewSearch(w))
 			r.lengths = append(r.lengths, len(w))
 		}

@@ -108,7 +108,8 @@ func pythonFrame(b []byte) (place string, ok bool) {
 		return "", false
 	}
 	place = string(nameAt(path[bytes.LastIndexAny(path, `/\"`)+1:])) + ":" + string(line[:digits])
-	if function = nameAt(function); found && len(function) > 0 {
+	function = nameAt(function)
+	if found && len(function) > 0 {
 		place = string(function) + " (" + place + ")"
 	}
 	return place, true

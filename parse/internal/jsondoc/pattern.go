@@ -26,7 +26,7 @@ type linePattern struct {
 	misses int // lines since the last that fitted
 
 	line     []byte // padded
-	scalars    []scalarSpan
+	scalars  []scalarSpan
 	path     []*step
 	unescape []byte
 }
