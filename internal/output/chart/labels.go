@@ -88,7 +88,7 @@ func (p *picture) limitSpots(l doc.Limit, width float64) []box {
 }
 
 func (p *picture) pointSpots(s doc.Series, pt doc.Point, width float64) []box {
-	const clear = 5 // of the dot
+	const gap = 5 // of the dot
 	value := pt.Y
 	if isRange(s.Shape) || p.chart.Stacked {
 		value = (pt.Low + pt.High) / 2
@@ -97,5 +97,5 @@ func (p *picture) pointSpots(s doc.Series, pt doc.Point, width float64) []box {
 	if p.bottom == p.y && len(p.x.Categories) == 1 {
 		return p.aboveRows(x, width)
 	}
-	return []box{labelBox(x, y-lineHeight-clear, width), labelBox(x, y+clear, width)}
+	return []box{labelBox(x, y-lineHeight-gap, width), labelBox(x, y+gap, width)}
 }

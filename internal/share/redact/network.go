@@ -125,10 +125,10 @@ func (p *pass) findDomain(i, end int) int {
 	}
 	to := span(p.line, i, ".-")
 	name := p.line[i:to]
-	ending := string(name[bytes.LastIndexByte(name, '.')+1:])
+	ending := name[bytes.LastIndexByte(name, '.')+1:]
 	dots := bytes.Count(name, []byte("."))
 	isShare := hasSuffix(p.line[:i], `\\`) && (i == 2 || strings.IndexByte(` "'=`, p.at(i-3)) >= 0) && p.at(to) == '\\'
-	isDomain := (dots > 0 && domainEnds[ending] || dots > 1 && longDomainEnds[ending]) &&
+	isDomain := (dots > 0 && domainEnds[string(ending)] || dots > 1 && longDomainEnds[string(ending)]) &&
 		strings.IndexByte("_(=", p.at(to)) < 0 && !packageStarts[string(p.line[i:end])] && isPrivateHost(name)
 	if !isShare && !isDomain {
 		return 0
