@@ -61,10 +61,11 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 
 // SensorOffset returns the offset proposed for the first sensor log that is loaded beside an engine's.
 func (e *Engine) SensorOffset() (seconds float64, ok bool) {
-	if len(e.sources) < 2 {
+	tables := e.tables()
+	if len(tables) < 2 || !slices.ContainsFunc(tables, func(t *record.Table) bool { return t.Count(record.Sample) > 0 }) {
 		return 0, false
 	}
-	data := dataset.Of(record.All(e.tables()...))
+	data := dataset.Of(record.All(tables...))
 	if meters := data.Meters(); len(meters) > 0 {
 		return meters[0].Shift, true
 	}

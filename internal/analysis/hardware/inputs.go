@@ -143,6 +143,9 @@ func (in *inputs) readKVType(text string) (mistake string) {
 // meteredGPUs returns the GPUs of the first sensor log that names some, such as a pasted nvidia-smi.
 func meteredGPUs(ds *dataset.Dataset) []record.Device {
 	const looked = 64
+	if ds.All.AtMost(record.Sample) == 0 {
+		return nil
+	}
 	for _, system := range ds.Systems() {
 		if system.Samples.Len() == 0 {
 			continue

@@ -39,7 +39,7 @@ func JoinParts(rows record.Rows, setupOf func(record.Row) *record.Setup) []Trace
 }
 
 func join(rows record.Rows, identify func(record.Row) identity) []Trace {
-	points, requests := count(rows, record.Progress), count(rows, record.Request)
+	points, requests := rows.AtMost(record.Progress), rows.AtMost(record.Request)
 	if !rows.MayHave(record.Phase) || points == 0 {
 		return nil
 	}
@@ -54,15 +54,6 @@ func join(rows record.Rows, identify func(record.Row) identity) []Trace {
 		j.traces[i].Prefill, j.traces[i].Decode = split[2*i+1], split[2*i+2]
 	}
 	return j.traces
-}
-
-// count returns how many records of a kind the tables hold.
-func count(rows record.Rows, kind record.Kind) int {
-	n := 0
-	for _, t := range rows.Tables() {
-		n += t.Count(kind)
-	}
-	return n
 }
 
 type joiner struct {

@@ -142,6 +142,14 @@ func (rs Rows) Counted() Rows {
 	return rs.masked(kept)
 }
 
+// AtMost returns at no cost how many records of a kind the tables hold.
+func (rs Rows) AtMost(k Kind) int {
+	if rs.set == nil {
+		return 0
+	}
+	return rs.set.counts[k]
+}
+
 // MayHave reports at no cost whether any of the tables holds f.
 func (rs Rows) MayHave(f Field) bool {
 	return len(rs.Tables()) > 0 && (f <= StatusField || rs.set.fields[f])
