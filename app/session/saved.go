@@ -15,7 +15,7 @@ import (
 )
 
 // A piece of work is saved as two records, so that a choice does not copy the logs again.
-// Their keys end in the work's id. docs/page.md describes the format.
+// Their keys end in the work's id. docs/development.md describes the format.
 const (
 	sourcesPrefix, statePrefix = "sources/", "state/"
 	// savedVersion changes when a reader of an earlier version would misread the saved work.
