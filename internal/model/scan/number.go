@@ -10,7 +10,8 @@ func IsDigit(c byte) bool { return c-'0' < 10 }
 // IsLetter reports whether c is an ASCII letter.
 func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
-// Chars is text in either form.
+// Chars is text in either form. A generic function is compiled with its callers, which the site builds
+// without inlining, so the loops over digits below spell IsDigit out.
 type Chars interface{ ~string | ~[]byte }
 
 const (
@@ -34,12 +35,12 @@ func number[T Chars](b T, otherMark byte) (float64, int) {
 	}
 	var mantissa uint64
 	start := i
-	for ; i < len(b) && IsDigit(b[i]); i++ {
+	for ; i < len(b) && b[i]-'0' < 10; i++ {
 		mantissa = mantissa*10 + uint64(b[i]-'0')
 	}
 	digits, decimals := i-start, 0
 	if i+1 < len(b) && (b[i] == '.' || b[i] == otherMark && digits > 0) && IsDigit(b[i+1]) {
-		for i++; i < len(b) && IsDigit(b[i]); i++ {
+		for i++; i < len(b) && b[i]-'0' < 10; i++ {
 			mantissa = mantissa*10 + uint64(b[i]-'0')
 			decimals++
 		}
@@ -94,7 +95,7 @@ func exponentEnd[T Chars](b T, e int) int {
 // Int reads digits at the start of b, and returns them with their length, or 0.
 func Int[T Chars](b T) (int, int) {
 	v, i := 0, 0
-	for ; i < len(b) && IsDigit(b[i]); i++ {
+	for ; i < len(b) && b[i]-'0' < 10; i++ {
 		if i == 18 {
 			return 0, 0
 		}

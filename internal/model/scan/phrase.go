@@ -6,29 +6,32 @@ import "bytes"
 func HasPrefix[T Chars](b T, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
 
 // SkipSpace returns b without its leading spaces and tabs.
-func SkipSpace(b []byte) []byte {
-	for len(b) > 0 && (b[0] == ' ' || b[0] == '\t') {
-		b = b[1:]
+func SkipSpace(b []byte) []byte { return b[spaceEnd(b, 0):] }
+
+// spaceEnd returns the index of the first byte from i on that is no space or tab.
+func spaceEnd(b []byte, i int) int {
+	for i < len(b) && (b[i] == ' ' || b[i] == '\t') {
+		i++
 	}
-	return b
+	return i
 }
 
 // Cut reports whether b begins with phrase, and returns what follows. Padding varies between
 // versions and pastes, so a space in phrase matches any number of spaces, or none, and the spaces
 // before and after it are skipped.
 func Cut(b []byte, phrase string) (rest []byte, ok bool) {
-	rest = SkipSpace(b)
+	at := spaceEnd(b, 0)
 	for i := range len(phrase) {
 		switch c := phrase[i]; {
 		case c == ' ':
-			rest = SkipSpace(rest)
-		case len(rest) > 0 && rest[0] == c:
-			rest = rest[1:]
+			at = spaceEnd(b, at)
+		case at < len(b) && b[at] == c:
+			at++
 		default:
 			return b, false
 		}
 	}
-	return SkipSpace(rest), true
+	return b[spaceEnd(b, at):], true
 }
 
 // After is Cut for the first place in b where phrase stands. The phrase must not begin with a space.

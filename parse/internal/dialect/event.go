@@ -63,12 +63,21 @@ func setFigure(d *record.Draft, l *text.Line, f record.Field, message []byte, ph
 	}
 }
 
-// GoBackTo makes the values that are set cite an earlier line, until the function that it returns is called.
-func GoBackTo(sink *format.Sink, line int) (restore func()) {
-	from, at := sink.From, sink.At
-	sink.From, sink.At = 0, line
-	return func() { sink.From, sink.At = from, at }
+// A Position is the lines that a sink was reading.
+type Position struct {
+	sink     *format.Sink
+	from, at int
 }
+
+// GoBackTo makes the values that are set cite an earlier line, until the position that it returns is restored.
+func GoBackTo(sink *format.Sink, line int) Position {
+	p := Position{sink, sink.From, sink.At}
+	sink.From, sink.At = 0, line
+	return p
+}
+
+// Restore returns the sink to p.
+func (p Position) Restore() { p.sink.From, p.sink.At = p.from, p.at }
 
 // Unread reports a line that has an engine's signature and gave no figure, unless the end of the log cut it.
 func Unread(sink *format.Sink, l *text.Line, what string) {

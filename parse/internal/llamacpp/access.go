@@ -1,7 +1,6 @@
 package llamacpp
 
 import (
-	"bytes"
 	"slices"
 
 	"tokscope/internal/input/text"
@@ -19,10 +18,9 @@ const (
 	clockSlack = 0.1
 )
 
-// accessLine reads the server's own "request: POST /v1/chat/completions 127.0.0.1 200".
-func (r *run) accessLine(m *message) {
+// readAccess reads the server's own "request: POST /v1/chat/completions 127.0.0.1 200".
+func readAccess(r *run, m *message, rest []byte) {
 	var a dialect.Access
-	_, rest, _ := bytes.Cut(m.body, []byte(":"))
 	a.Method, rest = dialect.Word(rest)
 	a.Path, rest = dialect.Word(rest)
 	a.Client, rest = dialect.Word(rest)

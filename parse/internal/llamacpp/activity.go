@@ -46,10 +46,10 @@ func (a *activity) Object(o *format.JSON) bool {
 		return false
 	}
 	for i := range slices.Backward(page) {
-		restore := dialect.GoBackTo(a.sink, page[i].EndLine)
+		position := dialect.GoBackTo(a.sink, page[i].EndLine)
 		a.sink.From = page[i].Line
 		a.entry(&page[i])
-		restore()
+		position.Restore()
 	}
 	return true
 }

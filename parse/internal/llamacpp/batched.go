@@ -194,9 +194,7 @@ func (t *steps) add(row result, line int) {
 	}
 	d.Set(record.PrefillTPS, prefill)
 	d.Set(record.DecodeTPS, decode)
-	for _, f := range row {
-		d.Put(f.name, f.value)
-	}
+	row.putIn(d)
 	t.s.Add(d)
 	t.s.expectRepeat(line, 3)
 }

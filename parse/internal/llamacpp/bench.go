@@ -23,19 +23,24 @@ const (
 // bench reads llama-bench in all its forms.
 type bench struct {
 	*tool
-	tables []*benchTable
-	table  *benchTable                 // the one that may get more rows, or nil
-	models map[[3]string]*record.Scope // its setups, by model, build and device
-	header []string                    // of the last Markdown table
-	// rowScopes has the settings of the table's Markdown rows, by their text up to the speed.
-	rowScopes map[string]*record.Scope
+	tables    []*benchTable
+	table     *benchTable                 // the one that may get more rows, or nil
+	models    map[[3]string]*record.Scope // its setups, by model, build and device
+	header    []string                    // of the last Markdown table
+	rowScopes map[rowKey]*record.Scope    // the settings of the table's Markdown rows
 	// repetitions is what a pasted command or a progress line gave, or 0.
 	repetitions int
 	inSchema    bool
 }
 
+// A rowKey is what Markdown rows have in common that differ only in their depth and speed.
+type rowKey struct {
+	settings       string // the text before the test
+	prompt, output int
+}
+
 func newBench(sink *format.Sink) format.Reader {
-	b := &bench{models: map[[3]string]*record.Scope{}, rowScopes: map[string]*record.Scope{}}
+	b := &bench{models: map[[3]string]*record.Scope{}, rowScopes: map[rowKey]*record.Scope{}}
 	b.tool = sourceOf(sink).newTool(benchFormat, b)
 	return b
 }
@@ -49,7 +54,7 @@ func (b *bench) line(m *message) bool {
 		}
 	case string(m.function) == "build" && b.table != nil && bytes.HasSuffix(t, []byte(")")) && bytes.Count(m.body, []byte(" ")) == 1:
 		b.footer(m)
-	case b.sqlLine(m), b.awake && scan.HasPrefix(t, "|") && b.pipedRow(m):
+	case b.awake && scan.HasPrefix(t, "|") && b.pipedRow(m), b.sqlLine(m):
 	default:
 		b.command(t)
 		return false
@@ -91,7 +96,7 @@ func (b *bench) footer(m *message) {
 // pipedRow reads a row of the Markdown table wherever it stands: backends print tables of their own
 // between the header and the rows, and people paste rows without the header.
 func (b *bench) pipedRow(m *message) bool {
-	if !has(m.text, "iB |") && !has(m.text, "iB|") {
+	if !has(m.text, "B |") && !has(m.text, "B|") {
 		return false
 	}
 	cells := b.s.pipedCells(m.text)
@@ -99,12 +104,12 @@ func (b *bench) pipedRow(m *message) bool {
 	if n < 6 || !strings.HasSuffix(cells[1], "iB") {
 		return false
 	}
-	_, isTest := parseTest(cells[n-2])
+	t, isTest := parseTest(cells[n-2])
 	if _, sd := scan.MeanAndSpread(cells[n-1]); !isTest || sd == "" {
 		return false
 	}
 	if n == len(b.header) && b.header[n-2] == "test" {
-		b.headedRow(m, cells)
+		b.headedRow(m, cells, t)
 		return true
 	}
 	if b.header != nil {
@@ -114,22 +119,24 @@ func (b *bench) pipedRow(m *message) bool {
 	row := resultOfCells([]string{"model", "size", "params", "backend", "test", "t/s"}, slices.Concat(cells[:4], cells[n-2:]))
 	// The settings have no names, but rows that differ in them must not be taken for repeats.
 	row = append(row, fact{"settings", record.Str(strings.Join(cells[4:n-2], " | "))})
-	b.markdownRow(row, nil, m.line.Number)
+	b.markdownRow(row, m.line.Number)
 	return true
 }
 
-// headedRow reads a row that fits the header. Of one whose settings have come before, it reads only the test and the speed.
-func (b *bench) headedRow(m *message, cells []string) {
-	settings := m.text[:bytes.LastIndexByte(m.text[:len(m.text)-1], '|')]
-	if scope := b.rowScopes[string(settings)]; scope != nil {
-		test := len(cells) - 2
-		b.markdownRow(resultOfCells(b.header[test:], cells[test:]), scope, m.line.Number)
-		return
+// headedRow reads a row that fits the header. Of one whose settings have come before, it reads only the speed.
+func (b *bench) headedRow(m *message, cells []string, t test) {
+	settings := m.text
+	for range 3 { // the bars after the speed, the test and the settings
+		settings = settings[:bytes.LastIndexByte(settings, '|')]
 	}
-	scope := b.markdownRow(resultOfCells(b.header, cells), nil, m.line.Number)
-	if len(b.rowScopes) < maxSetups {
-		b.rowScopes[string(settings)] = scope
+	scope := b.rowScopes[rowKey{string(settings), t.prompt, t.output}]
+	if scope == nil {
+		scope = b.settings(resultOfCells(b.header, cells), t, m.line.Number)
+		if len(b.rowScopes) < maxSetups {
+			b.rowScopes[rowKey{string(settings), t.prompt, t.output}] = scope
+		}
 	}
+	b.addSpeed(t, cells[len(cells)-1], scope, m.line.Number)
 }
 
 func (b *bench) Header(h format.Header) format.RowReader {
@@ -163,7 +170,7 @@ func (r benchRows) Row(cells []string, l *text.Line) {
 	if r.isCSV {
 		r.bench.csvRow(row, l.Number)
 	} else {
-		r.bench.markdownRow(row, nil, l.Number)
+		r.bench.markdownRow(row, l.Number)
 	}
 }
 

@@ -16,26 +16,32 @@ type test struct{ prompt, output, depth int }
 
 // parseTest reads "pp512", "tg 128", "pp512+tg128 @ d4096" and ik_llama.cpp's "tg128@pp4096".
 func parseTest(cell string) (t test, ok bool) {
-	work, depth, deep := strings.Cut(strings.ReplaceAll(cell, " ", ""), "@")
-	for part := range strings.SplitSeq(work, "+") {
-		tokens, err := strconv.Atoi(part[min(len(part), 2):])
-		switch {
-		case err != nil || tokens < 0:
-			return t, false
-		case strings.HasPrefix(part, "pp"):
-			t.prompt = tokens
-		case strings.HasPrefix(part, "tg"):
-			t.output = tokens
-		}
+	work, depth, deep := strings.Cut(cell, "@")
+	first, second, _ := strings.Cut(work, "+")
+	if !t.readPart(first) || second != "" && !t.readPart(second) {
+		return t, false
 	}
 	if deep {
-		var err error
-		t.depth, err = strconv.Atoi(strings.TrimLeft(depth, "dp"))
-		if err != nil {
-			return t, false
-		}
+		t.depth, ok = wholeNumber(strings.TrimLeft(depth, "dp "))
 	}
-	return t, t.prompt > 0 || t.output > 0
+	return t, (ok || !deep) && (t.prompt > 0 || t.output > 0)
+}
+
+// readPart reads "pp512" or "tg 128".
+func (t *test) readPart(part string) (ok bool) {
+	switch part = strings.TrimSpace(part); {
+	case strings.HasPrefix(part, "pp"):
+		t.prompt, ok = wholeNumber(part[len("pp"):])
+	case strings.HasPrefix(part, "tg"):
+		t.output, ok = wholeNumber(part[len("tg"):])
+	}
+	return ok
+}
+
+func wholeNumber(s string) (int, bool) {
+	s = strings.TrimSpace(s)
+	v, n := scan.Int(s)
+	return v, n > 0 && n == len(s)
 }
 
 // name is the test without its depth, so that one test at several depths is one series.
@@ -102,37 +108,45 @@ func setSpread(d *record.Draft, f record.Field, sd float64) {
 	d.Set(f.With(record.SD), orMissing(sd, sd > 0))
 }
 
-// markdownRow adds a row's record, and returns the scope of its settings, or nil. scope is that, where it is known.
-func (b *bench) markdownRow(row result, scope *record.Scope, line int) *record.Scope {
+func (b *bench) markdownRow(row result, line int) {
 	t, isTest := parseTest(strings.Trim(row.text("test"), "*`"))
-	meanText, sdText := scan.MeanAndSpread(strings.Trim(row.text("t/s"), "*`"))
-	var notation scan.Notation
-	mean, ok := cellNumber(&notation, meanText, false)
-	if !ok {
-		b.s.Problem(line, "A row of llama-bench has no speed.")
-		return nil
-	}
-	if !isTest { // a fork's or a home-made test, whose speed could be of either phase
+	mean, _ := speedIn(row.text("t/s"))
+	switch {
+	case !given(mean):
+		b.s.Problem(line, noSpeed)
+	case isTest:
+		b.addSpeed(t, row.text("t/s"), b.settings(row, t, line), line)
+	default: // a fork's or a home-made test, whose speed could be of either phase
 		d := b.s.Draft(benchFormat, record.Other, line)
 		d.Scope = b.setup(row, line)
-		for _, f := range row {
-			d.Put(f.name, f.value)
-		}
+		row.putIn(d)
 		b.s.Add(d)
-		return nil
 	}
-	if scope == nil {
-		scope = b.settings(row, t, line)
+}
+
+const noSpeed = "A row of llama-bench has no speed."
+
+// speedIn reads a cell such as "41.62 ± 0.35".
+func speedIn(cell string) (mean, sd float64) {
+	meanText, sdText := scan.MeanAndSpread(strings.Trim(cell, "*`"))
+	var notation scan.Notation
+	mean = orMissing(cellNumber(&notation, meanText, false))
+	return mean, orMissing(cellNumber(&notation, sdText, false))
+}
+
+// addSpeed adds the record of a Markdown row.
+func (b *bench) addSpeed(t test, cell string, scope *record.Scope, line int) {
+	mean, sd := speedIn(cell)
+	if !given(mean) {
+		b.s.Problem(line, noSpeed)
+		return
 	}
-	d := b.summary(row, t, scope, line)
+	d := b.summary(result{{"t/s", cellValue(new(scan.Notation), "t/s", cell)}}, t, scope, line)
 	speed, _ := t.fields()
 	d.Set(speed, mean)
-	if sd, ok := cellNumber(&notation, sdText, false); ok {
-		setSpread(d, speed, sd)
-	}
+	setSpread(d, speed, sd)
 	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))
 	b.s.Add(d)
-	return scope
 }
 
 // csvRow passes over a row of totals, which has sums for its settings and no model.

@@ -37,8 +37,9 @@ func resultOfRow(names, cells []string, l *text.Line) result {
 func (s *source) pipedCells(b []byte) []string {
 	s.cells = s.cells[:0]
 	if len(b) > 1 && b[len(b)-1] == '|' {
-		for cell := range strings.SplitSeq(string(b[1:len(b)-1]), "|") {
-			s.cells = append(s.cells, strings.TrimSpace(cell))
+		for rest := string(b[1:]); rest != ""; {
+			bar := strings.IndexByte(rest, '|')
+			s.cells, rest = append(s.cells, strings.TrimSpace(rest[:bar])), rest[bar+1:]
 		}
 	}
 	return s.cells
@@ -86,8 +87,10 @@ func cellNumber(notation *scan.Notation, cell string, isCount bool) (float64, bo
 // value returns the value under the first of some names that has one.
 func (r result) value(names ...string) record.Value {
 	for _, name := range names {
-		if i := slices.IndexFunc(r, func(f fact) bool { return f.name == name }); i >= 0 && r[i].value.Present() {
-			return r[i].value
+		for i := range r {
+			if r[i].name == name && r[i].value.Present() {
+				return r[i].value
+			}
 		}
 	}
 	return record.Value{}
@@ -98,8 +101,8 @@ func (r result) text(names ...string) string { return r.value(names...).String()
 func (r result) num(names ...string) float64 {
 	v := r.value(names...)
 	if v.Type() == record.Text {
-		number, err := strconv.ParseFloat(v.String(), 64)
-		return orMissing(number, err == nil)
+		number, n := scan.Float(v.String())
+		return orMissing(number, n > 0 && n == len(v.String()))
 	}
 	return orMissing(v.Num())
 }
@@ -107,6 +110,13 @@ func (r result) num(names ...string) float64 {
 func (r result) count(names ...string) int {
 	v := r.num(names...)
 	return max(toCount(v, given(v)), 0)
+}
+
+// putIn gives a record every value of the row.
+func (r result) putIn(d *record.Draft) {
+	for _, f := range r {
+		d.Put(f.name, f.value)
+	}
 }
 
 // columnNames returns a header's cells with their padding made even.

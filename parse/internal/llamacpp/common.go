@@ -85,14 +85,14 @@ func (s *source) isCommon(m *message) bool {
 	case !s.adjacent:
 		return false
 	}
-	return len(b) == 0 || string(b) == "'" || m.level != 0 && (m.function != nil || !isProse(m)) ||
+	return len(b) == 0 || string(b) == "'" || m.level != noLevel && (m.function != nil || !isProse(m)) ||
 		slices.Contains(nearbyFunctions, string(m.function)) || beginsWithAny(b, nearbyTexts) || beginsWithAny(b, deaths) ||
 		scan.HasPrefix(b, "statistics ") && has(b, "#calls") || scan.HasPrefix(b, "- ") && has(b, "MiB free") || isStackFrame(b)
 }
 
 // isProse tells "I ran this" from a line at level I in a log that has no timestamps.
 func isProse(m *message) bool {
-	return m.level == 'I' && !has(m.text, ":") && !has(m.text, "=")
+	return m.level == infoLevel && !has(m.text, ":") && !has(m.text, "=")
 }
 
 func beginsWithAny(b []byte, prefixes []string) bool {

@@ -26,7 +26,7 @@ const (
 func (r *run) beginDump(m *message) {
 	r.dump = dump{}
 	switch {
-	case m.level == 'D':
+	case m.level == debugLevel:
 		r.dump = dump{kind: debug, left: 200}
 	case !m.starts("chat template"):
 	case has(m.body, "example_format: '") || has(m.body, "chat_example: '"):
@@ -49,7 +49,7 @@ func (s *source) inDump(m *message) bool {
 		return false
 	}
 	d := &p.run.dump
-	if d.left--; d.left < 0 || m.tag != 0 || m.isOwn() || d.kind != document && m.line.Marks != 0 && m.unwrap(m.text) ||
+	if d.left--; d.left < 0 || m.tag != noLevel || m.isOwn() || d.kind != document && m.line.Marks != 0 && m.unwrap(m.text) ||
 		d.kind == debug && !prefixFollows(m) {
 		*d = dump{}
 		return false
@@ -87,7 +87,7 @@ func (d *dump) follow(b []byte) {
 func prefixFollows(m *message) bool {
 	var next message
 	for l := range m.line.Ahead() {
-		if next.parse(l, l.Text); next.level != 0 {
+		if next.parse(l, l.Text); next.level != noLevel {
 			return true
 		}
 	}

@@ -44,7 +44,7 @@ func (s *source) readJSONL(l *text.Line, first *tool) bool {
 		if !m.clocked { // else a child that logs as text
 			m.clock, m.clocked, m.level = entry.Micros/1e6, true, level
 		}
-		level = 0
+		level = noLevel
 		if owner := s.readMessage(m, first); owner != nil {
 			s.owner = owner
 		}

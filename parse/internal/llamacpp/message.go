@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"bytes"
+	"strings"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -27,8 +28,8 @@ type message struct {
 	port    int // of a router's child, or 0
 	clock   float64
 	clocked bool
-	level   byte // 'I', 'W', 'E', 'D' or 0
-	tag     byte // the same for a wrapper's "[INFO]"
+	level   level
+	tag     level // of a wrapper's "[INFO]"
 
 	speaker    speaker
 	slot, task int
@@ -47,11 +48,15 @@ func (m *message) parse(l *text.Line, b []byte) {
 	if len(b) > 0 && b[0] == '[' {
 		b = m.brackets(b)
 	}
-	if seconds, n := elapsed(b, precedesStudioHeader(l)); n > 0 {
-		m.clock, m.clocked, b = seconds, !clockIsCut(l, seconds), scan.SkipSpace(b[n:])
+	seconds, n := elapsed(b)
+	rest := scan.SkipSpace(b[n:])
+	level := leadingLevel(rest)
+	// LM Studio gives the clock a line of its own when it reads the server's output between the two.
+	if n > 0 && (level != noLevel || len(rest) == 0 && precedesStudioHeader(l)) {
+		m.clock, m.clocked, b = seconds, l.Number > 1 || !clockIsCut(l, seconds), rest
 	}
-	if hasLevel(b) {
-		m.level, b = b[0], scan.SkipSpace(b[1:])
+	if level != noLevel {
+		m.level, b = level, scan.SkipSpace(rest[1:])
 	}
 	m.text = b
 	if !m.parseSpeaker(b) {
@@ -69,7 +74,7 @@ func (m *message) brackets(b []byte) []byte {
 		inner := scan.SkipSpace(b[1:end])
 		if port, n := scan.Int(inner); n == len(inner) && n >= 4 && n <= 5 {
 			m.port = port
-		} else if level := levelNamed(inner); level != 0 {
+		} else if level := levelNamed(inner); level != noLevel {
 			m.tag = level
 		} else if stamp, n := clock.Parse(inner); n > 0 {
 			m.stamp = stamp
@@ -81,22 +86,41 @@ func (m *message) brackets(b []byte) []byte {
 	return b
 }
 
-func levelNamed(name []byte) byte {
-	switch string(name) {
-	case "INFO", "WARN", "WARNING", "ERR", "ERROR", "DEBUG":
-		return name[0]
-	case "VERB":
-		return 'D'
+// A level is the letter that llama.cpp's logger prints. Unlike scan.Level it tells debugging lines apart, which may be dumps.
+type level byte
+
+const (
+	noLevel      level = 0
+	debugLevel   level = 'D'
+	infoLevel    level = 'I'
+	warningLevel level = 'W'
+	errorLevel   level = 'E'
+)
+
+// levelNamed returns the level that a word in capitals names.
+func levelNamed(name []byte) level {
+	if string(name) == "VERB" {
+		return debugLevel
 	}
-	return 0
+	if scan.LevelNamed(name) == scan.NoLevel || name[1] >= 'a' {
+		return noLevel
+	}
+	return leadingLevel(name[:1])
 }
 
-func hasLevel(b []byte) bool {
-	return len(b) > 0 && (b[0] == 'I' || b[0] == 'W' || b[0] == 'E' || b[0] == 'D') && (len(b) == 1 || b[1] == ' ')
+// leadingLevel returns the level whose letter is the first word of b.
+func leadingLevel(b []byte) level {
+	if len(b) == 1 || len(b) > 1 && b[1] == ' ' {
+		switch l := level(b[0]); l {
+		case debugLevel, infoLevel, warningLevel, errorLevel:
+			return l
+		}
+	}
+	return noLevel
 }
 
-// elapsed reads the logger's clock, M.SS.mmm.uuu or MM:SS.cc, which a level follows unless it may stand alone.
-func elapsed(b []byte, alone bool) (seconds float64, width int) {
+// elapsed reads the logger's clock, M.SS.mmm.uuu or MM:SS.cc.
+func elapsed(b []byte) (seconds float64, width int) {
 	minutes, n := scan.Int(b)
 	if n == 0 || n > 9 || len(b) < n+len(":SS.cc I") {
 		return 0, 0
@@ -120,10 +144,6 @@ func elapsed(b []byte, alone bool) (seconds float64, width int) {
 	default:
 		return 0, 0
 	}
-	// LM Studio gives the clock a line of its own when it reads the server's output between the two.
-	if rest := scan.SkipSpace(b[width:]); !hasLevel(rest) && (len(rest) > 0 || decimals != 3 || !alone) {
-		return 0, 0
-	}
 	return float64((minutes*60+whole)*1e6+micros) / 1e6, width
 }
 
@@ -134,10 +154,10 @@ func precedesStudioHeader(l *text.Line) bool {
 
 // clockIsCut reports whether a log's first line seems to have lost the first digits of its minutes.
 func clockIsCut(l *text.Line, seconds float64) bool {
-	if l.Number > 1 || l.Next() == nil {
+	if l.Next() == nil {
 		return false
 	}
-	next, _ := elapsed(l.Next().Text, false)
+	next, _ := elapsed(l.Next().Text)
 	return next-seconds >= 10*60
 }
 
@@ -165,22 +185,24 @@ func (m *message) parseSpeaker(b []byte) bool {
 
 // parseSlot reads " FUNC: id  0 | task 7 | " or the compact "- 0 FUNC | task 7 | ".
 func (m *message) parseSlot(b []byte) bool {
-	bar := bytes.IndexByte(b[:min(len(b), 64)], '|')
-	if bar < 0 {
-		return false
+	const longestHead = 64
+	bar, idAt := 1, 0
+	if b[0] == '-' {
+		idAt = 1
 	}
-	head := b[1:max(bar, 1)]
-	if b[0] != '-' {
-		_, head, _ = bytes.Cut(head, []byte(": id"))
+	for end := min(len(b), longestHead); bar < end && b[bar] != '|'; bar++ {
+		if b[bar] == ':' && idAt == 0 && bar+3 < end && string(b[bar:bar+4]) == ": id" {
+			idAt = bar + len(": id")
+		}
 	}
-	id, n := scan.Int(scan.SkipSpace(head))
-	rest, ok := scan.Cut(b[bar+1:], "task")
-	if n == 0 || !ok {
+	id, n := scan.Int(scan.SkipSpace(b[idAt:]))
+	rest, ok := scan.Cut(b[bar:], "| task")
+	if idAt == 0 || n == 0 || !ok {
 		return false
 	}
 	task, n := scan.Int(rest)
-	if scan.HasPrefix(rest, "-1") {
-		task, n = noTask, 2
+	if n == 0 && scan.HasPrefix(rest, "-1") {
+		task, n = noTask, len("-1")
 	}
 	body, ok := scan.Cut(rest[n:], "|")
 	if ok && n > 0 {
@@ -193,9 +215,10 @@ func (m *message) parseSlot(b []byte) bool {
 func cutFunction(b []byte) (function, body []byte) {
 	for i, c := range b[:min(len(b), 64)] {
 		switch {
+		case 'a' <= c && c <= 'z', c == '_':
 		case c == ':' && i > 0 && (i+1 == len(b) || b[i+1] == ' ' || b[i+1] == '\t'):
 			return b[:i], scan.SkipSpace(b[i+1:])
-		case !scan.IsLetter(c) && !scan.IsDigit(c) && c != '_' && c != '(' && c != ')' && c != '~' && c != '-' && c != '.':
+		case !scan.IsLetter(c) && !scan.IsDigit(c) && strings.IndexByte("()~-.", c) < 0:
 			return nil, b
 		}
 	}

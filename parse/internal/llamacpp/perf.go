@@ -135,9 +135,9 @@ func (s *source) flushPerf() {
 		return
 	}
 	if b.timings.any() && !b.repeats {
-		restore := dialect.GoBackTo(s.Sink, b.at.line)
+		position := dialect.GoBackTo(s.Sink, b.at.line)
 		s.Add(b.request())
-		restore()
+		position.Restore()
 	}
 	*b = perfBlock{}
 }

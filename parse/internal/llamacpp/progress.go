@@ -67,9 +67,10 @@ func fromAverage(tokens int, steps, average, rounding float64) reading {
 	return reading{tokens, seconds, seconds * rounding / average}
 }
 
-// prefillPoint reads "n_tokens = 6144, progress = 0.06, t = 5.70 s / 1078.10 tokens per second".
-func (r *run) prefillPoint(t *task, m *message) {
-	rest, _ := scan.After(m.body, "n_tokens =")
+// readPrefillPoint reads "n_tokens = 6144, progress = 0.06, t = 5.70 s / 1078.10 tokens per second".
+func readPrefillPoint(r *run, m *message, rest []byte) {
+	t := r.taskInProgress(m.slot, m.task)
+	rest, _ = scan.After(rest, "n_tokens =")
 	tokens, n := scan.Int(rest)
 	rest, _ = scan.Cut(rest[n:], ", progress =")
 	share, n := scan.Measure(rest)
@@ -95,9 +96,10 @@ func (r *run) prefillPoint(t *task, m *message) {
 	r.addPoint(t, p)
 }
 
-// queuedBatch reads the older progress line, which is printed before its batch runs and has no
+// readQueuedBatch reads the older progress line, which is printed before its batch runs and has no
 // speed. With the logger's clock, each one tells that the batch before it is done.
-func (r *run) queuedBatch(t *task, m *message) {
+func readQueuedBatch(r *run, m *message, _ []byte) {
+	t := r.taskInProgress(m.slot, m.task)
 	done := t.queued - t.reused
 	first := t.queued == 0
 	t.queued = max(m.count("n_past =", "n_tokens ="), 0)
@@ -116,7 +118,8 @@ func (r *run) queuedBatch(t *task, m *message) {
 }
 
 // decodePoint reads "101, tg = 32.89 t/s, tg_3s = 33.22 t/s". The average leaves out uncounted tokens.
-func (r *run) decodePoint(t *task, m *message, rest []byte, uncounted int) {
+func (r *run) decodePoint(m *message, rest []byte, uncounted int) {
+	t := r.taskInProgress(m.slot, m.task)
 	tokens, n := scan.Int(rest)
 	rest, ok := scan.Cut(rest[n:], ", tg =")
 	average, rounding := cutRate(rest)
@@ -161,7 +164,7 @@ func (r *run) addPoint(t *task, p point) {
 }
 
 func (r *run) addPoints(t *task) {
-	defer dialect.GoBackTo(r.s.Sink, t.last.line)()
+	defer dialect.GoBackTo(r.s.Sink, t.last.line).Restore()
 	for i := range t.points {
 		p := &t.points[i]
 		r.s.At = p.at.line

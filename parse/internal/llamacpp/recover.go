@@ -56,13 +56,16 @@ func (m *message) isBareServerLine() bool {
 		return parseTiming(rest).tokens != unknown || string(m.function) == "print_timings"
 	}
 	_, level, _ := cutStructured(m)
-	return level != 0 || m.starts("draft acceptance rate =") || scan.HasPrefix(m.text, "Llama.generate:") || m.isEarlySlotLine()
+	return level != noLevel || m.starts("draft acceptance rate =") || scan.HasPrefix(m.text, "Llama.generate:") || m.isEarlySlotLine()
 }
 
 // cutTiming splits lines of a timing block that have lost their newlines, as text does that was
 // copied from a web page. It returns the first, and no rest unless another follows.
 func cutTiming(b []byte) (first, rest []byte) {
 	const label = " time ="
+	if afterSign := b[bytes.IndexByte(b, '=')+1:]; bytes.IndexByte(afterSign, '=') < 0 {
+		return b, nil
+	}
 	head, rest, ok := bytes.Cut(b, []byte(label))
 	if !ok || has(head, `"`) || !has(rest, label) {
 		return b, nil

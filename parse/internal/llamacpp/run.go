@@ -189,7 +189,7 @@ func (r *run) close() {
 	if r.scope == nil && !r.worthASetup() {
 		return
 	}
-	defer dialect.GoBackTo(r.s.Sink, r.setup.Line)()
+	defer dialect.GoBackTo(r.s.Sink, r.setup.Line).Restore()
 	scope := r.commit()
 	for _, line := range r.lines {
 		cmp.Or(r.hosted, scope).Cite(line)

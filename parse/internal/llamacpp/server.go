@@ -36,18 +36,22 @@ func (s *source) serverLine(m *message) bool {
 	r.beginDump(m)
 	switch {
 	case m.speaker == server:
-		r.serviceLine(m)
+		if !serviceRules.apply(r, m, m.body) && !r.routerLine(m) {
+			r.libraryLine(m)
+		}
 	case m.task == noTask && !r.nameTimedTask(m):
-		r.idleSlotLine(m)
-	default:
-		r.taskLine(m)
+		if !idleSlotRules.apply(r, m, m.body) {
+			r.trouble(m, noTask)
+		}
+	case !taskRules.apply(r, m, m.body):
+		r.otherTaskLine(m)
 	}
 	return true
 }
 
 // nameTimedTask gives a timing line the id of its slot's task, which ik_llama.cpp has cleared by then.
 func (r *run) nameTimedTask(m *message) bool {
-	if !has(m.text, "print_timing") {
+	if !has(m.text[:len(m.text)-len(m.body)], "print_timing") {
 		return false
 	}
 	if m.slot < len(r.slots) && r.slots[m.slot] != nil {
@@ -56,105 +60,111 @@ func (r *run) nameTimedTask(m *message) bool {
 	return true
 }
 
-// routine is the beginnings of lines that every request prints, some at level W, and that say nothing more.
-var routine = []string{
+// routine is the lines that every request prints, some at level W, and that say nothing more.
+var routine = ignoring(
 	"all slots are idle", "- saving prompt", "- prompt ", "- cache state", "updating prompt cache", "response:",
 	"Chat format", "no tokens to decode", "sampler chain", "need to evaluate at least", "n_past was set to", "Checking checkpoint",
 	"created context checkpoint", "init sampler", "graphs reused", "graph reallocs", "acc per pos", "prompt done", "prompt processing done",
 	"saving idle slot", "clearing prompt",
-}
+)
 
-// serviceLine reads a line of the server as a whole.
-func (r *run) serviceLine(m *message) {
-	switch {
-	case m.starts("request:"), m.starts("done request:"):
-		r.accessLine(m)
-	case m.starts("- looking for better prompt"), m.starts("- found better prompt"):
-		r.choice.similarity, r.choice.lines[1] = orMissing(m.after("sim =")), r.now.line
-	case m.starts("- prompt state size"), !beginsWithAny(m.body, routine) && !r.routerLine(m):
-		r.libraryLine(m)
-	}
-}
+// serviceRules read the lines of the server as a whole.
+var serviceRules = newRules([]rule{
+	{"request:", readAccess},
+	{"done request:", readAccess},
+	{"- looking for better prompt", readBetterPrompt},
+	{"- found better prompt", readBetterPrompt},
+	{"- prompt state size", func(r *run, m *message, _ []byte) { r.libraryLine(m) }},
+}, routine)
 
-// idleSlotLine reads a line of a slot that has no task yet.
-func (r *run) idleSlotLine(m *message) {
-	switch {
-	case m.starts("selected slot by"):
-		r.choice = choice{true, m.slot, [2]int{r.now.line}, orMissing(m.after("sim_best =")), orMissing(m.after("f_keep ="))}
-	case m.starts("new slot"):
+// idleSlotRules read the lines of a slot that has no task yet.
+var idleSlotRules = newRules([]rule{
+	{"selected slot by", readChoice},
+	{"new slot", func(r *run, m *message, _ []byte) {
 		r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot =", "n_ctx ="))
-	case !beginsWithAny(m.body, routine):
-		r.trouble(m, noTask)
-	}
-}
+	}},
+}, routine)
 
-func (r *run) taskLine(m *message) {
-	b := m.body
-	if s, rest, ok := cutStage(b); ok {
-		r.taskTiming(m.slot, m.task, s, rest)
-		return
-	}
-	if rest, ok := scan.Cut(b, "n_gen ="); ok {
-		r.decodePoint(r.taskInProgress(m.slot, m.task), m, rest, 1)
-		return
-	}
-	if rest, ok := scan.Cut(b, "n_decoded ="); ok {
-		r.decodePoint(r.taskInProgress(m.slot, m.task), m, rest, 0)
-		return
-	}
-	switch {
+// taskRules read the lines that name a task. Of those with one first letter, the most frequent come first.
+var taskRules = newRules([]rule{
+	{"n_gen =", func(r *run, m *message, rest []byte) { r.decodePoint(m, rest, 1) }},
+	{"n_decoded =", func(r *run, m *message, rest []byte) { r.decodePoint(m, rest, 0) }},
+	{"n_tokens =", readBatchStart},
+	{"cached n_tokens =", readBatchStart},
+	{"kv cache rm [", readBatchStart},
+	{"new prompt", readNewPrompt},
+	{"n_past =", readMatch},
+	{"processing task", func(r *run, m *message, _ []byte) { r.launch(m.slot, m.task) }},
+	{"prompt eval time =", timingOf(promptStage)},
+	{"eval time =", timingOf(evalStage)},
+	{"generation eval time =", timingOf(evalStage)},
+	{"total time =", timingOf(totalStage)},
+	{"prompt processing,", readPrefillPoint},
+	{"PP,", readPrefillPoint},
+	{"prompt processing progress", readQueuedBatch},
+	{"stop processing", readRelease},
+	{"draft acceptance", func(r *run, m *message, _ []byte) { readAcceptance(r.task(m.slot, m.task), m) }},
+	{"selected slot by", readChoice}, // some builds name the slot's last task here
+	{"old: ...", func(r *run, m *message, rest []byte) { r.task(m.slot, m.task).oldText = r.quotedTokens(m, rest) }},
+	{"new: ...", func(r *run, m *message, rest []byte) { r.task(m.slot, m.task).newText = r.quotedTokens(m, rest) }},
+}, routine)
+
+// otherTaskLine reads a task's line that no rule knows.
+func (r *run) otherTaskLine(m *message) {
+	switch b := m.body; {
 	case len(b) == 0: // the header of a block whose lines have no prefix
 		r.timed = r.task(m.slot, m.task)
 		r.timed.header = r.now.line
-	case m.starts("prompt processing,"), m.starts("PP,"):
-		r.prefillPoint(r.taskInProgress(m.slot, m.task), m)
-	case m.starts("processing task"):
-		r.launch(m.slot, m.task)
-	case m.starts("stop processing"):
-		r.release(r.task(m.slot, m.task), m, m.count("n_tokens =", "n_past ="), scan.Contains(b, "truncated = 1"))
-	case m.starts("draft acceptance"):
-		readAcceptance(r.task(m.slot, m.task), m)
-	case m.starts("selected slot by"): // some builds name the slot's last task here
-		r.idleSlotLine(m)
-	case beginsWithAny(b, routine), r.promptLine(m):
-	case has(b, " tokens per second"), has(b, " t/s"):
+	case len(bytes.Trim(b, "0123456789 ")) == 0: // the quoted tokens again, by number
+	case has(b, "tokens per second"), has(b, " t/s"):
 		dialect.Unread(r.s.Sink, m.line, "A timing line of llama-server")
 	default:
 		r.trouble(m, m.task)
 	}
 }
 
-// promptLine reads the lines that tell how long a prompt is and how much of it is reused.
-func (r *run) promptLine(m *message) bool {
-	switch {
-	case m.starts("new prompt"):
-		r.task(m.slot, m.task).whole = m.count("n_prompt_tokens =", "task.n_tokens =")
-		r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
-	case m.starts("kv cache rm ["), m.starts("n_tokens ="), m.starts("cached n_tokens ="):
-		if t := r.taskInProgress(m.slot, m.task); !t.reuseTold {
-			t.cite(r.now.line)
-			t.resumeAt(m.count("rm ["))
-		}
-	case m.starts("old: ..."):
-		r.task(m.slot, m.task).oldText = r.quotedTokens(m)
-	case m.starts("new: ..."):
-		r.task(m.slot, m.task).newText = r.quotedTokens(m)
-	case len(bytes.Trim(m.body, "0123456789 ")) == 0: // the same tokens, by number
-	case m.starts("prompt processing progress"):
-		r.queuedBatch(r.taskInProgress(m.slot, m.task), m)
-	case m.starts("n_past =") && has(m.body, "pos_min"):
-		r.task(m.slot, m.task).matched = m.count("n_past =")
-	default:
-		return false
+func readChoice(r *run, m *message, _ []byte) {
+	r.choice = choice{true, m.slot, [2]int{r.now.line}, orMissing(m.after("sim_best =")), orMissing(m.after("f_keep ="))}
+}
+
+func readBetterPrompt(r *run, m *message, _ []byte) {
+	r.choice.similarity, r.choice.lines[1] = orMissing(m.after("sim =")), r.now.line
+}
+
+func readNewPrompt(r *run, m *message, _ []byte) {
+	r.task(m.slot, m.task).whole = m.count("task.n_tokens =", "n_prompt_tokens =")
+	r.setCount("n_ctx_slot", &r.setup.Context, m.count("n_ctx_slot ="))
+}
+
+// readBatchStart reads "kv cache rm [512, end)" and "n_tokens = 512, memory_seq_rm [512, end)".
+func readBatchStart(r *run, m *message, _ []byte) {
+	if t := r.taskInProgress(m.slot, m.task); !t.reuseTold {
+		t.cite(r.now.line)
+		t.resumeAt(m.count("rm ["))
 	}
-	return true
+}
+
+// readMatch reads "n_past = 512, ..., pos_min = 0", which says how much of the prompt the slot holds.
+func readMatch(r *run, m *message, rest []byte) {
+	if !has(rest, "pos_min") {
+		r.otherTaskLine(m)
+		return
+	}
+	r.task(m.slot, m.task).matched = toCount(m.number(rest))
+}
+
+func readRelease(r *run, m *message, rest []byte) {
+	r.release(r.task(m.slot, m.task), m, m.count("n_tokens =", "n_past ="), scan.Contains(rest, "truncated = 1"))
+}
+
+func timingOf(s stage) func(*run, *message, []byte) {
+	return func(r *run, m *message, rest []byte) { r.taskTiming(m.slot, m.task, s, rest) }
 }
 
 // quotedTokens returns the ten tokens that LLAMA_SERVER_SLOTS_DEBUG prints around a change, which may hold newlines.
-func (r *run) quotedTokens(m *message) string {
+func (r *run) quotedTokens(m *message, first []byte) string {
 	const mostLines = 10
-	_, first, _ := bytes.Cut(m.body, []byte("..."))
-	parts := []string{string(scan.SkipSpace(first))}
+	parts := []string{string(first)}
 	for l := range m.line.Ahead() {
 		if has(l.Text, "| task ") {
 			r.s.quotedThrough = l.Number - 1

@@ -113,7 +113,7 @@ func (t *tool) Close() {
 // read works out whose line l is. first is the tool that was asked first.
 func (s *source) read(l *text.Line, first *tool) {
 	s.known = false
-	if scan.HasPrefix(l.Text, jsonOpening) && s.readJSONL(l, first) {
+	if l.Text[0] == '{' && scan.HasPrefix(l.Text, jsonOpening) && s.readJSONL(l, first) {
 		return
 	}
 	for rest := l.Text; len(rest) > 0; {
@@ -140,11 +140,12 @@ func (s *source) read(l *text.Line, first *tool) {
 
 // readMessage returns the tool that knew m, or nil.
 func (s *source) readMessage(m *message, first *tool) *tool {
-	if m.speaker == plain && m.level == 0 && s.inDump(m) {
+	if m.speaker == plain && m.level == noLevel && s.inDump(m) {
 		return s.ownerOfCommon(first)
 	}
 	// The server is the last tool, and writes by far the most lines.
-	for _, t := range slices.Backward(s.tools) {
+	for i := len(s.tools) - 1; i >= 0; i-- { // without inlining, slices.Backward allocates
+		t := s.tools[i]
 		s.format = t.format
 		if t.program.line(m) {
 			return t
@@ -177,9 +178,11 @@ type process struct {
 // find returns the process that wrote under a prefix and a port, or nil.
 func (s *source) find(stream []byte, port int) *process {
 	for i, p := range s.processes {
-		if p.port == port && bytes.Equal(p.stream, stream) {
-			copy(s.processes[1:i+1], s.processes[:i])
-			s.processes[0] = p
+		if p.port == port && string(p.stream) == string(stream) {
+			if i > 0 {
+				copy(s.processes[1:i+1], s.processes[:i])
+				s.processes[0] = p
+			}
 			return p
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 
 	"tokscope/internal/model/record"
-	"tokscope/internal/model/scan"
 )
 
 // loading is how far a run's start has come.
@@ -28,37 +27,6 @@ type loading struct {
 	hardware
 }
 
-// A rule reads the lines whose body begins with a phrase. It is given what follows the phrase.
-type rule struct {
-	phrase string
-	read   func(r *run, m *message, rest []byte)
-}
-
-// rules are looked up by their first byte, and tried in order.
-type rules [256][]rule
-
-func newRules(list []rule) *rules {
-	var index rules
-	for _, r := range list {
-		index[r.phrase[0]] = append(index[r.phrase[0]], r)
-	}
-	return &index
-}
-
-// apply reports whether a rule knew b.
-func (index *rules) apply(r *run, m *message, b []byte) bool {
-	if len(b) == 0 {
-		return false
-	}
-	for _, rule := range index[b[0]] {
-		if rest, ok := scan.Cut(b, rule.phrase); ok {
-			rule.read(r, m, rest)
-			return true
-		}
-	}
-	return false
-}
-
 // opening marks a line that only the start of a process prints: in a running one, it begins the next.
 func opening(read func(*run, *message, []byte)) func(*run, *message, []byte) {
 	return func(r *run, m *message, rest []byte) {
@@ -79,8 +47,6 @@ func step(s record.Step) func(*run, *message, []byte) {
 func (r *run) isPastLoading() bool {
 	return r.started || r.hasContext && !r.announced && !r.fitting && !r.secondary
 }
-
-func ignore(*run, *message, []byte) {}
 
 // wholeLineRules are matched against the whole text, since their first word looks like a function's name.
 var wholeLineRules = newRules([]rule{

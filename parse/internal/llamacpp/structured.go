@@ -58,31 +58,31 @@ func (p pairs) words(keys ...string) []byte {
 //
 //	{"function":"update_slots","level":"INFO","msg":"slot released","slot_id":0,"timestamp":1729847601}
 //	INFO [    update_slots] slot released | timestamp=1746441236 id_slot=0
-func cutStructured(m *message) (p pairs, level byte, body []byte) {
+func cutStructured(m *message) (p pairs, level level, body []byte) {
 	b := m.text
 	if scan.HasPrefix(b, `{"`) {
 		p = pairs{m, b, true}
 		if p.value("function") == nil || p.count("line") == unknown {
-			return p, 0, nil
+			return p, noLevel, nil
 		}
 		return p, levelNamed(p.words("level")), p.words("msg", "message")
 	}
 	open := bytes.Index(b[:min(len(b), len("WARNING ["))], []byte(" ["))
 	if open < 0 {
-		return p, 0, nil
+		return p, noLevel, nil
 	}
 	_, rest, _ := bytes.Cut(b, []byte("]"))
 	body, values, found := bytes.Cut(rest, []byte(" |"))
 	p = pairs{m, values, false}
 	if (!found || p.value("timestamp") == nil) && !has(body, "eval time") {
-		return p, 0, nil
+		return p, noLevel, nil
 	}
 	return p, levelNamed(b[:open]), scan.SkipSpace(body)
 }
 
 func (s *source) structuredLine(m *message) bool {
 	p, level, body := cutStructured(m)
-	if level == 0 {
+	if level == noLevel {
 		return false
 	}
 	m.level, m.function, m.body = level, nil, body

@@ -22,12 +22,12 @@ var (
 // A header with the time and the level stands before each message, or on the line above it.
 func (s *source) studioLine(m *message) bool {
 	b := m.text
-	isHeader := m.tag != 0 && m.stamp.Form != clock.None
+	isHeader := m.tag != noLevel && m.stamp.Form != clock.None
 	model, isModels := studioModel(b)
 	s.studio = s.studio || isModels || beginsWithAny(b, studioSigns) || scan.HasPrefix(b, "Generate: n_ctx")
 	switch {
 	case isHeader && len(b) == 0:
-		s.studio = s.studio || m.tag == 'D'
+		s.studio = s.studio || m.tag == debugLevel
 	case !s.studio:
 		return false
 	case has(b, "raft model llama_perf stats"):
@@ -55,7 +55,7 @@ func (s *source) studioLine(m *message) bool {
 		}
 	case scan.HasPrefix(b, "[LM STUDIO SERVER] Client disconnected"):
 		r.s.Add(r.event(record.Info, record.TopicCancelled, b, noTask))
-	case m.tag == 'E' && len(b) > 0:
+	case m.tag == errorLevel && len(b) > 0:
 		r.s.Add(r.event(record.Error, "", b, noTask))
 	}
 	if bytes.HasSuffix(b, []byte(" {")) {

@@ -12,9 +12,9 @@ import (
 func (s *source) swapLine(m *message) bool {
 	b := m.text
 	switch {
-	case m.tag != 0 && scan.HasPrefix(b, "Request ") && has(b, ` HTTP/`), scan.HasPrefix(b, "[llama-swap] "):
+	case m.tag != noLevel && scan.HasPrefix(b, "Request ") && has(b, ` HTTP/`), scan.HasPrefix(b, "[llama-swap] "):
 		s.runOf(m).swapAccess(m)
-	case m.tag != 0 && scan.HasPrefix(b, "<") && has(b, "> "):
+	case m.tag != noLevel && scan.HasPrefix(b, "<") && has(b, "> "):
 		s.runOf(m).swapNotice(m)
 	default:
 		return false
@@ -37,9 +37,9 @@ func (r *run) swapNotice(m *message) {
 		return
 	case scan.HasPrefix(notice, "Unloading model"):
 		level, topic = record.Info, record.TopicUnload
-	case exited, m.tag == 'E', has(notice, "health check timed out"):
+	case exited, m.tag == errorLevel, has(notice, "health check timed out"):
 		level = record.Error
-	case m.tag != 'W':
+	case m.tag != warningLevel:
 		return
 	}
 	r.s.Add(r.event(level, topic, m.text, noTask))

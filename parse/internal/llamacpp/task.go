@@ -208,7 +208,7 @@ func (r *run) flush(t *task) {
 	if r.unslotted == t {
 		r.unslotted = nil
 	}
-	defer dialect.GoBackTo(r.s.Sink, t.last.line)()
+	defer dialect.GoBackTo(r.s.Sink, t.last.line).Restore()
 	t.settlePrompt()
 	r.addPoints(t)
 	// The last lines of a request that ended before the log began say nothing about it.

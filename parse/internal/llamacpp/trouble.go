@@ -52,7 +52,7 @@ func (r *run) trouble(m *message, id int) {
 			return
 		}
 	}
-	if m.level == 'D' || r.processTrouble(m) || len(bytes.Trim(m.body, "-=* ")) == 0 {
+	if m.level == debugLevel || r.processTrouble(m) || len(bytes.Trim(m.body, "-=* ")) == 0 {
 		return
 	}
 	message := m.text
@@ -60,9 +60,9 @@ func (r *run) trouble(m *message, id int) {
 		message = m.body
 	}
 	switch m.level {
-	case 'W':
+	case warningLevel:
 		r.s.Add(r.event(record.Warning, "", message, id))
-	case 'E':
+	case errorLevel:
 		r.s.Add(r.event(record.Error, "", message, id))
 	}
 }

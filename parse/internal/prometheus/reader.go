@@ -180,7 +180,7 @@ func (r *reader) endScrape() {
 }
 
 func (r *reader) addInterval(t *target) {
-	defer dialect.GoBackTo(r.sink, t.interval.Line)()
+	defer dialect.GoBackTo(r.sink, t.interval.Line).Restore()
 	d := t.interval
 	preempted := t.now.count(preemptions)
 	if added, ok := t.now.since(t.last); ok && t.lastLine > 0 {
@@ -211,7 +211,7 @@ func (r *reader) addInterval(t *target) {
 func (r *reader) Close() {
 	r.endScrape()
 	for _, t := range r.targets {
-		restore := dialect.GoBackTo(r.sink, t.lastLine)
+		position := dialect.GoBackTo(r.sink, t.lastLine)
 		d := r.sink.Draft(name, record.Summary, t.lastLine)
 		d.Scope = t.scope
 		t.last.fill(d)
@@ -221,6 +221,6 @@ func (r *reader) Close() {
 		} else {
 			r.sink.Drop(d)
 		}
-		restore()
+		position.Restore()
 	}
 }
