@@ -92,8 +92,7 @@ func (b *builder) findRange() bool {
 		b.from, b.to = zoom.From, zoom.To
 		return records > 0 && b.to > b.from
 	}
-	const longest = 1e10 // seconds; more is a clock that was misread
-	return records >= fewestRecords && b.to > b.from && b.to-b.from < longest
+	return records >= fewestRecords && b.to > b.from && b.to-b.from < longestAxis
 }
 
 func isWorking(window record.Row) bool {

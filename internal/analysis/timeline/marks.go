@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"math"
+	"slices"
 
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
@@ -19,11 +20,16 @@ func (b *builder) marks(findings []doc.Finding) []doc.Mark {
 		m := doc.Mark{Label: f.Mark.Label, Detail: f.Mark.Detail, Severity: f.Severity, At: f.At}
 		var placed bool
 		m.From, m.To, placed = b.timesOf(f)
-		if placed && max(m.From, m.To) >= b.from && m.From <= b.to {
+		if placed {
 			marks = append(marks, m)
 		}
 	}
 	return marks
+}
+
+// onAxis returns the marks that reach into the axis.
+func (b *builder) onAxis(marks []doc.Mark) []doc.Mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(m doc.Mark) bool { return max(m.From, m.To) < b.from || m.From > b.to })
 }
 
 // timesOf returns where on the axis a finding begins, and for one that lasts, where it ends.

@@ -3,7 +3,9 @@
 package timeline
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -19,6 +21,8 @@ const (
 	mostSystems   = 8
 	// sameClock is the seconds by which the origins of two logs on one clock may differ.
 	sameClock = 2
+	// longestAxis is in seconds. More is a clock that was misread.
+	longestAxis = 1e10
 )
 
 // A system is the shown records of one system, by how they are drawn.
@@ -45,25 +49,54 @@ type builder struct {
 func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 	b := &builder{data: data}
 	left := b.collect()
-	if !b.chooseScale() || !b.findRange() {
+	if !b.chooseScale() {
 		return nil
 	}
-	c := doc.Chart{Title: "Timeline", Size: doc.Full, X: b.axis(), Marks: b.marks(findings)}
+	notes := []string{scaleNotes[b.scale]}
+	if left > 0 {
+		notes = append(notes, "Not drawn: "+human.Plural(left, "more log")+".")
+	}
+	periods := []*builder{b}
+	if b.scale == byClock && data.View.Time == nil {
+		strays, times := b.dropStrays()
+		if len(strays) > 0 {
+			notes = append(notes, strayNote(strays))
+		}
+		periods = b.byPeriod(times)
+	}
+	marks := b.marks(findings)
+	var charts []doc.Chart
+	for i, period := range periods {
+		if c, ok := period.chart(marks); ok {
+			if len(periods) > 1 {
+				c.Title = fmt.Sprintf("Timeline, period %d of %d", i+1, len(periods))
+			}
+			charts = append(charts, c)
+		}
+	}
+	if len(charts) == 0 {
+		return nil
+	}
+	charts[len(charts)-1].Note = strings.Join(notes, " ")
+	return []doc.Section{{Charts: charts}}
+}
+
+var scaleNotes = [...]string{
+	byClock:   "Drag over a stretch to see what changed in it.",
+	endToEnd:  "The log has no clock, so the requests lie end to end. Drag over a stretch to see what changed in it.",
+	restarted: "The log's clock starts again with each start of the server, so the requests lie end to end. Drag to zoom.",
+	inOrder:   "The log has no clock. Drag to zoom.",
+}
+
+// chart draws the systems, and reports whether there was anything to draw.
+func (b *builder) chart(marks []doc.Mark) (doc.Chart, bool) {
+	if !b.findRange() {
+		return doc.Chart{}, false
+	}
+	c := doc.Chart{Title: "Timeline", Size: doc.Full, X: b.axis(), Marks: b.onAxis(marks)}
 	c.Tracks = slices.Concat(b.requestTracks(), b.windowTracks(), b.sensorTracks(), b.lineTracks(), b.errorTrack())
 	c.Tracks = slices.DeleteFunc(c.Tracks, isEmpty)
-	if len(c.Tracks) == 0 {
-		return nil
-	}
-	c.Note = [...]string{
-		byClock:   "Drag over a stretch to see what changed in it.",
-		endToEnd:  "The log has no clock, so the requests lie end to end. Drag over a stretch to see what changed in it.",
-		restarted: "The log's clock starts again with each start of the server, so the requests lie end to end. Drag to zoom.",
-		inOrder:   "The log has no clock. Drag to zoom.",
-	}[b.scale]
-	if left > 0 {
-		c.Note += " Not drawn: " + human.Plural(left, "more log") + "."
-	}
-	return []doc.Section{{Charts: []doc.Chart{c}}}
+	return c, len(c.Tracks) > 0
 }
 
 func isEmpty(t doc.Track) bool {

@@ -16,6 +16,15 @@ import (
 
 func chartOf(t *testing.T, findings []doc.Finding, logs ...string) doc.Chart {
 	t.Helper()
+	charts := chartsOf(t, findings, logs...)
+	if len(charts) != 1 {
+		t.Fatalf("got %d charts", len(charts))
+	}
+	return charts[0]
+}
+
+func chartsOf(t *testing.T, findings []doc.Finding, logs ...string) []doc.Chart {
+	t.Helper()
 	var tables []*record.Table
 	for i, log := range logs {
 		tables = append(tables, logtest.ReadAs(t, fmt.Sprintf("%c.log", 'a'+i), log, parse.Options{}))
@@ -24,7 +33,7 @@ func chartOf(t *testing.T, findings []doc.Finding, logs ...string) doc.Chart {
 	if len(sections) != 1 {
 		t.Fatalf("got %d sections", len(sections))
 	}
-	return sections[0].Charts[0]
+	return sections[0].Charts
 }
 
 func titles(c doc.Chart) (all []string) {
@@ -100,5 +109,87 @@ func TestABenchmarkHasNoTimeline(t *testing.T) {
 	log := strings.Repeat("engine=a prompt_tokens=512 decode_tps=40 total_s=3\nengine=b prompt_tokens=512 decode_tps=50 total_s=2\n", 4)
 	if sections := Section(dataset.Of(logtest.Rows(t, log)), nil); sections != nil {
 		t.Errorf("got %+v", sections)
+	}
+}
+
+var noon = time.Date(2026, 3, 9, 12, 0, 0, 0, time.UTC)
+
+// job returns n lines of a plain log, a second apart.
+func job(start time.Time, n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "%s INFO built a target\n", start.Add(time.Duration(i)*time.Second).Format(time.DateTime))
+	}
+	return b.String()
+}
+
+func linesDrawn(charts ...doc.Chart) (n float64) {
+	for _, c := range charts {
+		for _, s := range c.AllSeries() {
+			for _, p := range s.Points {
+				n += p.High - p.Low
+			}
+		}
+	}
+	return n
+}
+
+func TestAStrayDateIsLeftOffTheAxisAndNamed(t *testing.T) {
+	old, future := job(noon.AddDate(-4, 0, 0), 1), job(noon.AddDate(1, 0, 0), 1)
+	for log, note := range map[string]string{
+		old + job(noon, 61):          "1 record dated far from the rest, such as line 1 of a.log",
+		job(noon, 61) + old + old:    "2 records dated far from the rest, such as line 62 of a.log",
+		job(noon, 61) + old + future: "2 records dated far from the rest, such as line 62 of a.log",
+	} {
+		if c := chartOf(t, nil, log); c.X.Max-c.X.Min != 60 || linesDrawn(c) != 61 || !strings.Contains(c.Note, note) {
+			t.Errorf("%v lines lie on %+v, with the note %q", linesDrawn(c), c.X, c.Note)
+		}
+	}
+}
+
+func TestLogsThatRanFarApartEachFillTheirAxis(t *testing.T) {
+	later, old := job(noon.Add(4*time.Hour), 61), job(noon.AddDate(-4, 0, 0), 1)
+	for name, logs := range map[string][]string{
+		"two logs":              {job(noon, 61), later},
+		"one with a stray":      {job(noon, 61), later + old},
+		"one begins on a stray": {job(noon, 61), old + later},
+		"in one file":           {job(noon, 61) + later},
+	} {
+		charts := chartsOf(t, nil, logs...)
+		if linesDrawn(charts...) != 122 || slices.ContainsFunc(charts, func(c doc.Chart) bool { return c.X.Max-c.X.Min != 60 }) {
+			t.Errorf("%s: %v lines are drawn, the first on %+v", name, linesDrawn(charts...), charts[0].X)
+		}
+	}
+}
+
+func TestWhichPeriodsGetAChartOfTheirOwn(t *testing.T) {
+	for _, c := range []struct {
+		periods, lines int
+		apart          time.Duration // from one start to the next
+		want           int
+	}{
+		{2, 10, time.Hour + 10*time.Second, 2},
+		{2, 10, time.Hour + 9*time.Second, 1},
+		{2, 9, 2 * time.Hour, 1},
+		{4, 10, 2 * time.Hour, 4},
+		{5, 10, 2 * time.Hour, 1},
+		{2, 185, 2 * time.Hour, 2},
+		{2, 186, 2 * time.Hour, 1},
+	} {
+		var log string
+		for i := range c.periods {
+			log += job(noon.Add(time.Duration(i)*c.apart), c.lines)
+		}
+		if charts := chartsOf(t, nil, log); len(charts) != c.want || linesDrawn(charts...) != float64(c.periods*c.lines) {
+			t.Errorf("%+v: got %d charts of %v lines", c, len(charts), linesDrawn(charts...))
+		}
+	}
+}
+
+func TestAFindingIsMarkedOnlyInItsOwnPeriod(t *testing.T) {
+	found := doc.Finding{Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 5}, Mark: doc.FindingMark{Label: "failed"}}
+	charts := chartsOf(t, []doc.Finding{found}, job(noon, 20)+job(noon.AddDate(0, 1, 0), 20))
+	if len(charts) != 2 || len(charts[0].Marks) != 1 || len(charts[1].Marks) != 0 {
+		t.Errorf("got %+v", charts)
 	}
 }
