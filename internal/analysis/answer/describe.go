@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
+	"tokscope/internal/analysis/usage"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -152,7 +153,8 @@ func (in Input) describeWindows(g *dataset.Group) doc.Answer {
 		return doc.Answer{}
 	}
 	load := ""
-	if _, running, _ := dataset.Peak(g.Intervals, record.Running); running > 1 {
+	peaks := usage.Of(in.Dataset, in.Dataset.Deployments()...)
+	if running, _ := peaks.Running.Num(); running > 1 {
 		load = ", for up to " + human.Plural(running, "request") + " at once"
 	}
 	a := unjudged("The server %s while busy%s.", human.List(work), load)
@@ -160,10 +162,10 @@ func (in Input) describeWindows(g *dataset.Group) doc.Answer {
 	if g.Intervals.Len() < fewWindows {
 		say(&a, "That rests on "+human.Plural(g.Intervals.Len(), "throughput line")+" and may count idle time, so it is no measure of speed.")
 	}
-	if _, usage, _ := dataset.Peak(g.Intervals, record.KVUsage); usage > 0 {
-		say(&a, "The KV cache was at most "+human.Percent(usage)+" full.")
+	if full, _ := peaks.KVUsage.Num(); full > 0 {
+		say(&a, "The KV cache was at most "+human.Percent(full)+" full.")
 	}
-	if _, waiting, known := dataset.Peak(g.Intervals, record.Waiting); waiting > 0 {
+	if waiting, known := peaks.Waiting.Num(); waiting > 0 {
 		say(&a, "Up to "+human.Plural(waiting, "request")+" waited, never for long.")
 	} else if known {
 		say(&a, "No request had to wait.")
@@ -173,16 +175,20 @@ func (in Input) describeWindows(g *dataset.Group) doc.Answer {
 
 func (in Input) describeReadings(g *dataset.Group) doc.Answer {
 	var peaks []string
+	verb := " peaked at "
 	for _, f := range []record.Field{record.PowerW, record.TempC, record.GPUUtil, record.MemoryBytes} {
 		if _, most, _ := dataset.Peak(g.Samples, f); most > 0 {
-			peaks = append(peaks, dataset.Term(f.Name())+" at "+human.In(f.Unit(), most))
+			peaks = append(peaks, dataset.Term(f.Name())+verb+human.In(f.Unit(), most))
+			verb = " at "
 		}
 	}
 	if len(peaks) == 0 {
 		return doc.Answer{}
 	}
-	peaks[0] = strings.Replace(peaks[0], " at ", " peaked at ", 1)
 	a := unjudged("In %s, %s.", human.Plural(g.Samples.Len(), "sample"), human.List(peaks))
+	if devices := len(g.Samples.GroupBy(record.Series.Name())); devices > 1 {
+		a.Detail = "Each peak is that of one of the " + human.Plural(devices, "device") + "."
+	}
 	a.Label = "Sensor readings"
 	a.Advice = "Add the engine's log of the same time, to see these beside its speed."
 	return a

@@ -153,13 +153,17 @@ func loadTestResult(g *dataset.Group) doc.Answer {
 		field record.Field
 	}{{"TTFT", record.TTFTS}, {"TPOT", record.TPOTS}} {
 		if e := dataset.EstimateOf(best.runs, latency.field.Name()); e.N > 0 && latency.field != f {
-			latencies = append(latencies, "a "+latency.name+" of "+human.Seconds(e.Median))
+			statistic := "a mean "
+			if !best.runs.Any(latency.field) {
+				statistic = "a median "
+			}
+			latencies = append(latencies, statistic+latency.name+" of "+human.Seconds(e.Median))
 		}
 	}
 	if len(settings) > 1 {
 		a := bestSetting("Load test", f, settings)
 		if len(latencies) > 0 {
-			a.Detail = strings.TrimSpace("The fastest comes with " + human.List(latencies) + " on average. " + a.Detail)
+			a.Detail = strings.TrimSpace("The fastest comes with " + human.List(latencies) + ". " + a.Detail)
 		}
 		return a
 	}
@@ -168,7 +172,7 @@ func loadTestResult(g *dataset.Group) doc.Answer {
 		text += " for " + human.Plural(streams, "request") + " at once"
 	}
 	if len(latencies) > 0 {
-		text += ", with " + human.List(latencies) + " on average"
+		text += ", with " + human.List(latencies)
 	}
 	return result("Load test", "%s.", text)
 }

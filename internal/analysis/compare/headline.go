@@ -124,7 +124,11 @@ func (s *comparison) lead() string {
 // single words a result that has one setting.
 func (s *comparison) single(d sideResult) string {
 	b, unit := d.settings[0], dataset.UnitOf(s.value)
-	text := fmt.Sprintf("%s has %s against %s", d.side.label, human.In(unit, b.Median), human.In(unit, b.BaseMedian))
+	figure := human.In(unit, b.Median)
+	if s.isSerial() && b.N > 1 && len(b.equalised) == 0 {
+		figure = "a median of " + figure // the Overview shows some of a server's figures over all its tokens
+	}
+	text := fmt.Sprintf("%s has %s against %s", d.side.label, figure, human.In(unit, b.BaseMedian))
 	if label := dataset.KeyLabel(s.match, b.Key); label != "" {
 		text += " at " + label
 	}

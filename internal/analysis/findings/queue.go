@@ -118,7 +118,7 @@ func (s *source) explainQueue(f *report, window record.Row) {
 	case usage >= fullKV:
 		f.advise(largerKVCache...)
 	case speed > 0 && speed < crawlingTPS && window.Or(record.InputThroughput, 0) == 0:
-		f.say("The server makes only %s tok/s for each, so the queue follows from its speed.", human.Number(speed))
+		f.say("The server makes at most %s tok/s for each, so the queue follows from its speed.", human.Number(speed))
 		f.advise(advice.Say("Admitting more requests will not help. Check that the model runs on the GPUs, and that nothing else uses them."))
 	case usage < roomyShare && u != nil && running < roomyShare*float64(u.Slots):
 		f.say("The server allows %s at once, so neither was the limit.", human.Count(u.Slots))

@@ -17,11 +17,11 @@ func (r Report) Answer() *doc.Answer {
 	if !ok {
 		return nil
 	}
-	answer := &doc.Answer{Verdict: doc.Unjudged, Label: "Speed not judged", Text: a.measurement() + "."}
+	answer := &doc.Answer{Verdict: doc.Unjudged, Label: "Speed not judged", Text: r.measurement(a) + "."}
 	switch {
 	case a.Verdict == Normal:
 		answer.Verdict, answer.Label = doc.Normal, "Normal"
-		answer.Text = fmt.Sprintf("%s, which is normal for %s on %s.", a.measurement(), cmp.Or(a.model.name, "this model"), a.theDevice())
+		answer.Text = fmt.Sprintf("%s, which is normal for %s on %s.", r.measurement(a), cmp.Or(a.model.name, "this model"), a.theDevice())
 		answer.Detail = fmt.Sprintf("The usual range%s is %s tok/s. %s", a.atDepth(), a.Range, a.reading())
 		if a.drafted && a.Measured > a.High {
 			answer.Detail += " Speculative decoding takes it past that range."
@@ -41,11 +41,25 @@ func (r Report) Answer() *doc.Answer {
 	return answer
 }
 
-func (a Assessment) measurement() string {
-	if a.runs.Len() > 1 && !a.planned {
-		return "A typical request decodes at " + speed(a.Measured)
+// measurement words the measured speed. Where that is of fewer requests than the Overview's figure, it says of which.
+func (r Report) measurement(a Assessment) string {
+	text := "Decode runs at " + speed(a.Measured)
+	switch {
+	case a.onlyLone:
+		text = "A request that runs alone decodes at " + speed(a.Measured)
+	case a.runs.Len() > 1 && !a.planned:
+		text = "A typical request decodes at " + speed(a.Measured)
 	}
-	return "Decode runs at " + speed(a.Measured)
+	for _, other := range r.Assessments {
+		switch {
+		case a.planned || other.At == a.At || other.model.name != a.model.name:
+		case other.At.Source != a.At.Source:
+			return text + " in " + a.At.Source
+		default:
+			return fmt.Sprintf("%s from line %d on", text, a.runs.At(0).Line())
+		}
+	}
+	return text
 }
 
 func (a Assessment) atDepth() string {

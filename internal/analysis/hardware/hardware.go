@@ -27,8 +27,6 @@ const (
 	SlowShare = 0.7
 	// overCeiling is the multiple of the ceiling from which an assumption must be wrong.
 	overCeiling = 1.05
-	// fewestTokens is the shortest reply whose speed is more than the cost of starting.
-	fewestTokens = 16
 	// mostGuessedShare is how large a guessed KV cache may be, beside the weights that a token reads.
 	mostGuessedShare = 0.25
 	// depthSample is how many runs give the typical depth.
@@ -53,6 +51,7 @@ type Assessment struct {
 	// offGPU says that the model fits the GPUs and is not on them.
 	offGPU          bool
 	shared, drafted bool // other streams ran beside it; speculation was on
+	onlyLone        bool // the log has shared streams too, which Measured leaves out
 	planned         bool // it is a benchmark's
 	runs            record.Rows
 }

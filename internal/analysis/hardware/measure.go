@@ -1,7 +1,6 @@
 package hardware
 
 import (
-	"math"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -75,25 +74,6 @@ func loneStreamWindows(windows record.Rows) record.Rows {
 	})
 }
 
-// preferring returns the runs whose field is absent or within some bounds, or all if there are none.
-func preferring(runs record.Rows, f record.Field, least, most float64) (kept record.Rows, found bool) {
-	values := dataset.VectorOf(runs, f)
-	outside := func(x float64) bool { return x < least || x > most }
-	if !slices.ContainsFunc(values, outside) {
-		return runs, true
-	}
-	var positions []int32
-	for i, x := range values {
-		if !outside(x) {
-			positions = append(positions, int32(i))
-		}
-	}
-	if len(positions) == 0 {
-		return runs, false
-	}
-	return runs.Pick(positions), true
-}
-
 func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bool) Assessment {
 	first := runs.At(0)
 	setup := system.SetupOf(first)
@@ -103,14 +83,22 @@ func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bo
 	}
 	speed := record.DecodeTPS
 	if first.Kind() == record.Interval {
-		speed = record.OutputThroughput
+		speed, a.onlyLone = record.OutputThroughput, true
 	}
-	runs, alone := preferring(runs, record.Concurrency, 0, 1)
-	runs, long := preferring(runs, record.OutputTokens, fewestTokens, math.MaxFloat64)
-	if !long && !planned && first.Kind() == record.Request {
-		return a.unmeasured()
+	if _, streams, _ := dataset.Peak(runs, record.Concurrency); streams > 1 {
+		lone := runs.Where(dataset.Alone)
+		a.shared, a.onlyLone = lone.Len() == 0, lone.Len() > 0
+		if a.onlyLone {
+			runs = lone
+		}
 	}
-	a.runs, a.shared = runs, !alone
+	if !planned && first.Kind() == record.Request {
+		runs = dataset.DecodeRuns(runs)
+		if _, longest, counted := dataset.Peak(runs, record.OutputTokens); counted && longest < dataset.FewestTokens {
+			return a.unmeasured()
+		}
+	}
+	a.runs = runs
 	a.drafted = runs.Any(record.DraftRate) || a.setup.DraftModel != ""
 	a.Measured = dataset.EstimateOf(runs, speed.Name()).Median
 	sample := dataset.Sample(runs, depthSample)

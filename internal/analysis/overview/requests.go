@@ -62,32 +62,38 @@ func nounFor(g *dataset.Group) string {
 
 // A phaseTotals is the work of one phase over several requests.
 type phaseTotals struct {
+	median          dataset.Estimate // of their speeds, where that is the figure to show
 	tokens, seconds float64
-	printed         float64   // the tokens as the log counts them, which may be one more a request
-	rates           []float64 // of the requests that print a speed and no time
+	printed         float64 // the tokens as the log counts them, which may be one more a request
+
 }
 
 func totalsOf(requests record.Rows, ph phase) phaseTotals {
 	var p phaseTotals
+	if ph == decode {
+		requests = dataset.DecodeRuns(requests)
+	}
 	rates, seconds, tokens := dataset.VectorOf(requests, ph.speed), dataset.VectorOf(requests, ph.seconds), dataset.VectorOf(requests, ph.tokens)
 	for i, rate := range rates {
-		if s, ok := seconds.Or(i, 0), rates.Has(i); ok && s > 0 {
+		if s := seconds.Or(i, 0); rates.Has(i) && s > 0 {
 			// The rate times the time keeps the engine's own numerator, so one request gives the printed figure.
 			p.tokens += rate * s
 			p.seconds += s
 			p.printed += tokens.Or(i, rate*s)
-		} else if ok {
-			p.rates = append(p.rates, rate)
 		}
+	}
+	// A prompt's speed depends mostly on its length, so prefill is all tokens over all time wherever the log gives times.
+	if ph == decode || p.seconds == 0 {
+		p.median = dataset.EstimateOf(requests, ph.speed.Name())
 	}
 	return p
 }
 
 func (p phaseTotals) tps() (float64, bool) {
-	if p.seconds > 0 {
-		return p.tokens / p.seconds, true
+	if p.median.N > 0 {
+		return p.median.Median, true
 	}
-	return stats.Median(p.rates), len(p.rates) > 0
+	return p.tokens / p.seconds, p.seconds > 0
 }
 
 // A phase is the fields of prefill or of decode.
@@ -141,7 +147,7 @@ func (s traffic) speedFigures(ph phase) []figure {
 	}
 	var entries []entry
 	for _, sub := range s.series {
-		if totals := totalsOf(sub.rows, ph); totals.seconds > 0 || len(totals.rates) > 0 {
+		if totals := totalsOf(sub.rows, ph); totals.seconds > 0 || totals.median.N > 0 {
 			entries = append(entries, entry{sub, totals})
 		}
 	}
@@ -173,14 +179,17 @@ func (s traffic) speedFigures(ph phase) []figure {
 // basis says what a speed rests on.
 func (s traffic) basis(p phaseTotals) string {
 	switch tokens := human.Plural(math.Round(p.printed), "token"); {
-	case p.seconds > 0 && s.shared:
-		return "per request; " + tokens
-	case p.seconds > 0:
-		return tokens + " in " + human.Seconds(p.seconds)
-	case len(p.rates) == 1:
+	case p.median.N > 1 && s.shared:
+		return "per request; median of " + human.Count(p.median.N)
+	case p.median.N > 1:
+		return "median of " + human.Plural(p.median.N, s.noun)
+	case p.seconds == 0:
 		return "as printed"
+	case s.shared:
+		return "per request; " + tokens
+	default:
+		return tokens + " in " + human.Seconds(p.seconds)
 	}
-	return "median of " + human.Plural(len(p.rates), s.noun)
 }
 
 // A drop heads a log of over maxShortLog requests only if it cost minDropShare of the decode time.
@@ -201,7 +210,10 @@ func (s traffic) withDrop(f figure, rows record.Rows, totals phaseTotals) figure
 	if s.requests.Len() > maxShortLog && values[doc.ValueLostS] <= minDropShare*totals.seconds {
 		return f
 	}
-	f.Note = "before and after it fell; mean " + f.Value
+	f.Note = "before and after it fell"
+	if totals.seconds > 0 {
+		f.Note += "; mean " + human.Number(totals.tokens/totals.seconds)
+	}
 	f.Value = whole(values[doc.ValueBeforeTPS]) + " → " + whole(values[doc.ValueAfterTPS])
 	return f
 }
@@ -236,6 +248,9 @@ func (s traffic) totalsSoFar(ph phase) phaseTotals {
 		for _, step := range ph.steps(t) {
 			p.tokens, p.seconds = p.tokens+step.Tokens, p.seconds+step.Seconds
 		}
+	}
+	if ph == decode && p.seconds > 0 {
+		p.median = dataset.EstimateOf(s.Rows.OfKind(record.Progress), ph.speed.Name())
 	}
 	return p
 }

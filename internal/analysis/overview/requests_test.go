@@ -29,7 +29,7 @@ func TestServerLog(t *testing.T) {
 	})
 	table := s.table()
 	d := overview.Build(dataset.Of(record.All(table)), nil)
-	wantFigures(t, d, "Decode: 25.0 tok/s (1,000 tokens in 40.0 s)", "Prefill: 1,000 tok/s (5,000 tokens in 5.00 s)",
+	wantFigures(t, d, "Decode: 34.4 tok/s (median of 2 requests)", "Prefill: 1,000 tok/s (5,000 tokens in 5.00 s)",
 		"Prompt cache: 37.5 % reused (3,000 of 8,000 tokens)", "Draft acceptance: 25 % (500 of 2,000 tokens)", "Requests: 2 (all completed)")
 	wantTable(t, d, "Requests",
 		"Request|Start|Cached|Prompt|Prefill tok/s|Output|Decode tok/s|Draft acceptance|Tokens per step|Step time|Total",
