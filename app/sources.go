@@ -68,11 +68,12 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 	}
 	return ui.Elem("li").Body(
 		ui.Div().Class("source").Body(
-			ui.Elem("strong").Title(src.Name).Text(src.Name),
-			p.formatChooser(src),
-			ui.Span().Class("about").Text(about),
-			widget.Button("live", "Following", func() { p.s.StopFollowing(src) }).Hidden(!src.Following()).
-				Title("Stop following").Aria("label", "Stop following "+src.Name),
+			ui.Div().Class("described").Body(
+				ui.Elem("strong").Text(src.Name),
+				p.formatChooser(src),
+				ui.Span().Class("about").Text(about),
+				p.followButton(src),
+			),
 			widget.Button("link", "Fields", func() { p.toggleCorrections(src) }).Aria("expanded", p.correcting == src).
 				Title("See and correct how the fields were read"),
 			widget.SingleButton("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
@@ -82,6 +83,15 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 		widget.Line("notice", followNotice(src)).Role("status"),
 		p.problems(src.Name, problems),
 	)
+}
+
+func (p *page) followButton(src *session.Source) ui.UI {
+	if src.Following() {
+		return widget.SingleButton("live", "Following", func() { p.s.StopFollowing(src) }).
+			Title("Stop following").Aria("label", "Stop following "+src.Name)
+	}
+	return widget.SingleButton("link", "Follow", func() { p.s.FollowDropped(src) }).Hidden(!src.CanFollow()).
+		Title("Read the file as it grows").Aria("label", "Follow "+src.Name)
 }
 
 // followNotice says what has happened to a followed file.

@@ -63,7 +63,7 @@ func (p *page) filterHint() string {
 	if !slices.Contains(names, record.Model.Name()) && slices.Contains(names, record.Level.Name()) {
 		return `Filter, such as level=error or "timed out"`
 	}
-	return "Filter, such as model~qwen prompt_tokens>=2048"
+	return "Filter, such as prompt_tokens>=2048"
 }
 
 // A panel starts afresh for each tab, so that no tab inherits another's elements.
@@ -133,7 +133,7 @@ func (p *page) chip(text string, undo func(*view.View)) ui.HTMLButton {
 }
 
 func (p *page) document(d *doc.Document, width int) ui.UI {
-	return &document.View{Doc: d, Width: width, Sources: len(p.s.Sources) > 1, Actions: p.s}
+	return &document.View{Doc: d, Width: width, Sources: len(p.s.Sources) > 1, Grew: p.s.Grew, Actions: p.s}
 }
 
 func (p *page) overview() ui.UI {

@@ -10,7 +10,13 @@ const intake = (() => {
     document.getElementById("starting").textContent = "Got it. It opens as soon as tokscope has loaded…";
   };
 
-  const takeFiles = (files) => deliver(Array.from(files, (file) => ({ name: file.name, blob: file })));
+  const takeFiles = (files, tails = []) => deliver(Array.from(files, (file, i) => ({ name: file.name, blob: file, tail: tails[i] })));
+  // tailsOf lets dropped files be followed later, where the browser can. It must be called during the drop.
+  const tailsOf = (transfer) => {
+    if (!window.showOpenFilePicker) return [];
+    const items = Array.from(transfer.items).filter((item) => item.kind === "file");
+    return items.map((item) => tailOf(item.getAsFile().name, item.getAsFileSystemHandle().catch(() => null)));
+  };
   // filesUnder lists a dropped file, or a dropped folder's files by their paths, without the hidden ones.
   const filesUnder = async (entry) => {
     if (entry.isFile) return [{ name: entry.fullPath.slice(1), blob: await new Promise((ok, fail) => entry.file(ok, fail)) }];
@@ -43,7 +49,7 @@ const intake = (() => {
     const pictureOfText = text && Array.from(transfer.files).every((file) => file.type.startsWith("image/"));
     const entries = Array.from(transfer.items, (item) => item.webkitGetAsEntry?.()).filter(Boolean);
     if (entries.some((entry) => entry.isDirectory)) takeEntries(entries);
-    else if (transfer.files.length && !pictureOfText) takeFiles(transfer.files);
+    else if (transfer.files.length && !pictureOfText) takeFiles(transfer.files, tailsOf(transfer));
     else takeText(text);
   };
   const isOtherField = (target) => target !== box && target.matches?.("textarea, input:not([type=file], [type=checkbox])");
@@ -96,17 +102,21 @@ const intake = (() => {
   };
 })();
 
-// Asks for a file to follow, and returns its host.Tail, or null if the user chose none. A File
-// cannot be read once it has changed on disk, so the tail keeps a copy of what it has read.
+// Asks for a file to follow, and returns its host.Tail, or null if the user chose none.
 async function pickTail() {
-  const pollMs = 250, silenceMs = 10_000, overlap = 1024, longestRecent = 1 << 20;
-  let handle;
   try {
-    [handle] = await showOpenFilePicker();
+    const [handle] = await showOpenFilePicker();
+    return tailOf(handle.name, handle);
   } catch (error) {
     if (error.name === "AbortError") return null;
     throw error;
   }
+}
+
+// Returns the host.Tail of a file's handle, or of a promise of one. It reads nothing until it is asked.
+// A File cannot be read once it has changed on disk, so the tail keeps a copy of what it has read.
+function tailOf(name, promised) {
+  const pollMs = 250, silenceMs = 10_000, overlap = 1024, longestRecent = 1 << 20;
   let older = new Blob([]), recent = new Uint8Array(0); // the copy; two parts, so that small writes make no long chain of blobs
   let offset = 0, end = new Uint8Array(0), modified = null; // how far the present file is read, and the bytes before that
   let trouble = "", closed = false;
@@ -120,6 +130,8 @@ async function pickTail() {
 
   // read takes what is new, and returns null if nothing is. A file that no longer holds the last bytes read is another.
   const read = async () => {
+    const handle = await promised;
+    if (!handle) throw new Error("it is no file on this computer");
     const file = await handle.getFile();
     if (file.size === offset && file.lastModified === modified) return null;
     let bytes = await bytesFrom(file, offset - end.length);
@@ -134,7 +146,7 @@ async function pickTail() {
   };
 
   return {
-    name: handle.name,
+    name,
     close: () => (closed = true),
     async next() {
       const start = performance.now(), troubleBefore = trouble;

@@ -85,6 +85,9 @@ func OnInput(take func([]host.Input)) {
 		for i := range inputs {
 			item := args[0].Index(i)
 			inputs[i] = host.Input{Name: item.Get("name").String(), Blob: Blob{item.Get("blob")}}
+			if value := item.Get("tail"); value.Truthy() {
+				inputs[i].Tail = tail{value}
+			}
 		}
 		take(inputs)
 		return nil

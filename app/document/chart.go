@@ -44,7 +44,7 @@ func (c *Chart) Render() ui.UI {
 		plot = plot.TabIndex(0).Role("group").OnKeyDown(c.keyPressed).OnBlur(c.leave).
 			Aria("label", "Timeline. Arrow keys move the cursor, Shift selects a stretch, and Enter opens it.")
 	}
-	return ui.Elem("figure").Class("card chart").Body(
+	return ui.Elem("figure").Class("card chart").DataSet(partAttribute, c.Chart.Key()).Body(
 		ui.Div().Class("card-head").Body(
 			ui.If(c.Chart.Title != "", func() ui.UI { return ui.Elem("h2").Text(c.Chart.Title) }),
 			widget.Button("link", "Reset zoom", resetZoom).Hidden(c.state().Zoom == view.Span{}),

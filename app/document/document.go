@@ -40,13 +40,19 @@ type View struct {
 	Doc     *doc.Document
 	Width   int  // in pixels
 	Sources bool // there are several, so a line needs its source's name
+	Grew    bool // Doc has changed because a followed log grew, and not by the user's doing
 	Actions Actions
 
-	pace pace
+	ctx    ui.Context
+	pace   pace
+	anchor *anchor // until it has been restored
 }
 
 // OnMount draws what the first frame had no room for.
-func (v *View) OnMount(ctx ui.Context) { ctx.Defer(v.pace.goOn) }
+func (v *View) OnMount(ctx ui.Context) {
+	v.ctx = ctx
+	ctx.Defer(v.pace.goOn)
+}
 
 // OnUpdate does the same for a new document.
 func (v *View) OnUpdate(ctx ui.Context) { ctx.Defer(v.pace.goOn) }
@@ -54,9 +60,12 @@ func (v *View) OnUpdate(ctx ui.Context) { ctx.Defer(v.pace.goOn) }
 // Render draws words first, then pictures, then tables. It is aria-busy until it has drawn them all.
 func (v *View) Render() ui.UI {
 	d := v.Doc
+	if v.Grew && v.ctx.Context != nil && (d != v.pace.of || v.pace.unfinished) {
+		v.holdStill()
+	}
 	cells := v.pace.cells(d, v.grid)
 	return ui.Div().Class("document").Aria("busy", v.pace.unfinished).Body(
-		ui.Div().Hidden(d.Answer == nil).Body(ui.If(d.Answer != nil, func() ui.UI { return v.answer(d.Answer) })),
+		ui.Div().DataSet(partAttribute, "answer").Hidden(d.Answer == nil).Body(ui.If(d.Answer != nil, func() ui.UI { return v.answer(d.Answer) })),
 		ui.Div().Class("card verdict").Hidden(d.Headline == "" && d.Lead == "").Body(
 			ui.If(d.Headline != "", func() ui.UI { return ui.Elem("h2").Text(d.Headline) }),
 			widget.Line("muted", d.Lead),
@@ -140,14 +149,14 @@ func (v *View) heading(s *doc.Section) ui.UI {
 	if s.Folded {
 		title = widget.Button("folder", s.Title, func() { v.setOpen(sectionKey(s), !open) }).Aria("expanded", open)
 	}
-	return ui.Div().Class("heading", widget.When(s.Folded, "foldable")).Hidden(!hasHeading(s)).Body(
+	return ui.Div().Class("heading", widget.When(s.Folded, "foldable")).DataSet(partAttribute, sectionKey(s)).Hidden(!hasHeading(s)).Body(
 		ui.Elem("h2").Hidden(s.Title == "").Body(title),
 		ui.Div().Hidden(!open).Body(ui.P().Class("muted").Hidden(s.Text == "").Body(widget.Prose(s.Text)), v.controls(s.Controls)),
 	)
 }
 
 func (v *View) card(c doc.Card) ui.UI {
-	return ui.Div().Class("card").Body(
+	return ui.Div().Class("card").DataSet(partAttribute, "card "+c.Title).Body(
 		ui.Div().Class("card-head").Body(ui.Elem("h2").Text(c.Title), lineLink(c.At, 0, v.Sources, v.Actions)),
 		facts(c.Facts),
 	)

@@ -30,7 +30,7 @@ func (v *View) findings(d *doc.Document) ui.UI {
 	if inAnswer {
 		title = "Also found"
 	}
-	return ui.Elem("section").ID("findings").Class("card", widget.When(len(shown) == 0, "unseen")).Aria("label", "Findings").Body(
+	return ui.Elem("section").ID("findings").DataSet(partAttribute, "findings").Class("card", widget.When(len(shown) == 0, "unseen")).Aria("label", "Findings").Body(
 		ui.Elem("h2").Hidden(len(shown) == 0).Text(title),
 		ui.Elem("ul").Body(
 			ui.If(inAnswer, func() ui.UI {

@@ -32,20 +32,18 @@ type Table struct {
 	Actions Actions
 }
 
-func (t *Table) key() string { return fmt.Sprint("table ", t.Table.Title, t.Table.Columns) }
-
 // Render draws the table.
 func (t *Table) Render() ui.UI {
 	table := t.Table
 	rows := table.Rows
-	unfolded := t.Actions.Unfolded(t.key())
+	unfolded := t.Actions.Unfolded(table.Key())
 	if limit := firstRows + unfolded; len(rows) > limit+firstRows/2 {
 		rows = rows[:limit]
 	}
 	name := cmp.Or(table.Title, "Table")
 	filters := slices.ContainsFunc(rows, func(r doc.Row) bool { return r.Filter != "" || strings.Contains(r.Pattern, patterns.Wildcard) })
 	scale := ratioScale(table)
-	return ui.Div().Class("card").Body(
+	return ui.Div().Class("card").DataSet(partAttribute, table.Key()).Body(
 		ui.Div().Class("card-head").Body(
 			ui.If(table.Title != "", func() ui.UI { return ui.Elem("h2").Text(table.Title) }),
 			TableMenu(name, func(format doc.Format) { t.Actions.SaveTable(*t.Table, format) }),
@@ -62,7 +60,7 @@ func (t *Table) Render() ui.UI {
 			),
 		),
 		widget.Button("link more", fmt.Sprintf("Show more (%s of %s)", human.Count(len(rows)), human.Plural(len(table.Rows), "row")),
-			func() { t.Actions.Unfold(t.key(), unfolded+moreRows) }).Hidden(len(rows) == len(table.Rows)),
+			func() { t.Actions.Unfold(table.Key(), unfolded+moreRows) }).Hidden(len(rows) == len(table.Rows)),
 		ui.P().Class("caption").Hidden(table.Note == "").Body(widget.Prose(table.Note)),
 	)
 }

@@ -26,6 +26,7 @@ type Blob interface{ Size() int64 }
 type Input struct {
 	Name string
 	Blob Blob
+	Tail Tail // nil unless it is a file that can be followed
 }
 
 // A Loop runs functions on the UI goroutine, and draws the page after each.

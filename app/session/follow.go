@@ -35,30 +35,61 @@ func (s *Session) Follow() {
 			case err != nil:
 				s.refuse(sentence(err.Error()))
 			case tail != nil:
-				s.await(func() func() {
-					first := tail.Next()
-					return func() { s.addFollowed(tail, first) }
-				})
+				s.readTail(tail, func(text host.Blob) { s.addFollowed(tail, text) })
 			}
 		}
 	})
 }
 
-func (s *Session) addFollowed(tail host.Tail, first host.Growth) {
-	if first.Trouble != "" {
-		s.refuse(tail.Name() + " cannot be followed: " + first.Trouble)
+// CanFollow reports whether src is a dropped file that FollowDropped would take.
+func (src *Source) CanFollow() bool { return src.tail != nil }
+
+// FollowDropped reads src's file again as it is now, and then as it grows.
+func (s *Session) FollowDropped(src *Source) {
+	if !src.CanFollow() {
 		return
 	}
+	s.act()
+	tail := src.tail
+	src.tail = nil // a tail serves once
+	s.readTail(tail, func(text host.Blob) {
+		if slices.Contains(s.Sources, src) && s.hasRoom(src.Name, s.size()-src.Size, text.Size()) {
+			src.blob, src.Size = text, text.Size()
+			s.startFollowing(src, tail)
+			s.Reread(src, src.Reading)
+		}
+	})
+}
+
+// readTail gives take the text that a file has so far.
+func (s *Session) readTail(tail host.Tail, take func(text host.Blob)) {
+	s.await(func() func() {
+		first := tail.Next()
+		return func() {
+			if first.Trouble != "" {
+				s.refuse(tail.Name() + " cannot be followed: " + first.Trouble)
+				return
+			}
+			take(first.Text)
+		}
+	})
+}
+
+func (s *Session) addFollowed(tail host.Tail, text host.Blob) {
 	before := len(s.Sources)
 	s.undos = nil
-	s.admitAll([]wire.File{{Name: tail.Name()}}, []host.Blob{first.Text})
+	s.admitAll([]wire.File{{Name: tail.Name()}}, []host.Blob{text})
 	if len(s.Sources) == before {
 		return
 	}
-	src, now := s.Sources[before], s.host.Loop.Now()
-	src.following = &following{tail: tail, grown: now, saved: now}
+	s.startFollowing(s.Sources[before], tail)
 	s.makeOwn()
 	s.replaceEntry()
+}
+
+func (s *Session) startFollowing(src *Source, tail host.Tail) {
+	now := s.host.Loop.Now()
+	src.following = &following{tail: tail, grown: now, saved: now}
 	s.watch(src)
 }
 
@@ -125,6 +156,7 @@ func (s *Session) nextGrowth() *task {
 		src.Info, s.Held = reply.Source, *reply.Held
 		src.takeActivity(reply.Activity)
 		s.revision++
+		s.Grew = true
 	})
 	if f.ended {
 		src.following = nil

@@ -34,6 +34,7 @@ type Session struct {
 	Held    wire.Held
 	Sharing *Sharing // nil unless the Share dialog is open
 	Stopped bool     // the user cancelled, and nothing starts until they act again
+	Grew    bool     // a followed log has grown since the user last acted
 	Unsaved string   // why a reload would not bring everything back
 	Outcome string   // of the last press that saved or copied something
 	Recent  []Recent // the saved work, latest first
@@ -146,7 +147,8 @@ func (s *Session) Dismiss() {
 
 // act notes that the user has done something, which ends the messages about the last action.
 func (s *Session) act() {
-	s.Stopped, s.Outcome, s.refusals, s.fit.reset, s.deaths = false, "", nil, nil, 0
+	s.Stopped, s.Grew, s.deaths = false, false, 0
+	s.Outcome, s.refusals, s.fit.reset = "", nil, nil
 	s.acted()
 }
 

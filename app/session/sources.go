@@ -33,6 +33,7 @@ type Source struct {
 
 	id        string     // tells it from an earlier source of the same name
 	following *following // nil unless it is followed
+	tail      host.Tail  // of a dropped file that could be followed, or nil
 	blob      host.Blob
 	applied   view.Reading // the Reading behind Info
 	held      bool         // the worker has it, read with Reading
@@ -61,10 +62,13 @@ func (s *Session) Add(inputs ...host.Input) {
 			if reply.View != nil && len(inputs) == 1 && len(s.Sources) > 0 {
 				s.setAside()
 			}
-			first := len(s.Sources) == 0
+			before := len(s.Sources)
 			s.admitAll(reply.Files, blobs)
+			if added := s.Sources[before:]; len(added) == 1 && added[0].Size == in.Blob.Size() { // so it was not unpacked
+				added[0].tail = in.Tail
+			}
 			s.makeOwn()
-			if reply.View != nil && first {
+			if reply.View != nil && before == 0 {
 				s.adopt(*reply.View, nil)
 			}
 			s.replaceEntry()
@@ -103,9 +107,7 @@ func (s *Session) admitAll(files []wire.File, blobs []host.Blob) {
 	}
 	for i, file := range files {
 		size := blobs[i].Size()
-		if total+size > text.MaxUnpacked {
-			s.refuse(fmt.Sprintf("%s (%s) would take the page past its limit of 2 GiB of text. Use the tokscope command for it",
-				file.Name, human.Bytes(float64(size))))
+		if !s.hasRoom(file.Name, total, size) {
 			continue
 		}
 		name := file.Name
@@ -119,6 +121,15 @@ func (s *Session) admitAll(files []wire.File, blobs []host.Blob) {
 		})
 	}
 	s.sourcesChanged()
+}
+
+// hasRoom reports whether a log of that size fits beside the bytes that are held. If not, it refuses the log.
+func (s *Session) hasRoom(name string, held, size int64) bool {
+	if held+size <= text.MaxUnpacked {
+		return true
+	}
+	s.refuse(fmt.Sprintf("%s (%s) would take the page past its limit of 2 GiB of text. Use the tokscope command for it", name, human.Bytes(float64(size))))
+	return false
 }
 
 func (s *Session) sourcesChanged() {

@@ -106,20 +106,21 @@ const valueMark = "="
 // SyncControls makes each control show the value that it was drawn with. The browser keeps the
 // user's choice otherwise, even where the engine answered for another.
 func SyncControls() {
-	for _, element := range all("select[data-index]") {
+	for _, element := range All("select[data-index]") {
 		index, _ := strconv.Atoi(Data(element, "index")) // Select wrote it
 		if element.Get("selectedIndex").Int() != index {
 			element.Set("selectedIndex", index)
 		}
 	}
-	for _, element := range all("input[data-value]") {
+	for _, element := range All("input[data-value]") {
 		if value := strings.TrimPrefix(Data(element, "value"), valueMark); element.Get("value").String() != value {
 			element.Set("value", value)
 		}
 	}
 }
 
-func all(selector string) []ui.Value {
+// All returns the elements that match selector.
+func All(selector string) []ui.Value {
 	found := ui.Window().Get("document").Call("querySelectorAll", selector)
 	elements := make([]ui.Value, found.Length())
 	for i := range elements {
@@ -130,7 +131,7 @@ func all(selector string) []ui.Value {
 
 // Reveal scrolls the first match of selector to the top of the window, unless it is in view.
 func Reveal(selector string) {
-	found := all(selector)
+	found := All(selector)
 	if len(found) == 0 {
 		return
 	}
