@@ -110,6 +110,12 @@ func Number[T Chars](s T) (float64, bool) {
 	return v, n > 0 && n == len(s)
 }
 
+// Whole returns the Int that is the whole of s.
+func Whole[T Chars](s T) (int, bool) {
+	v, n := Int(s)
+	return v, n > 0 && n == len(s)
+}
+
 // Count reads a whole number at the start of b, whose thousands may be set off by commas.
 // It returns the number and its length, or 0.
 func Count[T Chars](b T) (int, int) {

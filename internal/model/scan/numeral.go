@@ -1,6 +1,9 @@
 package scan
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Marks is a set of decimal marks.
 type Marks uint8
@@ -156,6 +159,15 @@ func (t *Notation) Number(b []byte, isCount bool) (float64, int) {
 		return 0, 0
 	}
 	return v, n.Len
+}
+
+// Cell is Number for a cell that holds nothing else.
+func (t *Notation) Cell(cell string, isCount bool) (float64, bool) {
+	if point := strings.LastIndexByte(cell, '.'); isCount && point > 0 && len(cell)-point == len(".000") {
+		t = &Notation{Seen: Comma} // a count has no fraction
+	}
+	v, n := t.Number([]byte(cell), isCount)
+	return v, n > 0 && n == len(cell)
 }
 
 // choose returns the decimal mark for 1,234 or 1.234.

@@ -1,6 +1,8 @@
 package scan
 
-import "bytes"
+import (
+	"bytes"
+)
 
 // HasPrefix reports whether b begins with s.
 func HasPrefix[T Chars](b T, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
@@ -90,4 +92,40 @@ func Lower[T Chars](buffer []byte, text T) []byte {
 		buffer[i] = c
 	}
 	return buffer[:len(text)]
+}
+
+// HasAnyPrefix reports whether b begins with one of the prefixes, none of which is empty.
+func HasAnyPrefix(b []byte, prefixes ...string) bool {
+	for _, s := range prefixes {
+		if len(b) >= len(s) && b[0] == s[0] && string(b[:len(s)]) == s {
+			return true
+		}
+	}
+	return false
+}
+
+// HasAnySuffix reports whether b ends with one of the suffixes, none of which is empty.
+func HasAnySuffix(b []byte, suffixes ...string) bool {
+	for _, s := range suffixes {
+		if at := len(b) - len(s); at >= 0 && b[at] == s[0] && string(b[at:]) == s {
+			return true
+		}
+	}
+	return false
+}
+
+// HasFullWidth reports whether b may hold the full-width forms that an East Asian input method types for digits and brackets.
+func HasFullWidth(b []byte) bool {
+	const firstByte = 0xEF // of each of them in UTF-8
+	return bytes.IndexByte(b, firstByte) >= 0
+}
+
+// Narrow returns a copy of a cell with ASCII for its full-width forms.
+func Narrow(cell []byte) []byte {
+	return bytes.Map(func(r rune) rune {
+		if r >= '！' && r <= '～' {
+			return r - '！' + '!'
+		}
+		return r
+	}, cell)
 }

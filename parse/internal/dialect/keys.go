@@ -6,7 +6,7 @@ import "strings"
 func Keys(headings []string) []string {
 	keys := make([]string, len(headings))
 	for i, heading := range headings {
-		keys[i] = strings.ReplaceAll(strings.ToLower(heading), " ", "_")
+		keys[i] = strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(heading, "-", " "))), "_")
 	}
 	return keys
 }

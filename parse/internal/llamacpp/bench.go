@@ -141,10 +141,7 @@ func (b *bench) headedRow(m *message, cells []string, t test) {
 
 func (b *bench) Header(h format.Header) format.RowReader {
 	names := columnNames(h)
-	keys := make([]string, len(names))
-	for i, name := range names {
-		keys[i] = strings.ReplaceAll(strings.ToLower(name), " ", "_") // as they were before a spreadsheet
-	}
+	keys := dialect.Keys(names)
 	rows := benchRows{bench: b}
 	switch {
 	case hasAll(keys, "avg_ts", "n_prompt", "n_gen"):

@@ -130,8 +130,8 @@ const noSpeed = "A row of llama-bench has no speed."
 func speedIn(cell string) (mean, sd float64) {
 	meanText, sdText := scan.MeanAndSpread(strings.Trim(cell, "*`"))
 	var notation scan.Notation
-	mean = orMissing(cellNumber(&notation, meanText, false))
-	return mean, orMissing(cellNumber(&notation, sdText, false))
+	mean = orMissing(notation.Cell(meanText, false))
+	return mean, orMissing(notation.Cell(sdText, false))
 }
 
 // addSpeed adds the record of a Markdown row.

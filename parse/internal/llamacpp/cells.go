@@ -58,7 +58,7 @@ func cellValue(notation *scan.Notation, name, cell string) record.Value {
 			return record.Num(float64(v))
 		}
 		isCount := strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name)
-		if v, ok := cellNumber(notation, cell, isCount); ok {
+		if v, ok := notation.Cell(cell, isCount); ok {
 			return record.Num(v)
 		}
 	}
@@ -74,15 +74,6 @@ func isWordLetter(c rune) bool { return unicode.IsLetter(c) && c != 'e' && c != 
 var textColumns = []string{"build_commit", "tensor_split", "ts"}
 
 var countColumns = []string{"model_size", "model_n_params", "build_number", "PP", "TG", "N_KV"}
-
-// cellNumber reads a cell that is one number, in whatever notation a spreadsheet has left it.
-func cellNumber(notation *scan.Notation, cell string, isCount bool) (float64, bool) {
-	if point := strings.LastIndexByte(cell, '.'); isCount && point > 0 && len(cell)-point == len(".000") {
-		notation = &scan.Notation{Seen: scan.Comma} // a count has no fraction
-	}
-	v, n := notation.Number([]byte(cell), isCount)
-	return v, n > 0 && n == len(cell)
-}
 
 // value returns the value under the first of some names that has one.
 func (r result) value(names ...string) record.Value {

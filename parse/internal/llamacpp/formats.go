@@ -79,7 +79,7 @@ var Formats = []format.Format{
 	},
 	{
 		Name:   webUIFormat,
-		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.ClientApp, Conversation: record.Transcript},
+		Traits: webUITraits,
 		Title:  "llama-server's web page",
 		How:    "Turn on the statistics in the page's settings, and copy the `Prompt` and `Generation` figures of a reply.",
 		Reads:  "The tokens, time and speed of both phases, as one request.",

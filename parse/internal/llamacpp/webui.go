@@ -12,6 +12,8 @@ import (
 
 const webUIFormat = "llama-web-ui"
 
+var webUITraits = record.Traits{Engine: record.EngineLlamaCpp, Class: record.ClientApp, Conversation: record.Transcript}
+
 // webUI reads the figures that the server's web page shows for a reply:
 //
 //	Prompt

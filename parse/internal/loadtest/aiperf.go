@@ -197,19 +197,12 @@ func (r *aiperfResult) endRow() {
 		name, unit = strings.TrimSpace(name[:i]), strings.TrimSuffix(name[i+1:], ")")
 	}
 	for i, cell := range r.values {
-		if v, ok := groupedNumber(cell); ok {
+		if v, ok := new(scan.Notation).Cell(cell, false); ok {
 			r.draft.Put(strings.TrimSuffix(r.name+"."+r.stats[i], ".value"), record.Num(v))
 			r.metric(name, unit, r.stats[i], v)
 		}
 	}
 	r.name, r.values = "", r.values[:0]
-}
-
-// groupedNumber reads a cell such as 1,234.56 or 1234,56. The tools print two decimals or none.
-func groupedNumber(cell string) (float64, bool) {
-	var notation scan.Notation
-	v, n := notation.Number([]byte(cell), false)
-	return v, n > 0 && n == len(cell)
 }
 
 func (r *aiperfResult) metric(name, unit, statName string, v float64) {

@@ -49,11 +49,12 @@ func (c *client) benchLine(l *text.Line) bool {
 	return true
 }
 
-// Table reads the benchmark's CSV.
+// Header reads the benchmark's CSV.
 func (c *client) Header(h format.Header) format.RowReader {
 	t := &benchTable{client: c}
-	for i, name := range [...]string{"NAME", "STEP", "COUNT", "NS_PER_COUNT", "TOKEN_PER_SEC"} {
-		t.columns[i] = slices.IndexFunc(h.Cells, func(cell string) bool { return strings.EqualFold(cell, name) })
+	keys := dialect.Keys(h.Cells)
+	for i, name := range [...]string{"name", "step", "count", "ns_per_count", "token_per_sec"} {
+		t.columns[i] = slices.Index(keys, name)
 		if t.columns[i] < 0 {
 			return nil
 		}

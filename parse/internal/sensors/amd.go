@@ -71,6 +71,7 @@ func (a *amd) put(d *record.Draft, name, cell string) {
 		amdQuantities[strings.ToLower(name)].set(d, v)
 	} else if !scan.IsBlank(cell) {
 		d.Put(name, record.Str(cell))
+		amdQuantities[strings.ToLower(name)].reportText(a.sink, d.Line, cell)
 	}
 }
 
@@ -175,13 +176,18 @@ func (a *amd) monitorRow(l *text.Line, b []byte) bool {
 
 // Header takes the CSV of either tool.
 func (a *amd) Header(h format.Header) format.RowReader {
-	isROCm := slices.Contains(dialect.Keys(h.Cells), "device") && slices.ContainsFunc(h.Cells, func(c string) bool {
+	keys := dialect.Keys(h.Cells)
+	isROCm := slices.Contains(keys, "device") && slices.ContainsFunc(h.Cells, func(c string) bool {
 		return strings.Contains(c, " ") && amdQuantities[strings.ToLower(c)].field != 0
 	})
-	if !isROCm && (!slices.Contains(h.Cells, "gpu") || !slices.Contains(h.Cells, "hotspot_temperature") && !slices.Contains(h.Cells, "gfx_clk")) {
+	switch {
+	case isROCm:
+		a.columns = slices.Clone(h.Cells)
+	case slices.Contains(keys, "gpu") && (slices.Contains(keys, "hotspot_temperature") || slices.Contains(keys, "gfx_clk")):
+		a.columns = keys
+	default:
 		return nil
 	}
-	a.columns = slices.Clone(h.Cells)
 	return a
 }
 

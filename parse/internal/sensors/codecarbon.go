@@ -12,6 +12,8 @@ import (
 	"tokscope/parse/internal/format"
 )
 
+var carbonQuantities = map[string]quantity{"duration": {record.WindowS, scan.Seconds}, "energy_consumed": {record.EnergyJ, scan.KilowattHours}}
+
 // codeCarbon reads emissions.csv, which has the totals of a run in each row. Its energies are in
 // kWh, and its powers are the last readings in older versions, so the mean power is worked out.
 type codeCarbon struct {
@@ -50,10 +52,10 @@ func (c *codeCarbon) Row(cells []string, l *text.Line) {
 			d.Stamp(c.dates.stamp(c.sink, cell, l.Number))
 		case name == "project_name":
 			d.SetText(record.Section, cell+", run "+strconv.Itoa(c.runs))
-		case name == "duration" && isNumber:
-			d.Set(record.WindowS, v)
-		case name == "energy_consumed" && isNumber:
-			d.Set(record.EnergyJ, scan.KilowattHours.Convert(v))
+		case isNumber:
+			carbonQuantities[name].set(d, v)
+		default:
+			carbonQuantities[name].reportText(c.sink, l.Number, cell)
 		}
 		if isNumber && name != "codecarbon_version" {
 			d.Put(name, record.Num(v))

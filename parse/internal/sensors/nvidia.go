@@ -83,6 +83,13 @@ func (q quantity) set(d *record.Draft, v float64) {
 	}
 }
 
+// reportText reports a cell that should hold the quantity and is no number.
+func (q quantity) reportText(sink *format.Sink, line int, cell string) {
+	if q.field != 0 && !scan.IsBlank(cell) {
+		sink.Problem(line, "A meter's reading of %s is not a number, and was left out.", q.field.Name())
+	}
+}
+
 // throttled notes a reason for a lowered clock. The driver sets its general hardware bit beside
 // the particular one, and heat is the likelier cause where it comes with the power cap.
 func throttled(current, reason string) string {

@@ -25,9 +25,9 @@ var (
 	busy       = quantity{record.GPUUtil, scan.Percent}
 	mebibytes  = quantity{record.MemoryBytes, scan.Mebibytes}
 	quantities = map[string]quantity{
-		"power.draw": watts, "power.draw.average": watts, "power.draw.instant": watts, "temperature.gpu": celsius,
-		"clocks.sm": megahertz, "clocks.current.sm": megahertz, "clocks.gr": megahertz, "clocks.current.graphics": megahertz,
-		"utilization.gpu": busy, "memory.used": mebibytes,
+		"power_draw": watts, "power_draw_average": watts, "power_draw_instant": watts, "temperature_gpu": celsius,
+		"clocks_sm": megahertz, "clocks_current_sm": megahertz, "clocks_gr": megahertz, "clocks_current_graphics": megahertz,
+		"utilization_gpu": busy, "memory_used": mebibytes,
 	}
 )
 
@@ -63,20 +63,24 @@ type query struct {
 
 // Header takes a header with nvidia-smi's own names.
 func (n *nvidia) Header(h format.Header) format.RowReader {
-	keys := make([]string, len(h.Cells))
-	for i, cell := range h.Cells {
-		keys[i], _, _ = strings.Cut(strings.ToLower(cell), "[")
-		keys[i] = strings.TrimSpace(keys[i])
+	keys, isOwn := dialect.Keys(h.Cells), false
+	for i, key := range keys {
+		if unit := strings.IndexAny(key, "[("); unit >= 0 {
+			key = strings.TrimSuffix(key[:unit], "_")
+		}
+		// One name with its dots shows whose table it is. The others may have been reworded.
+		keys[i] = strings.ReplaceAll(key, ".", "_")
+		isOwn = isOwn || keys[i] != key && quantities[keys[i]].field != 0
 	}
-	if !slices.ContainsFunc(keys, func(key string) bool { return quantities[key].field != 0 }) {
+	if !isOwn {
 		return n.dmonTable(h)
 	}
 	q := &query{nvidia: n, time: slices.Index(keys, "timestamp"), index: slices.Index(keys, "index")}
 	q.name = slices.Index(keys, "name")
-	q.uuid = slices.IndexFunc(keys, func(key string) bool { return key == "uuid" || key == "pci.bus_id" || key == "serial" })
+	q.uuid = slices.IndexFunc(keys, func(key string) bool { return key == "uuid" || key == "pci_bus_id" || key == "serial" })
 	for i, key := range keys {
 		c := queryColumn{name: n.sink.Name(h.Cells[i]), quantity: quantities[key], isText: key == "driver_version" || i == q.uuid}
-		if group, column, _ := strings.Cut(key, "."); group == "clocks_throttle_reasons" || group == "clocks_event_reasons" {
+		if _, column, ok := strings.Cut(key, "_reasons_"); ok {
 			c.isMask = column == "active"
 			for _, r := range reasons {
 				if r.column == column {
@@ -106,6 +110,7 @@ func (q *query) Row(cells []string, l *text.Line) {
 			measured = measured || c.quantity.field != 0
 		default:
 			d.PutValue(c.name, record.Str(cell))
+			c.quantity.reportText(q.sink, l.Number, cell)
 			reason = throttled(reason, c.reasonIn(cell))
 		}
 	}
@@ -135,7 +140,7 @@ func isUnit(s string) bool {
 }
 
 func (c *queryColumn) reasonIn(cell string) string {
-	if cell == "Active" {
+	if strings.EqualFold(cell, "Active") {
 		return c.reason
 	}
 	reason := ""
