@@ -47,11 +47,16 @@ type target struct {
 
 func newReader(sink *format.Sink) format.Reader { return &reader{sink: sink, seen: map[string]bool{}} }
 
+// Blank notes a line that held only a time, which was peeled as a prefix.
+func (r *reader) Blank(l *text.Line) {
+	if l.InnerTime.Form != clock.None {
+		r.coming, r.clockAt = l.InnerTime, l.Number
+	}
+}
+
 func (r *reader) Line(l *text.Line) bool {
 	if len(l.Text) == 0 {
-		if l.InnerTime.Form != clock.None {
-			r.coming, r.clockAt = l.InnerTime, l.Number
-		}
+		r.Blank(l)
 		return false
 	}
 	if scan.HasPrefix(l.Text, "# HELP ") || scan.HasPrefix(l.Text, "# TYPE ") {
