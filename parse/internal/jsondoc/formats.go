@@ -17,9 +17,9 @@ const formatName = "json"
 var Formats = []format.Format{{
 	Name:   formatName,
 	Title:  "JSON and JSON Lines",
-	How:    "Have your script write one object for each run, such as `{\"model\": \"m\", \"ttft_ms\": 118, \"decode_tps\": 71.5}`, one to a line or in an array.",
-	Reads:  "Each array of objects as a table whose rows inherit what encloses them, the figures beside it as a summary, power meters, and application logs with a level and a message.",
-	Means:  "Each name is understood by its words and its unit. A name that is unclear stays an ordinary field until you say what it means.",
+	How:    "Write an object for each run, such as `{\"model\": \"m\", \"ttft_ms\": 118, \"decode_tps\": 71.5}`, in an array or one to a line.",
+	Reads:  "Runs, with the settings that enclose them; summaries, power meters and application logs.",
+	Means:  "Names are understood by their words and units. You can define an unclear one.",
 	Traits: record.Traits{Conversation: record.Labelled},
 	New:    newReader,
 }}
