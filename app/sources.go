@@ -3,7 +3,6 @@
 package app
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
@@ -97,15 +96,15 @@ func (p *page) followButton(src *session.Source) ui.UI {
 // followNotice says what has happened to a followed file.
 func followNotice(src *session.Source) string {
 	var sentences []string
-	if n := len(src.Restarts); n > 0 {
+	if n := len(src.Rotations); n > 0 {
 		when := "at "
 		if n > 1 {
 			when = human.Plural(n, "time") + ", last at "
 		}
-		sentences = append(sentences, "The file was rotated or truncated "+when+src.Restarts[n-1].Format(time.TimeOnly)+". Its new text follows the old.")
+		sentences = append(sentences, "The file was rotated or truncated "+when+src.Rotations[n-1].Format(time.TimeOnly)+". Its new text follows the old.")
 	}
-	if src.NewStart > 0 {
-		sentences = append(sentences, "The engine started again at line "+strconv.Itoa(src.NewStart)+".")
+	if src.EngineRestart != "" {
+		sentences = append(sentences, human.Capital(src.EngineRestart)+".")
 	}
 	if src.Trouble != "" && src.Following() {
 		sentences = append(sentences, "Waiting, because "+strings.TrimSuffix(src.Trouble, ".")+".")

@@ -55,7 +55,7 @@ func (w *worker) do(j *job, out *output) (err error) {
 		out.Held = held(e)
 	case wire.Grow:
 		out.Source, err = pointerTo(e.Grow(ctx, j.Name, engine.Growth{Blob: blob, Reading: j.Reading, Silent: j.Silent, Ended: j.Ended}, progress))
-		out.Held, out.Activity = held(e), activity(e, j.Name)
+		out.Held, out.Activity = held(e), new(e.Activity(j.Name))
 	case wire.AddBatch:
 		err = w.addBatch(j, out)
 	case wire.Remove:
@@ -75,14 +75,6 @@ func held(e *engine.Engine) *wire.Held {
 		h.SensorOffset = &offset
 	}
 	return h
-}
-
-func activity(e *engine.Engine, name string) *wire.Activity {
-	a := &wire.Activity{Now: e.Now(), Busy: e.IsBusy()}
-	if starts := e.Starts(name); len(starts) > 0 {
-		a.LastStart = starts[len(starts)-1]
-	}
-	return a
 }
 
 // ask answers a question about a view.

@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"tokscope/app/host"
 	"tokscope/app/wire"
+	"tokscope/internal/api"
 )
 
 // followedSaveInterval is how often a growing log is saved, since each save copies all of it.
@@ -17,8 +19,8 @@ type following struct {
 	update   *host.Growth // the latest, until the worker is given it
 	grown    time.Time    // when the file last had new bytes
 	saved    time.Time
-	activity *wire.Activity // the latest
-	ended    bool           // the user has stopped, and the worker has yet to hear
+	activity api.Activity // the latest
+	ended    bool         // the user has stopped, and the worker has yet to hear
 }
 
 // Following reports whether src's file is being read as it grows.
@@ -103,7 +105,7 @@ func (s *Session) watch(src *Source) {
 				return
 			}
 			silent := growth.Text.Size() == src.Size && !growth.Restarted && growth.Trouble == src.Trouble
-			if silent && f.activity != nil && !f.activity.Busy { // only silence with work open is news
+			if silent && !f.activity.Busy { // only silence with work open is news
 				s.watch(src)
 				return
 			}
@@ -170,7 +172,7 @@ func (s *Session) takeGrowth(src *Source, growth host.Growth) {
 	f, now := src.following, s.host.Loop.Now()
 	src.Trouble = growth.Trouble
 	if growth.Restarted {
-		src.Restarts = append(src.Restarts, now)
+		src.Rotations = append(src.Rotations, now)
 	}
 	if growth.Text.Size() > src.Size {
 		f.grown = now
@@ -182,15 +184,13 @@ func (s *Session) takeGrowth(src *Source, growth host.Growth) {
 	}
 }
 
-func (src *Source) takeActivity(a *wire.Activity) {
+func (src *Source) takeActivity(a *api.Activity) {
 	f := src.following
 	if f == nil || a == nil {
 		return
 	}
-	if f.activity != nil && f.activity.LastStart > 0 && a.LastStart > f.activity.LastStart {
-		src.NewStart = a.LastStart
-	}
-	f.activity, src.Now = a, a.Now
+	src.EngineRestart = cmp.Or(a.RestartSince(f.activity), src.EngineRestart)
+	f.activity, src.Now = *a, a.Now
 }
 
 func (s *Session) growRequest(src *Source) wire.Request {

@@ -60,7 +60,8 @@ type tab struct {
 	sent    []wire.Request
 	stuck   func(wire.Request) bool // the requests that a worker never answers
 	copied  string
-	tail    *tail
+	picked  *tail // the file that the user will pick to follow
+	waiting *tail // the one that was just found unchanged
 }
 
 // open returns a new tab at an address with that fragment.
@@ -145,13 +146,13 @@ func (b *tab) recent() (titles []string) {
 
 type loop struct{ *tab }
 
-// Go runs wait in its turn. One that finds the followed file unchanged is run again at the next write.
+// Go runs wait in its turn. One that finds a followed file unchanged is run again at that file's next write.
 func (l loop) Go(wait func() func()) {
 	l.pending = append(l.pending, func() {
 		then := wait()
-		if l.tail != nil && l.tail.unchanged {
-			l.tail.unchanged = false
-			l.tail.wake = func() { l.Go(wait) }
+		if t := l.waiting; t != nil {
+			l.waiting = nil
+			t.wake = func() { l.Go(wait) }
 			return
 		}
 		then()
@@ -226,28 +227,38 @@ func (f files) Copy() func(host.Blob) error {
 }
 
 func (f files) PickTail() func() (host.Tail, error) {
-	return func() (host.Tail, error) { return f.tab.tail, nil }
+	return func() (host.Tail, error) { return f.tab.picked, nil }
 }
 
 // A tail is a file that a test writes to.
 type tail struct {
-	text              string
-	read              int
-	unchanged, closed bool
-	wake              func()
+	tab          *tab
+	name, text   string
+	news, closed bool
+	wake         func()
 }
 
-func (t *tail) Name() string { return "live.log" }
+func (b *tab) newFile(name, text string) *tail {
+	return &tail{tab: b, name: name, text: text, news: true}
+}
+
+func (t *tail) Name() string { return t.name }
 func (t *tail) Close()       { t.closed = true }
 
 func (t *tail) Next() host.Growth {
-	t.unchanged, t.read = t.read == len(t.text), len(t.text)
+	if !t.news {
+		t.tab.waiting = t
+	}
+	t.news = false
 	return host.Growth{Text: blob(t.text)}
 }
 
+// write adds text. With none, it reports a silence.
 func (t *tail) write(text string) {
 	t.text += text
+	t.news = true
 	t.wake()
+	t.tab.settle()
 }
 
 type workers struct{ *tab }
@@ -301,7 +312,11 @@ func (w *worker) answer(r wire.Request, text string) (reply wire.Reply, blobs []
 	case wire.Ping:
 	case wire.Open, wire.OpenLink:
 		return openText(r.Name, text)
-	case wire.Add, wire.Grow:
+	case wire.Grow:
+		growth := engine.Growth{Blob: strings.NewReader(text), Reading: r.Reading, Silent: r.Silent, Ended: r.Ended}
+		reply.Source, err = pointerTo(e.Grow(ctx, r.Name, growth, nil))
+		reply.Held, reply.Activity = &wire.Held{Names: e.Names()}, new(e.Activity(r.Name))
+	case wire.Add:
 		reply.Source, err = pointerTo(e.Add(ctx, r.Name, strings.NewReader(text), r.Reading, nil))
 		reply.Held = &wire.Held{Names: e.Names()}
 	case wire.AddBatch:

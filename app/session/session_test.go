@@ -241,25 +241,6 @@ func TestCopySaysSoForAWhile(t *testing.T) {
 	equal(t, "the outcome later", b.Outcome, "")
 }
 
-func TestAFollowedLogGrowsUnderTheUsersChoices(t *testing.T) {
-	b := newProfile(t).open("")
-	b.tail = &tail{text: runs("heron", 300)}
-	b.Follow()
-	b.has(session.Done, "live.log")
-	b.change(func(v *view.View) { v.Tab, v.Filter = view.Records, "run>100" })
-	b.Scroll(wire.Records, 150)
-	b.tail.write(runs("ibis", 110))
-	b.has(session.Done, "live.log")
-	equal(t, "the number of records", b.Answer(wire.Records).Records.Total, 210)
-	equal(t, "the first row in view", b.First(wire.Records), 150)
-
-	b.StopFollowing(b.Sources[0])
-	b.settle()
-	equal(t, "the file is closed", b.tail.closed, true)
-	b.reload()
-	equal(t, "the number of records after a reload", b.Answer(wire.Records).Records.Total, 210)
-}
-
 func TestShortLogsAreReadInBatchesAndOneAtFaultIsNamed(t *testing.T) {
 	for _, format := range []string{"", "no-such-format"} {
 		var work bundle.Bundle

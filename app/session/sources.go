@@ -26,10 +26,10 @@ type Source struct {
 	Damage  string      // why only its start could be unpacked
 	Info    *doc.Source // nil until it has been read
 
-	Restarts []time.Time // when its followed file was rotated or truncated
-	Now      string      // what its engine is doing
-	NewStart int         // the line at which its engine last started, if that was while it was followed
-	Trouble  string      // why that file cannot be read at present
+	Rotations     []time.Time // when its followed file was rotated or truncated
+	Now           string      // what its engine is doing
+	EngineRestart string      // says where its engine last started, if that was while it was followed
+	Trouble       string      // why that file cannot be read at present
 
 	id        string     // tells it from an earlier source of the same name
 	following *following // nil unless it is followed

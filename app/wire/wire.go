@@ -83,8 +83,8 @@ type Reply struct {
 	Batch  []doc.Source `json:",omitempty"`
 	Held   *Held        `json:",omitempty"`
 
-	Activity      *Activity `json:",omitempty"`
-	NeedsPatterns bool      `json:",omitempty"`
+	Activity      *api.Activity `json:",omitempty"`
+	NeedsPatterns bool          `json:",omitempty"`
 
 	Overview   *doc.Document      `json:",omitempty"`
 	Compare    *doc.Comparison    `json:",omitempty"`
@@ -103,13 +103,6 @@ type Reply struct {
 type Held struct {
 	Names        []string // of their fields
 	SensorOffset *float64 // the proposed one, where a sensor log lies beside an engine's
-}
-
-// An Activity is what the engine behind a followed log is doing.
-type Activity struct {
-	Now       string // in a line, or ""
-	Busy      bool   // it has work open, so its silence may be a stall
-	LastStart int    // the line of its latest start, or 0
 }
 
 // A File is a log that is ready to be added.

@@ -4,6 +4,7 @@ package api
 
 import (
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 )
 
 // A Listing is a window of the Records tab.
@@ -50,4 +51,19 @@ type WholeLine struct {
 type LineField struct {
 	Name, Value string
 	Filter      string // the term that keeps the records with this value; empty where it is too long for one
+}
+
+// An Activity is what the engine behind a followed log is doing.
+type Activity struct {
+	Now       string // in a line, or ""
+	Busy      bool   // it has work open, so its silence may be a stall
+	LastStart int    // the line of its latest start, or 0
+}
+
+// RestartSince says that the engine has started again since an earlier Activity, or is "".
+func (a Activity) RestartSince(before Activity) string {
+	if before.LastStart == 0 || a.LastStart <= before.LastStart {
+		return ""
+	}
+	return "the engine started again, or loaded a model, at line " + human.Count(a.LastStart)
 }

@@ -66,7 +66,7 @@ func (o *options) flags(cmd command) *flag.FlagSet {
 		return oneOf(s, cmd.formats...)
 	})
 	set.Func("where", "use only the records that pass this `FILTER`", func(s string) error {
-		o.view.Filter = strings.TrimSpace(o.view.Filter + " " + s)
+		o.view.Filter = filter.And(o.view.Filter, s)
 		return nil
 	})
 	set.StringVar(&o.reading.Format, "as", "", "read the files in this `FORMAT`; \"tokscope formats\" lists them")

@@ -12,7 +12,6 @@ import (
 	"tokscope/internal/engine"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 	"tokscope/internal/output/render"
@@ -42,8 +41,7 @@ type watcher struct {
 
 	grownAt, judgedAt time.Time
 	judgedSize        int64
-	starts            int // of the engine, so far
-	now               string
+	activity          api.Activity // as last judged
 	findings          map[findingKey]bool
 	problems          map[int]bool // by line
 }
@@ -109,7 +107,7 @@ func (w *watcher) step(ctx context.Context, now time.Time, stop bool) (ended boo
 		w.grownAt = now
 	case w.log.size == 0 && ended && !stop:
 		return true, fmt.Errorf("%s %w", w.name, text.ErrEmpty)
-	case w.log.size == 0, !ended && (!w.engine.IsBusy() || now.Sub(w.judgedAt) < rejudgeEvery):
+	case w.log.size == 0, !ended && (!w.activity.Busy || now.Sub(w.judgedAt) < rejudgeEvery):
 		return ended, nil
 	}
 	blob, err := w.log.spool.Blob()
@@ -125,7 +123,11 @@ func (w *watcher) step(ctx context.Context, now time.Time, stop bool) (ended boo
 }
 
 func (w *watcher) print(ctx context.Context, ended bool) error {
-	w.printRestarts()
+	before := w.activity
+	w.activity = w.engine.Activity(w.name)
+	if restart := w.activity.RestartSince(before); restart != "" {
+		w.warn(restart)
+	}
 	fresh, err := w.freshFindings(w.engine, w.view)
 	if err != nil {
 		return err
@@ -154,17 +156,11 @@ func (w *watcher) print(ctx context.Context, ended bool) error {
 		return nil
 	case ended:
 		return shown.answer(ctx)
+	case w.activity.Now == "" || w.activity.Now == before.Now:
+		return nil
 	}
-	return w.printNow()
-}
-
-// printRestarts tells of each start of the engine that follows those there were when watching began.
-func (w *watcher) printRestarts() {
-	starts := w.engine.Starts(w.name)
-	if w.starts > 0 && len(starts) > w.starts {
-		w.warn("the engine started again, or loaded a model, at line " + human.Count(starts[len(starts)-1]))
-	}
-	w.starts = max(w.starts, len(starts))
+	_, err = io.WriteString(w.Stdout, w.judgedAt.Format(time.TimeOnly)+"  "+render.Printable(w.activity.Now)+"\n")
+	return err
 }
 
 // keyOf lets a finding that has become more severe be printed again for a person. A script gets each once.
@@ -208,14 +204,4 @@ func (c *call) printFindings(found []doc.Finding) error {
 		jsonl = append(jsonl, findingLine(f)...)
 	}
 	return c.writeRows(jsonl, func() error { return c.writeFindings(found) })
-}
-
-func (w *watcher) printNow() error {
-	now := w.engine.Now()
-	if now == w.now || now == "" {
-		return nil
-	}
-	w.now = now
-	_, err := io.WriteString(w.Stdout, w.judgedAt.Format(time.TimeOnly)+"  "+render.Printable(now)+"\n")
-	return err
 }

@@ -138,3 +138,12 @@ func TestAFollowedLogEndsWithTheWholeFilesAnswer(t *testing.T) {
 	}
 	text.expect(text.after(0, true), whole.String())
 }
+
+func TestWatchSaysThatTheEngineStartedAgain(t *testing.T) {
+	const start = "build: 6012 (1a2b3c4) with cc for x86_64-linux-gnu\nsrv    load_model: loading model 'heron-9b-Q4_K_M.gguf'\n"
+	r := newReplay(t, doc.Text)
+	if first := r.add(start + firstTurn); strings.Contains(first, "again") {
+		t.Errorf("the first start was taken for a restart: %q", first)
+	}
+	r.expect(r.add(start), "the engine started again, or loaded a model, at line 10")
+}

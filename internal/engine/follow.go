@@ -4,11 +4,10 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"tokscope/internal/analysis/activity"
+	"tokscope/internal/api"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
@@ -60,29 +59,16 @@ func (s *source) grow(ctx context.Context, name string, g Growth, spool func() (
 	return log, err
 }
 
-// Now returns a line on what the engines whose logs are being followed are doing, or "".
-func (e *Engine) Now() string {
-	var parts []string
-	for _, s := range e.sources {
-		if s.now != "" {
-			parts = append(parts, s.now)
-		}
+// Activity says what the engine behind the named source is doing, if that is being followed.
+func (e *Engine) Activity(name string) api.Activity {
+	i := e.index(name)
+	if i < 0 {
+		return api.Activity{}
 	}
-	return strings.Join(parts, " · ")
-}
-
-// IsBusy reports whether some engine whose log is being followed has work open, so that its silence may be a stall.
-func (e *Engine) IsBusy() bool {
-	return slices.ContainsFunc(e.sources, func(s *source) bool { return s.busy })
-}
-
-// Starts returns the line of each start of an engine in the named source.
-func (e *Engine) Starts(name string) []int {
-	var lines []int
-	if i := e.index(name); i >= 0 {
-		for _, setup := range e.sources[i].table.Setups {
-			lines = append(lines, setup.Line)
-		}
+	s := e.sources[i]
+	a := api.Activity{Now: s.now, Busy: s.busy}
+	if n := len(s.table.Setups); n > 0 {
+		a.LastStart = s.table.Setups[n-1].Line
 	}
-	return lines
+	return a
 }

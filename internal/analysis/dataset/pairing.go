@@ -40,7 +40,7 @@ type candidateWork struct {
 func newPairing(sensor *System, power Power) pairing {
 	p := pairing{sensor: sensor, power: power}
 	if times := sensor.dataset.Times(sensor.Samples); sensor.HasClock() {
-		p.read.From, p.read.To = times.Range()
+		p.read.From, p.read.To = times.RangeOfTimes()
 	} else if len(power) > 0 {
 		p.read = Period{0, slices.Max(power[0].times)}
 	}
