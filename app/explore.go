@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// The field list stands beside the answer from this width on, and takes so much of it.
-	sideBySide, fieldsWidth = 860, 300 + 14
+	// fieldsWidth is what the field list takes of a wide page, with its gap.
+	fieldsWidth = 300 + 14
 	// maxFields is how many fields are listed at once, and maxAxisFields how many an axis offers.
 	maxFields, maxAxisFields = 30, 200
 )
@@ -34,7 +34,7 @@ func (p *page) explore() ui.UI {
 	if e == nil {
 		e = &doc.Exploration{}
 	}
-	width, wide := p.width, p.width >= sideBySide
+	width, wide := p.width, p.grid().IsWide()
 	if wide {
 		width -= fieldsWidth
 	}

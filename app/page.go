@@ -13,6 +13,7 @@ import (
 
 	"tokscope/app/browser"
 	"tokscope/app/host"
+	"tokscope/app/layout"
 	"tokscope/app/session"
 	"tokscope/app/widget"
 	"tokscope/internal/model/human"
@@ -66,6 +67,8 @@ func (p *page) OnResize(ui.Context) {
 	p.width = ui.Window().GetElementByID("content").Get("clientWidth").Int()
 	_, p.height = ui.Window().Size()
 }
+
+func (p *page) grid() layout.Grid { return layout.Grid{Width: p.width} }
 
 // drawn runs once the DOM is as Render left it.
 func (p *page) drawn(ui.Context) {

@@ -114,14 +114,10 @@ func (p *page) columnChooser(l *api.Listing) []ui.UI {
 	set := func(columns []string) { p.s.Change(func(v *view.View) { v.Records.Columns = columns }) }
 	names := slices.DeleteFunc(slices.Clone(l.Available), func(name string) bool { return !contains(name, p.fieldSearch) })
 	return []ui.UI{
-		p.fieldFinder(),
+		&widget.Input{ID: "find-field", Label: "Find a field", Hint: "Find a field", Value: p.fieldSearch, Typed: func(text string) { p.fieldSearch = text }},
 		widget.Button("item", "Use the proposed columns", func() { set(nil) }),
 		widget.Each(names[:min(len(names), most)], func(_ int, name string) ui.UI {
 			return widget.Check(name, slices.Contains(chosen, name), func(on bool) { set(widget.Toggled(chosen, name, on)) })
 		}),
 	}
-}
-
-func (p *page) fieldFinder() ui.UI {
-	return &widget.Input{ID: "find-field", Label: "Find a field", Hint: "Find a field", Value: p.fieldSearch, Typed: func(text string) { p.fieldSearch = text }}
 }

@@ -24,14 +24,13 @@ import (
 const (
 	sourcesInSight, sourcesInSightOnPhone = 6, 2
 	remarksInSight, remarksInSightOnPhone = 2, 1
-	phoneWidth                            = 680
 )
 
 var formats = parse.Formats()
 
 func (p *page) sourceList() ui.UI {
 	shown, inSight := p.s.Sources, sourcesInSight
-	if p.width < phoneWidth {
+	if p.grid().IsPhone() {
 		inSight = sourcesInSightOnPhone
 	}
 	if !p.allSources && len(shown) > inSight {
@@ -67,12 +66,9 @@ func (p *page) source(_ int, src *session.Source) ui.UI {
 	}
 	return ui.Elem("li").Body(
 		ui.Div().Class("source").Body(
-			ui.Div().Class("described").Body(
-				ui.Elem("strong").Text(src.Name),
-				p.formatChooser(src),
-				ui.Span().Class("about").Text(about),
-				p.followButton(src),
-			),
+			ui.Div().Class("named").Body(ui.Elem("strong").Text(src.Name), p.formatChooser(src)),
+			ui.Span().Class("about").Text(about),
+			p.followButton(src),
 			widget.Button("link", "Fields", func() { p.toggleCorrections(src) }).Aria("expanded", p.correcting == src).
 				Title("See and correct how the fields were read"),
 			widget.SingleButton("close", "×", func() { p.s.Remove(src) }).Aria("label", "Remove "+src.Name),
@@ -131,7 +127,7 @@ func (p *page) formatChooser(src *session.Source) ui.UI {
 // problems lists what could not be read. The first ones are always in sight.
 func (p *page) problems(source string, all []record.Problem) ui.UI {
 	inSight := remarksInSight
-	if p.width < phoneWidth {
+	if p.grid().IsPhone() {
 		inSight = remarksInSightOnPhone
 	}
 	line := func(_ int, problem record.Problem) ui.UI {

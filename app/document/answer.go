@@ -13,6 +13,7 @@ import (
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/view"
+	"tokscope/internal/output/render"
 )
 
 // longSentence is the length from which an answer is set in smaller type, so that it fits a phone.
@@ -20,6 +21,7 @@ const longSentence = 110
 
 // answer draws the sentence that a document opens on, its evidence, and what to do.
 func (v *View) answer(a *doc.Answer) ui.UI {
+	coverage := render.Coverage(*a)
 	more := widget.Button("link", "Open "+TabName(a.More), func() { v.Actions.ShowTab(a.More) }).Hidden(a.More == view.Overview)
 	return ui.Elem("section").ID("answer").Class("card answer").DataSet("verdict", string(a.Verdict)).Aria("label", "Answer").Body(
 		widget.Line("label", a.Label),
@@ -28,10 +30,7 @@ func (v *View) answer(a *doc.Answer) ui.UI {
 		v.excerpt(doc.Excerpt{At: a.At, Lines: a.Evidence}),
 		v.advice(a.Advice, a.Options),
 		v.controls(a.Controls),
-		ui.Div().Class("scope").Hidden(len(a.Checked)+len(a.Unchecked) == 0).Body(
-			widget.Line("", widget.When(len(a.Checked) > 0, "Checked: "+strings.Join(a.Checked, ", ")+".")),
-			ui.P().Hidden(len(a.Unchecked) == 0).Body(widget.Prose("Not checked: "+strings.TrimSuffix(strings.Join(a.Unchecked, "; "), ".")+".")),
-		),
+		ui.P().Class("scope").Hidden(coverage == "").Body(widget.Prose(coverage)),
 		ui.Div().Class("for-issue").Hidden(len(a.Facts) == 0 && a.Verdict != doc.Failed).Body(
 			facts(a.Facts),
 			widget.Button("button", "Copy for an issue", func() { v.Actions.CopyMarkdown(doc.Markdown) }).ID("copy-issue").

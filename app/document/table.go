@@ -181,11 +181,14 @@ func cellContent(c doc.Cell, scale float64) []ui.UI {
 	return content
 }
 
+// leastFullRatio keeps a slight difference from filling a bar.
+const leastFullRatio = 1.25
+
 func ratioScale(t *doc.Table) (scale float64) {
 	for _, r := range t.Rows {
 		for _, c := range r.Cells {
 			if c.Ratio > 0 {
-				scale = max(scale, math.Abs(math.Log(c.Ratio)), math.Log(1.25))
+				scale = max(scale, math.Abs(math.Log(c.Ratio)), math.Log(leastFullRatio))
 			}
 		}
 	}

@@ -15,14 +15,23 @@ const (
 	cardEdges = 2 * (16 + 1) // padding and border
 )
 
+// The widths from which two charts share a row, a list stands beside a chart, and three panels share a row.
+const halvesFrom, wideFrom, thirdsFrom = 680, 860, 1000
+
 // A Grid is so many pixels wide.
 type Grid struct{ Width int }
+
+// IsPhone reports whether there is room for only one column.
+func (g Grid) IsPhone() bool { return g.Width < halvesFrom }
+
+// IsWide reports whether a list can stand beside a chart.
+func (g Grid) IsWide() bool { return g.Width >= wideFrom }
 
 // BesideFindings returns how many of d's first charts stand beside the findings that are shown:
 // about as many as are as tall. One of a row of panels does not stand apart, and a timeline needs the whole width.
 func (g Grid) BesideFindings(d *doc.Document, shown []doc.Finding) int {
-	const sideBySide, lineHeight, letterWidth = 860, 19, 6
-	if g.Width < sideBySide || len(shown) == 0 || len(d.Sections) == 0 || d.Sections[0].Folded {
+	const lineHeight, letterWidth = 19, 6
+	if !g.IsWide() || len(shown) == 0 || len(d.Sections) == 0 || d.Sections[0].Folded {
 		return 0
 	}
 	lines := 0
@@ -58,9 +67,9 @@ func (g Grid) Inside(span int) int { return (g.Width+gap)*span/Columns - gap - c
 
 func (g Grid) span(size doc.Size) int {
 	switch {
-	case size == doc.Full || g.Width < 680:
+	case size == doc.Full || g.IsPhone():
 		return Columns
-	case size == doc.Third && g.Width >= 1000:
+	case size == doc.Third && g.Width >= thirdsFrom:
 		return Columns / 3
 	}
 	return Columns / 2

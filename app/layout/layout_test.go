@@ -17,8 +17,10 @@ func TestSpans(t *testing.T) {
 		{1200, []doc.Size{half, half, half}, []int{6, 6, 12}},
 		{1200, []doc.Size{third, third, third, third}, []int{4, 4, 4, 4}},
 		{1200, []doc.Size{third, third, full}, []int{6, 6, 12}},
-		{800, []doc.Size{third, third, third}, []int{6, 6, 6}},
-		{351, []doc.Size{third, half}, []int{12, 12}},
+		{1000, []doc.Size{third, third, third}, []int{4, 4, 4}},
+		{999, []doc.Size{third, third, third}, []int{6, 6, 6}},
+		{680, []doc.Size{third, half}, []int{6, 6}},
+		{679, []doc.Size{third, half}, []int{12, 12}},
 	} {
 		charts := make([]doc.Chart, len(c.sizes))
 		for i, size := range c.sizes {
@@ -38,6 +40,15 @@ func TestBesideFindings(t *testing.T) {
 		d := &doc.Document{Sections: []doc.Section{{Charts: charts}}}
 		if got := (Grid{1200}).BesideFindings(d, findings); got != want {
 			t.Errorf("%d charts stand beside the findings, want %d", got, want)
+		}
+	}
+}
+
+func TestChartsStandBesideTheFindingsOnlyOnAWidePage(t *testing.T) {
+	d := &doc.Document{Sections: []doc.Section{{Charts: make([]doc.Chart, 1)}}}
+	for width, want := range map[int]int{859: 0, 860: 1} {
+		if got := (Grid{width}).BesideFindings(d, make([]doc.Finding, 1)); got != want {
+			t.Errorf("at %d px, %d charts stand beside the findings, want %d", width, got, want)
 		}
 	}
 }

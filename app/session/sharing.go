@@ -45,13 +45,7 @@ func (s *Session) Redact(r api.Redaction) {
 // TypeHiddenWords takes the words to hide from a list with commas.
 func (s *Session) TypeHiddenWords(list string) {
 	r := s.Sharing.Redaction
-	r.Words = nil
-	for word := range strings.SplitSeq(list, ",") {
-		word = strings.TrimSpace(word)
-		if word != "" {
-			r.Words = append(r.Words, word)
-		}
-	}
+	r.Words = api.SplitList(list)
 	s.Sharing.Typed = list
 	s.Redact(r)
 }

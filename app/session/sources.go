@@ -9,6 +9,7 @@ import (
 	"tokscope/app/host"
 	"tokscope/app/remote"
 	"tokscope/app/wire"
+	"tokscope/internal/api"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -101,7 +102,7 @@ func (s *Session) openTask(op wire.Op, name string, blob host.Blob, opened func(
 
 // admitAll makes sources of the files, each under a name of its own.
 func (s *Session) admitAll(files []wire.File, blobs []host.Blob) {
-	total, taken := s.size(), map[string]bool{}
+	total, taken := s.size(), api.Names{}
 	for _, src := range s.Sources {
 		taken[src.Name] = true
 	}
@@ -110,11 +111,7 @@ func (s *Session) admitAll(files []wire.File, blobs []host.Blob) {
 		if !s.hasRoom(file.Name, total, size) {
 			continue
 		}
-		name := file.Name
-		for n := 2; taken[name]; n++ {
-			name = fmt.Sprintf("%s (%d)", file.Name, n)
-		}
-		taken[name] = true
+		name := taken.Take(file.Name)
 		total += size
 		s.Sources = append(s.Sources, &Source{
 			id: fmt.Sprint(size, " ", name), Name: name, Size: size, Reading: file.Reading, Damage: file.Damage, blob: blobs[i],

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"tokscope/internal/output/render"
+
 	ui "github.com/maxence-charriere/go-app/v10/pkg/app"
 )
 
@@ -170,11 +172,7 @@ func Prose(text string) ui.UI {
 
 // ProseWith is Prose with the caller's way of drawing code.
 func ProseWith(text string, code func(string) ui.UI) ui.UI {
-	parts := strings.Split(text, "`")
-	if len(parts)%2 == 0 {
-		parts = []string{text}
-	}
-	return Each(parts, func(i int, part string) ui.UI {
+	return Each(render.SplitCode(text), func(i int, part string) ui.UI {
 		if i%2 == 1 {
 			return code(part)
 		}

@@ -16,9 +16,6 @@ func answerCommand() command {
 }
 
 func (c *call) answer(ctx context.Context) error {
-	if err := c.checkHardware(); err != nil {
-		return err
-	}
 	a, err := c.engine.Answer(ctx, c.view)
 	if err != nil {
 		return err

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"flag"
-	"strings"
 
 	"tokscope/internal/analysis/decision/capacity"
 )
@@ -15,10 +13,7 @@ func capacityCommand() command {
 		name: "capacity", prints: "the most load that a server takes within limits, from load tests", formats: rowFormats,
 		flags: func(o *options, set *flag.FlagSet) {
 			o.capacityFlags(set)
-			set.Func("fail-under", "exit with 1 unless this `THROUGHPUT`, in output tokens a second, is reached within the limits", func(s string) (err error) {
-				failUnder, err = positive(s)
-				return err
-			})
+			positiveFlag(set, &failUnder, "fail-under", "exit with 1 unless this `THROUGHPUT`, in output tokens a second, is reached within the limits")
 		},
 		run: func(c *call, _ context.Context) error { return c.capacity(failUnder) },
 	}
@@ -47,28 +42,4 @@ func (c *call) capacity(failUnder float64) error {
 		return nil
 	}
 	return gate(sweep.Under(failUnder))
-}
-
-// joinSentences returns an error with a sentence on each line, or nil for none.
-func joinSentences(sentences []string) error {
-	if len(sentences) == 0 {
-		return nil
-	}
-	return errors.New(strings.Join(sentences, "\n"))
-}
-
-// gate fails if there is a reason to.
-func gate(reasons []string) error {
-	if err := joinSentences(reasons); err != nil {
-		return gateError{err}
-	}
-	return nil
-}
-
-func positive(s string) (float64, error) {
-	x, err := finite(s)
-	if err == nil && x <= 0 {
-		return 0, errors.New("it must be above 0")
-	}
-	return x, err
 }

@@ -34,6 +34,22 @@ const (
 // A gateError says that a -fail- gate failed.
 type gateError struct{ error }
 
+// joinSentences returns an error with a sentence on each line, or nil for none.
+func joinSentences(sentences []string) error {
+	if len(sentences) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(sentences, "\n"))
+}
+
+// gate fails if there is a reason to.
+func gate(reasons []string) error {
+	if err := joinSentences(reasons); err != nil {
+		return gateError{err}
+	}
+	return nil
+}
+
 // A call is one run of a command on its loaded sources.
 type call struct {
 	Env
@@ -114,14 +130,7 @@ func (c *call) run(ctx context.Context, cmd command, files *scratch) error {
 		return err
 	}
 	if cmd.name != "report" { // which says this itself
-		for _, s := range c.engine.Sources() {
-			for _, p := range s.Problems {
-				c.warn(s.Name + ": " + render.Problem(p))
-			}
-		}
-	}
-	if why := c.engine.WhyEmpty(c.view); why != "" && cmd.name != "report" {
-		c.warn(why)
+		c.warnOfGaps()
 	}
 	err = cmd.run(c, ctx)
 	if unread != nil && err != nil {
@@ -131,6 +140,18 @@ func (c *call) run(ctx context.Context, cmd command, files *scratch) error {
 		return unread
 	}
 	return err
+}
+
+// warnOfGaps says what could not be read, and why the filter leaves no record.
+func (c *call) warnOfGaps() {
+	for _, s := range c.engine.Sources() {
+		for _, p := range s.Problems {
+			c.warn(s.Name + ": " + render.Problem(p))
+		}
+	}
+	if why := c.engine.WhyEmpty(c.view); why != "" {
+		c.warn(why)
+	}
 }
 
 // commandName takes the command from the arguments, wherever flags put it. It is "" where none is named.

@@ -11,10 +11,7 @@ func compareCommand() command {
 		name: "compare", prints: "whether one side really beats another", formats: rowFormats,
 		flags: func(o *options, set *flag.FlagSet) {
 			o.comparisonFlags(set)
-			set.Func("fail-below", "exit with 1 if a side does less than this `RATIO` as well as the baseline, failed, or lacks settings", func(s string) (err error) {
-				failBelow, err = positive(s)
-				return err
-			})
+			positiveFlag(set, &failBelow, "fail-below", "exit with 1 if a side does less than this `RATIO` as well as the baseline, failed, or lacks settings")
 		},
 		run: func(c *call, _ context.Context) error { return c.compare(failBelow) },
 	}
@@ -25,10 +22,7 @@ func (o *options) comparisonFlags(set *flag.FlagSet) {
 	set.StringVar(&c.By, "by", "", "compare the values of this `FIELD`, such as model or source")
 	set.StringVar(&c.Base, "base", "", "the `VALUE` to compare the others with")
 	set.StringVar(&c.Value, "value", "", "the `FIELD` to compare (default: the main speed)")
-	set.Func("match", "compare only runs that agree on these `FIELDS` (default: every setting that varies)", func(s string) error {
-		c.Match = list(s)
-		return nil
-	})
+	listFlag(set, &c.Match, "match", "compare only runs that agree on these `FIELDS` (default: every setting that varies)")
 }
 
 func (c *call) compare(failBelow float64) error {

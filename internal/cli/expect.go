@@ -26,13 +26,7 @@ func (o *options) hardwareFlags(set *flag.FlagSet) {
 	o.inputFlag(set, hardware.MemoryInput, "the system memory's `TYPE`, such as \"DDR5-6000, 2 channels\", or its bandwidth in GB/s")
 }
 
-// checkHardware refuses a device, a model or a memory that cannot be used.
-func (c *call) checkHardware() error { return joinSentences(hardware.Mistakes(c.view)) }
-
 func (c *call) expect(_ context.Context) error {
-	if err := c.checkHardware(); err != nil {
-		return err
-	}
 	ds, err := c.engine.Dataset(c.view)
 	if err != nil {
 		return err

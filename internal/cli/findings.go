@@ -30,39 +30,35 @@ func findingsCommand() command {
 }
 
 func (c *call) findings(failOn doc.Severity) error {
-	if err := c.checkHardware(); err != nil {
-		return err
-	}
 	found, err := c.engine.Findings(c.view)
 	if err != nil {
 		return err
 	}
-	var jsonl []byte
-	failing := 0
-	for _, f := range found {
-		jsonl = append(jsonl, findingLine(f)...)
-		if failOn != "" && (f.Severity == doc.Problem || f.Severity == failOn) {
-			failing++
-		}
-	}
-	if err := c.writeRows(jsonl, func() error { return c.writeFindings(found) }); err != nil {
+	if err := c.printFindings(found); err != nil {
 		return err
 	}
-	if failing > 0 {
-		return gateError{fmt.Errorf("-fail-on %s: %s", failOn, human.Plural(failing, "finding"))}
+	failing := slices.DeleteFunc(found, func(f doc.Finding) bool { return f.Severity != doc.Problem && f.Severity != failOn })
+	if failOn != "" && len(failing) > 0 {
+		return gateError{fmt.Errorf("-fail-on %s: %s", failOn, human.Plural(len(failing), "finding"))}
 	}
 	return nil
 }
 
-func (c *call) writeFindings(found []doc.Finding) error {
-	d := doc.Document{Findings: found}
-	if len(found) == 0 {
-		d.Notes = []string{"Nothing was found. `tokscope answer` says what was checked."}
+func (c *call) printFindings(found []doc.Finding) error {
+	var jsonl []byte
+	for _, f := range found {
+		jsonl = append(jsonl, findingLine(f)...)
 	}
-	if err := c.engine.FillLines(&d); err != nil {
-		return err
-	}
-	return c.writeDocument(d)
+	return c.writeRows(jsonl, func() error {
+		d := doc.Document{Findings: found}
+		if len(found) == 0 {
+			d.Notes = []string{"Nothing was found. `tokscope answer` says what was checked."}
+		}
+		if err := c.engine.FillLines(&d); err != nil {
+			return err
+		}
+		return c.writeDocument(d)
+	})
 }
 
 func findingLine(f doc.Finding) []byte {

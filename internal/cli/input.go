@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tokscope/internal/api"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -21,8 +22,8 @@ const stdinName = "stdin"
 // load reads every input that it can. It fails if none can be read; otherwise unread says how many could not.
 func (c *call) load(ctx context.Context, files *scratch) (unread, err error) {
 	var failures []error
-	taken := names{}
-	c.engine.KeepRepeats = c.setsSourcesApart()
+	taken := api.Names{}
+	c.engine.KeepRepeats = c.view.Compare.By == record.SourceField.Name() // a repeat then doubles nothing
 	for _, path := range c.files {
 		name := c.sourceName(path)
 		if c.view.Compare.Base == path {
@@ -48,11 +49,6 @@ func (c *call) load(ctx context.Context, files *scratch) (unread, err error) {
 	return fmt.Errorf("%s could not be read", human.Plural(len(failures), "input")), nil
 }
 
-// setsSourcesApart reports whether the call keeps each source's records by themselves, so that a repeat doubles nothing.
-func (c *call) setsSourcesApart() bool {
-	return c.view.Compare.By == record.SourceField.Name()
-}
-
 // sourceName is a file's own name, or its path where another file has that name too.
 func (c *call) sourceName(path string) string {
 	if path == "-" {
@@ -65,7 +61,7 @@ func (c *call) sourceName(path string) string {
 	return base
 }
 
-func (c *call) loadFile(ctx context.Context, files *scratch, taken names, path, name string) error {
+func (c *call) loadFile(ctx context.Context, files *scratch, taken api.Names, path, name string) error {
 	blob, err := c.open(files, path)
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		return fmt.Errorf("%s cannot be read: %w", path, pathErr.Err)
@@ -76,7 +72,7 @@ func (c *call) loadFile(ctx context.Context, files *scratch, taken names, path, 
 		return fmt.Errorf("%s: %w", name, err)
 	} else if saved {
 		for _, s := range work.Sources {
-			if _, err := c.engine.Add(ctx, taken.unique(s.Name), bytes.NewReader(s.Text), s.Reading, nil); err != nil {
+			if _, err := c.engine.Add(ctx, taken.Take(s.Name), bytes.NewReader(s.Text), s.Reading, nil); err != nil {
 				return err
 			}
 		}
@@ -90,23 +86,11 @@ func (c *call) loadFile(ctx context.Context, files *scratch, taken names, path, 
 		if log.Damage != "" {
 			c.warn(log.Name + ": " + log.Damage)
 		}
-		if _, err := c.engine.Add(ctx, taken.unique(log.Name), log.Blob, c.reading, nil); err != nil {
+		if _, err := c.engine.Add(ctx, taken.Take(log.Name), log.Blob, c.reading, nil); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// names is the names of the sources so far.
-type names map[string]bool
-
-func (taken names) unique(name string) string {
-	free := name
-	for n := 2; taken[free]; n++ {
-		free = fmt.Sprintf("%s (%d)", name, n)
-	}
-	taken[free] = true
-	return free
 }
 
 // open returns a regular file as it is, and anything else as a seekable copy.

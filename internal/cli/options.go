@@ -9,7 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/filter"
+	"tokscope/internal/analysis/hardware"
+	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
@@ -19,6 +22,7 @@ import (
 // options is what the flags say.
 type options struct {
 	files   []string
+	where   []string
 	format  doc.Format
 	view    view.View
 	reading view.Reading
@@ -44,10 +48,19 @@ func parseOptions(cmd command, args []string) (options, error) {
 			o.files, args = append(o.files, args[0]), args[1:]
 		}
 	}
-	for _, text := range []string{o.view.Filter, o.view.Warmup, o.view.Discard} {
+	for _, text := range append([]string{o.view.Warmup, o.view.Discard}, o.where...) {
 		if _, err := filter.Parse(text); err != nil {
 			return o, err
 		}
+	}
+	for i, text := range o.where {
+		if i > 0 {
+			text = filter.And(o.view.Filter, text)
+		}
+		o.view.Filter = strings.TrimSpace(text)
+	}
+	if err := joinSentences(hardware.Mistakes(o.view)); err != nil {
+		return o, err
 	}
 	return o, parse.Options{Format: o.reading.Format, Meanings: o.reading.Meanings}.Check()
 }
@@ -66,7 +79,7 @@ func (o *options) flags(cmd command) *flag.FlagSet {
 		return oneOf(s, cmd.formats...)
 	})
 	set.Func("where", "use only the records that pass this `FILTER`", func(s string) error {
-		o.view.Filter = filter.And(o.view.Filter, s)
+		o.where = append(o.where, s)
 		return nil
 	})
 	set.StringVar(&o.reading.Format, "as", "", "read the files in this `FORMAT`; \"tokscope formats\" lists them")
@@ -79,7 +92,7 @@ func (o *options) flags(cmd command) *flag.FlagSet {
 		return err
 	})
 	set.Func("hide", "redact, and hide these `WORDS` too, separated by commas", func(s string) error {
-		o.hide = append(o.hide, list(s)...)
+		o.hide = append(o.hide, api.SplitList(s)...)
 		return nil
 	})
 	o.relationFlags(set)
@@ -87,6 +100,31 @@ func (o *options) flags(cmd command) *flag.FlagSet {
 		cmd.flags(o, set)
 	}
 	return set
+}
+
+// relationFlags say how several logs belong together. Every command takes them.
+func (o *options) relationFlags(set *flag.FlagSet) {
+	set.Func(string(dataset.RelationInput), "read several logs as `parts`, replicas or alternatives (default: told by their clocks, setups and names)", func(s string) error {
+		if !slices.Contains(dataset.Relations, dataset.Relation(s)) {
+			return fmt.Errorf("use one of %v", dataset.Relations)
+		}
+		o.view.Set(dataset.RelationInput, s)
+		return nil
+	})
+	set.Func(string(dataset.MeterInput), "the sensors measured the `N`th of the engines' logs, or none (default: told by their clocks)", func(s string) error {
+		if n, err := strconv.Atoi(s); s != dataset.NoMeter && (err != nil || n < 1) {
+			return fmt.Errorf("use a number from 1, or %s", dataset.NoMeter)
+		}
+		o.view.Set(dataset.MeterInput, s)
+		return nil
+	})
+	set.Func(string(dataset.PeriodInput), "the `SECONDS` between the samples of a sensor log that has no clock", func(s string) error {
+		if dataset.ParsePeriod(s) == 0 {
+			return errors.New("use a number of seconds above 0, and at most a day")
+		}
+		o.view.Set(dataset.PeriodInput, s)
+		return nil
+	})
 }
 
 func (o *options) addMeaning(s string) error {
@@ -109,18 +147,6 @@ func (o *options) inputFlag(set *flag.FlagSet, input view.Input, usage string) {
 	})
 }
 
-// list splits at commas. It is never nil, since an empty list is not the same as none given.
-func list(s string) []string {
-	items := []string{}
-	for item := range strings.SplitSeq(s, ",") {
-		item = strings.TrimSpace(item)
-		if item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
 func oneOf(s string, allowed ...string) error {
 	if !slices.Contains(allowed, s) {
 		return fmt.Errorf("it must be one of %s", strings.Join(allowed, ", "))
@@ -134,4 +160,23 @@ func finite(s string) (float64, error) {
 		return 0, errors.New("it must be a number")
 	}
 	return v, nil
+}
+
+// positiveFlag adds a flag that takes a number above 0.
+func positiveFlag(set *flag.FlagSet, value *float64, name, usage string) {
+	set.Func(name, usage, func(s string) (err error) {
+		*value, err = finite(s)
+		if err == nil && *value <= 0 {
+			return errors.New("it must be above 0")
+		}
+		return err
+	})
+}
+
+// listFlag adds a flag that takes names with commas between them.
+func listFlag(set *flag.FlagSet, value *[]string, name, usage string) {
+	set.Func(name, usage, func(s string) error {
+		*value = api.SplitList(s)
+		return nil
+	})
 }

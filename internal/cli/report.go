@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"flag"
 
@@ -26,7 +25,7 @@ func reportCommand() command {
 			})
 		},
 		shares:  func(format doc.Format) bool { return format != doc.Text },
-		prepare: func(c *call) error { return cmp.Or(c.checkHardware(), c.checkComparison()) },
+		prepare: (*call).checkComparison,
 		run:     (*call).report,
 	}
 }

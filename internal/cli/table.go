@@ -13,10 +13,7 @@ func tableCommand() command {
 	return command{
 		name: "table", prints: "the median and spread of a field for each group", formats: rowFormats,
 		flags: func(o *options, set *flag.FlagSet) {
-			set.Func("by", "group by these `FIELDS`, separated by commas (default: the settings that vary)", func(s string) error {
-				by = list(s)
-				return nil
-			})
+			listFlag(set, &by, "by", "group by these `FIELDS`, separated by commas (default: the settings that vary)")
 			set.StringVar(&o.view.Compare.Value, "value", "", "the `FIELD` to summarise (default: the chief speed)")
 		},
 		run: func(c *call, _ context.Context) error { return c.table(by) },

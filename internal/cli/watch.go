@@ -145,8 +145,10 @@ func (w *watcher) print(ctx context.Context, ended bool) error {
 	for _, p := range w.freshProblems(shown.engine) {
 		w.warn(shown.engine.Sources()[0].Name + ": " + render.Problem(p))
 	}
-	if err := shown.printFindings(fresh); err != nil {
-		return err
+	if len(fresh) > 0 {
+		if err := shown.printFindings(fresh); err != nil {
+			return err
+		}
 	}
 	if err := w.remember(); err != nil {
 		return err
@@ -193,15 +195,4 @@ func (w *watcher) remember() error {
 		w.findings[w.keyOf(f)] = true
 	}
 	return err
-}
-
-func (c *call) printFindings(found []doc.Finding) error {
-	if len(found) == 0 {
-		return nil
-	}
-	var jsonl []byte
-	for _, f := range found {
-		jsonl = append(jsonl, findingLine(f)...)
-	}
-	return c.writeRows(jsonl, func() error { return c.writeFindings(found) })
 }

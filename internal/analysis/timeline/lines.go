@@ -101,3 +101,13 @@ func (b *builder) errorTrack() []doc.Track {
 	}
 	return []doc.Track{{Y: doc.Axis{Title: "Errors", Max: 1}, Series: []doc.Series{series}}}
 }
+
+// untimedLines counts the records of the plain logs that have no place on the axis.
+func (b *builder) untimedLines() (n int) {
+	for _, s := range b.systems {
+		if s.lines.Len() > 0 {
+			n += s.rows.Len() - s.lines.Len()
+		}
+	}
+	return n
+}

@@ -56,6 +56,9 @@ func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 	if left > 0 {
 		notes = append(notes, "Not drawn: "+human.Plural(left, "more log")+".")
 	}
+	if n := b.untimedLines(); n > 0 {
+		notes = append(notes, "Not drawn: "+human.Plural(n, "line")+" with no time.")
+	}
 	periods := []*builder{b}
 	if b.scale == byClock && data.View.Time == nil {
 		strays, times := b.dropStrays()

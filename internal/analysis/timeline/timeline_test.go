@@ -193,3 +193,9 @@ func TestAFindingIsMarkedOnlyInItsOwnPeriod(t *testing.T) {
 		t.Errorf("got %+v", charts)
 	}
 }
+
+func TestLinesWithNoTimeAreCounted(t *testing.T) {
+	if c := chartOf(t, nil, "Checking the cache\nNothing is cached\n"+job(noon, 20)); !strings.Contains(c.Note, "2 lines with no time") {
+		t.Errorf("the note is %q", c.Note)
+	}
+}

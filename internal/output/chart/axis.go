@@ -50,7 +50,12 @@ func (a *axis) discrete() bool { return len(a.Categories) > 0 }
 
 func (a *axis) clock() bool { return a.Elapsed || a.Unit == record.Instant }
 
-const fewLevels = 16
+const (
+	// An axis with no more distinct values than this may take them as its ticks.
+	fewLevels = 16
+	// An axis starts at zero if its least value is under this share of its greatest.
+	nearZero = 0.25
+)
 
 // cover widens the axis to hold v.
 func (a *axis) cover(v float64) {
@@ -80,7 +85,7 @@ func (a *axis) settle(zoom view.Span, fromZero bool) {
 		if a.Log {
 			a.lo, a.hi = 1, 10
 		}
-	case !a.Log && (fromZero && !a.clock() || a.lo > 0 && a.lo < a.hi/4):
+	case !a.Log && (fromZero && !a.clock() || a.lo > 0 && a.lo < nearZero*a.hi):
 		a.lo, a.hi = min(a.lo, 0), max(a.hi, 0)
 	}
 	if a.hi-a.lo > 1e-12*max(math.Abs(a.lo), math.Abs(a.hi), 1e-200) {

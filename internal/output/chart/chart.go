@@ -14,6 +14,7 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 
 	"tokscope/internal/model/doc"
@@ -162,15 +163,13 @@ func (p *picture) wrapUp(standalone bool) string {
 
 // describe is what a screen reader says in place of the picture.
 func describe(c doc.Chart) string {
-	s := c.Title
-	if s == "" {
-		s = "Chart"
-	}
+	const mostSeries, mostMarks = 8, 3
+	s := cmp.Or(c.Title, "Chart")
 	if c.X.Title != "" && c.Y.Title != "" {
 		s += ": " + c.Y.Title + " against " + c.X.Title
 	}
 	for i, e := range Legend(c) {
-		if i == 8 {
+		if i == mostSeries {
 			s += " and more"
 			break
 		}
@@ -180,7 +179,7 @@ func describe(c doc.Chart) string {
 			s += ", " + e.Name
 		}
 	}
-	for _, m := range c.Marks[:min(3, len(c.Marks))] {
+	for _, m := range c.Marks[:min(mostMarks, len(c.Marks))] {
 		if m.Label != "" {
 			s += ". Marked: " + m.Label
 		}

@@ -65,8 +65,6 @@ func (p *picture) lanes() lanes {
 	return l
 }
 
-func (p *picture) mostAbreast() int { return p.lanes().most }
-
 // A placer gives the pixel on X, and the width there, of a series' point.
 type placer func(x float64) (centre, width float64)
 

@@ -9,10 +9,13 @@ import (
 )
 
 const (
-	labelGap         = 8   // between neighbouring labels, and between a label and the plot
-	tallest          = 900 // the most that rows of categories may take
-	widestColumnName = 110
-	manyRows         = 40 // more categories than this stay along the bottom, with some unnamed
+	labelGap          = 8   // between neighbouring labels, and between a label and the plot
+	tallest           = 900 // the most that rows of categories may take
+	widestColumnName  = 110
+	widestOrderedName = 64 // along a line, names up to this width stay at the bottom, where some may be left out
+	usualSideMargin   = 70
+	rowNameShare      = 0.38 // of the width; a longer name goes above its row
+	manyRows          = 40   // more categories than this stay along the bottom, with some unnamed
 )
 
 // layOut sizes the plot area and both axes.
@@ -47,9 +50,9 @@ func (p *picture) crowded() bool {
 	if n == 0 || n > manyRows || p.y.discrete() {
 		return false
 	}
-	room := (p.width-2*p.inset-70)/float64(n) - labelGap
-	if widest(p.x.Categories) <= 64 && slices.ContainsFunc(p.chart.Series, isLine) {
-		return false // short names in an order: every other one will do
+	room := (p.width-2*p.inset-usualSideMargin)/float64(n) - labelGap
+	if widest(p.x.Categories) <= widestOrderedName && slices.ContainsFunc(p.chart.Series, isLine) {
+		return false
 	}
 	return widest(p.x.Categories) > room
 }
@@ -131,7 +134,8 @@ func coverPoint(y *axis, shape doc.Shape, pt doc.Point) {
 }
 
 func (p *picture) layOutSide() {
-	height := math.Round(min(max(p.width*0.33, 160), 230))
+	const aspect, lowest, highest, pixelsPerTick = 0.33, 160, 230, 28
+	height := math.Round(min(max(p.width*aspect, lowest), highest))
 	switch {
 	case p.isStrip():
 		height = stripHeight
@@ -141,7 +145,7 @@ func (p *picture) layOutSide() {
 	p.ground = p.top + height
 	p.side.from, p.side.to = p.ground, p.top
 	if !p.isStrip() {
-		p.side.choose(max(int(height/28)+1, 4), true)
+		p.side.choose(max(int(height/pixelsPerTick)+1, 4), true)
 	}
 	w := 20.0
 	for _, t := range p.side.ticks {
@@ -154,18 +158,20 @@ func (p *picture) layOutSide() {
 }
 
 func (p *picture) layOutRows() {
+	const laneHeight, rowPadding = 11, 10
 	a := p.side
 	n := float64(len(a.Categories))
-	row := max(min(220/n, 44), 20, float64(p.mostAbreast())*11+10)
+	lanesHeight := float64(p.lanes().most*laneHeight + rowPadding)
+	row := max(min(220/n, 44), lanesHeight)
 	w := widest(a.Categories)
-	if room := p.width * 0.38; w > room {
+	if room := p.width * rowNameShare; w > room {
 		a.labelUp = n*(row+lineHeight) <= tallest
 		w = room
 	}
 	p.left = math.Ceil(p.inset + w + labelGap)
 	if a.labelUp {
 		p.left = p.inset + labelGap
-		row = min(row, max(130/n, 24, float64(p.mostAbreast())*11+10)) + lineHeight
+		row = min(row, max(130/n, 24, lanesHeight)) + lineHeight
 	}
 	p.ground = p.top + math.Round(min(n*row, tallest))
 	a.from, a.to = p.top, p.ground
@@ -173,9 +179,10 @@ func (p *picture) layOutRows() {
 
 // tickBottom takes the most ticks whose labels stay apart.
 func (p *picture) tickBottom() {
+	const pixelsPerTick, mostTicks = 48, 12
 	a := p.bottom
 	lo, hi := a.lo, a.hi
-	for limit := min(int((p.right-p.left)/48)+1, 12); limit >= 2; limit-- {
+	for limit := min(int((p.right-p.left)/pixelsPerTick)+1, mostTicks); limit >= 2; limit-- {
 		a.lo, a.hi = lo, hi
 		a.choose(limit, a == p.y && !a.clock() || a.Log)
 		if p.ticksApart() {
@@ -278,7 +285,7 @@ func (p *picture) nameColumns() {
 	every := int(math.Ceil((widths[len(widths)*3/4] + labelGap) / a.band()))
 	end := 0.0
 	for i := 0; i < len(a.Categories); i += every {
-		name := shorten(a.Categories[i], max(float64(every)*a.band()-labelGap, 64))
+		name := shorten(a.Categories[i], max(float64(every)*a.band()-labelGap, widestOrderedName))
 		if x, half := p.centred(a.pixel(float64(i)), name), measure(name)/2; x-half >= end {
 			p.text("t-mid", x, p.height, name)
 			end = x + half + 4

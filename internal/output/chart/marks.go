@@ -6,6 +6,12 @@ import (
 	"tokscope/internal/model/doc"
 )
 
+const (
+	narrowestShade = 3   // pixels; a narrower mark is a rule
+	widestDetail   = 130 // pixels; a wider one is left to the tooltip
+	mostHidden     = 3   // points under a label
+)
+
 // extent returns the pixels on X that a mark covers, and false where it is out of view.
 func (p *picture) extent(m doc.Mark) (from, to float64, ok bool) {
 	lo, hi := m.From, max(m.From, m.To)
@@ -24,14 +30,14 @@ func (p *picture) marks() {
 			continue
 		}
 		p.raw(`<g class="t-mark ` + severityClass(m.Severity) + `">`)
-		narrow := to-from < 3
+		narrow := to-from < narrowestShade
 		if narrow {
 			var d canvas
 			x1, y1 := p.at(from, p.y.from)
 			x2, y2 := p.at(from, p.y.to)
 			d.segment(x1, y1, x2, y2)
 			p.path("t-rule", d)
-			from, to = from-3, from+3
+			from, to = from-narrowestShade, from+narrowestShade
 		}
 		if !narrow || !p.static && !p.track.inTimeline {
 			x1, y1 := p.at(from, p.y.from)
@@ -55,7 +61,6 @@ func (a box) overlaps(b box) bool {
 // flags writes the marks' labels over the series, earlier marks first. One that finds no room is left to
 // its tooltip, as is any but the first that would hide data. A label that repeats is written once.
 func (p *picture) flags() {
-	const mostHidden = 3 // points
 	var taken []box
 	written := map[string]bool{"": true}
 	room := p.right - p.left - labelGap
@@ -65,7 +70,7 @@ func (p *picture) flags() {
 			continue
 		}
 		label, detail := shorten(m.Label, room/bold), m.Detail
-		if measure(detail) > min(room, 130) {
+		if measure(detail) > min(room, widestDetail) {
 			detail = ""
 		}
 		w, h := max(measure(label)*bold, measure(detail)), float64(lineHeight)

@@ -3,7 +3,6 @@ package chart
 import (
 	"fmt"
 	"math"
-	"time"
 )
 
 // A Plot is where the bottom axis lies in a drawn chart.
@@ -20,7 +19,7 @@ func (p *picture) geometry() Plot {
 	a := p.bottom
 	origin := 0.0
 	if a.Origin != nil {
-		origin = math.Mod(*a.Origin, (24 * time.Hour).Seconds())
+		origin = math.Mod(*a.Origin, day)
 	}
 	return Plot{p.width, p.left, p.top, p.right, p.ground, a.value(p.left), a.value(p.right), a.Log, a.Elapsed, origin}
 }

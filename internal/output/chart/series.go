@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	fewPoints   = 16  // a line of no more points shows each as a dot
-	manyDots    = 150 // more dots than this are drawn small and see-through
-	tonedRadius = 4.5
-	overhang    = 5 // how far a dot may reach out of the plot area
+	fewPoints      = 16  // a line of no more points shows each as a dot
+	manyDots       = 150 // more dots than this are drawn small and see-through
+	tonedRadius    = 4.5
+	shortestSpread = 4 // pixels; the dot would hide a shorter one
+	overhang       = 5 // how far a dot may reach out of the plot area
 )
 
 // plot draws the marks and the series. An inner <svg> clips them, as a clipPath would need an id.
@@ -243,7 +244,7 @@ func (p pen) spreads() {
 				whisker(centre, pt.Y, pt.Max)
 			}
 		case solid(p.s) && p.ranged():
-		case pt.High > pt.Low && math.Abs(p.y.pixel(pt.High)-p.y.pixel(pt.Low)) >= 4:
+		case pt.High > pt.Low && math.Abs(p.y.pixel(pt.High)-p.y.pixel(pt.Low)) >= shortestSpread:
 			whisker(centre, pt.Low, pt.High)
 			across(&d, centre, 3, pt.Low)
 		}

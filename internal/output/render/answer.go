@@ -15,7 +15,7 @@ func Coverage(a doc.Answer) string {
 		sentences = append(sentences, "Checked: "+strings.Join(a.Checked, ", ")+".")
 	}
 	if len(a.Unchecked) > 0 {
-		sentences = append(sentences, "Not checked: "+strings.Join(a.Unchecked, "; ")+".")
+		sentences = append(sentences, "Not checked: "+strings.TrimSuffix(strings.Join(a.Unchecked, "; "), ".")+".")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -12,6 +12,13 @@ import (
 // ChatLimit is what a chat message may hold, in UTF-16 units.
 const ChatLimit = 2000
 
+// So that no one part fills the message, each is cut to so many characters.
+const (
+	longestSource, longestQuote, longestSetup     = 160, 240, 260
+	longestDetail, longestSentence, longestAdvice = 300, 360, 500
+	mostSources                                   = 3
+)
+
 // Chat returns Markdown that fits in a chat message: the answer, the setup, the caveats and a small table.
 // It is about the first document, which is that of the tab in view.
 func Chat(r doc.Report) string {
@@ -26,8 +33,8 @@ func Chat(r doc.Report) string {
 	for _, s := range []string{d.Headline, d.Lead, r.Scope} {
 		m.sentence(s)
 	}
-	for _, s := range r.Sources[:min(len(r.Sources), 3)] {
-		m.add("*" + markdown(human.Clip(SourceLine(s), 160)) + "*\n")
+	for _, s := range r.Sources[:min(len(r.Sources), mostSources)] {
+		m.add("*" + markdown(human.Clip(SourceLine(s), longestSource)) + "*\n")
 	}
 	m.setup(r)
 	for _, f := range d.Figures {
@@ -60,20 +67,20 @@ func (m *message) add(s string) bool {
 
 func (m *message) sentence(s string) {
 	if s != "" {
-		m.add(markdown(human.Clip(s, 360)) + "\n")
+		m.add(markdown(human.Clip(s, longestSentence)) + "\n")
 	}
 }
 
 func (m *message) answer(a doc.Answer) {
-	m.add("**" + markdown(human.Clip(a.Text, 360)) + "**\n")
+	m.add("**" + markdown(human.Clip(a.Text, longestSentence)) + "**\n")
 	m.sentence(a.Detail)
 	for _, l := range a.Evidence {
 		if l.Number == a.At.Line {
-			m.add(codeBlock(human.Clip(Printable(l.Text), 240) + "\n"))
+			m.add(codeBlock(human.Clip(Printable(l.Text), longestQuote) + "\n"))
 		}
 	}
 	if a.Advice != "" {
-		m.add(markdownProse(human.Clip(a.Advice, 500)) + "\n")
+		m.add(markdownProse(human.Clip(a.Advice, longestAdvice)) + "\n")
 	}
 }
 
@@ -89,7 +96,7 @@ func (m *message) setup(r doc.Report) {
 	for _, f := range facts {
 		phrases = append(phrases, f.Label+": "+f.Value)
 	}
-	m.sentence(human.Clip(strings.Join(phrases, "; "), 260))
+	m.sentence(human.Clip(strings.Join(phrases, "; "), longestSetup))
 }
 
 // codeBlock fences lines. A chat ends the block at three backticks wherever they stand.
@@ -100,12 +107,12 @@ func (m *message) caveats(d doc.Document, nameSources bool) {
 	for i, f := range d.Findings {
 		line := markdownFinding(f, nameSources)
 		if i == 0 && f.Severity != doc.Note {
-			line += "  " + markdown(human.Clip(f.Detail, 300)) + "\n"
+			line += "  " + markdown(human.Clip(f.Detail, longestDetail)) + "\n"
 		}
 		lines = append(lines, line)
 	}
 	for _, note := range d.Notes {
-		lines = append(lines, "- "+markdown(human.Clip(note, 240))+"\n")
+		lines = append(lines, "- "+markdown(human.Clip(note, longestQuote))+"\n")
 	}
 	const roomForCount = 40
 	m.room -= roomForCount

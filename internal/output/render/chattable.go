@@ -14,6 +14,7 @@ const (
 	chatRows    = 5
 	chatColumns = 6
 	chatCell    = 24 // characters
+	chatNote    = 160
 )
 
 // smallTable returns a part of the first table in a code block, since chats draw no Markdown tables.
@@ -43,7 +44,7 @@ func smallTable(d doc.Document) string {
 		cut = slices.Insert(cut, 0, human.Plural(more, "more row"))
 	}
 	if len(cut) > 0 {
-		t.Note = fmt.Sprintf("Left out: %s", human.Clip(strings.Join(cut, ", "), 160))
+		t.Note = fmt.Sprintf("Left out: %s", human.Clip(strings.Join(cut, ", "), chatNote))
 	}
 	var b strings.Builder
 	textTable(&b, t)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 )
 
 // Markdown returns a whole report, for an issue. Charts are left out.
@@ -121,6 +122,5 @@ func markdownFact(label, value string) string {
 }
 
 func markdownFinding(f doc.Finding, nameSource bool) string {
-	severity := strings.ToUpper(string(f.Severity[:1])) + string(f.Severity[1:])
-	return markdownFact(severity, strings.TrimSpace(f.Title+" "+bracketed(Place(f, nameSource))))
+	return markdownFact(human.Capital(string(f.Severity)), strings.TrimSpace(f.Title+" "+bracketed(Place(f, nameSource))))
 }
