@@ -32,8 +32,7 @@ func Infer(message []byte) scan.Level {
 
 func isFailureWord(b []byte, start, end int) bool {
 	word, after := b[start:end], b[end:]
-	if len(word) > len("Error") && isUpper(word[0]) && (end == len(b) || b[end] == ':') &&
-		(bytes.HasSuffix(word, []byte("Error")) || bytes.HasSuffix(word, []byte("Exception"))) {
+	if len(word) > len("Error") && isUpper(word[0]) && (end == len(b) || b[end] == ':') && scan.HasAnySuffix(word, "Error", "Exception") {
 		return true
 	}
 	if !failureInitials[word[0]|0x20] {
@@ -95,7 +94,7 @@ func isDenied(before, after []byte) bool {
 			return true
 		}
 	}
-	if scan.HasPrefix(after, " rate") || scan.HasPrefix(after, " log") || scan.HasPrefix(after, " handl") || scan.HasPrefix(after, " report") {
+	if scan.HasAnyPrefix(after, " rate", " log", " handl", " report") {
 		return true
 	}
 	before = bytes.TrimRight(before, " ")

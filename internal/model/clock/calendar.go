@@ -30,7 +30,7 @@ func (w Written) midnight(o order) (float64, bool) {
 	case yearFirst:
 		year, dayOfMonth = a, c
 	}
-	if year < 70 {
+	if year < earliestYear%100 {
 		year += 2000
 	} else if year < 100 {
 		year += 1900

@@ -31,6 +31,11 @@ const (
 	leapYear = 366 * day
 	march1   = 60 * day // in a leap year
 
+	// A number outside these is no year. A year of two digits lies within a century of the earliest.
+	earliestYear, latestYear = 1970, 2199
+	// furthestZone is in hours from UTC. Zones lie on multiples of zoneStep, which tells most from a signed number.
+	furthestZone = 14
+	zoneStep     = 15 * 60
 	// Dates with no year are placed from standInYear on. It is a leap year, and no log's own date is so early.
 	standInYear     = 1904
 	lastStandInYear = 1950
@@ -122,4 +127,11 @@ func (t *Timeline) Elapsed(s Stamp) float64 {
 	}
 	f.last = s.Seconds
 	return math.Round((s.Seconds+f.carry-f.origin)*1e6) / 1e6
+}
+
+// WithoutYear returns the seconds from the start of a leap year to t's month, day and time, so that a date
+// can be compared with one that has no year.
+func WithoutYear(t time.Time) float64 {
+	inLeapYear := t.AddDate(standInYear-t.Year(), 0, 0)
+	return inLeapYear.Sub(time.Date(standInYear, time.January, 1, 0, 0, 0, 0, t.Location())).Seconds()
 }

@@ -180,8 +180,7 @@ func spacedZone(b []byte) (float64, int) {
 			return hours*3600 + offset, end + width
 		}
 	}
-	// Zones lie on quarter hours, which tells most from a signed number.
-	if offset, width := zone(b[1:]); width > 1 && int(offset)%900 == 0 && !c.digit(1+width) && c.at(1+width) != '.' {
+	if offset, width := zone(b[1:]); width > 1 && int(offset)%zoneStep == 0 && !c.digit(1+width) && c.at(1+width) != '.' {
 		return offset, 1 + width
 	}
 	return 0, 0

@@ -30,7 +30,7 @@ func parseDated(b []byte) (Stamp, int) {
 	}
 	century, year, month, dayOfMonth := pair(b[0], b[1]), pair(b[2], b[3]), pair(b[5], b[6]), pair(b[8], b[9])
 	year += century * 100
-	if century < 0 || year < 1970 || b[7] != b[4] || !validDate(month, dayOfMonth) {
+	if century < 0 || year < earliestYear || b[7] != b[4] || !validDate(month, dayOfMonth) {
 		return Stamp{}, 0
 	}
 	i := 11
@@ -118,7 +118,7 @@ func zone(b []byte) (float64, int) {
 		at = 4
 	}
 	h, m := digits(b, 1, 2), digits(b, at, 2)
-	if h < 0 || h > 14 || m < 0 || m > 59 {
+	if h < 0 || h > furthestZone || m < 0 || m > 59 {
 		return 0, 0
 	}
 	if b[0] == '-' {

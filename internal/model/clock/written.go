@@ -1,5 +1,7 @@
 package clock
 
+import "time"
+
 // A Written is a date or time as a person or program spelt it. Where its date is three bare
 // numbers, a Calendar must say which is which.
 type Written struct {
@@ -73,6 +75,26 @@ func Amend(s Stamp, after []byte) (Stamp, int) {
 	return s, c.i
 }
 
+// A number is taken for a Unix time between these, which are in the years 2001 and 2039.
+const earliestUnix, latestUnix = 1e9, 2.2e9
+
+// OfUnix returns the timestamp for Unix seconds, or none if they are not of those years.
+func OfUnix(seconds float64) Stamp {
+	if seconds >= earliestUnix && seconds <= latestUnix {
+		return Stamp{Seconds: seconds, Form: Dated}
+	}
+	return Stamp{}
+}
+
+// InLayout reads a whole text by one of package time's layouts, or returns none. It is for a program whose way is known.
+func InLayout(layout, text string) Stamp {
+	at, err := time.Parse(layout, text)
+	if err != nil {
+		return Stamp{}
+	}
+	return Stamp{Seconds: float64(at.Unix()), Form: Dated}
+}
+
 // Unix reads Unix seconds, milliseconds, microseconds or nanoseconds of the years 2001 to 2039.
 func Unix(b []byte) (Stamp, int) {
 	c := cursor{b: b}
@@ -80,7 +102,7 @@ func Unix(b []byte) (Stamp, int) {
 		c.i++
 	}
 	seconds := digits(b, 0, 10)
-	if c.i < 10 || c.i > 19 || c.i%3 != 1 || seconds < 1e9 || seconds > 2.2e9 {
+	if c.i < 10 || c.i > 19 || c.i%3 != 1 || seconds < earliestUnix || seconds > latestUnix {
 		return Stamp{}, 0
 	}
 	if c.i == 10 && (!c.digit(1) || !c.take('.')) {
@@ -222,7 +244,7 @@ func (c *cursor) dated(year, month, dayOfMonth int) Written {
 	return complete(year, month, dayOfMonth, seconds)
 }
 
-func plausible(year int) bool { return year >= 1970 && year < 2200 }
+func plausible(year int) bool { return year >= earliestYear && year <= latestYear }
 
 func complete(year, month, dayOfMonth int, seconds float64) Written {
 	if !plausible(year) || !validDate(month, dayOfMonth) {

@@ -66,7 +66,7 @@ var (
 	Microseconds = defineUnit("µs", Time, 1, 1e6, "μs \uFFFDs us usec micros microseconds")
 	Nanoseconds  = defineUnit("ns", Time, 1, 1e9, "nsec nanos nanoseconds")
 	Minutes      = defineUnit("min", Time, 60, 1, "mins minute minutes")
-	Hours        = defineUnit("hours", Time, 3600, 1, "hour hr hrs")
+	hours        = defineUnit("hours", Time, 3600, 1, "hour hr hrs")
 
 	Tokens          = defineUnit("tokens", TokenCount, 1, 1, "tok toks token token(s)")
 	TokensPerSecond = defineUnit("tok/s", TokenRate, 1, 1, `tps t/s tk/s tks/s toks/s token/s tokens/s t/sec tok/sec toks/sec
@@ -118,7 +118,7 @@ func defineUnit(name string, d Dimension, times, per float64, spellings string) 
 }
 
 func init() {
-	for spelling, as := range map[string]*Unit{"m": Minutes, "h": Hours, "b": Bytes, "g": Gibibytes, "c": Celsius} {
+	for spelling, as := range map[string]*Unit{"m": Minutes, "h": hours, "b": Bytes, "g": Gibibytes, "c": Celsius} {
 		u := *as
 		u.Vague = true
 		unitsBySpelling[spelling] = &u

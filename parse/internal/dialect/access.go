@@ -2,17 +2,17 @@ package dialect
 
 import (
 	"bytes"
-	"slices"
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/web"
 )
 
 // HTTP statuses that say more than that a request failed.
 const (
-	StatusTooManyRequests = 429
-	StatusClientLeft      = 499
-	StatusUnavailable     = 503
+	statusTooManyRequests = 429
+	statusClientLeft      = 499
+	statusUnavailable     = 503
 )
 
 // An Access is what an access line says of a request.
@@ -47,39 +47,27 @@ func (a Access) route() []byte {
 
 // Generates reports whether the request asked for text, as against embeddings or the server's state.
 func (a Access) Generates() bool {
-	route := a.route()
-	return string(a.Method) == "POST" && slices.ContainsFunc(generationPaths, func(end string) bool { return bytes.HasSuffix(route, []byte(end)) })
+	return string(a.Method) == "POST" && scan.HasAnySuffix(a.route(), generationPaths...)
 }
 
 // Embeds reports whether the request asked for embeddings or a ranking, which print no timings.
-func (a Access) Embeds() bool { return Has(a.Path, "/embed") || Has(a.Path, "/rerank") }
+func (a Access) Embeds() bool { return HasAny(a.Path, "/embed", "/rerank") }
 
 // Overloaded reports whether the request was turned away for want of room.
 func (a Access) Overloaded() bool {
-	return a.Status == StatusTooManyRequests || a.Status == StatusUnavailable
+	return a.Status == statusTooManyRequests || a.Status == statusUnavailable
 }
 
 // Fill gives a request its client, route and outcome.
 func (a Access) Fill(d *record.Draft) {
-	d.SetBytes(record.Client, withoutPort(a.Client))
+	d.SetBytes(record.Client, web.Host(a.Client))
 	d.SetBytes(record.Route, a.route())
 	d.Set(record.HTTPStatus, float64(a.Status))
 	d.Put("status", record.Num(float64(a.Status)))
 	switch {
-	case a.Status == StatusClientLeft:
+	case a.Status == statusClientLeft:
 		d.Status = record.Cancelled
 	case a.Status >= 400:
 		d.Status = record.Failed
 	}
-}
-
-// withoutPort drops the port from an address. Only Uvicorn prints one, after a bare IPv6 address too,
-// where it shows by having five digits.
-func withoutPort(address []byte) []byte {
-	const mostInGroup = 4
-	colon := bytes.LastIndexByte(address, ':')
-	if colon >= 0 && (bytes.Count(address, []byte(":")) == 1 || len(address[colon+1:]) > mostInGroup && !Has(address[colon:], ".")) {
-		return address[:colon]
-	}
-	return address
 }

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"bytes"
+	"slices"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
@@ -26,13 +27,10 @@ func Command(l *text.Line) (command []byte, last int) {
 func Option(command []byte, names ...string) record.Value {
 	for word, rest := Word(command); len(word) > 0; word, rest = Word(rest) {
 		name, value, joined := bytes.Cut(word, []byte("="))
-		for _, want := range names {
-			if string(name) != want {
-				continue
-			}
-			if !joined {
-				value, _ = Word(rest)
-			}
+		if !joined {
+			value, _ = Word(rest)
+		}
+		if slices.Contains(names, string(name)) {
 			return Scalar(bytes.Trim(value, "\"'`"))
 		}
 	}

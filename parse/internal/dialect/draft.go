@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/format"
 )
 
@@ -68,4 +69,17 @@ func CiteThrough(d *record.Draft, l *text.Line, last int) {
 	for next := l.Next(); next != nil && next.Number <= last; next = next.Next() {
 		d.Cite(next.Number)
 	}
+}
+
+// SetNumber stores a node's number, if it has one, which is in the unit u; nil stands for f's own.
+func SetNumber(d *record.Draft, f record.Field, j *format.JSON, u *scan.Unit) {
+	if v, ok := j.Num(); ok {
+		d.Set(f, u.Convert(v))
+	}
+}
+
+// Number returns a node's number, or 0.
+func Number(j *format.JSON) float64 {
+	v, _ := j.Num()
+	return v
 }

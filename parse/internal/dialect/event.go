@@ -10,14 +10,25 @@ import (
 )
 
 // Event drafts an event at l. A message that ends the line is not copied.
-func Event(sink *format.Sink, name string, l *text.Line, level string, message []byte) *record.Draft {
+func Event(sink *format.Sink, name string, l *text.Line, scope *record.Scope, level string, message []byte) *record.Draft {
 	d := sink.Draft(name, record.Event, l.Number)
+	d.Scope = scope
 	d.SetText(record.Level, level)
 	if !l.Redrawn && bytes.HasSuffix(l.Text, message) {
 		d.SetTail(record.Message, len(message))
 	} else {
 		d.SetBytes(record.Message, message)
 	}
+	return d
+}
+
+// Remark drafts an event whose message is no line of the log. The topic may be "".
+func Remark(sink *format.Sink, name string, line int, scope *record.Scope, level, topic, message string) *record.Draft {
+	d := sink.Draft(name, record.Event, line)
+	d.Scope = scope
+	d.SetText(record.Level, level)
+	d.SetText(record.Topic, topic)
+	d.SetText(record.Message, message)
 	return d
 }
 

@@ -148,13 +148,13 @@ var variablePrefixes = []string{
 
 // variables reads each NAME=VALUE in b, as `export`, `docker run -e` and a listing of the environment have them.
 func (p *Pasted) variables(b []byte, line int) {
-	if !Has(b, "=") || !slices.ContainsFunc(variablePrefixes, func(prefix string) bool { return Has(b, prefix) }) {
+	if !Has(b, "=") || !HasAny(b, variablePrefixes...) {
 		return
 	}
 	words := shellWords(b)
 	for i, word := range words {
 		name, value, _ := strings.Cut(strings.TrimPrefix(word, "$env:"), "=")
-		known := slices.ContainsFunc(variablePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		known := scan.HasAnyPrefix([]byte(name), variablePrefixes...)
 		// An error's advice names variables too, in the middle of a sentence.
 		isAssignment := i == 0 || slices.Contains([]string{"export", "set", "env", "-e", "--env"}, words[i-1]) ||
 			strings.Contains(words[i-1], "=") || strings.HasSuffix(words[i-1], "$") || strings.HasSuffix(words[i-1], "#")

@@ -46,7 +46,8 @@ func itemEnd(b []byte) int {
 		case c == '(' || c == '[' || c == '{':
 			depth++
 		case c == ')' || c == ']' || c == '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		case c == ',' && depth == 0 && (i+1 == len(b) || !scan.IsDigit(b[i+1])):

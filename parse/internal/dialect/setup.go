@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"slices"
+	"strings"
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
@@ -39,6 +40,18 @@ func SetModel(s *record.Scope, model string) {
 	if model != "" {
 		s.Setup().Model = model
 		s.Set(record.Model, record.Str(model))
+	}
+}
+
+// SetFlashAttention notes the setting, however it is spelled. An unknown spelling changes nothing.
+func SetFlashAttention(s *record.Setup, printed string) {
+	switch strings.ToLower(printed) {
+	case "1", "true", "enabled", "on":
+		s.FlashAttention = "on"
+	case "0", "false", "disabled", "off":
+		s.FlashAttention = "off"
+	case "-1", "auto":
+		s.FlashAttention = "auto"
 	}
 }
 

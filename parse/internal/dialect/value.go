@@ -78,14 +78,27 @@ func Word(b []byte) (word, rest []byte) {
 // Has reports whether s stands in b.
 func Has(b []byte, s string) bool { return bytes.Contains(b, []byte(s)) }
 
-// ModelName returns a model's path or repository without its folder and extension.
+// HasAny reports whether one of the texts stands in b.
+func HasAny(b []byte, texts ...string) bool {
+	for _, s := range texts {
+		if Has(b, s) {
+			return true
+		}
+	}
+	return false
+}
+
+// ModelName returns a model's path or repository without its folder, its extension and the number of its first part.
 // A folder of the Hugging Face cache gives the repository's name, not the revision's.
 func ModelName(path string) string {
 	path = strings.TrimRight(strings.ReplaceAll(path, `\`, "/"), "/")
-	path, _, _ = strings.Cut(path, "/snapshots/")
+	if !strings.HasSuffix(path, ".gguf") {
+		path, _, _ = strings.Cut(path, "/snapshots/")
+	}
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	if strings.HasPrefix(name, "models--") {
 		name = name[strings.LastIndex(name, "--")+2:]
 	}
-	return strings.TrimSuffix(name, ".gguf")
+	name, _, _ = strings.Cut(name, "-00001-of-")
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".gguf"), ".bin")
 }

@@ -57,12 +57,10 @@ func (a *agent) claude(o, message *format.JSON) {
 	usage := message.Get("usage")
 	usage.EachScalar("usage.", d.Put)
 	d.SetText(record.Model, message.Get("model").Text())
-	d.Set(record.PromptTokens, count(usage, "input_tokens")+count(usage, "cache_creation_input_tokens"))
-	if cached, ok := usage.Get("cache_read_input_tokens").Num(); ok {
-		d.Set(record.CachedTokens, cached)
-	}
+	d.Set(record.PromptTokens, dialect.Number(usage.Get("input_tokens"))+dialect.Number(usage.Get("cache_creation_input_tokens")))
+	dialect.SetNumber(d, record.CachedTokens, usage.Get("cache_read_input_tokens"), nil)
 	sofar, _ := d.Num(record.OutputTokens)
-	d.Set(record.OutputTokens, max(sofar, count(usage, "output_tokens")))
+	d.Set(record.OutputTokens, max(sofar, dialect.Number(usage.Get("output_tokens"))))
 }
 
 func (a *agent) replyWith(id string, line int) *record.Draft {
@@ -87,7 +85,7 @@ func (a *agent) codex(o *format.JSON, kind string, payload *format.JSON) bool {
 		a.model = payload.Get("model").Text()
 	case "event_msg":
 		info := payload.Get("info")
-		usage, total := info.Get("last_token_usage"), count(info.Get("total_token_usage"), "total_tokens")
+		usage, total := info.Get("last_token_usage"), dialect.Number(info.Get("total_token_usage").Get("total_tokens"))
 		if usage == nil || total == a.total {
 			break
 		}
@@ -96,18 +94,13 @@ func (a *agent) codex(o *format.JSON, kind string, payload *format.JSON) bool {
 		d.Stamp(dialect.Stamp(o.Get("timestamp").Text()))
 		usage.EachScalar("usage.", d.Put)
 		d.SetText(record.Model, a.model)
-		d.Set(record.PromptTokens, max(count(usage, "input_tokens")-count(usage, "cached_input_tokens"), 0))
-		d.Set(record.CachedTokens, count(usage, "cached_input_tokens"))
-		d.Set(record.OutputTokens, count(usage, "output_tokens"))
+		d.Set(record.PromptTokens, max(dialect.Number(usage.Get("input_tokens"))-dialect.Number(usage.Get("cached_input_tokens")), 0))
+		d.Set(record.CachedTokens, dialect.Number(usage.Get("cached_input_tokens")))
+		d.Set(record.OutputTokens, dialect.Number(usage.Get("output_tokens")))
 		a.sink.Add(d)
 	case "session_meta", "response_item", "compacted":
 	default:
 		return false
 	}
 	return true
-}
-
-func count(usage *format.JSON, key string) float64 {
-	n, _ := usage.Get(key).Num()
-	return n
 }

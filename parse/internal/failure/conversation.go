@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // promptKeys stand before a prompt or a reply that a line quotes.
@@ -13,7 +14,7 @@ var promptKeys = phrases{
 }
 
 // quotesPrompt reports whether the start of a line leads to a prompt or a reply, so that what follows is not the engine's.
-func quotesPrompt(before []byte) bool { return holdsAny(before, promptKeys) }
+func quotesPrompt(before []byte) bool { return dialect.HasAny(before, promptKeys...) }
 
 // A terminal shows a chat as free text, between these lines.
 const (
@@ -42,11 +43,11 @@ func turnAt(b []byte, inReply bool) turn {
 	switch {
 	case scan.HasPrefix(b, ollamaPrompt), inReply && scan.HasPrefix(b, "[ Prompt: "):
 		return userTyped
-	case inReply && (holdsAny(b, replyEnds) || scan.HasPrefix(b, "Input: {")):
+	case inReply && (dialect.HasAny(b, replyEnds...) || scan.HasPrefix(b, "Input: {")):
 		return replyEnded
-	case inReply && beginsWithAny(b, "Namespace(", "Loading model: "):
+	case inReply && scan.HasAnyPrefix(b, "Namespace(", "Loading model: "):
 		return noReply
-	case string(b) == mlxRule && !inReply, scan.HasPrefix(b, koboldReply), holdsAny(b, replyStarts):
+	case string(b) == mlxRule && !inReply, scan.HasPrefix(b, koboldReply), dialect.HasAny(b, replyStarts...):
 		return replyBegins
 	}
 	return sameTurn

@@ -12,6 +12,7 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -108,7 +109,7 @@ func (o *observer) Observe(l *text.Line, by *record.Traits) {
 func mayBeginFault(b []byte) bool {
 	switch b[0] {
 	case 'E', 'e', 'p', 'K', 'A', 'O', 'z', '^', '>', '=':
-		return beginsWithAny(b, "Error", "ERROR", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule, koboldReply)
+		return scan.HasAnyPrefix(b, "Error", "ERROR", "error", "panic: ", "Killed", "Aborted", "zsh: ", "^C", ollamaPrompt, mlxRule, koboldReply)
 	}
 	return false
 }
@@ -173,7 +174,7 @@ func (o *observer) followStack(l *text.Line, m message) bool {
 		}
 		o.trace.learn(m.line, l.Number)
 		o.trace.lastFrame = l.Number
-		if o.trace.place == "" || !holdsAny(m.line, dispatchers) {
+		if o.trace.place == "" || !dialect.HasAny(m.line, dispatchers...) {
 			o.trace.place, o.trace.placeLine = place, l.Number
 		}
 		o.readUntil = l.Number + followLines
@@ -188,7 +189,7 @@ func (o *observer) followStack(l *text.Line, m message) bool {
 		o.readUntil = l.Number + followLines
 		return true
 	}
-	return isCode(m.body) && !holdsAny(m.body, phrases{"GGML_ASSERT("})
+	return isCode(m.body) && !dialect.Has(m.body, "GGML_ASSERT(")
 }
 
 // dispatchers are in the paths of frames that only pass a call on, and so do not say where an error arose.
@@ -209,8 +210,8 @@ func (o *observer) faultAt(l *text.Line, m message) (record.Fault, bool) {
 	}
 	// What a program logs as a warning, it has handled.
 	handled := m.level == scan.Warning || m.level == scan.Info && !inTrace
-	opens := !handled && (exception >= 0 || beginsWithAny(m.body, "Error: ", "error: ", "panic: "))
-	isError := opens || !handled && (m.level == scan.Error || l.Number <= o.exceptionUntil || holdsAny(m.body, errorWords))
+	opens := !handled && (exception >= 0 || scan.HasAnyPrefix(m.body, "Error: ", "error: ", "panic: "))
+	isError := opens || !handled && (m.level == scan.Error || l.Number <= o.exceptionUntil || dialect.HasAny(m.body, errorWords...))
 
 	c := context{}
 	if inTrace && exception >= 0 {

@@ -6,6 +6,7 @@ import (
 	"tokscope/internal/input/preamble"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // longestLine is how much of a line is searched. An error's words come early, and a dump of a request can be megabytes.
@@ -23,7 +24,7 @@ func readMessage(l *text.Line) message {
 	line := l.Text[:min(len(l.Text), longestLine)]
 	p := preamble.Read(l)
 	m := message{line: line, body: line[min(p.End, len(line)):], level: p.Level}
-	if beginsWithAny(scan.SkipSpace(line), "Error", "error", "panic", "fatal", "Fatal", `File "`, "Traceback") {
+	if scan.HasAnyPrefix(scan.SkipSpace(line), "Error", "error", "panic", "fatal", "Fatal", `File "`, "Traceback") {
 		m.body = line // these words are a part of the message
 	}
 	if at := exceptionAt(line); at >= 0 && at < p.End {
@@ -60,7 +61,7 @@ func exceptionAt(b []byte) int {
 			}
 			isNamed := end-start > len(suffix)
 			leads := start == 0 || isNamed && b[start-1] == ' ' && !bytes.HasSuffix(b[:start], []byte("except "))
-			alone := start == 0 && isNamed && (end == len(b) || beginsWithAny(b[end:], "('", `("`))
+			alone := start == 0 && isNamed && (end == len(b) || scan.HasAnyPrefix(b[end:], "('", `("`))
 			if alone || leads && (scan.HasPrefix(b[end:], ": ") || isNamed && string(b[end:]) == ":") {
 				return start
 			}
@@ -87,8 +88,8 @@ func endsTraceback(b []byte) bool {
 // isCode reports whether b is a line of source code, as a traceback or a debugger prints it.
 func isCode(b []byte) bool {
 	_, digits := scan.Int(b)
-	numbered := digits > 0 && beginsWithAny(b[digits:], "   ", "\t")
-	return numbered || beginsWithAny(b, "raise ", "assert ", "except ", "return ", "-->", "---->", "❱")
+	numbered := digits > 0 && scan.HasAnyPrefix(b[digits:], "   ", "\t")
+	return numbered || scan.HasAnyPrefix(b, "raise ", "assert ", "except ", "return ", "-->", "---->", "❱")
 }
 
 // pythonFrame reads `File "/a/b.py", line 3, in f`, or a notebook's `File /a/b.py:3, in f(x)`, as "f (b.py:3)".
@@ -118,14 +119,14 @@ func pythonFrame(b []byte) (place string, ok bool) {
 // isNativeFrame reports whether b is a frame of a backtrace from gdb, glibc, macOS, PyTorch or Go, or a GPU's report of its kernel.
 func isNativeFrame(b []byte) bool {
 	numbered := len(b) > 1 && (scan.IsDigit(b[0]) || b[0] == '#' && scan.IsDigit(b[1]))
-	return numbered && holdsAny(b, phrases{" 0x", "+0x", ") at "}) || holdsAny(b, phrases{"[0x", " +0x"}) ||
-		beginsWithAny(b, "frame #", "Kernel Name: ", "current device: ", "goroutine ")
+	return numbered && dialect.HasAny(b, " 0x", "+0x", ") at ") || dialect.HasAny(b, "[0x", " +0x") ||
+		scan.HasAnyPrefix(b, "frame #", "Kernel Name: ", "current device: ", "goroutine ")
 }
 
 // shellReport returns the row for a shell's short report of a signal, or nil.
 func shellReport(b []byte) *signature {
 	switch {
-	case string(b) == "Killed", beginsWithAny(b, "Killed: 9", "zsh: killed"), holdsAny(b, phrases{" Killed  ", " killed   "}):
+	case string(b) == "Killed", scan.HasAnyPrefix(b, "Killed: 9", "zsh: killed"), dialect.HasAny(b, " Killed  ", " killed   "):
 		return &killed
 	case string(b) == "Aborted":
 		return &aborted

@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // A signature is one row of what is known about error messages.
@@ -63,7 +64,7 @@ func explained(cause record.Cause, rows []signature) []signature {
 
 // allows reports whether the row's further conditions hold for a line that has one of its phrases.
 func (s *signature) allows(line []byte, isError bool, clues record.Clues) bool {
-	return (isError || !s.vague) && (s.in == 0 || clues.Has(s.in)) && (s.with == nil || holdsAny(line, s.with))
+	return (isError || !s.vague) && (s.in == 0 || clues.Has(s.in)) && (s.with == nil || dialect.HasAny(line, s.with...))
 }
 
 // describe fills in what the row tells about a line. at is where its phrase stands.
@@ -130,14 +131,6 @@ func quantity(line []byte, after []string, unit record.Unit) record.Quantity {
 		}
 	}
 	return record.Quantity{}
-}
-
-func holdsAny(b []byte, phrases []string) bool {
-	return slices.ContainsFunc(phrases, func(p string) bool { return bytes.Contains(b, []byte(p)) })
-}
-
-func beginsWithAny(b []byte, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(p string) bool { return scan.HasPrefix(b, p) })
 }
 
 func isWordByte(c byte) bool { return scan.IsLetter(c) || scan.IsDigit(c) || c == '_' }

@@ -33,8 +33,8 @@ func frameRows(o *format.JSON) []format.JSON {
 }
 
 func isIndex(key string) bool {
-	_, n := scan.Int(key)
-	return n > 0 && n == len(key)
+	_, ok := scan.Whole(key)
+	return ok
 }
 
 func transposed(rows, columns int, cell func(row, column int) (string, format.JSON)) []format.JSON {

@@ -53,7 +53,7 @@ func (r *run) access(m *message, a dialect.Access, seconds float64) {
 // launchFollows reports whether a task starts soon after m. Some builds log a streamed request as it arrives.
 func (r *run) launchFollows(m *message) bool {
 	for l := range m.line.Ahead() {
-		if has(l.Text, "| task ") {
+		if dialect.Has(l.Text, "| task ") {
 			return true
 		}
 	}
@@ -131,7 +131,7 @@ func (r *run) endingSoon(d *record.Draft, l *text.Line) *task {
 			id = next.count("id_task =")
 		case next.speaker == slot && next.starts("stop processing") && d.Status == record.OK:
 			id = next.task
-		case has(ahead.Text, "POST "):
+		case dialect.Has(ahead.Text, "POST "):
 			return nil
 		}
 		if t := r.withID(id); id != noTask && t != nil && !t.accessTimed {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
@@ -89,11 +90,8 @@ func (a *activity) entry(o *format.JSON) bool {
 		access.Status = int(status)
 		access.Fill(d)
 	}
-	total := orMissing(o.Get("duration_ms").Num()) / 1e3
-	d.Set(record.TotalS, total)
-	if at, ok := d.Num(record.TimeS); ok {
-		d.Set(record.StartS, at-total)
-	}
+	dialect.SetNumber(d, record.TotalS, o.Get("duration_ms"), scan.Milliseconds)
+	dialect.SetStart(d)
 	if d.Status == record.OK && d.Kind == record.Request {
 		fillActivity(d, figures)
 	}

@@ -8,6 +8,7 @@ import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -49,7 +50,7 @@ func timingsOf(o *format.JSON) *format.JSON {
 // buildOf reads a fingerprint such as "b8916-ffdd983fb".
 func buildOf(o *format.JSON) string {
 	build, _, dashed := strings.Cut(o.Get("system_fingerprint").Text(), "-")
-	if _, n := scan.Int(strings.TrimPrefix(build, "b")); !dashed || n == 0 || n != len(build)-1 {
+	if _, numbered := scan.Whole(strings.TrimPrefix(build, "b")); !dashed || !numbered || build[0] != 'b' {
 		return ""
 	}
 	return build
@@ -155,9 +156,7 @@ func (a *api) begin(o *format.JSON) *record.Draft {
 	d := a.sink.Draft(apiFormat, record.Request, o.Line)
 	d.Status, d.Scope = record.Unfinished, a.setup(o)
 	d.SetText(record.RequestID, o.Get("id").Text())
-	if created, ok := o.Get("created").Num(); ok && created > 1e9 && created < 1e10 {
-		d.Stamp(clock.Stamp{Seconds: created, Form: clock.Dated})
-	}
+	d.Stamp(clock.OfUnix(dialect.Number(o.Get("created"))))
 	return d
 }
 
@@ -168,7 +167,7 @@ func (a *api) end(id string) {
 }
 
 func (a *api) setup(o *format.JSON) *record.Scope {
-	build, model := buildOf(o), modelName(o.Get("model").Text())
+	build, model := buildOf(o), dialect.ModelName(o.Get("model").Text())
 	scope := a.setups[[2]string{build, model}]
 	if scope == nil {
 		if len(a.setups) == maxSetups {
@@ -226,7 +225,7 @@ func (a *api) fill(d *record.Draft, o, timings, top *format.JSON) {
 	}
 	o.EachScalar("", put)
 	if o.Get("truncated").Text() == "true" {
-		a.sink.Add(a.event(o.Get("truncated").Line, d.Scope, record.Warning, record.TopicTruncated, "The reply is marked as truncated."))
+		a.sink.Add(dialect.Remark(a.sink, apiFormat, o.Get("truncated").Line, d.Scope, record.Warning, record.TopicTruncated, "The reply is marked as truncated."))
 	}
 }
 
@@ -236,23 +235,14 @@ func (a *api) refusal(e *format.JSON) bool {
 		return false
 	}
 	scope := a.setup(e)
-	d := a.event(e.Line, scope, record.Error, record.TopicContextOverflow, e.Get("message").Text())
-	d.Set(record.Needed, orMissing(e.Get("n_prompt_tokens").Num()))
-	d.Set(record.Limit, orMissing(e.Get("n_ctx").Num()))
+	d := dialect.Remark(a.sink, apiFormat, e.Line, scope, record.Error, record.TopicContextOverflow, e.Get("message").Text())
+	dialect.SetNumber(d, record.Needed, e.Get("n_prompt_tokens"), nil)
+	dialect.SetNumber(d, record.Limit, e.Get("n_ctx"), nil)
 	a.sink.Add(d)
 	d = a.sink.Draft(apiFormat, record.Request, e.Line)
 	d.Scope, d.Status = scope, record.Failed
 	a.sink.Add(d)
 	return true
-}
-
-func (a *api) event(line int, scope *record.Scope, level, topic, message string) *record.Draft {
-	d := a.sink.Draft(apiFormat, record.Event, line)
-	d.Scope = scope
-	d.SetText(record.Level, level)
-	d.SetText(record.Topic, topic)
-	d.SetText(record.Message, message)
-	return d
 }
 
 func (a *api) Close() {

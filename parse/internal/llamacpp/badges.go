@@ -85,6 +85,7 @@ func readChatBar(d *record.Draft, words []string) bool {
 // readReply reads the figures under a reply. Only the speed's unit tells their phase.
 // The time is rounded down, and serves only to show that the three belong together.
 func (b *badges) readReply(d *record.Draft, l *text.Line, words []string) bool {
+	const speedRounding = 0.01 // as a share
 	at, speed := slices.Index(words, "tokens"), len(words)-2
 	if at < 1 || at+1 >= speed {
 		return false
@@ -98,7 +99,7 @@ func (b *badges) readReply(d *record.Draft, l *text.Line, words []string) bool {
 	seconds, n := scan.Duration(duration)
 	rate, isRate := scan.Number(words[speed])
 	hasButtons := slices.Contains(head, "Reading") && slices.Contains(head, "Generation")
-	if !isCount || n != len(duration) || !isRate || math.Abs(tokens/rate-seconds) > 1+seconds/100 || len(head) > 0 && !hasButtons {
+	if !isCount || n != len(duration) || !isRate || math.Abs(tokens/rate-seconds) > 1+seconds*speedRounding || len(head) > 0 && !hasButtons {
 		return false
 	}
 	phase := dialect.Decode

@@ -8,12 +8,15 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
 const (
 	batchedFormat = "llama-batched-bench"
 	sweepFormat   = "llama-sweep-bench"
+	// rowRounding is the share of its tokens by which a row's speed times its time may miss them.
+	rowRounding = 0.02
 )
 
 // steps reads llama-batched-bench or llama-sweep-bench, whose rows differ in one column.
@@ -60,7 +63,7 @@ func (t *steps) pipedRow(m *message) bool {
 		return false
 	}
 	t.row = t.row[:0]
-	for i, cell := range t.s.pipedCells(m.text) {
+	for i, cell := range dialect.Cells(nil, m.text) {
 		v, ok := scan.Number(cell)
 		if !ok {
 			return false
@@ -68,7 +71,7 @@ func (t *steps) pipedRow(m *message) bool {
 		t.row = append(t.row, fact{names[i], record.Num(v)})
 	}
 	tokens := t.row.num("TG") * float64(max(t.row.count("B"), 1))
-	if !(math.Abs(t.row.num("S_TG t/s")*t.row.num("T_TG s")-tokens) < tokens/50) {
+	if !(math.Abs(t.row.num("S_TG t/s")*t.row.num("T_TG s")-tokens) < tokens*rowRounding) {
 		return false
 	}
 	if t.header == nil || t.run.p.run != t.run && !t.s.latest(m.line.Number).started {
@@ -80,12 +83,12 @@ func (t *steps) pipedRow(m *message) bool {
 
 // noticeModel looks for a pasted command or a caption, since neither table names its model.
 func (t *steps) noticeModel(m *message) {
-	if string(m.function) == "Model" && !has(m.body, " ") {
-		t.model = modelName(string(m.body))
+	if string(m.function) == "Model" && !dialect.Has(m.body, " ") {
+		t.model = dialect.ModelName(string(m.body))
 	} else if end := bytes.Index(m.text, []byte(".gguf")); end > 0 {
 		start := bytes.LastIndexAny(m.text[:end], ` "'`) + 1
 		if option := bytes.TrimRight(m.text[:start], ` "'`); bytes.HasSuffix(option, []byte("-m")) || bytes.HasSuffix(option, []byte("--model")) {
-			t.model = modelName(string(m.text[start:end]))
+			t.model = dialect.ModelName(string(m.text[start:end]))
 		}
 	}
 }
@@ -121,7 +124,7 @@ func (r *run) applyBenchSettings(settings result) {
 		s.KVTokens, r.unifiedKV = settings.count("n_kv_max"), true
 	}
 	if s.FlashAttention == "" {
-		setFlashAttention(s, settings.text("flash_attn"))
+		dialect.SetFlashAttention(s, settings.text("flash_attn"))
 	}
 }
 

@@ -31,6 +31,7 @@ type bench struct {
 	// repetitions is what a pasted command or a progress line gave, or 0.
 	repetitions int
 	inSchema    bool
+	cells       []string
 }
 
 // A rowKey is what Markdown rows have in common that differ only in their depth and speed.
@@ -65,11 +66,11 @@ func (b *bench) line(m *message) bool {
 // command takes the number of repetitions from a command that was pasted with its table.
 func (b *bench) command(line []byte) {
 	_, options, _ := bytes.Cut(line, []byte("llama-bench"))
-	if !has(options, " -m ") && !has(options, " --model ") && !has(options, " -hf ") {
+	if !dialect.HasAny(options, " -m ", " --model ", " -hf ") {
 		return
 	}
 	b.repetitions = defaultRepetitions
-	if bytes.HasSuffix(options, []byte(`\`)) || bytes.HasSuffix(options, []byte("^")) || bytes.HasSuffix(options, []byte("`")) && !has(line[:len(line)-1], "`") {
+	if scan.HasAnySuffix(options, `\`, "^") || bytes.HasSuffix(options, []byte("`")) && !dialect.Has(line[:len(line)-1], "`") {
 		b.repetitions = 0 // it goes on below
 	}
 	for _, option := range []string{" -r ", " --repetitions "} {
@@ -96,10 +97,11 @@ func (b *bench) footer(m *message) {
 // pipedRow reads a row of the Markdown table wherever it stands: backends print tables of their own
 // between the header and the rows, and people paste rows without the header.
 func (b *bench) pipedRow(m *message) bool {
-	if !has(m.text, "B |") && !has(m.text, "B|") {
+	if !dialect.HasAny(m.text, "B |", "B|") {
 		return false
 	}
-	cells := b.s.pipedCells(m.text)
+	b.cells = dialect.Cells(b.cells, m.text)
+	cells := b.cells
 	n := len(cells)
 	if n < 6 || !strings.HasSuffix(cells[1], "iB") {
 		return false
@@ -264,7 +266,7 @@ func keepIfSame[T comparable](kept *T, v T) {
 
 func setupOf(row result) record.Setup {
 	s := record.Setup{
-		Engine: record.EngineLlamaCpp, Model: modelName(row.text("model_filename")), Device: row.text("gpu_info", "cpu_info"),
+		Engine: record.EngineLlamaCpp, Model: dialect.ModelName(row.text("model_filename")), Device: row.text("gpu_info", "cpu_info"),
 		Batch: row.count("n_batch"), MicroBatch: row.count("n_ubatch"), Threads: row.count("n_threads", "threads"),
 		KeyType: row.text("type_k"), ValueType: row.text("type_v"),
 	}
@@ -281,7 +283,7 @@ func setupOf(row result) record.Setup {
 	if number := row.text("build_number"); number != "" {
 		s.Build = "b" + number
 	}
-	setFlashAttention(&s, row.text("fa", "flash_attn"))
+	dialect.SetFlashAttention(&s, row.text("fa", "flash_attn"))
 	s.Shape, s.Devices = shapeOf(row), devicesOf(row)
 	return s
 }

@@ -1,13 +1,14 @@
 package llamacpp
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -22,7 +23,7 @@ func parseTest(cell string) (t test, ok bool) {
 		return t, false
 	}
 	if deep {
-		t.depth, ok = wholeNumber(strings.TrimLeft(depth, "dp "))
+		t.depth, ok = scan.Whole(strings.Trim(depth, "dp "))
 	}
 	return t, (ok || !deep) && (t.prompt > 0 || t.output > 0)
 }
@@ -31,17 +32,11 @@ func parseTest(cell string) (t test, ok bool) {
 func (t *test) readPart(part string) (ok bool) {
 	switch part = strings.TrimSpace(part); {
 	case strings.HasPrefix(part, "pp"):
-		t.prompt, ok = wholeNumber(part[len("pp"):])
+		t.prompt, ok = scan.Whole(strings.TrimSpace(part[len("pp"):]))
 	case strings.HasPrefix(part, "tg"):
-		t.output, ok = wholeNumber(part[len("tg"):])
+		t.output, ok = scan.Whole(strings.TrimSpace(part[len("tg"):]))
 	}
 	return ok
-}
-
-func wholeNumber(s string) (int, bool) {
-	s = strings.TrimSpace(s)
-	v, n := scan.Int(s)
-	return v, n > 0 && n == len(s)
 }
 
 // name is the test without its depth, so that one test at several depths is one series.
@@ -97,15 +92,10 @@ func (b *bench) summary(row result, t test, scope *record.Scope, line int) *reco
 func (b *bench) draft(kind record.Kind, t test, scope *record.Scope, line int) *record.Draft {
 	d := b.s.Draft(benchFormat, kind, line)
 	d.Scope = scope
-	d.Set(record.PromptTokens, orMissing(float64(t.prompt), t.prompt > 0))
-	d.Set(record.OutputTokens, orMissing(float64(t.output), t.output > 0))
+	d.Set(record.PromptTokens, dialect.Positive(t.prompt))
+	d.Set(record.OutputTokens, dialect.Positive(t.output))
 	d.Set(record.ContextTokens, float64(t.depth))
 	return d
-}
-
-// setSpread stores a standard deviation. One repetition prints 0, which is no measure of spread.
-func setSpread(d *record.Draft, f record.Field, sd float64) {
-	d.Set(f.With(record.SD), orMissing(sd, sd > 0))
 }
 
 func (b *bench) markdownRow(row result, line int) {
@@ -144,8 +134,8 @@ func (b *bench) addSpeed(t test, cell string, scope *record.Scope, line int) {
 	d := b.summary(result{{"t/s", cellValue(new(scan.Notation), "t/s", cell)}}, t, scope, line)
 	speed, _ := t.fields()
 	d.Set(speed, mean)
-	setSpread(d, speed, sd)
-	d.Set(record.Runs, orMissing(float64(b.repetitions), b.repetitions > 0))
+	d.Set(speed.With(record.SD), dialect.Positive(sd)) // one repetition prints 0, which is no measure of spread
+	d.Set(record.Runs, dialect.Positive(b.repetitions))
 	b.s.Add(d)
 }
 
@@ -172,23 +162,18 @@ func (b *bench) dataRow(row result, o *format.JSON, line int) {
 	d := b.summary(row, t, scope, line)
 	speed, seconds := t.fields()
 	d.Set(speed, row.num("avg_ts"))
-	setSpread(d, speed, row.num("stddev_ts"))
-	d.Set(seconds, row.num("avg_ns")/1e9)
-	setSpread(d, seconds, row.num("stddev_ns")/1e9)
-	stamp, _ := clock.Parse([]byte(row.text("test_time")))
-	d.Stamp(stamp)
+	d.Set(speed.With(record.SD), dialect.Positive(row.num("stddev_ts")))
+	d.Set(seconds, scan.Nanoseconds.Convert(row.num("avg_ns")))
+	d.Set(seconds.With(record.SD), dialect.Positive(scan.Nanoseconds.Convert(row.num("stddev_ns"))))
+	d.Stamp(dialect.Stamp(row.text("test_time")))
 	times, speeds := o.Get("samples_ns").List(), o.Get("samples_ts").List()
-	runs := len(speeds)
-	if runs == 0 {
-		runs = b.repetitions
-	}
-	d.Set(record.Runs, orMissing(float64(runs), runs > 0))
+	d.Set(record.Runs, dialect.Positive(cmp.Or(len(speeds), b.repetitions)))
 	b.s.Add(d)
 	for i := range speeds {
 		d := b.draft(record.Request, t, scope, speeds[i].Line)
-		d.Set(speed, orMissing(speeds[i].Num()))
+		dialect.SetNumber(d, speed, &speeds[i], nil)
 		if len(times) == len(speeds) {
-			d.Set(seconds, orMissing(times[i].Num())/1e9)
+			dialect.SetNumber(d, seconds, &times[i], scan.Nanoseconds)
 		}
 		b.s.Add(d)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 const maxAllocations = 256
@@ -27,7 +28,7 @@ func (r *run) readBuffer(m *message) bool {
 	head, rest, found := bytes.Cut(m.body, []byte(" buffer size"))
 	rest, ok := scan.Cut(rest, "=")
 	size, n := scan.Measure(rest)
-	if !found || !ok || n == 0 || !has(rest[n:], "M") {
+	if !found || !ok || n == 0 || !dialect.Has(rest[n:], "M") {
 		return false
 	}
 	device, kind, _ := strings.Cut(string(head), " ")
@@ -56,7 +57,7 @@ func (r *run) readBuffer(m *message) bool {
 }
 
 func readVisionSize(r *run, _ *message, rest []byte) {
-	if size, n := scan.Measure(rest); n > 0 && has(rest[n:], "M") && r.visionDevice != "" {
+	if size, n := scan.Measure(rest); n > 0 && dialect.Has(rest[n:], "M") && r.visionDevice != "" {
 		r.allocate(&r.setup.Memory, r.visionDevice, record.UseVisionModel, size, false)
 	}
 }
@@ -114,7 +115,7 @@ func readKVCache(r *run, m *message, rest []byte) {
 		r.note("type_k", record.Str(key))
 		r.note("type_v", record.Str(r.setup.ValueType))
 	case !m.starts("KV self size"):
-		r.setup.Shape.Recurrent = r.setup.Shape.Recurrent || has(rest, ", R (")
+		r.setup.Shape.Recurrent = r.setup.Shape.Recurrent || dialect.Has(rest, ", R (")
 		return
 	}
 	cache := record.KVCache{Bytes: size, Tokens: r.setup.KVTokens, Sliding: r.slidingNext, Line: r.now.line}

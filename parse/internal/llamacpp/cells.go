@@ -33,18 +33,6 @@ func resultOfRow(names, cells []string, l *text.Line) result {
 	return resultOfCells(names, cells)
 }
 
-// pipedCells returns the cells of a whole Markdown row, valid until the next call.
-func (s *source) pipedCells(b []byte) []string {
-	s.cells = s.cells[:0]
-	if len(b) > 1 && b[len(b)-1] == '|' {
-		for rest := string(b[1:]); rest != ""; {
-			bar := strings.IndexByte(rest, '|')
-			s.cells, rest = append(s.cells, strings.TrimSpace(rest[:bar])), rest[bar+1:]
-		}
-	}
-	return s.cells
-}
-
 func resultOfObject(o *format.JSON) result {
 	row := make(result, 0, len(o.Items))
 	o.EachScalar("", func(name string, v record.Value) { row = append(row, fact{name, v}) })
@@ -54,7 +42,7 @@ func resultOfObject(o *format.JSON) result {
 // cellValue reads a cell as a number if it is one. A commit such as 1e409123 only looks like one.
 func cellValue(notation *scan.Notation, name, cell string) record.Value {
 	if !strings.ContainsFunc(cell, isWordLetter) && !slices.Contains(textColumns, name) {
-		if v, n := scan.Int(cell); n > 0 && n == len(cell) {
+		if v, ok := scan.Whole(cell); ok {
 			return record.Num(float64(v))
 		}
 		isCount := strings.HasPrefix(name, "n_") || strings.HasSuffix(name, "_ns") || slices.Contains(countColumns, name)

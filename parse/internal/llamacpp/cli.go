@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -23,7 +24,7 @@ func newCLI(sink *format.Sink) format.Reader {
 	return c.s.newTool(cliFormat, c)
 }
 
-func (c *cli) finish() { c.speculative.flush(c.s) }
+func (c *cli) finish() { dialect.Flush(c.s.Sink, &c.speculative.open) }
 
 var bannerLines = []string{"modalities :", "modalities:", "available commands:", "/exit or", "/regen ", "/clear ", "/read ", "/glob ", "/image ", "/audio ", "Exiting..."}
 
@@ -31,7 +32,7 @@ func (c *cli) line(m *message) bool {
 	s := c.s
 	switch {
 	case s.perfLine(m):
-		c.speculative.flush(s)
+		c.finish()
 		c.talking, c.completing = false, false
 	case c.speedLine(m), c.bannerLine(m), c.speculative.line(s, m):
 	case scan.HasPrefix(m.text, "Llama.generate:"):
@@ -50,7 +51,7 @@ func (c *cli) prefixMatch(m *message) {
 	c.s.flushPerf()
 	if reused, remaining := toCount(m.number(m.body)), m.count("remaining"); reused != unknown && remaining != unknown {
 		c.s.perf.expect(m, reused, reused+remaining)
-	} else if has(m.body, "re-evaluating full prompt") {
+	} else if dialect.Has(m.body, "re-evaluating full prompt") {
 		c.s.Add(c.s.runOf(m).event(record.Warning, record.TopicCacheMiss, m.body, noTask))
 	}
 }
@@ -61,7 +62,7 @@ func (c *cli) isSpeech(m *message) bool {
 	if c.s.isCommon(m) {
 		return false
 	}
-	if c.completing && (has(m.text, " ") || !has(m.text, ",")) && !bytes.ContainsAny(m.text, "0123456789|\t{}\"") {
+	if c.completing && (dialect.Has(m.text, " ") || !dialect.Has(m.text, ",")) && !bytes.ContainsAny(m.text, "0123456789|\t{}\"") {
 		return true
 	}
 	for l := range m.line.Ahead() {
@@ -72,7 +73,9 @@ func (c *cli) isSpeech(m *message) bool {
 	return false
 }
 
-func isSpeedLine(b []byte) bool { return has(b, "Generation:") && has(b, "t/s") && has(b, "|") }
+func isSpeedLine(b []byte) bool {
+	return dialect.Has(b, "Generation:") && dialect.Has(b, "t/s") && dialect.Has(b, "|")
+}
 
 // speedLine reads "[ Prompt: 19.5 t/s | Generation: 11.8 t/s ]".
 func (c *cli) speedLine(m *message) bool {
@@ -84,12 +87,7 @@ func (c *cli) speedLine(m *message) bool {
 	d := r.draft(cliFormat, record.Request, r.now)
 	d.Set(record.PrefillTPS, rateAfter(m.text, "Prompt:"))
 	d.Set(record.DecodeTPS, rateAfter(m.text, "Generation:"))
-	// With no counts to tell by, a reply of one token shows only in this figure.
-	const oneTokenRate = 1e6
-	if rate, _ := d.Num(record.DecodeTPS); rate >= oneTokenRate {
-		d.Unset(record.DecodeTPS)
-		d.Set(record.SetAside, 1)
-	}
+	dialect.SetAsideOneToken(d)
 	c.s.Add(d)
 	return true
 }
@@ -107,7 +105,7 @@ func (c *cli) bannerLine(m *message) bool {
 		c.s.runOf(m).setModel(string(rest))
 		return true
 	}
-	return beginsWithAny(m.text, bannerLines) || isBannerArt(m.text)
+	return scan.HasAnyPrefix(m.text, bannerLines...) || isBannerArt(m.text)
 }
 
 func isBannerArt(b []byte) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // commonLine reads the lines that any of the family's programs may print.
@@ -67,10 +68,10 @@ var (
 // isOwn reports whether the text alone shows a line to be the family's.
 func (m *message) isOwn() bool {
 	b := m.text
-	return beginsWithAny(m.function, ownFunctions) || beginsWithAny(b, ownTexts) ||
-		scan.HasPrefix(b, "Device ") && (has(b, "compute capability") || has(b, "VMM:")) ||
-		(scan.HasPrefix(b, "build: ") || scan.HasPrefix(b, "version: ")) && (has(b, ") with ") || has(b, "(build ")) ||
-		scan.HasPrefix(m.function, "Vulkan") && has(b, "| uma:")
+	return scan.HasAnyPrefix(m.function, ownFunctions...) || scan.HasAnyPrefix(b, ownTexts...) ||
+		scan.HasPrefix(b, "Device ") && dialect.HasAny(b, "compute capability", "VMM:") ||
+		(scan.HasAnyPrefix(b, "build: ", "version: ")) && dialect.HasAny(b, ") with ", "(build ") ||
+		scan.HasPrefix(m.function, "Vulkan") && dialect.Has(b, "| uma:")
 }
 
 func (s *source) isCommon(m *message) bool {
@@ -86,35 +87,24 @@ func (s *source) isCommon(m *message) bool {
 		return false
 	}
 	return len(b) == 0 || string(b) == "'" || m.level != noLevel && (m.function != nil || !isProse(m)) ||
-		slices.Contains(nearbyFunctions, string(m.function)) || beginsWithAny(b, nearbyTexts) || beginsWithAny(b, deaths) ||
-		scan.HasPrefix(b, "statistics ") && has(b, "#calls") || scan.HasPrefix(b, "- ") && has(b, "MiB free") || isStackFrame(b)
+		slices.Contains(nearbyFunctions, string(m.function)) || scan.HasAnyPrefix(b, nearbyTexts...) || scan.HasAnyPrefix(b, deaths...) ||
+		scan.HasPrefix(b, "statistics ") && dialect.Has(b, "#calls") || scan.HasPrefix(b, "- ") && dialect.Has(b, "MiB free") || isStackFrame(b)
 }
 
 // isProse tells "I ran this" from a line at level I in a log that has no timestamps.
 func isProse(m *message) bool {
-	return m.level == infoLevel && !has(m.text, ":") && !has(m.text, "=")
-}
-
-func beginsWithAny(b []byte, prefixes []string) bool {
-	if len(b) > 0 {
-		for _, p := range prefixes {
-			if p[0] == b[0] && scan.HasPrefix(b, p) {
-				return true
-			}
-		}
-	}
-	return false
+	return m.level == infoLevel && !dialect.HasAny(m.text, ":", "=")
 }
 
 // isAbort knows "PATH/ggml-cuda.cu:102: CUDA error" and failed assertions, after which the process ends.
 func isAbort(b []byte) bool {
-	if len(b) > 400 || bytes.IndexByte(b, ':') < 0 && !scan.HasPrefix(b, "GGML") {
+	const longest = 400
+	if len(b) > longest || bytes.IndexByte(b, ':') < 0 && !scan.HasPrefix(b, "GGML") {
 		return false
 	}
-	return has(b, "GGML_ASSERT") || (has(b, "ggml") || has(b, "llama")) &&
-		(bytes.HasSuffix(b, []byte(": CUDA error")) || bytes.HasSuffix(b, []byte(": ROCm error")) || bytes.HasSuffix(b, []byte(": fatal error")))
+	return dialect.Has(b, "GGML_ASSERT") || scan.HasAnySuffix(b, ": CUDA error", ": ROCm error", ": fatal error") && dialect.HasAny(b, "ggml", "llama")
 }
 
 func isStackFrame(b []byte) bool {
-	return bytes.HasSuffix(b, []byte("]")) && has(b, "[0x") && has(b, "(")
+	return bytes.HasSuffix(b, []byte("]")) && dialect.Has(b, "[0x") && dialect.Has(b, "(")
 }

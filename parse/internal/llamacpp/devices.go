@@ -67,7 +67,7 @@ func readNumberedDevice(r *run, _ *message, rest []byte) {
 		return
 	}
 	backend := cmp.Or(r.backend, record.BackendCUDA)
-	if has(about, ", gfx") {
+	if dialect.Has(about, ", gfx") {
 		backend = record.BackendROCm
 	}
 	r.addDevice(record.Device{ID: backend + string(index), Name: string(name), TotalBytes: dialect.SizeAfter(about, "VRAM:")})
@@ -88,7 +88,7 @@ func readVulkanDevice(r *run, m *message, rest []byte) {
 		name = name[:driver]
 	}
 	index := strings.TrimSuffix(string(firstWord(rest)), ":")
-	r.addDevice(record.Device{ID: record.BackendVulkan + index, Name: name, Integrated: has(features, "uma: 1")})
+	r.addDevice(record.Device{ID: record.BackendVulkan + index, Name: name, Integrated: dialect.Has(features, "uma: 1")})
 }
 
 // readMetalName reads "Apple M1 Max", "MTL0 (Apple M4)", or "MTL0", which is no name.

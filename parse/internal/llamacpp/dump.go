@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // A dump is a message of several lines, of which only the first has a prefix.
@@ -23,18 +24,23 @@ const (
 	debug             // a debugging message, up to the next prefix
 )
 
+// longestDumps are in lines.
+var longestDumps = [...]int{template: 1000, example: 60, document: 100_000, debug: 200}
+
+func newDump(kind dumpKind) dump { return dump{kind: kind, depth: 1, left: longestDumps[kind]} }
+
 func (r *run) beginDump(m *message) {
 	r.dump = dump{}
 	switch {
 	case m.level == debugLevel:
-		r.dump = dump{kind: debug, left: 200}
+		r.dump = newDump(debug)
 	case !m.starts("chat template"):
-	case has(m.body, "example_format: '") || has(m.body, "chat_example: '"):
+	case dialect.HasAny(m.body, "example_format: '", "chat_example: '"):
 		if !closesExample(m.body) {
-			r.dump = dump{kind: example, left: 60}
+			r.dump = newDump(example)
 		}
-	case has(m.body, "chat_template:"):
-		r.dump = dump{kind: template, left: 1000}
+	case dialect.Has(m.body, "chat_template:"):
+		r.dump = newDump(template)
 	}
 }
 
@@ -49,7 +55,8 @@ func (s *source) inDump(m *message) bool {
 		return false
 	}
 	d := &p.run.dump
-	if d.left--; d.left < 0 || m.tag != noLevel || m.isOwn() || d.kind != document && m.line.Marks != 0 && m.unwrap(m.text) ||
+	d.left--
+	if d.left < 0 || m.tag != noLevel || m.isOwn() || d.kind != document && m.line.Marks != 0 && m.unwrap(m.text) ||
 		d.kind == debug && !prefixFollows(m) {
 		*d = dump{}
 		return false
@@ -58,8 +65,8 @@ func (s *source) inDump(m *message) bool {
 		d.follow(m.line.Text)
 		return true
 	}
-	if has(m.text, "example_format: '") {
-		*d = dump{kind: example, left: 60}
+	if dialect.Has(m.text, "example_format: '") {
+		*d = newDump(example)
 	}
 	if d.kind == example && closesExample(m.text) {
 		*d = dump{}
@@ -87,7 +94,8 @@ func (d *dump) follow(b []byte) {
 func prefixFollows(m *message) bool {
 	var next message
 	for l := range m.line.Ahead() {
-		if next.parse(l, l.Text); next.level != noLevel {
+		next.parse(l, l.Text)
+		if next.level != noLevel {
 			return true
 		}
 	}

@@ -13,7 +13,7 @@ func (m *message) isEarlySlotLine() bool {
 	rest, ok := bytes.CutPrefix(m.text, []byte("slot "))
 	id, n := scan.Int(rest)
 	rest = bytes.TrimLeft(rest[n:], " :")
-	if !ok || n == 0 || !beginsWithAny(rest, earlySlotTexts) {
+	if !ok || n == 0 || !scan.HasAnyPrefix(rest, earlySlotTexts...) {
 		return false
 	}
 	m.slot, m.body = min(id, maxSlots-1), rest

@@ -13,24 +13,18 @@ import (
 // describesMain reports whether the loader is still at the main model.
 func (r *run) describesMain() bool { return !r.secondary && !r.started }
 
-func textFact(name string, set func(*run, string)) func(*run, *message, []byte) {
+func textFact(name string, set func(*run, string)) action {
 	return func(r *run, m *message, rest []byte) {
 		if !r.describesMain() || m.line.Unended {
 			return
 		}
 		value := strings.Join(strings.Fields(string(rest)), " ")
-		if v, n := scan.Float(value); n > 0 && n == len(value) {
-			r.note(name, record.Num(v))
-		} else {
-			r.note(name, record.Str(value))
-		}
-		if set != nil {
-			set(r, value)
-		}
+		r.note(name, dialect.Scalar([]byte(value)))
+		set(r, value)
 	}
 }
 
-func countFact(name string, member func(*record.Setup) *int) func(*run, *message, []byte) {
+func countFact(name string, member func(*record.Setup) *int) action {
 	return func(r *run, m *message, rest []byte) {
 		if r.describesMain() && !r.hasContext {
 			r.setCount(name, member(&r.setup), toCount(m.number(rest)))
@@ -47,18 +41,7 @@ func (r *run) setCount(name string, member *int, n int) {
 
 func setQuant(r *run, printed string) { r.setup.Quant = quantName(printed) }
 
-func readFlashAttention(r *run, printed string) { setFlashAttention(&r.setup, printed) }
-
-func setFlashAttention(s *record.Setup, printed string) {
-	switch printed {
-	case "1", "true", "enabled", "on":
-		s.FlashAttention = "on"
-	case "0", "false", "disabled", "off":
-		s.FlashAttention = "off"
-	case "-1", "auto":
-		s.FlashAttention = "auto"
-	}
-}
+func readFlashAttention(r *run, printed string) { dialect.SetFlashAttention(&r.setup, printed) }
 
 func readVerbosity(r *run, m *message, _ []byte) {
 	if r.verbosityTold {
@@ -111,7 +94,7 @@ func readAnnouncement(r *run, m *message, _ []byte) {
 func (r *run) setModel(path string) {
 	r.cite()
 	// Ollama names its files by their hashes; general.name follows.
-	if name := modelName(path); strings.HasPrefix(name, "sha256") {
+	if name := dialect.ModelName(path); strings.HasPrefix(name, "sha256") {
 		r.setup.Engine = record.EngineOllama
 	} else if name != "" {
 		r.setup.Model = name
@@ -149,7 +132,7 @@ func readGeneralName(r *run, m *message, rest []byte) {
 }
 
 func readDraftModel(r *run, m *message, _ []byte) {
-	r.secondary, r.setup.DraftModel = true, modelName(between(m.body, "'", "'"))
+	r.secondary, r.setup.DraftModel = true, dialect.ModelName(between(m.body, "'", "'"))
 	r.note("draft_model", record.Str(r.setup.DraftModel))
 }
 
@@ -168,7 +151,7 @@ func readDraftLimits(r *run, m *message, _ []byte) {
 func readOffload(r *run, m *message, rest []byte) {
 	onGPU, n := scan.Int(rest)
 	all := m.count("/")
-	if n > 0 && all > 0 && has(rest, "layers") && r.describesMain() {
+	if n > 0 && all > 0 && dialect.Has(rest, "layers") && r.describesMain() {
 		r.setup.GPULayers, r.setup.Layers, r.setup.OffloadLine = onGPU, all, m.line.Number
 		r.note("offloaded_layers", record.Num(float64(onGPU)))
 	}
@@ -255,7 +238,7 @@ func (r *run) loaded(message []byte, seconds float64) {
 	}
 	if r.setup.Engine != record.EngineOllama {
 		d := r.event(record.Info, record.TopicLoad, message, noTask)
-		d.Set(record.LoadS, orMissing(seconds, seconds > 0))
+		d.Set(record.LoadS, dialect.Positive(seconds))
 		r.s.Add(d)
 	}
 }

@@ -2,6 +2,8 @@ package llamacpp
 
 import (
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 var deaths = []string{"terminate called", "Segmentation fault", "Aborted (core dumped)", "Illegal instruction", "Bus error"}
@@ -10,9 +12,9 @@ var deaths = []string{"terminate called", "Segmentation fault", "Aborted (core d
 func (r *run) processTrouble(m *message) bool {
 	b := m.text
 	switch {
-	case has(b, "pinned memory"): // it falls back to ordinary memory
+	case dialect.Has(b, "pinned memory"): // it falls back to ordinary memory
 		r.s.Add(r.event(record.Warning, "", b, noTask))
-	case isAbort(b), beginsWithAny(b, deaths):
+	case isAbort(b), scan.HasAnyPrefix(b, deaths...):
 		if !r.crashed {
 			r.s.Add(r.event(record.Error, "", b, noTask))
 		}
@@ -22,19 +24,19 @@ func (r *run) processTrouble(m *message) bool {
 		d.Set(record.Needed, figure(m.count("from")))
 		d.Set(record.Limit, figure(m.count("to ")))
 		r.s.Add(d)
-	case has(b, "not supported, set to disabled"):
-		if has(b, "Flash Attention") && r.describesMain() {
+	case dialect.Has(b, "not supported, set to disabled"):
+		if dialect.Has(b, "Flash Attention") && r.describesMain() {
 			r.setup.FlashAttention = "off"
 		}
 		r.s.Add(r.event(record.Warning, record.TopicSlowPath, m.body, noTask))
-	case has(b, "buffer type overrid"):
+	case dialect.Has(b, "buffer type overrid"):
 		if r.setup.OverrideLine == 0 {
 			r.setup.OverrideLine = r.now.line
 			r.s.Add(r.event(record.Info, "", b, noTask))
 		}
-	case has(b, "kernel compiled for") && has(b, "(slow)"):
+	case dialect.Has(b, "kernel compiled for") && dialect.Has(b, "(slow)"):
 		r.s.Add(r.event(record.Warning, record.TopicSlowPath, m.body, noTask))
-	case m.starts("n_ctx_") && has(b, ") > n_ctx_train"):
+	case m.starts("n_ctx_") && dialect.Has(b, ") > n_ctx_train"):
 		r.s.Add(r.event(record.Warning, "", m.body, noTask))
 	default:
 		return false

@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -47,7 +48,7 @@ var (
 
 func (k *kobold) line(m *message) bool {
 	b := m.text
-	if k.reportLeft > 0 && beginsWithAny(b, reportTexts) {
+	if k.reportLeft > 0 && scan.HasAnyPrefix(b, reportTexts...) {
 		k.reportLine(m)
 		return true
 	}
@@ -66,9 +67,9 @@ func (k *kobold) line(m *message) bool {
 		d := k.run(m).event(record.Warning, record.TopicContextShift, b, noTask)
 		d.Set(record.LostTokens, figure(m.count("Erased")))
 		k.s.Add(d)
-	case scan.HasPrefix(b, "Input: {") && (k.seen || has(b, `"max_context_length"`)):
+	case scan.HasPrefix(b, "Input: {") && (k.seen || dialect.Has(b, `"max_context_length"`)):
 		k.prompt, k.generated = unknown, unknown
-	case k.seen && beginsWithAny(b, koboldTexts):
+	case k.seen && scan.HasAnyPrefix(b, koboldTexts...):
 		if b[0] == '(' { // the reason for stopping, which the closing line may follow without a break
 			k.request(m)
 		} else if scan.HasPrefix(b, "Output:") {
@@ -85,7 +86,7 @@ func (k *kobold) line(m *message) bool {
 // nextInput returns the line at which the request after l begins, or 0 if none is in sight.
 func nextInput(l *text.Line) int {
 	for next := range l.Ahead() {
-		if scan.HasPrefix(next.Text, "Input: {") || scan.HasPrefix(next.Text, "Processing Prompt") {
+		if scan.HasAnyPrefix(next.Text, "Input: {", "Processing Prompt") {
 			return next.Number
 		}
 		if next.Marks != 0 {
@@ -106,7 +107,7 @@ func (k *kobold) run(m *message) *run {
 }
 
 func (k *kobold) setVersion(r *run, m *message, before string) {
-	if _, rest, _ := bytes.Cut(m.text, []byte(before)); len(rest) > 0 && (has(rest, " ") || !m.line.Unended) {
+	if _, rest, _ := bytes.Cut(m.text, []byte(before)); len(rest) > 0 && (dialect.Has(rest, " ") || !m.line.Unended) {
 		r.built, r.setup.Build = true, string(firstWord(rest))
 		r.note("version", record.Str(r.setup.Build))
 	}
@@ -127,7 +128,7 @@ func (k *kobold) reportLine(m *message) {
 		r.setCount("Threads", &r.setup.Threads, m.count("Threads="))
 		r.setCount("BlasBatchSize", &r.setup.Batch, m.count("BlasBatchSize="))
 		if rest, ok := scan.After(m.body, "FlashAttention="); ok {
-			setFlashAttention(&r.setup, string(bytes.ToLower(firstWord(rest))))
+			dialect.SetFlashAttention(&r.setup, string(firstWord(rest)))
 			r.note("FlashAttention", record.Str(r.setup.FlashAttention))
 		}
 	}
@@ -137,7 +138,7 @@ func (k *kobold) reportLine(m *message) {
 // A paste may have many of them on one line.
 func (k *kobold) counters(m *message) bool {
 	b := m.text
-	if !scan.HasPrefix(b, "Processing Prompt") && !scan.HasPrefix(b, "Generating (") || !has(b, " tokens)") {
+	if !scan.HasAnyPrefix(b, "Processing Prompt", "Generating (") || !dialect.Has(b, " tokens)") {
 		return false
 	}
 	k.seen = true
@@ -189,7 +190,7 @@ func koboldPhase(b []byte, labels ...string) timing {
 // request reads the line that closes a request.
 func (k *kobold) request(m *message) bool {
 	b := m.text
-	if !has(b, "CtxLimit:") && !has(b, "ContextLimit:") && !scan.Contains(b, "Time Taken - Processing:") {
+	if !dialect.HasAny(b, "CtxLimit:", "ContextLimit:") && !scan.Contains(b, "Time Taken - Processing:") {
 		return false
 	}
 	prompt := koboldPhase(b, "Process:", "Processing:", "Processed:")
@@ -237,8 +238,9 @@ func (k *kobold) fillCounts(m *message, prompt, eval, total *timing) bool {
 	}
 	if eval.tokens == unknown && k.generated != unknown {
 		// The versions that print no count divide the tokens that were asked for, even if the reply ended early.
+		const rounding = 0.05
 		eval.tokens = k.generated
-		if math.Abs(eval.rate*eval.seconds-float64(eval.tokens)) > 1+float64(eval.tokens)/20 {
+		if math.Abs(eval.rate*eval.seconds-float64(eval.tokens)) > 1+float64(eval.tokens)*rounding {
 			eval.rate, total.rate = missing, missing
 		}
 	}

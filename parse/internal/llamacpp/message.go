@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // A speaker is the part of the server that a line names as its origin.
@@ -157,8 +158,9 @@ func clockIsCut(l *text.Line, seconds float64) bool {
 	if l.Next() == nil {
 		return false
 	}
+	const leastLost = 10 * 60 // seconds: the tens of the minutes
 	next, _ := elapsed(l.Next().Text)
-	return next-seconds >= 10*60
+	return next-seconds >= leastLost
 }
 
 func (m *message) parseSpeaker(b []byte) bool {
@@ -286,4 +288,7 @@ func between(b []byte, left, right string) string {
 	return string(bytes.TrimSpace(rest[:max(end, 0)]))
 }
 
-func has(b []byte, s string) bool { return bytes.Contains(b, []byte(s)) }
+func firstWord(b []byte) []byte {
+	word, _ := dialect.Word(b)
+	return word
+}

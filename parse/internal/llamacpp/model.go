@@ -7,16 +7,6 @@ import (
 	"tokscope/internal/model/scan"
 )
 
-// modelName is a model's path without its folder, its extension and the number of its first part.
-func modelName(path string) string {
-	name := path[strings.LastIndexAny(path, `/\`)+1:]
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gguf"), ".bin")
-	if i := strings.LastIndex(name, "-00001-of-"); i > 0 {
-		name = name[:i]
-	}
-	return name
-}
-
 // quantInName finds a type such as Q4_K_M in a model's name.
 func quantInName(name string) string {
 	words := strings.FieldsFunc(strings.ToUpper(name), func(c rune) bool { return strings.ContainsRune("-. :", c) })

@@ -18,7 +18,7 @@ var optionNames = map[string]string{
 }
 
 // printedOption reads a value that matters only as an option.
-func printedOption(name string) func(*run, *message, []byte) {
+func printedOption(name string) action {
 	return func(r *run, m *message, rest []byte) {
 		if r.describesMain() && !m.line.Unended {
 			r.noteOption(name, dialect.Scalar(bytes.Trim(firstWord(rest), "',)")))
@@ -40,7 +40,7 @@ func readTensorLoading(r *run, m *message, rest []byte) {
 // readProjection reads "projected to use 19400 MiB of device memory vs. 11500 MiB of free device memory".
 func readProjection(r *run, _ *message, rest []byte) {
 	r.setup.Fit.Line = r.now.line
-	if has(rest, "of device memory") {
+	if dialect.Has(rest, "of device memory") {
 		r.setup.Fit.ProjectedBytes, _ = scan.Size(rest)
 		r.setup.Fit.FreeBytes = dialect.SizeAfter(rest, "vs.")
 	}

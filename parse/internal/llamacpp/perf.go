@@ -40,7 +40,7 @@ var perfFunctions = []string{
 
 // perfStart returns where the label of a block's line begins, or -1. The model's last words may stand before it.
 func perfStart(b []byte) int {
-	if has(b, "_print") {
+	if dialect.Has(b, "_print") {
 		for _, function := range perfFunctions {
 			if i := bytes.Index(b, []byte(function)); i >= 0 {
 				return i + len(function)
@@ -52,7 +52,7 @@ func perfStart(b []byte) int {
 
 // opensPerfBlock reports whether m is a log's first line, and what is left of a line of the block below it.
 func opensPerfBlock(m *message) bool {
-	return m.line.Number <= 2 && perfStart(textAfter(m.line)) >= 0 && has(m.text, " time") &&
+	return m.line.Number <= 2 && perfStart(textAfter(m.line)) >= 0 && dialect.Has(m.text, " time") &&
 		slices.ContainsFunc(perfFunctions, func(f string) bool { return strings.HasSuffix(f, string(m.function)+":") })
 }
 
@@ -117,7 +117,8 @@ func (r *run) loadedIn(m *message, seconds float64) *run {
 	}
 	r.printedLoad = seconds
 	// With no warm-up run before it, the first prompt is all that the figure covers.
-	if rest, ok := scan.After(textAfter(m.line), "prompt eval time ="); ok && math.Abs(parseTiming(rest).seconds-seconds) < seconds/100 {
+	const sameShare = 0.01
+	if rest, ok := scan.After(textAfter(m.line), "prompt eval time ="); ok && math.Abs(parseTiming(rest).seconds-seconds) < seconds*sameShare {
 		return r
 	}
 	if !r.loadTold {
@@ -156,7 +157,7 @@ func (b *perfBlock) request() *record.Draft {
 		}
 	}
 	b.timings.fill(d)
-	d.Set(record.SetAside, orMissing(float64(unmeasured), unmeasured > 0))
+	d.Set(record.SetAside, dialect.Positive(unmeasured))
 	if b.told {
 		d.Set(record.CachedTokens, figure(b.reused))
 		d.Set(record.ContextTokens, figure(b.whole))

@@ -170,14 +170,14 @@ func (r *run) addPoints(t *task) {
 		r.s.At = p.at.line
 		d := r.draft(serverFormat, record.Progress, p.at)
 		r.identify(d, t)
-		phase, tokens, seconds, speed, before := record.Prefill, record.PromptTokens, record.PrefillS, record.PrefillTPS, t.reused
+		phase, before := dialect.Prefill, t.reused
 		if p.decode {
-			phase, tokens, seconds, speed, before = record.Decode, record.OutputTokens, record.DecodeS, record.DecodeTPS, t.whole
+			phase, before = dialect.Decode, t.whole
 		}
-		d.SetText(record.Phase, phase)
-		d.Set(tokens, float64(p.tokens))
-		d.Set(seconds, math.Round(p.seconds*1e3)/1e3)
-		d.Set(speed, p.speed)
+		d.SetText(record.Phase, phase.Name)
+		d.Set(phase.Tokens, float64(p.tokens))
+		d.Set(phase.Seconds, math.Round(p.seconds*1e3)/1e3)
+		d.Set(phase.Speed, p.speed)
 		d.Set(record.AverageTPS, p.average)
 		d.Set(record.Concurrency, float64(p.concurrency))
 		if depth := before + p.tokens; before != unknown && (!t.shifted || !p.decode || depth < r.setup.Context) {

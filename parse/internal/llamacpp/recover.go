@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 const (
@@ -67,7 +68,7 @@ func cutTiming(b []byte) (first, rest []byte) {
 		return b, nil
 	}
 	head, rest, ok := bytes.Cut(b, []byte(label))
-	if !ok || has(head, `"`) || !has(rest, label) {
+	if !ok || dialect.Has(head, `"`) || !dialect.Has(rest, label) {
 		return b, nil
 	}
 	_, rest, ok = cutSeconds(scan.SkipSpace(rest))

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"tokscope/internal/model/record"
+	"tokscope/parse/internal/dialect"
 )
 
 // settlePrompt works out how much of the prompt was reused, from the surest lines that there are.
@@ -135,7 +136,7 @@ func (r *run) addRequest(t *task) {
 	} else if d.Status == record.Unfinished {
 		d.Set(record.ReusedTokens, figure(t.reused))
 		d.Set(record.MatchedTokens, figure(t.matched))
-		d.Set(record.ReachedTokens, orMissing(float64(t.queued), t.queued > 0))
+		d.Set(record.ReachedTokens, dialect.Positive(t.queued))
 	}
 	if t.drafted != unknown {
 		d.Set(record.DraftTokens, float64(t.drafted))

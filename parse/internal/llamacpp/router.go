@@ -3,6 +3,7 @@ package llamacpp
 import (
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // routerLine reads what a router says about the servers that it starts.
@@ -12,7 +13,7 @@ func (r *run) routerLine(m *message) bool {
 		r.nameChild(m, between(m.body, "name=", " on port"), true)
 	case m.starts("proxying request to model"):
 		r.nameChild(m, between(m.body, "to model", " on port"), false)
-	case m.starts("instance name=") && has(m.body, " exited with status"):
+	case m.starts("instance name=") && dialect.Has(m.body, " exited with status"):
 		r.childExited(m, between(m.body, "name=", " exited"))
 	default:
 		return false
@@ -31,7 +32,7 @@ func (r *run) nameChild(m *message, name string, isNew bool) {
 	if isNew {
 		child = child.end(m.line.Number)
 	}
-	child.alias = modelName(name)
+	child.alias = dialect.ModelName(name)
 }
 
 func (r *run) childExited(m *message, name string) {
@@ -39,7 +40,7 @@ func (r *run) childExited(m *message, name string) {
 	if status, ok := scan.After(m.body, "with status"); ok && len(status) > 0 && status[0] != '0' {
 		level, topic = record.Error, ""
 	}
-	model := modelName(name)
+	model := dialect.ModelName(name)
 	for _, p := range r.s.processes {
 		if p.run.alias == model && model != "" {
 			model = p.run.finalSetup().Model

@@ -6,10 +6,13 @@ import (
 	"tokscope/internal/model/scan"
 )
 
-// A rule reads the lines whose body begins with a phrase. It is given what follows the phrase.
+// An action reads a line, and is given what follows its rule's phrase.
+type action func(r *run, m *message, rest []byte)
+
+// A rule reads the lines whose body begins with a phrase.
 type rule struct {
 	phrase string
-	read   func(r *run, m *message, rest []byte)
+	read   action
 }
 
 // rules are looked up by their first byte, and tried in order.

@@ -219,7 +219,7 @@ func (r *run) worthASetup() bool {
 func (r *run) finalSetup() record.Setup {
 	s := r.setup
 	given, _ := s.Option("model", "hf_repo")
-	s.Model = cmp.Or(s.Model, r.alias, modelName(given.Value))
+	s.Model = cmp.Or(s.Model, r.alias, dialect.ModelName(given.Value))
 	// The loader knows no mixes of types: a file named Q4_K_XL is "Q4_K - Medium" there.
 	if named := quantInName(s.Model); s.Quant == "" || strings.HasSuffix(named, "L") {
 		s.Quant = named

@@ -51,7 +51,7 @@ func (s *source) serverLine(m *message) bool {
 
 // nameTimedTask gives a timing line the id of its slot's task, which ik_llama.cpp has cleared by then.
 func (r *run) nameTimedTask(m *message) bool {
-	if !has(m.text[:len(m.text)-len(m.body)], "print_timing") {
+	if !dialect.Has(m.text[:len(m.text)-len(m.body)], "print_timing") {
 		return false
 	}
 	if m.slot < len(r.slots) && r.slots[m.slot] != nil {
@@ -116,7 +116,7 @@ func (r *run) otherTaskLine(m *message) {
 		r.timed = r.task(m.slot, m.task)
 		r.timed.header = r.now.line
 	case len(bytes.Trim(b, "0123456789 ")) == 0: // the quoted tokens again, by number
-	case has(b, "tokens per second"), has(b, " t/s"):
+	case dialect.HasAny(b, "tokens per second", " t/s"):
 		dialect.Unread(r.s.Sink, m.line, "A timing line of llama-server")
 	default:
 		r.trouble(m, m.task)
@@ -146,7 +146,7 @@ func readBatchStart(r *run, m *message, _ []byte) {
 
 // readMatch reads "n_past = 512, ..., pos_min = 0", which says how much of the prompt the slot holds.
 func readMatch(r *run, m *message, rest []byte) {
-	if !has(rest, "pos_min") {
+	if !dialect.Has(rest, "pos_min") {
 		r.otherTaskLine(m)
 		return
 	}
@@ -157,7 +157,7 @@ func readRelease(r *run, m *message, rest []byte) {
 	r.release(r.task(m.slot, m.task), m, m.count("n_tokens =", "n_past ="), scan.Contains(rest, "truncated = 1"))
 }
 
-func timingOf(s stage) func(*run, *message, []byte) {
+func timingOf(s stage) action {
 	return func(r *run, m *message, rest []byte) { r.taskTiming(m.slot, m.task, s, rest) }
 }
 
@@ -166,7 +166,7 @@ func (r *run) quotedTokens(m *message, first []byte) string {
 	const mostLines = 10
 	parts := []string{string(first)}
 	for l := range m.line.Ahead() {
-		if has(l.Text, "| task ") {
+		if dialect.Has(l.Text, "| task ") {
 			r.s.quotedThrough = l.Number - 1
 			return strings.Join(parts, "\n")
 		}
@@ -193,65 +193,6 @@ func (r *run) taskTiming(slot, id int, s stage, rest []byte) {
 	if figures := parseTiming(rest); figures.seen {
 		r.addTiming(t, s, figures)
 	}
-}
-
-// bareTiming reads a line of a timing block that names no slot.
-func (s *source) bareTiming(m *message) bool {
-	if m.function != nil && string(m.function) != "print_timings" {
-		return false
-	}
-	if m.starts("draft acceptance rate =") && has(m.body, "accepted /") {
-		if t := s.runOf(m).timed; t != nil {
-			t.cite(m.line.Number)
-			readAcceptance(t, m)
-		}
-		return true
-	}
-	stage, rest, ok := cutStage(m.body)
-	if !ok {
-		return false
-	}
-	figures := parseTiming(rest)
-	if (stage == totalStage || figures.tokens == unknown && !m.line.Unended) && !s.adjacent && !s.awaitsTiming(m, stage) {
-		return false // any program might print this
-	}
-	if opensPerfBlock(m) {
-		return false
-	}
-	r := s.runOf(m)
-	if stage == evalStage && r.timed == nil && lostItsPrompt(m) {
-		stage = promptStage
-	}
-	switch t := r.timed; {
-	case t != nil && t.timings.follows(stage):
-	case t != nil && t.header > t.last.line: // the same id again, as in two excerpts
-		r.timed = r.replace(t.slot, t.id)
-	default:
-		r.timed = r.unnamedTask()
-	}
-	if figures.seen {
-		r.addTiming(r.timed, stage, figures)
-	}
-	return true
-}
-
-// blockLines is how far apart the lines of one timing block lie at most.
-const blockLines = 8
-
-// awaitsTiming reports whether a block that began a few lines before m lacks that stage.
-func (s *source) awaitsTiming(m *message, stage stage) bool {
-	p := s.find(m.line.Stream, m.port)
-	return p != nil && p.run.timed != nil && p.run.timed.timings.follows(stage) && m.line.Number-p.run.now.line <= blockLines
-}
-
-// unnamedTask returns the task that a block with no header belongs to: the only busy one, or a new one.
-func (r *run) unnamedTask() *task {
-	if len(r.busy) == 1 {
-		return r.busy[0]
-	}
-	r.flush(r.unslotted)
-	r.unslotted = r.newTask(noSlot, noTask)
-	return r.unslotted
 }
 
 // readAcceptance reads "= 0.85088 (97 accepted / 114 generated), mean len = 2.70" and "= 45.7% (4828 / 10563 accepted)".
@@ -287,10 +228,6 @@ func (r *run) release(t *task, m *message, held int, truncated bool) {
 		t.held = unknown // a shift may lie before the start of the log
 	}
 	d := r.event(record.Warning, record.TopicTruncated, bytes.TrimSpace(m.body), t.id)
-	d.Set(record.Limit, r.contextLimit())
+	d.Set(record.Limit, dialect.Positive(r.setup.Context))
 	r.s.Add(d)
-}
-
-func (r *run) contextLimit() float64 {
-	return orMissing(float64(r.setup.Context), r.setup.Context > 0)
 }

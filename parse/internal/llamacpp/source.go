@@ -34,11 +34,9 @@ type source struct {
 	adjacent  bool       // the last line that was not empty was the family's
 	spare     []*task
 	scratch   []byte
-	cells     []string
-
-	asked int   // the index of the tool that was last offered a line
-	known bool  // whether that line is the family's
-	owner *tool // and whose
+	asked     int   // the index of the tool that was last offered a line
+	known     bool  // whether that line is the family's
+	owner     *tool // and whose
 }
 
 // sourceNames are the source's own field names that the hot paths use.

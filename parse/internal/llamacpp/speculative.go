@@ -2,6 +2,8 @@ package llamacpp
 
 import (
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // speculative reads the totals of llama-speculative and llama-lookup. Their timing blocks book
@@ -22,20 +24,14 @@ func (p *speculative) line(s *source, m *message) bool {
 // figures reads "encoded 20 tokens in 0.500 seconds, speed: 40.000 t/s", the same for "decoded", and the counts below them.
 func (p *speculative) figures(s *source, m *message) bool {
 	isDecode := m.starts("decoded ")
-	if (isDecode || m.starts("encoded ")) && has(m.text, "seconds, speed:") {
+	if (isDecode || m.starts("encoded ")) && dialect.Has(m.text, "seconds, speed:") {
 		if !isDecode || p.open == nil || p.open.Has(record.DecodeS) {
-			p.flush(s)
+			dialect.Flush(s.Sink, &p.open)
 			r := s.runOf(m)
 			r.started = true
 			p.open = r.draft(cliFormat, record.Request, r.now)
 		}
-		tokens, seconds, speed := record.PromptTokens, record.PrefillS, record.PrefillTPS
-		if isDecode {
-			tokens, seconds, speed = record.OutputTokens, record.DecodeS, record.DecodeTPS
-		}
-		p.open.Set(tokens, figure(m.count("coded")))
-		p.open.Set(seconds, orMissing(m.after("tokens in")))
-		p.open.Set(speed, rateAfter(m.text, "speed:"))
+		timing{true, orMissing(m.after("tokens in")), m.count("coded"), rateAfter(m.text, "speed:")}.fill(p.open, dialect.PhaseOf(isDecode))
 		return true
 	}
 	switch {
@@ -46,14 +42,7 @@ func (p *speculative) figures(s *source, m *message) bool {
 	case m.starts("n_accept ="):
 		p.open.Set(record.DraftAccepted, figure(m.count("=")))
 	default:
-		return beginsWithAny(m.text, []string{"n_draft", "n_predict", "t_draft", "accept "})
+		return scan.HasAnyPrefix(m.text, "n_draft", "n_predict", "t_draft", "accept ")
 	}
 	return true
-}
-
-func (p *speculative) flush(s *source) {
-	if p.open != nil {
-		s.Add(p.open)
-		p.open = nil
-	}
 }

@@ -5,21 +5,22 @@ import (
 	"strings"
 
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // sqlLine reads the schema, and "INSERT INTO llama_bench (NAMES) VALUES ('VALUES');".
 func (b *bench) sqlLine(m *message) bool {
 	t := m.text
-	isColumn := beginsWithAny(t[bytes.IndexByte(t, ' ')+1:], []string{"TEXT", "INTEGER", "REAL"})
+	isColumn := scan.HasAnyPrefix(t[bytes.IndexByte(t, ' ')+1:], "TEXT", "INTEGER", "REAL")
 	switch {
-	case scan.HasPrefix(t, "CREATE TABLE") && m.line.Next() != nil && has(m.line.Next().Text, "build_commit"):
+	case scan.HasPrefix(t, "CREATE TABLE") && m.line.Next() != nil && dialect.Has(m.line.Next().Text, "build_commit"):
 		b.end()
 		b.inSchema = true
 		return true
 	case b.inSchema && (isColumn || string(t) == ");"):
 		b.inSchema = isColumn
 		return true
-	case !scan.HasPrefix(t, "INSERT INTO") || !has(t, "avg_ts"):
+	case !scan.HasPrefix(t, "INSERT INTO") || !dialect.Has(t, "avg_ts"):
 		return false
 	}
 	head, tail, _ := bytes.Cut(t, []byte("VALUES"))

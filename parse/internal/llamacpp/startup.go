@@ -1,7 +1,6 @@
 package llamacpp
 
 import (
-	"bytes"
 	"cmp"
 
 	"tokscope/internal/model/record"
@@ -28,7 +27,7 @@ type loading struct {
 }
 
 // opening marks a line that only the start of a process prints: in a running one, it begins the next.
-func opening(read func(*run, *message, []byte)) func(*run, *message, []byte) {
+func opening(read action) action {
 	return func(r *run, m *message, rest []byte) {
 		if r.isPastLoading() {
 			r = r.restart(m)
@@ -39,7 +38,7 @@ func opening(read func(*run, *message, []byte)) func(*run, *message, []byte) {
 }
 
 // step reads a line that tells only how far the start-up has come.
-func step(s record.Step) func(*run, *message, []byte) {
+func step(s record.Step) action {
 	return func(r *run, _ *message, _ []byte) { r.reach(s) }
 }
 
@@ -182,9 +181,4 @@ func (r *run) cite() {
 	if n := len(r.lines); n < mostLines && (n == 0 || r.lines[n-1] != r.now.line) {
 		r.lines = append(r.lines, r.now.line)
 	}
-}
-
-func firstWord(b []byte) []byte {
-	word, _, _ := bytes.Cut(b, []byte(" "))
-	return word
 }

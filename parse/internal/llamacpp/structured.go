@@ -2,6 +2,7 @@ package llamacpp
 
 import (
 	"bytes"
+	"cmp"
 
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
@@ -74,7 +75,7 @@ func cutStructured(m *message) (p pairs, level level, body []byte) {
 	_, rest, _ := bytes.Cut(b, []byte("]"))
 	body, values, found := bytes.Cut(rest, []byte(" |"))
 	p = pairs{m, values, false}
-	if (!found || p.value("timestamp") == nil) && !has(body, "eval time") {
+	if (!found || p.value("timestamp") == nil) && !dialect.Has(body, "eval time") {
 		return p, noLevel, nil
 	}
 	return p, levelNamed(b[:open]), scan.SkipSpace(body)
@@ -86,9 +87,7 @@ func (s *source) structuredLine(m *message) bool {
 		return false
 	}
 	m.level, m.function, m.body = level, nil, body
-	if seconds := p.count("timestamp"); seconds > 1e9 {
-		m.stamp = clock.Stamp{Seconds: float64(seconds), Form: clock.Dated}
-	}
+	m.stamp = cmp.Or(clock.OfUnix(float64(p.count("timestamp"))), m.stamp)
 	r := s.runOf(m)
 	r.stampsSome = true
 	m.slot, m.task = min(p.count("id_slot", "slot_id"), maxSlots-1), p.count("id_task", "task_id")

@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // Beginnings of LM Studio's lines. The first are proof of it.
@@ -24,19 +25,19 @@ func (s *source) studioLine(m *message) bool {
 	b := m.text
 	isHeader := m.tag != noLevel && m.stamp.Form != clock.None
 	model, isModels := studioModel(b)
-	s.studio = s.studio || isModels || beginsWithAny(b, studioSigns) || scan.HasPrefix(b, "Generate: n_ctx")
+	s.studio = s.studio || isModels || scan.HasAnyPrefix(b, studioSigns...) || scan.HasPrefix(b, "Generate: n_ctx")
 	switch {
 	case isHeader && len(b) == 0:
 		s.studio = s.studio || m.tag == debugLevel
 	case !s.studio:
 		return false
-	case has(b, "raft model llama_perf stats"):
+	case dialect.Has(b, "raft model llama_perf stats"):
 		s.flushPerf()
 		s.expectRepeat(m.line.Number, 2)
 		return true
 	case s.perfLine(m):
 		return true
-	case !isModels && !beginsWithAny(b, studioSigns) && !beginsWithAny(b, studioTexts) && (!isHeader || s.isCommon(m)):
+	case !isModels && !scan.HasAnyPrefix(b, studioSigns...) && !scan.HasAnyPrefix(b, studioTexts...) && (!isHeader || s.isCommon(m)):
 		return false
 	}
 	r := s.runOf(m)
@@ -59,7 +60,7 @@ func (s *source) studioLine(m *message) bool {
 		r.s.Add(r.event(record.Error, "", b, noTask))
 	}
 	if bytes.HasSuffix(b, []byte(" {")) {
-		r.dump = dump{kind: document, depth: 1, left: 100_000}
+		r.dump = newDump(document)
 	}
 	return true
 }
@@ -72,7 +73,7 @@ func studioModel(b []byte) (name []byte, ok bool) {
 		return nil, false
 	}
 	name, rest, _ := bytes.Cut(b[1:], []byte("] "))
-	return name, beginsWithAny(rest, studioModelTexts) && string(name) != "LM STUDIO SERVER"
+	return name, scan.HasAnyPrefix(rest, studioModelTexts...) && string(name) != "LM STUDIO SERVER"
 }
 
 // longestRequest is the seconds after which a request that has not ended is taken to be lost.

@@ -51,9 +51,7 @@ func (s *studioReply) Line(l *text.Line) bool {
 			d.Status = record.Cancelled
 		}
 	}
-	for line := l.Number; line <= last; line++ {
-		d.Cite(line)
-	}
+	dialect.CiteThrough(d, l, last)
 	s.sink.Add(d)
 	s.through = last
 	return true
@@ -65,7 +63,7 @@ func joinFigures(l *text.Line) (figures []byte, last int) {
 	for next := range l.Ahead() {
 		part := bytes.Trim(next.Text, bullets)
 		isPart := bytes.HasSuffix(part, []byte(" tokens")) || bytes.HasSuffix(part, []byte("to first token")) || scan.HasPrefix(part, "Stop reason:")
-		if has(figures, "Stop reason:") || has(part, " tok/sec") || len(part) > 0 && !isPart {
+		if dialect.Has(figures, "Stop reason:") || dialect.Has(part, " tok/sec") || len(part) > 0 && !isPart {
 			break
 		}
 		figures = append(append(figures, ' '), part...)

@@ -12,9 +12,9 @@ import (
 func (s *source) swapLine(m *message) bool {
 	b := m.text
 	switch {
-	case m.tag != noLevel && scan.HasPrefix(b, "Request ") && has(b, ` HTTP/`), scan.HasPrefix(b, "[llama-swap] "):
+	case m.tag != noLevel && scan.HasPrefix(b, "Request ") && dialect.Has(b, ` HTTP/`), scan.HasPrefix(b, "[llama-swap] "):
 		s.runOf(m).swapAccess(m)
-	case m.tag != noLevel && scan.HasPrefix(b, "<") && has(b, "> "):
+	case m.tag != noLevel && scan.HasPrefix(b, "<") && dialect.Has(b, "> "):
 		s.runOf(m).swapNotice(m)
 	default:
 		return false
@@ -25,7 +25,7 @@ func (s *source) swapLine(m *message) bool {
 func (r *run) swapNotice(m *message) {
 	name, notice, _ := bytes.Cut(m.text[1:], []byte("> "))
 	level, topic := record.Warning, ""
-	exited := has(notice, "exited unexpectedly")
+	exited := dialect.Has(notice, "exited unexpectedly")
 	switch {
 	case scan.HasPrefix(notice, "Health check passed"):
 		r.alias = string(name)
@@ -37,7 +37,7 @@ func (r *run) swapNotice(m *message) {
 		return
 	case scan.HasPrefix(notice, "Unloading model"):
 		level, topic = record.Info, record.TopicUnload
-	case exited, m.tag == errorLevel, has(notice, "health check timed out"):
+	case exited, m.tag == errorLevel, dialect.Has(notice, "health check timed out"):
 		level = record.Error
 	case m.tag != warningLevel:
 		return

@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // A timing is the figures of a line such as
@@ -133,42 +134,17 @@ func (b *block) tokens(s stage) int {
 }
 
 func (b *block) fill(d *record.Draft) {
-	if t := b[promptStage]; t.seen {
-		d.Set(record.PromptTokens, figure(t.tokens))
-		d.Set(record.PrefillS, t.seconds)
-		d.Set(record.PrefillTPS, t.rate)
-	}
-	if t := b[evalStage]; t.seen {
-		d.Set(record.OutputTokens, figure(t.tokens))
-		d.Set(record.DecodeS, t.seconds)
-		d.Set(record.DecodeTPS, t.rate)
-	}
+	b[promptStage].fill(d, dialect.Prefill)
+	b[evalStage].fill(d, dialect.Decode)
 	if t := b[totalStage]; t.seen {
 		d.Set(record.TotalS, t.seconds)
 	}
 }
 
-// lostItsPrompt reports whether a line that begins with "eval time" is a prompt's line that was cut
-// after its first word. It is if each total below it has an eval line without it.
-func lostItsPrompt(m *message) bool {
-	if !scan.HasPrefix(bytes.TrimPrefix(m.line.Text, []byte(" ")), "eval time") {
-		return false
+func (t timing) fill(d *record.Draft, p dialect.Phase) {
+	if t.seen {
+		d.Set(p.Tokens, figure(t.tokens))
+		d.Set(p.Seconds, t.seconds)
+		d.Set(p.Speed, t.rate)
 	}
-	evals, totals := 0, 0
-	for l := range m.line.Ahead() {
-		if !has(l.Text, " time") {
-			break
-		}
-		if has(l.Text, "total time") {
-			totals++
-			continue
-		}
-		if totals > 0 {
-			break
-		}
-		if has(l.Text, "eval time") && !has(l.Text, "prompt eval") {
-			evals++
-		}
-	}
-	return evals == max(totals, 1)
 }

@@ -5,6 +5,7 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // troubles remembers what was last reported, since one fault is told in several lines.
@@ -77,7 +78,7 @@ func (r *run) requestTrouble(m *message, id int) bool {
 		r.s.Add(d)
 	case m.starts("cancel task"):
 		r.cancel(m, m.count("id_task ="))
-	case m.starts("task id =") && has(m.body, "error:"):
+	case m.starts("task id =") && dialect.Has(m.body, "error:"):
 		id = m.count("task id =")
 		m.body, _ = scan.After(m.body, "error:")
 		r.fail(m, id)
@@ -128,19 +129,19 @@ func (r *run) fail(m *message, id int) {
 	}
 	d := r.event(record.Error, "", m.body, id)
 	switch {
-	case has(m.body, "exceeds the available context size"), has(m.body, "larger than the max context size"):
+	case dialect.HasAny(m.body, "exceeds the available context size", "larger than the max context size"):
 		d.SetText(record.Topic, record.TopicContextOverflow)
 		d.Set(record.Needed, figure(whole))
 		d.Set(record.Needed, figure(m.count("request (", "input (")))
-		d.Set(record.Limit, r.contextLimit())
+		d.Set(record.Limit, dialect.Positive(r.setup.Context))
 		d.Set(record.Limit, figure(m.count("context size (")))
-	case has(m.body, "context shift is disabled"): // the reply reached the end of the context
+	case dialect.Has(m.body, "context shift is disabled"): // the reply reached the end of the context
 		d.SetText(record.Topic, record.TopicTruncated)
-		d.Set(record.Limit, r.contextLimit())
-	case has(m.body, "too large to process"): // for the batch, which a larger context would not help
+		d.Set(record.Limit, dialect.Positive(r.setup.Context))
+	case dialect.Has(m.body, "too large to process"): // for the batch, which a larger context would not help
 		d.Set(record.Needed, figure(m.count("input (")))
 		d.Set(record.Limit, figure(m.count("batch size:")))
-	case has(m.body, "Context size has been exceeded") && !r.echoesKVFull():
+	case dialect.Has(m.body, "Context size has been exceeded") && !r.echoesKVFull():
 		d.SetText(record.Topic, record.TopicKVFull)
 	}
 	r.s.Add(d)
@@ -150,7 +151,7 @@ func (r *run) shift(t *task, m *message, dropped int) {
 	t.shifted = true
 	d := r.event(record.Warning, record.TopicContextShift, m.body, t.id)
 	d.Set(record.LostTokens, figure(dropped))
-	d.Set(record.Limit, r.contextLimit())
+	d.Set(record.Limit, dialect.Positive(r.setup.Context))
 	r.s.Add(d)
 }
 
@@ -172,7 +173,7 @@ var kvFullPhrases = []string{
 
 // kvTrouble makes one event of a batch that found no room, however often it is retried.
 func (r *run) kvTrouble(m *message) bool {
-	if !beginsWithAny(m.body, kvFullPhrases) {
+	if !scan.HasAnyPrefix(m.body, kvFullPhrases...) {
 		return false
 	}
 	gaveUp := m.starts("failed to decode") || m.starts("Context size")

@@ -64,7 +64,7 @@ func (w *webUI) begin(l *text.Line, decoding bool) {
 // precedesGeneration reports whether the rest of a phase's figures, and then "Generation", follow l.
 func precedesGeneration(l *text.Line) bool {
 	for next := range l.Ahead() {
-		if b := bytes.Trim(next.Text, bullets+":"); len(b) > 0 && !scan.HasPrefix(b, "Time:") && !scan.HasPrefix(b, "Speed:") {
+		if b := bytes.Trim(next.Text, bullets+":"); len(b) > 0 && !scan.HasAnyPrefix(b, "Time:", "Speed:") {
 			return string(b) == "Generation"
 		}
 	}
@@ -72,31 +72,23 @@ func precedesGeneration(l *text.Line) bool {
 }
 
 func (w *webUI) figure(l *text.Line, b []byte) bool {
-	tokens, seconds, speed := record.PromptTokens, record.PrefillS, record.PrefillTPS
-	if w.decoding {
-		tokens, seconds, speed = record.OutputTokens, record.DecodeS, record.DecodeTPS
-	}
+	phase := dialect.PhaseOf(w.decoding)
 	label, value, _ := bytes.Cut(b, []byte(":"))
 	value = scan.SkipSpace(value)
 	switch string(label) {
 	case "Tokens":
 		count, n := scan.Count(value)
-		w.open.Set(tokens, orMissing(float64(count), n > 0 && !l.Unended))
+		w.open.Set(phase.Tokens, orMissing(float64(count), n > 0 && !l.Unended))
 	case "Time":
 		v, _, _ := cutSeconds(value)
-		w.open.Set(seconds, v)
+		w.open.Set(phase.Seconds, v)
 	case "Speed":
 		v, _ := cutRate(value)
-		w.open.Set(speed, v)
+		w.open.Set(phase.Speed, v)
 	default:
 		return false
 	}
 	return true
 }
 
-func (w *webUI) Close() {
-	if w.open != nil {
-		w.sink.Add(w.open)
-		w.open = nil
-	}
-}
+func (w *webUI) Close() { dialect.Flush(w.sink, &w.open) }

@@ -12,6 +12,9 @@ import (
 	"tokscope/parse/internal/format"
 )
 
+// earlyShare is the share of the time to first token before which a first chunk must have been empty.
+const earlyShare = 0.5
+
 const earlyChunk = "The first chunk came long before the first token, so the prefill speed is overstated. Go by the time to first token."
 
 // benchyOpenings begin the lines of llama-benchy's progress.
@@ -46,7 +49,7 @@ func (b *benchy) Line(l *text.Line) bool {
 		}
 		b.runs = runs
 	case scan.HasPrefix(line, "Date: ") && l.Previous == b.lastOwn, scan.HasPrefix(line, "date: ") && dialect.Has(line, "latency mode"):
-	case !slices.ContainsFunc(benchyOpenings, func(opening string) bool { return scan.HasPrefix(line, opening) }):
+	case !scan.HasAnyPrefix(line, benchyOpenings...):
 		return false
 	}
 	b.lastOwn = l.Number
@@ -145,9 +148,7 @@ func (t *benchyTable) describe(d *record.Draft, test benchyTest) {
 	case test.tokens > 0:
 		d.Set(record.OutputTokens, float64(test.tokens))
 	}
-	if t.prompt > 0 {
-		d.Set(record.PromptTokens, float64(t.prompt))
-	}
+	d.Set(record.PromptTokens, dialect.Positive(t.prompt))
 	if test.loadsContext {
 		test.depth = 0 // this test fills the context that the next one starts from
 	}
@@ -161,15 +162,11 @@ func (t *benchyTable) describe(d *record.Draft, test benchyTest) {
 
 // benchyColumn returns a column's field, or 0, and the unit of its numbers.
 func benchyColumn(name string, prefill bool) (record.Field, *scan.Unit) {
-	one, all := record.DecodeTPS, record.OutputThroughput
-	if prefill {
-		one, all = record.PrefillTPS, record.InputThroughput
-	}
-	switch name {
+	switch phase := dialect.PhaseOf(!prefill); name {
 	case "t/s", "t/s (req)":
-		return one, nil
+		return phase.Speed, nil
 	case "t/s (total)":
-		return all, nil
+		return phase.Throughput, nil
 	case "est_ppt (ms)":
 		return record.PrefillS, scan.Milliseconds
 	case "e2e_ttft (ms)":
@@ -180,7 +177,7 @@ func benchyColumn(name string, prefill bool) (record.Field, *scan.Unit) {
 
 // add stores a summary, given the mean seconds to its first chunk of any kind.
 func (b *benchy) add(d *record.Draft, firstChunk float64) {
-	if ttft, _ := d.Num(record.TTFTS); firstChunk > 0 && firstChunk < ttft/2 && !b.doubted {
+	if ttft, _ := d.Num(record.TTFTS); firstChunk > 0 && firstChunk < ttft*earlyShare && !b.doubted {
 		doubt(b.sink, benchyName, d.Line, d.Scope, earlyChunk)
 		b.doubted = true
 	}

@@ -37,7 +37,7 @@ type benchyMetric struct {
 func (b *benchy) test(test *format.JSON, file *record.Scope) {
 	scope := b.testScope(test, file)
 	prefill, decode := test.Get("pp_req_throughput"), test.Get("tg_req_throughput")
-	if number(test.Get("concurrency")) <= 1 {
+	if dialect.Number(test.Get("concurrency")) <= 1 {
 		prefill, decode = cmp.Or(prefill, test.Get("pp_throughput")), cmp.Or(decode, test.Get("tg_throughput"))
 	}
 	perRequest := []benchyMetric{
@@ -52,14 +52,14 @@ func (b *benchy) test(test *format.JSON, file *record.Scope) {
 		test.Items[i].EachScalar(test.Items[i].Key+".", d.Put)
 	}
 	for _, m := range append(overAll, perRequest...) {
-		set(d, m.field, m.node.Get("mean"), m.unit)
-		set(d, m.field.With(record.SD), m.node.Get("std"), m.unit)
+		dialect.SetNumber(d, m.field, m.node.Get("mean"), m.unit)
+		dialect.SetNumber(d, m.field.With(record.SD), m.node.Get("std"), m.unit)
 	}
 	if runs := b.requests(scope, perRequest); runs > 0 {
 		d.Set(record.Runs, float64(runs))
 		b.sections.add(scope)
 	}
-	b.add(d, scan.Milliseconds.Convert(number(test.Get("ttfr").Get("mean"))))
+	b.add(d, scan.Milliseconds.Convert(dialect.Number(test.Get("ttfr").Get("mean"))))
 }
 
 func (b *benchy) testScope(test *format.JSON, file *record.Scope) *record.Scope {
@@ -97,7 +97,7 @@ func (b *benchy) requests(scope *record.Scope, metrics []benchyMetric) int {
 		d.Scope = scope
 		for _, m := range metrics {
 			if values := m.node.Get("values").List(); len(values) == len(longest) {
-				set(d, m.field, &values[i], m.unit)
+				dialect.SetNumber(d, m.field, &values[i], m.unit)
 				d.Put(m.node.Key, values[i].Value)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -84,7 +85,7 @@ func (e *evalscope) Line(l *text.Line) bool {
 		return false
 	}
 	var taken bool
-	if cells := boxCells(b); cells != nil {
+	if cells := dialect.Cells(nil, b); len(cells) > 1 {
 		taken = e.tableRow(l, cells)
 	} else if isFrame(b) {
 		taken = e.follows(l) && l.Previous == e.last || e.opensTable(l.Next())
@@ -102,7 +103,7 @@ func (e *evalscope) opensTable(l *text.Line) bool {
 	if l == nil {
 		return false
 	}
-	cells := boxCells(scan.Trim(l.Text))
+	cells := dialect.Cells(nil, scan.Trim(l.Text))
 	if len(cells) > 2 {
 		return e.follows(l) && (strings.HasPrefix(cells[0], "Percentile") || cells[0] == "Metric" && slices.Contains(cells, "50%"))
 	}
@@ -111,7 +112,7 @@ func (e *evalscope) opensTable(l *text.Line) bool {
 	}
 	const mostBefore = 6
 	for next := range l.Ahead() {
-		if row := boxCells(scan.Trim(next.Text)); len(row) == 2 && next.Number-l.Number <= mostBefore && beginsEvalscope(row[0]) {
+		if row := dialect.Cells(nil, scan.Trim(next.Text)); len(row) == 2 && next.Number-l.Number <= mostBefore && beginsEvalscope(row[0]) {
 			return true
 		}
 	}
@@ -218,22 +219,6 @@ func (e *evalscope) Object(o *format.JSON) bool {
 func nextBegins(l *text.Line, label string) bool {
 	next := l.Next()
 	return next != nil && bytes.Contains(next.Text, []byte(label))
-}
-
-// boxCells returns the cells of a row that has a bar at each end, or nil.
-func boxCells(b []byte) []string {
-	if !scan.HasPrefix(b, "|") && !scan.HasPrefix(b, "│") {
-		return nil
-	}
-	cells := strings.Split(strings.ReplaceAll(string(b), "│", "|"), "|")
-	if len(cells) < 4 || cells[len(cells)-1] != "" {
-		return nil
-	}
-	cells = cells[1 : len(cells)-1]
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
-	}
-	return cells
 }
 
 // isFrame reports whether b is a line of a table's frame, such as +---+ or ├───┤.

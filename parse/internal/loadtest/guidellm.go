@@ -3,8 +3,10 @@ package loadtest
 import (
 	"cmp"
 
+	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -36,12 +38,12 @@ func (s *serve) guideLLM(o *format.JSON) bool {
 		test := item(tests, i)
 		d := s.sink.Draft(serveName, record.Summary, test.Line)
 		d.Scope = s.guideSettings(test)
-		d.Stamp(unixStamp(number(test.Get("end_time"))))
-		set(d, record.WindowS, test.Get("duration"), nil)
+		d.Stamp(clock.OfUnix(dialect.Number(test.Get("end_time"))))
+		dialect.SetNumber(d, record.WindowS, test.Get("duration"), nil)
 		counts := cmp.Or(test.Get("metrics").Get("request_totals"), test.Get("request_totals"))
 		counts.EachScalar("request_totals.", d.Put)
-		set(d, record.Runs, counts.Get("successful"), nil)
-		set(d, record.FailedRuns, counts.Get("errored"), nil)
+		dialect.SetNumber(d, record.Runs, counts.Get("successful"), nil)
+		dialect.SetNumber(d, record.FailedRuns, counts.Get("errored"), nil)
 		guideStatistics(d, test.Get("metrics"))
 		addSummary(s.sink, serveName, d, totals{})
 	}
@@ -77,12 +79,12 @@ func guideStatistics(d *record.Draft, metrics *format.JSON) {
 	}
 	for _, m := range guideMetrics {
 		values := metrics.Get(m.name).Get("successful")
-		set(d, m.field, values.Get("mean"), m.unit)
+		dialect.SetNumber(d, m.field, values.Get("mean"), m.unit)
 		if m.meanOf {
 			continue
 		}
 		for _, name := range [...]string{"median", "std_dev", "min", "max", "p95", "p99"} {
-			set(d, m.field.With(statNamed[name]), cmp.Or(values.Get(name), values.Get("percentiles").Get(name)), m.unit)
+			dialect.SetNumber(d, m.field.With(statNamed[name]), cmp.Or(values.Get(name), values.Get("percentiles").Get(name)), m.unit)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"tokscope/internal/model/record"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -33,16 +34,16 @@ func (p *inferencePerf) Object(o *format.JSON) bool {
 	for _, m := range inferencePerfMetrics {
 		stats := cmp.Or(successes.Get("latency").Get(m.key), successes.Get(m.key))
 		for _, name := range [...]string{"mean", "median", "p50", "p95", "p99", "min", "max"} {
-			set(d, m.field.With(statNamed[name]), stats.Get(name), nil)
+			dialect.SetNumber(d, m.field.With(statNamed[name]), stats.Get(name), nil)
 		}
 	}
 	rates := successes.Get("throughput")
-	set(d, record.InputThroughput, cmp.Or(rates.Get("input_tokens_per_sec"), successes.Get("prompt_len").Get("rate")), nil)
-	set(d, record.OutputThroughput, cmp.Or(rates.Get("output_tokens_per_sec"), successes.Get("output_len").Get("rate")), nil)
-	set(d, record.RequestRate, cmp.Or(rates.Get("requests_per_sec"), successes.Get("rate")), nil)
-	set(d, record.Runs, successes.Get("count"), nil)
-	set(d, record.FailedRuns, o.Get("failures").Get("count"), nil)
-	if streams := load.Get("concurrency"); number(streams) > 0 {
+	dialect.SetNumber(d, record.InputThroughput, cmp.Or(rates.Get("input_tokens_per_sec"), successes.Get("prompt_len").Get("rate")), nil)
+	dialect.SetNumber(d, record.OutputThroughput, cmp.Or(rates.Get("output_tokens_per_sec"), successes.Get("output_len").Get("rate")), nil)
+	dialect.SetNumber(d, record.RequestRate, cmp.Or(rates.Get("requests_per_sec"), successes.Get("rate")), nil)
+	dialect.SetNumber(d, record.Runs, successes.Get("count"), nil)
+	dialect.SetNumber(d, record.FailedRuns, o.Get("failures").Get("count"), nil)
+	if streams := load.Get("concurrency"); dialect.Number(streams) > 0 {
 		setting(d.Scope, "concurrency", streams.Value)
 	} else if rate := load.Get("requested_rate"); rate != nil {
 		setting(d.Scope, "request_rate", rate.Value)

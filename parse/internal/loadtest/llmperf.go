@@ -3,8 +3,10 @@ package loadtest
 import (
 	"strings"
 
+	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -44,17 +46,15 @@ func (p *llmperf) request(o *format.JSON) {
 	defer p.sink.Add(d)
 	if code := o.Get("error_code"); code.Text() != "" || o.Get("error_msg").Text() != "" {
 		d.Status = record.Failed
-		set(d, record.PromptTokens, o.Get("number_input_tokens"), nil)
+		dialect.SetNumber(d, record.PromptTokens, o.Get("number_input_tokens"), nil)
 		d.SetText(record.Message, o.Get("error_msg").Text())
-		if scan.LevelOfStatus(int(number(code))) != scan.NoLevel {
-			set(d, record.HTTPStatus, code, nil)
+		if scan.LevelOfStatus(int(dialect.Number(code))) != scan.NoLevel {
+			dialect.SetNumber(d, record.HTTPStatus, code, nil)
 		}
 		return
 	}
 	for _, m := range llmperfMetrics {
-		if v := number(o.Get(m.key)); v > 0 {
-			d.Set(m.field, v)
-		}
+		d.Set(m.field, dialect.Positive(dialect.Number(o.Get(m.key))))
 	}
 	ttft, _ := d.Num(record.TTFTS)
 	total, _ := d.Num(record.TotalS)
@@ -84,17 +84,17 @@ func (p *llmperf) summary(o *format.JSON) {
 		for _, m := range llmperfMetrics {
 			statName, ok := strings.CutPrefix(result, m.key+"_")
 			if s, known := statNamed[strings.TrimPrefix(statName, "quantiles_")]; ok && known {
-				set(d, m.field.With(s), member, nil)
+				dialect.SetNumber(d, m.field.With(s), member, nil)
 			}
 		}
 	}
-	set(d, record.Concurrency, o.Get("num_concurrent_requests"), nil)
-	set(d, record.Runs, o.Get("results_num_completed_requests"), nil)
-	set(d, record.FailedRuns, o.Get("results_number_errors"), nil)
-	set(d, record.OutputThroughput, o.Get("results_mean_output_throughput_token_per_s"), nil)
+	dialect.SetNumber(d, record.Concurrency, o.Get("num_concurrent_requests"), nil)
+	dialect.SetNumber(d, record.Runs, o.Get("results_num_completed_requests"), nil)
+	dialect.SetNumber(d, record.FailedRuns, o.Get("results_number_errors"), nil)
+	dialect.SetNumber(d, record.OutputThroughput, o.Get("results_mean_output_throughput_token_per_s"), nil)
 	if perMinute, ok := o.Get("results_num_completed_requests_per_min").Num(); ok {
 		d.Set(record.RequestRate, perMinute/60)
 	}
-	d.Stamp(unixStamp(number(o.Get("timestamp"))))
+	d.Stamp(clock.OfUnix(dialect.Number(o.Get("timestamp"))))
 	addSummary(p.sink, llmperfName, d, totals{})
 }

@@ -3,9 +3,7 @@ package loadtest
 import (
 	"strconv"
 
-	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
-	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
@@ -71,12 +69,7 @@ func setting(scope *record.Scope, name string, v record.Value) {
 
 // doubt warns that a test's figures may mislead.
 func doubt(sink *format.Sink, name string, line int, scope *record.Scope, message string) {
-	d := sink.Draft(name, record.Event, line)
-	d.Scope = scope
-	d.SetText(record.Level, record.Warning)
-	d.SetText(record.Topic, record.TopicDoubtful)
-	d.SetText(record.Message, message)
-	sink.Add(d)
+	sink.Add(dialect.Remark(sink, name, line, scope, record.Warning, record.TopicDoubtful, message))
 }
 
 // sections ties each summary to the requests that it lists, once a source has two such.
@@ -96,30 +89,10 @@ func (s *sections) add(scope *record.Scope) {
 	scope.Set(record.Section, name(s.count))
 }
 
-// number returns a node's number, or 0.
-func number(j *format.JSON) float64 {
-	v, _ := j.Num()
-	return v
-}
-
-// set stores a node's number, if it has one, which is in the unit u; nil stands for f's own.
-func set(d *record.Draft, f record.Field, j *format.JSON, u *scan.Unit) {
-	if v, ok := j.Num(); ok {
-		d.Set(f, u.Convert(v))
-	}
-}
-
 // item returns an array's item, or nil.
 func item(array *format.JSON, i int) *format.JSON {
 	if list := array.List(); i < len(list) {
 		return &list[i]
 	}
 	return nil
-}
-
-func unixStamp(seconds float64) clock.Stamp {
-	if seconds <= 0 || seconds > 1e11 {
-		return clock.Stamp{}
-	}
-	return clock.Stamp{Seconds: seconds, Form: clock.Dated}
 }

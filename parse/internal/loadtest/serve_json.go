@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
+	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
@@ -60,12 +60,12 @@ func numeric(j *format.JSON) record.Value {
 
 // date gives a summary the time at which its test ended, and returns when it began on the same clock.
 func (s *serve) date(d *record.Draft, o *format.JSON) float64 {
-	ended, err := time.Parse("20060102-150405", o.Get("date").Text())
-	if err != nil {
+	ended := clock.InLayout("20060102-150405", o.Get("date").Text())
+	if ended.Form == clock.None {
 		return 0
 	}
-	began := s.sink.Elapsed(unixStamp(float64(ended.Unix()) - number(o.Get("duration"))))
-	d.Stamp(unixStamp(float64(ended.Unix())))
+	began := s.sink.Elapsed(clock.OfUnix(ended.Seconds - dialect.Number(o.Get("duration"))))
+	d.Stamp(ended)
 	return began
 }
 
@@ -79,7 +79,7 @@ func (s *serve) requests(o *format.JSON, scope *record.Scope, began float64) {
 	}
 	origin := math.Inf(1)
 	for i := range starts.List() {
-		if at := number(item(starts, i)); at > 0 {
+		if at := dialect.Number(item(starts, i)); at > 0 {
 			origin = min(origin, at)
 		}
 	}
@@ -91,16 +91,16 @@ func (s *serve) requests(o *format.JSON, scope *record.Scope, began float64) {
 				d.Put(array.Key, v.Value)
 			}
 		}
-		set(d, record.PromptTokens, item(inputs, i), nil)
-		set(d, record.ContextTokens, item(inputs, i), nil)
-		if ttft := number(item(ttfts, i)); item(errors, i).Text() == "" && (ttft > 0 || number(item(outputs, i)) > 0) {
-			set(d, record.OutputTokens, item(outputs, i), nil)
+		dialect.SetNumber(d, record.PromptTokens, item(inputs, i), nil)
+		dialect.SetNumber(d, record.ContextTokens, item(inputs, i), nil)
+		if ttft := dialect.Number(item(ttfts, i)); item(errors, i).Text() == "" && (ttft > 0 || dialect.Number(item(outputs, i)) > 0) {
+			dialect.SetNumber(d, record.OutputTokens, item(outputs, i), nil)
 			latencies(d, ttft, item(gaps, i))
 		} else {
 			d.Status = record.Failed
 			d.Put("errors", record.Str(lastLine(item(errors, i).Text())))
 		}
-		if at := number(item(starts, i)); at > 0 {
+		if at := dialect.Number(item(starts, i)); at > 0 {
 			total, _ := d.Num(record.TotalS)
 			d.Set(record.StartS, began+at-origin)
 			d.Set(record.TimeS, began+at-origin+total)
@@ -121,12 +121,13 @@ func latencies(d *record.Draft, ttft float64, gaps *format.JSON) {
 	list := gaps.List()
 	tokens, _ := d.Num(record.OutputTokens)
 	// Clients of mid 2024 put the time to first token among the gaps.
-	if len(list) > 0 && float64(len(list)) >= tokens && math.Abs(number(&list[0])-ttft) < ttft/100 {
+	const sameShare = 0.01
+	if len(list) > 0 && float64(len(list)) >= tokens && math.Abs(dialect.Number(&list[0])-ttft) < ttft*sameShare {
 		list = list[1:]
 	}
 	decode := 0.0
 	for i := range list {
-		decode += number(&list[i])
+		decode += dialect.Number(&list[i])
 	}
 	d.Set(record.TotalS, ttft+decode)
 	if isUnstreamed(d) {

@@ -64,17 +64,13 @@ func (s *serve) preamble(l *text.Line, b []byte) bool {
 func isServeCommand(b []byte) bool {
 	for _, program := range [...]string{"vllm bench serve", "benchmark_serving.py", "sglang.bench_serving"} {
 		if _, options, ok := bytes.Cut(b, []byte(program)); ok {
-			return scan.HasPrefix(options, " --") || scan.HasPrefix(options, ` \`)
+			return scan.HasAnyPrefix(options, " --", ` \`)
 		}
 	}
 	return false
 }
 
 func (s *serve) isChatter(l *text.Line, b []byte) bool {
-	for _, opening := range preambleOpenings {
-		if scan.HasPrefix(b, opening) {
-			return true
-		}
-	}
-	return s.lastPreamble > 0 && l.Number-s.lastPreamble < preambleLines && (dialect.Has(b, "%|") || scan.HasPrefix(b, "INFO ") && dialect.Has(b, ".py:"))
+	isNear := s.lastPreamble > 0 && l.Number-s.lastPreamble < preambleLines
+	return scan.HasAnyPrefix(b, preambleOpenings...) || isNear && (dialect.Has(b, "%|") || scan.HasPrefix(b, "INFO ") && dialect.Has(b, ".py:"))
 }

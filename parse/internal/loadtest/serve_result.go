@@ -84,6 +84,9 @@ func (r *serveResult) read(name, key string, v record.Value) {
 	}
 }
 
+// leastTextShare is how many of the tokens that the server counted must show in the replies' text.
+const leastTextShare = 0.5
+
 // finish stores a result, and returns the scope of its requests.
 func (s *serve) finish(r *serveResult) *record.Scope {
 	reading := s.sink.At
@@ -103,7 +106,7 @@ func (s *serve) finish(r *serveResult) *record.Scope {
 	line := r.draft.Line
 	r.draft.Scope = scope
 	addSummary(s.sink, serveName, r.draft, r.totals)
-	if n, ok := r.retokenized.Num(); ok && n < r.totals.output/2 {
+	if n, ok := r.retokenized.Num(); ok && n < r.totals.output*leastTextShare {
 		doubt(s.sink, serveName, line, scope, "The replies hold only "+human.Count(int(n))+" tokens of text, though the server counted "+
 			human.Count(int(r.totals.output))+". They may be blank or repeat themselves, which flatters speculation.")
 	}

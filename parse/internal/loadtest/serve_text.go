@@ -144,7 +144,7 @@ func (s *serve) row(l *text.Line, b []byte) bool {
 // mayBegin reports whether a label can begin a result whose title is missing. One in lower case
 // is the end of a longer label, such as "Peak output token throughput"; and the load is also printed before a test.
 func mayBegin(l *text.Line, label []byte) bool {
-	if label[0] < 'A' || label[0] > 'Z' || scan.HasPrefix(label, "Traffic ") || scan.HasPrefix(label, "Maximum ") {
+	if label[0] < 'A' || label[0] > 'Z' || scan.HasAnyPrefix(label, "Traffic ", "Maximum ") {
 		return false
 	}
 	return serveKey(string(label)) != "" && (hasUnit(label) || unitAhead(l))

@@ -2,6 +2,7 @@ package loadtest
 
 import (
 	"tokscope/internal/model/record"
+	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
 
@@ -61,10 +62,6 @@ func unset(d *record.Draft, fields ...record.Field) {
 }
 
 func warnUnstreamed(sink *format.Sink, formatName string, test *record.Draft) {
-	d := sink.Draft(formatName, record.Event, test.Line)
-	d.Scope = test.Scope
-	d.SetText(record.Level, record.Warning)
-	d.SetText(record.Topic, record.TopicNotStreamed)
-	d.SetText(record.Message, "The replies came whole, so there is no time to first token or per output token.")
-	sink.Add(d)
+	const message = "The replies came whole, so there is no time to first token or per output token."
+	sink.Add(dialect.Remark(sink, formatName, test.Line, test.Scope, record.Warning, record.TopicNotStreamed, message))
 }

@@ -76,7 +76,7 @@ func (t *trtllm) Line(l *text.Line) bool {
 		return false
 	case scan.HasPrefix(b, "= ") && strings.ToUpper(string(b)) == string(b):
 		t.inReport, t.inDataset = true, dialect.Has(b, "DATASET")
-		if dialect.Has(b, "BACKEND") || dialect.Has(b, "ENGINE DETAILS") {
+		if dialect.HasAny(b, "BACKEND", "ENGINE DETAILS") {
 			t.flush()
 		}
 		return true

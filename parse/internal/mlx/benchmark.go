@@ -37,9 +37,7 @@ func (r *reader) benchmarkLine(l *text.Line, b []byte) bool {
 		r.add(d)
 	case string(label) == "Averages":
 		d := r.result(l, record.Summary, figures)
-		if r.benchmark.trials > 0 {
-			d.Set(record.Runs, float64(r.benchmark.trials))
-		}
+		d.Set(record.Runs, dialect.Positive(r.benchmark.trials))
 		r.benchmark = benchmark{}
 		r.add(d)
 	default:
@@ -80,9 +78,7 @@ func (r *reader) result(l *text.Line, kind record.Kind, figures []byte) *record.
 		d.Set(record.PromptTokens, bench.prompt)
 		d.Set(record.OutputTokens, bench.output)
 	}
-	if bench.batch > 0 {
-		d.Set(record.Concurrency, bench.batch)
-	}
+	d.Set(record.Concurrency, dialect.Positive(bench.batch))
 	for key, value := range pairs(figures) {
 		if v, ok := scan.Number(value); ok && dialect.Intact(l, value, decimals) {
 			d.PutNum(r.names.Of(r.sink, key), v)
@@ -93,20 +89,13 @@ func (r *reader) result(l *text.Line, kind record.Kind, figures []byte) *record.
 }
 
 func (b benchmark) set(d *record.Draft, key []byte, v float64) {
-	speed := func(p phase) {
-		if b.batch > 1 {
-			d.Set(p.throughput, v)
-		} else {
-			d.Set(p.rate, v)
-		}
-	}
 	switch string(key) {
 	case "prompt_tps":
-		speed(phases[0])
+		d.Set(speedField(dialect.Prefill, b.batch > 1), v)
 	case "generation_tps":
-		speed(phases[1])
+		d.Set(speedField(dialect.Decode, b.batch > 1), v)
 	case "peak_memory":
-		d.Set(record.MemoryBytes, v*gigabyte)
+		d.Set(record.MemoryBytes, scan.Gigabytes.Convert(v))
 	case "total_time":
 		d.Set(record.TotalS, v)
 	}
@@ -115,7 +104,7 @@ func (b benchmark) set(d *record.Draft, key []byte, v float64) {
 // pairs yields the items of "a=1.5, b=2".
 func pairs(b []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		for word, rest := dialect.Word(b); len(word) > 0; word, rest = dialect.Word(rest) {
+		for word := range bytes.FieldsSeq(b) {
 			if key, value, ok := bytes.Cut(bytes.TrimSuffix(word, []byte(",")), []byte("=")); ok && !yield(key, value) {
 				return
 			}

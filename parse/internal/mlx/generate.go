@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	gigabyte    = 1e9
 	rule        = "=========="
 	batchPrefix = "[batch_generate]"
 	// blockLines is how far the last line of a run's figures may be from the first.
@@ -63,7 +62,7 @@ func (r *reader) Line(l *text.Line) bool {
 	case string(b) == rule:
 		r.replyEnd = replyEnd(l)
 		return true
-	case (dialect.Has(b, "mlx_lm") || dialect.Has(b, "mlx_vlm")) && r.command(l):
+	case dialect.HasAny(b, "mlx_lm", "mlx_vlm") && r.command(l):
 		return true
 	}
 	return scan.HasPrefix(b, "Fetching ") && dialect.Has(b, "%|")
@@ -96,14 +95,11 @@ func replyEnd(l *text.Line) int {
 
 // A phase is one of the two lines of speed.
 type phase struct {
-	label                    string
-	tokens, rate, throughput record.Field
+	label string
+	dialect.Phase
 }
 
-var phases = [...]phase{
-	{"Prompt", record.PromptTokens, record.PrefillTPS, record.InputThroughput},
-	{"Generation", record.OutputTokens, record.DecodeTPS, record.OutputThroughput},
-}
+var phases = [...]phase{{"Prompt", dialect.Prefill}, {"Generation", dialect.Decode}}
 
 // figures reads "Prompt: 41 tokens, 273.979 tokens-per-sec" and the two lines after it.
 // They may have lost their newlines.
@@ -129,7 +125,7 @@ func (r *reader) figure(l *text.Line, b []byte) (rest []byte, ok bool) {
 	if rest, ok := scan.Cut(b, "Peak memory:"); ok && r.open != nil {
 		if size, ok := scan.Size(rest); ok && dialect.Has(rest, "B") {
 			r.open.Set(record.MemoryBytes, size)
-			r.open.Put("Peak memory", record.Num(size/gigabyte))
+			r.open.Put("Peak memory", record.Num(scan.Gigabytes.Express(size)))
 		}
 		r.flush()
 		_, rest, _ = bytes.Cut(rest, []byte("B"))
@@ -140,7 +136,7 @@ func (r *reader) figure(l *text.Line, b []byte) (rest []byte, ok bool) {
 			continue
 		}
 		rest, _ := scan.Cut(b[len(p.label):], ":")
-		if i == 0 || r.open != nil && (r.open.Has(p.rate) || r.open.Has(p.throughput)) {
+		if i == 0 || r.open != nil && (r.open.Has(p.Speed) || r.open.Has(p.Throughput)) {
 			r.flush()
 		}
 		_, more, _ := bytes.Cut(rest, []byte("tokens-per-sec"))
@@ -166,16 +162,20 @@ func (r *reader) speed(l *text.Line, p phase, b []byte, batched bool) bool {
 		r.open.Stamp(l.Time)
 	}
 	if counted {
-		r.open.Set(p.tokens, float64(tokens))
+		r.open.Set(p.Tokens, float64(tokens))
 		r.open.Put(p.label+".tokens", record.Num(float64(tokens)))
 	}
-	if batched {
-		r.open.Set(p.throughput, rate)
-	} else {
-		r.open.Set(p.rate, rate)
-	}
+	r.open.Set(speedField(p.Phase, batched), rate)
 	r.open.Put(p.label+".tokens-per-sec", record.Num(rate))
 	return true
+}
+
+// speedField returns where a speed belongs. That of a batch is the sum over its streams.
+func speedField(p dialect.Phase, batched bool) record.Field {
+	if batched {
+		return p.Throughput
+	}
+	return p.Speed
 }
 
 // warning reads "[WARNING] Generating with a model that requires 40000 MB which is close to the maximum recommended size of 49152 MB".
@@ -183,8 +183,7 @@ func (r *reader) warning(l *text.Line, b []byte) bool {
 	if !scan.HasPrefix(b, "[WARNING] Generating with a model that requires") {
 		return false
 	}
-	d := dialect.Event(r.sink, name, l, record.Warning, bytes.TrimPrefix(b, []byte("[WARNING] ")))
-	d.Scope = r.scope(l)
+	d := dialect.Event(r.sink, name, l, r.scope(l), record.Warning, bytes.TrimPrefix(b, []byte("[WARNING] ")))
 	d.Stamp(l.Time)
 	d.SetText(record.Topic, record.TopicMemoryTight)
 	for _, f := range [...]struct {

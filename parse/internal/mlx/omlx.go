@@ -40,7 +40,7 @@ func (r *omlx) Line(l *text.Line) bool {
 	if t == nil && e.level == scan.Info {
 		return true
 	}
-	d := dialect.Event(r.sink, omlxName, l, e.level.String(), e.message)
+	d := dialect.Event(r.sink, omlxName, l, nil, e.level.String(), e.message)
 	if name, ok := scan.Cut(e.message, "Loaded model:"); ok {
 		name, _ = dialect.Word(name)
 		r.model = string(name)
@@ -79,9 +79,7 @@ func (r *omlx) request(l *text.Line, message []byte) bool {
 	d.Stamp(l.Time)
 	d.Set(record.OutputTokens, float64(tokens))
 	d.Set(record.TotalS, seconds)
-	if at, timed := d.Num(record.TimeS); timed {
-		d.Set(record.StartS, at-seconds)
-	}
+	dialect.SetStart(d)
 	if prompt, ok := scan.IntAfter(rest, "prompt:"); ok && (!l.Unended || dialect.Has(rest, "finish_reason")) {
 		d.Set(record.ContextTokens, float64(prompt))
 	}

@@ -1,10 +1,10 @@
 package mlx
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -70,8 +70,7 @@ func (s *server) Line(l *text.Line) bool {
 		s.scope = nil
 		s.start(l)
 	case e.level > scan.Info:
-		d := dialect.Event(s.sink, serverName, l, e.level.String(), e.message)
-		d.Scope = s.start(l)
+		d := dialect.Event(s.sink, serverName, l, s.start(l), e.level.String(), e.message)
 		d.Stamp(l.Time)
 		s.sink.Add(d)
 	}
@@ -104,12 +103,9 @@ func (s *server) access(l *text.Line, a dialect.Access) {
 	if !a.Generates() {
 		return
 	}
-	stamp := s.lastStamp
 	_, rest, _ := strings.Cut(string(l.Text), "[")
 	printed, _, _ := strings.Cut(rest, "]")
-	if at, err := time.Parse("02/Jan/2006 15:04:05", printed); err == nil { // as Python's web server writes it
-		stamp = clock.Stamp{Seconds: float64(at.Unix()), Form: clock.Dated}
-	}
+	stamp := cmp.Or(clock.InLayout("02/Jan/2006 15:04:05", printed), s.lastStamp) // as Python's web server writes it
 	a.Fill(s.begin(l, stamp).draft)
 }
 

@@ -65,9 +65,8 @@ func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seco
 	}
 	d.Scope = scope
 	s.stamp(d, stamp)
-	at, _ := d.Num(record.TimeS)
-	d.Set(record.StartS, at-seconds)
 	d.Set(record.TotalS, seconds)
+	dialect.SetStart(d)
 	a.Fill(d)
 	d.PutBytes(s.sink.Name("path"), a.Path)
 	if d.Status == record.OK {
@@ -84,8 +83,7 @@ func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seco
 		s.sink.Add(d)
 	}
 	if a.Overloaded() {
-		busy := dialect.Event(s.sink, serverName, l, record.Warning, l.Text)
-		busy.Scope = scope
+		busy := dialect.Event(s.sink, serverName, l, scope, record.Warning, l.Text)
 		s.stamp(busy, stamp)
 		busy.SetText(record.Topic, record.TopicOverloaded)
 		s.sink.Add(busy)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 	"tokscope/parse/internal/dialect"
 	"tokscope/parse/internal/format"
 )
@@ -80,10 +81,9 @@ func (c *client) chunk(o *format.JSON) {
 	}
 	s := &c.streams[i]
 	s.line, s.lastAt = o.Line, o.Get("created_at").Text()
-	if s.chunks++; s.chunks == 1 && s.lastAt != "" {
-		if stamp := dialect.Stamp(s.lastAt); stamp.Seconds > 0 {
-			c.sink.Elapsed(stamp)
-		}
+	s.chunks++
+	if s.chunks == 1 && dialect.Stamp(s.lastAt).Seconds > 0 {
+		c.sink.Elapsed(dialect.Stamp(s.lastAt))
 	}
 }
 
@@ -102,12 +102,10 @@ func (c *client) reply(o *format.JSON) {
 		if !slices.Contains(replyTexts, item.Key) {
 			d.Put(item.Key, item.Value)
 		}
-		f, isFigure := replyFigures[item.Key]
-		if v, ok := item.Num(); ok && isFigure {
-			if f.Unit() == record.Seconds {
-				v /= 1e9
-			}
-			d.Set(f, v)
+		if f, ok := replyFigures[item.Key]; ok && f.Unit() == record.Seconds {
+			dialect.SetNumber(d, f, item, scan.Nanoseconds)
+		} else if ok {
+			dialect.SetNumber(d, f, item, nil)
 		}
 	}
 	if reason := o.Get("done_reason").Text(); reason == "load" || reason == "unload" {

@@ -94,7 +94,7 @@ func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate s
 	c.bench.steps |= 1 << i
 	step := benchSteps[i]
 	if step.tokens == 0 {
-		c.open.Set(step.figure, ns/1e9)
+		c.open.Set(step.figure, scan.Nanoseconds.Convert(ns))
 		c.open.Put(name+".ns", record.Num(ns))
 		return
 	}

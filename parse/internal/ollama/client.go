@@ -10,9 +10,6 @@ import (
 	"tokscope/parse/internal/format"
 )
 
-// oneTokenRate is a decode rate that only a reply of one token, timed at microseconds, prints.
-const oneTokenRate = 1e5
-
 // client reads what Ollama's users see: the command line, the API and the benchmark.
 type client struct {
 	sink   *format.Sink
@@ -56,14 +53,8 @@ func (c *client) add(d *record.Draft) {
 			d.Set(record.PromptTokens, n-cached)
 		}
 	}
-	if rate, _ := d.Num(record.DecodeTPS); rate >= oneTokenRate && !d.Has(record.OutputTokens) {
-		d.Unset(record.DecodeTPS)
-		d.Set(record.SetAside, 1)
-	}
-	at, timed := d.Num(record.TimeS)
-	if total, ok := d.Num(record.TotalS); ok && timed {
-		d.Set(record.StartS, at-total)
-	}
+	dialect.SetAsideOneToken(d)
+	dialect.SetStart(d)
 	c.sink.Add(d)
 }
 

@@ -100,7 +100,7 @@ func (s *server) loadFact(e *entry) {
 		setup.Quant = string(e.text("file_type"))
 		setup.Shape.Architecture, setup.Shape.Line = string(e.text("architecture")), e.line.Number
 		s.nameModel(cmp.Or(string(e.text("name")), string(e.text("architecture"))))
-	case scan.HasPrefix(m, "llama runner started in"), scan.HasPrefix(m, "llama-server started in"):
+	case scan.HasAnyPrefix(m, "llama runner started in", "llama-server started in"):
 		s.loaded(e)
 	case slices.Contains(loadEndings, string(m)):
 		if s.load != nil {
@@ -136,9 +136,7 @@ func (s *server) launch(e *entry) {
 	setup.ValueType = dialect.Option(command, "--kv-cache-type", "--cache-type-v").String()
 	if dialect.Has(command, "--flash-attn") {
 		setup.FlashAttention = "on"
-		if mode := dialect.Option(command, "--flash-attn").String(); mode == "off" || mode == "auto" {
-			setup.FlashAttention = mode
-		}
+		dialect.SetFlashAttention(setup, dialect.Option(command, "--flash-attn").String())
 	}
 }
 
@@ -205,7 +203,7 @@ func loadRequest(scope *record.Scope, request []byte) {
 		case "KvCacheType":
 			setup.KeyType, setup.ValueType = v.String(), v.String()
 		case "FlashAttention":
-			setup.FlashAttention = map[string]string{"true": "on", "Enabled": "on", "false": "off", "Disabled": "off", "Auto": "auto"}[v.String()]
+			dialect.SetFlashAttention(setup, v.String())
 		}
 	}
 	share(scope, tokens, slots)
@@ -266,8 +264,6 @@ func (s *server) finishLoad(e *entry, seconds float64) {
 	d := s.event(e, record.Info, ld.scope)
 	d.SetText(record.Topic, record.TopicLoad)
 	d.SetText(record.Model, ld.scope.Setup().Model)
-	if seconds > 0 {
-		d.Set(record.LoadS, seconds)
-	}
+	d.Set(record.LoadS, dialect.Positive(seconds))
 	s.sink.Add(d)
 }

@@ -7,6 +7,7 @@ import (
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
+	"tokscope/parse/internal/dialect"
 )
 
 // maxRuns bounds the replies of the MLX runner that wait for their access lines.
@@ -48,9 +49,7 @@ func (s *server) mlxEntry(e *entry) bool {
 			run.draft.Set(record.DraftLength, 1+accepted)
 		}
 	case "peak memory":
-		if size := e.size("size"); size > 0 {
-			run.draft.Set(record.MemoryBytes, size)
-		}
+		run.draft.Set(record.MemoryBytes, dialect.Positive(e.size("size")))
 		run.ended = true
 		if run.answered {
 			s.flushRuns(0)

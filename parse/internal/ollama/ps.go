@@ -34,9 +34,9 @@ func (s *server) ps(l *text.Line) bool {
 		onCPU = 0
 	}
 	processor := string(shares) + " " + string(where)
-	d := dialect.Event(s.sink, serverName, l, record.Info, []byte(string(model)+" is loaded on "+processor))
+	scope := s.psSetup(l, string(model), size, float64(onCPU)/100, rest)
+	d := dialect.Remark(s.sink, serverName, l.Number, scope, record.Info, "", string(model)+" is loaded on "+processor)
 	d.Stamp(l.Time)
-	d.Scope = s.psSetup(l, string(model), size, float64(onCPU)/100, rest)
 	d.Set(record.MemoryBytes, size)
 	d.Put("PROCESSOR", record.Str(processor))
 	if onCPU > 0 {

@@ -78,7 +78,7 @@ func (s *server) Line(l *text.Line) bool {
 
 // isFirstRun reports whether b is one of the lines about a new key with which a first start begins.
 func isFirstRun(b []byte) bool {
-	return scan.HasPrefix(b, "ssh-ed25519 ") || scan.HasPrefix(b, "Your new public key") || bytes.HasSuffix(b, []byte("Generating new private key."))
+	return scan.HasAnyPrefix(b, "ssh-ed25519 ", "Your new public key") || bytes.HasSuffix(b, []byte("Generating new private key."))
 }
 
 func (s *server) entry(e *entry) {
@@ -166,26 +166,21 @@ func (s *server) trouble(e *entry, t *dialect.Trouble) {
 
 // figures gives an event the figures that its attributes hold.
 func figures(d *record.Draft, e *entry, topic string) {
-	set := func(f record.Field, v float64) {
-		if v > 0 {
-			d.Set(f, v)
-		}
-	}
 	switch topic {
 	case record.TopicTruncated:
-		set(record.Limit, float64(e.count("limit")))
-		set(record.Needed, float64(e.count("prompt")))
+		d.Set(record.Limit, dialect.Positive(e.count("limit")))
+		d.Set(record.Needed, dialect.Positive(e.count("prompt")))
 		if kept := cmp.Or(e.count("new"), e.count("limit")); kept > 0 {
-			set(record.LostTokens, float64(e.count("prompt")-kept))
+			d.Set(record.LostTokens, dialect.Positive(e.count("prompt")-kept))
 		}
 	case record.TopicContextShift:
-		set(record.Limit, float64(e.count("limit")))
-		set(record.LostTokens, float64(e.count("discard")))
+		d.Set(record.Limit, dialect.Positive(e.count("limit")))
+		d.Set(record.LostTokens, dialect.Positive(e.count("discard")))
 	case record.TopicContextReduced:
-		set(record.Needed, float64(cmp.Or(e.count("num_ctx"), e.count("old_num_ctx"))))
-		set(record.Limit, float64(cmp.Or(e.count("n_ctx_train"), e.count("new_num_ctx"))))
+		d.Set(record.Needed, dialect.Positive(cmp.Or(e.count("num_ctx"), e.count("old_num_ctx"))))
+		d.Set(record.Limit, dialect.Positive(cmp.Or(e.count("n_ctx_train"), e.count("new_num_ctx"))))
 	case record.TopicMemoryTight:
-		set(record.Needed, e.size("active"))
-		set(record.Limit, e.size("recommended"))
+		d.Set(record.Needed, dialect.Positive(e.size("active")))
+		d.Set(record.Limit, dialect.Positive(e.size("recommended")))
 	}
 }

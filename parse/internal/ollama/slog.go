@@ -26,7 +26,7 @@ type entry struct {
 func readEntry(l *text.Line) (entry, bool) {
 	e := entry{line: l, level: record.Info}
 	b := scan.SkipSpace(l.Text)
-	if !scan.HasPrefix(b, "time=") && !scan.HasPrefix(b, "level=") && (l.Marks == 0 || !dialect.Has(b, `msg="`)) {
+	if !scan.HasAnyPrefix(b, "time=", "level=") && (l.Marks == 0 || !dialect.Has(b, `msg="`)) {
 		return readOldEntry(e)
 	}
 	head, tail, ok := bytes.Cut(b, []byte("msg="))
@@ -107,10 +107,8 @@ func (e *entry) count(key string) int { return dialect.Whole(dialect.Scalar(e.te
 
 // size returns an attribute's bytes, or 0.
 func (e *entry) size(key string) float64 {
-	if v, ok := scan.Size(e.text(key)); ok {
-		return v
-	}
-	return 0
+	v, _ := scan.Size(e.text(key))
+	return v
 }
 
 // members yields the items of a map or struct as Go prints it: "map[A:1 B:]" or "{A:1 B:[x y]}".

@@ -114,5 +114,5 @@ func (c *client) otherFigure(l *text.Line) bool {
 			c.open.Put("prompt eval cached", record.Num(float64(cached)))
 		}
 	}
-	return c.inBlock(l) && c.lastLabel < firstEvalLabel && (scan.HasPrefix(b, "sample ") || scan.HasPrefix(b, "prompt eval ")) && dialect.Has(b, ":")
+	return c.inBlock(l) && c.lastLabel < firstEvalLabel && scan.HasAnyPrefix(b, "sample ", "prompt eval ") && dialect.Has(b, ":")
 }

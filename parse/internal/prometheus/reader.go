@@ -59,7 +59,7 @@ func (r *reader) Line(l *text.Line) bool {
 		r.Blank(l)
 		return false
 	}
-	if scan.HasPrefix(l.Text, "# HELP ") || scan.HasPrefix(l.Text, "# TYPE ") {
+	if scan.HasAnyPrefix(l.Text, "# HELP ", "# TYPE ") {
 		r.within = true
 		return true
 	}
@@ -89,8 +89,8 @@ func (r *reader) Line(l *text.Line) bool {
 func (r *reader) clockLine(l *text.Line) bool {
 	b := bytes.Trim(l.Text, "#=- ")
 	stamp, n := clock.Parse(b)
-	if seconds, digits := scan.Int(b); n == 0 && digits == len("1700000000") {
-		stamp, n = clock.Stamp{Seconds: float64(seconds), Form: clock.Dated}, digits
+	if n == 0 {
+		stamp, n = clock.Unix(b)
 	}
 	if n == 0 || n != len(b) {
 		return false
@@ -199,12 +199,9 @@ func (r *reader) addInterval(t *target) {
 		}
 	}
 	if preempted > 0 {
-		event := r.sink.Draft(name, record.Event, d.Line)
-		event.Scope = t.scope
+		message := "The count of preempted requests rose by " + record.Num(preempted).String() + "."
+		event := dialect.Remark(r.sink, name, d.Line, t.scope, record.Warning, record.TopicKVFull, message)
 		event.Stamp(r.stamp)
-		event.SetText(record.Level, record.Warning)
-		event.SetText(record.Topic, record.TopicKVFull)
-		event.SetText(record.Message, "The count of preempted requests rose by "+record.Num(preempted).String()+".")
 		r.sink.Add(event)
 	}
 	t.last, t.lastStamp, t.lastLine = t.now, r.stamp, d.Line

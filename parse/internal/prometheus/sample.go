@@ -44,9 +44,7 @@ func readSample(l *text.Line) (s sample, ok bool) {
 	}
 	// A Python client prints whole numbers with ".0", which shows that the last line was not cut.
 	s.value, s.valid = v, isNumber && (!l.Unended || digits > 0 || bytes.HasSuffix(value, []byte(".0")))
-	if digits == len("1700000000000") {
-		s.stamp = clock.Stamp{Seconds: float64(millis) / 1e3, Form: clock.Dated}
-	}
+	s.stamp = clock.OfUnix(float64(millis) / 1e3)
 	return s, true
 }
 

@@ -80,7 +80,7 @@ func (a *amd) Line(l *text.Line) bool {
 	switch {
 	case len(b) == 0:
 		return false
-	case scan.HasPrefix(b, "====") && (a.concise || len(a.listed) > 0 || dialect.Has(b, "ROCm S") || dialect.Has(b, "Concise Info")):
+	case scan.HasPrefix(b, "====") && (a.concise || len(a.listed) > 0 || dialect.HasAny(b, "ROCm S", "Concise Info")):
 		if dialect.Has(b, "ROCm S") { // the title, or the end
 			a.flush()
 		}
@@ -92,7 +92,7 @@ func (a *amd) Line(l *text.Line) bool {
 		return a.conciseRow(l, strings.Fields(string(b)))
 	case scan.IsDigit(b[0]):
 		return a.columns != nil && a.monitorRow(l, b)
-	case !scan.HasPrefix(b, "GPU ") && !scan.HasPrefix(b, "TIMESTAMP "):
+	case !scan.HasAnyPrefix(b, "GPU ", "TIMESTAMP "):
 		return false
 	}
 	names := strings.Fields(string(b))

@@ -12,14 +12,12 @@ type dateColumn struct {
 	calendar  clock.Calendar
 	first     string // the first date that could have its day or its month first
 	firstLine int
-	scratch   []byte
 }
 
 func (c *dateColumn) stamp(sink *format.Sink, cell string, line int) clock.Stamp {
-	c.scratch = append(c.scratch[:0], cell...)
-	w, n := clock.Read(c.scratch)
+	w, n := clock.Read([]byte(cell))
 	if n == 0 {
-		stamp, n := clock.Unix(c.scratch)
+		stamp, n := clock.Unix([]byte(cell))
 		if n == 0 && cell != "" {
 			sink.Problem(line, "A row's timestamp is not a date and a time, so the row has no time. Dates written as 2024-12-31 23:59:59 leave no doubt.")
 		}

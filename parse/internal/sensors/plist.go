@@ -25,7 +25,7 @@ func (p *powermetrics) plistLine(l *text.Line, b []byte) bool {
 		*pl = plist{inside: true}
 		p.begin(l).headed = true
 		return true
-	case scan.HasPrefix(b, "<?xml"), scan.HasPrefix(b, "<!DOCTYPE plist"):
+	case scan.HasAnyPrefix(b, "<?xml", "<!DOCTYPE plist"):
 		return true
 	case !pl.inside || p.open == nil:
 		return false
@@ -72,19 +72,19 @@ func (p *powermetrics) plistValue(key, value []byte) {
 	case !isNumber:
 		return
 	case string(key) == "elapsed_ns" && p.plist.depth == 1:
-		s.draft.Set(record.WindowS, v/1e9)
+		s.draft.Set(record.WindowS, scan.Nanoseconds.Convert(v))
 	case string(key) == "freq_hz" && inGPU:
 		s.draft.Set(record.ClockMHz, v) // the GPU's is in MHz, whatever its name
 	case string(key) == "idle_ratio" && inGPU:
 		s.draft.Set(record.GPUUtil, 1-v)
 	case string(key) == "combined_power":
-		s.combined = v / milli
+		s.combined = scan.Milliwatts.Convert(v)
 	case string(key) == "package_power":
-		s.pkg = v / milli
+		s.pkg = scan.Milliwatts.Convert(v)
 	case string(key) == "cpu_power":
-		s.cpu = v / milli
+		s.cpu = scan.Milliwatts.Convert(v)
 	case string(key) == "gpu_power":
-		s.gpu = v / milli
+		s.gpu = scan.Milliwatts.Convert(v)
 	case string(key) != "ane_power":
 		return
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"time"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -15,7 +14,6 @@ import (
 )
 
 const (
-	milli = 1e3
 	// maxSampleLines bounds a block, whose list of tasks has no mark of its own.
 	maxSampleLines = 3000
 	// maxUnknownLines is how many blank or unknown lines in a row a block may hold.
@@ -111,9 +109,8 @@ func (p *powermetrics) read(l *text.Line) bool {
 	if ok && p.reading(l, label, scan.SkipSpace(value)) {
 		return true
 	}
-	begins := func(opening string) bool { return scan.HasPrefix(b, opening) }
 	inBlock := p.open != nil && l.Number-p.lastOwn <= maxUnknownLines
-	return isCluster(b) || slices.ContainsFunc(machineOpenings, begins) || inBlock && ok && slices.ContainsFunc(unreadOpenings, begins)
+	return isCluster(b) || scan.HasAnyPrefix(b, machineOpenings...) || inBlock && ok && scan.HasAnyPrefix(b, unreadOpenings...)
 }
 
 // isCluster reports whether b begins like "E-Cluster" or "P0-Cluster".
@@ -137,10 +134,10 @@ func (p *powermetrics) heading(l *text.Line, b []byte) bool {
 	date, rest, _ := bytes.Cut(rest, []byte(")"))
 	rest, _ = scan.Cut(rest, "(")
 	if ms, n := scan.Measure(rest); n > 0 && scan.HasPrefix(rest[n:], "ms") {
-		s.draft.Set(record.WindowS, ms/milli)
+		s.draft.Set(record.WindowS, scan.Milliseconds.Convert(ms))
 	}
-	if at, err := time.Parse("Mon Jan _2 15:04:05 2006 -0700", string(date)); err == nil {
-		p.stamp(float64(at.Unix()))
+	if at := clock.InLayout("Mon Jan _2 15:04:05 2006 -0700", string(date)); at.Form != clock.None {
+		p.stamp(at.Seconds)
 	}
 	return true
 }
@@ -167,7 +164,7 @@ func (p *powermetrics) reading(l *text.Line, label, value []byte) bool {
 	case n == 0:
 		return false
 	case string(unit) == "mW" && (bytes.HasSuffix(label, []byte(" Power")) || scan.HasPrefix(label, "Combined Power")):
-		p.power(l, label, v/milli)
+		p.power(l, label, scan.Milliwatts.Convert(v))
 	case string(unit) == "W" && scan.HasPrefix(label, "Intel energy model"):
 		p.power(l, []byte("Package Power"), v)
 	case p.open == nil:
@@ -175,7 +172,7 @@ func (p *powermetrics) reading(l *text.Line, label, value []byte) bool {
 	case string(unit) == "MHz" && isGPU(label, "active frequency"):
 		p.open.draft.Set(record.ClockMHz, v)
 	case string(unit) == "%" && isGPU(label, "active residency"):
-		p.open.draft.Set(record.GPUUtil, v/100)
+		p.open.draft.Set(record.GPUUtil, scan.Percent.Convert(v))
 	case string(unit) == "C" && string(label) == "CPU die temperature":
 		p.open.draft.Set(record.TempC, v)
 	case len(unit) == 0 || !isCluster(label):

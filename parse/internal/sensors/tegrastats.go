@@ -2,10 +2,10 @@ package sensors
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
@@ -76,11 +76,7 @@ func (t *tegrastats) Line(l *text.Line) bool {
 	if whole > 0 {
 		d.Set(record.PowerW, scan.Milliwatts.Convert(whole))
 	}
-	at := l.Time
-	if printed, err := time.Parse("01-02-2006 15:04:05", string(scan.Trim(date))); err == nil {
-		at = clock.Stamp{Seconds: float64(printed.Unix()), Form: clock.Dated}
-	}
-	t.gpu.place(d, at)
+	t.gpu.place(d, cmp.Or(clock.InLayout("01-02-2006 15:04:05", string(scan.Trim(date))), l.Time))
 	t.sink.Add(d)
 	return true
 }

@@ -56,7 +56,7 @@ func (gs *gauges) read(d *record.Draft, l *text.Line, b []byte) (known int) {
 			continue
 		}
 		if !bare && value[n] == '%' {
-			v = percent(v)
+			v = scan.Percent.Convert(v)
 		}
 		// A hybrid model has several KV pools, and the fullest one limits it.
 		if earlier, ok := d.Num(g.field); !ok || v > earlier {
@@ -66,9 +66,6 @@ func (gs *gauges) read(d *record.Draft, l *text.Line, b []byte) (known int) {
 	}
 	return known
 }
-
-// percent divides so that 10.9% is exactly 0.109.
-func percent(v float64) float64 { return float64(int64(v*1e4+0.5)) / 1e6 }
 
 func (gs *gauges) putText(d *record.Draft, g gauge, value []byte) {
 	switch {

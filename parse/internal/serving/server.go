@@ -133,8 +133,7 @@ func (s *server) draft(kind record.Kind, l *text.Line, stamp clock.Stamp) *recor
 }
 
 func (s *server) event(l *text.Line, stamp clock.Stamp, level string, message []byte) *record.Draft {
-	d := dialect.Event(s.sink, s.name, l, level, message)
-	d.Scope = s.start(l)
+	d := dialect.Event(s.sink, s.name, l, s.start(l), level, message)
 	d.Stamp(stamp)
 	return d
 }
@@ -240,7 +239,7 @@ func isException(b []byte) bool {
 	if !hasText && len(rest) > 0 || len(name) <= len("Error") {
 		return false
 	}
-	return bytes.HasSuffix(name, []byte("Error")) || bytes.HasSuffix(name, []byte("Exception")) || string(name) == "KeyboardInterrupt"
+	return scan.HasAnySuffix(name, "Error", "Exception") || string(name) == "KeyboardInterrupt"
 }
 
 var progressBars = []dialect.Milestone{
@@ -269,8 +268,8 @@ func (s *server) pythonLine(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	case s.scope != nil && dialect.StepOf(progressBars, scan.SkipSpace(b)) != record.NoStep:
 		s.reach(l, dialect.StepOf(progressBars, scan.SkipSpace(b)))
 		s.foreignLines = 0
-	case s.inTraceback(l) && (scan.HasPrefix(b, " ") || scan.HasPrefix(b, `File "`)),
-		dialect.Has(b, "%|"), dialect.Has(b, "% Completed |"), scan.HasPrefix(b, "[transformers] "):
+	case s.inTraceback(l) && scan.HasAnyPrefix(b, " ", `File "`),
+		dialect.HasAny(b, "%|", "% Completed |"), scan.HasPrefix(b, "[transformers] "):
 		s.foreignLines = 0
 	default:
 		return false

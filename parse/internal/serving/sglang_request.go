@@ -24,7 +24,7 @@ var metaFigures = map[string]record.Field{
 // and reports whether l was one. Both may quote a conversation, in which no phrase is the engine's.
 func (r *sglang) request(l *text.Line, h sglangHeader) bool {
 	const metaInfo = "'meta_info': {"
-	if !scan.HasPrefix(h.message, "Receive: obj=") && !scan.HasPrefix(h.message, "Finish: obj=") && !scan.HasPrefix(h.message, "Receive OpenAI: obj=") {
+	if !scan.HasAnyPrefix(h.message, "Receive: obj=", "Finish: obj=", "Receive OpenAI: obj=") {
 		return false
 	}
 	stamp := r.own(l, h.stamp)
@@ -100,5 +100,5 @@ func completeRequest(d *record.Draft, meta map[string]record.Value) {
 	if done, _ := meta["prefill_finished_time"].Num(); entered > 0 && done > entered {
 		d.Set(record.PrefillS, done-entered)
 	}
-	setStart(d)
+	dialect.SetStart(d)
 }

@@ -95,7 +95,8 @@ func (r *sglang) loadBegins(l *text.Line, h sglangHeader) {
 
 func (r *sglang) loadEnds(l *text.Line, h sglangHeader) {
 	use := record.UseWeights
-	if r.startUp.loads++; r.startUp.loads > 1 {
+	r.startUp.loads++
+	if r.startUp.loads > 1 {
 		use = record.UseDraftModel
 	}
 	if size, ok := gibibytesAfter(h.message, "mem usage="); ok {

@@ -51,7 +51,7 @@ func (r *tabby) Line(l *text.Line) bool {
 
 // isTabbyMessage reports whether a message that looks like Uvicorn's is one that this reader needs.
 func isTabbyMessage(message []byte) bool {
-	return scan.HasPrefix(message, "#") || scan.HasPrefix(message, "Metrics") || scan.HasPrefix(message, "Loading model:") || scan.HasPrefix(message, "Model successfully")
+	return scan.HasAnyPrefix(message, "#", "Metrics", "Loading model:", "Model successfully")
 }
 
 func (r *tabby) starting(l *text.Line, message []byte) bool {
@@ -120,19 +120,10 @@ func (r *tabby) metrics(l *text.Line) bool {
 	if dialect.Has(details, "<-- Not accurate") {
 		r.report(l, stamp, record.TopicTruncated, b[len(lead):])
 	}
-	citeThrough(d, l, last)
+	dialect.CiteThrough(d, l, last)
 	r.sink.Add(d)
 	r.through = last
 	return true
-}
-
-// citeThrough cites the lines after l that its message was wrapped onto.
-func citeThrough(d *record.Draft, l *text.Line, last int) {
-	for next := range l.Ahead() {
-		if next.Number <= last {
-			d.Cite(next.Number)
-		}
-	}
 }
 
 // A figure is a number between two phrases. The second shows that it was not cut.
@@ -178,15 +169,7 @@ func (r *tabby) figures(d *record.Draft, details []byte) {
 		}
 		f.read(d, b)
 	}
-	setStart(d)
-}
-
-// setStart works out when a request began from the time of its last line.
-func setStart(d *record.Draft) {
-	at, timed := d.Num(record.TimeS)
-	if total, ok := d.Num(record.TotalS); ok && timed {
-		d.Set(record.StartS, at-total)
-	}
+	dialect.SetStart(d)
 }
 
 // lostDigits reports whether the count of tokens is too small for the times printed with it,

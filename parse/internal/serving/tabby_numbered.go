@@ -57,8 +57,8 @@ func (r *tabby) numberedLine(l *text.Line) bool {
 	if computed, ok := d.Num(record.PromptTokens); ok && hasWhole && computed <= whole {
 		d.Set(record.CachedTokens, whole-computed)
 	}
-	setStart(d)
-	citeThrough(d, l, last)
+	dialect.SetStart(d)
+	dialect.CiteThrough(d, l, last)
 	r.sink.Add(d)
 	return true
 }
@@ -70,7 +70,7 @@ func (r *tabby) joinNumbered(l *text.Line, message []byte) ([]byte, int) {
 	last := l.Number
 	for next := range l.Ahead() {
 		_, _, hasLevel := uvicornLevel(next.Text)
-		continues := scan.HasPrefix(next.Text, "  ") || dialect.Has(next.Text, "·") || dialect.Has(next.Text, "accepted (") ||
+		continues := scan.HasPrefix(next.Text, "  ") || dialect.HasAny(next.Text, "·", "accepted (") ||
 			dialect.Has(r.joined, "tokens generated") && !scan.Contains(r.joined, ", total")
 		if len(next.Text) == 0 || hasLevel || dialect.Has(next.Text, "#") || !continues || next.Number-l.Number == maxWrapped {
 			break

@@ -155,6 +155,6 @@ func (r *tgi) success(l *text.Line, spans []byte) {
 	d.Set(record.QueueS, seconds("queue_time"))
 	d.Set(record.OutputTokens, math.Round(seconds("inference_time")/seconds("time_per_token")))
 	d.Set(record.OverallTPS, 1/seconds("time_per_token"))
-	setStart(d)
+	dialect.SetStart(d)
 	r.sink.Add(d)
 }

@@ -59,7 +59,7 @@ func newVLLM(sink *format.Sink) format.Reader {
 
 func (r *vllm) Close() {
 	r.flush()
-	r.flushBar()
+	dialect.Flush(r.sink, &r.bar)
 	r.takePasted()
 	if r.leading != nil {
 		r.sink.Add(r.leading.draft)
@@ -91,7 +91,7 @@ func (r *vllm) Line(l *text.Line) bool {
 	stamp = r.own(l, stamp)
 	switch {
 	case r.stats(l, stamp, message):
-	case scan.HasPrefix(message, "Received request"), scan.HasPrefix(message, "Added request"), scan.HasPrefix(message, "Finished request"):
+	case scan.HasAnyPrefix(message, "Received request", "Added request", "Finished request"):
 		// These may quote a prompt, in which no phrase is the engine's.
 	case level == record.Info && r.access(l, stamp, message):
 	case level == record.Info && r.startUp(l, stamp, message):
@@ -110,7 +110,7 @@ func vllmHeader(b []byte) (level string, stamp clock.Stamp, message []byte, ok b
 	}
 	stamp, n := clock.Parse(rest)
 	source, message := dialect.Word(rest[n:])
-	return level, stamp, message, n > 0 && bytes.HasSuffix(source, []byte("]")) && (dialect.Has(source, ".py:") || dialect.Has(source, ".rs:"))
+	return level, stamp, message, n > 0 && bytes.HasSuffix(source, []byte("]")) && dialect.HasAny(source, ".py:", ".rs:")
 }
 
 // innerHeader finds a header behind a prefix that nothing peeled, or behind a progress bar or an

@@ -29,7 +29,7 @@ func (r *vllm) progressBar(l *text.Line) bool {
 	}
 	if r.bar != nil {
 		if before, _ := r.bar.Num(record.Runs); float64(done) < before {
-			r.flushBar()
+			dialect.Flush(r.sink, &r.bar)
 		}
 	}
 	in, hasIn := scan.MeasureAfter(bar, "speed input:")
@@ -44,12 +44,10 @@ func (r *vllm) progressBar(l *text.Line) bool {
 	r.bar.Set(record.Runs, float64(done))
 	r.bar.Set(record.InputThroughput, in)
 	r.bar.Set(record.OutputThroughput, out)
-	if rate := promptsPerSecond(counts); rate > 0 {
-		r.bar.Set(record.RequestRate, rate)
-	}
+	r.bar.Set(record.RequestRate, dialect.Positive(promptsPerSecond(counts)))
 	// A finished bar is drawn twice on its line. The next line's bar is another call's.
 	if all, _ := scan.IntAfter(counts, "/"); done == all && !l.Redrawn && !repeatsBar(l) {
-		r.flushBar()
+		dialect.Flush(r.sink, &r.bar)
 	}
 	return true
 }
@@ -68,11 +66,4 @@ func promptsPerSecond(b []byte) float64 {
 		return 1 / rate
 	}
 	return rate
-}
-
-func (r *vllm) flushBar() {
-	if r.bar != nil {
-		r.sink.Add(r.bar)
-		r.bar = nil
-	}
 }

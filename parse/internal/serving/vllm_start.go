@@ -3,6 +3,7 @@ package serving
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"strings"
 
 	"tokscope/internal/input/text"
@@ -42,44 +43,43 @@ var vllmMilestones = []dialect.Milestone{
 	{Opening: "Route: ", Step: record.Ready},
 }
 
+// vllmStartLines are given what follows their opening.
+var vllmStartLines = []struct {
+	opening string
+	read    func(r *vllm, l *text.Line, stamp clock.Stamp, rest []byte)
+}{
+	{"vLLM API server version", func(r *vllm, l *text.Line, _ clock.Stamp, rest []byte) { r.begin(l, rest) }},
+	{"non-default args: {", func(r *vllm, l *text.Line, _ clock.Stamp, rest []byte) { r.arguments(l, rest, true) }},
+	{"args: Namespace(", func(r *vllm, l *text.Line, _ clock.Stamp, rest []byte) { r.arguments(l, rest, false) }},
+	{"Initializing an LLM engine with config:", func(r *vllm, l *text.Line, _ clock.Stamp, rest []byte) { r.arguments(l, rest, false) }},
+	{"init engine (", func(r *vllm, _ *text.Line, stamp clock.Stamp, _ []byte) { r.builtAt = stamp.Seconds }},
+	{"Route: ", func(r *vllm, _ *text.Line, stamp clock.Stamp, _ []byte) { r.listeningAt = stamp.Seconds }},
+}
+
 // startUp reads a message about the engine's start, and reports whether it was one.
 func (r *vllm) startUp(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	if step := dialect.StepOf(vllmMilestones, b); step != record.NoStep {
 		r.reach(l, step)
 	}
-	if rest, ok := scan.Cut(b, "vLLM API server version"); ok {
-		r.begin(l, rest)
-	} else if rest, ok := scan.After(b, "█ version"); ok {
-		r.begin(l, rest)
-	} else if rest, ok := scan.Cut(b, "non-default args: {"); ok {
-		r.arguments(l, rest, true)
-	} else if rest, ok := scan.Cut(b, "args: Namespace("); ok {
-		r.arguments(l, rest, false)
-	} else if rest, ok := scan.After(b, "LLM engine ("); ok {
+	for _, s := range vllmStartLines {
+		if rest, ok := scan.Cut(b, s.opening); ok {
+			s.read(r, l, stamp, rest)
+			r.describe(l)
+			return true
+		}
+	}
+	if version, ok := scan.After(b, "█ version"); ok {
+		r.begin(l, version)
+		return true
+	}
+	if rest, ok := scan.After(b, "LLM engine ("); ok {
 		version, config, _ := bytes.Cut(rest, []byte(")"))
 		r.begin(l, bytes.TrimPrefix(version, []byte("v")))
 		config, _ = scan.Cut(config, "with config:")
 		r.arguments(l, config, false)
-	} else if rest, ok := scan.Cut(b, "Initializing an LLM engine with config:"); ok {
-		r.arguments(l, rest, false)
-	} else {
-		return r.milestone(l, stamp, b) || r.identity(l, b) || r.sizes(l, b) || r.memory(l, stamp, b)
+		return true
 	}
-	return true
-}
-
-func (r *vllm) milestone(l *text.Line, stamp clock.Stamp, b []byte) bool {
-	switch {
-	case scan.HasPrefix(b, "init engine ("):
-		r.builtAt = stamp.Seconds
-		r.describe(l)
-	case scan.HasPrefix(b, "Route: "):
-		r.listeningAt = stamp.Seconds
-		r.describe(l)
-	default:
-		return false
-	}
-	return true
+	return r.identity(l, b) || r.sizes(l, b) || r.memory(l, stamp, b)
 }
 
 // identity reads the model's architecture, the platform and the library that joins the ranks.
@@ -194,25 +194,26 @@ func (r *vllm) speculativeConfig(raw []byte) {
 }
 
 func (r *vllm) sizes(l *text.Line, b []byte) bool {
-	count := func(phrase string) (int, bool) {
+	var n int
+	counts := func(phrase string) bool {
 		rest, ok := scan.Cut(b, phrase)
-		v, n := scan.Count(rest)
-		return v, ok && n > 0 && v < 1<<31 && !l.Unended
+		v, width := scan.Count(rest)
+		n = v
+		return ok && width > 0 && v <= math.MaxInt32 && !l.Unended
 	}
-	if n, ok := count("Using max model len"); ok {
+	switch rest, isChoice := scan.Cut(b, "Using "); {
+	case counts("Using max model len"):
 		setup := r.describe(l)
 		setup.Context = cmp.Or(setup.Context, n) // a second line is the draft model's
-	} else if n, ok := count("GPU KV cache size:"); ok {
+	case counts("GPU KV cache size:"):
 		r.describe(l).KVTokens = n
-	} else if n, ok := count("Chunked prefill is enabled with max_num_batched_tokens="); ok {
+	case counts("Chunked prefill is enabled with max_num_batched_tokens="):
 		r.describe(l).Batch = n
-	} else if n, ok := count("# GPU blocks:"); ok {
+	case counts("# GPU blocks:"), counts("# cuda blocks:"):
 		r.describe(l).KVTokens = n * cmp.Or(r.blockSize, defaultBlockSize)
-	} else if n, ok := count("# cuda blocks:"); ok {
-		r.describe(l).KVTokens = n * cmp.Or(r.blockSize, defaultBlockSize)
-	} else if rest, ok := scan.Cut(b, "Using "); ok && dialect.Has(rest, " backend") && !dialect.Has(rest, " for ") {
+	case isChoice && dialect.Has(rest, " backend") && !dialect.Has(rest, " for "):
 		r.attention(l, rest)
-	} else {
+	default:
 		return false
 	}
 	return true

@@ -72,7 +72,7 @@ func (r *vllm) statsPart(l *text.Line, stamp clock.Stamp, b []byte) bool {
 		engine, b, _ = bytes.Cut(b, []byte(": "))
 	}
 	switch {
-	case scan.HasPrefix(b, "Avg prompt throughput:"), scan.HasPrefix(b, "Avg prompt tput:"), scan.HasPrefix(b, "Avg generation throughput:"):
+	case scan.HasAnyPrefix(b, "Avg prompt throughput:", "Avg prompt tput:", "Avg generation throughput:"):
 		r.window(l, stamp, engine, b)
 	case scan.HasPrefix(b, "SpecDecoding metrics:"):
 		r.speculation(l, stamp, b[len("SpecDecoding metrics:"):])
@@ -81,9 +81,9 @@ func (r *vllm) statsPart(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	case scan.HasPrefix(b, "Prefix cache hit rate: GPU:"):
 		if v, ok := scan.MeasureAfter(b, "GPU:"); ok && r.open != nil && dialect.Has(b, "%") {
 			r.open.Put("Prefix cache hit rate", record.Num(v))
-			r.open.Set(record.CacheHitRate, percent(v))
+			r.open.Set(record.CacheHitRate, scan.Percent.Convert(v))
 		}
-	case scan.HasPrefix(b, "Avg prompt "), scan.HasPrefix(b, "Avg generation "):
+	case scan.HasAnyPrefix(b, "Avg prompt ", "Avg generation "):
 		dialect.Unread(r.sink, l, "A throughput line of vLLM")
 	default:
 		return false
@@ -91,12 +91,7 @@ func (r *vllm) statsPart(l *text.Line, stamp clock.Stamp, b []byte) bool {
 	return true
 }
 
-func (r *vllm) flush() {
-	if r.open != nil {
-		r.sink.Add(r.open)
-		r.open = nil
-	}
-}
+func (r *vllm) flush() { dialect.Flush(r.sink, &r.open) }
 
 func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
 	r.flush()
@@ -114,9 +109,7 @@ func (r *vllm) window(l *text.Line, stamp clock.Stamp, engine, b []byte) {
 	if since := stamp.Seconds - r.listeningAt; r.builtAt > 0 && r.listeningAt >= r.builtAt && since > 0 && since <= e.period+1 && e.gap == 0 {
 		seconds = stamp.Seconds - r.builtAt
 	}
-	if seconds > 0 {
-		d.Set(record.WindowS, seconds)
-	}
+	d.Set(record.WindowS, dialect.Positive(seconds))
 	if preempted, _ := scan.IntAfter(b, "Preemptions:"); preempted > 0 || swapped > 0 && !e.swapped {
 		r.report(l, stamp, record.TopicKVFull, b)
 	}

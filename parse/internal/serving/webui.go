@@ -50,7 +50,7 @@ func (r *tabby) webUILine(l *text.Line) bool {
 	}
 	d.Scope = r.webUI
 	d.Stamp(webUIStamp(l))
-	citeThrough(d, l, r.through)
+	dialect.CiteThrough(d, l, r.through)
 	r.sink.Add(d)
 	return true
 }
@@ -58,10 +58,10 @@ func (r *tabby) webUILine(l *text.Line) bool {
 // timedAbove reports whether llama.cpp, as the loader, has just printed its own timings of the same
 // reply. The two count tokens apart, and differ by the first and the last.
 func (r *tabby) timedAbove(d *record.Draft) bool {
-	const lines, slack = 8, 3
+	const lines, slack, slackShare = 8, 3, 0.02
 	host := format.Shared[dialect.Host](r.sink)
 	tokens, _ := d.Num(record.OutputTokens)
-	timed := host.TimedLine > 0 && d.Line-host.TimedLine <= lines && math.Abs(tokens-float64(host.TimedTokens)) <= slack+tokens/50
+	timed := host.TimedLine > 0 && d.Line-host.TimedLine <= lines && math.Abs(tokens-float64(host.TimedTokens)) <= slack+tokens*slackShare
 	host.TimedLine = 0
 	return timed
 }
@@ -75,8 +75,7 @@ func (r *tabby) webUILoad(l *text.Line, b []byte) bool {
 	}
 	r.webUI = r.sink.NewScope(nil)
 	r.webUI.Set(record.Model, record.Str(dialect.ModelName(string(model))))
-	d := dialect.Event(r.sink, tabbyName, l, record.Info, l.Text)
-	d.Scope = r.webUI
+	d := dialect.Event(r.sink, tabbyName, l, r.webUI, record.Info, l.Text)
 	d.Stamp(webUIStamp(l))
 	d.SetText(record.Topic, record.TopicLoad)
 	d.Set(record.LoadS, seconds)

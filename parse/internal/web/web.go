@@ -55,7 +55,7 @@ func (w *Writer) Put(b *record.Builder, d *record.Draft, a Access) {
 	}
 	w.resolved = true
 	path, _, _ := bytes.Cut(a.Path, []byte("?"))
-	w.route = AppendRoute(w.route[:0], path)
+	w.route = appendRoute(w.route[:0], path)
 	d.SetBytes(record.Route, w.route)
 	d.SetBytes(record.Client, Host(a.Client))
 	d.Set(record.HTTPStatus, float64(a.Status))
@@ -92,20 +92,22 @@ func IsPath(b []byte) bool {
 	return scan.HasPrefix(b, "/") || scan.HasPrefix(b, "http") && bytes.Contains(b, []byte("://"))
 }
 
-// Host returns an address without its port.
+// Host returns an address without its port. Uvicorn prints one after a bare IPv6 address too, where it shows by having five digits.
 func Host(address []byte) []byte {
+	const mostInGroup = 4
 	if inner, ok := bytes.CutPrefix(address, []byte("[")); ok {
 		host, _, _ := bytes.Cut(inner, []byte("]"))
 		return host
 	}
-	if bytes.Count(address, []byte(":")) == 1 {
-		return address[:bytes.IndexByte(address, ':')]
+	colon := bytes.LastIndexByte(address, ':')
+	if _, digits := scan.Int(address[colon+1:]); colon >= 0 && (digits > mostInGroup || bytes.IndexByte(address, ':') == colon) {
+		return address[:colon]
 	}
 	return address
 }
 
-// AppendRoute appends a path without any scheme and host, and with ":id" for each part that is an id.
-func AppendRoute(out, path []byte) []byte {
+// appendRoute appends a path without any scheme and host, and with ":id" for each part that is an id.
+func appendRoute(out, path []byte) []byte {
 	if _, rest, ok := bytes.Cut(path, []byte("://")); ok && !scan.HasPrefix(path, "/") {
 		_, rest, _ = bytes.Cut(rest, []byte("/"))
 		out, path = append(out, '/'), rest
