@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
+	"tokscope/parse/internal/web"
 )
 
 func listed(options []record.Option) string {
@@ -53,7 +54,7 @@ func TestReadAccess(t *testing.T) {
 		`2001:db8::1 "GET /v1/chat/completions HTTP/1.1" 405 12`:      "2001:db8::1 /v1/chat/completions 405 false",
 	} {
 		a, _ := ReadAccess([]byte(line))
-		if got := fmt.Sprintf("%s %s %d %v", withoutPort(a.Client), a.route(), a.Status, a.Generates()); got != want {
+		if got := fmt.Sprintf("%s %s %d %v", web.Host(a.Client), a.route(), a.Status, a.Generates()); got != want {
 			t.Errorf("%s gave %s, want %s", line, got, want)
 		}
 	}

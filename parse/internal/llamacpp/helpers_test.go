@@ -9,44 +9,22 @@ import (
 
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
+	"tokscope/parse/internal/dialect/dialecttest"
 )
 
-func sample(t testing.TB, name string) string {
-	t.Helper()
-	return logtest.Sample(t, "llamacpp/"+name)
-}
-
-func sampleNames(t testing.TB) []string {
-	t.Helper()
-	var names []string
-	for _, name := range logtest.Samples(t) {
-		if name, ok := strings.CutPrefix(name, "llamacpp/"); ok {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func valueOf(r record.Row, name string) record.Value {
-	if f, ok := record.FieldNamed(name); ok {
-		return r.Value(f)
-	}
-	for n, v := range r.SourceFields() {
-		if n == name {
-			return v
-		}
-	}
-	return record.Value{}
-}
+var (
+	sample      = dialecttest.Family("llamacpp").Sample
+	sampleNames = dialecttest.Family("llamacpp").Samples
+)
 
 // holds checks terms such as "kind=request decode_tps=20 !cached_tokens". A "+" in a text stands for a space.
 func holds(r record.Row, terms string) bool {
 	return !slices.ContainsFunc(strings.Fields(terms), func(term string) bool {
 		if name, ok := strings.CutPrefix(term, "!"); ok {
-			return valueOf(r, name).Present()
+			return record.Col(name).Of(r).Present()
 		}
 		name, want, _ := strings.Cut(term, "=")
-		got := valueOf(r, name)
+		got := record.Col(name).Of(r)
 		if number, ok := got.Num(); ok {
 			goal, err := strconv.ParseFloat(want, 64)
 			return err != nil || math.Abs(number-goal) > 1e-9*math.Abs(goal)

@@ -7,21 +7,15 @@ import (
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
-	"tokscope/parse/internal/loadtest"
 )
 
 var (
-	family = dialecttest.Family{Folder: "loadtest", Formats: loadtest.Formats}
+	sample = dialecttest.Family("loadtest").Sample
 	expect = dialecttest.Expect
 )
 
-func TestCuts(t *testing.T) { family.CheckCuts(t) }
-func FuzzRead(f *testing.F) { family.Fuzz(f) }
-
-func BenchmarkServeText(b *testing.B) { family.Benchmark(b, "synthetic-serve.txt", 19) }
-
 func TestServeText(t *testing.T) {
-	log := family.Sample(t, "synthetic-serve.txt")
+	log := sample(t, "synthetic-serve.txt")
 	expect(t, log, record.Summary,
 		"model=Heron-8B, concurrency=16, offered_rate=4, request_throughput=2, runs=98, failed_runs=2, window_s=49, prompt_tokens=500, output_tokens=200, "+
 			"input_throughput=1000, output_throughput=400, ttft_s=0.85025, ttft_s_p99=2.40075, decode_tps=40, decode_tps_median=50, draft_rate=0.625, !random_input_len",
@@ -35,7 +29,7 @@ func TestServeTextWithoutItsRules(t *testing.T) {
 }
 
 func TestServeJSON(t *testing.T) {
-	log := family.Sample(t, "synthetic-serve-detailed.jsonl")
+	log := sample(t, "synthetic-serve-detailed.jsonl")
 	expect(t, log, record.Summary,
 		"section=test 1, gpu=a, concurrency=2, !offered_rate, runs=2, failed_runs=1, ttft_s=1, ttft_s_sd=0.5, ttft_s_p99=1.49, decode_tps=10, time_s=10",
 		"section=test 2, model=plover-3b, !concurrency, total_s=1.25, draft_length=2.5, server_info.tp_size=2")
@@ -53,24 +47,24 @@ func TestBlankReplyIsNoFailure(t *testing.T) {
 
 func TestNoTextOrKeyIsKept(t *testing.T) {
 	for _, name := range []string{"synthetic-serve.txt", "synthetic-serve-detailed.jsonl", "synthetic-aiperf.json"} {
-		if out := string(logtest.JSONL(logtest.Rows(t, family.Sample(t, name)))); strings.Contains(out, "secret") || strings.Contains(out, "private") {
+		if out := string(logtest.JSONL(logtest.Rows(t, sample(t, name)))); strings.Contains(out, "secret") || strings.Contains(out, "private") {
 			t.Errorf("%s gave %s", name, out)
 		}
 	}
 }
 
 func TestGuideLLM(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-guidellm.json"), record.Summary,
+	expect(t, sample(t, "synthetic-guidellm.json"), record.Summary,
 		"model=Heron-8B, concurrency=8, runs=60, failed_runs=1, total_s_p95=4.8, ttft_s=0.2, ttft_s_sd=0.025, tpot_s=0.02, decode_tps=50, "+
 			"output_throughput=382, !output_throughput_max, request_throughput=2")
 }
 
 func TestAIPerf(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-aiperf.csv"), record.Summary,
+	expect(t, sample(t, "synthetic-aiperf.csv"), record.Summary,
 		"format=aiperf, ttft_s=0.15, ttft_s_median=0.14, tpot_s=0.0125, decode_tps=82.25, total_s_p99=4, prompt_tokens=500, output_throughput=320, runs=40, window_s=25")
-	expect(t, family.Sample(t, "synthetic-genai-perf.txt"), record.Summary,
+	expect(t, sample(t, "synthetic-genai-perf.txt"), record.Summary,
 		"model=Heron-8B, concurrency=12, ttft_s=1.2505, ttft_s_p99=2.75, tpot_s=0.04, decode_tps=25, output_throughput=260.5, runs=120")
-	expect(t, family.Sample(t, "synthetic-aiperf.json"), record.Summary,
+	expect(t, sample(t, "synthetic-aiperf.json"), record.Summary,
 		"model=Heron-8B, concurrency=4, total_s_median=2.55, ttft_s=0.15, ttft_s_sd=0.055, output_throughput=320, request_throughput=1.6")
 }
 
@@ -93,7 +87,7 @@ func TestOtherTablesOfMetricsAreLeft(t *testing.T) {
 }
 
 func TestBenchyTable(t *testing.T) {
-	log := family.Sample(t, "synthetic-benchy.md")
+	log := sample(t, "synthetic-benchy.md")
 	expect(t, log, record.Summary,
 		"format=llama-benchy, runs=2, concurrency=4, context_tokens=4096, prompt_tokens=2048, input_throughput=3000, prefill_tps=1000, prefill_tps_sd=9.25, ttft_s=2.1, !decode_tps",
 		"prompt_tokens=2048, output_tokens=32, output_throughput=90.5, decode_tps=25.25, decode_tps_sd=0.75, !prefill_tps")
@@ -101,7 +95,7 @@ func TestBenchyTable(t *testing.T) {
 }
 
 func TestBenchyJSON(t *testing.T) {
-	log := family.Sample(t, "synthetic-benchy.json")
+	log := sample(t, "synthetic-benchy.json")
 	expect(t, log, record.Summary,
 		"section=test 1, runs=2, decode_tps=21, decode_tps_sd=1, ttft_s=0.7", "section=test 2, context_tokens=4096, output_throughput=30, decode_tps=16")
 	expect(t, log, record.Request, "decode_tps=20, ttft_s=0.65", "decode_tps=22", "concurrency=2, decode_tps=15, !output_throughput", "decode_tps=17")

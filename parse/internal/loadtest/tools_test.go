@@ -27,7 +27,7 @@ func TestRepliesThatCameWhole(t *testing.T) {
 }
 
 func TestTRTLLMBench(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-trtllm-bench.txt"), record.Summary,
+	expect(t, sample(t, "synthetic-trtllm-bench.txt"), record.Summary,
 		"format=trtllm-bench, total_s=5, window_s=100, output_throughput=4000, overall_tps=40, !decode_tps", "total_s=4")
 	expect(t, `=========================
 = PYTORCH BACKEND
@@ -53,7 +53,7 @@ Average time-per-output-token [TPOT] (ms):        8.0000
 }
 
 func TestGuideLLMConsole(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-guidellm-console.txt"), record.Summary,
+	expect(t, sample(t, "synthetic-guidellm-console.txt"), record.Summary,
 		"output_throughput=201, input_throughput=405, total_s_median=1.1, tpot_s_median=0.0105, !prefill_tps, !output_throughput_median",
 		"output_throughput=802, ttft_s_median=0.06, ttft_s_p95=0.08")
 	const older = `Benchmarks Stats:
@@ -70,7 +70,7 @@ constant@2.50|       2.40|       12.00|       480.0|    5.00|    6.00| 25.0|   2
 }
 
 func TestEvalscope(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-evalscope.txt"), record.Summary, "ttft_s=6.2, total_s=15.5, output_throughput=500, concurrency=32, runs=80, !tpot_s, !decode_tps")
+	expect(t, sample(t, "synthetic-evalscope.txt"), record.Summary, "ttft_s=6.2, total_s=15.5, output_throughput=500, concurrency=32, runs=80, !tpot_s, !decode_tps")
 	expect(t, `Benchmarking summary:
 ┌───────────────────────────┬─────────────┐
 │ Metric                    │       Value │
@@ -96,7 +96,7 @@ Percentile results:
 
 func TestLLMPerf(t *testing.T) {
 	const refused = "status=failed, http_status=429, !ttft_s, !total_s, !output_tokens"
-	expect(t, family.Sample(t, "synthetic-llmperf-rate-limited.json"), record.Request,
+	expect(t, sample(t, "synthetic-llmperf-rate-limited.json"), record.Request,
 		"status=ok, ttft_s=0.5, decode_tps=40, overall_tps=34.57, !itl_s", "ttft_s=0.6", "ttft_s=0.7", refused, refused, refused, refused, refused, refused, refused)
 	expect(t, `{"model": "heron", "num_concurrent_requests": 4, "results_ttft_s_quantiles_p99": 0.9, "results_ttft_s_mean": 0.4, "results_number_errors": 1,
 		"results_inter_token_latency_s_mean": 0.03, "results_mean_output_throughput_token_per_s": 120, "results_num_completed_requests": 19, "results_num_completed_requests_per_min": 30}`,
@@ -104,11 +104,11 @@ func TestLLMPerf(t *testing.T) {
 }
 
 func TestInferencePerf(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-inference-perf.json"), record.Summary, "tpot_s=0.02, decode_tps=50, ttft_s_p99=0.2, output_throughput=1000, runs=900")
+	expect(t, sample(t, "synthetic-inference-perf.json"), record.Summary, "tpot_s=0.02, decode_tps=50, ttft_s_p99=0.2, output_throughput=1000, runs=900")
 }
 
 func TestAIPerfPhases(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-aiperf-phases.json"), record.Summary, "concurrency=64, model=Qwen3-8B")
+	expect(t, sample(t, "synthetic-aiperf-phases.json"), record.Summary, "concurrency=64, model=Qwen3-8B")
 }
 
 func TestAResultCitesTheLinesOfItsSettings(t *testing.T) {

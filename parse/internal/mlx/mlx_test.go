@@ -5,21 +5,15 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
-	"tokscope/parse/internal/mlx"
 )
 
 var (
-	family = dialecttest.Family{Folder: "mlx", Formats: mlx.Formats}
+	sample = dialecttest.Family("mlx").Sample
 	expect = dialecttest.Expect
 )
 
-func TestCuts(t *testing.T) { family.CheckCuts(t) }
-func FuzzRead(f *testing.F) { family.Fuzz(f) }
-
-func BenchmarkTrials(b *testing.B) { family.Benchmark(b, "synthetic-benchmark.txt", 4) }
-
 func TestGenerate(t *testing.T) {
-	log := family.Sample(t, "synthetic-generate.txt")
+	log := sample(t, "synthetic-generate.txt")
 	expect(t, log, record.Request,
 		"model=Heron-8B-4bit, prompt_tokens=50, prefill_tps=250, ttft_s=0.2, output_tokens=120, decode_tps=40, decode_s=3, memory_bytes=11.625e9",
 		"prefill_tps=31.25, decode_tps=12.5, !prompt_tokens, !memory_bytes",
@@ -28,7 +22,7 @@ func TestGenerate(t *testing.T) {
 }
 
 func TestBenchmark(t *testing.T) {
-	log := family.Sample(t, "synthetic-benchmark.txt")
+	log := sample(t, "synthetic-benchmark.txt")
 	expect(t, log, record.Request,
 		"model=Plover-3B-8bit, prompt_tokens=1000, prefill_s=2, decode_s=4, total_s=6.125, other_s=0.125, memory_bytes=3.75e9", "decode_tps=40")
 	expect(t, log, record.Summary, "runs=2, prefill_tps=450, decode_tps=45")

@@ -8,21 +8,15 @@ import (
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
-	"tokscope/parse/internal/ollama"
 )
 
 var (
-	family = dialecttest.Family{Folder: "ollama", Formats: ollama.Formats}
+	sample = dialecttest.Family("ollama").Sample
 	expect = dialecttest.Expect
 )
 
-func TestCuts(t *testing.T) { family.CheckCuts(t, record.OtherS, record.LoadS) }
-func FuzzRead(f *testing.F) { family.Fuzz(f) }
-
-func BenchmarkServer(b *testing.B) { family.Benchmark(b, "ollama-server.log", 15) }
-
 func TestVerboseSessions(t *testing.T) {
-	log := family.Sample(t, "synthetic-sessions.txt")
+	log := sample(t, "synthetic-sessions.txt")
 	expect(t, log, record.Request,
 		"model=heron:8b, total_s=64.5, load_s=2.25, prompt_tokens=30, prefill_s=0.25, prefill_tps=120, output_tokens=1240, decode_s=62, decode_tps=20, !heading",
 		"model=plover:3b, total_s=0.4125, output_tokens=1, !decode_tps, set_aside=1")
@@ -40,10 +34,10 @@ func TestPasteThatBeginsAfterTheWordPrompt(t *testing.T) {
 }
 
 func TestAPI(t *testing.T) {
-	expect(t, family.Sample(t, "ollama-generate-stream.jsonl"), record.Request,
+	expect(t, sample(t, "ollama-generate-stream.jsonl"), record.Request,
 		"format=ollama, model=tiny, prompt_tokens=140, output_tokens=40, decode_tps=1596.02, load_s=0.00299493, done_reason=length, !response, !context")
-	expect(t, family.Sample(t, "ollama-generate-one-token.json"), record.Request, "output_tokens=1, !decode_tps")
-	cancelled := family.Sample(t, "ollama-generate-cancelled.jsonl")
+	expect(t, sample(t, "ollama-generate-one-token.json"), record.Request, "output_tokens=1, !decode_tps")
+	cancelled := sample(t, "ollama-generate-cancelled.jsonl")
 	expect(t, cancelled, record.Request, "status=unfinished, chunks=10, !output_tokens")
 	expect(t, cancelled+`{"error":"the runner stopped"}`+"\n", record.Request, "status=failed, error=the runner stopped")
 	expect(t, `{"eval_count": 90, "eval_duration": 3000000000}`, record.Request, "format=ollama, decode_tps=30")
@@ -52,16 +46,16 @@ func TestAPI(t *testing.T) {
 }
 
 func TestBench(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-bench.txt"), record.Request,
+	expect(t, sample(t, "synthetic-bench.txt"), record.Request,
 		"model=team/heron:8b, prefill_tps=500, decode_tps=40, load_s=1.5, total_s=6.75, !output_tokens",
 		"prompt_tokens=128, prefill_tps=625, output_tokens=200, decode_s=4")
-	expect(t, family.Sample(t, "synthetic-bench.csv"), record.Request, "format=ollama, prefill_tps=625, decode_tps=50, load_s=1.5, total_s=5.75")
+	expect(t, sample(t, "synthetic-bench.csv"), record.Request, "format=ollama, prefill_tps=625, decode_tps=50, load_s=1.5, total_s=5.75")
 	expect(t, "STEP,NAME,NOTE,COUNT,TOKEN_PER_SEC,NS_PER_COUNT\nprefill,heron,a,128,625.00,1600000.00\ngenerate,heron,a,200,50.00,20000000.00\n", record.Request,
 		"model=heron, prefill_tps=625, decode_tps=50")
 }
 
 func TestServerRequestsShareTheEntriesClock(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-server-trouble.log"), record.Request,
+	expect(t, sample(t, "synthetic-server-trouble.log"), record.Request,
 		"status=ok, time_s=90, start_s=20, total_s=70, num_ctx=8192, !decode_tps",
 		"status=cancelled, total_s=20.5, num_ctx=8192", // not the embedding model's setup
 		"status=failed, fields.status=503",
@@ -69,7 +63,7 @@ func TestServerRequestsShareTheEntriesClock(t *testing.T) {
 }
 
 func TestServerEvents(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-server-trouble.log"), record.Event,
+	expect(t, sample(t, "synthetic-server-trouble.log"), record.Event,
 		"topic=load, load_s=6.5, model=heron, time_s=26.5",
 		"topic=truncated, lost_tokens=1808, limit=8192",
 		"topic=load, load_s=0.5, model=sha256-fedcba987654",
@@ -80,7 +74,7 @@ func TestServerEvents(t *testing.T) {
 }
 
 func TestServerSetup(t *testing.T) {
-	log := family.Sample(t, "synthetic-server-trouble.log")
+	log := sample(t, "synthetic-server-trouble.log")
 	dialecttest.ExpectSetups(t, log,
 		"Line=2; Engine=ollama; Build=0.13.2; Device=Example GPU 16G; Model=heron; Quant=Q4_K_M; GPULayers=30; Layers=41; OffloadLine=8; "+
 			"Context=8192; Slots=2; Batch=512; Threads=6; KeyType=q8_0; ValueType=q8_0; FlashAttention=on; LoadS=6.5; Step=ready; "+
@@ -93,7 +87,7 @@ func TestServerSetup(t *testing.T) {
 }
 
 func TestPS(t *testing.T) {
-	log := family.Sample(t, "synthetic-ps.txt")
+	log := sample(t, "synthetic-ps.txt")
 	expect(t, log, record.Event, "model=heron:70b, topic=partial-offload, needed=40e9, limit=30e9", "model=plover:3b, memory_bytes=2.5e9, !topic")
 	if got := logtest.Read(t, log).Setups[0].Context; got != 8192 {
 		t.Errorf("context is %d", got)
@@ -130,6 +124,6 @@ func TestTheLoaderCompletesASetup(t *testing.T) {
 }
 
 func TestAnIndentedLogNamesItsModel(t *testing.T) {
-	log := "    " + strings.ReplaceAll(family.Sample(t, "ollama-server.log"), "\n", "\n    ")
+	log := "    " + strings.ReplaceAll(sample(t, "ollama-server.log"), "\n", "\n    ")
 	expect(t, log, record.Event, "topic=load, model=tiny-random", "topic=truncated")
 }

@@ -18,7 +18,7 @@ func TestCachedTokensAreNotComputed(t *testing.T) {
 }
 
 func TestAnAccessLineAndATimingBlockAreOneRequest(t *testing.T) {
-	log := family.Sample(t, "synthetic-with-llama-server.log")
+	log := sample(t, "synthetic-with-llama-server.log")
 	expect(t, log, record.Request,
 		"format=ollama-server, total_s=25, load_s=20, decode_tps=40, time_s=85, client=127.0.0.1",
 		"total_s=2.6, output_tokens=80, other_s=0.1", "total_s=3.9", "status=failed, http_status=500, !decode_tps")
@@ -40,7 +40,7 @@ func TestAClientThatLeftCancelsItsRequest(t *testing.T) {
 }
 
 func TestMLXRunner(t *testing.T) {
-	log := family.Sample(t, "synthetic-mlx-runner.log")
+	log := sample(t, "synthetic-mlx-runner.log")
 	expect(t, log, record.Request, "total_s=62, load_s=11, prefill_s=40, prefill_tps=500, matched_tokens=19000, cached_tokens=0, draft_rate=0.05, model=qwen3.5:35b-nvfp4")
 	lines := strings.SplitAfter(log, "\n")
 	expect(t, strings.Join(slices.Concat(lines[:7], lines[9:10], lines[7:9]), ""), record.Request, "total_s=62, draft_rate=0.05, status=ok")
@@ -49,6 +49,6 @@ func TestMLXRunner(t *testing.T) {
 }
 
 func TestALoadThatDoesNotEnd(t *testing.T) {
-	log, _, _ := strings.Cut(family.Sample(t, "synthetic-with-llama-server.log"), "load_tensors")
+	log, _, _ := strings.Cut(sample(t, "synthetic-with-llama-server.log"), "load_tensors")
 	dialecttest.ExpectSetups(t, log, "Step=loading the weights; --ctx-size=4096")
 }

@@ -6,18 +6,15 @@ import (
 
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
-	"tokscope/parse/internal/prometheus"
 )
 
 var (
-	family = dialecttest.Family{Folder: "prometheus", Formats: prometheus.Formats}
+	sample = dialecttest.Family("prometheus").Sample
 	expect = dialecttest.Expect
 )
 
-func FuzzRead(f *testing.F) { family.Fuzz(f) }
-
 func TestTwoScrapes(t *testing.T) {
-	log := family.Sample(t, "synthetic-two-scrapes.txt")
+	log := sample(t, "synthetic-two-scrapes.txt")
 	expect(t, log, record.Interval,
 		"model=heron-9b, running=12, waiting=0, !output_throughput, !ttft_s, !instance",
 		"waiting=40, kv_usage=0.99, window_s=30, input_throughput=1000, output_throughput=200, ttft_s=3, ttft_s_median=2.5, ttft_s_p95=4.75")
@@ -26,7 +23,7 @@ func TestTwoScrapes(t *testing.T) {
 }
 
 func TestScrapesWithNoClockHaveNoRates(t *testing.T) {
-	log := strings.ReplaceAll(family.Sample(t, "synthetic-two-scrapes.txt"), "2026-03-03T", "at some time ")
+	log := strings.ReplaceAll(sample(t, "synthetic-two-scrapes.txt"), "2026-03-03T", "at some time ")
 	expect(t, log, record.Interval, "!ttft_s", "ttft_s=3, !output_throughput, !window_s")
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func TestNvidiaSMITable(t *testing.T) {
-	table := family.Sample(t, "synthetic-nvidia-smi-table.txt")
+	table := sample(t, "synthetic-nvidia-smi-table.txt")
 	const readings = "name=NVIDIA GeForce RTX 3060, power_w=60, temp_c=55, gpu_util=0.28, memory.total [MiB]=12288, series=GPU 0"
 	expect(t, "Mon Nov  9 14:02:07 2026\n"+table, record.Sample, readings+", !time_s")
 	expect(t, "Mon Nov  9 14:02:07 2026\n"+table+"Mon Nov  9 14:02:09 2026\n"+table, record.Sample, "time_s=0", "time_s=2")
@@ -30,8 +30,8 @@ func TestGPUsWithNoIndex(t *testing.T) {
 }
 
 func TestAMD(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-rocm-smi.csv"), record.Sample, "format=amd-smi, power_w=291, temp_c=61, gpu_util=0.99, memory_bytes=20132659200", "power_w=292")
-	expect(t, family.Sample(t, "synthetic-amd-smi.txt"), record.Sample,
+	expect(t, sample(t, "synthetic-rocm-smi.csv"), record.Sample, "format=amd-smi, power_w=291, temp_c=61, gpu_util=0.99, memory_bytes=20132659200", "power_w=292")
+	expect(t, sample(t, "synthetic-amd-smi.txt"), record.Sample,
 		"series=GPU 0, power_w=300, temp_c=81, clock_mhz=2480, gpu_util=0.99, memory_bytes=20830591386", "series=GPU 1, power_w=20", "time_s=1, window_s=1", "series=GPU 1")
 	expect(t, `======= ROCm System Management Interface =======
 ================= Concise Info =================
@@ -48,12 +48,12 @@ Device  Node  IDs              Temp    Power   Partitions          SCLK     MCLK
 }
 
 func TestTegrastats(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-tegrastats.log"), record.Sample, "power_w=17, clock_mhz=1012, time_s=0", "window_s=1", "power_w=21, temp_c=60.5, gpu_util=0.99", "time_s=3")
+	expect(t, sample(t, "synthetic-tegrastats.log"), record.Sample, "power_w=17, clock_mhz=1012, time_s=0", "window_s=1", "power_w=21, temp_c=60.5, gpu_util=0.99", "time_s=3")
 	const start = "RAM 900/3964MB (lfb 20x4MB) SWAP 0/1982MB (cached 0MB) GR3D_FREQ 5% "
 	expect(t, start+"GPU@-256C VDD_GPU_SOC 9000mW/1mW VDD_CPU_CV 2000mW/1mW VIN_SYS_5V0 4000mW/1mW VDDQ_VDD2_1V8AO 800mW/1mW\n", record.Sample, "power_w=15, !temp_c")
 	expect(t, start+"POM_5V_IN 3400/3000 POM_5V_GPU 450/400\n", record.Sample, "power_w=3.4")
 }
 
 func TestCodeCarbon(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-codecarbon.csv"), record.Summary, "energy_j=72000, power_w=200, window_s=360, meter=CodeCarbon", "energy_j=180000", "power_w=300")
+	expect(t, sample(t, "synthetic-codecarbon.csv"), record.Summary, "energy_j=72000, power_w=200, window_s=360, meter=CodeCarbon", "energy_j=180000", "power_w=300")
 }

@@ -6,23 +6,15 @@ import (
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
-	"tokscope/parse/internal/sensors"
 )
 
 var (
-	family = dialecttest.Family{Folder: "sensors", Formats: sensors.Formats}
+	sample = dialecttest.Family("sensors").Sample
 	expect = dialecttest.Expect
 )
 
-func TestCuts(t *testing.T) { family.CheckCuts(t) }
-func FuzzRead(f *testing.F) { family.Fuzz(f) }
-
-func BenchmarkQuery(b *testing.B)        { family.Benchmark(b, "synthetic-query.csv", 4) }
-func BenchmarkDmon(b *testing.B)         { family.Benchmark(b, "synthetic-dmon.txt", 1) }
-func BenchmarkPowermetrics(b *testing.B) { family.Benchmark(b, "synthetic-powermetrics.txt", 36) }
-
 func TestQuery(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-query.csv"), record.Sample,
+	expect(t, sample(t, "synthetic-query.csv"), record.Sample,
 		"series=GPU 0, power_w=45.25, temp_c=55, clock_mhz=1950, gpu_util=0.12, memory_bytes=2147483648, !throttle, !window_s",
 		"series=GPU 1, !power_w",
 		"series=GPU 0, throttle=power, time_s=2, window_s=2",
@@ -40,7 +32,7 @@ func TestQueryWithoutUnitsOrIndex(t *testing.T) {
 }
 
 func TestDmon(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-dmon.txt"), record.Sample,
+	expect(t, sample(t, "synthetic-dmon.txt"), record.Sample,
 		"power_w=48, temp_c=52, gpu_util=0.03, clock_mhz=1950, memory_bytes=2147483648, !mtemp, !throttle",
 		"throttle=power, time_s=5, window_s=5",
 		"throttle=thermal, time_s=10, fb=20481")
@@ -48,7 +40,7 @@ func TestDmon(t *testing.T) {
 
 func TestDmonWithoutADate(t *testing.T) {
 	expect(t, "#Time gpu pwr gtemp mtemp\n10:00:00 0 48 52 -\n10:00:03 0 60 53 -\n", record.Sample, "power_w=48, time_s=0", "power_w=60, window_s=3")
-	expect(t, family.Sample(t, "synthetic-dmon-plain.txt"), record.Sample,
+	expect(t, sample(t, "synthetic-dmon-plain.txt"), record.Sample,
 		"format=nvidia-smi, series=GPU 0, clock_mhz=1950", "series=GPU 1, !time_s", "power_w=349, !time_s", "clock_mhz=225")
 	const rows = "# gpu pwr gtemp mtemp\n0 48 52 -\n1 30 40 -\n0 60 53 -\n"
 	expect(t, rows, record.Sample, "!time_s", "series=GPU 1, !time_s", "!time_s, !window_s")
@@ -56,10 +48,10 @@ func TestDmonWithoutADate(t *testing.T) {
 }
 
 func TestPowermetrics(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-powermetrics.txt"), record.Sample,
+	expect(t, sample(t, "synthetic-powermetrics.txt"), record.Sample,
 		"power_w=19.5, clock_mhz=1380, gpu_util=0.975, window_s=0.5, CPU Power=1500, !throttle",
 		"power_w=14.75, time_s=0.502, throttle=thermal")
-	expect(t, family.Sample(t, "synthetic-powermetrics.plist"), record.Sample, "power_w=19.5005, clock_mhz=1380, gpu_util=0.75, window_s=1.002, !throttle")
+	expect(t, sample(t, "synthetic-powermetrics.plist"), record.Sample, "power_w=19.5005, clock_mhz=1380, gpu_util=0.75, window_s=1.002, !throttle")
 }
 
 func TestAHarnessWithSimilarLabelsIsLeftWhole(t *testing.T) {
@@ -81,4 +73,10 @@ func TestPropertyListSavedAgain(t *testing.T) {
 	log := "<plist>\n<dict>\n\t<key>elapsed_ns</key><integer>500000000</integer>\n\t<key>processor</key>\n\t<dict>\n" +
 		"\t\t<key>combined_power</key>\n\t\t<real>2500</real>\n\t</dict>\n</dict>\n</plist>\n"
 	expect(t, log, record.Sample, "power_w=2.5, window_s=0.5")
+}
+
+func TestAPauseIsNoWindow(t *testing.T) {
+	const log = "timestamp, index, power.draw [W]\n2026/03/03 10:00:00.000, 0, 45.25 W\n2026/03/03 10:00:01.000, 0, 45.25 W\n"
+	expect(t, log+"2026/03/03 10:00:10.900, 0, 45.25 W\n", record.Sample, "!window_s", "window_s=1", "window_s=9.9")
+	expect(t, log+"2026/03/03 10:00:11.000, 0, 45.25 W\n", record.Sample, "!window_s", "window_s=1", "!window_s")
 }

@@ -10,7 +10,7 @@ import (
 
 func TestAReadingThatIsNoNumberIsReported(t *testing.T) {
 	for name, reading := range map[string]string{"synthetic-codecarbon.csv": "360.0", "synthetic-rocm-smi.csv": "291.0", "synthetic-query.csv": "45.25 W"} {
-		log := family.Sample(t, name)
+		log := sample(t, name)
 		if got := logtest.Read(t, log).Problems; len(got) != 0 {
 			t.Errorf("%s: %v", name, got)
 		}

@@ -50,7 +50,7 @@ func TestSGLangsStatePool(t *testing.T) {
 }
 
 func TestSGLangsRequestLog(t *testing.T) {
-	log := family.Sample(t, "synthetic-sglang-requests.log") + "[2026-08-03 11:00:16] " + access("/generate", "200 OK")
+	log := sample(t, "synthetic-sglang-requests.log") + "[2026-08-03 11:00:16] " + access("/generate", "200 OK")
 	expect(t, log, record.Request, "request=aa01, output_tokens=100", "request=bb02, context_tokens=8000, prompt_tokens=7900, queue_s=3, total_s=6")
 }
 
@@ -104,7 +104,7 @@ func TestStartUpStepsAndWhatWasPasted(t *testing.T) {
 }
 
 func TestTabbysNumberedLines(t *testing.T) {
-	log := family.Sample(t, "synthetic-tabby-numbered.log")
+	log := sample(t, "synthetic-tabby-numbered.log")
 	want := []string{
 		"request=4, output_tokens=1196, decode_tps=55.7, prefill_tps=475, cached_tokens=0, ttft_s=11.4, total_s=32.9, draft_accepted=141, draft_tokens=165",
 		"prompt_tokens=68, cached_tokens=6632, prefill_s=0.31, queue_s=4.2",
@@ -114,7 +114,7 @@ func TestTabbysNumberedLines(t *testing.T) {
 }
 
 func TestTGI(t *testing.T) {
-	log := family.Sample(t, "synthetic-tgi.log")
+	log := sample(t, "synthetic-tgi.log")
 	expect(t, log, record.Request, "total_s=4.5, queue_s=0.4997, output_tokens=100, overall_tps=25, !decode_tps", "status=failed")
 	expect(t, log, record.Event, "topic=slow-path", "topic=load, load_s=18.2", "topic=context-overflow, needed=5000, limit=4096")
 	expectSetups(t, log, "Engine=tgi; Model=heron-9b; TensorParallel=2; Step=ready; --max-concurrent-requests=128; --api-key=")

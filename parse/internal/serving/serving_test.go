@@ -9,22 +9,12 @@ import (
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/record"
 	"tokscope/parse/internal/dialect/dialecttest"
-	"tokscope/parse/internal/serving"
 )
 
 var (
-	family = dialecttest.Family{Folder: "serving", Formats: serving.Formats}
+	sample = dialecttest.Family("serving").Sample
 	expect = dialecttest.Expect
 )
-
-func TestCuts(t *testing.T) {
-	family.CheckCuts(t, record.DraftTokens, record.DraftAccepted, record.DraftRate, record.DraftLength, record.LoadS, record.Needed)
-}
-func FuzzRead(f *testing.F) { family.Fuzz(f) }
-
-func BenchmarkVLLM(b *testing.B)   { family.Benchmark(b, "synthetic-vllm-v1.log", 2) }
-func BenchmarkSGLang(b *testing.B) { family.Benchmark(b, "synthetic-sglang.log", 1) }
-func BenchmarkTabby(b *testing.B)  { family.Benchmark(b, "synthetic-tabby.log", 9) }
 
 func expectSetups(t *testing.T, log string, want ...string) {
 	t.Helper()
@@ -35,7 +25,7 @@ func expectSetups(t *testing.T, log string, want ...string) {
 }
 
 func TestVLLMV1(t *testing.T) {
-	log := family.Sample(t, "synthetic-vllm-v1.log")
+	log := sample(t, "synthetic-vllm-v1.log")
 	expect(t, log, record.Interval,
 		"time_s=60, window_s=15, input_throughput=200, output_throughput=20, kv_usage=0.025, draft_tokens=360, draft_rate=0.5, draft_length=2.5, !prefill_tps",
 		"window_s=10, output_throughput=0, !draft_tokens",
@@ -47,7 +37,7 @@ func TestVLLMV1(t *testing.T) {
 }
 
 func TestVLLMV0(t *testing.T) {
-	log := family.Sample(t, "synthetic-vllm-v0.log")
+	log := sample(t, "synthetic-vllm-v0.log")
 	expect(t, log, record.Interval,
 		"output_throughput=95.5, waiting=14, kv_usage=0.915, !window_s",
 		"draft_tokens=400, draft_accepted=100, draft_length=2",
@@ -75,13 +65,13 @@ func TestVLLMWithoutItsHeader(t *testing.T) {
 }
 
 func TestContextOverflow(t *testing.T) {
-	log := family.Sample(t, "synthetic-vllm-v1.log") +
+	log := sample(t, "synthetic-vllm-v1.log") +
 		"ERROR 03-03 10:03:00 [serving.py:1] ValueError: This model's maximum context length is 8192 tokens. However, you requested 9000 tokens (8900 in the messages).\n"
 	expect(t, log, record.Event, "topic=load", "topic=kv-full", "topic=context-overflow, needed=9000, limit=8192")
 }
 
 func TestSGLang(t *testing.T) {
-	log := family.Sample(t, "synthetic-sglang.log")
+	log := sample(t, "synthetic-sglang.log")
 	expect(t, log, record.Interval,
 		"phase=prefill, series=DP0, prompt_tokens=4096, cached_tokens=1024, cache_hit_rate=0.2, waiting=12, !output_throughput",
 		"phase=decode, series=DP0, output_throughput=0.75, running=14, kv_usage=0.5, draft_length=2.75, !window_s",
@@ -94,7 +84,7 @@ func TestSGLang(t *testing.T) {
 }
 
 func TestTabby(t *testing.T) {
-	log := family.Sample(t, "synthetic-tabby.log")
+	log := sample(t, "synthetic-tabby.log")
 	expect(t, log, record.Request,
 		"line=3, model=Heron-8B-exl3, request=00112233445566778899aabbccddeeff, output_tokens=1200, total_s=34.5, queue_s=0.5, cached_tokens=1000, "+
 			"prompt_tokens=4000, prefill_s=4, decode_tps=40, decode_s=30, context_tokens=5000, draft_rate=0.75, start_s=26",
@@ -113,7 +103,7 @@ func TestTabbyWrappedAtAnyWidth(t *testing.T) {
 }
 
 func TestWebUIRateIsNotDecodeSpeed(t *testing.T) {
-	expect(t, family.Sample(t, "synthetic-webui.log"), record.Request,
+	expect(t, sample(t, "synthetic-webui.log"), record.Request,
 		"model=Plover-3B-Q8_0, total_s=20, overall_tps=12.5, output_tokens=250, context_tokens=1500, !decode_tps", "output_tokens=90, context_tokens=1790")
 }
 
