@@ -41,6 +41,10 @@ type piece struct {
 	resumable bool
 }
 
+func (p piece) startsWithCall() bool {
+	return len(p.steps) > 0 && bytes.HasPrefix(p.steps[0].code, []byte(pushReturnAddress))
+}
+
 // A step is plain code, and then a branch that leaves its piece.
 type step struct {
 	code   []byte
@@ -56,6 +60,8 @@ const (
 	jump
 	jumpIf
 	unwindIf
+	// leave follows a call that can only come back to unwind the stack: a panic, or the stack's growth.
+	leave
 )
 
 // parseFunction reports false for a function that has no jumps, or is not laid out as above.
@@ -86,8 +92,9 @@ func parseFunction(body []byte) (f function, ok bool) {
 	in.failed = !in.accept(opEnd)
 	afterCall := true
 	for i := 0; i < count && !in.failed; i++ {
-		p := piece{resumable: afterCall || bytes.HasPrefix(in.rest, []byte(pushReturnAddress))}
+		p := piece{resumable: afterCall}
 		p.steps, afterCall = f.readSteps(&in, count-1-i)
+		p.resumable = p.resumable || p.startsWithCall()
 		f.pieces = append(f.pieces, p)
 	}
 	f.after = in.rest

@@ -20,21 +20,57 @@ func fivePieces(pieces ...string) []byte {
 }
 
 func TestJumpsBecomeDirect(t *testing.T) {
-	f, ok := parseFunction(fivePieces(
-		opIf+through("\x03", "\x05")+opEnd, // forward, to piece 3
-		opNop,                              // only fallen into
-		call+opBrIf+"\x03",                 // the target of a backward jump; it ends in a call
-		opNop,                              // resumed after that call
-		through("\x02", "\x00"),
-	))
-	if !ok {
-		t.Fatal("the function was not recognised")
+	const (
+		start   = "\x00" + copyStackPointer + opBlock + opBlock
+		toFirst = opI32Const + "\x00" + setPC
+	)
+	for name, c := range map[string]struct {
+		pieces []string
+		want   string
+	}{
+		"a forward jump, and a loop that is entered at its top": {
+			[]string{opIf + through("\x04", "\x05") + opEnd, opNop, opNop, opIf + through("\x02", "\x02") + opEnd, opNop},
+			start + opBlock + opBrIf + "\x00" + opNop + opLoop + opNop + opBrIf + "\x00" + opEnd + opEnd + opNop,
+		},
+		"a loop that is entered at its test": {
+			[]string{through("\x03", "\x04"), opNop, opNop, opIf + through("\x02", "\x02") + opEnd, opNop},
+			start + opBlock + opI32Const + "\x03" + setPC + opBr + "\x00" + opNop + toFirst + opEnd +
+				opLoop + opBlock + opBlock + getPC + opBrIf + "\x01" + opEnd + opNop + opEnd + toFirst + opBrIf + "\x00" + opEnd + opNop,
+		},
+		"a goroutine resumes after a call within a loop": {
+			[]string{opNop, opNop, call + opBrIf + "\x03", through("\x02", "\x01"), opNop},
+			start + opBlock + opBlock + getPC + opBrIf + "\x01" + opEnd + opNop + opNop + toFirst + opEnd +
+				opLoop + opBlock + opBlock + getPC + opBrIf + "\x01" + opEnd + call + returnIfUnwinding + opEnd + toFirst + opBr + "\x00" + opEnd + opNop,
+		},
+		"several places to resume at need a table": {
+			[]string{opNop, call + opBrIf + "\x04", opNop, call + opBrIf + "\x02", opNop},
+			start + opBlock + opBlock + opBlock + getPC + opI32Eqz + opBrIf + "\x00" + getPC + opI32Const + "\x02" + opI32Sub + opBrTable + "\x02\x01\x01\x02" +
+				opEnd + opNop + call + returnIfUnwinding + opEnd + opNop + call + returnIfUnwinding + opEnd + opNop,
+		},
+	} {
+		f, ok := parseFunction(fivePieces(c.pieces...))
+		if !ok {
+			t.Fatalf("%s: the function was not recognised", name)
+		}
+		if got := string(f.withDirectJumps()); got != c.want+epilogue {
+			t.Errorf("%s:\n got %x\nwant %x", name, got, c.want+epilogue)
+		}
 	}
-	// Pieces 0, 2 and 3 keep their labels, and are all that the table leads to.
-	const want = prologue + opBlock + opBlock + opBlock + getPC + opBrTable + "\x03" + "\x00\x00\x01\x02" +
-		opEnd + opBrIf + "\x01" + opNop +
-		opEnd + call + returnIfUnwinding +
-		opEnd + opNop + opI32Const + "\x02" + setPC + opBr + "\x00" + epilogue
+}
+
+func TestLoopsThatOverlapAreNested(t *testing.T) {
+	f, _ := parseFunction(fivePieces(opNop, opNop, opNop, opIf+through("\x01", "\x02")+opEnd, through("\x02", "\x00")))
+	outer := f.nestLoops().loops[0]
+	if inner := outer.loops[0]; outer.first != 1 || outer.end != 5 || inner.first != 2 || inner.end != 5 {
+		t.Errorf("got %+v around %+v", outer, inner)
+	}
+}
+
+func TestNothingResumesAfterAPanic(t *testing.T) {
+	const panics = opI32Const + "\x00" + call
+	f, _ := parseFunction(fivePieces(opNop, panics+copyStackPointer+opBrIf+"\x04", opNop, opNop, opNop))
+	f.leaveAfter(callsNeverResumed(map[int]string{6: "runtime.growslice", 7: "runtime.goPanicIndex"}))
+	const want = "\x00" + copyStackPointer + opBlock + opBlock + opNop + panics + opReturn + opNop + opNop + opNop + epilogue
 	if got := string(f.withDirectJumps()); got != want {
 		t.Errorf("got  %x\nwant %x", got, want)
 	}

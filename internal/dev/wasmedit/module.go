@@ -28,7 +28,7 @@ var errLayout = errors.New("the WebAssembly binary is not laid out as Go's linke
 // testedReleases are the Go releases whose edited binary has passed the browser tests.
 var testedReleases = []string{"go1.26"}
 
-// Optimise returns the module with direct jumps, short addresses, like functions together and its memory in one
+// Optimise returns the module with real loops, direct jumps, short addresses, like functions together and its memory in one
 // segment. It drops the names that it groups them by; stack traces have their own. It returns the
 // module unchanged if this Go release is untested, or if $TOKSCOPE_WASMEDIT is "off".
 func Optimise(module []byte) ([]byte, error) {
@@ -52,8 +52,9 @@ func edit(binary []byte) ([]byte, error) {
 		return nil, errLayout
 	}
 	m.setSection(dataSection, memory)
-	m.editFunctions()
-	if names := m.takeNames(); len(names) > 0 && !m.groupAlike(names) {
+	names := m.takeNames()
+	m.editFunctions(callsNeverResumed(names))
+	if len(names) > 0 && !m.groupAlike(names) {
 		return nil, errLayout
 	}
 	return m.bytes(), nil
@@ -120,11 +121,12 @@ func (m *module) bodies() [][]byte {
 	return bodies
 }
 
-func (m *module) editFunctions() {
+func (m *module) editFunctions(lastCalls []string) {
 	bodies := m.bodies()
 	code := appendNumber(nil, len(bodies))
 	for i, body := range bodies {
 		if f, ok := parseFunction(body); ok {
+			f.leaveAfter(lastCalls)
 			body = withRelativeReturns(withShortAddresses(f.withDirectJumps()), functionAddress(i))
 		}
 		code = appendSized(code, body)
