@@ -43,7 +43,10 @@ func newSourceClock(rows record.Rows) *sourceClock {
 	if c.first.Form >= clock.Yearless && !c.first.Zoned {
 		c.repeatFrom = findRepeatedHour(rows, times)
 	}
-	c.from, c.to = c.times(rows).Range()
+	if c.repeatFrom > 0 {
+		times = c.times(rows)
+	}
+	c.from, c.to = times.RangeOfTimes()
 	return c
 }
 

@@ -24,20 +24,12 @@ type Estimate struct {
 // EstimateOf estimates the named result from runs that are repeats.
 func EstimateOf(runs record.Rows, name string) Estimate {
 	values := centres(runs, name)
-	held := make([]int32, 0, len(values))
-	e := Estimate{Values: values[:0]}
-	for i, x := range values {
-		if values.Has(i) {
-			held = append(held, int32(i))
-			e.Values = append(e.Values, x)
-		}
-	}
-	if len(held) == 0 {
+	if lacking := values.lacking(); lacking == len(values) {
 		return Estimate{}
+	} else if lacking > 0 {
+		runs, values = values.held(runs)
 	}
-	if len(held) < runs.Len() {
-		runs = runs.Pick(held)
-	}
+	e := Estimate{Values: values}
 	if runs.At(0).Kind() == record.Progress {
 		e.Values = medianOfEachRequest(runs, e.Values)
 	}

@@ -15,21 +15,18 @@ func holding(rows record.Rows, value string, named Named) record.Rows {
 	if !slices.ContainsFunc(rows.Tables(), record.Col(value).In) {
 		return rows.Slice(0, 0)
 	}
-	var counts [record.Event + 1]int
-	xs, i := Vector(Column(rows, value)), -1
-	held := rows.Where(func(r record.Row) bool {
-		i++
-		if !xs.Has(i) || !named.counts(r) {
-			return false
-		}
-		counts[r.Kind()]++
-		return true
-	})
-	kind := ChiefKind(counts)
-	if named.Kind || counts[kind] == held.Len() {
-		return held
+	if !named.Role && !named.Status {
+		rows = rows.Counted()
+	} else {
+		rows = rows.Where(named.counts)
 	}
-	return held.OfKind(kind)
+	if xs := Vector(Column(rows, value)); xs.lacking() > 0 {
+		rows, _ = xs.held(rows)
+	}
+	if named.Kind {
+		return rows
+	}
+	return rows.OfKind(ChiefKind(rows.CountKinds()))
 }
 
 // ChiefKind returns the kind that Measured prefers, given how many records there are of each.

@@ -30,6 +30,29 @@ func (v Vector) Or(i int, fallback float64) float64 {
 	return fallback
 }
 
+// lacking returns how many records lack the field.
+func (v Vector) lacking() int {
+	n := 0
+	for _, x := range v {
+		if math.IsNaN(x) {
+			n++
+		}
+	}
+	return n
+}
+
+// held returns those of the records that hold the field, and their numbers. It reuses v's memory.
+func (v Vector) held(rows record.Rows) (record.Rows, Vector) {
+	positions := make([]int32, 0, len(v))
+	for i, x := range v {
+		if !math.IsNaN(x) {
+			v[len(positions)] = x
+			positions = append(positions, int32(i))
+		}
+	}
+	return rows.Pick(positions), v[:len(positions)]
+}
+
 // Range returns the least and the greatest number, of which there must be one.
 func (v Vector) Range() (least, most float64) {
 	least, most = math.Inf(1), math.Inf(-1)
@@ -44,40 +67,8 @@ func (v Vector) Range() (least, most float64) {
 	return least, most
 }
 
-// Median is stats.Median for a vector with no NaN. Of a long one it first sets aside, in one pass,
-// the numbers that a sample shows to be far from the middle. The result is exact either way.
-func (v Vector) Median() float64 {
-	const sampled, margin = 256, 0.1
-	if len(v) < 16*sampled {
-		return stats.Median(v)
-	}
-	sample := make([]float64, sampled)
-	for i := range sample {
-		sample[i] = v[i*(len(v)/sampled)]
-	}
-	bounds := stats.Quantiles(sample, 0.5-margin, 0.5+margin)
-	low, high := bounds[0], bounds[1]
-	middle, below := make([]float64, 0, len(v)/3), 0
-	for _, x := range v {
-		if x < low {
-			below++
-		} else if x <= high {
-			middle = append(middle, x)
-		}
-	}
-	above := len(v) - below - len(middle)
-	if max(below, above) >= (len(v)-1)/2 {
-		return stats.Median(v) // the sample misled
-	}
-	// As many must go from each end, so stand-ins take the place of the rest.
-	for ; below > above; below-- {
-		middle = append(middle, low)
-	}
-	for ; above > below; above-- {
-		middle = append(middle, high)
-	}
-	return stats.Median(middle)
-}
+// Median is stats.Median for a vector with no NaN.
+func (v Vector) Median() float64 { return stats.Median(v) }
 
 // Column returns a number for each record, NaN where it has none under that name.
 func Column(rows record.Rows, name string) []float64 {

@@ -70,27 +70,31 @@ func selectRanks(xs []float64, first int, ranks []int, depth int) {
 	case len(xs) <= 16 || depth == 0:
 		slices.Sort(xs)
 	default:
-		cut := partition(xs)
+		a, b, c := xs[len(xs)/4], xs[len(xs)/2], xs[len(xs)/4*3]
+		pivot := max(min(a, b), min(max(a, b), c))
+		cut := partition(xs, pivot)
+		isLeast := cut == 0
+		if isLeast {
+			cut = partition(xs, math.Nextafter(pivot, math.Inf(1))) // all before this cut equal the pivot
+		}
 		k, _ := slices.BinarySearch(ranks, first+cut)
-		selectRanks(xs[:cut], first, ranks[:k], depth-1)
+		if !isLeast {
+			selectRanks(xs[:cut], first, ranks[:k], depth-1)
+		}
 		selectRanks(xs[cut:], first+cut, ranks[k:], depth-1)
 	}
 }
 
-// partition leaves nothing before the returned place that is above anything from there on.
-func partition(xs []float64) int {
-	a, b, c := xs[len(xs)/4], xs[len(xs)/2], xs[len(xs)/4*3]
-	pivot := max(min(a, b), min(max(a, b), c))
-	for i, j := 0, len(xs)-1; ; i, j = i+1, j-1 {
-		for xs[i] < pivot {
-			i++
+// partition moves the numbers below the pivot to the front, and returns how many they are.
+// It has no branch that depends on them, since the processor would guess half of those wrong.
+func partition(xs []float64, pivot float64) (below int) {
+	for i, x := range xs {
+		xs[i], xs[below] = xs[below], x
+		step := 0
+		if x < pivot {
+			step = 1
 		}
-		for xs[j] > pivot {
-			j--
-		}
-		if i >= j {
-			return j + 1
-		}
-		xs[i], xs[j] = xs[j], xs[i]
+		below += step
 	}
+	return below
 }

@@ -132,9 +132,9 @@ func (b *Builder) Add(d *Draft) {
 		d.entries = append(d.entries, entry{scopeColumn, numberCell(float64(d.Scope.index))})
 	}
 	d.entries = append(d.entries, entry{Name(FormatField), d.format})
-	b.stager.put(int32(max(d.Line, 0)), makeTag(d.Kind, d.Role, d.Status), d.entries)
-	b.t.counts[d.Kind]++
-	b.t.rows++
+	tag := makeTag(d.Kind, d.Role, d.Status)
+	b.stager.put(int32(max(d.Line, 0)), tag, d.entries)
+	b.t.tally(tag)
 	if d.Kind != Other && d.Kind != Event {
 		b.noteMeasurement(d)
 	}

@@ -58,40 +58,42 @@ func (c *chunk) at(i int) cell {
 	return absent
 }
 
-// gather sets each cell to that of its row, which is counted from the start of the table.
-func (c *chunk) gather(rows []int32, cells []cell) {
-	const within = chunkRows - 1
+// emptyChunk stands for a column that a segment lacks.
+var emptyChunk = &chunk{enc: constant, cells: []cell{absent}}
+
+// gather sets each cell to that of its row, which is counted from the start of the table. The first row is in c's
+// segment. It stops at one that is not, and returns how many it has done.
+func (c *chunk) gather(rows []int32, cells []cell) int {
+	start := rows[0] &^ (chunkRows - 1)
 	cells = cells[:len(rows)]
+	i := 0
 	switch c.enc {
 	case constant:
-		only := c.cells[0]
-		for i := range cells {
+		for only := c.cells[0]; i < len(rows) && uint32(rows[i]-start) < chunkRows; i++ {
 			cells[i] = only
 		}
 	case dictionary:
-		dict, codes := c.cells, c.codes
-		for i, row := range rows {
-			cells[i] = dict[codes[row&within]]
+		for dict, codes := c.cells, c.codes; i < len(rows) && uint32(rows[i]-start) < chunkRows; i++ {
+			cells[i] = dict[codes[rows[i]-start]]
 		}
 	case decimal:
-		ints, scale := c.ints, c.scale
-		for i, row := range rows {
-			n := ints[row&within]
+		for ints, scale := c.ints, c.scale; i < len(rows) && uint32(rows[i]-start) < chunkRows; i++ {
+			n := ints[rows[i]-start]
 			cells[i] = cell(math.Float64bits(float64(n)/scale) ^ nanBits)
 			if n == absentInt {
 				cells[i] = absent
 			}
 		}
 	case raw:
-		all := c.cells
-		for i, row := range rows {
-			cells[i] = all[row&within]
+		for all := c.cells; i < len(rows) && uint32(rows[i]-start) < chunkRows; i++ {
+			cells[i] = all[rows[i]-start]
 		}
 	default:
-		for i, row := range rows {
-			cells[i] = c.at(int(row & within))
+		for ; i < len(rows) && uint32(rows[i]-start) < chunkRows; i++ {
+			cells[i] = c.at(int(rows[i] - start))
 		}
 	}
+	return i
 }
 
 // packChunk encodes the cells of one column, and does not keep them.

@@ -55,6 +55,9 @@ func (rs Rows) Split(codes []int32, n int) []Rows {
 func (rs Rows) Codes(name string) (codes []int32, values []Value) {
 	col := Col(name)
 	codes = make([]int32, rs.Len())
+	if rs.isUniform(col) {
+		return codes, []Value{col.Of(rs.At(0))}
+	}
 	byValue := map[Value]int32{}
 	code := func(v Value) int32 {
 		c, ok := byValue[v]

@@ -45,11 +45,10 @@ func (t *Table) Between(from Mark, to ...Mark) *Table {
 }
 
 func (t *Table) count() {
-	t.rows, t.counts = 0, [kinds]int{}
+	t.rows, t.uncounted, t.counts = 0, 0, [kinds]int{}
 	for _, s := range t.segments {
-		t.rows += len(s.tags)
 		for _, tag := range s.tags {
-			t.counts[tag.kind()]++
+			t.tally(tag)
 		}
 	}
 }

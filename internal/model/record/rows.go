@@ -22,6 +22,7 @@ type tableSet struct {
 	fields [ownColumns]bool
 	counts [kinds]int
 	rows   int
+	mixed  bool // some record may not count
 	names  func() []string
 }
 
@@ -46,6 +47,7 @@ func All(tables ...*Table) Rows {
 		set.starts = append(set.starts, span)
 		span += t.span()
 		set.rows += t.rows
+		set.mixed = set.mixed || t.uncounted > 0 || t.roles != nil
 		for k, n := range t.counts {
 			set.counts[k] += n
 		}
@@ -59,9 +61,9 @@ func All(tables ...*Table) Rows {
 		for _, i := range t.order {
 			ids = append(ids, start+i)
 		}
-		if t.order == nil {
-			for i := range t.indices() {
-				ids = append(ids, start+i)
+		for k := 0; t.order == nil && k < len(t.segments); k++ {
+			for i := range t.segments[k].lines {
+				ids = append(ids, start+int32(k<<chunkBits+i))
 			}
 		}
 	}
@@ -81,6 +83,9 @@ func (rs Rows) Len() int { return len(rs.ids) }
 
 // At returns record i.
 func (rs Rows) At(i int) Row { return rs.set.row(rs.ids[i]) }
+
+// Equal reports whether two selections from the same tables hold the same records, in one order.
+func (rs Rows) Equal(other Rows) bool { return rs.set == other.set && slices.Equal(rs.ids, other.ids) }
 
 // Slice returns the records from i up to j.
 func (rs Rows) Slice(i, j int) Rows { return Rows{rs.set, rs.ids[i:j:j]} }
@@ -131,8 +136,21 @@ func (rs Rows) OfKind(k Kind) Rows {
 	return rs.masked(kept)
 }
 
+// CountKinds returns how many of the records there are of each kind.
+func (rs Rows) CountKinds() (counts [kinds]int) {
+	for b := range rs.blocks() {
+		for _, row := range b.rows {
+			counts[b.t.tag(row).kind()]++
+		}
+	}
+	return counts
+}
+
 // Counted returns the records that count; see Row.Counts.
 func (rs Rows) Counted() Rows {
+	if rs.set == nil || !rs.set.mixed {
+		return rs
+	}
 	kept := newMask(len(rs.ids))
 	for b := range rs.blocks() {
 		for i, row := range b.rows {

@@ -50,16 +50,12 @@ func (rs Rows) blocks() iter.Seq[*block] {
 // read fills the cells from a column of the table.
 func (b *block) read(col Name) {
 	c := b.t.columns[col]
-	for i, j := 0, 0; i < len(b.rows); i = j {
-		k := b.rows[i] >> chunkBits
-		for j = i + 1; j < len(b.rows) && b.rows[j]>>chunkBits == k; {
-			j++
+	for i := 0; i < len(b.rows); {
+		chunk := b.t.segments[b.rows[i]>>chunkBits].chunk(c)
+		if chunk == nil {
+			chunk = emptyChunk
 		}
-		if chunk := b.t.segments[k].chunk(c); chunk != nil {
-			chunk.gather(b.rows[i:j], b.cells[i:j])
-		} else {
-			clear(b.cells[i:j])
-		}
+		i += chunk.gather(b.rows[i:], b.cells[i:])
 	}
 	if c.inherited {
 		b.inherit(col)
@@ -126,7 +122,7 @@ func (m *memo[T]) apply(b *block, c *Column, results []T, work func(Value) T) {
 	for i, v := range b.cells {
 		slot := &m.slots[uint64(v^v>>32)*0x9E3779B97F4A7C15>>56]
 		if slot.cell != v || !slot.filled {
-			slot.cell, slot.filled, slot.result = v, v&^payloadMask != tailCell, work(c.Of(Row{b.t, b.rows[i]}))
+			slot.cell, slot.filled, slot.result = v, !v.isTail(), work(c.Of(Row{b.t, b.rows[i]}))
 		}
 		results[i] = slot.result
 	}
@@ -179,17 +175,30 @@ func (rs Rows) Matching(name string, test func(Value) bool) Rows {
 	return rs.masked(kept)
 }
 
-// Varies reports whether the records differ in the named field.
-func (rs Rows) Varies(name string) bool {
-	if rs.Len() == 0 {
+// isUniform reports that the records agree in a column, where their table shows that at less cost than a scan.
+func (rs Rows) isUniform(c *Column) bool {
+	if len(rs.Tables()) != 1 || rs.Len() <= len(rs.Tables()[0].segments) {
 		return false
 	}
+	t := rs.Tables()[0]
+	if c.virtual() {
+		return c.field == SourceField
+	}
+	n := c.resolve(t)
+	return (!c.own || t.isUniform(Name(c.field))) && (n == NoName || t.isUniform(n))
+}
+
+// Varies reports whether the records differ in the named field.
+func (rs Rows) Varies(name string) bool {
 	col := Col(name)
+	if rs.Len() == 0 || rs.isUniform(col) {
+		return false
+	}
 	first := col.Of(rs.At(0))
 	for b := range rs.blocks() {
 		b.readColumn(col)
 		for i, c := range b.cells {
-			repeats := i > 0 && c == b.cells[i-1] && c&^payloadMask != tailCell
+			repeats := i > 0 && c == b.cells[i-1] && !c.isTail()
 			if !repeats && col.Of(Row{b.t, b.rows[i]}) != first {
 				return true
 			}

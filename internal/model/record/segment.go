@@ -30,6 +30,28 @@ func (s *segment) chunk(c column) *chunk {
 	return nil
 }
 
+// isUniform reports, from the chunks' encodings alone, that every record has the same value in a column.
+func (t *Table) isUniform(col Name) bool {
+	c := t.columns[col]
+	var first cell
+	for k, s := range t.segments {
+		only := absent
+		if chunk := s.chunk(c); chunk != nil {
+			if chunk.enc != constant {
+				return false
+			}
+			only = chunk.cells[0]
+		}
+		if k == 0 {
+			first = only
+		}
+		if only != first || only.isTail() {
+			return false
+		}
+	}
+	return first != absent || !c.inherited || t.isUniform(scopeColumn)
+}
+
 // addSegment seals packed columns as the table's next segment.
 func (t *Table) addSegment(lines []int32, tags []tag, columns []packed) {
 	for _, p := range columns {

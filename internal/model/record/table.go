@@ -49,6 +49,7 @@ type Table struct {
 	order     []int32 // the rows by line; nil where they were added in that order
 	counts    [kinds]int
 	rows      int
+	uncounted int    // rows whose own role or status keeps them from counting
 	measuring []cell // the formats that yielded a measurement
 	byEngines LineSet
 	context   LineSet
@@ -107,6 +108,14 @@ func (t *Table) Len() int { return t.rows }
 
 // Count returns the number of records of a kind.
 func (t *Table) Count(k Kind) int { return t.counts[k] }
+
+func (t *Table) tally(tag tag) {
+	t.rows++
+	t.counts[tag.kind()]++
+	if !tag.counts() {
+		t.uncounted++
+	}
+}
 
 // Has reports whether any record may hold f. It costs nothing, so ask before scanning.
 func (t *Table) Has(f Field) bool { return f <= StatusField || t.columns[f].used() }

@@ -134,4 +134,5 @@ func (c cell) isNumber() bool  { return c>>51 != 0 }
 func (c cell) number() float64 { return math.Float64frombits(uint64(c) ^ nanBits) }
 func (c cell) isText() bool    { return c&^payloadMask == textCell }
 func (c cell) isLong() bool    { return c&^payloadMask == longCell }
+func (c cell) isTail() bool    { return c&^payloadMask == tailCell }
 func (c cell) payload() int    { return int(c & payloadMask) }
