@@ -15,7 +15,7 @@ import (
 // Each read is a round trip to another process. Reads in order double up to window, and then become a stream.
 const window = 1 << 20
 
-var errUnreadable = errors.New("it has changed on disk, been moved, or no longer fits in the browser's memory. Add it again")
+var errUnreadable = errors.New("it has changed on disk, been moved, or no longer fits in the browser's memory. Add it again, or use “Follow a file” if it is still being written")
 
 // A blobReader is a browser's Blob as a text.Blob.
 type blobReader struct {

@@ -22,7 +22,7 @@ import (
 // Lines are offered to the formats in this order.
 var (
 	engineFormats   = slices.Concat(ollama.Formats, llamacpp.Formats, serving.Formats, prometheus.Formats, mlx.Formats, loadtest.Formats, sensors.Formats, exports.Formats)
-	generalFormats  = slices.Concat(jsondoc.Formats, tabular.Formats, keyvalue.Formats, labels.Formats)
+	generalFormats  = slices.Concat(jsondoc.Formats, llamacpp.Unmarked, tabular.Formats, keyvalue.Formats, labels.Formats)
 	fallbackFormats = plaintext.Formats
 )
 

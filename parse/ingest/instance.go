@@ -91,7 +91,12 @@ func (in *instance) follow(l *text.Line) {
 }
 
 func (in *instance) blank(l *text.Line) {
-	for _, group := range [...][]*slot{in.awake, in.general, in.fallback} {
+	for _, s := range in.awake {
+		if r, ok := s.reader.(format.BlankReader); ok {
+			r.Blank(l)
+		}
+	}
+	for _, group := range [...][]*slot{in.general, in.fallback} {
 		for _, s := range group {
 			s.lines.Line(l)
 		}

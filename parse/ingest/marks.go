@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"encoding/binary"
-	"strings"
 	"sync"
 
 	"tokscope/internal/input/text"
@@ -62,7 +61,7 @@ func rarestWindow(mark string) (start int) {
 	for i := 0; i+format.MinMark <= len(mark); i++ {
 		rare := 0
 		for k := i; k < i+gramStride; k++ {
-			if strings.Trim(mark[k+1:k+gramSize-1], "abcdefghijklmnopqrstuvwxyz_=") != "" {
+			if !isInName(mark[k+1]) || !isInName(mark[k+2]) {
 				rare++
 			}
 		}
@@ -72,6 +71,8 @@ func rarestWindow(mark string) (start int) {
 	}
 	return start
 }
+
+func isInName(c byte) bool { return c >= 'a' && c <= 'z' || c == '_' || c == '=' }
 
 func gramHash(b []byte) uint64 {
 	return uint64(binary.LittleEndian.Uint32(b)) * 0x9E3779B97F4A7C15 >> (64 - gramBits)

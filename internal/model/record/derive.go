@@ -10,29 +10,29 @@ func (d *Draft) derive() {
 	}
 	if d.Kind == Request {
 		d.deriveOther()
-		prompt, hasPrompt := d.Num(PromptTokens)
-		if cached, ok := d.Num(CachedTokens); ok && hasPrompt && !d.Has(ContextTokens) {
+		prompt, hasPrompt := d.plainNum(PromptTokens)
+		if cached, ok := d.plainNum(CachedTokens); ok && hasPrompt && d.plain(ContextTokens) == absent {
 			d.Set(ContextTokens, prompt+cached)
 		}
 	}
-	if drafted, _ := d.Num(DraftTokens); drafted > 0 && !d.Has(DraftRate) {
-		if accepted, ok := d.Num(DraftAccepted); ok {
+	if drafted, _ := d.plainNum(DraftTokens); drafted > 0 && d.plain(DraftRate) == absent {
+		if accepted, ok := d.plainNum(DraftAccepted); ok {
 			d.Set(DraftRate, accepted/drafted)
 		}
 	}
 }
 
 func (d *Draft) derivePhase(tokens, seconds, speed Field, fewestTokens float64) {
-	n, hasN := d.Num(tokens)
-	s, hasS := d.Num(seconds)
-	rate, hasRate := d.Num(speed)
+	n, hasN := d.plainNum(tokens)
+	s, hasS := d.plainNum(seconds)
+	rate, hasRate := d.plainNum(speed)
 	switch {
 	case hasRate && rate <= 0:
 		d.Unset(speed)
 	case hasN && n < fewestTokens, hasS && s <= 0:
 		if hasRate {
 			d.Unset(speed)
-			earlier, _ := d.Num(SetAside)
+			earlier, _ := d.plainNum(SetAside)
 			d.Set(SetAside, earlier+1)
 		}
 	case d.Kind != Request || !hasN:
@@ -45,13 +45,13 @@ func (d *Draft) derivePhase(tokens, seconds, speed Field, fewestTokens float64) 
 }
 
 func (d *Draft) deriveOther() {
-	total, hasTotal := d.Num(TotalS)
-	prefill, hasPrefill := d.Num(PrefillS)
-	decode, hasDecode := d.Num(DecodeS)
-	if !hasTotal || !hasPrefill || !hasDecode || d.Has(OtherS) {
+	total, hasTotal := d.plainNum(TotalS)
+	prefill, hasPrefill := d.plainNum(PrefillS)
+	decode, hasDecode := d.plainNum(DecodeS)
+	if !hasTotal || !hasPrefill || !hasDecode || d.plain(OtherS) != absent {
 		return
 	}
-	load, _ := d.Num(LoadS)
+	load, _ := d.plainNum(LoadS)
 	// Printed times are rounded, so the parts may pass the whole by a little. By more, they overlap.
 	const rounding = 0.01
 	switch other := total - load - prefill - decode; {

@@ -1,5 +1,7 @@
 package record
 
+import "math"
+
 // A Draft is a record being put together. Get one from Builder.Draft; it may be kept
 // until the rest of its lines arrive. Setting NaN, infinity or "" does nothing.
 type Draft struct {
@@ -76,7 +78,7 @@ func (d *Draft) Put(name string, v Value) { d.PutValue(d.b.Name(name), v) }
 // PutValue is Put for a name resolved by Builder.Name, which hot paths keep.
 func (d *Draft) PutValue(n Name, v Value) {
 	if n != NoName && v.Present() {
-		d.citeCurrent()
+		d.CiteCurrent()
 		d.entries = append(d.entries, entry{n, d.b.cell(n, v)})
 	}
 }
@@ -84,7 +86,7 @@ func (d *Draft) PutValue(n Name, v Value) {
 // PutNum is PutValue for a number.
 func (d *Draft) PutNum(n Name, v float64) {
 	if n != NoName {
-		d.citeCurrent()
+		d.CiteCurrent()
 		d.entries = append(d.entries, entry{n, numberCell(v)})
 	}
 }
@@ -92,9 +94,61 @@ func (d *Draft) PutNum(n Name, v float64) {
 // PutBytes is PutValue for a text, whose bytes it does not keep.
 func (d *Draft) PutBytes(n Name, s []byte) {
 	if n != NoName {
-		d.citeCurrent()
+		d.CiteCurrent()
 		d.entries = append(d.entries, entry{n, d.b.bytes(n, s)})
 	}
+}
+
+// PutRare is PutBytes for a text that is seldom repeated, as a timestamp is. It spares the search for an earlier copy.
+func (d *Draft) PutRare(n Name, s []byte) {
+	if n != NoName && len(s) > 0 {
+		d.CiteCurrent()
+		d.entries = append(d.entries, entry{n, d.b.store(s, false)})
+	}
+}
+
+// A Stored is a value as one builder holds it, which a reader may keep for later drafts of that builder.
+type Stored cell
+
+// StoredNumber returns v, which must be finite and not negative, as any builder holds it.
+func StoredNumber(v float64) Stored { return Stored(math.Float64bits(v) ^ nanBits) }
+
+// PutStored is PutValue for a hot path. The name must not be NoName, and the caller must call CiteCurrent.
+func (d *Draft) PutStored(n Name, s Stored) { d.entries = append(d.entries, entry{n, cell(s)}) }
+
+// Len returns a count that grows with each value given to the draft, as a place for PutSince.
+func (d *Draft) Len() int { return len(d.entries) }
+
+// PutSince returns the value that was put under a name after Len gave a count, if one was.
+func (d *Draft) PutSince(count int, n Name) (Stored, bool) {
+	for _, e := range d.entries[count:] {
+		if e.col == n {
+			return Stored(e.cell), true
+		}
+	}
+	return 0, false
+}
+
+// SetStored stores a value in one of our fields.
+func (d *Draft) SetStored(f Field, s Stored) { d.set(f, cell(s)) }
+
+// Stored returns what was set for f, which must be no statistic.
+func (d *Draft) Stored(f Field) Stored { return Stored(d.plain(f)) }
+
+// plain returns the cell of a field that is no statistic.
+func (d *Draft) plain(f Field) cell {
+	if at := d.where[f/statSlots%maxBaseFields]; at > 0 {
+		return d.entries[at-1].cell
+	}
+	return absent
+}
+
+// plainNum is Num for a field that is no statistic, and is small enough to be inlined.
+func (d *Draft) plainNum(f Field) (float64, bool) {
+	if c := d.plain(f); c.isNumber() {
+		return c.number(), true
+	}
+	return 0, false
 }
 
 func (d *Draft) find(f Field) int {
@@ -113,7 +167,7 @@ func (d *Draft) set(f Field, c cell) {
 	if c == absent {
 		return
 	}
-	d.citeCurrent()
+	d.CiteCurrent()
 	if i := d.find(f); i >= 0 {
 		d.entries[i].cell = c
 		return

@@ -125,13 +125,14 @@ func (b *Builder) reading() (first, last int) { return cmp.Or(b.From, b.At), b.A
 // so only a reader that holds values back, or that sets just a role or a status, need call it.
 func (d *Draft) Cite(line int) { d.cited.add(line, line) }
 
-func (d *Draft) citeCurrent() {
+// CiteCurrent cites the line being read.
+func (d *Draft) CiteCurrent() {
 	if d.citedAt != d.b.At {
 		d.citeNew()
 	}
 }
 
-// citeNew stands apart so that citeCurrent, which runs for every value, is inlined.
+// citeNew stands apart so that CiteCurrent, which runs for every value, is inlined.
 //
 //go:noinline
 func (d *Draft) citeNew() {

@@ -1,6 +1,6 @@
 // Package bundle packs logs and a view into a bundle, which lies under a link and the one-file app.
 // A bundle holds text, not results, so an old share gains from
-// later fixes. docs/sharing.md describes the format.
+// later fixes. docs/development.md describes the format.
 package bundle
 
 import (

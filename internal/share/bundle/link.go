@@ -13,7 +13,8 @@ const (
 	// MaxLink is the most characters that a link may have.
 	MaxLink = 60_000
 
-	maxLinkText = 64 << 20
+	// MaxLinkText is the most bytes of logs that a link may hold.
+	MaxLinkText = 64 << 20
 	linkPrefix  = "log="
 )
 
@@ -31,7 +32,7 @@ func (e *TooLongError) Error() string {
 
 // Link returns the fragment of a link to b, without its "#". Its error is a *TooLongError.
 func Link(b Bundle) (string, error) {
-	if b.size() > maxLinkText {
+	if b.size() > MaxLinkText {
 		return "", &TooLongError{}
 	}
 	fragment := linkPrefix + base64.RawURLEncoding.EncodeToString(encode(b))
@@ -50,7 +51,7 @@ func IsLink(fragment string) bool {
 func OpenLink(fragment string) (Bundle, error) {
 	code := strings.TrimPrefix(strings.TrimPrefix(fragment, "#"), linkPrefix)
 	// A sentence around the link may have lent it a full stop or a bracket.
-	b, err := open(strings.TrimRight(code, ".,;:!?)]>\"' "), maxLinkText)
+	b, err := open(strings.TrimRight(code, ".,;:!?)]>\"' "), MaxLinkText)
 	if errors.Is(err, errTooLarge) {
 		return b, fmt.Errorf("the link %w of 64 MiB", err)
 	} else if err != nil {

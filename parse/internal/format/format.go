@@ -48,8 +48,13 @@ type Reader interface {
 type LineReader interface {
 	Reader
 	// Line reports whether l is the format's. A reader is not shown the lines that an earlier one
-	// claimed. An empty line is shown to every reader, and belongs to none.
+	// claimed. An empty line belongs to none, and is shown only to the general readers.
 	Line(l *text.Line) bool
+}
+
+// A BlankReader is an engine's reader to which empty lines matter.
+type BlankReader interface {
+	Blank(l *text.Line)
 }
 
 // An Observer sees every line of a source, whichever reader claims it.

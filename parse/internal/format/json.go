@@ -1,10 +1,10 @@
 package format
 
 import (
-	"strconv"
 	"strings"
 
 	"tokscope/internal/model/record"
+	"tokscope/internal/model/scan"
 )
 
 // A JSON is a node of a parsed JSON value. Its methods accept nil, so look-ups chain.
@@ -52,7 +52,8 @@ func (j *JSON) Num() (float64, bool) {
 		return 0, false
 	}
 	if j.Value.Type() == record.Text {
-		if v, err := strconv.ParseFloat(strings.TrimSpace(j.Value.String()), 64); err == nil {
+		text := strings.TrimSpace(j.Value.String())
+		if v, n := scan.Float(text); n > 0 && n == len(text) {
 			return record.Num(v).Num()
 		}
 	}

@@ -31,10 +31,18 @@ type splitter struct {
 // split cuts b at each separator of a layout other than spaces. Past maxColumns, the rest is one cell.
 func (s *splitter) split(b []byte, lay layout) (row, ending) {
 	s.cells, s.scratch = s.cells[:0], s.scratch[:0]
+	var end ending
 	if lay.sep == '|' {
-		return s.bars(b, lay.framed)
+		s.cells, end = s.bars(b, lay.framed)
+	} else {
+		s.cells, end = s.delimited(b, lay.sep)
 	}
-	return s.delimited(b, lay.sep)
+	if scan.HasFullWidth(b) {
+		for i, c := range s.cells {
+			s.cells[i] = scan.Narrow(c)
+		}
+	}
+	return s.cells, end
 }
 
 func (s *splitter) delimited(b []byte, sep byte) (row, ending) {

@@ -1,6 +1,9 @@
 package tabular
 
 import (
+	"encoding/binary"
+	"math/bits"
+
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/clock"
 	"tokscope/internal/model/scan"
@@ -16,6 +19,9 @@ const (
 	otherByte
 )
 
+// fullWidthLead begins a full-width character in UTF-8.
+const fullWidthLead = 0xEF
+
 var byteClasses = func() (t [256]uint8) {
 	for c := range t {
 		t[c] = otherByte
@@ -23,6 +29,7 @@ var byteClasses = func() (t [256]uint8) {
 			t[c] = digitByte
 		}
 	}
+	t[fullWidthLead] = quoteByte // it may need rewriting
 	t['.'], t[','], t[' '], t['\''], t['"'], t['\t'] = pointByte, groupByte, groupByte, groupByte, quoteByte, quoteByte
 	return t
 }()
@@ -46,6 +53,10 @@ func (r *reader) usualRow(l *text.Line) bool {
 		if i < len(b) && b[i] == '"' {
 			i++
 			start, stop, end = i, '"', closedEnd
+		}
+		if i+8 <= len(b) && scan.IsDigit(b[i]) {
+			n, hasPoint := numericPrefix(binary.LittleEndian.Uint64(b[i:]))
+			i, seen = i+n, digitByte|hasPoint*pointByte
 		}
 		for ; i < len(b) && b[i] != stop; i++ {
 			seen |= byteClasses[b[i]]
@@ -100,6 +111,15 @@ func (r *reader) usualRow(l *text.Line) bool {
 	g.in.Cells(b, spans, g.columns)
 	g.end(spans[0].Of(b), l.Time)
 	return true
+}
+
+// numericPrefix returns how many of w's bytes, from the first, are digits or points, and 1 if one of those is a point.
+func numericPrefix(w uint64) (n int, hasPoint uint8) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	notDigit, notPoint := w^'0'*ones, w^'.'*ones
+	notDigit |= notDigit + (0x80-10)*ones
+	first := notDigit & (notPoint | (notPoint + 0x7F*ones)) & highs
+	return bits.TrailingZeros64(first) >> 3, uint8(min(notDigit&highs&(first-1)&^first, 1))
 }
 
 func startsNumber(c []byte) bool {

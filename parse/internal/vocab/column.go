@@ -32,11 +32,15 @@ type Column struct {
 	sampled bool     // it has been asked for them often enough
 	looks   int
 
+	// For Cells.
+	cells      int // read before known was made
+	known      *[1 << knownBits]knownCell
+	plain      bool   // a number has no effect but to be stored, and to be one of the row's values
+	lastWord   uint64 // the last short number as printed
+	lastNumber float64
+
 	lastSuffix string
 	lastUnit   *scan.Unit
-	lastWord   uint64 // the last short number as printed
-	repeats    uint64 // lastWord, where storing lastNumber is all there is to do
-	lastNumber float64
 	words      tagCache
 	used       bool
 	roleUsed   bool // its role gave a record something

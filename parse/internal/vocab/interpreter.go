@@ -111,7 +111,7 @@ func (in *Interpreter) Begin(line int) *record.Draft {
 // Drop takes back the draft that End returned, and with it the names that only that row had.
 func (in *Interpreter) Drop(d *record.Draft) {
 	for _, c := range in.fresh {
-		c.used, c.repeats, c.samples, c.sampled = false, 0, nil, false
+		c.used, c.samples, c.sampled, c.cells, c.known = false, nil, false, 0, nil
 	}
 	in.sink.Drop(d)
 }

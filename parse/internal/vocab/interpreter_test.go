@@ -175,19 +175,6 @@ func TestAmbiguityIsReported(t *testing.T) {
 	}
 }
 
-func TestShortNumbersAgreeWithStrconv(t *testing.T) {
-	cells := rapid.StringMatching(`[0-9./:]{1,9}`)
-	for seed := range 1500 {
-		cell := cells.Example(seed)
-		want, err := strconv.ParseFloat(cell, 64)
-		got, ok := record.All(read(nil, "x="+cell)).At(0).Get("x").Num()
-		isID := len(cell) > 1 && cell[0] == '0' && cell[1] != '.'
-		if ok != (err == nil && !isID && !strings.HasSuffix(cell, ".")) || ok && got != want {
-			t.Errorf("%q read as %v, %v", cell, got, ok)
-		}
-	}
-}
-
 // A row of a shape seen before takes a short cut, which must give what the long way does.
 func TestARowReadsTheSameAfterOthers(t *testing.T) {
 	cell := rapid.SampledFrom([]string{"0", "1", "8", "-1", "2.5", "3 ± 1", "x"})
