@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
@@ -120,12 +121,12 @@ func (t Target) Write(tips ...Tip) (string, []doc.Option) {
 				continue
 			}
 			all = append(all, o)
-			spelled = append(spelled, "`"+spelling(o)+"`")
+			spelled = append(spelled, "`"+cmp.Or(o.Copy, o.Name)+"`")
 		}
 		if len(tip.changes) == 0 {
 			sentences = append(sentences, tip.text)
 		} else if len(spelled) > 0 {
-			sentences = append(sentences, strings.Replace(tip.text, "{}", either(spelled), 1))
+			sentences = append(sentences, strings.Replace(tip.text, "{}", human.Either(spelled), 1))
 		}
 	}
 	return strings.Join(sentences, " "), all
@@ -197,20 +198,4 @@ func (c Change) isMade(current string) bool {
 		return has >= wanted
 	}
 	return has <= wanted
-}
-
-func spelling(o doc.Option) string {
-	if o.Copy != "" {
-		return o.Copy
-	}
-	return o.Name
-}
-
-// either writes "a, b or c".
-func either(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " or " + items[last]
 }

@@ -192,3 +192,8 @@ func hasRotatingCache(u *record.Setup) bool {
 	model := strings.ReplaceAll(strings.ToLower(u.Model), "-", "")
 	return slices.ContainsFunc([]string{"gemma3", "gemma4", "gptoss"}, func(family string) bool { return strings.Contains(model, family) })
 }
+
+// IsLlamaCpp reports whether an engine is llama.cpp, or is built on it.
+func IsLlamaCpp(engine string) bool {
+	return slices.Contains([]string{record.EngineLlamaCpp, record.EngineOllama, record.EngineKobold, record.EngineLMStudio}, engine)
+}

@@ -166,7 +166,7 @@ func addHardware(a *doc.Answer, hardware doc.Answer, keepsText bool) {
 		say(&hardware, a.Detail)
 		*a = hardware
 	case a.Verdict == doc.Unjudged && !keepsText:
-		a.Detail = strings.TrimSpace(hardware.Detail + " " + a.Detail)
+		a.Detail = human.Join(" ", hardware.Detail, a.Detail)
 		a.Controls = hardware.Controls
 	case hardware.Verdict == doc.Normal:
 		sayIfRoom(a, hardware.Text)
@@ -234,7 +234,7 @@ func (in Input) addHidden(a *doc.Answer) {
 
 // say adds sentences to the detail.
 func say(a *doc.Answer, sentences ...string) {
-	a.Detail = strings.Join(slices.DeleteFunc(append([]string{strings.TrimSpace(a.Detail)}, sentences...), func(s string) bool { return s == "" }), " ")
+	a.Detail = human.Join(" ", append([]string{a.Detail}, sentences...)...)
 }
 
 // A detail takes optional sentences until it has mostSentences, or would pass longestDetail characters.

@@ -25,10 +25,6 @@ func having(fields ...record.Field) func(*dataset.System) bool {
 	return func(s *dataset.System) bool { return slices.ContainsFunc(fields, s.Rows.MayHave) }
 }
 
-func isServer(s *dataset.System) bool {
-	return slices.ContainsFunc(s.Tables[0].Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server })
-}
-
 var subjects = []subject{
 	{name: "errors", shown: func(*dataset.System) bool { return true }},
 	{name: "slowdowns", shown: findings.CanShowSlowdown, how: []advice.Tip{
@@ -36,7 +32,7 @@ var subjects = []subject{
 		advice.Say(fmt.Sprintf("that takes %d throughput lines or more", findings.FewestWindows)).For(record.EngineVLLM, record.EngineSGLang),
 	}},
 	{name: "prompt cache", shown: having(record.CachedTokens, record.MatchedTokens)},
-	{name: "context limit", shown: isServer},
+	{name: "context limit", shown: func(s *dataset.System) bool { return dataset.HasServer(s.Tables[0]) }},
 	{name: "queueing", shown: having(record.Waiting, record.QueueS)},
 	{name: "KV cache usage", shown: having(record.KVUsage)},
 	{

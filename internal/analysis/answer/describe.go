@@ -3,7 +3,6 @@ package answer
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
@@ -32,7 +31,8 @@ func (in Input) describe() doc.Answer {
 			a = in.describeReadings(g)
 		}
 		if a.Text != "" {
-			say(&a, otherWork(g, in.Dataset.Groups()), in.energy())
+			say(&a, otherWork(g, in.Dataset.Groups()))
+			say(&a, in.remarks(func(f doc.Finding) bool { return f.ID == doc.IDEnergy })...)
 			return a
 		}
 	}
@@ -69,7 +69,7 @@ func (in Input) figure(f record.Field) string {
 		if figure.Field != f {
 			continue
 		}
-		text := strings.TrimSpace(figure.Value + " " + figure.Unit)
+		text := human.Join(" ", figure.Value, figure.Unit)
 		if figure.Subject != "" {
 			text += " for " + dataset.Clip(figure.Subject)
 		}
@@ -82,8 +82,12 @@ func (in Input) doubtsPrefill() bool {
 	return slices.ContainsFunc(in.Findings, func(f doc.Finding) bool { return f.ID == doc.IDCachedPrefill })
 }
 
-// steadyRatio is the most by which the speeds of steady requests differ, leaving out a tenth at each end.
-const steadyRatio = 1.15
+const (
+	// From fewestSteady requests, speeds are steady if they lie within steadyRatio, leaving out steadyTrim of them at each end.
+	fewestSteady, steadyRatio, steadyTrim = 3, 1.15, 0.1
+	// fewestWindows is how many throughput lines it takes to measure a speed.
+	fewestWindows = 3
+)
 
 func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 	count := human.Plural(g.Completed.Len(), "request")
@@ -124,12 +128,8 @@ func (in Input) describeRequests(g *dataset.Group) doc.Answer {
 }
 
 func isSteady(speeds []float64) bool {
-	const fewest = 3
-	if len(speeds) < fewest {
-		return false
-	}
-	q := stats.Quantiles(speeds, 0.1, 0.9)
-	return q[1] <= steadyRatio*q[0]
+	q := stats.Quantiles(speeds, steadyTrim, 1-steadyTrim)
+	return len(speeds) >= fewestSteady && q[1] <= steadyRatio*q[0]
 }
 
 // noErrors writes ", with no errors" where the log shows that.
@@ -158,8 +158,7 @@ func (in Input) describeWindows(g *dataset.Group) doc.Answer {
 		load = ", for up to " + human.Plural(running, "request") + " at once"
 	}
 	a := unjudged("The server %s while busy%s.", human.List(work), load)
-	const fewWindows = 3
-	if g.Intervals.Len() < fewWindows {
+	if g.Intervals.Len() < fewestWindows {
 		say(&a, "That rests on "+human.Plural(g.Intervals.Len(), "throughput line")+" and may count idle time, so it is no measure of speed.")
 	}
 	if full, _ := peaks.KVUsage.Num(); full > 0 {
@@ -192,16 +191,4 @@ func (in Input) describeReadings(g *dataset.Group) doc.Answer {
 	a.Label = "Sensor readings"
 	a.Advice = "Add the engine's log of the same time, to see these beside its speed."
 	return a
-}
-
-// energy lists what a generated token cost by each meter, else what a prompt's token did.
-func (in Input) energy() string {
-	const most = 2
-	var titles []string
-	for _, f := range in.Findings {
-		if f.ID == doc.IDEnergy && len(titles) < most {
-			titles = append(titles, sentence(f.Title))
-		}
-	}
-	return strings.Join(titles, " ")
 }

@@ -61,6 +61,6 @@ func fold(first doc.Finding, others []doc.Finding) doc.Finding {
 	case len(others) > len(titles):
 		sentences = append(sentences, "In all there are "+human.Count(len(others)+1)+" of these.")
 	}
-	first.Detail = strings.TrimSpace(strings.Join(sentences, " "))
+	first.Detail = human.Join(" ", sentences...)
 	return first
 }

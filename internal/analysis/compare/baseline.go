@@ -59,7 +59,8 @@ func (s *comparison) proposeBase() int {
 		}
 	}
 	inOrder := dataset.IsContainer(s.by) || dataset.IsVersion(s.by) || s.sides[fit[0]].value.Type() != record.Text
-	if len(fit) < 3 || inOrder {
+	const fewestRivals = 3
+	if len(fit) < fewestRivals || inOrder {
 		return fit[0]
 	}
 	standing := s.standings()
@@ -82,7 +83,7 @@ func (s *comparison) standings() []float64 {
 		var present []int
 		var logs []float64
 		for i, runs := range c.runs {
-			if centre := dataset.EstimateOf(dataset.Sample(runs, 200), s.value).Median; centre > 0 {
+			if centre := dataset.EstimateOf(dataset.Sample(runs, sampleRepeats), s.value).Median; centre > 0 {
 				present, logs = append(present, i), append(logs, math.Log(centre))
 			}
 		}

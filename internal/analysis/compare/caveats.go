@@ -32,7 +32,7 @@ func (s *comparison) failedRuns() string {
 	}
 	sentences := s.whollyFailed()
 	if len(parts) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Failed %ss are left out: %s.", s.noun(), dataset.Some(parts, 5)))
+		sentences = append(sentences, fmt.Sprintf("Failed %ss are left out: %s.", s.noun(), dataset.Some(parts, namedItems)))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -73,18 +73,14 @@ func (s *comparison) outsideTime(d sideResult) string {
 	if gap := math.Abs(whole - working); gap < math.Log(outsideRatio) || gap < outsideShare*math.Abs(whole) || whole*working > whole*whole {
 		return ""
 	}
-	stance := func(logRatio float64) string {
-		if logRatio > 0 {
-			return "loses by " + human.Ratio(math.Exp(logRatio))
-		}
-		return "wins by " + human.Ratio(math.Exp(-logRatio))
-	}
-	second := stance(working)
-	if whole*working > 0 {
-		_, second, _ = strings.Cut(second, " ")
+	verbs := map[bool]string{true: "loses ", false: "wins "}
+	margin := func(logRatio float64) string { return "by " + human.Ratio(math.Exp(math.Abs(logRatio))) }
+	second := margin(working)
+	if whole*working <= 0 {
+		second = verbs[working > 0] + second
 	}
 	return fmt.Sprintf("Against %s, %s %s on total time but %s on prefill and decode alone. The rest is time outside those two, which is often start-up and loading.",
-		s.baseline().label, d.side.label, stance(whole), second)
+		s.baseline().label, d.side.label, verbs[whole > 0]+margin(whole), second)
 }
 
 // differentTools warns where each side was timed by its own program.
@@ -118,7 +114,7 @@ func (s *comparison) unusedSides() string {
 	if len(labels) == 0 {
 		return ""
 	}
-	return "Left out for sharing no setting with the baseline: " + dataset.Some(labels, 5) + "."
+	return "Left out for sharing no setting with the baseline: " + dataset.Some(labels, namedItems) + "."
 }
 
 func (s *comparison) unusedSources() string {
@@ -132,10 +128,13 @@ func (s *comparison) unusedSources() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Left out for having no %ss with %s: %s.", s.noun(), dataset.Term(s.value), dataset.Some(names, 5))
+	return fmt.Sprintf("Left out for having no %ss with %s: %s.", s.noun(), dataset.Term(s.value), dataset.Some(names, namedItems))
 }
 
-// short names the settings that have under half the usual runs, and count in the mean like the rest.
+// shortShare is the share of the usual runs under which a setting has few.
+const shortShare = 0.5
+
+// short names the settings that have few runs, and count in the mean like the rest.
 func (s *comparison) short() string {
 	var counts []float64
 	for _, d := range s.results {
@@ -146,7 +145,7 @@ func (s *comparison) short() string {
 	most, seen := 0, map[string]bool{}
 	for _, d := range s.results {
 		for _, b := range d.settings {
-			if n := min(b.N, b.BaseN); len(d.settings) > 1 && n < stats.IntervalRuns && float64(2*n) < usual && !seen[dataset.KeyText(b.Key)] {
+			if n := min(b.N, b.BaseN); len(d.settings) > 1 && n < stats.IntervalRuns && float64(n) < shortShare*usual && !seen[dataset.KeyText(b.Key)] {
 				settings, most = append(settings, b.setting), max(most, n)
 				seen[dataset.KeyText(b.Key)] = true
 			}
@@ -166,7 +165,7 @@ func (s *comparison) short() string {
 func (s *comparison) pooled() string {
 	mixed := slices.DeleteFunc(s.design.Names(), func(name string) bool {
 		return s.matches(name) || !slices.ContainsFunc(s.settings, func(c setting) bool {
-			return slices.ContainsFunc(c.runs, func(runs record.Rows) bool { return varies(dataset.Sample(runs, 200), name) })
+			return slices.ContainsFunc(c.runs, func(runs record.Rows) bool { return varies(dataset.Sample(runs, sampleRepeats), name) })
 		})
 	})
 	if len(mixed) == 0 {

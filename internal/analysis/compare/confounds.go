@@ -29,11 +29,12 @@ func (s *comparison) alsoDiffer() string {
 			oneSided = append(oneSided, c)
 		}
 	}
-	if len(oneSided) <= 2 {
+	const mostDetailed = 2
+	if len(oneSided) <= mostDetailed {
 		certain, oneSided = append(certain, oneSided...), nil
 	}
 	var sentences []string
-	if parts := dataset.Some(mapped(certain, s.confoundText), 5); parts != "" && (dataset.IsContainer(s.by) || s.splitters[s.by] != nil) {
+	if parts := dataset.Some(mapped(certain, s.confoundText), namedItems); parts != "" && (dataset.IsContainer(s.by) || s.splitters[s.by] != nil) {
 		sentences = append(sentences, "The sides differ in "+parts+".")
 	} else if parts != "" {
 		sentences = append(sentences, "The sides also differ in "+parts+", so "+dataset.Term(s.by)+" may not be the cause.")
@@ -97,7 +98,8 @@ func (s *comparison) confoundIn(name string) (confound, bool) {
 // restates reports whether v only says again which side it is, as a model's path does its name.
 func restates(v record.Value, d side) bool {
 	a, b := v.String(), d.value.String()
-	return a == b || v.Type() == record.Text && len(b) > 3 && len(a) > 3 && (strings.Contains(a, b) || strings.Contains(b, a))
+	const shortestName = 4 // a shorter one may lie in another by chance
+	return a == b || v.Type() == record.Text && min(len(a), len(b)) >= shortestName && (strings.Contains(a, b) || strings.Contains(b, a))
 }
 
 // isWork reports whether a field is one of the workFields, under any name.

@@ -14,6 +14,8 @@ const (
 	sameWithin = 1.03
 	// maxRankedPairs is the most pairs of runs for the rank test's interval. Past it the medians are close to normal.
 	maxRankedPairs = 40_000
+	// maxRatio keeps sums of logarithms, and their exponentials, finite.
+	maxRatio = 1e100
 )
 
 // A difference is a side's ratio to the baseline, and how sure that is.
@@ -29,7 +31,7 @@ type difference struct {
 
 // ratioOf is absent unless both figures are above 0, and within reach of each other.
 func ratioOf(side, base float64) record.Value {
-	if r := side / base; side > 0 && base > 0 && r > 1e-100 && r < 1e100 {
+	if r := side / base; side > 0 && base > 0 && r > 1/maxRatio && r < maxRatio {
 		return record.Num(r)
 	}
 	return record.Value{}
@@ -96,7 +98,7 @@ func (d difference) interval(alpha float64) (low, high float64, ok bool) {
 		return 0, 0, false
 	}
 	low, high, ok = d.bounds(alpha)
-	return min(low, math.Log(ratio)), max(high, math.Log(ratio)), ok && high-low < math.Log(1e100)
+	return min(low, math.Log(ratio)), max(high, math.Log(ratio)), ok && high-low < math.Log(maxRatio)
 }
 
 // judge fills in a row's figures and reads its verdict from the interval, so the two cannot disagree.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/decision/builds"
@@ -14,8 +13,11 @@ import (
 	"tokscope/internal/model/record"
 )
 
-// namedSides is how many sides a sentence names.
-const namedSides = 3
+// A sentence names namedSides sides, and a note namedItems things.
+const namedSides, namedItems = 3, 5
+
+// rareShare is the share of the settings up to which a side is ahead or behind "only" there.
+const rareShare = 1.0 / 3
 
 // ranked returns the results that have a ratio, the best side first.
 func (s *comparison) ranked() []sideResult {
@@ -97,7 +99,7 @@ func (s *comparison) claim(label, ratio string) string {
 	base, term := s.baseline().label, dataset.Term(s.value)
 	switch verb := verbs[s.value]; {
 	case verb != "":
-		return strings.Join(slices.DeleteFunc([]string{label, verb, ratio, "as fast as", base}, func(w string) bool { return w == "" }), " ")
+		return human.Join(" ", label, verb, ratio, "as fast as", base)
 	case ratio == "":
 		return fmt.Sprintf("%s has the same %s as %s", label, term, base)
 	case dataset.UnitOf(s.value) == record.Seconds:
@@ -118,7 +120,7 @@ func (s *comparison) lead() string {
 			sentences = append(sentences, s.tally(d), s.exceptions(d))
 		}
 	}
-	return strings.Join(withoutEmpty(sentences), " ")
+	return human.Join(" ", sentences...)
 }
 
 // single words a result that has one setting.
@@ -210,7 +212,7 @@ func (s *comparison) exceptions(d sideResult) string {
 	if s.gain(d.overall.ratio) > 1 {
 		stance = "It is behind"
 	}
-	if 3*len(settings) <= len(d.settings) {
+	if float64(len(settings))/float64(len(d.settings)) <= rareShare {
 		stance += " only"
 	}
 	if !proven {

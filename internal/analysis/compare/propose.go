@@ -139,6 +139,9 @@ func (p *runSet) layOut(r Result, by string) Result {
 	return r
 }
 
+// mostPastedSections is the most sections that are taken for sides, and not for the parts of a report.
+const mostPastedSections = 3
+
 // bys returns the fields worth proposing for the sides, the likeliest first, and all those on offer.
 func (p *runSet) bys() (proposed, offered []string) {
 	d := p.design
@@ -151,7 +154,7 @@ func (p *runSet) bys() (proposed, offered []string) {
 		proposed = append(proposed, tableField)
 	}
 	// A few tables that nothing else tells apart were pasted to be compared.
-	if s, ok := d.Setting(record.Section.Name()); ok && s.Name == record.Section.Name() && s.Levels <= 3 {
+	if s, ok := d.Setting(record.Section.Name()); ok && s.Name == record.Section.Name() && s.Levels <= mostPastedSections {
 		proposed = append(proposed, s.Name)
 	}
 	// A heading names a table better than a column that the other table lacks.

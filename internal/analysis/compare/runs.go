@@ -23,7 +23,11 @@ type runSet struct {
 
 var source = record.SourceField.Name()
 
-const sampleRuns = 6000
+// Proposals look at sampleRuns of all the runs, and at sampleRepeats of one setting's.
+const sampleRuns, sampleRepeats = 6000, 200
+
+// A table of over minTableRows rows outweighs a source's one block of timings.
+const minTableRows = 2
 
 func newRunSet(ds *dataset.Dataset, value string) *runSet {
 	g := comparableGroup(ds, value)
@@ -43,7 +47,7 @@ func comparableGroup(ds *dataset.Dataset, value string) *dataset.Group {
 		have, offered := countSources(g.Runs), countSources(summaries.Runs)
 		onlyOneListsRuns := have < 2 && offered > have
 		// A benchmark's table may end in one timing block for the whole process.
-		closingBlocks := offered >= have && g.Runs.Len() == have && summaries.Runs.Len() > 2*have
+		closingBlocks := offered >= have && g.Runs.Len() == have && summaries.Runs.Len() > minTableRows*have
 		if onlyOneListsRuns || closingBlocks {
 			return summaries
 		}

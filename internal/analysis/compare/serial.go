@@ -30,7 +30,9 @@ type shift struct {
 	conditions []record.Field // those that varied
 }
 
-// serialShift fits both sides with one model of speed. It uses only the requests whose conditions the
+// serialShift fits both sides with one model of speed. Its error comes from leaving out a block of requests at a time,
+// since neighbours are correlated, with restartNoise added.
+// It uses only the requests whose conditions the
 // other side met too, and fails if those are too few.
 func (s *comparison) serialShift(side, base record.Rows, value string) (shift, bool) {
 	side, base = positive(side, value), positive(base, value)

@@ -3,7 +3,6 @@ package compare
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -26,9 +25,9 @@ func (s *comparison) findSetupDifferences() []setupDifference {
 	for _, a := range dataset.Aspects {
 		texts := mapped(setups, func(list []*record.Setup) string {
 			distinct := slices.Compact(slices.Sorted(slices.Values(mapped(list, a.Text))))
-			return dataset.Some(slices.DeleteFunc(distinct, func(text string) bool { return text == "" }), 3)
+			return dataset.Some(withoutEmpty(distinct), namedSides)
 		})
-		told := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+		told := withoutEmpty(slices.Clone(texts))
 		if len(slices.Compact(told)) > 1 {
 			all = append(all, setupDifference{a, texts})
 		}
@@ -49,10 +48,7 @@ func (s *comparison) setupsDiffer() string {
 		if c.Follows || named || s.isCompared(c) {
 			continue
 		}
-		title := c.Title
-		if !strings.HasPrefix(title, "KV") {
-			title = strings.ToLower(title[:1]) + title[1:]
-		}
+		title := human.InSentence(c.Title)
 		if len(s.sides) == 2 {
 			title += " (" + dataset.Clip(c.texts[1-s.base]) + " against " + dataset.Clip(c.texts[s.base]) + ")"
 		}

@@ -71,7 +71,8 @@ func (p *runSet) setupSplitter() splitter {
 	return func(r record.Row) int { return numbers[r.Setup()] }
 }
 
-const maxPastedTables = 12
+// Tables were pasted to be compared if they are at most maxPastedTables, and their lengths lie within maxTableRatio.
+const maxPastedTables, maxTableRatio = 12, 4
 
 // tableSplitter numbers the tables of one source that nothing but their place tells apart.
 // A table starts where a summary repeats the settings of an earlier one, with other lines between.
@@ -88,7 +89,7 @@ func (p *runSet) tableSplitter() splitter {
 		return r.Table() == t && (r.Kind() == record.Summary || r.Traits().Tabular)
 	})
 	starts, sizes := tableStarts(summaries, mapped(p.design.Names(), record.Col), p.value)
-	if len(starts) == 0 || len(starts) >= maxPastedTables || 4*slices.Min(sizes) < slices.Max(sizes) {
+	if len(starts) == 0 || len(starts) >= maxPastedTables || maxTableRatio*slices.Min(sizes) < slices.Max(sizes) {
 		return nil
 	}
 	return func(r record.Row) int { return 1 + sort.SearchInts(starts, r.Line()+1) }

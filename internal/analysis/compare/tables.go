@@ -47,7 +47,7 @@ func (s *comparison) overallTable(results []sideResult) doc.Table {
 	for _, d := range results {
 		mean := overallCell(d.overall)
 		mean.Tone = doc.Strong
-		cells := []doc.Cell{doc.TextCell(d.side.label), countCell(len(d.settings)), mean, verdictCell(d.closing)}
+		cells := []doc.Cell{doc.TextCell(d.side.label), doc.CountCell(len(d.settings)), mean, verdictCell(d.closing)}
 		for _, f := range fields {
 			cells = append(cells, overallCell(d.companions[f]))
 		}
@@ -79,8 +79,6 @@ func ratioCell(ratio float64) doc.Cell {
 	}
 	return doc.NumberCell(human.Ratio(ratio), ratio)
 }
-
-func countCell(n int) doc.Cell { return doc.NumberCell(human.Count(n), float64(n)) }
 
 // settingTable has a row for each setting of each of the results.
 func (s *comparison) settingTable(results []sideResult) doc.Table {
@@ -173,7 +171,7 @@ func (s *comparison) settingCells(b settingResult) []doc.Cell {
 		high, _ := b.High.Num()
 		ratio = ratio.With("low", low).With("high", high)
 	}
-	runs := countCell(b.N)
+	runs := doc.CountCell(b.N)
 	if b.N != b.BaseN {
 		runs = doc.TextCell(human.Count(b.BaseN) + " / " + human.Count(b.N))
 	}

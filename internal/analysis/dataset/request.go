@@ -1,9 +1,38 @@
 package dataset
 
-import "tokscope/internal/model/record"
+import (
+	"slices"
 
-// FewestTokens is the shortest reply or prompt whose speed is more than the cost of starting.
-const FewestTokens = 16
+	"tokscope/internal/model/record"
+)
+
+const (
+	// FewestTokens is the shortest reply or prompt whose speed is more than the cost of starting.
+	FewestTokens = 16
+	// ShortestPrompt is the fewest computed tokens whose prefill speed tells about the server, and not about the prompt.
+	ShortestPrompt = 100
+)
+
+// HasServer reports whether one of a source's formats is a server's.
+func HasServer(t *record.Table) bool {
+	return slices.ContainsFunc(t.Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server })
+}
+
+// PromptDepth returns the context that a request's decoding starts from, as far as the log tells.
+func PromptDepth(r record.Row) float64 {
+	return r.Or(record.ContextTokens, r.Or(record.PromptTokens, 0))
+}
+
+// DecodeSteps counts a request's passes of the model: each gives one token of its own, and the drafts that it accepts.
+func DecodeSteps(r record.Row) float64 {
+	return r.Or(record.OutputTokens, 0) - r.Or(record.DraftAccepted, 0)
+}
+
+// Drafts returns the records that count both drafted and accepted tokens, and the two sums.
+func Drafts(rows record.Rows) (counted record.Rows, drafted, accepted float64) {
+	counted = rows.Having(record.DraftTokens).Having(record.DraftAccepted)
+	return counted, counted.Sum(record.DraftTokens), counted.Sum(record.DraftAccepted)
+}
 
 // Alone reports whether the log shows no other stream beside r's.
 func Alone(r record.Row) bool { return r.Or(record.Concurrency, 1) <= 1 }

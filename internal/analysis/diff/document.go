@@ -187,10 +187,10 @@ func (r Result) tableSection(title string, kinds ...Kind) doc.Section {
 			doc.NumberCell(fmt.Sprint(c.Line), float64(c.Line)),
 		}
 		if showsBase {
-			cells = append(cells, doc.NumberCell(human.Count(c.BaseCount), float64(c.BaseCount)))
+			cells = append(cells, doc.CountCell(c.BaseCount))
 		}
 		if showsCount {
-			cells = append(cells, doc.NumberCell(human.Count(c.Count), float64(c.Count)))
+			cells = append(cells, doc.CountCell(c.Count))
 		}
 		t.Rows = append(t.Rows, doc.Row{Cells: cells, At: r.RefOf(c)})
 	}

@@ -123,9 +123,9 @@ func (a *accessLog) table(title string, rows record.Rows, by ...record.Field) do
 			cells, terms = append(cells, doc.TextCell(shorten(v.String()))), append(terms, filter.Term(names[i], "=", v.String()))
 		}
 		o := a.outcomeOf(g.Rows)
-		cells = append(cells, countCell(g.Rows.Len()), shareCell(g.Rows.Len(), a.rows.Len()))
+		cells = append(cells, doc.CountCell(g.Rows.Len()), shareCell(g.Rows.Len(), a.rows.Len()))
 		if countsErrors {
-			cells = append(cells, countCell(o.refused), countCell(o.failed))
+			cells = append(cells, doc.CountCell(o.refused), doc.CountCell(o.failed))
 		}
 		for _, v := range o.durations {
 			cells = append(cells, doc.NumberCell(human.Seconds(v), v))

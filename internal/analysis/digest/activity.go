@@ -3,7 +3,6 @@ package digest
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -23,9 +22,10 @@ const (
 	leastBurst  = 20 // lines in a bin
 	fewestBusy  = 8  // bins with lines, for there to be a usual one
 
-	silenceFactor = 20   // times the usual wait
-	leastSilence  = 0.03 // of the log's span
-	fewestLines   = 20
+	silenceFactor            = 20     // times the usual wait
+	tickFactor, tickQuantile = 4, 0.9 // times this quantile of the waits
+	leastSilence             = 0.03   // of the log's span
+	fewestLines              = 20
 )
 
 var levelColours = [...]int{noLevel: 7, infoLevel: 0, warningLevel: 1, errorLevel: 3}
@@ -127,8 +127,8 @@ func (s *survey) silences() []doc.Mark {
 		waits[i] = busy[i+1].first - busy[i].last
 	}
 	// A log that ticks has many equal long waits, which the higher quantile takes in.
-	usual := stats.Quantiles(slices.Clone(waits), 0.5, 0.9)
-	least := math.Max(leastSilence*(s.to-s.from), math.Max(silenceFactor*usual[0], 4*usual[1]))
+	usual := stats.Quantiles(waits, 0.5, tickQuantile)
+	least := max(leastSilence*(s.to-s.from), silenceFactor*usual[0], tickFactor*usual[1])
 	var found []sizedMark
 	for i, wait := range waits {
 		if wait >= least {

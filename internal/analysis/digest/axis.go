@@ -6,8 +6,12 @@ import (
 
 	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
+
+// leastStampedShare is the share of a log's records that must have a time, for its axis to be time.
+const leastStampedShare = 0.2
 
 func (s *survey) chooseAxis() {
 	stamped, tick := 0, 1.0 // no bin is finer than a clock that shows whole seconds
@@ -32,40 +36,15 @@ func (s *survey) chooseAxis() {
 		}
 	}
 	const shortest, longest = 1e-6, 1e12
-	s.timed = stamped*5 >= s.rows.Len() && s.to-s.from > shortest && max(-s.from, s.to) < longest
+	s.timed = float64(stamped)/float64(s.rows.Len()) >= leastStampedShare && s.to-s.from > shortest && max(-s.from, s.to) < longest
 	if s.timed {
-		s.width, s.cells = timeStep(max((s.to-s.from)/float64(min(mostBins, stamped)), tick)), make([]cell, timeCells)
+		s.width, s.cells = human.RoundTimeStep(max((s.to-s.from)/float64(min(mostBins, stamped)), tick)), make([]cell, timeCells)
 		s.origin = math.Floor(s.from/s.width) * s.width
 	} else {
 		s.from, s.to, s.origin = 1, float64(max(s.table.Lines, 1)), 1
-		s.width = math.Ceil(roundUp(s.to / mostBins))
+		s.width = math.Ceil(human.RoundStep(s.to / mostBins))
 	}
 	s.bins = make([]bin, int((s.to-s.origin)/s.width)+1)
-}
-
-// roundUp returns the least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is not below v.
-func roundUp(v float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(v)))
-	for _, step := range [...]float64{1, 2, 5} {
-		if step*power >= v {
-			return step * power
-		}
-	}
-	return 10 * power
-}
-
-// timeStep is roundUp for seconds.
-func timeStep(seconds float64) float64 {
-	const minute, hour, day = 60, 3600, 86400
-	if seconds <= 10 {
-		return roundUp(seconds)
-	}
-	for _, step := range [...]float64{15, 30, minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute, hour, 2 * hour, 3 * hour, 6 * hour, 12 * hour, day} {
-		if step >= seconds {
-			return step
-		}
-	}
-	return roundUp(seconds/day) * day
 }
 
 // placed yields each record with its place on the axis. One with no time has that of the last before it.

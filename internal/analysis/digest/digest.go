@@ -107,8 +107,6 @@ func share(part, whole int) string {
 	}
 }
 
-func countCell(n int) doc.Cell { return doc.NumberCell(human.Count(n), float64(n)) }
-
 func shareCell(part, whole int) doc.Cell {
 	return doc.NumberCell(share(part, whole), float64(part)/float64(max(whole, 1)))
 }

@@ -40,7 +40,7 @@ func groupSection(logs []*survey, l level, groups []errorgroup.Group) doc.Sectio
 		table.Rows = append(table.Rows, doc.Row{
 			At: at, Lines: &view.Place{Source: at.Source, Like: at.Line, Merged: len(logs) > 1},
 			Cells: []doc.Cell{
-				{Text: shorten(g.Message), Aside: shorten(g.Cause)}, countCell(g.Len()),
+				{Text: shorten(g.Message), Aside: shorten(g.Cause)}, doc.CountCell(g.Len()),
 				doc.TextCell(errorgroup.When(first)), doc.TextCell(errorgroup.When(last)), sparkOf(logs, g.Rows),
 			},
 		})

@@ -47,7 +47,7 @@ func numbers(rows record.Rows, logs []*survey) doc.Section {
 			continue
 		}
 		q := stats.Quantiles(values, 0, 0.5, 0.95, 1)
-		cells := []doc.Cell{doc.TextCell(name), countCell(len(values))}
+		cells := []doc.Cell{doc.TextCell(name), doc.CountCell(len(values))}
 		for _, v := range q {
 			cells = append(cells, doc.NumberCell(human.Bare(record.Plain, v), v))
 		}
@@ -72,7 +72,8 @@ func onlyCounts(points []doc.Point, fields int) bool {
 			return false
 		}
 	}
-	return fields > 1 && len(points) >= 10
+	const fewestPoints = 10
+	return fields > 1 && len(points) >= fewestPoints
 }
 
 // numericFields returns the sources' fields that mostly hold numbers, the commonest first.

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	shownPatterns = 10
-	longestText   = 240
+	shownPatterns  = 10
+	mostInOneTable = 15
+	longestText    = 240
 )
 
 // Patterns returns a row for each pattern of the lines in view, the commonest first.
@@ -55,7 +56,7 @@ func patternTable(title string, found []*tally, lines int) doc.Table {
 				human.Count(patterns.Max), patterns.OtherLines)
 		}
 		table.Rows = append(table.Rows, doc.Row{At: t.at, Pattern: t.template, Lines: t.place(), Cells: []doc.Cell{
-			doc.TextCell(shorten(t.template)), countCell(t.count), shareCell(t.count, lines), t.levelCell(), t.sparkCell(),
+			doc.TextCell(shorten(t.template)), doc.CountCell(t.count), shareCell(t.count, lines), t.levelCell(), t.sparkCell(),
 		}})
 	}
 	return table
@@ -101,7 +102,7 @@ func wording(found []*tally) doc.Section {
 		return doc.Section{}
 	}
 	s := doc.Section{Title: "Patterns", Text: "Lines that differ only in their values share a pattern, in which " + patterns.Wildcard + " stands for a value."}
-	if len(found) <= shownPatterns*3/2 {
+	if len(found) <= mostInOneTable {
 		s.Tables = []doc.Table{patternTable("All patterns", found, lines)}
 		return s
 	}

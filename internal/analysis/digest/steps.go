@@ -38,7 +38,7 @@ func stepTable(log *record.Table, job ci.Job) doc.Table {
 		}
 		row := doc.Row{
 			At:    doc.Ref{Source: log.Source, Line: step.First},
-			Cells: []doc.Cell{doc.TextCell(shorten(step.Name)), doc.TextCell(human.Missing), countCell(step.Last - step.First + 1), {}},
+			Cells: []doc.Cell{doc.TextCell(shorten(step.Name)), doc.TextCell(human.Missing), doc.CountCell(step.Last - step.First + 1), {}},
 		}
 		if step.Timed {
 			row.Cells[1] = doc.NumberCell(human.Seconds(step.Seconds), step.Seconds)

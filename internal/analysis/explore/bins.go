@@ -32,7 +32,7 @@ func binned(rows record.Rows, name string, l limits) dimension {
 		whole = whole && x == math.Floor(x)
 	}
 	if unfit > 0 {
-		d.notes = []string{fmt.Sprintf("%s left out for having no number in %s that the chart can show.", counted(unfit, "record"), dataset.Term(name))}
+		d.notes = []string{fmt.Sprintf("%s left out for having no number in %s that the chart can show.", human.Were(unfit, "record"), dataset.Term(name))}
 	}
 	var edges []float64
 	switch {
@@ -51,14 +51,6 @@ func binned(rows record.Rows, name string, l limits) dimension {
 	return d
 }
 
-// counted starts a sentence: "1 record was", "3 records were".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return human.Plural(n, noun) + " was"
-	}
-	return human.Plural(n, noun) + " were"
-}
-
 // binOf checks the edges themselves, so that a bin's filter selects exactly its records.
 func binOf(edges []float64, x float64) int32 {
 	if math.IsNaN(x) {
@@ -75,29 +67,15 @@ func binOf(edges []float64, x float64) int32 {
 	return int32(i)
 }
 
-// clockSteps are the round lengths of time between ten seconds and a day.
-var clockSteps = []float64{10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, day}
-
-const day = 86400
-
 // stepFor returns the first round width that is at least rough.
 func stepFor(name string, rough float64, whole bool) float64 {
-	if isTime(name) && rough > clockSteps[0] {
-		if i, _ := slices.BinarySearch(clockSteps, rough); i < len(clockSteps) {
-			return clockSteps[i]
-		}
-		return day * stepFor("", rough/day, true)
-	}
-	if whole && rough < 1 || rough < 1e-300 {
+	switch {
+	case whole && rough < 1 || rough < 1e-300:
 		return 1
+	case isTime(name):
+		return human.RoundTimeStep(rough)
 	}
-	decade := math.Pow(10, math.Floor(math.Log10(rough)))
-	for _, m := range []float64{1, 2, 5} {
-		if m*decade >= rough {
-			return m * decade
-		}
-	}
-	return 10 * decade
+	return human.RoundStep(rough)
 }
 
 // tidy drops the noise in the last digits of a product such as 3 × 0.1.

@@ -69,7 +69,7 @@ func listed(name string, codes []int32, values []record.Value, l limits) dimensi
 	kept, limit := stats.Order(counts), l.values
 	if absent := slices.Index(values, record.Value{}); absent >= 0 && l.required {
 		kept = slices.DeleteFunc(kept, func(c int32) bool { return int(c) == absent })
-		d.notes = append(d.notes, fmt.Sprintf("%s left out for having no %s.", counted(int(-counts[absent]), "record"), dataset.Term(name)))
+		d.notes = append(d.notes, fmt.Sprintf("%s left out for having no %s.", human.Were(int(-counts[absent]), "record"), dataset.Term(name)))
 	}
 	if len(kept) > limit {
 		var dropped float64
@@ -124,7 +124,11 @@ type shape struct {
 	rising         bool // they seldom fall from one record to the next, as a step count's do
 }
 
-const shapeSample = 2000
+const (
+	shapeSample = 2000
+	// A field is numeric from numericShare of its values, and rising if at most fallingShare of them fall.
+	numericShare, fallingShare = 0.8, 0.05
+)
 
 func shapeOf(rows record.Rows, name string) shape {
 	col := record.Col(name)
@@ -146,7 +150,7 @@ func shapeOf(rows record.Rows, name string) shape {
 			last = x
 		}
 	}
-	s.distinct, s.numeric = len(seen), numbers > 0 && 10*numbers >= 8*s.held
-	s.rising = s.numeric && s.distinct > 2 && 20*falls <= numbers
+	s.distinct, s.numeric = len(seen), float64(numbers)/float64(s.held) >= numericShare
+	s.rising = s.numeric && s.distinct > 2 && float64(falls)/float64(numbers) <= fallingShare
 	return s
 }

@@ -70,7 +70,7 @@ func (a *answer) row(levels []level, g group) doc.Row {
 		row.Cells, terms = append(row.Cells, cell), append(terms, levels[i].filter)
 	}
 	row.Filter = strings.Join(terms, " ")
-	row.Cells = append(row.Cells, doc.NumberCell(human.Count(g.size), float64(g.size)))
+	row.Cells = append(row.Cells, doc.CountCell(g.size))
 	var figures []float64
 	if a.Chart == boxChart {
 		figures = quartiles(g.values)

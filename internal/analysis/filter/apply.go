@@ -75,7 +75,7 @@ func (f *Filter) compile(t term, rows record.Rows) (step, error) {
 	case t.op == "":
 		return byColumns(t.not, []columnTest{{t.name, record.Value.Present}}), nil
 	case !known:
-		return step{}, &Error{f.text, t.offset, t.length, NoSuchField(t.name, rows.Names())}
+		return step{}, &Error{f.text, t.offset, t.length, noSuchField(t.name, rows.Names())}
 	}
 	if t.op == "!=" {
 		t.op, t.not = "=", !t.not

@@ -5,7 +5,7 @@
 // The operators are = != < <= > >= and ~ (contains, in any letter case). A bare name asks that the
 // field be present. Any other word, and anything quoted, is looked for in the record's line.
 // A leading ! negates a term. A name or a value with spaces goes in quotes. The word "and" between
-// terms changes nothing, and "or" separates alternatives. docs/filters.md is the user's account.
+// terms changes nothing, and "or" separates alternatives. docs/records.md is the user's account.
 package filter
 
 import (

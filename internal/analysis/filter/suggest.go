@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// NoSuchField says that name is not among names, and offers the nearest one.
-func NoSuchField(name string, names []string) string {
+// noSuchField says that name is not among names, and offers the nearest one.
+func noSuchField(name string, names []string) string {
 	best, bestDistance := "", len(name)/3+2
 	for _, candidate := range names {
 		if abs := max(len(candidate)-len(name), len(name)-len(candidate)); abs >= bestDistance {

@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(rule{
-		id: doc.IDRegression, section: Speed, check: buildChanges, label: "Regression",
+		id: doc.IDRegression, section: speedRules, check: buildChanges, label: "Regression",
 		advice: []advice.Tip{advice.Say("Run both builds again to confirm it, then bisect the commits between them.")},
 		manual: manual{
 			sentence: "A benchmark's speed steps down between two [builds](decisions.md#which-build-made-it-slower).",
@@ -25,7 +25,7 @@ func init() {
 			blindSpots: "Builds that have only a hash, and no number, version or date, have no order.",
 		},
 	}, rule{
-		id: doc.IDImprovement, section: Speed,
+		id: doc.IDImprovement, section: speedRules,
 		manual: manual{
 			sentence:   "A benchmark's speed steps up between two builds.",
 			example:    "Build b6856 raised prefill speed by 8%.",
@@ -33,7 +33,7 @@ func init() {
 			values:     []doc.ValueName{doc.ValueRatio},
 		},
 	}, rule{
-		id: doc.IDCliff, section: Speed, check: cliffs,
+		id: doc.IDCliff, section: speedRules, check: cliffs,
 		advice: []advice.Tip{advice.Say("The usual cause is memory that spills out of the GPU, or more threads than cores. Keep a step away from it.")},
 		manual: manual{
 			sentence: "In a sweep, a combination of settings is far slower than its neighbours.",

@@ -21,7 +21,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDCacheMiss, section: Waste, check: cacheMisses, label: "Cache misses", mark: "cache miss",
+		id: doc.IDCacheMiss, section: wasteRules, check: cacheMisses, label: "Cache misses", mark: "cache miss",
 		advice: tips("Usually the client changed earlier text, for instance by dropping the model's reasoning; keep the history as it was. "+
 			"Sliding-window and recurrent models can only resume from a saved state.",
 			advice.Say("A higher {} keeps more of those.", advice.Raise(advice.Checkpoints)),
@@ -42,7 +42,7 @@ func init() {
 			blindSpots: "The log holds no text, so chats are inferred from the prompts' lengths.",
 		},
 	}, rule{
-		id: doc.IDCacheSwap, section: Waste, check: cacheSwaps, label: "Slow",
+		id: doc.IDCacheSwap, section: wasteRules, check: cacheSwaps, label: "Slow",
 		advice: tips("Conversations that take turns push each other out of the slots.",
 			advice.Say("Add slots with {}.", advice.Raise(advice.Parallel)),
 			advice.Say("If prompts are seldom used again, lower {}; 0 turns it off.", advice.Lower(advice.PromptCacheRAM))),
@@ -110,7 +110,7 @@ func cacheMisses(s *source) []doc.Finding { return append(printedMisses(s), infe
 func printedMisses(s *source) []doc.Finding {
 	announced := s.requestsWith(record.TopicCacheMiss)
 	if len(announced) == 0 && !s.Rows.MayHave(record.MatchedTokens) {
-		return announcedMisses(s)
+		return onTopic(record.TopicCacheMiss, announcedMisses)(s)
 	}
 	var matched, whole waste
 	for r := range s.Completed.All() {
@@ -146,21 +146,17 @@ func (s *source) wholePrompts(w waste) []doc.Finding {
 		return nil
 	}
 	f := s.reportWaste(w, s.mildSeverityOf(w.seconds))
-	f.title("%s computed from the start for lack of a saved state", were(w.requests, "prompt"))
+	f.title("%s computed from the start for lack of a saved state", human.Were(w.requests, "prompt"))
 	f.say("That was %s tokens and %s. The loss is smaller if the text was new anyway, which the log does not tell.",
 		human.Count(w.tokens), human.Seconds(w.seconds))
 	return f.done()
 }
 
 // announcedMisses reports restarts that belong to no known request.
-func announcedMisses(s *source) []doc.Finding {
-	events := s.Topic(record.TopicCacheMiss)
-	if events.Len() == 0 {
-		return nil
-	}
+func announcedMisses(s *source, events record.Rows) *report {
 	f := s.reportAll(doc.IDCacheMiss, doc.Note, events)
 	f.title("The engine could not reuse its prompt cache %s", times(events.Len()))
-	return f.done()
+	return f
 }
 
 // cacheSwaps reports the time spent moving prompts to and from memory, which no timing line counts.

@@ -18,6 +18,12 @@ const (
 	fewestMissedTurns = 3
 	// A turn adds at least keptReplyShare of the last reply, and grows the prompt by less than turnGrowth; a sweep doubles it.
 	keptReplyShare, turnGrowth = 0.9, 1.5
+	// A turn reuses the one before if it finds over reusedShare of it in the cache.
+	reusedShare = 0.5
+	// Scattered misses must outnumber those that chance would give chanceMargin times.
+	chanceMargin = 2
+	// leastInferredLossS is the least time that misses must cost where the log does not print them.
+	leastInferredLossS = 1
 )
 
 // prompts are the sizes of a server's requests, in order.
@@ -39,9 +45,9 @@ func (p *prompts) follows(before, i int) bool {
 	return has > had+keptReplyShare*reply && has < turnGrowth*had+reply
 }
 
-// reuses reports whether request i found over half of request before in the cache.
+// reuses reports whether request i found request before in the cache.
 func (p *prompts) reuses(before, i int) bool {
-	return max(p.cached.Or(i, 0), p.matched.Or(i, 0)) > p.size(before)/2
+	return max(p.cached.Or(i, 0), p.matched.Or(i, 0)) > reusedShare*p.size(before)
 }
 
 // recomputes reports whether request i looks like the turn after request before, and yet reused little of it.
@@ -106,7 +112,7 @@ func (p *prompts) missedTurns() (chained, scattered []int) {
 		start = end
 	}
 	// New chats match the last one's size by chance about as often as they match that of a distant request.
-	if len(scattered) < fewestMissedTurns+2*p.missesByChance() {
+	if len(scattered) < fewestMissedTurns+chanceMargin*p.missesByChance() {
 		return chained, nil
 	}
 	return chained, scattered
@@ -142,7 +148,7 @@ func inferredMisses(s *source) []doc.Finding {
 			all.add(r, p.size(i-1)-p.cached[i])
 		}
 	}
-	if all.seconds < 1 {
+	if all.seconds < leastInferredLossS {
 		return nil
 	}
 	f := s.reportWaste(all, s.mildSeverityOf(all.seconds))

@@ -20,7 +20,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDThroughputCollapse, section: Speed, check: throughputCollapse, label: "Slow", mark: "throughput collapses",
+		id: doc.IDThroughputCollapse, section: speedRules, check: throughputCollapse, label: "Slow", mark: "throughput collapses",
 		advice: tips("A server's total should rise with the load. Usually a kernel, a quantisation or a graph serves only small batches, or the memory overflows. "+
 			"Look for a warning at start-up, and try another quantisation.",
 			advice.Say("Until then, lower {}.", advice.Lower(advice.Parallel))),

@@ -16,7 +16,7 @@ const sharingRatio = 1.15
 
 func init() {
 	register(rule{
-		id: doc.IDConcurrency, section: Speed, check: concurrency, normal: true,
+		id: doc.IDConcurrency, section: speedRules, check: concurrency, normal: true,
 		advice: tips("Streams share each step, so one stream's speed is not the server's.",
 			advice.Say("If each user's speed matters more than the total, lower {}.", advice.Lower(advice.Parallel))),
 		manual: manual{
@@ -53,7 +53,7 @@ func (s *source) neverAlone() []doc.Finding {
 	}
 	runs := s.Completed.Having(record.DecodeTPS)
 	busiest, most := largest(runs, record.Concurrency)
-	if most < 2 || runs.Where(alone).Len() > 0 {
+	if most < 2 || runs.Where(dataset.Alone).Len() > 0 {
 		return nil
 	}
 	f := s.report(doc.IDConcurrency, doc.Note, busiest)
@@ -68,7 +68,7 @@ func (s *source) loadCurves(runs record.Rows, design dataset.Design) []curve {
 		return nil
 	}
 	at := func(r record.Row) (streams, tps float64) {
-		if r.Or(record.OutputTokens, fewestTokens) < fewestTokens {
+		if r.Or(record.OutputTokens, dataset.FewestTokens) < dataset.FewestTokens {
 			return 0, 0
 		}
 		return r.Or(record.Concurrency, -1), r.Or(record.DecodeTPS, 0)

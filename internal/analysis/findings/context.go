@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -12,14 +13,14 @@ import (
 
 func init() {
 	register(rule{
-		id: doc.IDContextOverflow, section: Failures, check: contextOverflow, label: "Context too small", mark: "context overflow",
+		id: doc.IDContextOverflow, section: failureRules, check: onTopic(record.TopicContextOverflow, contextOverflow), label: "Context too small", mark: "context overflow",
 		manual: manual{
 			sentence: "A request was refused because it did not fit the context.",
 			example:  "1 request was refused as too long for the context. It needed 902 tokens, and the limit is 512.",
 			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDTruncated, section: Setup, check: truncated, label: "Text was cut", mark: "truncated",
+		id: doc.IDTruncated, section: setupRules, check: truncated, label: "Text was cut", mark: "truncated",
 		manual: manual{
 			sentence:   "A prompt or a reply was cut to fit the context.",
 			example:    "3 prompts were cut to fit the context. The model never saw 89,493 tokens of that text.",
@@ -27,14 +28,14 @@ func init() {
 			values:     []doc.ValueName{doc.ValueCount, doc.ValueTokens},
 		},
 	}, rule{
-		id: doc.IDContextShift, section: Setup, check: contextShift, label: "Text was dropped", mark: "context shift",
+		id: doc.IDContextShift, section: setupRules, check: onTopic(record.TopicContextShift, contextShift), label: "Text was dropped", mark: "context shift",
 		manual: manual{
 			sentence: "The context filled up, and the engine dropped old tokens to go on.",
 			example:  "The context filled up twice, and old tokens were dropped.",
 			values:   []doc.ValueName{doc.ValueCount, doc.ValueTokens},
 		},
 	}, rule{
-		id: doc.IDContextReduced, section: Setup, check: contextReduced,
+		id: doc.IDContextReduced, section: setupRules, check: onTopic(record.TopicContextReduced, contextReduced),
 		advice: tips("This matters only if your prompts are longer. Ask for a context that the model and the memory allow."),
 		manual: manual{
 			sentence: "The engine chose a smaller context than was asked for. A note.",
@@ -44,17 +45,14 @@ func init() {
 	})
 }
 
-func contextOverflow(s *source) []doc.Finding {
-	events := oncePerRequest(s.Topic(record.TopicContextOverflow))
-	if events.Len() == 0 {
-		return nil
-	}
+func contextOverflow(s *source, events record.Rows) *report {
+	events = oncePerRequest(events)
 	f := s.reportAll(doc.IDContextOverflow, doc.Problem, events)
 	_, throughput := largest(s.Intervals, record.OutputThroughput)
 	if events.Len() > s.Completed.Len() && (throughput == 0 || s.Failed.Len() > s.Completed.Len()) {
 		f.Failure = doc.RequestsFailed
 	}
-	f.title("%s refused as too long for the context", were(events.Len(), "request"))
+	f.title("%s refused as too long for the context", human.Were(events.Len(), "request"))
 	worst, needed := largest(events, record.Needed)
 	if needed > 0 && worst.Has(record.Limit) {
 		subject := "It"
@@ -69,14 +67,10 @@ func contextOverflow(s *source) []doc.Finding {
 		advice.Say("The room for the reply counts too, so a lower {} may do.", advice.Lower(advice.MaxTokens)).For(record.EngineVLLM, record.EngineSGLang),
 	}
 	f.advise(append(shorter, largerContext(f.target, needed)...)...)
-	return f.done()
+	return f
 }
 
-func contextShift(s *source) []doc.Finding {
-	events := s.Topic(record.TopicContextShift)
-	if events.Len() == 0 {
-		return nil
-	}
+func contextShift(s *source, events record.Rows) *report {
 	f := s.reportAll(doc.IDContextShift, doc.Warning, events)
 	f.title("The context filled up %s, and old tokens were dropped", times(events.Len()))
 	if lost := events.Sum(record.LostTokens); lost > 0 {
@@ -85,7 +79,7 @@ func contextShift(s *source) []doc.Finding {
 	}
 	f.say("The model went on without that part of the text.")
 	f.advise(tips("Limit the reply's length.", largerContext(f.target, 0)...)...)
-	return f.done()
+	return f
 }
 
 func truncated(s *source) []doc.Finding {
@@ -105,7 +99,7 @@ func truncated(s *source) []doc.Finding {
 	case most > 0:
 		lost := events.Sum(record.LostTokens)
 		f.Values[doc.ValueTokens] = lost
-		f.title("%s cut to fit the context", were(events.Len(), "prompt"))
+		f.title("%s cut to fit the context", human.Were(events.Len(), "prompt"))
 		f.say("The model never saw %s of that text.", human.Plural(lost, "token"))
 		if events.Len() > 1 {
 			f.say("The largest cut was %s, at line %s.", human.Count(most), strconv.Itoa(worst.Line()))
@@ -115,10 +109,10 @@ func truncated(s *source) []doc.Finding {
 		}
 	case s.filledByReply(events.At(0)):
 		general = "If the reply was not meant to be so long, limit its length."
-		f.title("%s cut short by the context limit", were(events.Len(), "request"))
+		f.title("%s cut short by the context limit", human.Were(events.Len(), "request"))
 		f.say("The reply to %s stopped when the context was full.", nameOf(events.At(0)))
 	default:
-		f.title("%s cut short by the context limit", were(events.Len(), "request"))
+		f.title("%s cut short by the context limit", human.Were(events.Len(), "request"))
 		f.say("Either the reply stopped early or a part of the prompt was dropped.")
 	}
 	if limit > 0 {
@@ -134,21 +128,17 @@ func (s *source) filledByReply(event record.Row) bool {
 	next := s.Completed.Len() - s.after(s.Completed, event).Len()
 	for r := range s.Completed.Slice(max(next-nearbyRequests, 0), min(next+nearbyRequests, s.Completed.Len())).All() {
 		if keyOf(r) == keyOf(event) && r.Or(record.OutputTokens, 0) > slackTokens {
-			return math.Abs(promptDepth(r)+r.Or(record.OutputTokens, 0)-event.Or(record.Limit, 0)) <= slackTokens
+			return math.Abs(dataset.PromptDepth(r)+r.Or(record.OutputTokens, 0)-event.Or(record.Limit, 0)) <= slackTokens
 		}
 	}
 	return false
 }
 
-func contextReduced(s *source) []doc.Finding {
-	events := s.Topic(record.TopicContextReduced)
-	if events.Len() == 0 {
-		return nil
-	}
+func contextReduced(s *source, events record.Rows) *report {
 	f := s.reportAll(doc.IDContextReduced, doc.Note, events)
 	f.title("The engine reduced the context")
 	if e := events.At(0); e.Has(record.Limit) && e.Has(record.Needed) {
 		f.title("The engine reduced the context from %s to %s tokens", human.Count(e.Or(record.Needed, 0)), human.Count(e.Or(record.Limit, 0)))
 	}
-	return f.done()
+	return f
 }

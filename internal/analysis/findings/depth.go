@@ -18,7 +18,7 @@ var depthAdvice = tips("This is normal: each token attends to all those before i
 func init() {
 	values := []doc.ValueName{doc.ValueFirstTPS, doc.ValueLastTPS}
 	register(rule{
-		id: doc.IDPrefillDepth, section: Speed, check: prefillDepth, advice: depthAdvice, label: "Slow", normal: true,
+		id: doc.IDPrefillDepth, section: speedRules, check: prefillDepth, advice: depthAdvice, label: "Slow", normal: true,
 		manual: manual{
 			sentence: "Prefill gets slower as the context grows. A note, unless a benchmark shows a cliff.",
 			example:  "Prefill is 48% slower at 88,000 tokens of context. It goes from 2,300 tok/s at 4,100 tokens to 1,190 in request 0.",
@@ -31,7 +31,7 @@ func init() {
 			values: values,
 		},
 	}, rule{
-		id: doc.IDDecodeDepth, section: Speed, check: decodeDepth, advice: depthAdvice, label: "Slow", normal: true,
+		id: doc.IDDecodeDepth, section: speedRules, check: decodeDepth, advice: depthAdvice, label: "Slow", normal: true,
 		manual: manual{
 			sentence:   "Decode gets slower as the context grows. The thresholds are those of `prefill-depth`.",
 			example:    "Decode is 33% slower at 8,192 tokens of context. It goes from 60.0 tok/s with an empty context to 40.0.",
@@ -63,7 +63,7 @@ func prefillDepth(s *source) []doc.Finding {
 		steps:  trace.Trace.PrefillCurve,
 		served: func(r record.Row) (float64, bool) {
 			computed := r.Or(record.PromptTokens, 0)
-			return promptDepth(r) - computed/2, computed >= fullBatch
+			return dataset.PromptDepth(r) - computed/2, computed >= fullBatch
 		},
 	})
 }
@@ -77,8 +77,8 @@ func decodeDepth(s *source) []doc.Finding {
 		points: func(t *trace.Trace) record.Rows { return t.Decode },
 		steps:  func(t trace.Trace) []trace.Step { return t.AppendDecodeSteps(nil) },
 		served: func(r record.Row) (float64, bool) {
-			reply := r.Or(record.OutputTokens, fewestTokens)
-			return meanDepth(r), reply >= fewestTokens && fitsContext(r, promptDepth(r)+reply-fewestTokens)
+			reply := r.Or(record.OutputTokens, dataset.FewestTokens)
+			return meanDepth(r), reply >= dataset.FewestTokens && fitsContext(r, dataset.PromptDepth(r)+reply-dataset.FewestTokens)
 		},
 	})
 }
@@ -131,7 +131,7 @@ func (s *source) longestTrace(rule depthRule) []curve {
 	}
 	var c curve
 	for _, step := range rule.steps(*longest) {
-		if alone(step.At) && fitsContext(step.At, step.Depth()) {
+		if dataset.Alone(step.At) && fitsContext(step.At, step.Depth()) {
 			c.points = append(c.points, point{step.At, step.Depth(), step.TPS()})
 		}
 	}
@@ -161,7 +161,7 @@ func (s *source) servedCurves(rule depthRule, runs record.Rows, design dataset.D
 		return 0, 0
 	}
 	var curves []curve
-	for _, part := range s.bySetup(runs.Where(alone)) {
+	for _, part := range s.bySetup(runs.Where(dataset.Alone)) {
 		curves = append(curves, curvesOf(part, design, depthFields, []record.Field{record.Model}, at)...)
 	}
 	return slices.DeleteFunc(curves, func(c curve) bool { return len(c.points) < fewest })
@@ -170,7 +170,7 @@ func (s *source) servedCurves(rule depthRule, runs record.Rows, design dataset.D
 // sweptCurves are those of a benchmark, which either fills the context before its test or lengthens the prompt.
 func (rule depthRule) sweptCurves(runs record.Rows, design dataset.Design) []curve {
 	// Among several streams, longer prompts also mean longer waits for the others' prefill.
-	if single := runs.Where(alone); single.Len() > 1 {
+	if single := runs.Where(dataset.Alone); single.Len() > 1 {
 		runs = single
 	}
 	var curves []curve

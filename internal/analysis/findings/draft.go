@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tokscope/internal/analysis/advice"
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -19,7 +20,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDDraft, section: Speed, check: draft, normal: true,
+		id: doc.IDDraft, section: speedRules, check: draft, normal: true,
 		advice: tips("Compare with a run without drafts to see the gain. Shorter drafts suit a low rate, longer ones a high rate.",
 			advice.Say("Their length is {}.", advice.Set(advice.DraftLength))),
 		manual: manual{
@@ -30,7 +31,7 @@ func init() {
 			blindSpots: "The log does not hold the speed without drafts.",
 		},
 	}, rule{
-		id: doc.IDDraftUseless, section: Speed, label: "Slow",
+		id: doc.IDDraftUseless, section: speedRules, label: "Slow",
 		advice: tips("Rejected drafts cost time, so try without them. Usually the draft model does not fit this model or this kind of text."),
 		manual: manual{
 			sentence: "Speculative decoding yields next to nothing.",
@@ -53,8 +54,7 @@ func draft(s *source) []doc.Finding {
 }
 
 func (s *source) reportDraft(rows record.Rows) []doc.Finding {
-	counted := rows.Having(record.DraftTokens).Having(record.DraftAccepted)
-	drafted, accepted := counted.Sum(record.DraftTokens), counted.Sum(record.DraftAccepted)
+	counted, drafted, accepted := dataset.Drafts(rows)
 	rate, enough := rows.Sum(record.DraftRate)/float64(rows.Len()), rows.Len() >= enoughRates
 	if drafted > 0 {
 		rate, enough = accepted/drafted, drafted >= enoughDrafted
@@ -95,16 +95,11 @@ func (s *source) reportDraft(rows record.Rows) []doc.Finding {
 	return f.done()
 }
 
-// stepsOf counts a request's decode steps: each gives one token of its own, and the accepted ones.
-func stepsOf(r record.Row) float64 {
-	return r.Or(record.OutputTokens, 0) - r.Or(record.DraftAccepted, 0)
-}
-
 // draftSteps returns the tokens and seconds of an average step of some requests, or zeros.
 func draftSteps(rows record.Rows) (tokens, seconds float64) {
 	var steps float64
 	for r := range rows.All() {
-		if n, t := stepsOf(r), r.Or(record.DecodeS, 0); n > 0 && t > 0 && r.Kind() == record.Request {
+		if n, t := dataset.DecodeSteps(r), r.Or(record.DecodeS, 0); n > 0 && t > 0 && r.Kind() == record.Request {
 			steps += n
 			tokens += r.Or(record.OutputTokens, 0)
 			seconds += t

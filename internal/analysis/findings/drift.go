@@ -17,15 +17,17 @@ import (
 const (
 	// A server drifts if its early requests are trafficDriftRatio times as fast as its late ones.
 	trafficDriftRatio = 1.25
+	fewestDrifting    = 2 * fewestModelled
 	// Repeats drift if their first and last thirds differ by repeatDriftRatio. That is a warning from graveRepeatDrift.
 	repeatDriftRatio, graveRepeatDrift = 1.05, 1.15
-	// Their order must also explain driftExplained of their variance, with a t statistic of driftT.
-	driftExplained, driftT = 0.5, 4
+	// Their order must also explain driftExplained of their variance, with a t statistic of driftT,
+	// and driftTPerDecade more for ten times the experiments.
+	driftExplained, driftT, driftTPerDecade = 0.5, 4, 1.5
 )
 
 func init() {
 	register(rule{
-		id: doc.IDDrift, section: Speed, check: drifts, label: "Slowing down",
+		id: doc.IDDrift, section: speedRules, check: drifts, label: "Slowing down",
 		advice:    tips("Watch the GPU's temperature, clocks and memory. Usual causes are heat and a memory that fills up; a restart cures only the second."),
 		cpuAdvice: tips("Watch the CPU's temperature and clocks, and the free memory. Usual causes are heat and swapping."),
 		manual: manual{
@@ -52,11 +54,11 @@ type drift struct {
 
 func (h *history) drift() (drift, bool) {
 	n := len(h.steps)
-	if !h.modelled || n < 2*fewestModelled {
+	if !h.modelled || n < fewestDrifting {
 		return drift{}, false
 	}
 	third, end := n/3, max(n/10, fewestModelled/3)
-	logs := h.logLevels()
+	logs := logSpeeds(h.level)
 	d := drift{h, math.Exp(stats.Median(logs[:end]) - stats.Median(logs[n-end:])), h.steps[n-end:]}
 	if d.ratio < trafficDriftRatio || !isGradual(logs) {
 		return drift{}, false
@@ -116,7 +118,7 @@ func (t trend) size() float64 { return max(t.first/t.last, t.last/t.first) }
 // trendOf tests the correlation of speed and order. Among many experiments some line up by chance,
 // so those need more.
 func trendOf(sp speeds, experiments int) (trend, bool) {
-	leastT := driftT + math.Log10(float64(experiments))*1.5
+	leastT := driftT + math.Log10(float64(experiments))*driftTPerDecade
 	n, third := len(sp.tps), len(sp.tps)/3
 	var pairs correlation
 	for i, tps := range sp.tps {

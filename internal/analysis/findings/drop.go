@@ -3,6 +3,7 @@ package findings
 import (
 	"math"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/analysis/trace"
 	"tokscope/internal/model/record"
@@ -28,7 +29,7 @@ func (ff *fallFinder) within(t *trace.Trace) []*drop {
 	if t.Decode.Len() < FewestSpeeds || t.HasRequest() && t.Request.Role() != record.Measured {
 		return nil
 	}
-	if t.HasRequest() && alone(t.Request) {
+	if t.HasRequest() && dataset.Alone(t.Request) {
 		ff.tps = ff.tps[:0]
 		for i := range t.Decode.Len() {
 			if tps := t.Decode.At(i).Or(record.DecodeTPS, 0); tps > 0 {
@@ -42,7 +43,7 @@ func (ff *fallFinder) within(t *trace.Trace) []*drop {
 	ff.steps = t.AppendDecodeSteps(ff.steps[:0])
 	var drops []*drop
 	for start, end := 0, 0; end <= len(ff.steps); end++ {
-		if end < len(ff.steps) && alone(ff.steps[end].At) {
+		if end < len(ff.steps) && dataset.Alone(ff.steps[end].At) {
 			continue
 		}
 		for _, f := range ff.falls(ff.steps[start:end], end == len(ff.steps)) {
@@ -86,11 +87,11 @@ func (s *source) draftVerdict(d *drop) draftVerdict {
 	}
 	// A step gives at least one token, and at most one more than it drafted. Its mean time is known only roughly.
 	const slack = 0.95
-	step, drafted := stepTime(r), r.Or(record.DraftTokens, 0)/stepsOf(r)
+	step, drafted := stepTime(r), r.Or(record.DraftTokens, 0)/dataset.DecodeSteps(r)
 	switch {
 	case d.ratio() > 1+drafted:
 		return draftsRuledOut
-	case !alone(r):
+	case !dataset.Alone(r):
 		return draftsToBlame // its mean step includes those that it shared, and so shows nothing
 	case d.after*step < slack || slack*d.before*step > 1+drafted:
 		return draftsRuledOut
@@ -110,26 +111,26 @@ func (s *source) draftVerdict(d *drop) draftVerdict {
 
 // stepTime is the mean time of a request's speculative steps, or 0.
 func stepTime(r record.Row) float64 {
-	if !r.Has(record.DraftAccepted) || stepsOf(r) <= 0 {
+	if !r.Has(record.DraftAccepted) || dataset.DecodeSteps(r) <= 0 {
 		return 0
 	}
-	return r.Or(record.DecodeS, 0) / stepsOf(r)
+	return r.Or(record.DecodeS, 0) / dataset.DecodeSteps(r)
 }
 
 // usualStepTime is the most that the step time of r's neighbours would be at its depth, or 0 if it has none.
 func (s *source) usualStepTime(r record.Row) float64 {
-	const reach = 20
+	const reach, lowerQuartile = 20, 0.25
 	next := s.Completed.Len() - s.after(s.Completed, r).Len()
 	var times []float64
 	for other := range s.Completed.Slice(max(next-reach, 0), min(next+reach, s.Completed.Len())).All() {
-		if other != r && s.SetupOf(other) == s.SetupOf(r) && alone(other) && stepTime(other) > 0 {
+		if other != r && s.SetupOf(other) == s.SetupOf(r) && dataset.Alone(other) && stepTime(other) > 0 {
 			times = append(times, stepTime(other)*max(mostDepthCost(meanDepth(other), meanDepth(r)), 1))
 		}
 	}
 	if len(times) == 0 {
 		return 0
 	}
-	return stats.Quantile(times, 0.25)
+	return stats.Quantile(times, lowerQuartile)
 }
 
 // mostDepthCost is how many times as long a token can take at one depth as at another.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings/shift"
 	"tokscope/internal/analysis/trace"
 	"tokscope/internal/model/record"
@@ -57,11 +58,7 @@ func (h *history) longFall(steps, level []trace.Step) []fall {
 	if len(level) < 2*sharedDropRequests {
 		return nil
 	}
-	logs := make([]float64, len(level))
-	for i, step := range level {
-		logs[i] = math.Log(step.TPS())
-	}
-	cut, size := shift.BestSplit(logs, sharedDropRequests)
+	cut, size := shift.BestSplit(logSpeeds(level), sharedDropRequests)
 	if -size < math.Log(leastLongFall) {
 		return nil
 	}
@@ -90,7 +87,7 @@ func asPrinted(levelled fall, steps []trace.Step) (f fall, scaled bool) {
 // isUnexplained reports whether a fall across requests is more than their conditions account for.
 func (h *history) isUnexplained(f fall, steps []trace.Step) bool {
 	fast, slow := steps[f.start:f.cut], steps[f.cut:][:f.points]
-	if medianOf(slow, streamsOf) > 1 || !alone(f.first) {
+	if medianOf(slow, streamsOf) > 1 || !dataset.Alone(f.first) {
 		return f.points >= sharedDropRequests && h.isSlower(fast, slow)
 	}
 	needed := leastRemainingFall

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings/shift"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -28,7 +28,7 @@ var cpuDropAdvice = tips("Watch the CPU's load and clocks while it happens. The 
 func init() {
 	values := []doc.ValueName{doc.ValueBeforeTPS, doc.ValueAfterTPS, doc.ValueLostS}
 	register(rule{
-		id: doc.IDDecodeDrop, section: Speed, check: drops, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
+		id: doc.IDDecodeDrop, section: speedRules, check: drops, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
 		manual: manual{
 			sentence: "Decode falls and stays down, within a request or over requests. Each drop is a finding, at its first slow point.",
 			example:  "Decode fell 4.3× partway through request 0. It went from 53.0 to 12.5 tok/s near token 4,390, costing about 2 min.",
@@ -50,15 +50,15 @@ func init() {
 				"may be different models, and are not compared. No log shows the cause.",
 		},
 	}, rule{
-		id: doc.IDPrefillDrop, section: Speed, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
+		id: doc.IDPrefillDrop, section: speedRules, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
 		manual: manual{
 			sentence:   "Prefill falls from one request to the next, and stays down.",
 			example:    "Prefill fell 2.0× from request 4410 on.",
-			thresholds: []string{fmt.Sprintf("As for `decode-drop` over requests, for prompts of %d tokens or more, and allowing for their length.", shortestPrompt)},
+			thresholds: []string{fmt.Sprintf("As for `decode-drop` over requests, for prompts of %d tokens or more, and allowing for their length.", dataset.ShortestPrompt)},
 			values:     values,
 		},
 	}, rule{
-		id: doc.IDMoreDrops, section: Speed, advice: tips("Load a part of the log to see them."),
+		id: doc.IDMoreDrops, section: speedRules, advice: tips("Load a part of the log to see them."),
 		manual: manual{
 			sentence: fmt.Sprintf("Counts the least costly drops, where a log has over %d. A note.", mostDrops),
 			example:  "Speed fell in 2 more places.",
@@ -225,7 +225,7 @@ func (s *source) requestsAfter(point, own record.Row) []record.Row {
 	rest := s.after(s.Completed, point)
 	for r := range rest.Slice(0, min(looked, rest.Len())).All() {
 		isSame := s.SetupOf(r) == s.SetupOf(point) && r.Text(record.Model) == point.Text(record.Model)
-		if r != own && isSame && r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= fewestTokens {
+		if r != own && isSame && r.Has(record.DecodeTPS) && r.Or(record.OutputTokens, 0) >= dataset.FewestTokens {
 			later = append(later, r)
 		}
 	}
@@ -234,17 +234,14 @@ func (s *source) requestsAfter(point, own record.Row) []record.Row {
 
 // ruleOut names the causes that the log excludes, each with its reason. Empty ones are skipped.
 func (f *report) ruleOut(causes ...string) {
-	causes = slices.DeleteFunc(causes, func(c string) bool { return c == "" })
-	if n := len(causes); n > 1 {
-		f.say("It was not %s or %s.", strings.Join(causes[:n-1], ", "), causes[n-1])
-	} else if n == 1 {
-		f.say("It was not %s.", causes[0])
+	if causes = slices.DeleteFunc(causes, func(c string) bool { return c == "" }); len(causes) > 0 {
+		f.say("It was not %s.", human.Either(causes))
 	}
 }
 
 func notDepth(d *drop, later []record.Row, speed func(record.Row) float64) string {
 	depth := d.first.Or(record.ContextTokens, 0)
-	i := slices.IndexFunc(later, func(r record.Row) bool { return depth > 0 && promptDepth(r) >= depth && d.isFast(speed(r)) })
+	i := slices.IndexFunc(later, func(r record.Row) bool { return depth > 0 && dataset.PromptDepth(r) >= depth && d.isFast(speed(r)) })
 	if i < 0 {
 		return ""
 	}
@@ -252,7 +249,7 @@ func notDepth(d *drop, later []record.Row, speed func(record.Row) float64) strin
 }
 
 func sameDepth(d *drop) string {
-	was, is := promptDepth(d.lastFast), promptDepth(d.first)
+	was, is := dataset.PromptDepth(d.lastFast), dataset.PromptDepth(d.first)
 	if was <= 0 || is <= 0 {
 		return ""
 	}

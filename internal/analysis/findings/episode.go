@@ -237,7 +237,7 @@ func (log *faultLog) outcomeOf(e episode, root record.Fault) outcome {
 		return afterInterrupt
 	case retry >= 0 && e[retry:].most().Rank < record.Consequence, log.startOutlived(e, log.table.Lines+1):
 		return recovered
-	case stage == record.InStartUp && worksLater && !e.isFatal() && !log.hasServer():
+	case stage == record.InStartUp && worksLater && !e.isFatal() && !dataset.HasServer(log.table):
 		return recovered
 	case stage == record.InStartUp && worksLater:
 		return startedLater
@@ -249,16 +249,12 @@ func (log *faultLog) outcomeOf(e episode, root record.Fault) outcome {
 		return wentOn
 	case stage == record.InInference, hasWorked && (e.isFatal() || root.Cause == record.OutOfMemory):
 		return died
-	case hasWorked && log.hasServer():
+	case hasWorked && dataset.HasServer(log.table):
 		return requestFailed
 	case setup != nil && setup.Step != record.NoStep && !hasWorked:
 		return didNotStart
 	}
 	return ended
-}
-
-func (log *faultLog) hasServer() bool {
-	return slices.ContainsFunc(log.table.Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server })
 }
 
 const (

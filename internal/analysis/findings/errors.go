@@ -28,7 +28,7 @@ const (
 func init() {
 	register(
 		rule{
-			id: doc.IDFailedStep, section: Failures, check: failedStep, label: "Job failed", mark: "step failed",
+			id: doc.IDFailedStep, section: failureRules, check: failedStep, label: "Job failed", mark: "step failed",
 			manual: manual{
 				sentence:   "A step of a CI job failed. The line is the step's last error, other than reports of an exit status.",
 				example:    "The step “go test ./...” failed: “cart_test.go:41: got 3, want 4”.",
@@ -36,14 +36,14 @@ func init() {
 			},
 		},
 		rule{
-			id: doc.IDNewError, section: Failures, label: "New in this run",
+			id: doc.IDNewError, section: failureRules, label: "New in this run",
 			manual: manual{
 				sentence: "Of two runs of the same job or service, one has an error that the other lacks. Only the Overview reports it; `tokscope diff` lists all that differs.",
 				example:  "“cannot stat 'build/app': No such file or directory” is new in bad.log.",
 			},
 		},
 		rule{
-			id: doc.IDErrors, section: Failures, symptom: true, check: distinctErrors, label: "Errors",
+			id: doc.IDErrors, section: failureRules, symptom: true, check: distinctErrors, label: "Errors",
 			manual: manual{
 				sentence: "One for each distinct error of an ordinary log, told apart by its innermost cause; or an error that an engine logged and outlived.",
 				example:  "“payment failed” was logged 12 times, caused by KeyError.",

@@ -12,7 +12,7 @@ import (
 func init() {
 	register(
 		rule{
-			id: doc.IDSlowPath, section: Setup, check: slowPath, label: "Slow",
+			id: doc.IDSlowPath, section: setupRules, check: onTopic(record.TopicSlowPath, slowPath), label: "Slow",
 			manual: manual{
 				sentence: "The engine says that it runs without a CUDA graph or a fused kernel.",
 				example:  "Decode ran without its CUDA graph, with 40 requests running.",
@@ -22,11 +22,7 @@ func init() {
 	)
 }
 
-func slowPath(s *source) []doc.Finding {
-	events := s.Topic(record.TopicSlowPath)
-	if events.Len() == 0 {
-		return nil
-	}
+func slowPath(s *source, events record.Rows) *report {
 	f := s.reportAll(doc.IDSlowPath, doc.Note, events)
 	message := strings.ToLower(events.At(0).Text(record.Message))
 	running := events.At(0).Or(record.Needed, 0)
@@ -53,5 +49,5 @@ func slowPath(s *source) []doc.Finding {
 		f.say("The backend, the build or a setting does not support it.")
 		f.advise(advice.Say("Check what the message names. A newer build, or another backend, may have it."))
 	}
-	return f.done()
+	return f
 }

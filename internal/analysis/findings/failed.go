@@ -21,13 +21,15 @@ const (
 	shortestTimeoutS = 1
 	timeoutTolerance = 0.03 // between the durations of requests that one timeout ended
 	fewestTimeouts   = 3
+	timedOutShare    = 0.5  // of the requests that failed or were cancelled
+	usualTolerance   = 0.06 // within which the completed requests took as long, so that it is no timeout
 	// Fewer failures show a timeout too, if they took a whole number of minutes to within this.
 	wholeMinuteToleranceS = 0.3
 )
 
 func init() {
 	register(rule{
-		id: doc.IDTimeout, section: Failures, symptom: true, check: timeouts, label: "Timeouts", mark: "timeout",
+		id: doc.IDTimeout, section: failureRules, symptom: true, check: timeouts, label: "Timeouts", mark: "timeout",
 		advice: tips("Raise the timeout of the client, or of a proxy in between. A retry will otherwise time out again."),
 		manual: manual{
 			sentence: "Requests failed or were cancelled after the same time, so a client or a proxy gave up.",
@@ -41,7 +43,7 @@ func init() {
 			values: []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDFailed, section: Failures, symptom: true, check: failed, label: "Requests failed", mark: "failed",
+		id: doc.IDFailed, section: failureRules, symptom: true, check: failed, label: "Requests failed", mark: "failed",
 		manual: manual{
 			sentence: "Requests got an error, such as an HTTP status of 400 or more, and no other finding explains it.",
 			example:  "8 of 24 requests failed. 8 got status 500 (an error in the server).",
@@ -89,13 +91,13 @@ func (s *source) timedOut() (record.Rows, float64) {
 	})
 	low, high := commonestLifetime(ended)
 	alike := ended.Where(func(r record.Row) bool { return lifetime(r) >= low && lifetime(r) <= high })
-	if alike.Len() == 0 || 2*alike.Len() < ended.Len() {
+	if alike.Len() == 0 || float64(alike.Len()) < timedOutShare*float64(ended.Len()) {
 		return record.Rows{}, 0
 	}
 	delay := stats.Median(lifetimes(alike))
 	usual := stats.Median(lifetimes(s.Completed))
-	isUsual := s.Completed.Len() > 0 && math.Abs(usual-delay) <= 2*timeoutTolerance*delay
-	isWholeMinutes := delay > 30 && math.Abs(math.Remainder(delay, 60)) <= wholeMinuteToleranceS && alike.At(0).Status() == record.Failed
+	isUsual := s.Completed.Len() > 0 && math.Abs(usual-delay) <= usualTolerance*delay
+	isWholeMinutes := math.Round(delay/60) > 0 && math.Abs(math.Remainder(delay, 60)) <= wholeMinuteToleranceS && alike.At(0).Status() == record.Failed
 	if isUsual || alike.Len() < fewestTimeouts && !isWholeMinutes {
 		return record.Rows{}, 0
 	}

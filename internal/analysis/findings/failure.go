@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// mostCited is how many of a failure's other errors its finding points to.
-	mostCited = 12
+	// A finding points to mostCited of a failure's other errors, in about mostCitedLines lines.
+	mostCited, mostCitedLines = 12, 48
 	// pasteParts: a log that ends on an error which takes up one such part of it was pasted for that error.
 	pasteParts = 4
 )
@@ -27,17 +27,6 @@ type failure struct {
 	again   []int // the roots of the others
 	times   int   // how many episodes it had, those too many to keep included
 	printed int   // how often the root's error is printed in all
-}
-
-// faultLogs returns each of the source's files that has faults.
-func (s *source) faultLogs() []*faultLog {
-	var logs []*faultLog
-	for _, t := range s.Tables {
-		if faults := slices.Concat(s.Faults(t), s.closingError(t)); len(faults) > 0 {
-			logs = append(logs, newFaultLog(s.System, t, faults))
-		}
-	}
-	return logs
 }
 
 // closingLines is how near a log's end an error must be to have ended the work, where nothing else says so.
@@ -90,12 +79,10 @@ func (f *failure) endsWork() bool {
 
 // failedAfter returns the line of the first failure that stopped the engine at or after a line.
 func (s *source) failedAfter(line int) (at int, ok bool) {
-	for _, log := range s.faultLogs() {
-		for _, f := range log.failures() {
-			for _, root := range append([]int{f.root.Line}, f.again...) {
-				if f.endsWork() && root >= line && (!ok || root < at) {
-					at, ok = root, true
-				}
+	for _, f := range s.failures {
+		for _, root := range append([]int{f.root.Line}, f.again...) {
+			if f.endsWork() && root >= line && (!ok || root < at) {
+				at, ok = root, true
 			}
 		}
 	}
@@ -103,18 +90,13 @@ func (s *source) failedAfter(line int) (at int, ok bool) {
 }
 
 // hasFailure reports whether a failure stopped the engine.
-func (s *source) hasFailure() bool {
-	_, ok := s.failedAfter(0)
-	return ok
-}
+func (s *source) hasFailure() bool { return slices.ContainsFunc(s.failures, (*failure).endsWork) }
 
 // requestError returns the line of an error that failed a request and left the server up.
 func (s *source) requestError() (line int, ok bool) {
-	for _, log := range s.faultLogs() {
-		for _, f := range log.failures() {
-			if f.outcome == requestFailed || f.outcome == startedLater {
-				return f.root.Line, true
-			}
+	for _, f := range s.failures {
+		if f.outcome == requestFailed || f.outcome == startedLater {
+			return f.root.Line, true
 		}
 	}
 	return 0, false
@@ -123,12 +105,12 @@ func (s *source) requestError() (line int, ok bool) {
 // failureFindings reports every id that a record.Cause names.
 func failureFindings(s *source) []doc.Finding {
 	var all []doc.Finding
-	for _, log := range s.faultLogs() {
-		for _, f := range log.failures() {
-			if !s.reportsElsewhere(f) {
-				all = append(all, s.reportFailure(f))
-			}
+	for _, f := range s.failures {
+		if !s.reportsElsewhere(f) {
+			all = append(all, s.reportFailure(f))
 		}
+	}
+	for _, log := range s.faultLogs {
 		all = slices.Concat(all, s.fallback(log), s.ignoredOptions(log))
 	}
 	return append(all, unusedGPU(s)...)
@@ -253,7 +235,7 @@ func (r *report) sayConsequences(f *failure) {
 		if other.Line > f.root.Line && !sameError(other, f.root) {
 			n++
 		}
-		if n <= mostCited && len(r.Cited) < 4*mostCited {
+		if n <= mostCited && len(r.Cited) < mostCitedLines {
 			r.cite(other.Line)
 			r.cite(other.Evidence...)
 		}

@@ -1,8 +1,6 @@
 package findings
 
 import (
-	"slices"
-
 	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/record"
 )
@@ -17,7 +15,7 @@ func remedyTips(root record.Fault, clues record.Clues, target advice.Target) []a
 			advice.Say("Shorten the context with {}.", advice.Lower(advice.Context).ToNumber(root.Offered.Value)),
 			advice.Say("To keep the full length, raise {} or use a smaller quantisation.", advice.Raise(advice.MemoryFraction)).If(root.Remedy == record.FitContext),
 		}
-	case root.Cause == record.Crash && clues.Has(record.InFlashAttention) && isBuiltOnLlamaCpp(target.Engine):
+	case root.Cause == record.Crash && clues.Has(record.InFlashAttention) && advice.IsLlamaCpp(target.Engine):
 		off := advice.Set(advice.FlashAttention).To("off")
 		if target.Engine == record.EngineOllama {
 			off = off.To("0")
@@ -25,10 +23,6 @@ func remedyTips(root record.Fault, clues record.Clues, target advice.Target) []a
 		return []advice.Tip{advice.Say("To avoid that kernel, turn flash attention off with {}.", off)}
 	}
 	return remedies[root.Remedy]
-}
-
-func isBuiltOnLlamaCpp(engine string) bool {
-	return slices.Contains([]string{record.EngineLlamaCpp, record.EngineOllama, record.EngineKobold, record.EngineLMStudio}, engine)
 }
 
 var remedies = map[record.Remedy][]advice.Tip{

@@ -8,7 +8,7 @@ import (
 
 func init() {
 	cause := func(id doc.FindingID, mark, sentence, example string) rule {
-		return rule{id: id, section: Failures, mark: mark, manual: manual{sentence: sentence, example: example, values: []doc.ValueName{doc.ValueCount}}}
+		return rule{id: id, section: failureRules, mark: mark, manual: manual{sentence: sentence, example: example, values: []doc.ValueName{doc.ValueCount}}}
 	}
 	crash := cause(doc.IDCrash, "crash",
 		"An error of no other kind ended the work. One that tokscope does not know is quoted. An abort after Ctrl-C is only a note.",
@@ -39,7 +39,7 @@ func init() {
 			"The GPUs' processes could not get shared memory."),
 		crash,
 		rule{
-			id: doc.IDUnfinishedStart, section: Failures, check: unfinishedStart, label: "Start not finished", symptom: true,
+			id: doc.IDUnfinishedStart, section: failureRules, check: unfinishedStart, label: "Start not finished", symptom: true,
 			manual: manual{
 				sentence:   "The log ends during start-up, with no error.",
 				example:    "The log ends while SGLang is capturing CUDA graphs.",

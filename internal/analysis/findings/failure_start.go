@@ -30,7 +30,7 @@ func (s *source) fallback(log *faultLog) []doc.Finding {
 // unusedGPU reports a start that found a GPU and meant to put layers on it, yet loaded every weight into system memory.
 // The engine says nothing when its GPU backend does not load.
 func unusedGPU(s *source) []doc.Finding {
-	if len(s.Setups) == 0 || slices.ContainsFunc(s.faultLogs(), func(log *faultLog) bool { return len(s.fallback(log)) > 0 }) {
+	if len(s.Setups) == 0 || slices.ContainsFunc(s.faultLogs, func(log *faultLog) bool { return len(s.fallback(log)) > 0 }) {
 		return nil
 	}
 	u := s.Setups[len(s.Setups)-1]
@@ -92,6 +92,9 @@ func (s *source) ignoredOptions(log *faultLog) []doc.Finding {
 	return all
 }
 
+// mostEventShare is the share of its lines past which a log is one of warnings alone, and so does not show the steps that went well.
+const mostEventShare = 0.5
+
 // unfinishedStart reports a log that ends while the engine starts, with no error.
 func unfinishedStart(s *source) []doc.Finding {
 	if len(s.Setups) == 0 {
@@ -105,8 +108,8 @@ func unfinishedStart(s *source) []doc.Finding {
 	if _, failed := s.failedAfter(u.Line); failed || len(log.workAfter(u.Line)) > 0 {
 		return nil
 	}
-	if 2*s.Events.Len() > log.table.Lines {
-		return nil // a log of warnings alone does not show the steps that went well
+	if float64(s.Events.Len()) > mostEventShare*float64(log.table.Lines) {
+		return nil
 	}
 	severity := doc.Warning
 	if u.GPULayers < u.Layers {

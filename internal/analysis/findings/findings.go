@@ -53,7 +53,7 @@ func (s *source) finished(f doc.Finding) doc.Finding {
 	if f.Mark.Label == "" && r.mark != "" {
 		f.Mark = doc.FindingMark{Label: r.mark, Detail: f.Title, Stretch: r.stretch}
 	}
-	f.Caveat = f.Caveat || r.section == Measurement
+	f.Caveat = f.Caveat || r.section == measurementRules
 	f.Minor = f.Minor || f.Severity == doc.Warning && (NamesCause(f) || f.ID == doc.IDUnfinishedStart)
 	f.Normal = r.normal && f.Severity == doc.Note
 

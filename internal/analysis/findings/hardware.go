@@ -16,7 +16,7 @@ const remoteWarningTPS = 10
 
 func init() {
 	register(rule{
-		id: doc.IDSlowForHardware, section: Speed, check: slowForHardware, label: "Slow",
+		id: doc.IDSlowForHardware, section: speedRules, check: slowForHardware, label: "Slow",
 		manual: manual{
 			sentence: "Decode is far slower than [the hardware](hardware.md) should allow.",
 			example:  "Decode runs at 14.2 tok/s, where the RTX 4090 should give 76 to 217.",
@@ -28,7 +28,7 @@ func init() {
 			blindSpots: "It needs the device and the model. Shared streams, speculation and system memory of unknown speed are never called slow.",
 		},
 	}, rule{
-		id: doc.IDMemoryTight, section: Setup, check: memoryOvercommitted, label: "Memory tight",
+		id: doc.IDMemoryTight, section: setupRules, check: memoryOvercommitted, label: "Memory tight",
 		advice: []advice.Tip{advice.Say("Use a smaller model or quantisation."), advice.Say("Lower {}.", advice.Lower(advice.Context))},
 		manual: manual{
 			sentence: "More was allocated than the GPU holds well, or the engine says that the model barely fits.",
@@ -40,7 +40,7 @@ func init() {
 			values: []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDRemoteLayers, section: Setup, check: remoteLayers, label: "Slow",
+		id: doc.IDRemoteLayers, section: setupRules, check: remoteLayers, label: "Slow",
 		manual: manual{
 			sentence:   "Some layers lie on another machine, through llama.cpp's RPC.",
 			example:    "Part of the model runs across the network, on 2 RPC devices, and decode runs at 0.50 tok/s.",

@@ -14,7 +14,7 @@ const graveFailures, graveQueueS = 0.05, 120
 
 func init() {
 	register(rule{
-		id: doc.IDIncident, section: Speed, check: incidents, label: "Incident", mark: "incident", stretch: true,
+		id: doc.IDIncident, section: speedRules, check: incidents, label: "Incident", mark: "incident", stretch: true,
 		advice: tips("Look at what began at that time: a client, a job or a deployment. Drag over the stretch in the timeline to see all that changed."),
 		manual: manual{
 			sentence: "A stretch of a server's or a site's log is much worse than the rest. The finding says what else differed there.",

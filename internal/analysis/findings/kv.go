@@ -25,7 +25,7 @@ var largerKVCache = []advice.Tip{
 
 func init() {
 	register(rule{
-		id: doc.IDKVFull, section: Setup, check: kvFull, label: "KV cache full", mark: "KV cache full", advice: largerKVCache,
+		id: doc.IDKVFull, section: setupRules, check: kvFull, label: "KV cache full", mark: "KV cache full", advice: largerKVCache,
 		manual: manual{
 			sentence: "The KV cache, or a hybrid model's state pool, had no room, so requests waited or were evicted and computed again.",
 			example:  "The KV cache ran out of room. Usage was 95% or more in 40 windows, and in 38 of them requests were waiting.",

@@ -79,19 +79,19 @@ func (h *history) conditionEffects() []float64 {
 	}
 	blocks := min(n/blockLength, mostBlocks)
 	levels, sampled := make([][]float64, blocks), make([][]float64, len(terms))
-	var logSpeeds []float64
+	var logs []float64
 	for b := range blocks {
 		levels[b] = make([]float64, blocks*blockLength)
 		for i := b * n / blocks; i < b*n/blocks+blockLength; i++ {
-			levels[b][len(logSpeeds)] = 1
-			logSpeeds = append(logSpeeds, math.Log(h.level[i].TPS()))
+			levels[b][len(logs)] = 1
+			logs = append(logs, math.Log(h.level[i].TPS()))
 			for j := range terms {
 				sampled[j] = append(sampled[j], terms[j][i])
 			}
 		}
 	}
 	effects := make([]float64, n)
-	for j, slope := range stats.Regress(levels, sampled, logSpeeds).Coefficients[blocks:] {
+	for j, slope := range stats.Regress(levels, sampled, logs).Coefficients[blocks:] {
 		for i, x := range terms[j] {
 			effects[i] += slope * x
 		}
@@ -99,10 +99,10 @@ func (h *history) conditionEffects() []float64 {
 	return effects
 }
 
-// logLevels returns the logarithms of the levelled speeds.
-func (h *history) logLevels() []float64 {
-	logs := make([]float64, len(h.level))
-	for i, step := range h.level {
+// logSpeeds returns the logarithm of each step's speed.
+func logSpeeds(steps []trace.Step) []float64 {
+	logs := make([]float64, len(steps))
+	for i, step := range steps {
 		logs[i] = math.Log(step.TPS())
 	}
 	return logs
@@ -140,13 +140,12 @@ func (h *history) slowdownBetween(early, late []trace.Step) (ratio float64, ok b
 	if min(len(early), len(compared)-len(early)) < fewest {
 		return 0, false
 	}
-	positions, logSpeeds := make([]int32, len(compared)), make([]float64, len(compared))
+	positions := make([]int32, len(compared))
 	for i, step := range compared {
 		positions[i] = h.position(step.At)
-		logSpeeds[i] = math.Log(step.TPS())
 	}
 	runs := h.runs.Pick(positions)
-	shift := stats.SerialShift(h.terms(runs), logSpeeds, len(early))
+	shift := stats.SerialShift(h.terms(runs), logSpeeds(compared), len(early))
 	_, high := shift.Bounds(shiftAlpha)
 	return math.Exp(-shift.Value), high < -math.Log(leastShift)
 }
@@ -177,7 +176,7 @@ func medianOf(steps []trace.Step, value func(record.Row) float64) float64 {
 }
 
 // meanDepth is the context in the middle of a request's reply.
-func meanDepth(r record.Row) float64 { return promptDepth(r) + r.Or(record.OutputTokens, 0)/2 }
+func meanDepth(r record.Row) float64 { return dataset.PromptDepth(r) + r.Or(record.OutputTokens, 0)/2 }
 
 func streamsOf(r record.Row) float64 { return max(r.Or(record.Concurrency, 1), 1) }
 
@@ -187,5 +186,5 @@ func tokensPerStep(r record.Row) float64 {
 	if !r.Has(record.DraftAccepted) {
 		return max(r.Or(record.DraftLength, 1), 1)
 	}
-	return max(r.Or(record.OutputTokens, 1)/max(stepsOf(r), 1), 1)
+	return max(r.Or(record.OutputTokens, 1)/max(dataset.DecodeSteps(r), 1), 1)
 }

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	fewestReloads = 2
+	// Reloads count from fewestReloads, and are a warning from noticeableS or from reloadShare of the requests' time.
+	fewestReloads, reloadShare = 2, 0.5
 	// evictionGapS is the time within which a model that returns after another must have been evicted, and not idle.
 	evictionGapS = 300
 	// coldLoadS is the load time from which a request has waited for a model, not just for the scheduler.
@@ -24,7 +25,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDReloads, section: Waste, check: reloads, label: "Reloading", mark: "reload",
+		id: doc.IDReloads, section: wasteRules, check: reloads, label: "Reloading", mark: "reload",
 		manual: manual{
 			sentence: "Models that had been loaded were loaded again. The advice follows the reason: eviction, other settings, or idleness.",
 			example:  "Models keep evicting each other, and were loaded again 11 times.",
@@ -36,7 +37,7 @@ func init() {
 			blindSpots: "The log must name the model. A benchmark's loads are left out.",
 		},
 	}, rule{
-		id: doc.IDLoadDominates, section: Waste, check: loadDominates,
+		id: doc.IDLoadDominates, section: wasteRules, check: loadDominates,
 		advice: tips("Keep the model loaded between requests, and leave a cold start out of a benchmark.",
 			advice.Say("It stays longer with a higher {}.", advice.Raise(advice.KeepAlive))),
 		manual: manual{
@@ -100,7 +101,7 @@ func reloads(s *source) []doc.Finding {
 		f.cost(seconds)
 		f.say("The repeated loads took %s, and each emptied the prompt cache.", human.Seconds(seconds))
 	}
-	if busy := s.Completed.Sum(record.TotalS); f.CostS >= noticeableS || busy > 0 && f.CostS >= busy/2 {
+	if busy := s.Completed.Sum(record.TotalS); f.CostS >= noticeableS || busy > 0 && f.CostS >= reloadShare*busy {
 		f.Severity = doc.Warning
 	}
 	f.explainReloads(reloadReason(slices.Index(reasons[:], slices.Max(reasons[:]))), again.Len(), len(lastLoad))

@@ -14,7 +14,7 @@ const longReplyS = 300
 
 func init() {
 	register(rule{
-		id: doc.IDLongReply, section: Speed, check: longReply,
+		id: doc.IDLongReply, section: speedRules, check: longReply,
 		advice: []advice.Tip{
 			advice.Say("If that was not meant, set {} and check the stop tokens.", advice.Set(advice.MaxTokens)),
 			advice.Say("A base model, or one with a wrong chat template, may never stop."),

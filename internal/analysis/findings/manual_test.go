@@ -15,7 +15,7 @@ import (
 )
 
 var sectionTitles = map[section]string{
-	Failures: "Failures", Setup: "Setup and limits", Speed: "Speed", Waste: "Wasted work", Measurement: "The measurement",
+	failureRules: "Failures", setupRules: "Setup and limits", speedRules: "Speed", wasteRules: "Wasted work", measurementRules: "The measurement",
 }
 
 // The second half of docs/findings.md is written from the rules and the table of options.

@@ -2,7 +2,6 @@ package findings
 
 import (
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -12,7 +11,7 @@ import (
 
 func init() {
 	register(rule{
-		id: doc.IDMixedSettings, section: Measurement, check: mixedSettings,
+		id: doc.IDMixedSettings, section: measurementRules, check: mixedSettings,
 		advice: tips("Compare them, or filter to one, before quoting a figure."),
 		manual: manual{
 			sentence: "Requests that are summed up together come from starts of the engine with different setups. A note.",
@@ -46,7 +45,7 @@ func (s *source) mixedSetups(pooled record.Rows) []doc.Finding {
 			return a != b && a != "" && b != ""
 		})
 		if i >= 0 && !aspect.Follows {
-			differ = append(differ, inSentence(aspect.Title))
+			differ = append(differ, human.InSentence(aspect.Title))
 			firstOther = min(firstOther, i)
 		}
 	}
@@ -57,12 +56,4 @@ func (s *source) mixedSetups(pooled record.Rows) []doc.Finding {
 	f.title("The requests ran under different setups")
 	f.say("They come from %s, which differ in %s. A figure over all of them mixes these.", human.Plural(len(used), "start"), human.List(differ))
 	return f.done()
-}
-
-// inSentence lowers the first letter of a title, unless it begins with an abbreviation.
-func inSentence(title string) string {
-	if title[:2] == strings.ToUpper(title[:2]) {
-		return title
-	}
-	return strings.ToLower(title[:1]) + title[1:]
 }

@@ -21,7 +21,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDPartialOffload, section: Setup, check: partialOffload, label: "Slow",
+		id: doc.IDPartialOffload, section: setupRules, check: partialOffload, label: "Slow",
 		manual: manual{
 			sentence:   "Some of the model's layers run on the CPU, although there is a GPU. The advice depends on whether the model fits.",
 			example:    "Only 35 of 65 layers are on the GPU. Every token waits for the CPU to compute the other 30 layers.",
@@ -29,7 +29,7 @@ func init() {
 			blindSpots: "A current llama-server prints its layers only with `-lv 4`.",
 		},
 	}, rule{
-		id: doc.IDWeightsOnHost, section: Setup, check: weightsOnHost,
+		id: doc.IDWeightsOnHost, section: setupRules, check: weightsOnHost,
 		advice: tips("This is usual for a mixture of experts that does not fit the GPU. System memory then sets the decode speed.",
 			advice.Say("If the GPU has room left, lower {}.", advice.Lower(advice.ExpertsOnCPU))),
 		manual: manual{
@@ -47,7 +47,7 @@ func init() {
 func partialOffload(s *source) []doc.Finding {
 	partial := s.setupsWhere(func(u *record.Setup) bool { return u.GPULayers < u.Layers && !hasOnlyCPU(u) })
 	if len(partial) == 0 {
-		return partlyOnCPU(s)
+		return onTopic(record.TopicPartialOffload, partlyOnCPU)(s)
 	}
 	u := partial[0]
 	f := s.reportSetups(doc.IDPartialOffload, doc.Warning, partial, u.OffloadLine)
@@ -120,30 +120,23 @@ func contextOf(u *record.Setup) string {
 }
 
 // partlyOnCPU is partialOffload for a log that gives a share of the bytes, and no layers.
-func partlyOnCPU(s *source) []doc.Finding {
-	events := s.Topic(record.TopicPartialOffload)
-	if events.Len() == 0 {
-		return nil
-	}
+func partlyOnCPU(s *source, events record.Rows) *report {
 	f := s.reportAll(doc.IDPartialOffload, doc.Warning, events)
 	size, onGPU := events.At(0).Or(record.Needed, 0), events.At(0).Or(record.Limit, 0)
 	if onGPU <= 0 || size <= 0 {
 		f.title("None of the model is on the GPU")
 		f.say("Decode runs on the CPU.")
 		f.advise(advice.Say("If this machine has a GPU, the server's log says why it is not used."))
-		return f.done()
+		return f
 	}
 	f.title("Only %s of the model is on the GPU", human.Percent(onGPU/size))
 	f.say("It needs %s with its context, and every token waits for the CPU to compute the rest.", human.Bytes(size))
 	f.advise(makeRoom(cmp.Or(f.target.Setup, &record.Setup{}))...)
-	return f.done()
+	return f
 }
 
 func weightBytes(u *record.Setup) (onHost, all float64) {
-	for _, a := range u.Memory {
-		if a.Use != record.UseWeights {
-			continue
-		}
+	for _, a := range weightsOf(u) {
 		all += a.Bytes
 		if a.OnHost {
 			onHost += a.Bytes

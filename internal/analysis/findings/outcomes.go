@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(rule{
-		id: doc.IDCancelled, section: Failures, symptom: true, check: cancelled, mark: "cancelled",
+		id: doc.IDCancelled, section: failureRules, symptom: true, check: cancelled, mark: "cancelled",
 		advice: tips("This is harmless if someone pressed stop. Otherwise look at the timeouts of the client and of any proxy."),
 		manual: manual{
 			sentence: "The client left before its reply was complete. A note; see also `timeout`.",
@@ -20,7 +20,7 @@ func init() {
 			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDUnfinished, section: Failures, symptom: true, check: unfinished, mark: "unfinished",
+		id: doc.IDUnfinished, section: failureRules, symptom: true, check: unfinished, mark: "unfinished",
 		advice: tips("If the engine stopped by itself, look in the system log for a process killed for memory."),
 		manual: manual{
 			sentence:   "A request has no end in the log. A note.",
@@ -43,7 +43,7 @@ func cancelled(s *source) []doc.Finding {
 	}
 	f := s.reportAll(doc.IDCancelled, doc.Note, rows)
 	f.CostS = stats.Sum(lifetimes(s.Cancelled))
-	f.title("%s cancelled by the client", were(rows.Len(), "request"))
+	f.title("%s cancelled by the client", human.Were(rows.Len(), "request"))
 	f.say("The client left before the reply was complete.")
 	if f.CostS >= 1 {
 		f.say("The server had worked for %s by then.", human.Seconds(f.CostS))

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// A speed is part of a dip if the usual one is dipRatio times as high.
-	dipRatio = 1.35
+	// A speed is part of a dip if the usual one is dipRatio times as high. Dips pull the median down, so the usual is usualQuantile.
+	dipRatio, usualQuantile = 1.35, 0.6
 	// A cycle has fewestDips dips and fewestSlow slow speeds.
 	fewestDips, fewestSlow = 3, 6
 	// The slow part of a cycle holds coveredShare of the slow speeds, and at least slowShareInside of its speeds are slow.
@@ -23,7 +23,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDPeriodic, section: Speed, check: periodicDips, label: "Slowdowns", mark: "dips begin",
+		id: doc.IDPeriodic, section: speedRules, check: periodicDips, label: "Slowdowns", mark: "dips begin",
 		advice: tips("Look for something on the machine that runs at that interval, such as a scheduled job, a backup or another client. " +
 			"Heat can do it too, if the chip throttles, cools and speeds up again."),
 		manual: manual{
@@ -84,7 +84,7 @@ func (s *source) findCycle(level, printed []trace.Step) (cycle, bool) {
 		speeds[i] = step.TPS()
 		times[i] = s.time(step.At) - printed[i].Seconds/2
 	}
-	usual := stats.Quantile(speeds, 0.6)
+	usual := stats.Quantile(speeds, usualQuantile)
 	var c cycle
 	var slowSpeeds []float64
 	slow := make([]bool, len(level))

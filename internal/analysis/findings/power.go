@@ -22,12 +22,13 @@ const (
 	loweredClockShare = 0.9  // of the highest clock
 	nearPeakPower     = 0.95 // of the highest power
 	hotCelsius        = 83
-	minThrottled      = 3 // samples
+	minThrottled      = 3   // samples
+	minThrottledShare = 0.1 // of those at full load
 )
 
 func init() {
 	register(rule{
-		id: doc.IDEnergy, section: Measurement, check: energy,
+		id: doc.IDEnergy, section: measurementRules, check: energy,
 		advice: tips("Compare only figures from the same kind of meter. Longer runs, back to back, lower the share of idle time."),
 		manual: manual{
 			sentence: "Joules per token, for each pair of a sensor's log and an engine's and for each model; or for each meter and section of a report. A note.",
@@ -40,7 +41,7 @@ func init() {
 			blindSpots: "The sensor also reads whatever else ran. Models that ran at the same time share one figure.",
 		},
 	}, rule{
-		id: doc.IDCoarseMeter, section: Measurement, check: coarseMeter,
+		id: doc.IDCoarseMeter, section: measurementRules, check: coarseMeter,
 		advice: tips("Treat the figures as rough. Measure for a minute or more, or sample faster."),
 		manual: manual{
 			sentence:   "A meter's total rests on few readings. A warning.",
@@ -49,7 +50,7 @@ func init() {
 			values:     []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDThrottling, section: Setup, check: throttling, label: "Throttled", mark: "throttling",
+		id: doc.IDThrottling, section: setupRules, check: throttling, label: "Throttled", mark: "throttling",
 		advice: tips("At a power cap this is by design, and `nvidia-smi -q -d PERFORMANCE` names the reason. If the chip is hot, improve its cooling."),
 		manual: manual{
 			sentence: "The GPU's clock was held down. A power cap is a note; heat or a hardware brake is a warning.",
@@ -183,7 +184,7 @@ func coarseMeter(s *source) []doc.Finding {
 	f.title("The energy figures rest on few readings")
 	if samples := coarse.Where(sparse).Nums(record.MeterSamples); len(samples) > 0 {
 		least, most := slices.Min(samples), slices.Max(samples)
-		f.say("%s added up from only %s samples.", were(len(samples), "total"), between(least, most, human.Count))
+		f.say("%s added up from only %s samples.", human.Were(len(samples), "total"), between(least, most, human.Count))
 	}
 	if still := coarse.Where(stuck); still.Len() > 0 {
 		r := still.At(0)
@@ -245,7 +246,7 @@ func (s *source) loweredClock(samples record.Rows) []doc.Finding {
 		capped := peakW > 0 && r.Or(record.PowerW, 0) >= nearPeakPower*peakW
 		return r.Or(record.ClockMHz, 0) <= loweredClockShare*top && (capped || r.Or(record.TempC, 0) >= hotCelsius)
 	})
-	if slow.Len() < max(minThrottled, loaded.Len()/10) {
+	if slow.Len() < max(minThrottled, int(minThrottledShare*float64(loaded.Len()))) {
 		return nil
 	}
 	f := s.reportAll(doc.IDThrottling, doc.Note, slow)

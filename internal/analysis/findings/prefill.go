@@ -16,14 +16,14 @@ const leastPasses, fewPasses, mostInAPass = 0.25, 3, 500
 
 func init() {
 	register(rule{
-		id: doc.IDCachedPrefill, section: Measurement, check: cachedPrefill,
+		id: doc.IDCachedPrefill, section: measurementRules, check: cachedPrefill,
 		advice: tips("Usually the prompt was cached, and counted as if it had been computed; or a client took too much latency off its time. " +
 			"To measure prefill, use long prompts that each begin with new text."),
 		manual: manual{
 			sentence: "A prompt was read faster than the model can, so its prefill speed means nothing.",
 			example:  "A prefill speed of 20,000 tok/s cannot be real. That is 40 tokens in 2.00 ms, while decoding one token took 20.0 ms.",
 			thresholds: []string{fmt.Sprintf("A prompt of %d tokens or more took under %v of one decoded token's time, or under %d tokens' time at over %d times the decode speed.",
-				fewestTokens, leastPasses, fewPasses, mostInAPass)},
+				dataset.FewestTokens, leastPasses, fewPasses, mostInAPass)},
 			values:     []doc.ValueName{doc.ValueCount},
 			blindSpots: "Runs that report their cached tokens or shared the server are left out. A cached prompt of a few hundred tokens goes unseen.",
 		},
@@ -58,7 +58,7 @@ func cachedPrefill(s *source) []doc.Finding {
 // that a decoded token takes, or took about one pass for more tokens than any hardware reads in it.
 func impossiblePrefills(rows record.Rows) record.Rows {
 	// Only a prefill this much faster than decode can be either, so most logs need no closer look.
-	const leastRatio = fewestTokens / leastPasses
+	const leastRatio = dataset.FewestTokens / leastPasses
 	prefill, decode := dataset.VectorOf(rows, record.PrefillTPS), dataset.VectorOf(rows, record.DecodeTPS)
 	var found []int32
 	for i, tps := range prefill {
@@ -70,7 +70,7 @@ func impossiblePrefills(rows record.Rows) record.Rows {
 		tokens := r.Or(record.PromptTokens, 0)
 		passes := tokens / ratio
 		isImpossible := passes < leastPasses || passes < fewPasses && ratio > mostInAPass
-		if isImpossible && tokens >= fewestTokens && !r.Has(record.CachedTokens) && alone(r) {
+		if isImpossible && tokens >= dataset.FewestTokens && !r.Has(record.CachedTokens) && dataset.Alone(r) {
 			found = append(found, int32(i))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 func init() {
 	register(rule{
-		id: doc.IDNotMeasured, section: Measurement, check: notMeasured,
+		id: doc.IDNotMeasured, section: measurementRules, check: notMeasured,
 		advice: tips("To measure decode, generate a hundred tokens or more; to measure prefill, use a new prompt each time."),
 		manual: manual{
 			sentence: "Printed rates that mean nothing were set aside: decode over one token, which `decode_count` counts, or any rate over no time. A note.",
@@ -16,7 +16,7 @@ func init() {
 			values:   []doc.ValueName{doc.ValueCount, doc.ValueDecodeCount},
 		},
 	}, rule{
-		id: doc.IDExcluded, section: Measurement, check: excluded,
+		id: doc.IDExcluded, section: measurementRules, check: excluded,
 		advice: tips("Filter on `role=warmup` or `role=discarded` to see them."),
 		manual: manual{
 			sentence: "Warm-up and discarded runs were left out. A note.",
@@ -37,7 +37,7 @@ func notMeasured(s *source) []doc.Finding {
 	}
 	f := s.reportAll(doc.IDNotMeasured, doc.Note, rows)
 	f.Values[doc.ValueCount] = n
-	f.title("%s set aside as meaningless", were(int(n), "printed rate"))
+	f.title("%s set aside as meaningless", human.Were(int(n), "printed rate"))
 	oneToken := rows.Where(func(r record.Row) bool { return r.Or(record.OutputTokens, 2) < 2 }).Len()
 	if oneToken > 0 {
 		f.Values[doc.ValueDecodeCount] = float64(oneToken)

@@ -26,7 +26,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDQueueing, section: Setup, check: queueing, label: "Overloaded", mark: "queueing",
+		id: doc.IDQueueing, section: setupRules, check: queueing, label: "Overloaded", mark: "queueing",
 		advice: tips("Send less at once, or add capacity.",
 			advice.Say("While the memory has room, a higher {} lets more requests run together.", advice.Raise(advice.Parallel))),
 		manual: manual{
@@ -109,7 +109,7 @@ func (s *source) explainQueue(f *report, window record.Row) {
 		return
 	}
 	running, usage, u := window.Or(record.Running, 0), window.Or(record.KVUsage, 0), s.SetupOf(window)
-	f.say("At its longest, %s running and the KV cache was %s full.", were(int(running), "request"), human.Percent(usage))
+	f.say("At its longest, %s running and the KV cache was %s full.", human.Were(int(running), "request"), human.Percent(usage))
 	_, throughput := largest(s.Intervals, record.OutputThroughput)
 	speed := throughput / max(running, 1)
 	switch {

@@ -16,11 +16,13 @@ const (
 	few = 3
 	// missingShare is how many runs may be missing unremarked; a setting with under mostRunsShare of them gets a warning.
 	missingShare, mostRunsShare = 0.02, 0.75
+	// A number of runs is the usual one from fewestUsualRuns, if fewestPeers settings and peerShare of them all have it.
+	fewestUsualRuns, fewestPeers, peerShare = 3, 3, 2.0 / 3
 )
 
 func init() {
 	register(rule{
-		id: doc.IDIncomplete, section: Measurement, check: incomplete,
+		id: doc.IDIncomplete, section: measurementRules, check: incomplete,
 		advice: tips("The benchmark may have been stopped, or the log cut. Run the rest before relying on these settings."),
 		manual: manual{
 			sentence: "A setting has fewer runs than the header announces, or than two thirds of the settings have.",
@@ -31,7 +33,7 @@ func init() {
 			blindSpots: "A setting with no run at all goes unseen.",
 		},
 	}, rule{
-		id: doc.IDFewRuns, section: Measurement, check: fewRuns,
+		id: doc.IDFewRuns, section: measurementRules, check: fewRuns,
 		advice: tips("It takes 4 runs a side to test a difference, and 6 for an interval; 10 are better."),
 		manual: manual{
 			sentence:   "A benchmark's result rests on too few runs to judge small differences. A note.",
@@ -44,13 +46,12 @@ func init() {
 
 // peerRuns is the number of runs that most settings have, or 0 where there is no such number.
 func (s *source) peerRuns() int {
-	const fewestPeers, fewestRuns = 3, 3
 	sizes := map[int]int{}
 	for _, sr := range s.series {
 		sizes[sr.runs.Len()]++
 	}
 	for runs, peers := range sizes {
-		if peers >= fewestPeers && runs >= fewestRuns && 3*peers >= 2*len(s.series) {
+		if peers >= fewestPeers && runs >= fewestUsualRuns && float64(peers) >= peerShare*float64(len(s.series)) {
 			return runs
 		}
 	}
@@ -130,7 +131,7 @@ func fewRuns(s *source) []doc.Finding {
 	}
 	f := s.reportAll(doc.IDFewRuns, doc.Note, rows)
 	f.title("Too few runs to judge small differences")
-	f.say("%s measured with only %s.", were(rows.Len(), "result"), runsBetween(rows.Nums(record.Runs)))
+	f.say("%s measured with only %s.", human.Were(rows.Len(), "result"), runsBetween(rows.Nums(record.Runs)))
 	f.advise(append(ruleOf(doc.IDFewRuns).advice, advice.Say("The option is {}.", advice.Raise(advice.Repetitions)).If(rows.At(0).Traits().Repeats > 0))...)
 	return f.done()
 }
@@ -153,7 +154,7 @@ func (s *source) fewRepeats() []doc.Finding {
 	f.Values[doc.ValueCount] = float64(len(thin))
 	f.title("Too few runs to judge small differences")
 	if len(thin) > 1 {
-		f.say("%s measured with only %s.", were(len(thin), "setting"), runsBetween(sizes))
+		f.say("%s measured with only %s.", human.Were(len(thin), "setting"), runsBetween(sizes))
 		return f.done()
 	}
 	f.say("There are only %s%s.", runsBetween(sizes), in(thin[0].label))

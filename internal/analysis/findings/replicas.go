@@ -18,15 +18,18 @@ const (
 	oddLoadRatio      = 2    // between this one's running requests, or count of requests, and the peers'
 	minOddLoad        = 4    // running requests, on the busier side
 	minOddRequests    = 30   // requests, on the busier side
-	oddFullness       = 0.8  // median KV cache usage, where the peers' is at most half of it
-	oddFailureShare   = 0.1  // of its requests, where the peers' share is at most a quarter of that
+	oddFullness       = 0.8  // median KV cache usage
+	oddFullnessRatio  = 2    // of that to the peers'
+	oddFailureShare   = 0.1  // of its requests
+	oddFailureRatio   = 4    // of that to the peers'
 	equalLoadRatio    = 1.25 // a load this near to one that a peer had is equal to it
 	maxPeers          = 16   // that one replica is held against
+	oddSpeedSample    = 2000 // records
 )
 
 func init() {
 	register(rule{
-		id: doc.IDOddInstance, section: Speed, check: oddInstance, label: "One instance is off",
+		id: doc.IDOddInstance, section: speedRules, check: oddInstance, label: "One instance is off",
 		manual: manual{
 			sentence: "One replica is far slower, fuller or more often failing than its peers, or gets an uneven share of the load. Slow or failing is a problem, the others a warning.",
 			example:  "chat-c3 is 4.00× slower than its 2 peers at equal load. It makes 150.0 tok/s with 12 requests running, where they make 600.0.",
@@ -102,7 +105,7 @@ func speedRecords(s *dataset.System) (rows record.Rows, speed, load record.Field
 
 func (s *source) oddSpeed(peers []*dataset.System) *report {
 	own, speed, load := speedRecords(s.System)
-	own = dataset.Sample(own, 2000)
+	own = dataset.Sample(own, oddSpeedSample)
 	slowdowns := peerFigures(peers, func(peer *dataset.System) (float64, bool) {
 		theirs, theirSpeed, _ := speedRecords(peer)
 		alike := withinRangeOf(withinRangeOf(own, theirs, load), theirs, record.ContextTokens)
@@ -149,7 +152,7 @@ func failureShare(s *dataset.System) (float64, bool) {
 func (s *source) oddFailures(peers []*dataset.System) *report {
 	own, _ := failureShare(s.System)
 	theirs := peerFigures(peers, failureShare)
-	if s.Failed.Len() < minReplicaRecords || own < oddFailureShare || !mostHold(theirs, func(share float64) bool { return share <= own/4 }) {
+	if s.Failed.Len() < minReplicaRecords || own < oddFailureShare || !mostHold(theirs, func(share float64) bool { return share <= own/oddFailureRatio }) {
 		return nil
 	}
 	f := s.reportOdd(doc.Problem, s.Failed, own/stats.Median(theirs))
@@ -206,7 +209,7 @@ func (s *source) oddFullness(peers []*dataset.System) *report {
 	measure := windowMedian(record.KVUsage)
 	own, ok := measure(s.System)
 	theirs := peerFigures(peers, measure)
-	if !ok || own < oddFullness || !mostHold(theirs, func(usage float64) bool { return usage <= own/2 }) {
+	if !ok || own < oddFullness || !mostHold(theirs, func(usage float64) bool { return usage <= own/oddFullnessRatio }) {
 		return nil
 	}
 	f := s.reportOdd(doc.Warning, s.Intervals, own/stats.Median(theirs))

@@ -3,10 +3,10 @@ package findings
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
@@ -63,7 +63,7 @@ func (f *report) title(format string, args ...any) { f.Title = fmt.Sprintf(forma
 
 // say adds a sentence to the detail.
 func (f *report) say(format string, args ...any) {
-	f.Detail = strings.TrimSpace(f.Detail + " " + fmt.Sprintf(format, args...))
+	f.Detail = human.Join(" ", f.Detail, fmt.Sprintf(format, args...))
 }
 
 // advise replaces the advice with those of the tips that apply.

@@ -20,7 +20,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDReportedDiffers, section: Measurement, check: reportedDiffers,
+		id: doc.IDReportedDiffers, section: measurementRules, check: reportedDiffers,
 		advice: tips("With few runs, percentiles depend on the definition. Use the same one on both sides of a comparison."),
 		manual: manual{
 			sentence:   "A printed median, p95 or p99 differs from that of its runs. The note names the rank rule that gives the printed figure.",
@@ -30,7 +30,7 @@ func init() {
 			blindSpots: "It is silent where the log does not show which runs the figure covers.",
 		},
 	}, rule{
-		id: doc.IDNotStreamed, section: Measurement, check: notStreamed,
+		id: doc.IDNotStreamed, section: measurementRules, check: onTopic(record.TopicNotStreamed, notStreamed),
 		advice: tips("Run it again with streaming turned on in the load generator, and with no proxy that buffers the replies."),
 		manual: manual{
 			sentence: "A load test's replies came whole, so it has no TTFT or TPOT.",
@@ -38,7 +38,7 @@ func init() {
 			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDChunkedTokens, section: Measurement, check: chunkedTokens,
+		id: doc.IDChunkedTokens, section: measurementRules, check: chunkedTokens,
 		advice: tips("Usually a chunk holds several tokens, as with speculative decoding; old clients also counted the first token's wait as a gap. " +
 			"For one user's speed, go by the time per output token."),
 		manual: manual{
@@ -159,13 +159,9 @@ func chunkedTokens(s *source) []doc.Finding {
 	return f.done()
 }
 
-func notStreamed(s *source) []doc.Finding {
-	events := s.Topic(record.TopicNotStreamed)
-	if events.Len() == 0 {
-		return nil
-	}
+func notStreamed(s *source, events record.Rows) *report {
 	f := s.reportAll(doc.IDNotStreamed, doc.Warning, events)
 	f.title("The replies were not streamed, so the test has no TTFT or TPOT")
 	f.say("Each reply came whole. What it printed for those two was set aside; its throughput and total times stand.")
-	return f.done()
+	return f
 }

@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/analysis/advice"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/record"
 )
 
 // A rule is all that is known about one kind of finding.
@@ -43,13 +44,12 @@ type manual struct {
 // A section is a family of rules. Among findings of equal severity and cost, earlier sections come first.
 type section int
 
-// The sections.
 const (
-	Failures    section = iota // work that did not get done
-	Setup                      // how the engine was started, and the limits that it met
-	Speed                      // slowdowns
-	Waste                      // work that need not have been done
-	Measurement                // doubts about the figures, which never lead an answer
+	failureRules     section = iota // work that did not get done
+	setupRules                      // how the engine was started, and the limits that it met
+	speedRules                      // slowdowns
+	wasteRules                      // work that need not have been done
+	measurementRules                // doubts about the figures, which never lead an answer
 )
 
 // rules are in the order of their sections. Each file registers its own.
@@ -70,8 +70,18 @@ func ruleOf(id doc.FindingID) rule {
 // NamesCause reports whether a finding says why work failed.
 func NamesCause(f doc.Finding) bool {
 	r := ruleOf(f.ID)
-	return r.section == Failures && !r.symptom
+	return r.section == failureRules && !r.symptom
 }
 
 // LabelOf returns the words above an answer that leads with a finding.
 func LabelOf(f doc.Finding) string { return cmp.Or(string(f.Failure), ruleOf(f.ID).label, "Trouble") }
+
+// onTopic makes a check that runs where a source has events on a topic.
+func onTopic(topic string, check func(*source, record.Rows) *report) func(*source) []doc.Finding {
+	return func(s *source) []doc.Finding {
+		if events := s.Topic(topic); events.Len() > 0 {
+			return check(s, events).done()
+		}
+		return nil
+	}
+}

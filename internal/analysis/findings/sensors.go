@@ -14,6 +14,8 @@ const (
 	// minSensorChange is the share by which a reading must move to explain a slowdown.
 	minSensorChange  = 0.1
 	minSensorSamples = 2
+	// Throttling explains a slowdown if its share of the samples grew over throttleRise times.
+	throttleRise = 2
 )
 
 // explainBySensors adds what a sensor read during a slowdown, against the time before it. It replaces the advice, which can
@@ -49,7 +51,7 @@ func readingsOfSlowdown(before, during record.Rows) (seen []string, advice strin
 	}
 	const cooling = "Improve the cooling, or check the power limit: `nvidia-smi -q -d PERFORMANCE` names what holds the clock down."
 	throttled := during.Having(record.Throttle)
-	if throttled.Len() > 0 && throttled.Len()*before.Len() > 2*before.Having(record.Throttle).Len()*during.Len() {
+	if throttled.Len() > 0 && throttled.Len()*before.Len() > throttleRise*before.Having(record.Throttle).Len()*during.Len() {
 		add(fmt.Sprintf("the GPU was throttled by a %s limit", throttled.At(0).Text(record.Throttle)), cooling)
 	}
 	changed := func(field record.Field, rises bool) (words string, ok bool) {

@@ -36,9 +36,6 @@ type speeds struct {
 	tps   []float64
 }
 
-// fewestTokens is the shortest reply or prompt whose speed is more than the cost of starting.
-const fewestTokens = 16
-
 func speedsOf(runs record.Rows, phase phase) speeds {
 	all := dataset.VectorOf(runs, phase.speed)
 	if all == nil {
@@ -46,7 +43,7 @@ func speedsOf(runs record.Rows, phase phase) speeds {
 	}
 	sizes, streams := dataset.VectorOf(runs, phase.tokens), dataset.VectorOf(runs, record.Concurrency)
 	measured := func(i int) bool {
-		return all[i] > 0 && sizes.Or(i, fewestTokens) >= fewestTokens && streams.Or(i, 1) <= 1
+		return all[i] > 0 && sizes.Or(i, dataset.FewestTokens) >= dataset.FewestTokens && streams.Or(i, 1) <= 1
 	}
 	first := 0
 	for first < len(all) && measured(first) {

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(rule{
-		id: doc.IDTooManyThreads, section: Setup, check: tooManyThreads, label: "Slow",
+		id: doc.IDTooManyThreads, section: setupRules, check: tooManyThreads, label: "Slow",
 		advice: tips("Use no more threads than there are physical cores.", advice.Say("Lower {}.", advice.Lower(advice.Threads))),
 		manual: manual{
 			sentence: "The engine runs more threads than the machine has cores.",
@@ -21,7 +21,7 @@ func init() {
 			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDCPUAttention, section: Setup, check: cpuAttention, label: "Slow",
+		id: doc.IDCPUAttention, section: setupRules, check: cpuAttention, label: "Slow",
 		advice: tips("Usually the GPU build has no attention kernel for these KV cache types. Use f16, or q8_0 for both keys and values.",
 			advice.Say("Set {}.", advice.Set(advice.KVCacheType), advice.Set(advice.ValueCacheType)),
 			advice.Say("Or list your pair of types in {} when you build for CUDA.", advice.Set(advice.FlashAttentionKernels))),

@@ -15,9 +15,6 @@ const (
 	FewestWindows = 2 * sharedDropRequests
 )
 
-// shortestPrompt is the fewest computed tokens whose prefill speed tells about the server, and not about the prompt.
-const shortestPrompt = 100
-
 // CanShowSlowdown reports whether a system has enough speeds for the rules to find one.
 func CanShowSlowdown(s *dataset.System) bool {
 	isLong := func(t trace.Trace) bool { return t.Decode.Len() >= FewestSpeeds }
@@ -114,9 +111,9 @@ func (s *source) histories(sr series) []*history {
 // timed returns the requests whose speed in a phase means something. Those that shared the server count
 // only where there are enough to learn what sharing costs.
 func (s *source) timed(runs record.Rows, phase phase) record.Rows {
-	fewest := float64(fewestTokens)
+	fewest := float64(dataset.FewestTokens)
 	if phase == prefillPhase {
-		fewest = shortestPrompt
+		fewest = dataset.ShortestPrompt
 	}
 	runs = runs.Having(phase.speed).Where(func(r record.Row) bool {
 		return r.Or(phase.speed, 0) > 0 && r.Or(phase.tokens, fewest) >= fewest
@@ -124,7 +121,7 @@ func (s *source) timed(runs record.Rows, phase phase) record.Rows {
 	if s.isTraffic() && runs.Len() >= fewestModelled {
 		return runs
 	}
-	return runs.Where(alone)
+	return runs.Where(dataset.Alone)
 }
 
 // oneEngine reports whether the runs are known to come from one model. Blocks pasted one after

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"slices"
 	"sort"
 
 	"tokscope/internal/analysis/dataset"
@@ -13,12 +14,20 @@ type source struct {
 	dataset   *dataset.Dataset
 	series    []series
 	slowdowns slowdowns
+	faultLogs []*faultLog
+	failures  []*failure // of each of faultLogs in turn
 }
 
 func newSource(d *dataset.Dataset, system *dataset.System) *source {
 	s := &source{System: system, dataset: d}
 	s.series = s.findSeries()
 	s.slowdowns = s.findSlowdowns()
+	for _, t := range s.Tables {
+		if faults := slices.Concat(s.Faults(t), s.closingError(t)); len(faults) > 0 {
+			log := newFaultLog(system, t, faults)
+			s.faultLogs, s.failures = append(s.faultLogs, log), append(s.failures, log.failures()...)
+		}
+	}
 	return s
 }
 
@@ -109,15 +118,4 @@ func last(rows record.Rows) record.Row { return rows.At(rows.Len() - 1) }
 func largest(rows record.Rows, f record.Field) (record.Row, float64) {
 	at, most, _ := dataset.Peak(rows, f)
 	return at, max(most, 0)
-}
-
-// alone reports whether the log shows no other stream beside r's.
-func alone(r record.Row) bool { return r.Or(record.Concurrency, 1) <= 1 }
-
-// promptDepth is the context that a request's decoding starts from, as far as the log tells.
-func promptDepth(r record.Row) float64 {
-	if depth, ok := r.Num(record.ContextTokens); ok {
-		return depth
-	}
-	return r.Or(record.PromptTokens, 0)
 }

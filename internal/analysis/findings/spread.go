@@ -21,7 +21,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDOutlier, section: Measurement, check: outliers, mark: "outlier",
+		id: doc.IDOutlier, section: measurementRules, check: outliers, mark: "outlier",
 		advice: tips("Medians are hardly moved by a few such runs. Usual causes are a cold start, a cached prompt and other work on the machine."),
 		manual: manual{
 			sentence: "A benchmark's run is far from its repeats. A note.",
@@ -33,7 +33,7 @@ func init() {
 			values: []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
-		id: doc.IDNoisy, section: Measurement, check: noisy,
+		id: doc.IDNoisy, section: measurementRules, check: noisy,
 		advice: tips("Differences smaller than that mean little. Close other programs, and use more or longer runs."),
 		manual: manual{
 			sentence:   "A result's printed deviation is large. A note.",
@@ -105,7 +105,7 @@ func outliers(s *source) []doc.Finding {
 		return nil
 	}
 	f.Values[doc.ValueCount] = float64(count)
-	f.title("%s far from the other runs", were(count, "speed"))
+	f.title("%s far from the other runs", human.Were(count, "speed"))
 	return f.done()
 }
 
@@ -118,7 +118,7 @@ func noisy(s *source) []doc.Finding {
 	for _, speed := range []record.Field{record.DecodeTPS, record.PrefillTPS} {
 		for r := range s.Summaries.Having(speed.With(record.SD)).All() {
 			mean, sd := r.Or(speed, 0), r.Or(speed.With(record.SD), 0)
-			if mean <= 0 || sd < noisyShare*mean || !alone(r) || r.Has(record.RequestRate) {
+			if mean <= 0 || sd < noisyShare*mean || !dataset.Alone(r) || r.Has(record.RequestRate) {
 				continue
 			}
 			count++

@@ -20,7 +20,7 @@ const (
 
 func init() {
 	register(rule{
-		id: doc.IDStall, section: Failures, symptom: true, check: stalls, label: "Stalled", mark: "stalled", stretch: true,
+		id: doc.IDStall, section: failureRules, symptom: true, check: stalls, label: "Stalled", mark: "stalled", stretch: true,
 		advice: []advice.Tip{
 			advice.Say("The log shows no cause, and more capacity will not help. While it hangs, look for GPU errors in `dmesg`; then restart it."),
 			advice.Say("`py-spy dump` shows where it waits.").For(record.EngineVLLM, record.EngineSGLang, record.EngineTabby),

@@ -14,7 +14,7 @@ var ollamaSpeeds = advice.Say("For speeds, use `ollama run --verbose`, or paste 
 
 func init() {
 	register(rule{
-		id: doc.IDNoMeasurements, section: Measurement, check: noMeasurements,
+		id: doc.IDNoMeasurements, section: measurementRules, check: noMeasurements,
 		advice: tips("Copy the log after a request has finished.", ollamaSpeeds,
 			advice.Say("Timings go to standard error, and need {} or more.", advice.Set(advice.Verbosity).To("3")).For(record.EngineLlamaCpp),
 			advice.Say("Throughput lines need traffic, and no {}.", advice.Remove(advice.NoStatistics)),
@@ -25,7 +25,7 @@ func init() {
 			example:  "The server had no traffic. All 12 windows show zero throughput, so there is no speed to report.",
 		},
 	}, rule{
-		id: doc.IDNoSpeeds, section: Measurement, check: noSpeeds,
+		id: doc.IDNoSpeeds, section: measurementRules, check: noSpeeds,
 		advice: tips("A total time mixes waiting, loading, prefill and decode.", ollamaSpeeds),
 		manual: manual{
 			sentence: "A server's requests have only a total time, as in Ollama's access lines. A note.",

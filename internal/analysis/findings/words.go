@@ -21,14 +21,6 @@ func times(n int) string {
 	return human.Count(n) + " times"
 }
 
-// were writes "1 request was" or "3 requests were".
-func were(n int, noun string) string {
-	if n == 1 {
-		return human.Plural(n, noun) + " was"
-	}
-	return human.Plural(n, noun) + " were"
-}
-
 // roughly writes an estimated count with three digits.
 func roughly(n float64) string {
 	unit := math.Pow(10, max(math.Floor(math.Log10(max(n, 1)))-2, 0))

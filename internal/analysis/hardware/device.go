@@ -112,11 +112,14 @@ func (d knownDevice) spelledIn(printed []string) int {
 	return most
 }
 
+// The shares of its memory that a device reports.
+const leastReportedShared, leastReported, mostReported = 0.6, 0.88, 1.05
+
 // couldReport says whether the device may report this much memory. A GPU gets only a part of what it shares with the system.
 func (d device) couldReport(total float64) bool {
-	least, most := 0.88, 1.05
+	least, most := leastReported, mostReported
 	if d.shared {
-		least, most = 0.6, 0.88
+		least, most = leastReportedShared, leastReported
 	}
 	return slices.ContainsFunc(d.memory, func(size float64) bool { return total >= least*size && total <= most*size })
 }

@@ -3,7 +3,6 @@ package hardware
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ type Diagnosis struct {
 }
 
 func (d *Diagnosis) say(format string, args ...any) {
-	d.Detail = strings.TrimSpace(d.Detail + " " + fmt.Sprintf(format, args...))
+	d.Detail = human.Join(" ", d.Detail, fmt.Sprintf(format, args...))
 }
 
 func (d *Diagnosis) cite(lines ...int) {
@@ -54,7 +53,7 @@ func (r run) deviceName() string {
 
 func (r run) theDevice() string { return "the " + cmp.Or(r.deviceName(), "GPU") }
 
-func mib(bytes float64) string { return human.Count(math.Round(bytes/mebibyte)) + " MiB" }
+func mib(bytes float64) string { return human.Count(bytes/mebibyte) + " MiB" }
 
 func speed(tps float64) string { return human.In(record.TokensPerSecond, tps) }
 
@@ -63,7 +62,7 @@ func rough(tps float64) string {
 	if tps < 10 {
 		return fmt.Sprintf("%.1f", tps)
 	}
-	return human.Count(math.Round(tps))
+	return human.Count(tps)
 }
 
 func (r Range) String() string { return rough(r.Low) + " to " + rough(r.High) }
@@ -179,10 +178,11 @@ func (a Assessment) reading() string {
 		bytes += l.weights + l.cache
 	}
 	last := loads[len(loads)-1].device
-	text := fmt.Sprintf("Each token reads %s; the %s reads %s", human.Bytes(bytes), last.name, last.bandwidth())
+	text := "Each token reads " + human.Bytes(bytes)
 	if a.setup.TensorParallel > 1 {
-		text = strings.Replace(text, ";", " on each GPU;", 1)
+		text += " on each GPU"
 	}
+	text += "; the " + last.name + " reads " + last.bandwidth()
 	if len(loads) > 1 && a.judged().usesHost() {
 		text += ", and system memory " + a.host.bandwidth()
 	}
@@ -190,9 +190,9 @@ func (a Assessment) reading() string {
 }
 
 func (d device) bandwidth() string {
-	text := human.Count(math.Round(d.most/gigabyte)) + " GB/s"
+	text := human.Count(d.most/gigabyte) + " GB/s"
 	if d.least < d.most {
-		return human.Count(math.Round(d.least/gigabyte)) + " to " + text
+		return human.Count(d.least/gigabyte) + " to " + text
 	}
 	return text
 }

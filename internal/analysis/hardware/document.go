@@ -2,7 +2,6 @@ package hardware
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -27,7 +26,7 @@ func (r Report) Document() doc.Document {
 		}
 		t.Rows = append(t.Rows, doc.Row{At: a.At, Cells: slices.Concat([]doc.Cell{
 			doc.TextCell(cmp.Or(a.deviceName(), a.unknownGPU, human.Missing)), doc.TextCell(cmp.Or(dataset.Clip(a.model.name), human.Missing)),
-			doc.NumberCell(human.Count(math.Round(a.Depth)), a.Depth), doc.NumberCell(human.Number(a.Measured), a.Measured),
+			doc.NumberCell(human.Count(a.Depth), a.Depth), doc.NumberCell(human.Number(a.Measured), a.Measured),
 		}, estimate, []doc.Cell{doc.TextCell(string(a.Verdict))})})
 	}
 	d := doc.Document{Sections: []doc.Section{{Tables: []doc.Table{t}}}}

@@ -1,6 +1,10 @@
 package hardware
 
-import "math"
+import (
+	"math"
+
+	"tokscope/internal/analysis/advice"
+)
 
 // constants turn bytes into time on one vendor's devices. They are fitted to published llama-bench results.
 type constants struct {
@@ -121,7 +125,7 @@ func (r run) estimate(p placement, depth float64) Range {
 		}
 	}
 	spread *= basisDoubt[r.model.basis]
-	if !r.isLlamaCpp() {
+	if !advice.IsLlamaCpp(r.engine()) {
 		spread *= otherEngineDoubt
 	}
 	if r.setup.TensorParallel > 1 || len(r.remote) > 0 {

@@ -72,11 +72,14 @@ func Mistakes(v view.View) []string {
 // The bandwidths that a user may type, in GB/s.
 const leastBandwidth, mostBandwidth = 5, 50_000
 
+// leastModelNumber is the bare number above which a device of that number is meant, and no bandwidth.
+const leastModelNumber = 1000
+
 // typedDevice reads a name or a bandwidth. A bare number is a bandwidth, unless it names a device, as 4090 does.
 func typedDevice(text string) (device, bool) {
 	number, hasUnit := strings.CutSuffix(strings.ToLower(text), "gb/s")
 	bandwidth, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if d, found := findDevice(text, 0); found && !hasUnit && (err != nil || bandwidth > 1000) {
+	if d, found := findDevice(text, 0); found && !hasUnit && (err != nil || bandwidth > leastModelNumber) {
 		return d, true
 	}
 	d := device{name: human.Count(bandwidth) + " GB/s device", least: bandwidth * gigabyte, most: bandwidth * gigabyte}

@@ -1,6 +1,7 @@
 package hardware
 
 import (
+	"math"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -105,7 +106,7 @@ func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bo
 	var depths, distances []float64
 	for r := range sample.All() {
 		depths = append(depths, depthOf(r))
-		distances = append(distances, max(r.Or(speed, 0)-a.Measured, a.Measured-r.Or(speed, 0)))
+		distances = append(distances, math.Abs(r.Or(speed, 0)-a.Measured))
 	}
 	a.Depth, a.At = stats.Median(depths), doc.RefTo(sample.At(slices.Index(distances, slices.Min(distances))))
 	a.judge()
@@ -123,7 +124,7 @@ func depthOf(r record.Row) float64 {
 	if usage, ok := r.Num(record.KVUsage); ok && r.Setup() != nil && !r.Has(record.ContextTokens) {
 		return usage * float64(r.Setup().KVTokens)
 	}
-	depth := r.Or(record.ContextTokens, r.Or(record.PromptTokens, 0))
+	depth := dataset.PromptDepth(r)
 	if r.Kind() == record.Request && r.Traits().Class != record.Benchmark {
 		depth += r.Or(record.OutputTokens, 0) / 2
 	}

@@ -20,9 +20,7 @@ func (a Assessment) Offload() Diagnosis {
 		}
 		d.Title = fmt.Sprintf("The model runs %s at %s. It fits in your GPU, which should give %s", where, speed(a.Measured), a.Range)
 	}
-	if share, ok := a.hostShare(); ok {
-		d.say("The part in system memory takes about %s%% of each token's time.", human.Count(math.Round(100*share)))
-	}
+	d.Detail = a.hostTime()
 	if !a.memory.known() {
 		return d
 	}
@@ -32,17 +30,20 @@ func (a Assessment) Offload() Diagnosis {
 	return d
 }
 
-// hostShare returns the share of a token's time that is left when the GPUs' expected part is taken from the measured whole.
-func (a Assessment) hostShare() (share float64, ok bool) {
+// hostTime words the share of a token's time that is left when the GPUs' expected part is taken from the measured whole, or returns "".
+func (a Assessment) hostTime() string {
 	if !a.hasModel || !a.hasGPU() || a.Measured == 0 || a.shared || a.drafted || a.placed.hostLayers == 1 || a.placed.hostExperts == 0 {
-		return 0, false
+		return ""
 	}
 	loads, _ := a.loads(a.placed, a.Depth)
-	share = 1
+	share := 1.0
 	for _, l := range loads[1:] {
 		share -= a.Measured * l.seconds(l.device.most, a.model.latent)
 	}
-	return share, share > 0
+	if share <= 0 {
+		return ""
+	}
+	return "The part in system memory takes about " + human.WholePercent(share) + " of each token's time."
 }
 
 // smallestUsefulContext is the least context that advice proposes.

@@ -158,10 +158,6 @@ func (r run) engine() string {
 	return r.setup.Engine
 }
 
-func (r run) isLlamaCpp() bool {
-	return slices.Contains([]string{record.EngineLlamaCpp, record.EngineOllama, record.EngineLMStudio, record.EngineKobold}, r.engine())
-}
-
 // option returns a benchmark's column, else the setup's option, by any of its names.
 func (r run) option(names ...string) string {
 	for _, name := range names {

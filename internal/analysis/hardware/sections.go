@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"tokscope/internal/analysis/advice"
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -53,15 +54,8 @@ func (a Assessment) gauge() doc.Chart {
 		usual = "usual with every layer on the GPU"
 	}
 	you := doc.Point{Y: a.Measured, Text: "you: " + human.Number(a.Measured), At: a.At, Tone: map[Verdict]doc.Tone{Slow: doc.Bad, Normal: doc.Good}[a.Verdict]}
-	note := a.reading()
-	if share, ok := a.hostShare(); ok {
-		note += fmt.Sprintf(" The part in system memory takes about %.0f%% of each token's time.", 100*share)
-	}
-	if doubt := a.doubt(); doubt != "" {
-		note += " " + doubt
-	}
 	return doc.Chart{
-		Title: "Decode speed" + a.atDepth(), Note: note, Sideways: true,
+		Title: "Decode speed" + a.atDepth(), Note: human.Join(" ", a.reading(), a.hostTime(), a.doubt()), Sideways: true,
 		X: doc.Axis{Categories: []string{""}}, Y: dataset.Axis(record.DecodeTPS.Name()),
 		Series: []doc.Series{
 			{Name: fmt.Sprintf("%s: %s", usual, a.Range), Shape: doc.Spans, Colour: rangeColour, Pale: true, Points: []doc.Point{{Y: a.Expected, Low: a.Low, High: a.High}}},
@@ -97,7 +91,7 @@ func (a Assessment) memoryBars(f fit) doc.Chart {
 		spare.Points = append(spare.Points, doc.Point{X: float64(i), Y: g.free() / mebibyte})
 	}
 	for colour, part := range parts {
-		series := doc.Series{Name: part.name + " " + human.Count(math.Round(part.bytes/mebibyte)), Shape: doc.Bars, Colour: colour}
+		series := doc.Series{Name: part.name + " " + human.Count(part.bytes/mebibyte), Shape: doc.Bars, Colour: colour}
 		for i, g := range gpus {
 			share := g.free() / f.free
 			if here := allocated(a.setup, onDevice(g.found.ID), part.uses...); a.memory.measured && here > 0 {
@@ -116,7 +110,7 @@ func (a Assessment) memoryBars(f fit) doc.Chart {
 		return c
 	}
 	c.X.Categories = []string{""}
-	c.Limits = []doc.Limit{{Y: f.free / mebibyte, Label: "free: " + human.Count(math.Round(f.free/mebibyte))}}
+	c.Limits = []doc.Limit{{Y: f.free / mebibyte, Label: "free: " + human.Count(f.free/mebibyte)}}
 	return c
 }
 
@@ -127,7 +121,7 @@ func (a Assessment) fitNote(f fit) string {
 		return note + ". The model's whole context would fit."
 	}
 	switch {
-	case !a.isLlamaCpp() && f.measured:
+	case !advice.IsLlamaCpp(a.engine()) && f.measured:
 		return note + ". The engine fills what it is allowed with KV cache."
 	case f.fits() && largest > f.context:
 		return note + fmt.Sprintf(". About %s tokens would fit.", human.Count(largest))
@@ -165,7 +159,7 @@ func (a Assessment) assumptions() doc.Table {
 	add := func(what string, line int, format string, args ...any) {
 		at := doc.TextCell(human.Missing)
 		if line > 0 {
-			at = doc.NumberCell(human.Count(line), float64(line))
+			at = doc.CountCell(line)
 		}
 		t.Rows = append(t.Rows, doc.Row{At: a.refTo(line), Cells: []doc.Cell{doc.TextCell(what), doc.TextCell(fmt.Sprintf(format, args...)), at}})
 	}

@@ -31,7 +31,7 @@ func About(t *record.Table) string {
 			model = human.Plural(len(models), "model")
 		}
 	}
-	return join(" · ", model, draft, device, context, amount(rows), human.Plural(t.Lines, "line"))
+	return human.Join(" · ", model, draft, device, context, amount(rows), human.Plural(t.Lines, "line"))
 }
 
 // withoutFamily drops the words that a draft model's name shares with the model's, if there are several.
@@ -68,7 +68,7 @@ func amount(rows record.Rows) string {
 		return "" // the setup says more, and the headline counts them
 	case requests.Len() > 0:
 		g := dataset.Of(requests).Measured(record.LineField.Name())
-		return join("; ", human.Plural(g.Runs.Len(), nounFor(g)), g.LeftOut())
+		return human.Join("; ", human.Plural(g.Runs.Len(), nounFor(g)), g.LeftOut())
 	case t.Count(record.Summary) > 0:
 		return human.Plural(t.Count(record.Summary), "result")
 	case t.Count(record.Sample) > 0:

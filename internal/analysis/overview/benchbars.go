@@ -17,7 +17,7 @@ func (m metric) bars(title string, results []result, unnamed string, colours pal
 	series, _ := m.design.Setting(m.design.Series)
 	inRow := func(name string) bool { return name != series.Name && name != unnamed }
 	rows := m.grouped(results, inRow)
-	if series.Levels > 4 || len(rows) == 1 || len(rows) == len(results) {
+	if series.Levels > maxCompeting || len(rows) == 1 || len(rows) == len(results) {
 		series.Name = ""
 		rows = m.grouped(results, inRow)
 	}

@@ -12,11 +12,14 @@ import (
 )
 
 const (
-	maxCharted  = 4    // metrics
-	maxPanelled = 2    // metrics that are drawn in panels
-	maxPanels   = 6    // for one metric
-	maxResults  = 4000 // settings, in all the charts of one metric
-	maxBars     = 30
+	maxCharted       = 4    // metrics
+	maxPanelled      = 2    // metrics that are drawn in panels
+	maxPanels        = 6    // for one metric
+	maxResults       = 4000 // settings, in all the charts of one metric
+	maxBars          = 30
+	maxCompeting     = 4   // values of the competing setting that get a colour each
+	maxUnpanelled    = 3   // lines that share a chart, whatever tells them apart
+	minPointsPerLine = 1.5 // on average; with fewer, bars say more
 )
 
 // A palette gives each name one colour for all the charts of a group.
@@ -48,10 +51,10 @@ func (b benchmark) chartSections(metrics []metric, colours palette) []doc.Sectio
 		case len(charts) <= 1:
 			lead.Charts = append(lead.Charts, charts...)
 			if i < maxPanelled {
-				lead.Text = join(" ", lead.Text, m.trend())
+				lead.Text = human.Join(" ", lead.Text, m.trend())
 			}
 		case len(panelled) < maxPanelled:
-			panelled = append(panelled, doc.Section{Title: m.title(), Text: join(" ", m.trend(), note), Charts: charts})
+			panelled = append(panelled, doc.Section{Title: m.title(), Text: human.Join(" ", m.trend(), note), Charts: charts})
 		}
 	}
 	lead.Charts = append(lead.Charts, tradeOff(metrics, colours)...)
@@ -162,10 +165,12 @@ func (m metric) charts(colours palette) (charts []doc.Chart, note string) {
 		return nil, ""
 	}
 	lines := m.lines()
-	if m.design.Size == "" || 2*len(m.results) < 3*len(lines) {
+	if m.design.Size == "" || float64(len(m.results)) < minPointsPerLine*float64(len(lines)) {
 		return m.bars(m.field.Title(), m.results, "", colours), ""
 	}
-	inLegend := func(name string) bool { return name == m.design.Series || len(lines) <= 3 && name != m.design.Size }
+	inLegend := func(name string) bool {
+		return name == m.design.Series || len(lines) <= maxUnpanelled && name != m.design.Size
+	}
 	panels := m.grouped(m.results, func(name string) bool { return name != m.design.Size && !inLegend(name) })
 	if len(panels) > maxPanels {
 		note = "These are the best two and the worst of " + human.Count(len(panels)) + " panels. Explore can draw the others."
@@ -175,7 +180,7 @@ func (m metric) charts(colours palette) (charts []doc.Chart, note string) {
 	for _, p := range panels {
 		c := doc.Chart{Title: m.title(), X: x, Y: axisOf(m.field)}
 		if len(panels) > 1 {
-			c.Title, c.Y.Title = cmp.Or(p.title, "Not stated"), join(" ", strings.ToLower(shortTitle(m.field)), human.Symbol(m.field.Unit()))
+			c.Title, c.Y.Title = cmp.Or(p.title, "Not stated"), human.Join(" ", strings.ToLower(shortTitle(m.field)), human.Symbol(m.field.Unit()))
 		}
 		legend := m.grouped(p.results, inLegend)
 		if len(legend) > 2*maxSeries {

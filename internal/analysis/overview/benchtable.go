@@ -147,5 +147,5 @@ func spreadNote(shown []result) string {
 			notes = append(notes, note)
 		}
 	}
-	return join(" ", notes...)
+	return human.Join(" ", notes...)
 }

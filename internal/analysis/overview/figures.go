@@ -71,15 +71,7 @@ func countFigure(label string, n int, note string) figure {
 
 // draftFigure pools the drafts of requests or windows.
 func draftFigure(rows record.Rows) []figure {
-	if !rows.MayHave(record.DraftTokens) {
-		return nil
-	}
-	var drafted, accepted float64
-	for r := range rows.All() {
-		if n, ok := r.Num(record.DraftAccepted); ok && r.Has(record.DraftTokens) {
-			drafted, accepted = drafted+r.Or(record.DraftTokens, 0), accepted+n
-		}
-	}
+	_, drafted, accepted := dataset.Drafts(rows)
 	if drafted <= 0 {
 		return nil
 	}

@@ -74,7 +74,7 @@ func addDoubts(figures []figure, findings []doc.Finding) {
 	}
 	remark := func(speed record.Field, text string) {
 		if i := slices.IndexFunc(figures, func(f figure) bool { return f.Field == speed }); i >= 0 {
-			figures[i].Note = join("; ", figures[i].Note, text)
+			figures[i].Note = human.Join("; ", figures[i].Note, text)
 		}
 	}
 	if setAside > 0 {

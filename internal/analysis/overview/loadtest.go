@@ -72,7 +72,7 @@ func nameTests(group *dataset.Group) []loadTest {
 			t := loadTest{Row: r, line: dataset.KeyLabel(others, g.Key)}
 			t.name = t.line
 			if load != 0 {
-				t.name = join(", ", t.line, loadLabel(r, load))
+				t.name = human.Join(", ", t.line, loadLabel(r, load))
 			}
 			tests = append(tests, t)
 		}
@@ -83,7 +83,7 @@ func nameTests(group *dataset.Group) []loadTest {
 	}
 	for i, t := range tests {
 		if uses[t.name] > 1 {
-			tests[i].name = join(", ", t.name, "test "+strconv.Itoa(i+1))
+			tests[i].name = human.Join(", ", t.name, "test "+strconv.Itoa(i+1))
 		}
 		if load == 0 {
 			tests[i].line = tests[i].name
@@ -134,7 +134,7 @@ func oneTestFigures(r record.Row) []figure {
 		if failed := r.Or(record.FailedRuns, 0); failed > 0 {
 			notes = append(notes, human.Count(failed)+" more failed")
 		}
-		figures = append(figures, newFigure("Requests", record.Count, runs, join("; ", notes...)))
+		figures = append(figures, newFigure("Requests", record.Count, runs, human.Join("; ", notes...)))
 	}
 	return figures
 }
@@ -166,17 +166,17 @@ func manyTestsFigures(tests []loadTest, results record.Rows) []figure {
 	})
 	figures := slices.Concat(speedFigures(peak.Row), latencyFigure(peak.Row, "TTFT", record.TTFTS))
 	for i := range figures {
-		figures[i].Note = join("; ", "in that test", figures[i].Note)
+		figures[i].Note = human.Join("; ", "in that test", figures[i].Note)
 	}
 	if len(figures) > 0 {
-		figures[0].Note = join(": ", "highest of "+human.Plural(len(tests), "test"), dataset.Clip(peak.name))
+		figures[0].Note = human.Join(": ", "highest of "+human.Plural(len(tests), "test"), dataset.Clip(peak.name))
 	}
 	note := ""
 	if runs := results.Sum(record.Runs); runs > 0 {
 		note = human.Plural(runs, "request")
 	}
 	if failed := results.Sum(record.FailedRuns); failed > 0 {
-		note = join("; ", note, human.Count(failed)+" more failed")
+		note = human.Join("; ", note, human.Count(failed)+" more failed")
 	}
 	return append(figures, countFigure("Tests", results.Len(), note))
 }

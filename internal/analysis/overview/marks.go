@@ -6,6 +6,7 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
 
@@ -58,7 +59,7 @@ func moveNotesToCharts(d *doc.Document) {
 	for _, f := range d.Findings {
 		caption := captionFor(d.Sections, f.ID)
 		if caption != nil && f.Normal && count[f.ID] == 1 {
-			*caption = join(" ", *caption, f.Title+".", f.Detail, "This is normal.")
+			*caption = human.Join(" ", *caption, f.Title+".", f.Detail, "This is normal.")
 		} else {
 			kept = append(kept, f)
 		}

@@ -95,9 +95,9 @@ func (m metric) figure(ofRuns bool) figure {
 		only := m.results[0]
 		note := only.spreadText()
 		if ofRuns && only.n > 1 {
-			note = join(", ", "median of "+human.Plural(only.n, "run"), note)
+			note = human.Join(", ", "median of "+human.Plural(only.n, "run"), note)
 		}
-		return fieldFigure(m.field, only.value, join(" ", note, m.workload()))
+		return fieldFigure(m.field, only.value, human.Join(" ", note, m.workload()))
 	}
 	word, shown := "highest", slices.MaxFunc(m.results, byValue)
 	switch m.field.Unit() {
@@ -109,7 +109,7 @@ func (m metric) figure(ofRuns bool) figure {
 	}
 	note := word + " of " + human.Plural(len(m.results), "setting")
 	if label := dataset.KeyLabel(m.names, shown.Key); len(label) <= maxKeyLabel {
-		note = join(": ", note, label)
+		note = human.Join(": ", note, label)
 	}
 	return fieldFigure(m.field, shown.value, note)
 }

@@ -1,5 +1,5 @@
 // Package overview composes the first screen: headline figures, charts and tables for each of the
-// dataset's groups. docs/overview.md describes them.
+// dataset's groups. docs/speed.md describes them.
 package overview
 
 import (

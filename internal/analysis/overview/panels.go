@@ -35,6 +35,9 @@ func sizeAxisFor(a doc.Axis, sizes []float64) (doc.Axis, func(size float64) floa
 	return a, func(size float64) float64 { return float64(slices.Index(sizes, size)) }
 }
 
+// Panels share a Y range while their tops lie within maxTopRatio, and X starts at zero if it spans over minZeroRatio.
+const maxTopRatio, minZeroRatio = 5, 4
+
 // asPanels gives the charts one X range, and one Y range too unless that would flatten some.
 func asPanels(charts []doc.Chart) []doc.Chart {
 	if len(charts) < 2 {
@@ -53,12 +56,12 @@ func asPanels(charts []doc.Chart) []doc.Chart {
 		}
 	}
 	least, most := extent(all)
-	if !slices.ContainsFunc(charts, func(c doc.Chart) bool { return c.X.Log }) && least < most/4 {
+	if !slices.ContainsFunc(charts, func(c doc.Chart) bool { return c.X.Log }) && least < most/minZeroRatio {
 		least = min(least, 0)
 	}
 	for i := range charts {
 		charts[i].X.Min, charts[i].X.Max = least, most
-		if top := slices.Max(tops); slices.Min(tops) > top/5 {
+		if top := slices.Max(tops); slices.Min(tops) > top/maxTopRatio {
 			charts[i].Y.Max = top
 		}
 		if len(charts) != 2 && len(charts) != 4 {

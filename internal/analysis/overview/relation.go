@@ -24,7 +24,7 @@ func Relation(data *dataset.Dataset) *doc.Section {
 	if more := len(sentences) - maxSentences; more > 0 {
 		sentences = append(sentences[:maxSentences], human.Count(more)+" more are not described.")
 	}
-	s := doc.Section{Text: join(" ", sentences...), Controls: slices.Concat(relationControl(data), meterControl(data), periodControl(data))}
+	s := doc.Section{Text: human.Join(" ", sentences...), Controls: slices.Concat(relationControl(data), meterControl(data), periodControl(data))}
 	if s.Text == "" && len(s.Controls) == 0 {
 		return nil
 	}

@@ -43,7 +43,7 @@ func (in input) reportContent(group *dataset.Group) content {
 		sectionFigure(sections, record.DecodeTPS, record.OutputTokens), sectionFigure(sections, record.PrefillTPS, record.PromptTokens),
 		sectionFigure(sections, record.TTFTS, record.TTFTS), powerFigure(meters))
 	if runs.Len() > 0 {
-		p.figures = append(p.figures, countFigure("Runs", runs.Len(), join("; ", "in "+human.Plural(len(sections), "section"), group.LeftOut())))
+		p.figures = append(p.figures, countFigure("Runs", runs.Len(), human.Join("; ", "in "+human.Plural(len(sections), "section"), group.LeftOut())))
 	}
 	shown := sections[:min(len(sections), maxBars)]
 	charts := slices.Concat(firstTokenChart(shown), runsChart(shown, record.PrefillTPS), runsChart(shown, record.DecodeTPS), runsChart(shown, record.TTFTS))
@@ -97,10 +97,13 @@ func firstTokenChart(sections []reportSection) []doc.Chart {
 		c.X.Categories = append(c.X.Categories, ch.name)
 	}
 	if len(derived) > 0 {
-		c.Note += " For " + human.List(derived[:min(len(derived), 5)]) + " it is the total time less decoding."
+		c.Note += " For " + dataset.Some(derived, maxNamed) + " it is the total time less decoding."
 	}
 	return ifEnough(c, 2)
 }
+
+// minDots is the fewest runs that say more than their median in the table.
+const minDots = 5
 
 // runsChart gives each run a dot, in its section's row, or in order where only one section has the result.
 func runsChart(sections []reportSection, f record.Field) []doc.Chart {
@@ -119,7 +122,7 @@ func runsChart(sections []reportSection, f record.Field) []doc.Chart {
 	if len(c.X.Categories) == 1 {
 		axis := inOrder("runs in “" + only.name + "”")
 		c.Sideways, c.X, c.Series = false, axis.Axis, pointsOf(only.runs, axis.x, field(f)).scatter("", 0)
-		return ifEnough(c, 5) // fewer say no more than their median in the table
+		return ifEnough(c, minDots)
 	}
 	return ifEnough(c, 2)
 }

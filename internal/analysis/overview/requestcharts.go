@@ -13,6 +13,7 @@ const (
 	// A chart against a size needs sizes that differ by this ratio, and by this many tokens.
 	minSizeRatio = 1.3
 	minSizeRange = 400
+	logSizeRatio = 100 // past which prompts lie on a log axis
 )
 
 // charts returns the chart of a slowdown inside a request, if there is one, and then the others.
@@ -97,7 +98,7 @@ func (s traffic) against(title, xTitle string, size, speed record.Field) []doc.C
 	if most < minSizeRatio*least || most-least < minSizeRange {
 		return nil
 	}
-	c.X.Log = size == record.PromptTokens && least > 0 && most > 100*least && s.requests.Len() <= fewDots
+	c.X.Log = size == record.PromptTokens && least > 0 && most > logSizeRatio*least && s.requests.Len() <= fewDots
 	return ifEnough(c, minRequests)
 }
 

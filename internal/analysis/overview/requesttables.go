@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
@@ -12,8 +13,9 @@ import (
 
 // shortID cuts an id that is a hash or a UUID.
 func shortID(id string) string {
-	if r := []rune(id); len(r) > 14 {
-		return "…" + string(r[len(r)-8:])
+	const longest, kept = 14, 8
+	if r := []rune(id); len(r) > longest {
+		return "…" + string(r[len(r)-kept:])
 	}
 	return id
 }
@@ -33,17 +35,10 @@ func inWholeSeconds(rows []record.Row) bool {
 	return !slices.ContainsFunc(rows, func(r record.Row) bool { return r.Has(record.StartS) || math.Mod(r.Or(record.TimeS, 0), 1) != 0 })
 }
 
-// speculativeSteps counts the passes of the large model: each gives one token beside the drafts that it accepts.
-func speculativeSteps(r record.Row) (float64, bool) {
-	accepted, ok := r.Num(record.DraftAccepted)
-	steps := r.Or(record.OutputTokens, 0) - accepted
-	return steps, ok && steps >= 1 && r.Or(record.DraftTokens, 0) > 0 && r.Has(record.DecodeTPS) && r.Has(record.DecodeS)
-}
-
 func perStep(title string, unit record.Unit, f record.Field) column[record.Row] {
 	return column[record.Row]{numberHeading(title, unit), func(r record.Row) doc.Cell {
-		steps, ok := speculativeSteps(r)
-		if !ok {
+		steps := dataset.DecodeSteps(r)
+		if steps < 1 || r.Or(record.DraftTokens, 0) <= 0 || !r.Has(record.DraftAccepted) || !r.Has(record.DecodeTPS) || !r.Has(record.DecodeS) {
 			return doc.Cell{}
 		}
 		v := r.Or(f, 0) / steps

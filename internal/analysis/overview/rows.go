@@ -1,7 +1,6 @@
 package overview
 
 import (
-	"slices"
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
@@ -59,9 +58,4 @@ func mayHaveCentre(rows record.Rows, f record.Field) bool {
 func estimate(runs record.Rows, f record.Field) (float64, bool) {
 	e := dataset.EstimateOf(runs, f.Name())
 	return e.Median, e.N > 0
-}
-
-// join joins the parts that are not empty.
-func join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
 }

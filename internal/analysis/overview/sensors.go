@@ -60,7 +60,7 @@ func (in input) powerFigures(samples record.Rows) []figure {
 	if joules >= joulesInWattHour {
 		wattHours = human.Number(joules/joulesInWattHour) + " Wh"
 	}
-	return []figure{fieldFigure(record.PowerW, joules/seconds, note), fieldFigure(record.EnergyJ, joules, join(" ", wattHours, "in "+human.Seconds(seconds)))}
+	return []figure{fieldFigure(record.PowerW, joules/seconds, note), fieldFigure(record.EnergyJ, joules, human.Join(" ", wattHours, "in "+human.Seconds(seconds)))}
 }
 
 func peakFigure(label string, rows record.Rows, f record.Field, note string) []figure {
@@ -70,10 +70,13 @@ func peakFigure(label string, rows record.Rows, f record.Field, note string) []f
 	return nil
 }
 
+// loadedUtilisation is the GPU utilisation from which a sample is under load.
+const loadedUtilisation = 0.5
+
 // clockFigure is of the samples under load, since an idle GPU lowers its clock.
 func clockFigure(samples record.Rows) []figure {
 	note := "median under load"
-	clocks := samples.Where(func(r record.Row) bool { return r.Or(record.GPUUtil, 0) >= 0.5 }).Nums(record.ClockMHz)
+	clocks := samples.Where(func(r record.Row) bool { return r.Or(record.GPUUtil, 0) >= loadedUtilisation }).Nums(record.ClockMHz)
 	if len(clocks) == 0 {
 		clocks, note = samples.Nums(record.ClockMHz), "median"
 	}

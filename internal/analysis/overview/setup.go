@@ -74,7 +74,7 @@ func setupFacts(s *record.Setup) []doc.Fact {
 			facts = append(facts, doc.Fact{Label: label, Value: value})
 		}
 	}
-	add("Engine", join(" ", s.Engine, s.Build))
+	add("Engine", human.Join(" ", s.Engine, s.Build))
 	add("Device", s.Device)
 	add("Model", s.Model)
 	add("Quantisation", s.Quant)
@@ -82,13 +82,13 @@ func setupFacts(s *record.Setup) []doc.Fact {
 	if s.Layers > 0 {
 		add("Layers on the GPU", strconv.Itoa(s.GPULayers)+" of "+strconv.Itoa(s.Layers))
 	}
-	add("Context", join(", ", countBetween("", s.Context, " tokens"), countBetween("trained for ", s.TrainedContext, "")))
+	add("Context", human.Join(", ", countBetween("", s.Context, " tokens"), countBetween("trained for ", s.TrainedContext, "")))
 	add("Slots", countBetween("", s.Slots, ""))
 	kinds := s.KeyType
 	if s.KeyType != s.ValueType && s.ValueType != "" {
 		kinds = "K " + s.KeyType + ", V " + s.ValueType
 	}
-	add("KV cache", join(", ", kinds, countBetween("", s.KVTokens, " tokens")))
+	add("KV cache", human.Join(", ", kinds, countBetween("", s.KVTokens, " tokens")))
 	add("Flash attention", s.FlashAttention)
 	if s.Batch > 0 {
 		add("Batch", human.Count(s.Batch)+countBetween(", micro-batch ", s.MicroBatch, ""))
@@ -134,7 +134,7 @@ func memoryFacts(memory []record.Allocation) []doc.Fact {
 			total += a.Bytes
 			parts = append(parts, a.Use+" "+human.Bytes(a.Bytes))
 		}
-		value := join(", ", parts...)
+		value := human.Join(", ", parts...)
 		if len(parts) > 1 {
 			value = human.Bytes(total) + ": " + value
 		}

@@ -24,7 +24,7 @@ func (b benchmark) steadiness(m metric, colours palette) doc.Section {
 	repeated := slices.DeleteFunc(slices.Clone(m.results), func(c result) bool { return c.n < minRepeats || c.value <= 0 })
 	distances := make([]float64, 0, b.Runs.Len())
 	lines := m.grouped(repeated, func(name string) bool { return name == m.design.Series })
-	if len(lines) > 4 {
+	if len(lines) > maxCompeting {
 		lines = []panel{{results: repeated}}
 	}
 	for _, line := range lines {

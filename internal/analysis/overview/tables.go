@@ -20,7 +20,7 @@ func textColumn[T any](title string, text func(T) string) column[T] {
 }
 
 func numberHeading(title string, unit record.Unit) doc.Column {
-	return doc.Column{Title: join(" ", title, human.Symbol(unit)), Numeric: true, Unit: unit}
+	return doc.Column{Title: human.Join(" ", title, human.Symbol(unit)), Numeric: true, Unit: unit}
 }
 
 func numberColumn[T any](title string, unit record.Unit, value func(T) (float64, bool)) column[T] {
@@ -86,7 +86,7 @@ func tableOf[T any](title, noun string, items []T, total int, at func(T) doc.Ref
 // withNote adds a sentence to the note of a table that tableOf may have made.
 func withNote(tables []doc.Table, note string) []doc.Table {
 	for i := range tables {
-		tables[i].Note = join(" ", note, tables[i].Note)
+		tables[i].Note = human.Join(" ", note, tables[i].Note)
 	}
 	return tables
 }

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/slowest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
@@ -26,20 +27,6 @@ func stageSeries() []doc.Series {
 	return series
 }
 
-// stageTimes returns what a request spent in each stage.
-func stageTimes(r record.Row) (times [len(stages)]float64) {
-	const roundingShare = 0.005
-	known := 0.0
-	for k, f := range [theRest]record.Field{record.QueueS, record.LoadS, record.PrefillS, record.DecodeS} {
-		times[k] = max(r.Or(f, 0), 0)
-		known += times[k]
-	}
-	if rest := r.Or(record.TotalS, 0) - known; rest > roundingShare*known {
-		times[theRest] = rest
-	}
-	return times
-}
-
 // timeSpent gives each of a few requests a bar of its stages. More are on the timeline.
 func (s traffic) timeSpent() []doc.Chart {
 	const maxRequests = 12
@@ -57,7 +44,7 @@ func (s traffic) timeSpent() []doc.Chart {
 			name = r.Source() + ", " + name
 		}
 		c.X.Categories = append(c.X.Categories, name)
-		for k, seconds := range stageTimes(r) {
+		for k, seconds := range slowest.Phases(r) {
 			if seconds > 0 {
 				c.Series[k].Points = append(c.Series[k].Points, doc.Point{X: float64(i), Y: seconds, At: doc.RefTo(r)})
 			}

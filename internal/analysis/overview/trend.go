@@ -48,6 +48,7 @@ const (
 	maxSteadyChange = 0.03 // a smaller change is none
 	minClearChange  = 0.1  // lines that each change by more, in opposite ways, have nothing in common
 	maxRatioSpread  = 2    // where the ratios differ by more, only the greatest change is given
+	minFactor       = 2    // from which a rise is given as a factor
 )
 
 // changeOf words what some ratios have in common, if anything.
@@ -68,7 +69,7 @@ func changeOf(ratios []float64) (words string, isSteady bool) {
 		return "falls by up to " + human.Count((1-least)*100) + "%", false
 	case scattered:
 		return "rises up to " + human.Ratio(most), false
-	case r >= 2:
+	case r >= minFactor:
 		return qualifier + "rises " + human.Ratio(r), false
 	case r > 1+maxSteadyChange:
 		return qualifier + "rises by " + human.Count((r-1)*100) + "%", false

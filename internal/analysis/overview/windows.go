@@ -94,7 +94,7 @@ func (s servers) figuresOf(t usage.Totals, remark string) []figure {
 	if len(s.engines) > 1 {
 		together = human.Plural(len(s.engines), "instance") + " together"
 	}
-	return slices.Concat(throughputFigure(t, cmp.Or(remark, join(", ", "mean while busy", together))), s.perRequestFigure(), loadFigures(t, together),
+	return slices.Concat(throughputFigure(t, cmp.Or(remark, human.Join(", ", "mean while busy", together))), s.perRequestFigure(), loadFigures(t, together),
 		draftFigure(s.windows), cacheFigure(s.windows), s.hitRateFigure())
 }
 
@@ -117,7 +117,7 @@ func throughputFigure(t usage.Totals, note string) []figure {
 func loadFigures(t usage.Totals, together string) []figure {
 	var figures []figure
 	if running := number(t.Running); running > 0 {
-		note := join(", ", "at the peak", together)
+		note := human.Join(", ", "at the peak", together)
 		if waiting := number(t.Waiting); waiting > 0 {
 			note += "; up to " + human.Count(waiting) + " waiting"
 		} else if t.Waiting.Present() {

@@ -22,6 +22,8 @@ const (
 	leadingShare = 0.25
 	// mentionedShare is the share from which a phase is named.
 	mentionedShare = 0.05
+	// mostUntimedShare is how much of the time may lie outside the phases that the log times.
+	mostUntimedShare = 0.5
 )
 
 // causeNouns name several requests of a cause.
@@ -40,7 +42,7 @@ func (rk Ranking) Offer() *doc.Answer {
 	for _, e := range rk.entries {
 		all = all.plus(phasesOf(e.row()))
 	}
-	if all.other > all.total()/2 {
+	if all.other > mostUntimedShare*all.total() {
 		return nil
 	}
 	a := doc.Answer{Verdict: doc.Unjudged, Label: "Where the time went"}

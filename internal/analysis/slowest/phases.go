@@ -26,3 +26,15 @@ func (p phases) total() float64 { return p.queue + p.load + p.prefill + p.decode
 func (p phases) plus(q phases) phases {
 	return phases{p.queue + q.queue, p.load + q.load, p.prefill + q.prefill, p.decode + q.decode, p.other + q.other}
 }
+
+// roundingShare is the share of a request's time under which what its phases leave over is only rounding.
+const roundingShare = 0.005
+
+// Phases returns the seconds that a request spent in the queue, loading, in prefill, in decode and on the rest.
+func Phases(r record.Row) [5]float64 {
+	p := phasesOf(r)
+	if p.other < roundingShare*p.total() {
+		p.other = 0
+	}
+	return [...]float64{p.queue, p.load, p.prefill, p.decode, p.other}
+}

@@ -13,8 +13,8 @@ import (
 // fewestPoints is how many progress points make a chart.
 const fewestPoints = 3
 
-// Opened describes the request that RequestInput names, if it names one.
-func (rk Ranking) Opened() (doc.Section, bool) {
+// openedSection describes the request that RequestInput names, if it names one.
+func (rk Ranking) openedSection() (doc.Section, bool) {
 	key := rk.opened
 	if key == "" {
 		return doc.Section{}, false
@@ -69,7 +69,7 @@ func (e Explanation) story() string {
 	if setup := e.Request.Setup(); e.reuse.changed >= fewestToMention && e.reuse.oldText == "" && setup != nil && setup.Engine == record.EngineLlamaCpp {
 		sentences = append(sentences, "To see the old and the new text at that place, start a recent llama-server with `LLAMA_SERVER_SLOTS_DEBUG=1` in its environment.")
 	}
-	return strings.TrimSpace(strings.Join(sentences, " "))
+	return human.Join(" ", sentences...)
 }
 
 func (e Explanation) phaseTable() doc.Table {
@@ -79,8 +79,7 @@ func (e Explanation) phaseTable() doc.Table {
 	}}
 	r := e.Request
 	add := func(name string, seconds, tokens, speed, usual float64) {
-		const leastShare = 0.005 // less is rounding
-		if seconds < leastShare*e.Seconds && tokens == 0 {
+		if seconds < roundingShare*e.Seconds && tokens == 0 {
 			return
 		}
 		t.Rows = append(t.Rows, doc.Row{At: doc.RefTo(r), Cells: []doc.Cell{

@@ -32,27 +32,20 @@ func (rk Ranking) Sections() []doc.Section {
 		}
 		sections = append(sections, doc.Section{Title: "Slowest requests", Tables: []doc.Table{t}})
 	}
-	if opened, ok := rk.Opened(); ok {
+	if opened, ok := rk.openedSection(); ok {
 		sections = append(sections, opened)
 	}
 	return sections
 }
 
 func (rk Ranking) isWorthShowing() bool {
-	if rk.Len() == 0 {
-		return false
-	}
-	if rk.Len() == 1 {
-		return rk.At(0).Cause.isFault() && rk.isTraffic()
-	}
-	return rk.isTraffic()
+	return rk.Len() > 0 && rk.isTraffic() && (rk.Len() > 1 || rk.At(0).Cause.isFault())
 }
 
 // HasTraffic reports whether some log is a server's. If none is, a Ranking shows only a request that was opened.
 func HasTraffic(data *dataset.Dataset) bool {
 	return slices.ContainsFunc(data.Systems(), func(s *dataset.System) bool {
-		isServers := func(f record.Claim) bool { return f.Traits.Class == record.Server }
-		return s.Requests().Design().Traffic || slices.ContainsFunc(s.Rows.Tables(), func(t *record.Table) bool { return slices.ContainsFunc(t.Formats, isServers) })
+		return s.Requests().Design().Traffic || slices.ContainsFunc(s.Rows.Tables(), dataset.HasServer)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
@@ -20,6 +19,8 @@ const (
 	leastFigureZ = 3
 	// leastRateRatio is leastRatio for how often records come, which varies more.
 	leastRateRatio = 2
+	// From leastFactorShown a rise is given as a factor.
+	leastFactorShown = 2
 	// mostWeight keeps a rise from nothing, whose ratio is endless, among the other large changes.
 	mostWeight = 2
 )
@@ -87,11 +88,7 @@ func (s sides) names() []string {
 
 // isMeasure tells a source's figure from its ids, ports and codes, and from a counter that only grows.
 func (s sides) isMeasure(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return strings.ContainsRune("._- ", c) })
-	if slices.ContainsFunc(words, func(w string) bool { return slices.Contains([]string{"id", "pid", "tid", "port", "status", "code"}, w) }) {
-		return false
-	}
-	return !slices.IsSorted(dataset.Numbers(s.rest, name)) || !slices.IsSorted(dataset.Numbers(s.inside, name))
+	return !human.IsIdentifier(name) && (!slices.IsSorted(dataset.Numbers(s.rest, name)) || !slices.IsSorted(dataset.Numbers(s.inside, name)))
 }
 
 func compareFigure(title string, unit record.Unit, inside, rest []float64) (Change, bool) {
@@ -103,7 +100,7 @@ func compareFigure(title string, unit record.Unit, inside, rest []float64) (Chan
 		now, before = stats.Mean(inside), stats.Mean(rest)
 	}
 	c := Change{Subject: title, Inside: human.In(unit, now), Rest: human.In(unit, before)}
-	name := lowered(title)
+	name := human.InSentence(title)
 	ratio := now / before
 	c.weight = min(math.Abs(math.Log(ratio)), mostWeight)
 	switch {
@@ -111,7 +108,7 @@ func compareFigure(title string, unit record.Unit, inside, rest []float64) (Chan
 		c.Inside, c.Rest = human.WholePercent(now), human.WholePercent(before)
 		c.Phrase = fmt.Sprintf("%s %s → %s", name, c.Rest, c.Inside)
 		return c, math.Abs(now-before) >= leastShareChange
-	case ratio >= 2 && before > 0 && unit != record.Count:
+	case ratio >= leastFactorShown && before > 0 && unit != record.Count:
 		c.Phrase = fmt.Sprintf("%s %.1f×", name, ratio)
 	default:
 		c.Phrase = fmt.Sprintf("%s %s → %s", name, c.Rest, c.Inside)
@@ -144,12 +141,4 @@ func rankZ(a, b []float64) float64 {
 		return 0
 	}
 	return (ranks - m*(n+1)/2) / math.Sqrt(variance)
-}
-
-// lowered puts a title in a sentence, leaving "KV" and "GPU" as they are.
-func lowered(title string) string {
-	if len(title) > 1 && title[1] >= 'a' {
-		return strings.ToLower(title[:1]) + title[1:]
-	}
-	return title
 }

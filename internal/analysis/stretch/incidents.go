@@ -32,13 +32,14 @@ type Incident struct {
 
 // The thresholds of an incident.
 const (
-	ShortestS      = 30  // its length in seconds
-	FewestBad      = 5   // its records with the symptom
-	LeastFactor    = 10  // its share of those, over the share in the rest
-	LongestShare   = 0.5 // of the log's records
-	LeastWaiting   = 5   // requests that make a queue, which must also be a quarter of those running
-	PeakFactor     = 10  // its longest queue, over the mean of the queues in the rest
-	SlowFactor     = 5   // over the median of its route, from which a reply is slow
+	ShortestS      = 30   // its length in seconds
+	FewestBad      = 5    // its records with the symptom
+	LeastFactor    = 10   // its share of those, over the share in the rest
+	LongestShare   = 0.5  // of the log's records
+	LeastWaiting   = 5    // requests that make a queue
+	WaitingShare   = 0.25 // of those running, which a queue must also reach
+	PeakFactor     = 10   // its longest queue, over the mean of the queues in the rest
+	SlowFactor     = 5    // over the median of its route, from which a reply is slow
 	leastSlowS     = 0.2
 	serverError    = 500
 	mostIncidents  = 3
@@ -77,7 +78,7 @@ func hasFailed(r record.Row) bool {
 }
 
 func hasQueue(r record.Row) bool {
-	return r.Or(record.Waiting, 0) >= max(LeastWaiting, r.Or(record.Running, 0)/4)
+	return r.Or(record.Waiting, 0) >= max(LeastWaiting, WaitingShare*r.Or(record.Running, 0))
 }
 
 // beyondChance drops the queues that steady traffic builds now and then. Those last for many windows,

@@ -12,11 +12,11 @@ import (
 
 // The names by which usage can be grouped, besides the fields.
 const (
-	Hour = "hour"
-	Day  = "day"
+	hour = "hour"
+	day  = "day"
 )
 
-var bucketSeconds = map[string]float64{Hour: 3600, Day: 24 * 3600}
+var bucketSeconds = map[string]float64{hour: 3600, day: 24 * 3600}
 
 // A ledger finds each record's account.
 type ledger struct {
@@ -110,8 +110,8 @@ func (l *ledger) open(r record.Row) *account {
 }
 
 var bucketLayouts = map[string]map[clock.Form]string{
-	Hour: {clock.Dated: "2006-01-02 15:04", clock.Yearless: "01-02 15:04", clock.TimeOfDay: "15:04"},
-	Day:  {clock.Dated: "2006-01-02", clock.Yearless: "01-02"},
+	hour: {clock.Dated: "2006-01-02 15:04", clock.Yearless: "01-02 15:04", clock.TimeOfDay: "15:04"},
+	day:  {clock.Dated: "2006-01-02", clock.Yearless: "01-02"},
 }
 
 // bucketLabel writes an hour or a day so that the labels sort in time order. With no date they count from the log's start.

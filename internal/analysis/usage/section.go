@@ -63,9 +63,9 @@ func groupingControl(data *dataset.Dataset) doc.Control {
 			c.Value = cmp.Or(c.Value, name)
 		}
 	}
-	offer(Day, longest > maxRows*bucketSeconds[Hour])
-	offer(Hour, longest > bucketSeconds[Hour])
-	offer(Day, longest > bucketSeconds[Day] && c.Value != Day)
+	offer(day, longest > maxRows*bucketSeconds[hour])
+	offer(hour, longest > bucketSeconds[hour])
+	offer(day, longest > bucketSeconds[day] && c.Value != day)
 	offer(record.Model.Name(), varies(record.Model))
 	offer(record.Client.Name(), varies(record.Client))
 	switch chosen := data.Input(ByInput); {
@@ -128,7 +128,7 @@ func queueing(data *dataset.Dataset, all Totals) string {
 		each = " on one instance"
 	}
 	text := "Queueing began at " + human.Plural(onset, "running request") + each + "."
-	hours := By(data, Hour)
+	hours := By(data, hour)
 	busiest := slices.MaxFunc(hours, func(a, b Totals) int { return cmp.Compare(number(a.OutputTokens), number(b.OutputTokens)) })
 	mean, known := busiest.MeanRunning.Num()
 	if !known || onset == 0 {

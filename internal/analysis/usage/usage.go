@@ -98,7 +98,7 @@ func Of(data *dataset.Dataset, deployments ...[]*dataset.System) Totals {
 	return Totals{}
 }
 
-// By returns the totals of each group of the shown records. A name is a field's, or Hour or Day.
+// By returns the totals of each group of the shown records. A name is a field's, or hour or day.
 func By(data *dataset.Dataset, names ...string) []Totals {
 	return total(data, data.Deployments(), names)
 }

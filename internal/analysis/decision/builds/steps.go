@@ -10,8 +10,8 @@ import (
 const (
 	// SmallestStep is the least change, as a share, that is reported.
 	SmallestStep = 0.03
-	// FalseAlarms is the chance that a steady history, with all its tests, shows a step.
-	FalseAlarms = 0.01
+	// falseAlarms is the chance that a steady history, with all its tests, shows a step.
+	falseAlarms = 0.01
 	// A history is taken to have usualNoise between builds, with the weight of usualWeight builds, until its own shows.
 	usualNoise, usualWeight = 0.012, 4
 	// abruptShare is how much of a step must lie between its two builds. A gradual change has no build to blame.
@@ -56,7 +56,7 @@ func contrast(a, b level) float64 {
 // findLevels splits the logarithms of a test's speeds where they step. It begins with a level for each build,
 // and joins the closest neighbours until every step left is both large and beyond the noise.
 func findLevels(logs []float64, ownError float64, tests int) []level {
-	_, least := noiseOf(logs, ownError).Bounds(FalseAlarms / float64(tests*max(len(logs)-1, 1)))
+	_, least := noiseOf(logs, ownError).Bounds(falseAlarms / float64(tests*max(len(logs)-1, 1)))
 	levels := make([]level, len(logs))
 	for i, y := range logs {
 		levels[i] = level{i, i + 1, y}

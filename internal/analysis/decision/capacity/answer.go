@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -96,7 +95,7 @@ func (s Sweep) answer() *doc.Answer {
 	if !s.goals.areSet() {
 		detail = append(detail, "Set limits to find the most that it can take.")
 	}
-	a.Detail = strings.Join(slices.DeleteFunc(detail, func(text string) bool { return text == "" }), " ")
+	a.Detail = human.Join(" ", detail...)
 	return a
 }
 
@@ -180,7 +179,7 @@ func (s Sweep) controls() []doc.Control {
 	for _, l := range latencies {
 		reported := slices.ContainsFunc(percentiles, func(p percentile) bool { return s.rows.Any(l.field.With(p.stat)) })
 		if reported || s.typed[l.input] != "" {
-			controls = append(controls, doc.Control{Input: l.input, Label: strings.ToUpper(l.name[:1]) + l.name[1:] + " under", Hint: "e.g. " + l.hint})
+			controls = append(controls, doc.Control{Input: l.input, Label: human.Capital(l.name) + " under", Hint: "e.g. " + l.hint})
 		}
 	}
 	if s.typed[SLOInput] != "" {

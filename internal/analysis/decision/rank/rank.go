@@ -77,7 +77,7 @@ type setting struct {
 	noise   float64 // the standard error of seconds, as a share
 }
 
-const maxRuns, sampleRuns = 200_000, 6000
+const maxRuns, sampleRuns, maxTurnTokens = 200_000, 6000, 1e9
 
 // Of ranks the first benchmark that varied an option.
 func Of(ds *dataset.Dataset) Ranking {
@@ -114,7 +114,7 @@ func rankIf(ds *dataset.Dataset, wanted func(options []string) bool) Ranking {
 }
 
 func hasLoneSpeed(row record.Row) bool {
-	return row.Or(record.Concurrency, 1) <= 1 && (row.Or(record.PrefillTPS, 0) > 0 || row.Or(record.DecodeTPS, 0) > 0)
+	return dataset.Alone(row) && (row.Or(record.PrefillTPS, 0) > 0 || row.Or(record.DecodeTPS, 0) > 0)
 }
 
 func (r *Ranking) readTurn() {
@@ -124,7 +124,7 @@ func (r *Ranking) readTurn() {
 		text := strings.TrimSpace(r.typed[input])
 		n, ok := scan.Number(strings.ReplaceAll(text, ",", ""))
 		switch {
-		case ok && n >= 1 && n <= 1e9:
+		case ok && n >= 1 && n <= maxTurnTokens:
 			*tokens = n
 		case text != "":
 			r.mistakes[input] = fmt.Sprintf("The %s %q is not a number of tokens, such as 2000.", input, text)
