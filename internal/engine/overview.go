@@ -5,8 +5,12 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"sync"
 
+	"tokscope/internal/analysis/answer"
+	"tokscope/internal/analysis/compare"
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/hardware"
 	"tokscope/internal/analysis/overview"
 	thinning "tokscope/internal/analysis/thin"
 	"tokscope/internal/model/doc"
@@ -21,7 +25,7 @@ func (e *Engine) Overview(ctx context.Context, v view.View) (doc.Document, error
 		return doc.Document{}, err
 	}
 	if s.overview == nil || !reflect.DeepEqual(s.compared, v.Compare) {
-		d, err := e.buildOverview(ctx, v, s.dataset)
+		d, err := e.buildOverview(ctx, v, s)
 		if err != nil {
 			return doc.Document{}, err
 		}
@@ -30,21 +34,20 @@ func (e *Engine) Overview(ctx context.Context, v view.View) (doc.Document, error
 	return *s.overview, nil
 }
 
-func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.Dataset) (doc.Document, error) {
+func (e *Engine) buildOverview(ctx context.Context, v view.View, s *selection) (doc.Document, error) {
+	data := s.dataset
 	found, err := e.Findings(v)
 	if err != nil {
 		return doc.Document{}, err
 	}
-	requests, err := e.timeSections(v, data)
-	if err != nil {
-		return doc.Document{}, err
-	}
+	ranking := sync.OnceValue(s.rankRequests)
+	requests, speeds := timeSections(data, ranking), hardware.Assess(data, data.Groups())
 	var d doc.Document
 	switch {
 	case data.Matched.Len() == 0 && scope(v) != "":
 		d.Notes = []string{cmp.Or(e.WhyEmpty(v), "No record is left. "+scope(v))}
 	case dataset.IsInference(data.Shown()):
-		d = overview.Build(data, found, requests...)
+		d = overview.Build(data, found, speeds, requests...)
 	default:
 		d, err = e.ordinaryOverview(ctx, v, data, found)
 		if err != nil {
@@ -55,7 +58,11 @@ func (e *Engine) buildOverview(ctx context.Context, v view.View, data *dataset.D
 	overview.AddNamedFields(&d, data)
 	d.Relation = overview.Relation(data)
 	thin(&d)
-	err = e.addAnswer(ctx, v, &d)
+	err = e.addAnswer(&d, answer.Input{
+		Dataset: data, Hidden: slices.DeleteFunc(slices.Clone(s.log.judged()), data.Shows), Hardware: speeds.Answer(),
+		Comparison: compare.Answer(data, v.Compare), AskedToCompare: v.Compare.By != "" || v.Compare.Base != "" || v.Compare.Value != "",
+		TimeSpent: func() *doc.Answer { return ranking().Offer() },
+	})
 	return d, err
 }
 

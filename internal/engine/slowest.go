@@ -14,18 +14,21 @@ func (e *Engine) Slowest(v view.View) (slowest.Ranking, error) {
 	if err != nil {
 		return slowest.Ranking{}, err
 	}
-	return slowest.Rank(s.dataset, s.log.judged(), v.Inputs[slowest.RequestInput]), nil
+	return s.rankRequests(), nil
+}
+
+func (s *selection) rankRequests() slowest.Ranking {
+	return slowest.Rank(s.dataset, s.log.judged(), s.dataset.Input(slowest.RequestInput))
 }
 
 // timeSections returns the Overview's sections on what changed in the chosen stretch, the slowest requests, and the one that is open.
-func (e *Engine) timeSections(v view.View, data *dataset.Dataset) ([]doc.Section, error) {
+func timeSections(data *dataset.Dataset, ranking func() slowest.Ranking) []doc.Section {
 	var sections []doc.Section
-	if v.Time != nil {
-		sections = append(sections, stretch.Section(data, *v.Time))
+	if zoom := data.View.Time; zoom != nil {
+		sections = append(sections, stretch.Section(data, *zoom))
 	}
-	if !slowest.HasTraffic(data) && v.Inputs[slowest.RequestInput] == "" {
-		return sections, nil
+	if slowest.HasTraffic(data) || data.Input(slowest.RequestInput) != "" {
+		sections = append(sections, ranking().Sections()...)
 	}
-	ranking, err := e.Slowest(v)
-	return append(sections, ranking.Sections()...), err
+	return sections
 }

@@ -26,8 +26,8 @@ func Answer(ds *dataset.Dataset, q view.Comparison) *doc.Answer {
 	if q.By == "" && q.Base == "" && !s.isWorthLeading(best) {
 		return nil
 	}
-	s.compareCompanions(record.TotalS)
-	best = s.ranked()[0]
+	s.compareCompanions(named[:1], record.TotalS)
+	best = named[0]
 	detail := []string{s.exceptions(best), s.short()}
 	if best.closing.Verdict != Better && best.closing.Verdict != Worse {
 		detail[0] = s.tally(best)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/record"
 )
 
@@ -13,14 +14,14 @@ var companions = []record.Field{
 	record.PrefillTPS, record.DecodeTPS, record.TotalS, record.OutputThroughput, record.TTFTS, record.OverallTPS,
 }
 
-// compareCompanions gives each side's result its ratios in some other fields.
-func (s *comparison) compareCompanions(fields ...record.Field) {
+// compareCompanions gives some sides' results their ratios in other fields.
+func (s *comparison) compareCompanions(results []sideResult, fields ...record.Field) {
 	for _, f := range fields {
 		other := s.layoutOf(f)
 		if other == nil {
 			continue
 		}
-		for _, d := range s.results {
+		for _, d := range results {
 			o := d.overall
 			if f.Name() != s.value {
 				o = other.ratios(d.side.value, func(side, base record.Rows) record.Value { return other.ratioIn(f.Name(), side, base) })
@@ -34,8 +35,8 @@ func (s *comparison) compareCompanions(fields ...record.Field) {
 		}
 	}
 	if s.runs.MayHave(record.OtherS) && !s.isSerial() {
-		for i, d := range s.results {
-			s.results[i].working = s.ratios(d.side.value, func(side, base record.Rows) record.Value { return ratioOf(workingTime(side), workingTime(base)) })
+		for i, d := range results {
+			results[i].working = s.ratios(d.side.value, func(side, base record.Rows) record.Value { return ratioOf(workingTime(side), workingTime(base)) })
 		}
 	}
 }
@@ -95,9 +96,9 @@ func (s *comparison) ratios(sideValue record.Value, of func(side, base record.Ro
 
 // workingTime returns the median time that runs spent in prefill and decode.
 func workingTime(runs record.Rows) float64 {
-	times := dataset.Vector(dataset.Column(runs, record.PrefillS.Name()))
+	times := dataset.Column(runs, record.PrefillS.Name())
 	for i, decode := range dataset.Column(runs, record.DecodeS.Name()) {
 		times[i] += decode
 	}
-	return slices.DeleteFunc(times, func(t float64) bool { return !record.Num(t).Present() }).Median()
+	return stats.Median(slices.DeleteFunc(times, func(t float64) bool { return !(t <= math.MaxFloat64) }))
 }

@@ -70,7 +70,7 @@ func Run(ds *dataset.Dataset, q view.Comparison) Result {
 		return r
 	}
 	s.compareSides()
-	s.compareCompanions(companions...)
+	s.compareCompanions(s.results, companions...)
 	r.Document = s.document()
 	for _, d := range s.results {
 		for _, b := range d.settings {

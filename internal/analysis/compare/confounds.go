@@ -64,8 +64,9 @@ func (s *comparison) confoundText(c confound) string {
 func (s *comparison) confounds() []confound {
 	var all []confound
 	modelNamed := s.by == record.Model.Name()
-	buildNamed := dataset.IsVersion(s.by) || slices.ContainsFunc(s.setupDifferences, func(c setupDifference) bool { return c.Title == build })
+	buildNamed := dataset.IsVersion(s.by)
 	for _, name := range s.describing() {
+		buildNamed = buildNamed || dataset.IsVersion(name) && slices.ContainsFunc(s.setupDifferences, func(c setupDifference) bool { return c.Is(name) })
 		if name == s.by || s.matches(name) || dataset.IsContainer(name) || s.isWork(name) ||
 			modelNamed && dataset.DescribesModel(name) || buildNamed && dataset.IsVersion(name) {
 			continue
@@ -132,7 +133,7 @@ func (s *comparison) workGaps(d sideResult) []string {
 		for _, b := range d.settings {
 			x, y := dataset.Numbers(b.setting.runs[d.index], f.Name()), dataset.Numbers(b.setting.runs[s.base], f.Name())
 			if len(x) > 0 && len(y) > 0 {
-				ours, theirs = append(ours, dataset.Vector(x).Median()), append(theirs, dataset.Vector(y).Median())
+				ours, theirs = append(ours, stats.Median(x)), append(theirs, stats.Median(y))
 			}
 		}
 		x, y := stats.Median(ours), stats.Median(theirs)

@@ -44,9 +44,8 @@ func (s *comparison) serialShift(side, base record.Rows, value string) (shift, b
 	var result shift
 	var terms [][]float64
 	for _, c := range conditions {
-		both := slices.Concat(c.Of(base), c.Of(side))
-		if known := slices.DeleteFunc(slices.Clone(both), math.IsNaN); len(known) > 0 && slices.Min(known) < slices.Max(known) {
-			terms = append(terms, c.Terms(both, len(both), known.Median())...)
+		if varying := c.VaryingTerms(slices.Concat(c.Of(base), c.Of(side))); varying != nil {
+			terms = append(terms, varying...)
 			result.conditions = append(result.conditions, c.Field)
 		}
 	}

@@ -10,8 +10,6 @@ import (
 	"tokscope/internal/model/record"
 )
 
-const build = "Build"
-
 // A setupDifference is an aspect in which the sides differ, with what each side had.
 type setupDifference struct {
 	dataset.Aspect
@@ -35,17 +33,12 @@ func (s *comparison) findSetupDifferences() []setupDifference {
 	return all
 }
 
-// isCompared reports whether a setupDifference is the very field that the sides are told apart by.
-func (s *comparison) isCompared(c setupDifference) bool {
-	return c.Title == build && dataset.IsVersion(s.by) || c.Title == dataset.Title(s.by)
-}
-
 // setupsDiffer names the setupDifferences that no other sentence does.
 func (s *comparison) setupsDiffer() string {
 	var parts []string
 	for _, c := range s.setupDifferences {
-		named := c.Title == record.Model.Title() && slices.Contains(s.describing(), record.Model.Name())
-		if c.Follows || named || s.isCompared(c) {
+		named := c.Is(record.Model.Name()) && slices.Contains(s.describing(), record.Model.Name())
+		if c.Follows || named || c.Is(s.by) {
 			continue
 		}
 		title := human.InSentence(c.Title)
@@ -78,5 +71,5 @@ func (s *comparison) setupTable() (doc.Table, bool) {
 		}
 		t.Rows = append(t.Rows, row)
 	}
-	return t, slices.ContainsFunc(s.setupDifferences, func(c setupDifference) bool { return !s.isCompared(c) })
+	return t, slices.ContainsFunc(s.setupDifferences, func(c setupDifference) bool { return !c.Is(s.by) })
 }

@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"math"
 	"slices"
 
+	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/record"
 )
 
@@ -51,4 +53,18 @@ func DecodeRuns(requests record.Rows) record.Rows {
 		return requests
 	}
 	return requests.Where(func(r record.Row) bool { return r.Or(record.OutputTokens, FewestTokens) >= FewestTokens })
+}
+
+// GroupOf returns some requests as one group, without the cost of relating their logs.
+func GroupOf(requests record.Rows) *Group {
+	records := newRecords(requests)
+	return newGroup(records, records.Completed, true)
+}
+
+// VaryingTerms is Terms from the median of xs. It returns nil where they do not vary.
+func (c Condition) VaryingTerms(xs Vector) [][]float64 {
+	if least, most := xs.Range(); least >= most {
+		return nil
+	}
+	return c.Terms(xs, len(xs), stats.Median(slices.DeleteFunc(slices.Clone(xs), math.IsNaN)))
 }

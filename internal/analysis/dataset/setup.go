@@ -17,15 +17,19 @@ type Aspect struct {
 	// Follows says that it results from the other aspects, so it alone makes no other setup.
 	Follows bool
 	// Chosen says that the user sets it with an option.
-	Chosen bool
+	Chosen  bool
+	isField func(name string) bool // may be nil
 }
+
+// Is reports whether a field of the records tells the same as the aspect.
+func (a Aspect) Is(name string) bool { return a.isField != nil && a.isField(name) }
 
 // Aspects lists what a setup is compared by.
 var Aspects = []Aspect{
 	{Title: "Engine", Text: func(s *record.Setup) string { return s.Engine }},
-	{Title: "Build", Text: func(s *record.Setup) string { return s.Build }},
+	{Title: "Build", isField: IsVersion, Text: func(s *record.Setup) string { return s.Build }},
 	{Title: "Device", Text: func(s *record.Setup) string { return s.Device }},
-	{Title: "Model", Text: func(s *record.Setup) string { return s.Model }},
+	{Title: "Model", isField: func(name string) bool { return name == record.Model.Name() }, Text: func(s *record.Setup) string { return s.Model }},
 	{Title: "Quantisation", Text: func(s *record.Setup) string { return s.Quant }},
 	{Title: "Draft model", Chosen: true, Text: func(s *record.Setup) string {
 		if s.DraftModel == "" && s.Model != "" && s.Context > 0 { // the start-up lines are there, and name none

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
 	"strconv"
 
 	"tokscope/internal/analysis/errorgroup"
@@ -144,15 +143,9 @@ func (s *survey) markTable(marks []doc.Mark) doc.Table {
 	t := doc.Table{Title: "Bursts and silences", Columns: []doc.Column{{Title: "What"}, {Title: "From"}, numeric("Lasts"), {Title: "Lines"}}}
 	for _, m := range marks {
 		t.Rows = append(t.Rows, doc.Row{At: m.At, Cells: []doc.Cell{
-			doc.TextCell(m.Label), doc.TextCell(s.timeAt(m.At.Line)),
+			doc.TextCell(m.Label), doc.TextCell(errorgroup.When(s.rows.At(s.indexOf(m.At.Line)))),
 			doc.NumberCell(human.Seconds(m.To-m.From), m.To-m.From), doc.TextCell(m.Detail),
 		}})
 	}
 	return t
-}
-
-// timeAt writes the time of the last record at or before a line.
-func (s *survey) timeAt(line int) string {
-	after := sort.Search(s.rows.Len(), func(i int) bool { return s.rows.At(i).Line() > line })
-	return errorgroup.When(s.rows.At(max(after-1, 0)))
 }

@@ -1,9 +1,11 @@
 package digest
 
 import (
-	"iter"
 	"math"
+	"slices"
+	"sort"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -14,24 +16,19 @@ import (
 const leastStampedShare = 0.2
 
 func (s *survey) chooseAxis() {
+	s.places = dataset.Column(s.rows, record.TimeS.Name())
 	stamped, tick := 0, 1.0 // no bin is finer than a clock that shows whole seconds
-	if s.table.Has(record.TimeS) {
-		var earliest record.Row
-		for r := range s.rows.All() {
-			if t, ok := r.Num(record.TimeS); ok {
-				stamped++
-				if stamped == 1 || t < s.from {
-					s.from, earliest = t, r
-				}
-				if t != math.Trunc(t) {
-					tick = 0
-				}
-				if stamped == 1 || t > s.to {
-					s.to = t
-				}
-			}
+	for _, t := range s.places {
+		if !math.IsNaN(t) {
+			stamped++
 		}
-		if stamped > 0 && earliest.Has(record.Time) {
+		if t > math.Floor(t) {
+			tick = 0
+		}
+	}
+	if stamped > 0 {
+		s.from, s.to = s.places.RangeOfTimes()
+		if earliest := s.rows.At(slices.Index(s.places, s.from)); earliest.Has(record.Time) {
 			s.start = "from " + errorgroup.When(earliest)
 		}
 	}
@@ -45,26 +42,20 @@ func (s *survey) chooseAxis() {
 		s.width = math.Ceil(human.RoundStep(s.to / mostBins))
 	}
 	s.bins = make([]bin, int((s.to-s.origin)/s.width)+1)
-}
-
-// placed yields each record with its place on the axis. One with no time has that of the last before it.
-func (s *survey) placed() iter.Seq2[record.Row, float64] {
-	return func(yield func(record.Row, float64) bool) {
-		x := s.from
-		for r := range s.rows.All() {
-			x = s.placeOf(r, x)
-			if !yield(r, x) {
-				return
-			}
+	x := s.from
+	for i, t := range s.places {
+		if !s.timed {
+			x = float64(s.rows.At(i).Line())
+		} else if t >= s.from && t <= s.to {
+			x = t
 		}
+		s.places[i] = x
 	}
 }
 
-func (s *survey) placeOf(r record.Row, before float64) float64 {
-	if s.timed {
-		return r.Or(record.TimeS, before)
-	}
-	return float64(r.Line())
+// indexOf returns the position of the last record at or before a line, or 0.
+func (s *survey) indexOf(line int) int {
+	return max(sort.Search(s.rows.Len(), func(i int) bool { return s.rows.At(i).Line() > line })-1, 0)
 }
 
 // slot returns which of n equal parts of the axis holds x.

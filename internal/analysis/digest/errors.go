@@ -55,11 +55,9 @@ func groupSection(logs []*survey, l level, groups []errorgroup.Group) doc.Sectio
 func sparkOf(logs []*survey, rows record.Rows) doc.Cell {
 	c := doc.Cell{Spark: make([]float64, sparkBins)}
 	for _, s := range logs {
-		x := s.from
 		for r := range rows.All() {
 			if r.Table() == s.table {
-				x = s.placeOf(r, x)
-				c.Spark[s.slot(x, sparkBins)]++
+				c.Spark[s.slot(s.places[s.indexOf(r.Line())], sparkBins)]++
 			}
 		}
 	}

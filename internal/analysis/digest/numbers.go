@@ -128,7 +128,8 @@ func (s *survey) gather(name string, values []float64) ([]float64, doc.Series) {
 		return values, line
 	}
 	points, counts := make([]doc.Point, len(s.bins)), make([]float64, len(s.bins))
-	for r, x := range s.placed() {
+	for k, x := range s.places {
+		r := s.rows.At(k)
 		v, ok := col.Num(r)
 		if !ok || max(v, -v) > largestFigure {
 			continue

@@ -2,8 +2,10 @@ package digest
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/patterns"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
@@ -22,18 +24,6 @@ var (
 	levelNames  = [...]string{"", record.Info, record.Warning, record.Error}
 	levelTitles = [...]string{"No level", "Info", "Warnings", "Errors"}
 )
-
-func levelNamed(name string) level {
-	switch name {
-	case record.Info:
-		return infoLevel
-	case record.Warning:
-		return warningLevel
-	case record.Error:
-		return errorLevel
-	}
-	return noLevel
-}
 
 type levelCounts [errorLevel + 1]int
 
@@ -61,6 +51,8 @@ type survey struct {
 	table *record.Table
 	set   *patterns.Set // may be nil
 
+	// places has each record's place on the axis. One with no time, or a stray one, has that of the record before it.
+	places   dataset.Vector
 	timed    bool
 	from, to float64
 	start    string // the wall clock at from, in words
@@ -126,13 +118,19 @@ func (s *survey) count() {
 			s.add(done, last, noLevel)
 		}
 	}
-	for r, x := range s.placed() {
-		if r.Line() <= done {
+	codes, names := s.rows.Codes(record.Level.Name())
+	levels := make([]level, len(names))
+	for i, name := range names {
+		levels[i] = level(max(slices.Index(levelNames[:], name.String()), 0))
+	}
+	for i, x := range s.places {
+		line := s.rows.At(i).Line()
+		if line <= done {
 			continue
 		}
-		fillTo(r.Line())
-		done, last = r.Line(), x
-		s.add(done, x, levelNamed(r.Text(record.Level)))
+		fillTo(line)
+		done, last = line, x
+		s.add(done, x, levels[codes[i]])
 	}
 	fillTo(s.table.Lines + 1)
 }

@@ -23,7 +23,7 @@ const (
 // speed and is left out; if the next ones stayed slow, they add to its drop.
 func (s *source) dropsAcross(h *history, ff *fallFinder, fellIn map[record.Row]*drop) []*drop {
 	var inside []*drop
-	var steps, level []trace.Step
+	steps, level := make([]trace.Step, 0, len(h.steps)), make([]trace.Step, 0, len(h.steps))
 	for i, step := range h.steps {
 		if d := fellIn[step.At]; d != nil && h.phase == decodePhase {
 			inside = append(inside, d)

@@ -33,10 +33,11 @@ type history struct {
 func newHistory(runs record.Rows, phase phase, label string, isTraffic bool) *history {
 	h := &history{phase: phase, label: label, runs: runs, modelled: isTraffic && runs.Len() >= fewestModelled}
 	sizes := dataset.VectorOf(runs, phase.tokens)
-	usualSize := max(runs.Sum(phase.tokens)/float64(max(runs.Having(phase.tokens).Len(), 1)), 1) // for a request that gives none
+	usualSize := max(stats.Mean(runs.Nums(phase.tokens)), 1) // for a request that gives none
+	h.steps = make([]trace.Step, runs.Len())
 	for i, tps := range dataset.VectorOf(runs, phase.speed) {
 		tokens := sizes.Or(i, usualSize)
-		h.steps = append(h.steps, trace.Step{At: runs.At(i), Tokens: tokens, Seconds: tokens / tps})
+		h.steps[i] = trace.Step{At: runs.At(i), Tokens: tokens, Seconds: tokens / tps}
 	}
 	h.levelOut()
 	return h
@@ -60,11 +61,7 @@ func (h *history) levelOut() {
 func (h *history) terms(runs record.Rows) [][]float64 {
 	var terms [][]float64
 	for _, c := range dataset.ConditionsOf(h.phase.speed) {
-		values := c.Of(runs)
-		known := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-		if len(known) > 0 && slices.Min(known) < slices.Max(known) {
-			terms = append(terms, c.Terms(values, runs.Len(), known.Median())...)
-		}
+		terms = append(terms, c.VaryingTerms(c.Of(runs))...)
 	}
 	return terms
 }

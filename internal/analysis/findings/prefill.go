@@ -2,7 +2,6 @@ package findings
 
 import (
 	"fmt"
-	"math"
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/doc"
@@ -61,8 +60,8 @@ func impossiblePrefills(rows record.Rows) record.Rows {
 	const leastRatio = dataset.FewestTokens / leastPasses
 	prefill, decode := dataset.VectorOf(rows, record.PrefillTPS), dataset.VectorOf(rows, record.DecodeTPS)
 	var found []int32
-	for i, tps := range prefill {
-		ratio := tps / decode.Or(i, math.Inf(1))
+	for i, tps := range prefill[:min(len(prefill), len(decode))] {
+		ratio := tps / decode[i]
 		if !(ratio > leastRatio) {
 			continue
 		}

@@ -112,7 +112,7 @@ func (s *source) oddSpeed(peers []*dataset.System) *report {
 		if theirSpeed != speed || min(theirs.Len(), alike.Len()) < minReplicaRecords {
 			return 0, false
 		}
-		return 1 / dataset.FitSpeed(theirs, speed).Relative(alike).Median(), true
+		return 1 / stats.Median(dataset.FitSpeed(theirs, speed).Relative(alike)), true
 	})
 	if !mostHold(slowdowns, func(ratio float64) bool { return ratio >= oddSpeedRatio }) {
 		return nil

@@ -42,24 +42,18 @@ func speedsOf(runs record.Rows, phase phase) speeds {
 		return speeds{phase: phase}
 	}
 	sizes, streams := dataset.VectorOf(runs, phase.tokens), dataset.VectorOf(runs, record.Concurrency)
-	measured := func(i int) bool {
-		return all[i] > 0 && sizes.Or(i, dataset.FewestTokens) >= dataset.FewestTokens && streams.Or(i, 1) <= 1
-	}
-	first := 0
-	for first < len(all) && measured(first) {
-		first++
-	}
-	if first == len(all) {
-		return speeds{phase, runs, all}
-	}
 	kept := make([]int32, 0, len(all))
 	for i, tps := range all {
-		if measured(i) {
+		isShort, isShared := sizes != nil && sizes[i] < dataset.FewestTokens, streams != nil && streams[i] > 1
+		if tps > 0 && !isShort && !isShared {
 			all[len(kept)] = tps
 			kept = append(kept, int32(i))
 		}
 	}
-	return speeds{phase, runs.Pick(kept), all[:len(kept)]}
+	if len(kept) < runs.Len() {
+		runs = runs.Pick(kept)
+	}
+	return speeds{phase, runs, all[:len(kept)]}
 }
 
 func (s *source) findSeries() []series {

@@ -103,10 +103,11 @@ func (in inputs) assessRuns(system *dataset.System, runs record.Rows, planned bo
 	a.drafted = runs.Any(record.DraftRate) || a.setup.DraftModel != ""
 	a.Measured = dataset.EstimateOf(runs, speed.Name()).Median
 	sample := dataset.Sample(runs, depthSample)
-	var depths, distances []float64
-	for r := range sample.All() {
-		depths = append(depths, depthOf(r))
-		distances = append(distances, math.Abs(r.Or(speed, 0)-a.Measured))
+	depths, distances := make([]float64, sample.Len()), make([]float64, sample.Len())
+	countsReply := first.Kind() == record.Request && first.Traits().Class != record.Benchmark
+	for i := range depths {
+		r := sample.At(i)
+		depths[i], distances[i] = depthOf(r, countsReply), math.Abs(r.Or(speed, 0)-a.Measured)
 	}
 	a.Depth, a.At = stats.Median(depths), doc.RefTo(sample.At(slices.Index(distances, slices.Min(distances))))
 	a.judge()
@@ -120,12 +121,12 @@ func (a Assessment) unmeasured() Assessment {
 }
 
 // depthOf returns the tokens in a record's context while it decodes.
-func depthOf(r record.Row) float64 {
+func depthOf(r record.Row, countsReply bool) float64 {
 	if usage, ok := r.Num(record.KVUsage); ok && r.Setup() != nil && !r.Has(record.ContextTokens) {
 		return usage * float64(r.Setup().KVTokens)
 	}
 	depth := dataset.PromptDepth(r)
-	if r.Kind() == record.Request && r.Traits().Class != record.Benchmark {
+	if countsReply {
 		depth += r.Or(record.OutputTokens, 0) / 2
 	}
 	return max(depth, 0)

@@ -67,7 +67,7 @@ func amount(rows record.Rows) string {
 	case requests.Len() > 0 && len(t.Setups) > 0 && (t.Count(record.Summary) == 0 || requests.Len() == 1):
 		return "" // the setup says more, and the headline counts them
 	case requests.Len() > 0:
-		g := dataset.Of(requests).Measured(record.LineField.Name())
+		g := dataset.GroupOf(requests)
 		return human.Join("; ", human.Plural(g.Runs.Len(), nounFor(g)), g.LeftOut())
 	case t.Count(record.Summary) > 0:
 		return human.Plural(t.Count(record.Summary), "result")

@@ -7,6 +7,7 @@ import (
 
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/findings"
+	"tokscope/internal/analysis/hardware"
 	"tokscope/internal/analysis/overview"
 	"tokscope/internal/dev/sweeptest"
 	"tokscope/internal/model/doc"
@@ -53,7 +54,7 @@ func (s *source) table() *record.Table {
 
 func build(tables ...*record.Table) doc.Document {
 	rows := record.All(tables...)
-	return overview.Build(dataset.Of(rows), findings.Judge(dataset.Of(rows)))
+	return overviewOf(dataset.Of(rows), findings.Judge(dataset.Of(rows)))
 }
 
 // wantFigures looks for headline figures, each as "Label: value unit (note)". A want may leave out its note.
@@ -140,4 +141,8 @@ func heights(s doc.Series) []float64 {
 		ys = append(ys, p.Y)
 	}
 	return ys
+}
+
+func overviewOf(data *dataset.Dataset, found []doc.Finding) doc.Document {
+	return overview.Build(data, found, hardware.Assess(data, data.Groups()))
 }

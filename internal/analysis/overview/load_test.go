@@ -106,7 +106,7 @@ func TestTheUsersOffsetCountsOnlyWhatTheSensorsCover(t *testing.T) {
 	// The readings begin halfway through the work: 30 s at 20 W, for 6,000 tokens.
 	offset := 130.0
 	data := dataset.New(record.All(serverWindows(0), sensorLog(0)), view.View{SensorOffset: &offset})
-	wantFigures(t, overview.Build(data, nil), "Energy per token: 0.100 J")
+	wantFigures(t, overviewOf(data, nil), "Energy per token: 0.100 J")
 	wantRelation(t, data, "gpu.csv measures server.log, with its times moved by 2 min 10 s as you set it.")
 }
 

@@ -40,10 +40,11 @@ type content struct {
 	cards    []doc.Card
 }
 
-// Build returns the Overview of the shown records and their findings. Its size is bounded, however many there are.
+// Build returns the Overview of the shown records, their findings and their speeds against the hardware.
+// Its size is bounded, however many there are.
 // The caller's own sections follow the timeline.
-func Build(data *dataset.Dataset, findings []doc.Finding, afterTimeline ...doc.Section) doc.Document {
-	in := input{data, findings, hardware.Assess(data, data.Groups()), timeline.Section(data, findings)}
+func Build(data *dataset.Dataset, findings []doc.Finding, speeds hardware.Report, afterTimeline ...doc.Section) doc.Document {
+	in := input{data, findings, speeds, timeline.Section(data, findings)}
 	decided := decision.Of(data)
 	contents, omitted := in.contents(decided.Answer != nil)
 	d := doc.Document{

@@ -100,7 +100,7 @@ func TestAnyRecords(t *testing.T) {
 			tables = append(tables, s.table())
 			overview.About(tables[len(tables)-1])
 		}
-		checkWhole(t, overview.Build(dataset.Of(record.All(tables...)), nil))
+		checkWhole(t, overviewOf(dataset.Of(record.All(tables...)), nil))
 	})
 }
 
@@ -131,7 +131,7 @@ func BenchmarkBuild(b *testing.B) {
 			found := findings.Judge(dataset.Of(rows))
 			b.ReportAllocs()
 			for b.Loop() {
-				overview.Build(dataset.Of(rows), found)
+				overviewOf(dataset.Of(rows), found)
 			}
 			b.ReportMetric(float64(rows.Len()), "records")
 		})

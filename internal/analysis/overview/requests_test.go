@@ -28,7 +28,7 @@ func TestServerLog(t *testing.T) {
 		record.TotalS: 35, record.DraftTokens: 1400, record.DraftAccepted: 200,
 	})
 	table := s.table()
-	d := overview.Build(dataset.Of(record.All(table)), nil)
+	d := overviewOf(dataset.Of(record.All(table)), nil)
 	wantFigures(t, d, "Decode: 34.4 tok/s (median of 2 requests)", "Prefill: 1,000 tok/s (5,000 tokens in 5.00 s)",
 		"Prompt cache: 37.5 % reused (3,000 of 8,000 tokens)", "Draft acceptance: 25 % (500 of 2,000 tokens)", "Requests: 2 (all completed)")
 	wantTable(t, d, "Requests",
@@ -67,7 +67,7 @@ func TestALongLogStaysSmall(t *testing.T) {
 	}
 	speck := doc.Finding{ID: "decode-drop", Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 12_346},
 		Mark: doc.FindingMark{Label: "50 → 2"}, Values: map[doc.ValueName]float64{"before_tps": 50, "after_tps": 2}}
-	d := overview.Build(dataset.Of(record.All(s.table())), []doc.Finding{speck})
+	d := overviewOf(dataset.Of(record.All(s.table())), []doc.Finding{speck})
 	wantFigures(t, d, "Decode: 49.3 tok/s")
 	c := chartNamed(t, d, "Decode speed of each request")
 	if dots := c.Series[0]; len(dots.Points) > 700 || slices.Min(heights(dots)) != 2 || c.Marks[0].From != 12_346 {
@@ -197,7 +197,7 @@ func TestANormalNoteBecomesItsChartsCaption(t *testing.T) {
 		s.request(i, numbers{record.ContextTokens: 1000 * float64(i+1), record.DecodeTPS: 50 - float64(i)})
 	}
 	found := []doc.Finding{{ID: doc.IDDecodeDepth, Normal: true, Title: "Decode slows with depth"}, {ID: doc.IDConcurrency, Normal: true}}
-	d := overview.Build(dataset.Of(record.All(s.table())), found)
+	d := overviewOf(dataset.Of(record.All(s.table())), found)
 	if note := chartNamed(t, d, "Decode speed against context depth").Note; note != "Decode slows with depth. This is normal." || len(d.Findings) != 1 {
 		t.Errorf("the caption is %q, and the findings %+v", note, d.Findings)
 	}
@@ -215,6 +215,6 @@ func TestADropHeadsALongLogOnlyIfItCostEnough(t *testing.T) {
 		}
 		drop := doc.Finding{ID: doc.IDDecodeDrop, Severity: doc.Problem, At: doc.Ref{Source: "a.log", Line: 9},
 			Values: map[doc.ValueName]float64{doc.ValueBeforeTPS: 50, doc.ValueAfterTPS: 10, doc.ValueLostS: c.lostS}}
-		wantFigures(t, overview.Build(dataset.Of(record.All(s.table())), []doc.Finding{drop}), "Decode: "+c.want+" tok/s")
+		wantFigures(t, overviewOf(dataset.Of(record.All(s.table())), []doc.Finding{drop}), "Decode: "+c.want+" tok/s")
 	}
 }

@@ -53,8 +53,8 @@ func (m metric) deviations(results []result, x coordinate, ys []float64) (doc.Se
 	xs, runs, ends := make([]float64, 0, cap(ys)), make([]int32, 0, cap(ys)), make([]int, len(results))
 	for k, c := range results {
 		values, places := dataset.VectorOf(c.Rows, m.field), x.all(c.Rows)
-		for i, v := range values {
-			if values.Has(i) && places.Has(i) {
+		for i, v := range values[:min(len(values), len(places))] {
+			if !math.IsNaN(v + places[i]) {
 				runs = append(runs, int32(i))
 				xs = append(xs, places[i])
 				ys = append(ys, v/c.value-1)

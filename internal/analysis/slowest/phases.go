@@ -13,9 +13,11 @@ func phasesOf(r record.Row) phases {
 	if first, ok := r.Num(record.TTFTS); ok && !r.Has(record.PrefillS) {
 		p.prefill = max(first-p.queue-p.load, 0)
 	}
-	p.other = max(r.Or(record.TotalS, 0)-p.total(), 0)
+	if rest := r.Or(record.TotalS, 0) - p.total(); rest > roundingShare*p.total() {
+		p.other = rest
+	}
 	// A server in front of the engine times the wait for a slot, which the engine's own lines leave out.
-	if r.Has(record.HTTPStatus) && r.Has(record.PrefillS) && r.Has(record.DecodeS) && !r.Has(record.QueueS) {
+	if p.other > 0 && r.Has(record.HTTPStatus) && r.Has(record.PrefillS) && r.Has(record.DecodeS) && !r.Has(record.QueueS) {
 		p.queue, p.other = p.other, 0
 	}
 	return p
@@ -33,8 +35,5 @@ const roundingShare = 0.005
 // Phases returns the seconds that a request spent in the queue, loading, in prefill, in decode and on the rest.
 func Phases(r record.Row) [5]float64 {
 	p := phasesOf(r)
-	if p.other < roundingShare*p.total() {
-		p.other = 0
-	}
 	return [...]float64{p.queue, p.load, p.prefill, p.decode, p.other}
 }

@@ -19,7 +19,7 @@ func RankTest(a, b []float64) float64 {
 	case len(a) == 0 || len(b) == 0:
 		return 1
 	case len(a)+len(b) > exactRuns:
-		return approximateRankTest(a, b)
+		return math.Erfc(RankZ(a, b) / math.Sqrt2)
 	}
 	// NewSample sorts in place.
 	sa := benchmath.NewSample(slices.Clone(a), &benchmath.DefaultThresholds)
@@ -29,8 +29,9 @@ func RankTest(a, b []float64) float64 {
 	return min(1, max(benchmath.AssumeNothing.Compare(sa, sb).P, benchmath.AssumeNothing.Compare(sb, sa).P))
 }
 
-// approximateRankTest is benchmath's normal approximation, on one radix sort in place of its four by comparison.
-func approximateRankTest(a, b []float64) float64 {
+// RankZ returns the size of the Mann-Whitney statistic in standard errors, with ties allowed for.
+// It is benchmath's normal approximation, on one radix sort in place of its four by comparison.
+func RankZ(a, b []float64) float64 {
 	all := slices.Concat(a, b)
 	order := Order(all)
 	var rankSum, ties float64
@@ -49,9 +50,9 @@ func approximateRankTest(a, b []float64) float64 {
 	variance := na * nb / 12 * (n + 1 - ties/(n*(n-1)))
 	excess := math.Abs(rankSum-na*(n+1)/2) - 0.5
 	if variance <= 0 || excess <= 0 {
-		return 1
+		return 0
 	}
-	return math.Erfc(excess / math.Sqrt(2*variance))
+	return excess / math.Sqrt(variance)
 }
 
 // ShiftBounds returns Hodges and Lehmann's interval for how far a lies above b: the shifts that the rank

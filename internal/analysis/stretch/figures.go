@@ -92,7 +92,7 @@ func (s sides) isMeasure(name string) bool {
 }
 
 func compareFigure(title string, unit record.Unit, inside, rest []float64) (Change, bool) {
-	if len(inside) == 0 || len(rest) == 0 || math.Abs(rankZ(inside, rest)) < leastFigureZ {
+	if len(inside) == 0 || len(rest) == 0 || stats.RankZ(inside, rest) < leastFigureZ {
 		return Change{}, false
 	}
 	now, before := stats.Median(inside), stats.Median(rest)
@@ -114,31 +114,4 @@ func compareFigure(title string, unit record.Unit, inside, rest []float64) (Chan
 		c.Phrase = fmt.Sprintf("%s %s → %s", name, c.Rest, c.Inside)
 	}
 	return c, c.weight >= math.Log(leastRatio) && c.Inside != c.Rest
-}
-
-// rankZ is the Mann–Whitney statistic in standard errors, with ties allowed for.
-func rankZ(a, b []float64) float64 {
-	all := slices.Concat(a, b)
-	order := stats.Order(all)
-	var ranks, ties float64
-	for from := 0; from < len(order); {
-		to := from + 1
-		for to < len(order) && all[order[to]] == all[order[from]] {
-			to++
-		}
-		for _, i := range order[from:to] {
-			if int(i) < len(a) {
-				ranks += float64(from+to+1) / 2
-			}
-		}
-		tied := float64(to - from)
-		ties += tied*tied*tied - tied
-		from = to
-	}
-	m, n := float64(len(a)), float64(len(all))
-	variance := m * (n - m) / 12 * (n + 1 - ties/(n*(n-1)))
-	if variance <= 0 {
-		return 0
-	}
-	return (ranks - m*(n+1)/2) / math.Sqrt(variance)
 }

@@ -50,9 +50,7 @@ const (
 
 // Incidents returns a system's incidents, for each symptom the clearest first.
 func Incidents(system *dataset.System) []Incident {
-	requests := system.Rows.Where(func(r record.Row) bool {
-		return r.Kind() == record.Request && r.Traits().Class == record.Server || r.Kind() != record.Request && r.Has(record.HTTPStatus)
-	}).Having(record.TimeS)
+	requests := served(system)
 	busy := system.Intervals.Having(record.Waiting).Having(record.TimeS).Where(func(r record.Row) bool {
 		return r.Or(record.Running, 0)+r.Or(record.Waiting, 0) > 0
 	})
@@ -66,6 +64,19 @@ func Incidents(system *dataset.System) []Incident {
 		}
 	}
 	return found
+}
+
+// served returns the requests to a server or a site that have a time. Where none can have failed or be a site's, it returns none.
+func served(system *dataset.System) record.Rows {
+	if system.Failed.Len() == 0 && !system.Rows.MayHave(record.HTTPStatus) {
+		return system.Rows.Slice(0, 0)
+	}
+	return system.Rows.Having(record.TimeS).Where(func(r record.Row) bool {
+		if r.Kind() == record.Request {
+			return r.Traits().Class == record.Server
+		}
+		return r.Has(record.HTTPStatus)
+	})
 }
 
 // hasFailed reports whether a request failed through the server's fault, or for want of room.

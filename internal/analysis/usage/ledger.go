@@ -23,6 +23,7 @@ type ledger struct {
 	data     *dataset.Dataset
 	names    []string
 	columns  []*record.Column
+	buckets  []float64 // for each name, the seconds of its hour or day, or 0
 	accounts []*account
 	byKey    map[string]*account
 
@@ -34,7 +35,7 @@ type ledger struct {
 func newLedger(data *dataset.Dataset, names []string) *ledger {
 	l := &ledger{data: data, names: names, byKey: map[string]*account{}}
 	for _, name := range names {
-		l.columns = append(l.columns, record.Col(name))
+		l.columns, l.buckets = append(l.columns, record.Col(name)), append(l.buckets, bucketSeconds[name])
 	}
 	return l
 }
@@ -45,10 +46,13 @@ func (l *ledger) account(s *dataset.System, r record.Row) *account {
 	if !l.data.IsShown(r) {
 		return nil
 	}
+	if len(l.names) == 0 && l.last != nil {
+		return l.last
+	}
 	l.parts = l.parts[:0]
 	for i, name := range l.names {
 		part := l.partOf(s, r, i)
-		if !part.Present() && r.Kind() == record.Interval && name != record.Model.Name() && bucketSeconds[name] == 0 {
+		if !part.Present() && r.Kind() == record.Interval && name != record.Model.Name() && l.buckets[i] == 0 {
 			return nil
 		}
 		l.parts = append(l.parts, part)
@@ -63,12 +67,12 @@ func (l *ledger) account(s *dataset.System, r record.Row) *account {
 // partOf returns one part of a record's key. An hour or a day is the number of its first second.
 func (l *ledger) partOf(s *dataset.System, r record.Row, i int) record.Value {
 	switch name := l.names[i]; {
-	case bucketSeconds[name] > 0:
+	case l.buckets[i] > 0:
 		seconds, ok := l.localSeconds(r)
 		if !ok {
 			return record.Value{}
 		}
-		return record.Num(math.Floor(seconds/bucketSeconds[name]) * bucketSeconds[name])
+		return record.Num(math.Floor(seconds/l.buckets[i]) * l.buckets[i])
 	case name == record.Instance.Name():
 		return record.Str(s.Name)
 	case name == record.Model.Name() && !r.Has(record.Model):
@@ -91,11 +95,11 @@ func (l *ledger) open(r record.Row) *account {
 	key, bucket := slices.Clone(l.parts), dataset.Always
 	var id []byte
 	for i, name := range l.names {
-		if start, ok := key[i].Num(); ok && bucketSeconds[name] > 0 {
+		if start, ok := key[i].Num(); ok && l.buckets[i] > 0 {
 			local, _ := l.localSeconds(r)
 			shared, _ := l.data.Time(r)
 			from := shared - (local - start)
-			bucket = dataset.Period{From: max(bucket.From, from), To: min(bucket.To, from+bucketSeconds[name])}
+			bucket = dataset.Period{From: max(bucket.From, from), To: min(bucket.To, from+l.buckets[i])}
 			key[i] = record.Str(bucketLabel(name, start, r.Clock().Form))
 		}
 		id = append(key[i].AppendJSON(id), ',')

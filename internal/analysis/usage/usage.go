@@ -54,7 +54,12 @@ type sum struct {
 
 func (s *sum) add(x float64) { s.value, s.known = s.value+x, true }
 
-func (s *sum) raise(x float64) { s.value, s.known = max(s.value, x), true }
+// raise keeps the greatest of some numbers, and passes over NaN.
+func (s *sum) raise(x float64) {
+	if x >= s.value {
+		s.value, s.known = x, true
+	}
+}
 
 func (s sum) result() record.Value {
 	if !s.known {
@@ -126,7 +131,8 @@ func total(data *dataset.Dataset, deployments [][]*dataset.System, names []strin
 
 func (l *ledger) addRequests(s *dataset.System) {
 	for _, requests := range s.Served() {
-		for r := range requests.All() {
+		for i := range requests.Len() {
+			r := requests.At(i)
 			if a := l.account(s, r); a != nil {
 				a.requests.add(1)
 				a.failed.add(0)
@@ -144,10 +150,10 @@ func (l *ledger) addWork(s *dataset.System, phase float64) {
 		if a == nil {
 			continue
 		}
-		if w.At.Has(record.PromptTokens) || w.At.Has(record.InputThroughput) {
+		if w.Input > 0 || w.At.Has(record.PromptTokens) || w.At.Has(record.InputThroughput) {
 			a.prompt.add(w.Input)
 		}
-		if w.At.Has(record.OutputTokens) || w.At.Has(record.OutputThroughput) {
+		if w.Output > 0 || w.At.Has(record.OutputTokens) || w.At.Has(record.OutputThroughput) {
 			a.output.add(w.Output)
 		}
 		if running, ok := w.At.Num(record.Running); ok && w.Output > 0 {
@@ -157,6 +163,9 @@ func (l *ledger) addWork(s *dataset.System, phase float64) {
 		if a.last != s {
 			a.last = s
 			a.systems++
+			if len(l.names) == 0 {
+				a.work = slices.Grow(a.work, len(s.Work()))
+			}
 		}
 		a.busyUnknown = a.busyUnknown || a.systems > 1 && !s.HasClock()
 		w.From -= phase
@@ -199,24 +208,21 @@ func (l *ledger) addLoads(s *dataset.System, index int) {
 		rows, runningField = s.Completed.Having(record.Concurrency), record.Concurrency
 	}
 	life, hasPeers := loadLife*usualLength(s.Work()), len(s.Peers()) > 0
-	for r := range rows.All() {
+	usages, running, waiting := dataset.Column(rows, record.KVUsage.Name()), dataset.Column(rows, runningField.Name()), dataset.Column(rows, record.Waiting.Name())
+	for i := range rows.Len() {
+		r := rows.At(i)
 		a := l.account(s, r)
 		if a == nil {
 			continue
 		}
-		if usage, ok := r.Num(record.KVUsage); ok {
-			a.kvUsage.raise(usage)
+		a.kvUsage.raise(usages[i])
+		a.running.raise(running[i])
+		a.waiting.raise(waiting[i])
+		if !hasPeers {
+			continue
 		}
-		running, hasRunning := r.Num(runningField)
-		if hasRunning {
-			a.running.raise(running)
-		}
-		waiting, hasWaiting := r.Num(record.Waiting)
-		if hasWaiting {
-			a.waiting.raise(waiting)
-		}
-		if at, timed := s.Time(r); timed && hasPeers {
-			a.loads = append(a.loads, load{index, at, at + life, running, waiting})
+		if at, timed := s.Time(r); timed {
+			a.loads = append(a.loads, load{index, at, at + life, r.Or(runningField, 0), r.Or(record.Waiting, 0)})
 		}
 	}
 }
@@ -236,7 +242,7 @@ func coveredPeriod(data *dataset.Dataset, deployment []*dataset.System) dataset.
 			include(w.From-shift, w.To-shift)
 		}
 		if times := data.Times(s.Intervals); len(times) > 0 {
-			from, to := times.Range()
+			from, to := times.RangeOfTimes()
 			include(from-shift, to-shift)
 		}
 	}
