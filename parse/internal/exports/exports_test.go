@@ -27,3 +27,9 @@ func TestOwnRecords(t *testing.T) {
 	original := logtest.ReadAs(t, "b.log", "# 2026-02-11T09:00:00Z a=1\nWARMUP engine=a decode_tps=40 status=failed ts=2026-02-11T09:00:12.5Z\n", parse.Options{})
 	expect(t, string(logtest.JSONL(record.All(original))), record.Request, want)
 }
+
+func TestOwnRecordsFromASpreadsheet(t *testing.T) {
+	const log = "source;format;kind;line;prompt_tokens;decode_tps\nb.log;json;request;7;1,024;1,040.5\nTotal;;;;1,024;1,040.5\n"
+	expect(t, log, record.Request, "prompt_tokens=1024, decode_tps=1040.5")
+	expect(t, log, record.Other)
+}

@@ -14,8 +14,9 @@ import (
 
 // own reads the CSV and the JSON Lines of `tokscope records`.
 type own struct {
-	sink    *format.Sink
-	columns []string
+	sink     *format.Sink
+	columns  []string
+	notation scan.Notation
 }
 
 func (*own) Close() {}
@@ -38,6 +39,10 @@ func (o *own) Header(h format.Header) format.RowReader {
 }
 
 func (o *own) Row(cells []string, l *text.Line) {
+	if at := slices.Index(o.columns, "kind"); at >= 0 && (at >= len(cells) || cells[at] == "") {
+		o.sink.Problem(l.Number, "A row with no kind, such as a spreadsheet's total, was left out.")
+		return
+	}
 	d := o.sink.Draft(ownName, record.Other, l.Number)
 	var elapsed record.Value
 	for i, cell := range cells[:min(len(cells), len(o.columns))] {
@@ -45,7 +50,7 @@ func (o *own) Row(cells []string, l *text.Line) {
 		if !scan.IsPadded(cell) {
 			v = dialect.Scalar([]byte(cell))
 		}
-		put(d, o.columns[i], v, &elapsed)
+		o.put(d, o.columns[i], v, &elapsed)
 	}
 	o.add(d, elapsed)
 }
@@ -56,7 +61,7 @@ func (o *own) Object(j *format.JSON) bool {
 	}
 	d := o.sink.Draft(ownName, record.Other, j.Line)
 	var elapsed record.Value
-	j.EachScalar("", func(name string, v record.Value) { put(d, name, v, &elapsed) })
+	j.EachScalar("", func(name string, v record.Value) { o.put(d, name, v, &elapsed) })
 	o.add(d, elapsed)
 	return true
 }
@@ -69,11 +74,11 @@ func (o *own) add(d *record.Draft, elapsed record.Value) {
 	o.sink.Add(d)
 }
 
-func put(d *record.Draft, name string, v record.Value, elapsed *record.Value) {
+func (o *own) put(d *record.Draft, name string, v record.Value, elapsed *record.Value) {
 	f, isOurs := record.FieldNamed(name)
 	n, isNumber := v.Num()
 	if v.Type() == record.Text {
-		n, isNumber = scan.Number(v.String()) // with a decimal comma
+		n, isNumber = o.notation.Cell(v.String(), f.Unit() == record.Tokens) // as a spreadsheet saved it
 	}
 	switch {
 	case !v.Present():

@@ -82,8 +82,9 @@ func (t *benchTable) Row(cells []string, l *text.Line) {
 
 func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate string) {
 	i := slices.IndexFunc(benchSteps, func(s benchStep) bool { return s.name == name })
-	ns, ok := scan.Number(nanoseconds)
+	ns, ok := c.notation.Cell(nanoseconds, i >= 0 && benchSteps[i].tokens == 0)
 	if i < 0 || !ok {
+		c.sink.Problem(l.Number, "A row of `ollama bench` has no known step or no time, and was left out.")
 		return
 	}
 	if c.bench.steps == 0 || c.bench.steps >= 1<<i || c.bench.model != model {
@@ -98,7 +99,7 @@ func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate s
 		c.open.Put(name+".ns", record.Num(ns))
 		return
 	}
-	perSecond, printed := scan.Number(rate)
+	perSecond, printed := c.notation.Cell(rate, false)
 	if !printed {
 		perSecond = 1e9 / ns
 	}
@@ -106,7 +107,7 @@ func (c *client) benchStep(l *text.Line, model, name, count, nanoseconds, rate s
 	c.open.Put(name+".ns/token", record.Num(ns))
 	c.open.Put(name+".token/sec", record.Num(perSecond))
 	// Later versions print 1 here, as Go's benchmarks count iterations.
-	if n, _ := scan.Number(count); n > 1 {
+	if n, _ := c.notation.Cell(count, true); n > 1 {
 		c.open.Set(step.tokens, n)
 	}
 }

@@ -21,8 +21,9 @@ type client struct {
 	verbose   bool
 	replying  bool
 
-	bench   benchRun
-	streams []stream
+	bench    benchRun
+	notation scan.Notation // of the benchmark's numbers, which a spreadsheet may have saved
+	streams  []stream
 }
 
 func newClient(sink *format.Sink) format.Reader { return &client{sink: sink} }

@@ -127,3 +127,13 @@ func TestAnIndentedLogNamesItsModel(t *testing.T) {
 	log := "    " + strings.ReplaceAll(sample(t, "ollama-server.log"), "\n", "\n    ")
 	expect(t, log, record.Event, "topic=load, model=tiny-random", "topic=truncated")
 }
+
+func TestBenchCSVWithGroupedThousands(t *testing.T) {
+	for _, rows := range []string{
+		"heron;prefill;1,024;500,000.00;2,000.00\nheron;total;1;4,500,000,000;0\n",
+		"heron;prefill;1.024;500.000,00;2.000,00\nheron;total;1;4.500.000.000;0\n",
+		"heron;prefill;1 024;500 000,00;2 000,00\nheron;total;1;4 500 000 000;0\n",
+	} {
+		expect(t, "NAME;STEP;COUNT;NS_PER_COUNT;TOKEN_PER_SEC\n"+rows, record.Request, "prompt_tokens=1024, prefill_tps=2000, total_s=4.5")
+	}
+}

@@ -17,10 +17,11 @@ var carbonQuantities = map[string]quantity{"duration": {record.WindowS, scan.Sec
 // codeCarbon reads emissions.csv, which has the totals of a run in each row. Its energies are in
 // kWh, and its powers are the last readings in older versions, so the mean power is worked out.
 type codeCarbon struct {
-	sink    *format.Sink
-	columns []string
-	runs    int
-	dates   dateColumn
+	sink     *format.Sink
+	columns  []string
+	runs     int
+	notation scan.Notation
+	dates    dateColumn
 }
 
 func (c *codeCarbon) Close() { c.dates.close(c.sink) }
@@ -45,7 +46,7 @@ func (c *codeCarbon) Row(cells []string, l *text.Line) {
 	d := c.sink.Draft(carbonName, record.Summary, l.Number)
 	d.SetText(record.Meter, "CodeCarbon")
 	for i, cell := range cells[:min(len(cells), len(c.columns))] {
-		v, isNumber := scan.Number(cell)
+		v, isNumber := c.notation.Cell(cell, false)
 		name := c.columns[i]
 		switch {
 		case name == "timestamp":
