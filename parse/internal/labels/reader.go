@@ -165,7 +165,7 @@ func (r *reader) knows(label []byte) bool {
 func (r *reader) beginsBlock(l *text.Line, first pair) bool {
 	var storage [text.Lookahead + 1]pair
 	pairs, end := append(storage[:0], first), l.Number
-	for next := range l.Ahead() {
+	for next, n := l.Next(), 0; next != nil && n < text.Lookahead; next, n = next.Next(), n+1 { // without inlining, Ahead would move storage to the heap
 		p, ok := cutPair(next.Text)
 		if !ok || slices.ContainsFunc(pairs, func(q pair) bool { return string(q.label) == string(p.label) }) {
 			break

@@ -51,7 +51,7 @@ func (s *server) processFact(e *entry) bool {
 	switch {
 	case string(e.message) == "server config":
 		s.restart()
-		p.variables(e)
+		p.variables(e.text("env"), e.line.Number)
 	case scan.HasPrefix(e.message, "Listening on"):
 		if p.facts.Build != "" || s.load != nil {
 			s.restart()
@@ -78,14 +78,14 @@ func (s *server) restart() {
 	s.process, s.load, s.serving = process{}, nil, nil
 }
 
-func (p *process) variables(e *entry) {
-	for name, raw := range members(e.text("env")) {
+func (p *process) variables(env []byte, line int) {
+	for name, raw := range members(env) {
 		value := string(raw)
 		if strings.HasPrefix(value, "[") { // lists of hosts
 			continue
 		}
 		isDefault := value == "0" || value == "false" || name == "OLLAMA_MODELS" || slices.Contains(defaults[name], value)
-		dialect.SetOption(&p.facts, record.Option{Name: name, Value: value, Kind: record.Variable, Line: e.line.Number, Given: !isDefault})
+		dialect.SetOption(&p.facts, record.Option{Name: name, Value: value, Kind: record.Variable, Line: line, Given: !isDefault})
 	}
 }
 

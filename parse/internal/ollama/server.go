@@ -133,7 +133,7 @@ func (s *server) event(e *entry, level string, scope *record.Scope) *record.Draf
 	} else {
 		d.SetBytes(record.Message, e.message)
 	}
-	for key, value := range e.attributes() {
+	for key, value, rest := e.attribute(e.attrs); key != nil; key, value, rest = e.attribute(rest) {
 		if v, ok := scan.Number(value); ok {
 			d.PutNum(s.names.Of(s.sink, key), v)
 		} else if string(key) != "prompt" && string(key) != "content" {

@@ -78,23 +78,18 @@ func token(b []byte, end byte) (value, rest []byte, closed bool) {
 	return b[1:], nil, false
 }
 
-// attributes yields each key with its value, but for a last one that may have been cut.
-func (e *entry) attributes() iter.Seq2[[]byte, []byte] {
-	return func(yield func(key, value []byte) bool) {
-		for rest := scan.SkipSpace(e.attrs); len(rest) > 0; rest = scan.SkipSpace(rest) {
-			var key, value []byte
-			var closed bool
-			key, rest, _ = token(rest, '=')
-			value, rest, closed = token(rest, ' ')
-			if !closed && e.line.Unended || !yield(key, value) {
-				return
-			}
-		}
+// attribute splits off the first of some attributes. The key is nil at their end, and for a last one that may have been cut.
+func (e *entry) attribute(attrs []byte) (key, value, rest []byte) {
+	key, rest, _ = token(scan.SkipSpace(attrs), '=')
+	value, rest, closed := token(rest, ' ')
+	if len(key)+len(value)+len(rest) == 0 || !closed && e.line.Unended {
+		return nil, nil, nil
 	}
+	return key, value, rest
 }
 
 func (e *entry) text(key string) []byte {
-	for k, v := range e.attributes() {
+	for k, v, rest := e.attribute(e.attrs); k != nil; k, v, rest = e.attribute(rest) {
 		if string(k) == key {
 			return v
 		}
