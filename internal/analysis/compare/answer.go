@@ -13,6 +13,9 @@ import (
 
 // Answer returns the outcome of the comparison that q asks for, or nil if the logs were not made to be compared.
 func Answer(ds *dataset.Dataset, q view.Comparison) *doc.Answer {
+	if systems := ds.Systems(); q.By == "" && q.Base == "" && len(systems) == 1 && isOneServer(systems[0]) {
+		return nil
+	}
 	s := propose(ds, q).comparison
 	if s == nil || !s.isIntended(q) {
 		return nil
@@ -43,6 +46,11 @@ func Answer(ds *dataset.Dataset, q view.Comparison) *doc.Answer {
 		Text:   s.outcome(best) + wins(best) + ".",
 		Detail: strings.Join(detail[:min(len(detail), sentences)], " "),
 	}
+}
+
+// isOneServer reports, without laying out its runs, that a system is the traffic of one start, and so has no sides.
+func isOneServer(s *dataset.System) bool {
+	return len(s.Setups) < 2 && s.Summaries.Len() == 0 && s.Requests().Design().Traffic
 }
 
 // isIntended reports whether the sides are alternatives, and not sizes of work, one server's models or the parts of its log.

@@ -15,32 +15,30 @@ func init() {
 		id: doc.IDRegression, section: speedRules, check: buildChanges, label: "Regression",
 		advice: []advice.Tip{advice.Say("Run both builds again to confirm it, then bisect the commits between them.")},
 		manual: manual{
-			sentence: "A benchmark's speed steps down between two [builds](decisions.md#which-build-made-it-slower).",
-			example:  "Build b6898 lowered decode speed by 12%. The last good build is b6891, and the first bad one is b6898.",
+			sentence: "A benchmark gets slower between two [builds](compare.md#which-build-made-it-slower).",
+			example:  "Build b6898 lowered decode speed by 12%.",
 			thresholds: []string{
-				fmt.Sprintf("The step is %s or more, and beyond the noise between builds.", human.Percent(builds.SmallestStep)),
-				"It is a note, and no problem, where a later build undid it or another setting changed with the build.",
+				fmt.Sprintf("It falls %v, and beyond the noise. A note if a later build undid it, or another setting changed too.",
+					human.WholePercent(builds.SmallestStep)),
 			},
 			values:     []doc.ValueName{doc.ValueRatio},
-			blindSpots: "Builds that have only a hash, and no number, version or date, have no order.",
+			blindSpots: "Builds with only a hash have no order.",
 		},
 	}, rule{
 		id: doc.IDImprovement, section: speedRules,
 		manual: manual{
-			sentence:   "A benchmark's speed steps up between two builds.",
-			example:    "Build b6856 raised prefill speed by 8%.",
-			thresholds: []string{"As for a regression."},
-			values:     []doc.ValueName{doc.ValueRatio},
+			sentence: "The reverse of `regression`.",
+			example:  "Build b6856 raised prefill speed by 8%.",
+			values:   []doc.ValueName{doc.ValueRatio},
 		},
 	}, rule{
 		id: doc.IDCliff, section: speedRules, check: cliffs,
 		advice: []advice.Tip{advice.Say("The usual cause is memory that spills out of the GPU, or more threads than cores. Keep a step away from it.")},
 		manual: manual{
-			sentence: "In a sweep, a combination of settings is far slower than its neighbours.",
-			example:  "Speed falls off a cliff at n_cpu_moe 8, n_ubatch 2,048.",
+			sentence: "One setting of a sweep is far slower than its neighbours.",
+			example:  "Speed falls off a cliff at n_cpu_moe 8.",
 			thresholds: []string{
-				fmt.Sprintf("It has under %s of its neighbours' speed in two options, and of what those two together explain.", human.Percent(rank.CliffRatio)),
-				"Or it falls that far in one step of an option that had held up until then.",
+				fmt.Sprintf("It has under %v of their speed, in two options at once or in one that had held up.", human.WholePercent(rank.CliffRatio)),
 			},
 			values: []doc.ValueName{doc.ValueRatio},
 		},

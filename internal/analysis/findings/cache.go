@@ -27,19 +27,17 @@ func init() {
 			advice.Say("A higher {} keeps more of those.", advice.Raise(advice.Checkpoints)),
 			advice.Say("With {} a sliding-window model needs none.", advice.Enable(advice.FullSWA))),
 		manual: manual{
-			sentence: "A prompt, or a part of one that matched the cache, was computed again.",
-			example:  "About 3,570 cached tokens were computed again. They matched in request 2, and cost about 3 s.",
+			sentence: "Text that was cached was computed again.",
+			example:  "About 3,570 cached tokens were computed again.",
 			thresholds: []string{
-				fmt.Sprintf("A request reused less than it matched, by %d tokens and %s; or the engine says that it starts a prompt over.",
-					fewestMissedTokens, human.Percent(leastMissedShare)),
-				fmt.Sprintf("Or %d prompts in a row each add the last reply and a little more, and under half is reused. "+
-					"In a long log it takes a chain that unrelated prompts would give in under %s of logs.", fewestChainedTurns, human.WholePercent(chanceTolerated)),
-				fmt.Sprintf("Or, in a chat whose other turns reuse the cache, %d turns or more go on from the one before and reuse under half of it.", fewestMissedTurns),
-				fmt.Sprintf("A warning from %d s and %s of the requests' time. Where the match is printed, a problem from %d s and %s.",
+				fmt.Sprintf("The engine says so, or a request reused %v tokens and %v less than it matched.",
+					fewestMissedTokens, human.WholePercent(leastMissedShare)),
+				fmt.Sprintf("Or %v growing prompts in a row, or %v turns of a chat, reuse under %v. Chats are guessed from the prompts' lengths, so a long log needs more.",
+					fewestChainedTurns, fewestMissedTurns, human.WholePercent(reusedShare)),
+				fmt.Sprintf("A warning from %v s and %v of the requests' time; a problem from %v s and %v.",
 					noticeableS, human.WholePercent(noticeableShare), graveS, human.WholePercent(graveShare)),
 			},
-			values:     []doc.ValueName{doc.ValueTokens, doc.ValueLostS, doc.ValueCount},
-			blindSpots: "The log holds no text, so chats are inferred from the prompts' lengths.",
+			values: []doc.ValueName{doc.ValueTokens, doc.ValueLostS, doc.ValueCount},
 		},
 	}, rule{
 		id: doc.IDCacheSwap, section: wasteRules, check: cacheSwaps, label: "Slow",
@@ -47,9 +45,9 @@ func init() {
 			advice.Say("Add slots with {}.", advice.Raise(advice.Parallel)),
 			advice.Say("If prompts are seldom used again, lower {}; 0 turns it off.", advice.Lower(advice.PromptCacheRAM))),
 		manual: manual{
-			sentence:   "Requests waited while prompts were saved to system memory and restored, or that memory ran out.",
-			example:    "Saving and restoring prompts took 26 s. Requests waited for it 31 times, and their timings do not count it.",
-			thresholds: []string{fmt.Sprintf("%d s in all, and %d s at once. A warning as for `cache-miss`.", leastSwapsS, longestSwapS)},
+			sentence:   "Requests waited while prompts moved to and from system memory.",
+			example:    "Saving and restoring prompts took 26 s.",
+			thresholds: []string{fmt.Sprintf("It takes %v s in all, and %v s at once. A warning as for `cache-miss`.", leastSwapsS, longestSwapS)},
 			values:     []doc.ValueName{doc.ValueLostS, doc.ValueCount},
 		},
 	})

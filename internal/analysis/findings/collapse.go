@@ -25,13 +25,10 @@ func init() {
 			"Look for a warning at start-up, and try another quantisation.",
 			advice.Say("Until then, lower {}.", advice.Lower(advice.Parallel))),
 		manual: manual{
-			sentence: "A server's total throughput falls as its load rises.",
-			example:  "Total throughput collapses from 24.1 tok/s with 1 request to 0.600 with 2.",
-			thresholds: []string{
-				fmt.Sprintf("At a lower load it made %d times as much, by a load test's results or by a server's windows.", collapseRatio),
-				fmt.Sprintf("Windows count if their load held steady and no prompt was being read. It takes %d at the higher load.", collapseWindows),
-			},
-			values: []doc.ValueName{doc.ValueBeforeTPS, doc.ValueAfterTPS, doc.ValueStreams},
+			sentence:   "A server makes fewer tokens in all as its load rises.",
+			example:    "Total throughput collapses from 24.1 tok/s with 1 request to 0.600 with 2.",
+			thresholds: []string{fmt.Sprintf("It falls %v times, in a load test or over %v steady windows.", collapseRatio, collapseWindows)},
+			values:     []doc.ValueName{doc.ValueBeforeTPS, doc.ValueAfterTPS, doc.ValueStreams},
 		},
 	})
 }

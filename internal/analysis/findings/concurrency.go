@@ -20,11 +20,10 @@ func init() {
 		advice: tips("Streams share each step, so one stream's speed is not the server's.",
 			advice.Say("If each user's speed matters more than the total, lower {}.", advice.Lower(advice.Parallel))),
 		manual: manual{
-			sentence:   "A stream is slower because others share the server. A note.",
-			example:    "A stream is 67% slower when 4 share the server. It decodes at 60.0 tok/s alone, and at 20.0 with 4.",
-			thresholds: []string{fmt.Sprintf("A stream at the lowest load is %v times as fast as at the highest; or no request ran alone.", sharingRatio)},
+			sentence:   "Each request is slower because others share the server. A note.",
+			example:    "A stream is 67% slower when 4 share the server.",
+			thresholds: []string{fmt.Sprintf("A request is %v times slower than at the lowest load, or no request ran alone.", sharingRatio)},
 			values:     []doc.ValueName{doc.ValueStreams, doc.ValueQuietTPS, doc.ValueSharedTPS},
-			blindSpots: "The requests may differ in depth too.",
 		},
 	})
 }

@@ -15,32 +15,29 @@ func init() {
 	register(rule{
 		id: doc.IDContextOverflow, section: failureRules, check: onTopic(record.TopicContextOverflow, contextOverflow), label: "Context too small", mark: "context overflow",
 		manual: manual{
-			sentence: "A request was refused because it did not fit the context.",
-			example:  "1 request was refused as too long for the context. It needed 902 tokens, and the limit is 512.",
-			values:   []doc.ValueName{doc.ValueCount},
+			sentence: "A request did not fit the context, and was refused.",
+			example:  "1 request was refused as too long for the context.",
 		},
 	}, rule{
 		id: doc.IDTruncated, section: setupRules, check: truncated, label: "Text was cut", mark: "truncated",
 		manual: manual{
-			sentence:   "A prompt or a reply was cut to fit the context.",
-			example:    "3 prompts were cut to fit the context. The model never saw 89,493 tokens of that text.",
-			thresholds: []string{"A request whose context was shifted is not counted here too."},
-			values:     []doc.ValueName{doc.ValueCount, doc.ValueTokens},
+			sentence: "A prompt or a reply was too long for the context.",
+			example:  "3 prompts were cut to fit the context.",
+			values:   []doc.ValueName{doc.ValueCount, doc.ValueTokens},
 		},
 	}, rule{
 		id: doc.IDContextShift, section: setupRules, check: onTopic(record.TopicContextShift, contextShift), label: "Text was dropped", mark: "context shift",
 		manual: manual{
-			sentence: "The context filled up, and the engine dropped old tokens to go on.",
-			example:  "The context filled up twice, and old tokens were dropped.",
+			sentence: "The engine dropped old tokens to go on.",
+			example:  "The context filled up twice.",
 			values:   []doc.ValueName{doc.ValueCount, doc.ValueTokens},
 		},
 	}, rule{
 		id: doc.IDContextReduced, section: setupRules, check: onTopic(record.TopicContextReduced, contextReduced),
 		advice: tips("This matters only if your prompts are longer. Ask for a context that the model and the memory allow."),
 		manual: manual{
-			sentence: "The engine chose a smaller context than was asked for. A note.",
+			sentence: "The context is smaller than was asked for. A note.",
 			example:  "The engine reduced the context from 131,072 to 8,192 tokens.",
-			values:   []doc.ValueName{doc.ValueCount},
 		},
 	})
 }

@@ -12,6 +12,13 @@ import (
 	"tokscope/internal/model/record"
 )
 
+const (
+	// A trend takes fewestTraced points of one request, or fewestServed requests.
+	fewestTraced, fewestServed = 4, 5
+	// A prompt under fullBatch tokens is slow because it does not fill a batch, whatever its depth.
+	fullBatch = 256
+)
+
 var depthAdvice = tips("This is normal: each token attends to all those before it. Keep the context short, and compare speeds only at equal depth.",
 	advice.Say("Flash attention ({}) usually flattens the decline.", advice.Enable(advice.FlashAttention).IfKnown()))
 
@@ -20,23 +27,21 @@ func init() {
 	register(rule{
 		id: doc.IDPrefillDepth, section: speedRules, check: prefillDepth, advice: depthAdvice, label: "Slow", normal: true,
 		manual: manual{
-			sentence: "Prefill gets slower as the context grows. A note, unless a benchmark shows a cliff.",
-			example:  "Prefill is 48% slower at 88,000 tokens of context. It goes from 2,300 tok/s at 4,100 tokens to 1,190 in request 0.",
+			sentence: "Prefill gets slower as the context grows, which is normal.",
+			example:  "Prefill is 48% slower at 88,000 tokens of context.",
 			thresholds: []string{
-				fmt.Sprintf("The shallow end is %v times as fast as the deep end, %s tokens or more apart, and a token's time follows the depth with a correlation of %v.",
-					declineRatio, human.Count(declineDepth), declineCorrelation),
-				"It is taken from the longest request, else from five requests or more, else from a benchmark's steepest setting.",
-				fmt.Sprintf("A cliff, which is a warning, is a lasting fall between neighbouring depths of %v times their ratio.", cliffRatio),
+				fmt.Sprintf("It gets %v times slower over %v tokens or more, with a correlation of %v, in one request, %v requests or a benchmark.",
+					declineRatio, human.Count(declineDepth), declineCorrelation, fewestServed),
+				fmt.Sprintf("A warning if a benchmark falls %v times more than its depth grew, and stays down.", cliffRatio),
 			},
 			values: values,
 		},
 	}, rule{
 		id: doc.IDDecodeDepth, section: speedRules, check: decodeDepth, advice: depthAdvice, label: "Slow", normal: true,
 		manual: manual{
-			sentence:   "Decode gets slower as the context grows. The thresholds are those of `prefill-depth`.",
-			example:    "Decode is 33% slower at 8,192 tokens of context. It goes from 60.0 tok/s with an empty context to 40.0.",
-			values:     values,
-			blindSpots: "It is silent beside a `decode-drop`. Replies that outgrew the context are left out.",
+			sentence: "As `prefill-depth`, for decode.",
+			example:  "Decode is 33% slower at 8,192 tokens of context.",
+			values:   values,
 		},
 	})
 }
@@ -52,8 +57,6 @@ type depthRule struct {
 }
 
 func prefillDepth(s *source) []doc.Finding {
-	// A short prompt is slow because it does not fill a batch, whatever its depth.
-	const fullBatch = 256
 	if s.slowsOverTime(prefillPhase) {
 		return nil
 	}
@@ -117,9 +120,8 @@ func (s *source) firstDecline(rule depthRule) []doc.Finding {
 
 // longestTrace returns the curve of the request with most points in a phase.
 func (s *source) longestTrace(rule depthRule) []curve {
-	const fewest = 4
 	var longest *trace.Trace
-	most := fewest - 1
+	most := fewestTraced - 1
 	traces := s.Traces()
 	for i := range traces {
 		if n := rule.points(&traces[i]).Len(); n > most {
@@ -135,7 +137,7 @@ func (s *source) longestTrace(rule depthRule) []curve {
 			c.points = append(c.points, point{step.At, step.Depth(), step.TPS()})
 		}
 	}
-	if len(c.points) < fewest {
+	if len(c.points) < fewestTraced {
 		return nil
 	}
 	c.label = nameOf(c.points[0].at)
@@ -153,7 +155,6 @@ func sweepsDepth(runs record.Rows, design dataset.Design) bool {
 
 // servedCurves are those of requests that differ in much else, so that it takes several to show a trend.
 func (s *source) servedCurves(rule depthRule, runs record.Rows, design dataset.Design) []curve {
-	const fewest = 5
 	at := func(r record.Row) (depth, tps float64) {
 		if depth, counts := rule.served(r); counts {
 			return depth, r.Or(rule.phase.speed, 0)
@@ -164,7 +165,7 @@ func (s *source) servedCurves(rule depthRule, runs record.Rows, design dataset.D
 	for _, part := range s.bySetup(runs.Where(dataset.Alone)) {
 		curves = append(curves, curvesOf(part, design, depthFields, []record.Field{record.Model}, at)...)
 	}
-	return slices.DeleteFunc(curves, func(c curve) bool { return len(c.points) < fewest })
+	return slices.DeleteFunc(curves, func(c curve) bool { return len(c.points) < fewestServed })
 }
 
 // sweptCurves are those of a benchmark, which either fills the context before its test or lengthens the prompt.

@@ -24,20 +24,20 @@ func init() {
 		advice: tips("Compare with a run without drafts to see the gain. Shorter drafts suit a low rate, longer ones a high rate.",
 			advice.Say("Their length is {}.", advice.Set(advice.DraftLength))),
 		manual: manual{
-			sentence:   "How speculative decoding went, over the whole log. A note.",
-			example:    "43.3% of drafted tokens were accepted. On average a step gave 3.93 tokens and took 145 ms.",
-			thresholds: []string{fmt.Sprintf("At least %d tokens were drafted.", fewestDrafted)},
-			values:     []doc.ValueName{doc.ValueRate, doc.ValueTokensPerStep, doc.ValueStepS},
-			blindSpots: "The log does not hold the speed without drafts.",
+			sentence: fmt.Sprintf("How speculative decoding went, from %v drafted tokens.", fewestDrafted),
+			example:  "43.3% of drafted tokens were accepted.",
+			values:   []doc.ValueName{doc.ValueRate, doc.ValueTokensPerStep, doc.ValueStepS},
 		},
 	}, rule{
 		id: doc.IDDraftUseless, section: speedRules, label: "Slow",
 		advice: tips("Rejected drafts cost time, so try without them. Usually the draft model does not fit this model or this kind of text."),
 		manual: manual{
-			sentence: "Speculative decoding yields next to nothing.",
-			example:  "Speculative decoding gains next to nothing: 0% of drafted tokens were accepted.",
-			thresholds: []string{fmt.Sprintf("Under %s of %d or more drafted tokens were accepted, and a step gives under %v tokens.",
-				human.WholePercent(uselessRate), enoughDrafted, uselessLength)},
+			sentence: "The draft model hardly helps.",
+			example:  "Speculative decoding gains next to nothing.",
+			thresholds: []string{
+				fmt.Sprintf("Under %v of %v or more tokens were accepted, and a step gives under %v tokens.",
+					human.WholePercent(uselessRate), enoughDrafted, uselessLength),
+			},
 			values: []doc.ValueName{doc.ValueRate, doc.ValueTokensPerStep, doc.ValueStepS},
 		},
 	})

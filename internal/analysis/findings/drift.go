@@ -31,16 +31,15 @@ func init() {
 		advice:    tips("Watch the GPU's temperature, clocks and memory. Usual causes are heat and a memory that fills up; a restart cures only the second."),
 		cpuAdvice: tips("Watch the CPU's temperature and clocks, and the free memory. Usual causes are heat and swapping."),
 		manual: manual{
-			sentence: "Speed sinks gradually on a server, or changes steadily over a benchmark's repeats.",
-			example:  "Decode slowed gradually by 47%. It went from 51.2 to 27.1 tok/s over 200 requests, at equal depth and load.",
+			sentence: "Speed sinks gradually, or a benchmark's repeats change steadily.",
+			example:  "Decode slowed gradually, by 47%.",
 			thresholds: []string{
-				fmt.Sprintf("On a server, from %d requests: the early ones are %v times as fast as late ones under like conditions, and a smooth curve fits better than a step.",
-					2*fewestModelled, trafficDriftRatio),
-				fmt.Sprintf("Over %d repeats or more: their order explains %s of the variance, and the first and last thirds are %s apart. A warning from %s.",
+				fmt.Sprintf("On a server: %v times slower at equal depth and load, over %v requests or more.", trafficDriftRatio, fewestDrifting),
+				fmt.Sprintf("Over %v repeats or more: order explains %v of the variance, and the first and last thirds differ by %v. A warning from %v.",
 					fewestRepeats, human.WholePercent(driftExplained), human.WholePercent(repeatDriftRatio-1), human.WholePercent(graveRepeatDrift-1)),
 			},
 			values:     []doc.ValueName{doc.ValueFirstTPS, doc.ValueLastTPS, doc.ValueCount, doc.ValueLostS},
-			blindSpots: "In one chat that only grows, a drift looks like the cost of depth.",
+			blindSpots: "In one growing chat, drift looks like the cost of depth.",
 		},
 	})
 }

@@ -30,37 +30,31 @@ func init() {
 	register(rule{
 		id: doc.IDDecodeDrop, section: speedRules, check: drops, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
 		manual: manual{
-			sentence: "Decode falls and stays down, within a request or over requests. Each drop is a finding, at its first slow point.",
-			example:  "Decode fell 4.3× partway through request 0. It went from 53.0 to 12.5 tok/s near token 4,390, costing about 2 min.",
+			sentence: "Decode falls and stays down, within a request or from one to the next.",
+			example:  "Decode fell 4.3× partway through request 0.",
 			thresholds: []string{
-				fmt.Sprintf("A step of %v times between levels of %d points or more that stands clear of the scatter; of %v times between shorter levels, "+
-					"or in a request with drafts.", shift.SmallestRatio, shift.FirmPoints, draftSwing),
-				"The last two points alone count, as a warning, if they are under half of those before.",
-				fmt.Sprintf("From %d requests on, each is held against the speed expected at its depth, load and draft acceptance. "+
-					"On a shared server a drop must last %d requests.", fewestModelled, sharedDropRequests),
-				fmt.Sprintf("With fewer, only requests that ran alone count, and a fall of %v times must remain if a token's time doubled over the first %s tokens.",
+				fmt.Sprintf("It falls %v times, with %v speeds on each side; with fewer, or with drafts, %v times. The last two speeds alone must fall %v times. A problem from %v times.",
+					shift.SmallestRatio, shift.FirmPoints, draftSwing, endingRatio, graveFall),
+				fmt.Sprintf("From %v requests, depth, load and draft acceptance are allowed for. On a shared server the drop must last %v requests.",
+					fewestModelled, sharedDropRequests),
+				fmt.Sprintf("With fewer, only requests that ran alone count, and a fall of %v times must remain even if %v tokens of context halved the speed.",
 					leastRemainingFall, human.Count(doublingDepth)),
-				"Successive starts with the same setup are one series. A fall inside a request is none if its steps took their usual time, so that only fewer drafts were accepted.",
-				fmt.Sprintf("Where a server prints only windows, its throughput must fall %v times and stay down for %d windows, at equal load and with no fuller KV cache.",
-					leastWindowFall, sharedDropRequests),
-				fmt.Sprintf("A problem from %v times, unless drafts could explain it.", graveFall),
+				fmt.Sprintf("With only windows, throughput must fall %v times for %v windows, at equal load.", leastWindowFall, sharedDropRequests),
 			},
-			values: values,
-			blindSpots: "A fall that comes with a jump in depth or load is put down to that. Pasted blocks with no model name, id or clock " +
-				"may be different models, and are not compared. No log shows the cause.",
+			values:     values,
+			blindSpots: "A fall that comes with more depth or load, or fewer accepted drafts, is put down to that.",
 		},
 	}, rule{
 		id: doc.IDPrefillDrop, section: speedRules, label: "Slowdown", advice: dropAdvice, cpuAdvice: cpuDropAdvice,
 		manual: manual{
-			sentence:   "Prefill falls from one request to the next, and stays down.",
-			example:    "Prefill fell 2.0× from request 4410 on.",
-			thresholds: []string{fmt.Sprintf("As for `decode-drop` over requests, for prompts of %d tokens or more, and allowing for their length.", dataset.ShortestPrompt)},
-			values:     values,
+			sentence: fmt.Sprintf("As `decode-drop`, for prompts of %v tokens or more.", dataset.ShortestPrompt),
+			example:  "Prefill fell 2.0× from request 4410 on.",
+			values:   values,
 		},
 	}, rule{
 		id: doc.IDMoreDrops, section: speedRules, advice: tips("Load a part of the log to see them."),
 		manual: manual{
-			sentence: fmt.Sprintf("Counts the least costly drops, where a log has over %d. A note.", mostDrops),
+			sentence: fmt.Sprintf("Counts the drops past the %v costliest.", mostDrops),
 			example:  "Speed fell in 2 more places.",
 			values:   []doc.ValueName{doc.ValueCount, doc.ValueLostS},
 		},

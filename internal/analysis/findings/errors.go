@@ -30,28 +30,26 @@ func init() {
 		rule{
 			id: doc.IDFailedStep, section: failureRules, check: failedStep, label: "Job failed", mark: "step failed",
 			manual: manual{
-				sentence:   "A step of a CI job failed. The line is the step's last error, other than reports of an exit status.",
-				example:    "The step “go test ./...” failed: “cart_test.go:41: got 3, want 4”.",
-				blindSpots: "It knows the marks of GitHub Actions, GitLab, Azure Pipelines, Jenkins, Buildkite, Travis CI, Ansible and Zuul.",
+				sentence:   "A step of a CI job failed. The finding quotes its last error.",
+				example:    "The step “go test” failed: “got 3, want 4”.",
+				thresholds: []string{"It reads GitHub Actions, GitLab, Azure Pipelines, Jenkins, Buildkite, Travis CI, Ansible and Zuul."},
 			},
 		},
 		rule{
 			id: doc.IDNewError, section: failureRules, label: "New in this run",
 			manual: manual{
-				sentence: "Of two runs of the same job or service, one has an error that the other lacks. Only the Overview reports it; `tokscope diff` lists all that differs.",
-				example:  "“cannot stat 'build/app': No such file or directory” is new in bad.log.",
+				sentence: "One of two runs has an error that the other lacks. Only the Overview reports it.",
+				example:  "“disk full” is new in bad.log.",
 			},
 		},
 		rule{
 			id: doc.IDErrors, section: failureRules, symptom: true, check: distinctErrors, label: "Errors",
 			manual: manual{
-				sentence: "One for each distinct error of an ordinary log, told apart by its innermost cause; or an error that an engine logged and outlived.",
-				example:  "“payment failed” was logged 12 times, caused by KeyError.",
+				sentence: "An ordinary log has an error, or an engine outlived one.",
+				example:  "“payment failed” was logged 12 times.",
 				thresholds: []string{
-					fmt.Sprintf("The %d commonest errors of a log are reported.", mostErrors),
-					"It is a warning where the line states no level, and the level was told from its words, unless it is commoner than a stated error.",
+					fmt.Sprintf("The %v commonest errors each get a finding. A line that only sounds like an error is usually a warning.", mostErrors),
 				},
-				values: []doc.ValueName{doc.ValueCount},
 			},
 		},
 	)

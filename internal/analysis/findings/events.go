@@ -14,9 +14,8 @@ func init() {
 		rule{
 			id: doc.IDSlowPath, section: setupRules, check: onTopic(record.TopicSlowPath, slowPath), label: "Slow",
 			manual: manual{
-				sentence: "The engine says that it runs without a CUDA graph or a fused kernel.",
-				example:  "Decode ran without its CUDA graph, with 40 requests running.",
-				values:   []doc.ValueName{doc.ValueCount},
+				sentence: "The engine runs without a CUDA graph or a fast kernel.",
+				example:  "Decode ran without its CUDA graph.",
 			},
 		},
 	)

@@ -32,26 +32,19 @@ func init() {
 		id: doc.IDTimeout, section: failureRules, symptom: true, check: timeouts, label: "Timeouts", mark: "timeout",
 		advice: tips("Raise the timeout of the client, or of a proxy in between. A retry will otherwise time out again."),
 		manual: manual{
-			sentence: "Requests failed or were cancelled after the same time, so a client or a proxy gave up.",
-			example:  "5 requests ended after the same 5 s, so a client or a proxy gave up.",
+			sentence: "A client or a proxy gave up on requests.",
+			example:  "5 requests ended after the same 5 s.",
 			thresholds: []string{
-				fmt.Sprintf("%d of them, and half of all that failed or were cancelled, took %d s or more and lie within %s of each other.",
-					fewestTimeouts, shortestTimeoutS, human.WholePercent(timeoutTolerance)),
-				fmt.Sprintf("Fewer failures count if each took the same whole number of minutes, to within %v s.", wholeMinuteToleranceS),
-				"It is silent where the engine failed, or where the completed requests took that time too.",
+				fmt.Sprintf("%v requests, and %v of those that ended early, took %v s or more, within %v of each other. Fewer count if they took whole minutes, within %v s.",
+					fewestTimeouts, human.WholePercent(timedOutShare), shortestTimeoutS, human.WholePercent(timeoutTolerance), wholeMinuteToleranceS),
 			},
-			values: []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
 		id: doc.IDFailed, section: failureRules, symptom: true, check: failed, label: "Requests failed", mark: "failed",
 		manual: manual{
-			sentence: "Requests got an error, such as an HTTP status of 400 or more, and no other finding explains it.",
-			example:  "8 of 24 requests failed. 8 got status 500 (an error in the server).",
-			thresholds: []string{
-				"A warning. Where over half of the requests failed it is a problem, and the answer's verdict is `failed`.",
-				fmt.Sprintf("Under %s, it leads the answer only where nothing else does.", human.WholePercent(minorFailureShare)),
-			},
-			values: []doc.ValueName{doc.ValueCount},
+			sentence:   "Requests got an error that no other finding explains.",
+			example:    "8 of 24 requests failed.",
+			thresholds: []string{fmt.Sprintf("A problem if most failed. Under %v, any other warning goes first.", human.WholePercent(minorFailureShare))},
 		},
 	})
 }

@@ -18,34 +18,26 @@ func init() {
 	register(rule{
 		id: doc.IDSlowForHardware, section: speedRules, check: slowForHardware, label: "Slow",
 		manual: manual{
-			sentence: "Decode is far slower than [the hardware](hardware.md) should allow.",
-			example:  "Decode runs at 14.2 tok/s, where the RTX 4090 should give 76 to 217.",
-			thresholds: []string{
-				fmt.Sprintf("The median speed is under %s of the usual range's low end.", human.Percent(hardware.SlowShare)),
-				"Only the fastest setting of each model is judged.",
-			},
+			sentence:   "Decode is far slower than [the hardware allows](speed.md#is-this-speed-normal).",
+			example:    "Decode runs at 14.2 tok/s, where the RTX 4090 should give 76 to 217.",
+			thresholds: []string{fmt.Sprintf("A model's fastest setting is under %v of the usual range's low end.", human.WholePercent(hardware.SlowShare))},
 			values:     []doc.ValueName{doc.ValueRatio},
-			blindSpots: "It needs the device and the model. Shared streams, speculation and system memory of unknown speed are never called slow.",
+			blindSpots: "It needs the device and the model, and never judges shared streams or drafts.",
 		},
 	}, rule{
 		id: doc.IDMemoryTight, section: setupRules, check: memoryOvercommitted, label: "Memory tight",
 		advice: []advice.Tip{advice.Say("Use a smaller model or quantisation."), advice.Say("Lower {}.", advice.Lower(advice.Context))},
 		manual: manual{
-			sentence: "More was allocated than the GPU holds well, or the engine says that the model barely fits.",
-			example:  "The model needs 53,900 MiB, more than the 49,152 MiB that the GPU holds.",
-			thresholds: []string{
-				"A problem where the buffers of a start that ran exceed the GPU's memory, or Metal's recommended working set.",
-				"A warning where the engine says so.",
-			},
-			values: []doc.ValueName{doc.ValueCount},
+			sentence:   "The model barely fits in memory.",
+			example:    "The model needs 53,900 MiB, more than the 49,152 MiB that the GPU holds.",
+			thresholds: []string{"A problem if its buffers exceed the GPU's memory; a warning if the engine says so."},
 		},
 	}, rule{
 		id: doc.IDRemoteLayers, section: setupRules, check: remoteLayers, label: "Slow",
 		manual: manual{
 			sentence:   "Some layers lie on another machine, through llama.cpp's RPC.",
-			example:    "Part of the model runs across the network, on 2 RPC devices, and decode runs at 0.50 tok/s.",
-			thresholds: []string{fmt.Sprintf("A warning under %d tok/s, and otherwise a note.", remoteWarningTPS)},
-			values:     []doc.ValueName{doc.ValueCount},
+			example:    "Part of the model runs across the network.",
+			thresholds: []string{fmt.Sprintf("A warning under %v tok/s.", remoteWarningTPS)},
 		},
 	})
 }

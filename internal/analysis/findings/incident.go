@@ -17,19 +17,17 @@ func init() {
 		id: doc.IDIncident, section: speedRules, check: incidents, label: "Incident", mark: "incident", stretch: true,
 		advice: tips("Look at what began at that time: a client, a job or a deployment. Drag over the stretch in the timeline to see all that changed."),
 		manual: manual{
-			sentence: "A stretch of a server's or a site's log is much worse than the rest. The finding says what else differed there.",
-			example: "Requests queued from 14:18:00 to 14:21:50. Against the rest of the log: all requests from 192.0.2.77; " +
-				"input throughput 5.6×; prefix cache hit rate 62% → 12%.",
+			sentence: "A stretch of the log is much worse than the rest.",
+			example:  "Requests queued from 14:18:00 to 14:21:50.",
 			thresholds: []string{
-				fmt.Sprintf("A record is bad if its request failed with 5xx or 429; if %d or more requests wait, and a quarter as many as run; "+
-					"or, on a site, if it took %d times the median of its route.", stretch.LeastWaiting, stretch.SlowFactor),
-				fmt.Sprintf("A stretch needs %d s and %d bad records, at %d times their share elsewhere. Incidents cover at most %s of the records.",
-					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, human.WholePercent(stretch.LongestShare)),
-				fmt.Sprintf("Steady traffic builds queues too, so a queue must also reach %d times the mean length of the log's others.", stretch.PeakFactor),
-				fmt.Sprintf("A problem where requests queued for %d s, or %s of them failed; otherwise a warning.", graveQueueS, human.WholePercent(graveFailures)),
+				fmt.Sprintf("A record is bad if it failed with 5xx or 429; if %v requests wait, and %v as many as run; or if a site took %v times its usual time.",
+					stretch.LeastWaiting, human.WholePercent(stretch.WaitingShare), stretch.SlowFactor),
+				fmt.Sprintf("It takes %v s and %v bad records, %v times commoner than elsewhere, in at most %v of the log. A queue must reach %v times the usual one.",
+					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, human.WholePercent(stretch.LongestShare), stretch.PeakFactor),
+				fmt.Sprintf("A problem if requests queued for %v s, or %v failed.", graveQueueS, human.WholePercent(graveFailures)),
 			},
 			values:     []doc.ValueName{doc.ValueFromS, doc.ValueToS, doc.ValueCount},
-			blindSpots: "It needs a clock, and a calmer part of the log to compare with. What changed at the same time need not be the cause.",
+			blindSpots: "It needs a clock, and a calmer part of the log.",
 		},
 	})
 }

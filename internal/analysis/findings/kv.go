@@ -27,13 +27,12 @@ func init() {
 	register(rule{
 		id: doc.IDKVFull, section: setupRules, check: kvFull, label: "KV cache full", mark: "KV cache full", advice: largerKVCache,
 		manual: manual{
-			sentence: "The KV cache, or a hybrid model's state pool, had no room, so requests waited or were evicted and computed again.",
-			example:  "The KV cache ran out of room. Usage was 95% or more in 40 windows, and in 38 of them requests were waiting.",
+			sentence: "Requests waited or were evicted for lack of KV cache.",
+			example:  "The KV cache ran out of room.",
 			thresholds: []string{
-				fmt.Sprintf("The engine says so, or usage is %s or more while requests wait.", human.WholePercent(fullKV)),
-				fmt.Sprintf("A problem from %d such windows; otherwise a warning.", lastingWindows),
+				fmt.Sprintf("The engine says so, or it is %v full while requests wait. A problem from %v windows.",
+					human.WholePercent(fullKV), lastingWindows),
 			},
-			values: []doc.ValueName{doc.ValueCount},
 		},
 	})
 }

@@ -27,26 +27,25 @@ func init() {
 	register(rule{
 		id: doc.IDReloads, section: wasteRules, check: reloads, label: "Reloading", mark: "reload",
 		manual: manual{
-			sentence: "Models that had been loaded were loaded again. The advice follows the reason: eviction, other settings, or idleness.",
-			example:  "Models keep evicting each other, and were loaded again 11 times.",
+			sentence: fmt.Sprintf("Models were loaded again, %v times or more.", fewestReloads),
+			example:  "Models keep evicting each other.",
 			thresholds: []string{
-				fmt.Sprintf("%d reloads or more. A warning if they took %d s, or half of the requests' time.", fewestReloads, noticeableS),
-				fmt.Sprintf("A model counts as evicted if another was loaded between two of its loads within %d s.", evictionGapS),
+				fmt.Sprintf("A warning from %v s, or %v of the requests' time. One that returns after another within %v s was evicted.",
+					noticeableS, human.WholePercent(reloadShare), evictionGapS),
 			},
 			values:     []doc.ValueName{doc.ValueCount, doc.ValueLostS},
-			blindSpots: "The log must name the model. A benchmark's loads are left out.",
+			blindSpots: "The log must name the model.",
 		},
 	}, rule{
 		id: doc.IDLoadDominates, section: wasteRules, check: loadDominates,
 		advice: tips("Keep the model loaded between requests, and leave a cold start out of a benchmark.",
 			advice.Say("It stays longer with a higher {}.", advice.Raise(advice.KeepAlive))),
 		manual: manual{
-			sentence: "Loading is most of the time to first token.",
-			example:  "Loading is 73% of the time to first token. It is steady, so it is overhead on each request and no reload.",
+			sentence: "Requests mostly wait for the model to load.",
+			example:  "Loading is 73% of the time to first token.",
 			thresholds: []string{
-				fmt.Sprintf("Over %s of that time, and %v s a request on average. A note.", human.WholePercent(dominantLoadShare), trivialLoadS),
-				fmt.Sprintf("A warning where %d loads or more are all under %d s, and within a factor of %d: that is overhead on each request.",
-					steadyLoads, coldLoadS, steadyLoadRatio),
+				fmt.Sprintf("Loading takes over %v of that time, and %v s a request. A warning if %v loads or more are all under %v s and within a factor of %v.",
+					human.WholePercent(dominantLoadShare), trivialLoadS, steadyLoads, coldLoadS, steadyLoadRatio),
 			},
 			values: []doc.ValueName{doc.ValueShare},
 		},

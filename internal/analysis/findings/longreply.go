@@ -20,10 +20,9 @@ func init() {
 			advice.Say("A base model, or one with a wrong chat template, may never stop."),
 		},
 		manual: manual{
-			sentence:   "By a server's windows, it did nothing for minutes but decode one request. A note.",
-			example:    "One reply went on for 10 min. No prompt arrived in that time, and the one running request made about 120,000 tokens.",
-			thresholds: []string{fmt.Sprintf("%d s with one request running, no prompt, and a KV cache that only grows.", longReplyS)},
-			values:     []doc.ValueName{doc.ValueTokens},
+			sentence: fmt.Sprintf("For %v s a server only decoded one request. A note.", longReplyS),
+			example:  "One reply went on for 10 min.",
+			values:   []doc.ValueName{doc.ValueTokens},
 		},
 	})
 }

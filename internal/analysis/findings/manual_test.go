@@ -41,7 +41,7 @@ func TestEveryRuleIsDescribedOnce(t *testing.T) {
 }
 
 func versionsText() string {
-	text := "\n## Engine versions\n\nThe options that advice names were looked up in these versions. An older engine may spell one differently.\n\n| Engine | Version |\n|---|---|\n"
+	text := "\n## Engine versions\n\nAdvice spells its options as these versions do.\n\n| Engine | Version |\n|---|---|\n"
 	versions := advice.Checked()
 	for _, engine := range slices.Sorted(maps.Keys(versions)) {
 		text += fmt.Sprintf("| %s | %s |\n", engine, versions[engine])

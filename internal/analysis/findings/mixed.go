@@ -14,8 +14,8 @@ func init() {
 		id: doc.IDMixedSettings, section: measurementRules, check: mixedSettings,
 		advice: tips("Compare them, or filter to one, before quoting a figure."),
 		manual: manual{
-			sentence: "Requests that are summed up together come from starts of the engine with different setups. A note.",
-			example:  "The requests ran under different setups. They come from 2 starts, which differ in model and context.",
+			sentence: "One figure mixes starts of the engine that differ.",
+			example:  "The requests ran under different setups.",
 		},
 	})
 }

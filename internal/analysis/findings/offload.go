@@ -23,23 +23,18 @@ func init() {
 	register(rule{
 		id: doc.IDPartialOffload, section: setupRules, check: partialOffload, label: "Slow",
 		manual: manual{
-			sentence:   "Some of the model's layers run on the CPU, although there is a GPU. The advice depends on whether the model fits.",
-			example:    "Only 35 of 65 layers are on the GPU. Every token waits for the CPU to compute the other 30 layers.",
-			values:     []doc.ValueName{doc.ValueCount},
-			blindSpots: "A current llama-server prints its layers only with `-lv 4`.",
+			sentence:   "Some layers run on the CPU, although there is a GPU.",
+			example:    "Only 35 of 65 layers are on the GPU.",
+			blindSpots: "llama-server prints its layers only with `-lv 4`.",
 		},
 	}, rule{
 		id: doc.IDWeightsOnHost, section: setupRules, check: weightsOnHost,
 		advice: tips("This is usual for a mixture of experts that does not fit the GPU. System memory then sets the decode speed.",
 			advice.Say("If the GPU has room left, lower {}.", advice.Lower(advice.ExpertsOnCPU))),
 		manual: manual{
-			sentence: "All layers count as on the GPU, yet much of the weights lie in system memory. A note.",
-			example:  "Much of the model is in system memory. All 49 layers count as on the GPU, yet up to 40.0 GB of weights lie in system memory.",
-			thresholds: []string{
-				fmt.Sprintf("At least %s, and over %s of the weights.", human.Bytes(hostWeightsBytes), human.WholePercent(hostWeightsShare)),
-			},
-			values:     []doc.ValueName{doc.ValueCount},
-			blindSpots: "A mapped file may count more than is used.",
+			sentence:   "All layers count as on the GPU, but many weights are not. A note.",
+			example:    "Much of the model is in system memory.",
+			thresholds: []string{fmt.Sprintf("At least %v lie in system memory, and over %v of the weights.", human.Bytes(hostWeightsBytes), human.WholePercent(hostWeightsShare))},
 		},
 	})
 }

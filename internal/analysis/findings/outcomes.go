@@ -15,18 +15,15 @@ func init() {
 		id: doc.IDCancelled, section: failureRules, symptom: true, check: cancelled, mark: "cancelled",
 		advice: tips("This is harmless if someone pressed stop. Otherwise look at the timeouts of the client and of any proxy."),
 		manual: manual{
-			sentence: "The client left before its reply was complete. A note; see also `timeout`.",
+			sentence: "The client left before its reply was complete. A note.",
 			example:  "2 requests were cancelled by the client.",
-			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
 		id: doc.IDUnfinished, section: failureRules, symptom: true, check: unfinished, mark: "unfinished",
 		advice: tips("If the engine stopped by itself, look in the system log for a process killed for memory."),
 		manual: manual{
-			sentence:   "A request has no end in the log. A note.",
-			example:    "1 request did not finish in this log.",
-			values:     []doc.ValueName{doc.ValueCount},
-			blindSpots: "A killed server and a cut log look alike.",
+			sentence: "A request never ends: the server was killed, or the log cut. A note.",
+			example:  "1 request did not finish in this log.",
 		},
 	})
 }

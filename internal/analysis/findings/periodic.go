@@ -27,15 +27,14 @@ func init() {
 		advice: tips("Look for something on the machine that runs at that interval, such as a scheduled job, a backup or another client. " +
 			"Heat can do it too, if the chip throttles, cools and speeds up again."),
 		manual: manual{
-			sentence: "Speed dips at regular intervals. All the dips are one finding.",
-			example:  "Decode falls 2.0× about every 10 min. It dipped 9 times, each time for about 2 min.",
+			sentence: "Speed dips at regular intervals.",
+			example:  "Decode falls 2.0× about every 10 min.",
 			thresholds: []string{
-				fmt.Sprintf("%d dips or more, with %d speeds in all, in which the usual speed under those conditions is %v times as high.", fewestDips, fewestSlow, dipRatio),
-				fmt.Sprintf("One part of the period holds %s of the slow speeds, and at least %s of its speeds are slow.",
-					human.WholePercent(coveredShare), human.WholePercent(slowShareInside)),
+				fmt.Sprintf("%v dips, with %v speeds in all, are %v times slower. One part of the period holds %v of them, and %v of that part is slow.",
+					fewestDips, fewestSlow, dipRatio, human.WholePercent(coveredShare), human.WholePercent(slowShareInside)),
 			},
 			values:     []doc.ValueName{doc.ValuePeriodS, doc.ValueCount, doc.ValueLostS},
-			blindSpots: "The log needs a clock. Dips at irregular times are separate drops.",
+			blindSpots: "The log needs a clock.",
 		},
 	})
 }

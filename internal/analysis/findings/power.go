@@ -31,37 +31,28 @@ func init() {
 		id: doc.IDEnergy, section: measurementRules, check: energy,
 		advice: tips("Compare only figures from the same kind of meter. Longer runs, back to back, lower the share of idle time."),
 		manual: manual{
-			sentence: "Joules per token, for each pair of a sensor's log and an engine's and for each model; or for each meter and section of a report. A note.",
-			example:  "server.log used 2.00 J per output token (gpu.csv). That is 20,000 J for 10,000 tokens, at 200.0 W over 1 min 40 s of work.",
-			thresholds: []string{
-				"With a sensor's log, the energy while the engine was busy is divided by the output tokens, so it includes prefill.",
-				"A report's meter is divided by output tokens in decode, and by prompt tokens in prefill. Its breakdown is not counted again.",
-			},
-			values:     []doc.ValueName{doc.ValueJoulesPerToken, doc.ValuePhaseShare},
-			blindSpots: "The sensor also reads whatever else ran. Models that ran at the same time share one figure.",
+			sentence: "Joules per token while the engine was busy, prefill and other programs included.",
+			example:  "server.log used 2.00 J per output token (gpu.csv).",
+			values:   []doc.ValueName{doc.ValueJoulesPerToken, doc.ValuePhaseShare},
 		},
 	}, rule{
 		id: doc.IDCoarseMeter, section: measurementRules, check: coarseMeter,
 		advice: tips("Treat the figures as rough. Measure for a minute or more, or sample faster."),
 		manual: manual{
-			sentence:   "A meter's total rests on few readings. A warning.",
-			example:    "The energy figures rest on few readings. 1 total was added up from only 14 samples.",
-			thresholds: []string{fmt.Sprintf("Under %d samples, or a reading that changed under %d times.", minMeterSamples, minMeterChanges)},
-			values:     []doc.ValueName{doc.ValueCount},
+			sentence: fmt.Sprintf("A meter has under %v samples, or changed under %v times.", minMeterSamples, minMeterChanges),
+			example:  "The energy figures rest on few readings.",
 		},
 	}, rule{
 		id: doc.IDThrottling, section: setupRules, check: throttling, label: "Throttled", mark: "throttling",
 		advice: tips("At a power cap this is by design, and `nvidia-smi -q -d PERFORMANCE` names the reason. If the chip is hot, improve its cooling."),
 		manual: manual{
-			sentence: "The GPU's clock was held down. A power cap is a note; heat or a hardware brake is a warning.",
-			example:  "The GPU clock fell 12% under full load. From 1,410 to 1,245 MHz, in 4 of 4 busy samples.",
+			sentence: "The GPU's clock was held down. A power cap is a note, and heat a warning.",
+			example:  "The GPU clock fell 12% under full load.",
 			thresholds: []string{
-				"The sensor names a limit.",
-				fmt.Sprintf("Or, at %v%% load, the clock is at most %v%% of its highest, with power at %v%% of its peak or the chip at %d °C, in %d samples and a tenth of the busy ones.",
-					100*fullLoad, 100*loweredClockShare, 100*nearPeakPower, hotCelsius, minThrottled),
+				fmt.Sprintf("The sensor says so. Or, at %v load, the clock is down to %v, at %v of peak power or %v °C, in %v samples and %v of the busy ones.",
+					human.WholePercent(fullLoad), human.WholePercent(loweredClockShare), human.WholePercent(nearPeakPower), hotCelsius, minThrottled, human.WholePercent(minThrottledShare)),
 			},
-			values:     []doc.ValueName{doc.ValueCount},
-			blindSpots: "A clock that was low throughout.",
+			blindSpots: "A clock that was always low goes unseen.",
 		},
 	})
 }

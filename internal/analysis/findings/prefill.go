@@ -19,12 +19,13 @@ func init() {
 		advice: tips("Usually the prompt was cached, and counted as if it had been computed; or a client took too much latency off its time. " +
 			"To measure prefill, use long prompts that each begin with new text."),
 		manual: manual{
-			sentence: "A prompt was read faster than the model can, so its prefill speed means nothing.",
-			example:  "A prefill speed of 20,000 tok/s cannot be real. That is 40 tokens in 2.00 ms, while decoding one token took 20.0 ms.",
-			thresholds: []string{fmt.Sprintf("A prompt of %d tokens or more took under %v of one decoded token's time, or under %d tokens' time at over %d times the decode speed.",
-				dataset.FewestTokens, leastPasses, fewPasses, mostInAPass)},
-			values:     []doc.ValueName{doc.ValueCount},
-			blindSpots: "Runs that report their cached tokens or shared the server are left out. A cached prompt of a few hundred tokens goes unseen.",
+			sentence: "A prompt was read impossibly fast, probably from a cache.",
+			example:  "A prefill speed of 20,000 tok/s cannot be real.",
+			thresholds: []string{
+				fmt.Sprintf("%v tokens or more took under %v of one decoded token's time, or under %v tokens' time at %v times the decode speed.",
+					dataset.FewestTokens, leastPasses, fewPasses, mostInAPass),
+			},
+			blindSpots: "A cached prompt of a few hundred tokens goes unseen.",
 		},
 	})
 }

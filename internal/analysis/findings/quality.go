@@ -11,16 +11,16 @@ func init() {
 		id: doc.IDNotMeasured, section: measurementRules, check: notMeasured,
 		advice: tips("To measure decode, generate a hundred tokens or more; to measure prefill, use a new prompt each time."),
 		manual: manual{
-			sentence: "Printed rates that mean nothing were set aside: decode over one token, which `decode_count` counts, or any rate over no time. A note.",
-			example:  "9 printed rates were set aside as meaningless. 9 runs generated at most one token.",
+			sentence: "A rate covers one token (`decode_count`), or no time.",
+			example:  "9 printed rates were set aside as meaningless.",
 			values:   []doc.ValueName{doc.ValueCount, doc.ValueDecodeCount},
 		},
 	}, rule{
 		id: doc.IDExcluded, section: measurementRules, check: excluded,
 		advice: tips("Filter on `role=warmup` or `role=discarded` to see them."),
 		manual: manual{
-			sentence: "Warm-up and discarded runs were left out. A note.",
-			example:  "Left out: 57 warm-up runs and 6 discarded runs.",
+			sentence: "Some runs are marked as warm-up or discarded.",
+			example:  "Left out: 57 warm-up runs.",
 			values:   []doc.ValueName{doc.ValueWarmup, doc.ValueDiscarded},
 		},
 	})

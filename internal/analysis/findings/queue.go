@@ -30,17 +30,14 @@ func init() {
 		advice: tips("Send less at once, or add capacity.",
 			advice.Say("While the memory has room, a higher {} lets more requests run together.", advice.Raise(advice.Parallel))),
 		manual: manual{
-			sentence: "Requests waited for their turn, or were turned away. The advice follows the limit that the log shows.",
-			example:  "Up to 43 requests kept waiting in a queue. It lasted through 38 of 60 windows, 6 min in all.",
+			sentence: "Requests waited for their turn, or were turned away.",
+			example:  "Up to 43 requests kept waiting in a queue.",
 			thresholds: []string{
-				fmt.Sprintf("Requests wait for %d windows and %d s in a row.", lastingWindows, noticeableS),
-				fmt.Sprintf("Or a request prints a wait of %d s and %s of its time. That is a note under %d s in all.",
-					shortestWaitS, human.WholePercent(waitShare), noticeableS),
-				fmt.Sprintf("Or a load test is served at under %s of its offered rate, or under %s with %d times the TTFT of a lighter test.",
+				fmt.Sprintf("They wait for %v windows and %v s in a row, or the server says that it deferred or refused one.", lastingWindows, noticeableS),
+				fmt.Sprintf("Or one waits %v s and %v of its time. A warning from %v s in all.", shortestWaitS, human.WholePercent(waitShare), noticeableS),
+				fmt.Sprintf("Or a load test gets under %v of its offered rate, or under %v with %v times a lighter test's TTFT.",
 					human.WholePercent(overloadedShare), human.WholePercent(strainedShare), strainedWaitRatio),
-				"Or the server says that it deferred a request, which is a note, or refused one.",
 			},
-			values: []doc.ValueName{doc.ValueCount},
 		},
 	})
 }

@@ -25,10 +25,11 @@ func init() {
 		id: doc.IDIncomplete, section: measurementRules, check: incomplete,
 		advice: tips("The benchmark may have been stopped, or the log cut. Run the rest before relying on these settings."),
 		manual: manual{
-			sentence: "A setting has fewer runs than the header announces, or than two thirds of the settings have.",
-			example:  "Runs are missing from 2 settings. Only 4 of the 11 runs that the log announces are there for qwen2.5-7b.",
-			thresholds: []string{fmt.Sprintf("Over %s are missing. A warning where under %s are there; otherwise a note.",
-				human.WholePercent(missingShare), human.WholePercent(mostRunsShare))},
+			sentence: fmt.Sprintf("A setting has fewer runs than announced, or than %v of the settings have.", human.WholePercent(peerShare)),
+			example:  "Runs are missing from 2 settings.",
+			thresholds: []string{
+				fmt.Sprintf("Over %v are missing. A warning if under %v are there.", human.WholePercent(missingShare), human.WholePercent(mostRunsShare)),
+			},
 			values:     []doc.ValueName{doc.ValueRuns, doc.ValueExpected, doc.ValueCount},
 			blindSpots: "A setting with no run at all goes unseen.",
 		},
@@ -36,10 +37,8 @@ func init() {
 		id: doc.IDFewRuns, section: measurementRules, check: fewRuns,
 		advice: tips("It takes 4 runs a side to test a difference, and 6 for an interval; 10 are better."),
 		manual: manual{
-			sentence:   "A benchmark's result rests on too few runs to judge small differences. A note.",
-			example:    "Too few runs to judge small differences. There are only 3 runs.",
-			thresholds: []string{fmt.Sprintf("%d runs or fewer.", few)},
-			values:     []doc.ValueName{doc.ValueCount},
+			sentence: fmt.Sprintf("A result rests on %v runs or fewer.", few),
+			example:  "Too few runs to judge small differences.",
 		},
 	})
 }

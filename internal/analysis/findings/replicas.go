@@ -31,17 +31,16 @@ func init() {
 	register(rule{
 		id: doc.IDOddInstance, section: speedRules, check: oddInstance, label: "One instance is off",
 		manual: manual{
-			sentence: "One replica is far slower, fuller or more often failing than its peers, or gets an uneven share of the load. Slow or failing is a problem, the others a warning.",
-			example:  "chat-c3 is 4.00× slower than its 2 peers at equal load. It makes 150.0 tok/s with 12 requests running, where they make 600.0.",
+			sentence: fmt.Sprintf("One replica differs from most of its peers, over %v windows or requests.", minReplicaRecords),
+			example:  "chat-c3 is 4.00× slower than its 2 peers at equal load.",
 			thresholds: []string{
-				fmt.Sprintf("It differs from more than half of its peers, over at least %d windows or requests each.", minReplicaRecords),
-				fmt.Sprintf("Slower: a peer is %v times as fast at the same depth, load and draft acceptance.", oddSpeedRatio),
-				fmt.Sprintf("Failing: %v%% of its requests fail, and a peer's share is at most a quarter of its own.", 100*oddFailureShare),
-				fmt.Sprintf("Uneven: it runs or gets %d times a peer's requests, or that much fewer than two peers; the busier has %d running, or %d in all.", oddLoadRatio, minOddLoad, minOddRequests),
-				fmt.Sprintf("Fuller: its KV cache is usually %v%% full, and a peer's at most half as full.", 100*oddFullness),
+				fmt.Sprintf("A problem if it is %v times slower, or fails %v of its requests and %v times as often.",
+					oddSpeedRatio, human.WholePercent(oddFailureShare), oddFailureRatio),
+				fmt.Sprintf("A warning if its load differs %v times, from %v running or %v in all; or if its KV cache is %v full and %v times fuller.",
+					oddLoadRatio, minOddLoad, minOddRequests, human.WholePercent(oddFullness), oddFullnessRatio),
 			},
 			values:     []doc.ValueName{doc.ValueRatio},
-			blindSpots: "Servers of different models, or with unlike names and no model in their logs, are not compared. Nor are speeds at loads that no peer had.",
+			blindSpots: "Only servers of one model are compared.",
 		},
 	})
 }

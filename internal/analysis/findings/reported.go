@@ -23,29 +23,24 @@ func init() {
 		id: doc.IDReportedDiffers, section: measurementRules, check: reportedDiffers,
 		advice: tips("With few runs, percentiles depend on the definition. Use the same one on both sides of a comparison."),
 		manual: manual{
-			sentence:   "A printed median, p95 or p99 differs from that of its runs. The note names the rank rule that gives the printed figure.",
-			example:    "The printed p95 of time to first token differs from ours. The log says 578 ms; its 8 runs give 646 ms by linear interpolation.",
-			thresholds: []string{fmt.Sprintf("They differ by over %s, beyond rounding.", human.WholePercent(reportedTolerance))},
-			values:     []doc.ValueName{doc.ValueReported, doc.ValueRecomputed},
-			blindSpots: "It is silent where the log does not show which runs the figure covers.",
+			sentence: fmt.Sprintf("A printed percentile is over %v from that of its runs.", human.WholePercent(reportedTolerance)),
+			example:  "The printed p95 of time to first token differs from ours.",
+			values:   []doc.ValueName{doc.ValueReported, doc.ValueRecomputed},
 		},
 	}, rule{
 		id: doc.IDNotStreamed, section: measurementRules, check: onTopic(record.TopicNotStreamed, notStreamed),
 		advice: tips("Run it again with streaming turned on in the load generator, and with no proxy that buffers the replies."),
 		manual: manual{
-			sentence: "A load test's replies came whole, so it has no TTFT or TPOT.",
-			example:  "The replies were not streamed, so the test has no TTFT or TPOT.",
-			values:   []doc.ValueName{doc.ValueCount},
+			sentence: "A load test has no TTFT or TPOT.",
+			example:  "The replies were not streamed.",
 		},
 	}, rule{
 		id: doc.IDChunkedTokens, section: measurementRules, check: chunkedTokens,
 		advice: tips("Usually a chunk holds several tokens, as with speculative decoding; old clients also counted the first token's wait as a gap. " +
 			"For one user's speed, go by the time per output token."),
 		manual: manual{
-			sentence:   "A load test's inter-token latency is the gap between chunks, and not between tokens. A note.",
-			example:    "Inter-token latency is 3.00× the time per output token.",
-			thresholds: []string{fmt.Sprintf("It is %v times the time per output token.", chunkRatio)},
-			values:     []doc.ValueName{doc.ValueCount},
+			sentence: fmt.Sprintf("A load test timed chunks, and not tokens. It counts from %v times.", chunkRatio),
+			example:  "Inter-token latency is 3.00× the time per output token.",
 		},
 	})
 }

@@ -35,9 +35,9 @@ type rule struct {
 // A manual is a rule's paragraph in docs/findings.md, in Markdown.
 type manual struct {
 	sentence   string // what the finding means
-	example    string // a title and detail as the user might see them
+	example    string // the start of a title, as the user might see it
 	thresholds []string
-	values     []doc.ValueName
+	values     []doc.ValueName // none where it has at most a count
 	blindSpots string
 }
 

@@ -16,9 +16,8 @@ func init() {
 		id: doc.IDTooManyThreads, section: setupRules, check: tooManyThreads, label: "Slow",
 		advice: tips("Use no more threads than there are physical cores.", advice.Say("Lower {}.", advice.Lower(advice.Threads))),
 		manual: manual{
-			sentence: "The engine runs more threads than the machine has cores.",
+			sentence: "The engine has more threads than cores.",
 			example:  "6,912 threads share 12 cores.",
-			values:   []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
 		id: doc.IDCPUAttention, section: setupRules, check: cpuAttention, label: "Slow",
@@ -26,13 +25,11 @@ func init() {
 			advice.Say("Set {}.", advice.Set(advice.KVCacheType), advice.Set(advice.ValueCacheType)),
 			advice.Say("Or list your pair of types in {} when you build for CUDA.", advice.Set(advice.FlashAttentionKernels))),
 		manual: manual{
-			sentence: "All layers are on the GPU, but the work leaves it in every layer, most likely for attention over a quantised KV cache.",
-			example:  "Part of every layer seems to run on the CPU. All 33 layers are on the GPU, yet the graph is split 66 times.",
+			sentence: "The GPU seems to lack a kernel for a quantised KV cache.",
+			example:  "Part of every layer seems to run on the CPU.",
 			thresholds: []string{
-				"The KV cache is quantised, and the graph has a split for each layer.",
-				fmt.Sprintf("At most %s of the weights are in system memory, since experts kept there split the graph as often.", human.WholePercent(embeddingShare)),
+				fmt.Sprintf("The graph splits in every layer, though at most %v of the weights are in system memory.", human.WholePercent(embeddingShare)),
 			},
-			values: []doc.ValueName{doc.ValueCount},
 		},
 	})
 }

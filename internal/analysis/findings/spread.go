@@ -24,22 +24,19 @@ func init() {
 		id: doc.IDOutlier, section: measurementRules, check: outliers, mark: "outlier",
 		advice: tips("Medians are hardly moved by a few such runs. Usual causes are a cold start, a cached prompt and other work on the machine."),
 		manual: manual{
-			sentence: "A benchmark's run is far from its repeats. A note.",
-			example:  "1 speed was far from the other runs. Decode ran at 30.0 tok/s at line 5, against a median of 50.0.",
+			sentence: "A benchmark's run is far from its repeats.",
+			example:  "1 speed was far from the other runs.",
 			thresholds: []string{
-				fmt.Sprintf("Of %d repeats or more, one is %v times and %d robust deviations from the median.", fewestRepeats, outlierRatio, outlierDeviations),
-				fmt.Sprintf("Repeats agree on every setting, and their prompts differ in length by at most %s.", human.WholePercent(alikeRatio-1)),
+				fmt.Sprintf("Among %v repeats with prompts within %v, it lies %v times and %v robust deviations from the median.",
+					fewestRepeats, human.WholePercent(alikeRatio-1), outlierRatio, outlierDeviations),
 			},
-			values: []doc.ValueName{doc.ValueCount},
 		},
 	}, rule{
 		id: doc.IDNoisy, section: measurementRules, check: noisy,
 		advice: tips("Differences smaller than that mean little. Close other programs, and use more or longer runs."),
 		manual: manual{
-			sentence:   "A result's printed deviation is large. A note.",
-			example:    "A result's runs scatter by ±27%.",
-			thresholds: []string{fmt.Sprintf("The deviation is %s of the mean. Load tests are left out.", human.WholePercent(noisyShare))},
-			values:     []doc.ValueName{doc.ValueCount},
+			sentence: fmt.Sprintf("A printed deviation is %v of its mean or more.", human.WholePercent(noisyShare)),
+			example:  "A result's runs scatter by ±27%.",
 		},
 	})
 }

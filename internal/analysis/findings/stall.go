@@ -26,18 +26,16 @@ func init() {
 			advice.Say("`py-spy dump` shows where it waits.").For(record.EngineVLLM, record.EngineSGLang, record.EngineTabby),
 		},
 		manual: manual{
-			sentence: "Requests are open, but no token is read or made. If work never resumes, the answer's verdict is `failed`.",
-			example:  "The server hangs: it made no token for 5 min, with 7 requests running.",
+			sentence: "Requests are open, but no token is read or made.",
+			example:  "The server hangs: it made no token for 5 min.",
 			thresholds: []string{
-				fmt.Sprintf("%d windows and %d s with requests running, no throughput, and a KV cache that does not grow as it would under a long prompt.",
+				fmt.Sprintf("%v windows and %v s with no throughput and no growth of the KV cache. A log that ends sooner gets a warning.",
 					stallWindows, stallS),
-				fmt.Sprintf("Or the log goes on for %d s after the last sign of work on an open request, and %d times as long as any request took.",
-					silentStallS, silentStallRatio),
-				fmt.Sprintf("A log that is being followed counts its silence too. %d s is enough where the server was printing windows or progress lines.", stallS),
-				"A log that ends sooner in such a window, with several requests running, gets a warning.",
+				fmt.Sprintf("Or no progress for %v s, and %v times the longest request. While you follow a log that prints progress, %v s of silence is enough.",
+					silentStallS, silentStallRatio, stallS),
 			},
 			values:     []doc.ValueName{doc.ValueLostS},
-			blindSpots: "A server that hangs and prints nothing more looks like a log that was cut, unless it is being followed.",
+			blindSpots: "A server that hangs in silence looks like a log that was cut.",
 		},
 	})
 }

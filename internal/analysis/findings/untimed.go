@@ -21,14 +21,14 @@ func init() {
 			advice.Say("Decode lines come only every {} steps.", advice.Lower(advice.DecodeLogInterval)),
 			advice.Say("Speeds are printed with {}, the default.", advice.Enable(advice.Verbosity)).For(record.EngineMLX)),
 		manual: manual{
-			sentence: "The engine is known and did not fail, but the log has no timings, or only zero rates. The advice says how to get them.",
-			example:  "The server had no traffic. All 12 windows show zero throughput, so there is no speed to report.",
+			sentence: "The log has no timings. The advice says how to get them.",
+			example:  "The server had no traffic.",
 		},
 	}, rule{
 		id: doc.IDNoSpeeds, section: measurementRules, check: noSpeeds,
 		advice: tips("A total time mixes waiting, loading, prefill and decode.", ollamaSpeeds),
 		manual: manual{
-			sentence: "A server's requests have only a total time, as in Ollama's access lines. A note.",
+			sentence: "Requests have only a total time.",
 			example:  "This log has times, but no speeds.",
 		},
 	})

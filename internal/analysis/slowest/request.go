@@ -13,8 +13,8 @@ import (
 // fewestPoints is how many progress points make a chart.
 const fewestPoints = 3
 
-// openedSection describes the request that RequestInput names, if it names one.
-func (rk Ranking) openedSection() (doc.Section, bool) {
+// Opened describes the request that RequestInput names, if it names one.
+func (rk Ranking) Opened() (doc.Section, bool) {
 	key := rk.opened
 	if key == "" {
 		return doc.Section{}, false

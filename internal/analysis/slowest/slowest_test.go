@@ -117,14 +117,14 @@ func TestARowOpensItsRequest(t *testing.T) {
 }
 
 func TestAChangeWithoutItsTextSaysHowToGetIt(t *testing.T) {
-	opened, _ := slowest.Rank(chat(turn{cached: 1331}), nil, "20").openedSection()
+	opened, _ := slowest.Rank(chat(turn{cached: 1331}), nil, "20").Opened()
 	if !strings.Contains(opened.Text, "LLAMA_SERVER_SLOTS_DEBUG=1") {
 		t.Errorf("the text is %q", opened.Text)
 	}
 }
 
 func TestARequestThatIsGoneIsSaidToBe(t *testing.T) {
-	if opened, _ := slowest.Rank(chat(), nil, "1:999").openedSection(); opened.Controls[0].Mistake == "" {
+	if opened, _ := slowest.Rank(chat(), nil, "1:999").Opened(); opened.Controls[0].Mistake == "" {
 		t.Errorf("got %+v", opened)
 	}
 }

@@ -32,7 +32,7 @@ func (rk Ranking) Sections() []doc.Section {
 		}
 		sections = append(sections, doc.Section{Title: "Slowest requests", Tables: []doc.Table{t}})
 	}
-	if opened, ok := rk.openedSection(); ok {
+	if opened, ok := rk.Opened(); ok {
 		sections = append(sections, opened)
 	}
 	return sections
