@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"syscall/js"
 	"time"
 
@@ -53,12 +54,24 @@ func serve() {
 	w := &worker{engine: engine.New(), wake: make(chan struct{}, 1), looped: make(chan struct{}, 1)}
 	w.engine.Progress, w.engine.Spool = w.progress, textSpool
 	w.listen()
-	for range w.wake {
-		for len(w.queue) > 0 {
-			w.yield() // a job may have been withdrawn while the last one ran
-			w.answer(w.queue[0])
-			w.queue = w.queue[1:]
+	for _, name := range warmUps {
+		w.yield()
+		if slices.ContainsFunc(w.queue, func(j *job) bool { return j.Op != wire.Ping }) {
+			break
 		}
+		w.answerAll()
+		warmUp(name)
+	}
+	for range w.wake {
+		w.answerAll()
+	}
+}
+
+func (w *worker) answerAll() {
+	for len(w.queue) > 0 {
+		w.yield() // a job may have been withdrawn while the last one ran
+		w.answer(w.queue[0])
+		w.queue = w.queue[1:]
 	}
 }
 

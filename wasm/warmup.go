@@ -1,0 +1,27 @@
+//go:build js
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"tokscope/internal/engine"
+	"tokscope/internal/model/view"
+	"tokscope/static/examples"
+)
+
+// A browser compiles each function when it is first called, which is most of the time that a short log takes.
+// So a worker that has nothing to do yet analyses these examples, and throws the results away.
+var warmUps = []string{"synthetic-sweep.log", "server-slows-down.log"}
+
+func warmUp(name string) {
+	e, ctx := engine.New(), context.Background()
+	if _, err := e.Add(ctx, name, bytes.NewReader(examples.Text(name)), view.Reading{}, nil); err != nil {
+		return
+	}
+	if d, err := e.Overview(ctx, view.View{}); err == nil {
+		_, _ = json.Marshal(d)
+	}
+}
