@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 
 	"tokscope/internal/engine"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/view"
+	"tokscope/internal/output/chart"
 	"tokscope/static/examples"
 )
 
@@ -21,7 +23,16 @@ func warmUp(name string) {
 	if _, err := e.Add(ctx, name, bytes.NewReader(examples.Text(name)), view.Reading{}, nil); err != nil {
 		return
 	}
-	if d, err := e.Overview(ctx, view.View{}); err == nil {
-		_, _ = json.Marshal(d)
+	d, err := e.Overview(ctx, view.View{})
+	if err != nil {
+		return
+	}
+	// The page shares the compiled code, so its own steps are tried here too.
+	sent, _ := json.Marshal(d)
+	_ = json.Unmarshal(sent, new(doc.Document))
+	for _, s := range d.Sections {
+		for _, c := range s.Charts {
+			chart.SVG(c, chart.Options{})
+		}
 	}
 }

@@ -22,7 +22,7 @@ const (
 	// yieldInterval is how long the worker goes without hearing from the page.
 	yieldInterval = 40 * time.Millisecond
 	// progressInterval is how long it goes without telling its progress, each of which the page must draw.
-	progressInterval = 150 * time.Millisecond
+	progressInterval = 300 * time.Millisecond
 	// memoryGoal makes the collector work harder as memory nears it, since WebAssembly's never shrinks.
 	memoryGoal = 1300 << 20
 )

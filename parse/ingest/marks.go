@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"sync"
 
 	"tokscope/internal/input/text"
@@ -10,28 +11,29 @@ import (
 )
 
 const (
+	windowSize = 8 // no more than format.MinMark
 	gramSize   = 4
-	gramStride = format.MinMark - gramSize + 1
-	gramBits   = 16
+	gramStride = windowSize - gramSize + 1
+	hashBits   = 15
 )
 
-// A markFinder looks for every engine's marks in one pass. Each mark holds gramStride grams of four
-// bytes in a row, so testing the gram at every gramStride-th byte of a line cannot miss it.
+// A markFinder looks for every engine's marks in one pass. It knows each by a window of eight of its bytes. A window
+// holds gramStride grams of four bytes in a row, so testing the gram at every gramStride-th byte of a line cannot miss it.
 type markFinder struct {
-	buckets [1 << gramBits]uint16 // an index into grams; 0 for none
-	grams   [][]gram
+	offsets [1 << hashBits]uint8  // by a gram's hash: a bit for each place that it has in some window
+	windows [1 << hashBits]uint16 // by a window's hash: an index into marks, or 0
+	marks   [][]mark
 }
 
-type gram struct {
-	mark   string
-	offset int
-	// head and tail are the mark's first and last four bytes, which turn most lines away without a call.
-	head, tail uint32
-	bit        uint64 // of Line.Marks
+type mark struct {
+	text   string
+	window uint64
+	before int    // the bytes before the window
+	bit    uint64 // of Line.Marks
 }
 
 var signatures = sync.OnceValue(func() *markFinder {
-	m := &markFinder{grams: make([][]gram, 1)}
+	m := &markFinder{marks: make([][]mark, 1)}
 	for i, f := range engineFormats {
 		m.add(f.Marks, 1<<i)
 	}
@@ -40,25 +42,26 @@ var signatures = sync.OnceValue(func() *markFinder {
 	return m
 })
 
-func (m *markFinder) add(marks []string, bit uint64) {
-	for _, mark := range marks {
-		start := rarestWindow(mark)
-		head, tail := binary.LittleEndian.Uint32([]byte(mark)), binary.LittleEndian.Uint32([]byte(mark[len(mark)-gramSize:]))
-		for offset := start; offset < start+gramStride; offset++ {
-			bucket := &m.buckets[gramHash([]byte(mark[offset:]))]
-			if *bucket == 0 {
-				*bucket = uint16(len(m.grams))
-				m.grams = append(m.grams, nil)
-			}
-			m.grams[*bucket] = append(m.grams[*bucket], gram{mark, offset, head, tail, bit})
+func (m *markFinder) add(texts []string, bit uint64) {
+	for _, text := range texts {
+		before := rarestWindow(text)
+		window := binary.LittleEndian.Uint64([]byte(text[before : before+windowSize]))
+		for offset := range gramStride {
+			m.offsets[hash(uint64(uint32(window>>(8*offset))))] |= 1 << offset
 		}
+		index := &m.windows[hash(window)]
+		if *index == 0 {
+			*index = uint16(len(m.marks))
+			m.marks = append(m.marks, nil)
+		}
+		m.marks[*index] = append(m.marks[*index], mark{text, window, before, bit})
 	}
 }
 
 // rarestWindow returns where a mark has the grams that other lines are least likely to share: those that span its words.
 func rarestWindow(mark string) (start int) {
 	most := -1
-	for i := 0; i+format.MinMark <= len(mark); i++ {
+	for i := 0; i+windowSize <= len(mark); i++ {
 		rare := 0
 		for k := i; k < i+gramStride; k++ {
 			if !isInName(mark[k+1]) || !isInName(mark[k+2]) {
@@ -74,41 +77,34 @@ func rarestWindow(mark string) (start int) {
 
 func isInName(c byte) bool { return c >= 'a' && c <= 'z' || c == '_' || c == '=' }
 
-func gramHash(b []byte) uint64 {
-	return uint64(binary.LittleEndian.Uint32(b)) * 0x9E3779B97F4A7C15 >> (64 - gramBits)
-}
+func hash(w uint64) uint64 { return w * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
 
 // find sets a bit of l.Marks for each engine format that has a mark in l.
 func (m *markFinder) find(l *text.Line) {
-	b, i := l.Text, 0
-	const span = 3*gramStride + gramSize
-	for ; i+span <= len(b); i += 4 * gramStride {
-		w := (*[span]byte)(b[i:])
-		if m.buckets[gramHash(w[:])]|m.buckets[gramHash(w[gramStride:])]|m.buckets[gramHash(w[2*gramStride:])]|m.buckets[gramHash(w[3*gramStride:])] != 0 {
-			m.findFrom(l, i, i+span)
-		}
-	}
-	m.findFrom(l, i, len(b))
-}
-
-// findFrom tests the grams of l from byte i up to end.
-func (m *markFinder) findFrom(l *text.Line, i, end int) {
-	for b := l.Text; i+gramSize <= end; i += gramStride {
-		bucket := m.buckets[gramHash(b[i:])]
-		if bucket == 0 {
-			continue
-		}
-		grams := m.grams[bucket]
-		for k := range grams {
-			g := &grams[k]
-			start := i - g.offset
-			if l.Marks&g.bit != 0 || start < 0 || start+len(g.mark) > len(b) {
+	b := l.Text
+	for i := gramStride - 1; i+gramSize <= len(b); i += gramStride {
+		gram := binary.LittleEndian.Uint32(b[i : i+gramSize : i+gramSize])
+		for offsets := uint64(m.offsets[hash(uint64(gram))]); offsets != 0; offsets &= offsets - 1 {
+			at := i - bits.TrailingZeros64(offsets)
+			if at+windowSize > len(b) {
 				continue
 			}
-			found := b[start : start+len(g.mark)]
-			if binary.LittleEndian.Uint32(found) == g.head && binary.LittleEndian.Uint32(found[len(found)-gramSize:]) == g.tail && string(found) == g.mark {
-				l.Marks |= g.bit
+			window := binary.LittleEndian.Uint64(b[at : at+windowSize : at+windowSize])
+			if index := m.windows[hash(window)]; index != 0 {
+				match(l, m.marks[index], window, at)
 			}
+		}
+	}
+}
+
+// match tests some marks against a window of l.
+func match(l *text.Line, marks []mark, window uint64, at int) {
+	for i := range marks {
+		k := &marks[i]
+		start := at - k.before
+		end := start + len(k.text)
+		if k.window == window && l.Marks&k.bit == 0 && start >= 0 && end <= len(l.Text) && string(l.Text[start:end]) == k.text {
+			l.Marks |= k.bit
 		}
 	}
 }

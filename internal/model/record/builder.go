@@ -41,7 +41,8 @@ type Builder struct {
 
 	// A copy of the builder does without these.
 	interned map[string]cell `copy:"skip"`
-	slab     strings.Builder `copy:"skip"` // holds the latest texts
+	slabSize int             `copy:"skip"` // of the slab being filled
+	room     []byte          `copy:"skip"` // what is free of it
 	scratch  []byte          `copy:"skip"`
 	spare    []*Draft        `copy:"skip"`
 }
@@ -150,7 +151,7 @@ func (b *Builder) Count(k Kind) int { return b.t.counts[k] }
 func Fork[T any](b *Builder, state *T, shared ...reflect.Type) *T {
 	b.stager.collect()
 	// With no room to spare, what either side appends goes to a list of its own.
-	b.t.segments, b.t.strings = slices.Clip(b.t.segments), slices.Clip(b.t.strings)
+	b.t.segments, b.t.slabs = slices.Clip(b.t.segments), slices.Clip(b.t.slabs)
 	return deep.Copy(state, shared...)
 }
 

@@ -16,7 +16,6 @@ const (
 	constant   encoding = iota // cells[0] in every row
 	dictionary                 // cells[codes[i]]
 	decimal                    // ints[i] / scale
-	texts                      // ints[i] indexes the table's strings
 	sparse                     // cells[k] where rows[k] == i
 	raw                        // cells[i]
 )
@@ -43,10 +42,6 @@ func (c *chunk) at(i int) cell {
 	case decimal:
 		if n := c.ints[i]; n != absentInt {
 			return cell(math.Float64bits(float64(n)/c.scale) ^ nanBits)
-		}
-	case texts:
-		if n := c.ints[i]; n != absentInt {
-			return textCell | cell(n)
 		}
 	case sparse:
 		if k, ok := slices.BinarySearch(c.rows, uint16(i)); ok {
@@ -101,7 +96,7 @@ func packChunk(cells []cell) *chunk {
 	if allEqual(cells) {
 		return &chunk{enc: constant, cells: []cell{cells[0]}}
 	}
-	for _, pack := range [...]func([]cell) *chunk{packSparse, packDictionary, packDecimal, packTexts} {
+	for _, pack := range [...]func([]cell) *chunk{packSparse, packDictionary, packDecimal} {
 		if c := pack(cells); c != nil {
 			return c
 		}
@@ -190,18 +185,4 @@ func packDecimal(cells []cell) *chunk {
 		ints[i] = n
 	}
 	return &chunk{enc: decimal, scale: scale, ints: ints}
-}
-
-func packTexts(cells []cell) *chunk {
-	if slices.ContainsFunc(cells, func(c cell) bool { return c != absent && !c.isText() }) {
-		return nil
-	}
-	ints := make([]int32, len(cells))
-	for i, c := range cells {
-		ints[i] = absentInt
-		if c != absent {
-			ints[i] = int32(c.payload())
-		}
-	}
-	return &chunk{enc: texts, ints: ints}
 }

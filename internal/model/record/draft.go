@@ -103,7 +103,7 @@ func (d *Draft) PutBytes(n Name, s []byte) {
 func (d *Draft) PutRare(n Name, s []byte) {
 	if n != NoName && len(s) > 0 {
 		d.CiteCurrent()
-		d.entries = append(d.entries, entry{n, d.b.store(s, false)})
+		d.entries = append(d.entries, entry{n, d.b.store(s)})
 	}
 }
 

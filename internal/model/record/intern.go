@@ -1,12 +1,9 @@
 package record
 
-import "strings"
-
 const (
 	maxInterned = 1 << 18 // the look-up of stored texts starts afresh at this size
 	// After so many new texts in a row a column is taken to hold ids, and only one in probeEvery is looked up.
 	allNew, probeEvery = 256, 16
-	largestSlab        = 256 << 10
 )
 
 // recent holds a column's last texts, since logs repeat themselves.
@@ -42,29 +39,20 @@ func textCellOf[T string | []byte](b *Builder, col Name, s T) cell {
 	if c != absent {
 		r.fresh = 0
 	} else {
-		c = b.store([]byte(s), lookUp)
+		c = b.store([]byte(s))
+		if lookUp {
+			b.intern(c)
+		}
 	}
-	r.texts[r.next], r.cells[r.next] = b.t.strings[c.payload()], c
+	r.texts[r.next], r.cells[r.next] = b.t.text(c), c
 	r.next = (r.next + 1) % uint8(len(r.texts))
 	return c
 }
 
-// store copies a text into the table. Texts share slabs, so that the collector has few objects to mark.
-func (b *Builder) store(text []byte, findable bool) cell {
-	if b.slab.Cap()-b.slab.Len() < len(text) {
-		size := min(2*b.slab.Cap()+256, largestSlab)
-		b.slab = strings.Builder{}
-		b.slab.Grow(max(size, len(text)))
+// intern lets later copies of a stored text be found.
+func (b *Builder) intern(c cell) {
+	if b.interned == nil || len(b.interned) == maxInterned {
+		b.interned = map[string]cell{}
 	}
-	b.slab.Write(text)
-	s := b.slab.String()[b.slab.Len()-len(text):]
-	c := textCell | cell(len(b.t.strings))
-	b.t.strings = append(b.t.strings, s)
-	if findable {
-		if b.interned == nil || len(b.interned) == maxInterned {
-			b.interned = map[string]cell{}
-		}
-		b.interned[s] = c
-	}
-	return c
+	b.interned[b.t.text(c)] = c
 }

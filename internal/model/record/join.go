@@ -134,19 +134,19 @@ func (b *Builder) appendRange(r Range) {
 		}
 		t.columns[names[col]].inherited = t.columns[names[col]].inherited || c.inherited
 	}
-	texts, scopes := len(t.strings), len(t.scopes)
-	t.strings = append(t.strings, from.strings...)
+	slabs, scopes := len(t.slabs), len(t.scopes)
+	t.slabs = append(t.slabs, from.slabs...)
 	for _, c := range from.measuring {
-		t.measuring = append(t.measuring, c.moved(texts))
+		t.measuring = append(t.measuring, c.moved(slabs))
 	}
 	for _, s := range from.scopes {
-		t.scopes = append(t.scopes, r.movedScope(s, t.scopes[scopes:], names, texts))
+		t.scopes = append(t.scopes, r.movedScope(s, t.scopes[scopes:], names, slabs))
 	}
 	for _, s := range from.segments {
 		var columns []packed
 		for col, c := range from.columns {
 			if chunk := s.chunk(c); chunk != nil {
-				columns = append(columns, packed{names[col], r.movedChunk(chunk, Name(col), len(s.lines), texts, scopes)})
+				columns = append(columns, packed{names[col], r.movedChunk(chunk, Name(col), len(s.lines), slabs, scopes)})
 			}
 		}
 		lines := slices.Clone(s.lines)
@@ -172,22 +172,14 @@ func (b *Builder) appendRange(r Range) {
 	}
 }
 
-// moved returns c for a table in which its strings lie further on.
-func (c cell) moved(texts int) cell {
-	if c.isText() || c.isLong() {
-		return c + cell(texts)
-	}
-	return c
-}
-
 // movedScope copies a scope. earlier is the copies of those before it.
-func (r Range) movedScope(s *Scope, earlier []*Scope, names []Name, texts int) *Scope {
+func (r Range) movedScope(s *Scope, earlier []*Scope, names []Name, slabs int) *Scope {
 	moved := &Scope{}
 	if s.parent != nil {
 		moved.parent = earlier[s.parent.index]
 	}
 	for _, e := range s.values {
-		moved.values = append(moved.values, entry{names[e.col], e.cell.moved(texts)})
+		moved.values = append(moved.values, entry{names[e.col], e.cell.moved(slabs)})
 	}
 	for _, lines := range s.cited {
 		moved.cited = append(moved.cited, lineRange{r.line(lines.first), r.line(lines.last)})
@@ -196,24 +188,19 @@ func (r Range) movedScope(s *Scope, earlier []*Scope, names []Name, texts int) *
 }
 
 // movedChunk returns c itself if nothing in it changes.
-func (r Range) movedChunk(c *chunk, col Name, rows, texts, scopes int) *chunk {
+func (r Range) movedChunk(c *chunk, col Name, rows, slabs, scopes int) *chunk {
 	switch {
 	case col == scopeColumn && scopes > 0:
 		return c.mapNumbers(rows, func(index float64) float64 { return index + float64(scopes) })
 	case (col == Name(TimeS) || col == Name(StartS)) && r.TimeShift != 0:
 		return c.mapNumbers(rows, func(seconds float64) float64 { return shiftTime(seconds, r.TimeShift) })
-	case texts == 0 || c.enc == decimal:
+	case slabs == 0 || c.enc == decimal:
 		return c
 	}
 	moved := *c
-	moved.cells, moved.ints = slices.Clone(c.cells), slices.Clone(c.ints)
+	moved.cells = slices.Clone(c.cells)
 	for i := range moved.cells {
-		moved.cells[i] = moved.cells[i].moved(texts)
-	}
-	for i, index := range moved.ints {
-		if index != absentInt {
-			moved.ints[i] += int32(texts)
-		}
+		moved.cells[i] = moved.cells[i].moved(slabs)
 	}
 	return &moved
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -42,16 +43,17 @@ func TestRolesAreOverlaidOnACopy(t *testing.T) {
 func TestEveryValueComesBackExactly(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	generators := map[string]func(i int) Value{
-		"constant": func(int) Value { return Str("same") },
-		"few":      func(int) Value { return Num(float64(rng.IntN(9)) / 4) },
-		"decimal":  func(int) Value { return Num(float64(rng.IntN(2e8)-1e8) / 1000) },
-		"texts":    func(i int) Value { return Str(fmt.Sprint("t", i)) },
-		"raw":      func(int) Value { return Num(rng.NormFloat64() * 1e-3) },
-		"extremes": func(i int) Value { return Num([]float64{0, math.MaxFloat64, -5e-324, math.MinInt32, float64(i)}[i%5]) },
-		"mixed":    func(i int) Value { return []Value{Num(float64(i)), Str("x"), Flag(i%2 == 0), {}}[rng.IntN(4)] },
-		"gappy":    func(i int) Value { return []Value{Num(float64(i) / 10), {}}[i%2] },
-		"sparse":   func(i int) Value { return map[bool]Value{true: Num(float64(i))}[i%100 == 7] },
-		"late":     func(i int) Value { return map[bool]Value{true: Num(1)}[i > 2*chunkRows] },
+		"constant":   func(int) Value { return Str("same") },
+		"few":        func(int) Value { return Num(float64(rng.IntN(9)) / 4) },
+		"decimal":    func(int) Value { return Num(float64(rng.IntN(2e8)-1e8) / 1000) },
+		"long texts": func(i int) Value { return Str(strings.Repeat("long ", 1+i%7*(i%1000/999)*20_000) + fmt.Sprint(i)) },
+		"texts":      func(i int) Value { return Str(fmt.Sprint("t", i)) },
+		"raw":        func(int) Value { return Num(rng.NormFloat64() * 1e-3) },
+		"extremes":   func(i int) Value { return Num([]float64{0, math.MaxFloat64, -5e-324, math.MinInt32, float64(i)}[i%5]) },
+		"mixed":      func(i int) Value { return []Value{Num(float64(i)), Str("x"), Flag(i%2 == 0), {}}[rng.IntN(4)] },
+		"gappy":      func(i int) Value { return []Value{Num(float64(i) / 10), {}}[i%2] },
+		"sparse":     func(i int) Value { return map[bool]Value{true: Num(float64(i))}[i%100 == 7] },
+		"late":       func(i int) Value { return map[bool]Value{true: Num(1)}[i > 2*chunkRows] },
 	}
 	const n = 2*chunkRows + 500
 	want := map[string][]Value{}

@@ -37,7 +37,7 @@ type Table struct {
 
 	// A snapshot copies the builder and its table, but for the parts that are only added to.
 	segments []*segment        `copy:"shared"`
-	strings  []string          `copy:"shared"`
+	slabs    [][]byte          `copy:"shared"` // hold its texts
 	traits   map[string]Traits `copy:"shared"` // by format
 
 	columns   []column // by Name: Fields first, then the source's names
@@ -130,7 +130,7 @@ func (t *Table) Format() string {
 
 // Measures reports whether a format yielded a record that is neither an event nor a plain row.
 func (t *Table) Measures(format string) bool {
-	return slices.ContainsFunc(t.measuring, func(c cell) bool { return t.strings[c.payload()] == format })
+	return slices.ContainsFunc(t.measuring, func(c cell) bool { return t.text(c) == format })
 }
 
 // Names returns the source's field names in order of appearance.
@@ -185,9 +185,9 @@ func (t *Table) value(c cell, row int32) Value {
 	case c.isNumber():
 		return Value{num: c.number(), typ: Number}
 	case c.isText():
-		return Value{text: t.strings[c.payload()], typ: Text}
+		return Value{text: t.text(c), typ: Text}
 	case c.isLong():
-		return Integer(t.strings[c.payload()])
+		return Integer(t.text(c))
 	case c&^payloadMask == boolCell:
 		return Flag(c.payload() == 1)
 	case t.LineText == nil:

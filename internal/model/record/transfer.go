@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
-	"strings"
 	"unsafe"
 )
 
@@ -13,24 +12,23 @@ import (
 
 // A tableHead is the small parts of a table that Join takes.
 type tableHead struct {
-	Names                     []string
-	Problems                  []Problem
-	Meanings                  []Meaning
-	Slots                     uint16
-	Segments, Scopes, Strings int
+	Names                   []string
+	Problems                []Problem
+	Meanings                []Meaning
+	Slots                   uint16
+	Segments, Scopes, Slabs int
 }
 
 // AppendRange appends what Join needs of t to b.
 func (t *Table) AppendRange(b []byte) ([]byte, error) {
-	head, err := json.Marshal(tableHead{t.names, t.Problems, t.Meanings, t.slots, len(t.segments), len(t.scopes), len(t.strings)})
+	head, err := json.Marshal(tableHead{t.names, t.Problems, t.Meanings, t.slots, len(t.segments), len(t.scopes), len(t.slabs)})
 	if err != nil {
 		return nil, err
 	}
-	lengths := make([]int32, len(t.strings))
-	for i, s := range t.strings {
-		lengths[i] = int32(len(s))
+	b = appendFlat(b, head)
+	for _, slab := range t.slabs {
+		b = appendFlat(b, slab)
 	}
-	b = appendFlat(appendFlat(appendFlat(b, head), lengths), []byte(strings.Join(t.strings, "")))
 	b = appendFlat(appendFlat(b, t.columns), t.measuring)
 	b = appendFlat(appendFlat(appendFlat(b, t.used.words), t.context.words), t.byEngines.words)
 	for _, s := range t.scopes {
@@ -65,10 +63,8 @@ func ReadRange(b []byte) (t *Table, rest []byte, err error) {
 		return nil, nil, err
 	}
 	t = &Table{names: head.Names, Problems: head.Problems, Meanings: head.Meanings, slots: head.Slots}
-	lengths, texts := cutFlat[int32](&b), string(cutFlat[byte](&b))
-	for _, n := range lengths {
-		t.strings = append(t.strings, texts[:n])
-		texts = texts[n:]
+	for range head.Slabs {
+		t.slabs = append(t.slabs, cutFlat[byte](&b))
 	}
 	t.columns, t.measuring = cutFlat[column](&b), cutFlat[cell](&b)
 	t.used.words, t.context.words, t.byEngines.words = cutFlat[uint64](&b), cutFlat[uint64](&b), cutFlat[uint64](&b)

@@ -116,10 +116,10 @@ const (
 	absent  cell = 0
 	nanBits      = 0x7FF8 << 48
 
-	textCell    cell = 1 << 48 // payload: an index into the table's strings
+	textCell    cell = 1 << 48 // payload: a place in the table's slabs
 	boolCell    cell = 2 << 48 // payload: 0 or 1
 	tailCell    cell = 3 << 48 // payload: the length of the end of the record's line
-	longCell    cell = 4 << 48 // payload: where the table's strings have the digits of a long integer
+	longCell    cell = 4 << 48 // payload: where the table's slabs have the digits of a long integer
 	payloadMask cell = 1<<48 - 1
 )
 
