@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"testing"
 
+	"tokscope/internal/api"
 	"tokscope/internal/dev/synth"
 	"tokscope/internal/model/view"
 )
@@ -24,6 +25,14 @@ func BenchmarkOpen(b *testing.B) {
 				b.SetBytes(int64(log.Len()))
 				for b.Loop() {
 					read()
+				}
+			})
+			b.Run("redact", func(b *testing.B) {
+				b.SetBytes(int64(log.Len()))
+				e := read()
+				for b.Loop() {
+					e.forget()
+					must(e.Redacted(ctx, view.View{}, api.Redaction{}))
 				}
 			})
 			b.Run("overview", func(b *testing.B) {

@@ -10,14 +10,14 @@ import (
 // findAddress finds an IP address that could identify a machine.
 func (p *pass) findAddress(i, end int) int {
 	const longestGroup = 4
-	next := p.at(end)
-	if next != '.' && next != ':' || end-i > longestGroup || p.at(i-1) == '.' && isDigit(p.at(i-2)) {
+	if end-i > longestGroup || p.at(i-1) == '.' && isDigit(p.at(i-2)) {
 		return 0
 	}
-	to := ipv4End(p.line, i)
-	if next == ':' {
-		to = ipv6End(p.line, i)
+	addressEnd := ipv4End
+	if p.line[end] == ':' {
+		addressEnd = ipv6End
 	}
+	to := addressEnd(p.line, i)
 	if to == 0 {
 		return 0
 	}
@@ -34,7 +34,7 @@ func ipv4End(line []byte, i int) int {
 		return 0
 	}
 	to := span(line, i, ".")
-	if bytes.Count(line[i:to], []byte(".")) != 3 || isElapsedClock(line[i:]) || isVersion(line, i, to) {
+	if to-i < len("1.1.1.1") || bytes.Count(line[i:to], []byte(".")) != 3 || isElapsedClock(line[i:]) || isVersion(line, i, to) {
 		return 0
 	}
 	return to

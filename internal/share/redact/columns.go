@@ -79,7 +79,7 @@ func headerOf(l *text.Line) columnState {
 }
 
 func contentsOf(header []byte, separator byte) []content {
-	var contents []content
+	contents := make([]content, 0, 1+bytes.Count(header, []byte{separator}))
 	for cell := range bytes.SplitSeq(header, []byte{separator}) {
 		contents = append(contents, contentOf(bytes.Trim(cell, "\"*` ")))
 	}

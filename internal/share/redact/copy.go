@@ -24,7 +24,11 @@ type Options struct {
 func (r *Redactor) Learn(ctx context.Context, log *Log) error {
 	p := pass{Redactor: r, log: log, inPlace: true}
 	return log.scan(ctx, func(l *text.Line) {
-		p.find(l)
+		wasIdle := p.isIdle()
+		applied := p.find(l)
+		if applied || len(p.found) > 0 || !wasIdle || !p.isIdle() {
+			log.sensitive.Add(l.Number)
+		}
 		p.learn()
 	})
 }
@@ -35,7 +39,12 @@ func (r *Redactor) Copy(ctx context.Context, dst io.Writer, log *Log, opts Optio
 	p := pass{Redactor: r, log: log, inPlace: opts.InPlace}
 	out := bufio.NewWriterSize(dst, 256<<10)
 	err := log.scan(ctx, func(l *text.Line) {
-		p.find(l) // also in a line that is left out, which may begin a reply or a table
+		if log.sensitive.Has(l.Number) || !p.isIdle() {
+			p.find(l) // also in a line that is left out, which may begin a reply or a table
+		} else {
+			p.line, p.found = l.Full, p.found[:0]
+			p.findValues(len(p.line), knownNameRule)
+		}
 		b := out.AvailableBuffer()
 		if opts.Keep == nil || opts.Keep.Has(l.Number) {
 			p.findChosenWords()
@@ -70,6 +79,11 @@ type pass struct {
 	columns columnState
 }
 
+// isIdle reports whether nothing carries over to the next line.
+func (p *pass) isIdle() bool {
+	return p.chat == chatState{} && p.nested.depth == 0 && p.columns.contents == nil
+}
+
 func (p *pass) hide(from, to int, k kind) {
 	if to > from {
 		p.found = append(p.found, match{from, to, k, false})
@@ -83,12 +97,11 @@ func (p *pass) hideName(from, to int, k kind) {
 	}
 }
 
-// find lists what to replace in a line.
-func (p *pass) find(l *text.Line) {
+// find lists what to replace in a line. It reports whether some rule applied to one of its words.
+func (p *pass) find(l *text.Line) bool {
 	p.line, p.found = l.Full, p.found[:0]
 	if l.Piece != text.Whole {
-		p.findValues(len(p.line))
-		return
+		return p.findValues(len(p.line), allRules)
 	}
 	if p.nested.depth > 0 && isLogLine(l) {
 		p.nested = nestedState{} // the engine cut the list short
@@ -98,7 +111,7 @@ func (p *pass) find(l *text.Line) {
 	p.findShellPrompt(len(l.Full) - len(l.Text))
 	p.findColumns(l)
 	p.findCells(l)
-	p.findValues(end)
+	return p.findValues(end, allRules)
 }
 
 func (p *pass) learn() {

@@ -50,11 +50,23 @@ func keyTable(lists map[content]string) map[string]content {
 	return table
 }
 
+// keyEndings marks the last two letters of each of privateKeys, in either case. They spare most words a look-up.
+var keyEndings = func() (ends [32][32]bool) {
+	for name := range privateKeys {
+		ends[name[len(name)-2]%32][name[len(name)-1]%32] = true
+	}
+	return ends
+}()
+
+func endsLikePrivateKey(key []byte) bool {
+	return len(key) > 1 && keyEndings[key[len(key)-2]%32][key[len(key)-1]%32]
+}
+
 const longestKey = 64
 
 // contentOf looks a key up, whether it is spelt with underscores, hyphens, dots, spaces or capitals.
 func contentOf(key []byte) content {
-	if len(key) > longestKey {
+	if len(key) > longestKey || !endsLikePrivateKey(key) {
 		return public
 	}
 	var buffer [2 * longestKey]byte
@@ -93,6 +105,9 @@ type keyedValue struct {
 
 // findKeyed finds the value of a private key that ends with the word line[i:end].
 func (p *pass) findKeyed(i, end int) int {
+	if !endsLikePrivateKey(p.line[i:end]) {
+		return 0
+	}
 	v, ok := p.valueStart(i, end)
 	if !ok {
 		return 0
@@ -182,7 +197,7 @@ func (p *pass) valueStart(i, end int) (v keyedValue, ok bool) {
 		}
 		v.assigned = true
 	}
-	return v, v.start < len(p.line) && isLetter(p.line[i])
+	return v, v.start < len(p.line)
 }
 
 func (p *pass) skipSpaces(i int) int {
@@ -239,17 +254,22 @@ func isFigure(v []byte) bool {
 
 var keyPrefixes = []string{"sk-", "hf_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "nvapi-", "gsk_", "eyJ"}
 
-// findPrefixedKey finds GPU UUIDs, and keys that a prefix gives away.
-func (p *pass) findPrefixedKey(i, end int) int {
-	const uuidLen, shortestKey = 36, 16
-	if word := string(p.line[i:end]); word == "GPU" || word == "MIG" {
-		if to := span(p.line, i, "-"); to-end == uuidLen+1 && bytes.Count(p.line[end:to], []byte("-")) == 5 {
-			p.hide(i, to, gpuID)
-			return to
-		}
+// findGPUID finds the UUID of a GPU, or of a part of one.
+func (p *pass) findGPUID(i, end int) int {
+	const uuidLen = 36
+	word, to := string(p.line[i:end]), span(p.line, i, "-")
+	if word != "GPU" && word != "MIG" || to-end != uuidLen+1 || bytes.Count(p.line[end:to], []byte("-")) != 5 {
+		return 0
 	}
+	p.hide(i, to, gpuID)
+	return to
+}
+
+// findPrefixedKey finds the keys that a prefix gives away.
+func (p *pass) findPrefixedKey(i, _ int) int {
+	const shortestKey = 16
 	rest := p.line[i:]
-	if len(rest) < shortestKey || strings.IndexByte("shgxAne", rest[0]) < 0 || !slices.ContainsFunc(keyPrefixes, func(s string) bool { return hasPrefix(rest, s) }) {
+	if len(rest) < shortestKey || !slices.ContainsFunc(keyPrefixes, func(s string) bool { return rest[1] == s[1] && hasPrefix(rest, s) }) {
 		return 0
 	}
 	// Names such as hf_config_path have short words; a key has one long one.

@@ -28,6 +28,8 @@ type Log struct {
 	transcript  bool                  // it has replies as free text between its figures
 
 	cells map[int][]cell // by line
+	// sensitive has the lines that had any effect on Learn. The others can only hold names that were learnt elsewhere.
+	sensitive record.LineSet
 }
 
 // NewLog describes a source that has been read into table.

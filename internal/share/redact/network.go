@@ -10,9 +10,9 @@ import (
 )
 
 // findAccount finds an e-mail address, or the user and host of an ssh target or of a prompt within a line.
-func (p *pass) findAccount(i, end int) int {
+func (p *pass) findAccount(i, _ int) int {
 	const longestUser = 64
-	if strings.IndexByte("@.+-", p.at(end)) < 0 || p.at(i-1) == '/' {
+	if p.at(i-1) == '/' {
 		return 0
 	}
 	at := span(p.line[:min(len(p.line), i+longestUser)], i, "_.+-")
@@ -120,10 +120,13 @@ var (
 
 // findDomain finds a bare domain name, or the host in \\HOST\share.
 func (p *pass) findDomain(i, end int) int {
-	if next := p.at(end); next != '.' && next != '-' && next != '\\' || p.at(i-1) == '.' || p.at(i-1) == '-' {
+	if p.at(i-1) == '.' || p.at(i-1) == '-' {
 		return 0
 	}
 	to := span(p.line, i, ".-")
+	if !isLetter(p.at(to-1)) && p.at(to) != '\\' {
+		return 0
+	}
 	name := p.line[i:to]
 	ending := name[bytes.LastIndexByte(name, '.')+1:]
 	dots := bytes.Count(name, []byte("."))
@@ -138,10 +141,7 @@ func (p *pass) findDomain(i, end int) int {
 }
 
 // findNCCLHost finds HOST in "HOST:pid:tid [0] NCCL ".
-func (p *pass) findNCCLHost(i, end int) int {
-	if strings.IndexByte(":.-", p.at(end)) < 0 || !isLetter(p.line[i]) {
-		return 0
-	}
+func (p *pass) findNCCLHost(i, _ int) int {
 	to := span(p.line, i, "_.-")
 	if p.at(to) != ':' || !isDigit(p.at(to+1)) || !bytes.Contains(p.line[to:min(len(p.line), to+40)], []byte("] NCCL ")) {
 		return 0

@@ -17,15 +17,16 @@ var (
 	userSuffixed = []string{"torchinductor_", "pytest-of-"}
 )
 
-// findInPath finds the user's or the owner's name in a path, at the word line[i:end].
-func (p *pass) findInPath(i, end int) int {
-	isDrive := end-i == 1 && isLetter(p.line[i]) && p.at(end) == ':' && isSlash(p.at(end+1))
-	if isDrive {
-		return p.hideOwnFolder(end + 1)
-	}
-	if !isSlash(p.at(i - 1)) {
+// findInDrive finds the owner's folder after a drive's letter, which is the word line[i:end].
+func (p *pass) findInDrive(i, end int) int {
+	if end-i > 1 || !isSlash(p.at(end+1)) {
 		return 0
 	}
+	return p.hideOwnFolder(end + 1)
+}
+
+// findInPath finds the user's or the owner's name in a path, at the word line[i:end].
+func (p *pass) findInPath(i, end int) int {
 	for _, prefix := range userSuffixed {
 		if hasPrefix(p.line[i:], prefix) {
 			to := span(p.line, i, "_.-")

@@ -27,9 +27,6 @@ var phrases = map[string][]phrase{
 
 // findAfterPhrase finds the value after a phrase that begins with the word line[i:end].
 func (p *pass) findAfterPhrase(i, end int) int {
-	if p.at(end) != ' ' {
-		return 0
-	}
 	for _, ph := range phrases[string(p.line[i:end])] {
 		from := i + len(ph.text)
 		if !hasPrefix(p.line[i:], ph.text) || from == len(p.line) {

@@ -9,6 +9,7 @@ import (
 	"hash/fnv"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/doc"
@@ -55,7 +56,8 @@ type Redactor struct {
 	lengths  []int         // of each of words
 	standIns [kindCount]map[string]string
 	// names has each user and host name that a line gave away, in lower case, so that it is hidden wherever else it stands.
-	names map[string]kind
+	names      map[string]kind
+	nameStarts [256]bool // the bytes that one of them can begin with
 }
 
 // New returns a redactor that also hides the given words, in any letter case.
@@ -77,10 +79,10 @@ func New(words []string) *Redactor {
 // String redacts a file name, a filter or other short text, with every name that has been learnt.
 func (r *Redactor) String(s string) string {
 	p := pass{Redactor: r, line: []byte(s)}
-	p.findValues(len(s))
+	p.findValues(len(s), allRules)
 	p.learn()
 	p.found = p.found[:0]
-	p.findValues(len(s))
+	p.findValues(len(s), allRules)
 	p.findChosenWords()
 	return string(p.replaced(nil))
 }
@@ -149,6 +151,9 @@ func (r *Redactor) learnName(k kind, name []byte) {
 		lower := strings.ToLower(string(word))
 		if _, known := r.names[lower]; !known && len(word) >= shortest && !isDigit(word[0]) && !commonNames[lower] {
 			r.names[lower] = k
+			for c := range r.nameStarts {
+				r.nameStarts[c] = r.nameStarts[c] || c >= utf8.RuneSelf || byte(c)|0x20 == lower[0]|0x20
+			}
 		}
 	}
 }

@@ -2,53 +2,46 @@ package redact
 
 import (
 	"bytes"
+	"math/bits"
 	"strings"
 )
 
 // longestName bounds how far a rule looks ahead from one word, which keeps a pass linear. No host name is longer.
 const longestName = 255
 
-// findValues finds, in the line up to end, the values that their shape, their key or their place gives away.
-func (p *pass) findValues(end int) {
-	whole := p.line
-	p.line = whole[:end]
-	for i := p.findNested(0); i < end; {
-		if n := escapeLen(p.line, i); n > 0 || !isWordByte(p.line[i]) {
-			i += max(n, 1)
+// findValues finds, in the line up to end, the values that some of the rules give away. It reports whether any rule applied.
+func (p *pass) findValues(end int, among ruleSet) (applied bool) {
+	whole, line := p.line, p.line[:end]
+	p.line = line
+	applied = p.nested.depth > 0
+	among = p.rulesForLine(among)
+	for i := p.findNested(0); i < end && among != 0; {
+		if !wordBytes[line[i]] {
+			i += max(escapeLen(line, i), 1)
 			continue
 		}
 		wordEnd := i
-		for wordEnd < end && isWordByte(p.line[wordEnd]) {
+		for wordEnd < end && wordBytes[line[wordEnd]] {
 			wordEnd++
 		}
-		i = max(wordEnd, p.findAtWord(i, wordEnd))
+		next := 0
+		fitting := among & ruleIndex.before[p.at(i-1)] & ruleIndex.first[line[i]] & ruleIndex.after[p.at(wordEnd)]
+		for ; fitting != 0 && next == 0; fitting &= fitting - 1 {
+			next = rules[bits.TrailingZeros16(uint16(fitting))].find(p, i, wordEnd)
+		}
+		applied = applied || next > 0
+		i = max(wordEnd, next)
 	}
 	p.line = whole
-}
-
-// A rule looks at or just after the word line[i:end]. If it finds something, it returns where to go on; else 0.
-type rule func(p *pass, i, end int) int
-
-var rules = [...]rule{
-	(*pass).findAccount, (*pass).findURL, (*pass).findAddress, (*pass).findPrefixedKey, (*pass).findInPath,
-	(*pass).findAfterPhrase, (*pass).findKeyed, (*pass).findDomain, (*pass).findNCCLHost, (*pass).findKnownName,
-}
-
-func (p *pass) findAtWord(i, end int) int {
-	for _, find := range rules {
-		if next := find(p, i, end); next > 0 {
-			return next
-		}
-	}
-	return 0
+	return applied
 }
 
 // findKnownName finds a name that some other line gave away, also as a part of a longer word.
 func (p *pass) findKnownName(i, end int) int {
-	if len(p.names) == 0 || p.inPlace {
-		return 0
-	}
 	for _, extra := range [...]string{"_.-", "_-", "_"} {
+		if !p.nameStarts[p.line[i]] {
+			break
+		}
 		if to := span(p.line, i, extra); (to > end || extra == "_") && p.hideIfKnown(i, to) {
 			return to
 		}
@@ -64,6 +57,9 @@ func (p *pass) findKnownName(i, end int) int {
 }
 
 func (p *pass) hideIfKnown(from, to int) bool {
+	if to == from || !p.nameStarts[p.line[from]] {
+		return false
+	}
 	var buffer [longestName]byte
 	k, known := p.names[string(appendLower(buffer[:0], p.line[from:to]))]
 	if known {
@@ -120,4 +116,11 @@ func isDigit(c byte) bool    { return c-'0' < 10 }
 func isLower(c byte) bool    { return c-'a' < 26 }
 func isLetter(c byte) bool   { return isLower(c | 0x20) }
 func isSlash(c byte) bool    { return c == '/' || c == '\\' }
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c >= 0x80 }
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = func() (set [256]bool) {
+	for c := range set {
+		set[c] = isLetter(byte(c)) || isDigit(byte(c)) || c == '_' || c >= 0x80
+	}
+	return set
+}()
