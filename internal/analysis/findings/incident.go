@@ -22,8 +22,8 @@ func init() {
 			thresholds: []string{
 				fmt.Sprintf("A record is bad if it failed with 5xx or 429; if %v requests wait, and %v as many as run; or if a site took %v times its usual time.",
 					stretch.LeastWaiting, human.WholePercent(stretch.WaitingShare), stretch.SlowFactor),
-				fmt.Sprintf("It takes %v s and %v bad records, %v times commoner than elsewhere, in at most %v of the log. A queue must reach %v times the usual one.",
-					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, human.WholePercent(stretch.LongestShare), stretch.PeakFactor),
+				fmt.Sprintf("It takes %v s and %v bad records, %v times commoner than elsewhere, in at most %v of the log. A queue must reach %v times the usual one, and grow by %v standard deviations.",
+					stretch.ShortestS, stretch.FewestBad, stretch.LeastFactor, human.WholePercent(stretch.LongestShare), stretch.PeakFactor, stretch.RiseDeviations),
 				fmt.Sprintf("A problem if requests queued for %v s, or %v failed.", graveQueueS, human.WholePercent(graveFailures)),
 			},
 			values:     []doc.ValueName{doc.ValueFromS, doc.ValueToS, doc.ValueCount},

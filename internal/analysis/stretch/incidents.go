@@ -38,7 +38,8 @@ const (
 	LongestShare   = 0.5  // of the log's records
 	LeastWaiting   = 5    // requests that make a queue
 	WaitingShare   = 0.25 // of those running, which a queue must also reach
-	PeakFactor     = 10   // its longest queue, over the mean of the queues in the rest
+	PeakFactor     = 9    // its longest queue, over the mean of the queues in the rest
+	RiseDeviations = 4.3  // its queue's steepest rise, in standard deviations of a random walk with the steps of the other queues
 	SlowFactor     = 5    // over the median of its route, from which a reply is slow
 	leastSlowS     = 0.2
 	serverError    = 500
@@ -92,24 +93,34 @@ func hasQueue(r record.Row) bool {
 	return r.Or(record.Waiting, 0) >= max(LeastWaiting, WaitingShare*r.Or(record.Running, 0))
 }
 
-// beyondChance drops the queues that steady traffic builds now and then. Those last for many windows,
-// so they look like incidents; but they are seldom many times as long as the log's other queues.
+// beyondChance drops the queues that steady traffic builds now and then. Those last for many windows, so they look like
+// incidents. But they are seldom many times as long as the log's other queues, and they grow no faster than a random walk.
 func beyondChance(queues []Incident, system *dataset.System, windows record.Rows) []Incident {
-	peaks := make([]float64, len(queues))
-	sum, count := 1.0, 1.0 // a log with no other queue is given one of one request
-	for r := range windows.All() {
-		at, _ := system.Time(r)
-		waiting := r.Or(record.Waiting, 0)
-		i := slices.IndexFunc(queues, func(q Incident) bool { return q.Span.From <= at && at <= q.Span.To })
-		if i >= 0 {
-			peaks[i] = max(peaks[i], waiting)
-		} else if waiting > 0 {
-			sum, count = sum+waiting, count+1
+	waiting := windows.Nums(record.Waiting)
+	within := make([]int, len(waiting)) // an index into queues, or -1
+	lengths := []float64{1}             // a log with no other queue is given one of one request
+	var squaredSteps []float64
+	for i, n := range waiting {
+		at, _ := system.Time(windows.At(i))
+		within[i] = slices.IndexFunc(queues, func(q Incident) bool { return q.Span.From <= at && at <= q.Span.To })
+		if within[i] >= 0 || n == 0 {
+			continue
+		}
+		lengths = append(lengths, n)
+		if i > 0 && within[i-1] < 0 {
+			squaredSteps = append(squaredSteps, (n-waiting[i-1])*(n-waiting[i-1]))
+		}
+	}
+	peaks, rises := make([]float64, len(queues)), make([]float64, len(queues))
+	for i, q := range within {
+		for lag := 1; q >= 0 && lag <= i; lag *= 2 {
+			peaks[q] = max(peaks[q], waiting[i])
+			rises[q] = max(rises[q], (waiting[i]-waiting[i-lag])/math.Sqrt(float64(lag)))
 		}
 	}
 	var kept []Incident
 	for i, q := range queues {
-		if peaks[i] >= PeakFactor*sum/count {
+		if peaks[i] >= PeakFactor*stats.Mean(lengths) && rises[i] >= RiseDeviations*math.Sqrt(stats.Mean(squaredSteps)) {
 			kept = append(kept, q)
 		}
 	}

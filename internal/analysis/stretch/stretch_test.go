@@ -121,7 +121,7 @@ func TestTheThresholdsOfAQueue(t *testing.T) {
 		windows int
 		waiting float64
 		want    int
-	}{{5, 10, 1}, {4, 10, 0}, {20, 9, 0}, {150, 30, 1}, {151, 30, 0}} {
+	}{{5, 9, 1}, {4, 9, 0}, {20, 8, 0}, {150, 30, 1}, {151, 30, 0}} {
 		if got := stretch.Incidents(server(c.windows, c.waiting).Systems()[0]); len(got) != c.want {
 			t.Errorf("%+v: got %d incidents", c, len(got))
 		}
@@ -207,5 +207,19 @@ func TestABurstIsAnIncidentAndSteadyTrafficIsNot(t *testing.T) {
 				t.Errorf("%d slots at a load of %g: %d false alarms, and %d bursts found, in %d logs", slots, load, alarms, found, logs)
 			}
 		}
+	}
+}
+
+func TestABusyServersOwnQueuesAreNoIncident(t *testing.T) {
+	const logs, load = 100, 0.85
+	alarms, found := 0, 0
+	for seed := range uint64(logs) {
+		for _, slots := range []int{1, 4, 32} {
+			alarms += min(len(stretch.Incidents(queue(seed, slots, load, load).Systems()[0])), 1)
+		}
+		found += min(len(stretch.Incidents(queue(seed, 32, load, 2).Systems()[0])), 1)
+	}
+	if alarms > 3*logs/50 || found < logs*9/10 {
+		t.Errorf("%d false alarms in %d logs, and %d bursts found in %d", alarms, 3*logs, found, logs)
 	}
 }
