@@ -9,10 +9,8 @@ import (
 	"tokscope/app/wire"
 	"tokscope/internal/api"
 	"tokscope/internal/model/doc"
+	"tokscope/internal/share/bundle"
 )
-
-// maxLinkText is the most text that a link may unpack to.
-const maxLinkText = 64 << 20
 
 // Sharing is the state of the Share dialog.
 type Sharing struct {
@@ -56,7 +54,7 @@ func (s *Session) HideWord(word string) {
 }
 
 // Linkable reports whether a link is worth trying.
-func (s *Session) Linkable() bool { return s.size() <= maxLinkText }
+func (s *Session) Linkable() bool { return s.size() <= bundle.MaxLinkText }
 
 // sharingNeeds returns the requests behind the Share dialog.
 func (s *Session) sharingNeeds() []wire.Request {

@@ -75,7 +75,7 @@ func (b *builder) dropStrays() (strays []record.Row, times dataset.Vector) {
 // strayNote says which records dropStrays took out.
 func strayNote(strays []record.Row) string {
 	first := strays[0]
-	return fmt.Sprintf("Not drawn: %s dated far from the rest, such as line %d of %s.", human.Plural(len(strays), "record"), first.Line(), first.Source())
+	return fmt.Sprintf("%s dated far from the rest, such as line %d of %s", human.Plural(len(strays), "record"), first.Line(), first.Source())
 }
 
 // byPeriod returns a builder for each period of work, or only b where one axis will do.

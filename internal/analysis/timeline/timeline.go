@@ -52,18 +52,18 @@ func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 	if !b.chooseScale() {
 		return nil
 	}
-	notes := []string{scaleNotes[b.scale]}
+	var undrawn []string
 	if left > 0 {
-		notes = append(notes, "Not drawn: "+human.Plural(left, "more log")+".")
+		undrawn = append(undrawn, human.Plural(left, "more log"))
 	}
 	if n := b.untimedLines(); n > 0 {
-		notes = append(notes, "Not drawn: "+human.Plural(n, "line")+" with no time.")
+		undrawn = append(undrawn, human.Plural(n, "line")+" with no time")
 	}
 	periods := []*builder{b}
 	if b.scale == byClock && data.View.Time == nil {
 		strays, times := b.dropStrays()
 		if len(strays) > 0 {
-			notes = append(notes, strayNote(strays))
+			undrawn = append(undrawn, strayNote(strays))
 		}
 		periods = b.byPeriod(times)
 	}
@@ -80,7 +80,11 @@ func Section(data *dataset.Dataset, findings []doc.Finding) []doc.Section {
 	if len(charts) == 0 {
 		return nil
 	}
-	charts[len(charts)-1].Note = strings.Join(notes, " ")
+	last := &charts[len(charts)-1]
+	last.Note = scaleNotes[b.scale]
+	if len(undrawn) > 0 {
+		last.Note += " Not drawn: " + strings.Join(undrawn, "; ") + "."
+	}
 	return []doc.Section{{Charts: charts}}
 }
 
