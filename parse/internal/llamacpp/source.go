@@ -76,9 +76,6 @@ func (s *source) newTool(name string, p program) *tool {
 // Line claims the tool's own lines, and those that all tools print.
 func (t *tool) Line(l *text.Line) bool {
 	s := t.s
-	if len(l.Text) == 0 {
-		return false
-	}
 	t.awake = true
 	// Readers are asked in order, so one that does not follow the last has a new line.
 	if t.index <= s.asked {

@@ -26,8 +26,8 @@ func newStudioReply(sink *format.Sink) format.Reader { return &studioReply{sink:
 func (*studioReply) Close() {}
 
 func (s *studioReply) Line(l *text.Line) bool {
-	if len(l.Text) == 0 || l.Number <= s.through {
-		return len(l.Text) > 0
+	if l.Number <= s.through {
+		return true
 	}
 	rate, hasRate := numberBefore(l.Text, " tok/sec")
 	if !hasRate || bytes.ContainsAny(l.Text, "|{") {

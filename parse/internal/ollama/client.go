@@ -60,9 +60,6 @@ func (c *client) add(d *record.Draft) {
 }
 
 func (c *client) Line(l *text.Line) bool {
-	if len(l.Text) == 0 {
-		return false
-	}
 	if c.verboseLine(l) || c.benchLine(l) {
 		c.replying = false
 		return true

@@ -56,9 +56,6 @@ func newServer(sink *format.Sink) format.Reader {
 func (s *server) Close() { s.flushRuns(0) }
 
 func (s *server) Line(l *text.Line) bool {
-	if len(l.Text) == 0 {
-		return false
-	}
 	// The runner writes to the same file, and leaves its dots and its last words without a newline.
 	if at := bytes.Index(l.Text, []byte("[GIN] ")); at == 0 || at > 0 && l.Marks != 0 {
 		s.access(l, l.Text[at:])

@@ -55,10 +55,6 @@ func (r *reader) Blank(l *text.Line) {
 }
 
 func (r *reader) Line(l *text.Line) bool {
-	if len(l.Text) == 0 {
-		r.Blank(l)
-		return false
-	}
 	if scan.HasAnyPrefix(l.Text, "# HELP ", "# TYPE ") {
 		r.within = true
 		return true

@@ -27,3 +27,9 @@ func TestRewordedHeadings(t *testing.T) {
 	}
 	expect(t, "GPU,Power Usage,Hotspot Temperature\n0,300,81\n1,20,40\n", record.Sample, "format=amd-smi, power_w=300, temp_c=81", "series=GPU 1")
 }
+
+func TestFullWidthCharacters(t *testing.T) {
+	widen := strings.NewReplacer("360.0", "３６０．０", "291.0", "２９１．０", "(", "（", ")", "）").Replace
+	expect(t, widen(sample(t, "synthetic-codecarbon.csv")), record.Summary, "window_s=360, power_w=200", "energy_j=180000", "power_w=300")
+	expect(t, widen(sample(t, "synthetic-rocm-smi.csv")), record.Sample, "format=amd-smi, power_w=291, temp_c=61", "power_w=292")
+}

@@ -51,9 +51,6 @@ func newSGLang(sink *format.Sink) format.Reader {
 func (r *sglang) Close() { r.takePasted() }
 
 func (r *sglang) Line(l *text.Line) bool {
-	if len(l.Text) == 0 {
-		return false
-	}
 	h := readSGLangHeader(l)
 	if scan.HasPrefix(h.message, `{"timestamp"`) { // it comes back as an object
 		return false

@@ -37,10 +37,7 @@ func newTabby(sink *format.Sink) format.Reader {
 func (*tabby) Close() {}
 
 func (r *tabby) Line(l *text.Line) bool {
-	switch {
-	case len(l.Text) == 0:
-		return false
-	case l.Number <= r.through, r.metrics(l), r.numberedLine(l), r.webUILine(l):
+	if l.Number <= r.through || r.metrics(l) || r.numberedLine(l) || r.webUILine(l) {
 		return true
 	}
 	if _, message, ok := uvicornLevel(l.Text); ok && r.starting(l, message) {

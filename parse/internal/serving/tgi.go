@@ -52,9 +52,6 @@ func newTGI(sink *format.Sink) format.Reader {
 func (*tgi) Close() {}
 
 func (r *tgi) Line(l *text.Line) bool {
-	if len(l.Text) == 0 {
-		return false
-	}
 	level, spans, message, ok := tgiHeader(l.Text)
 	if !ok {
 		return r.listing && r.argumentLine(l)

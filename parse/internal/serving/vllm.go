@@ -67,9 +67,6 @@ func (r *vllm) Close() {
 }
 
 func (r *vllm) Line(l *text.Line) bool {
-	if len(l.Text) == 0 {
-		return false
-	}
 	if l.Marks != 0 && r.progressBar(l) && !dialect.Has(l.Text, ".py:") {
 		return true
 	}
