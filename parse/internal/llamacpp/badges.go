@@ -23,10 +23,11 @@ var Unmarked = []format.Format{{Name: webUIFormat, Traits: webUITraits, New: fun
 type badges struct {
 	sink    *format.Sink
 	models  dialect.Models
-	through int // the last line that was read
+	open    *record.Draft // a prompt's figures, to which those of its generation may be added
+	through int           // the last line that was read
 }
 
-func (*badges) Close() {}
+func (b *badges) Close() { dialect.Flush(b.sink, &b.open) }
 
 func (b *badges) Line(l *text.Line) bool {
 	if len(l.Text) == 0 || l.Number <= b.through {
@@ -36,17 +37,37 @@ func (b *badges) Line(l *text.Line) bool {
 	if words == nil {
 		return false
 	}
-	d := b.sink.Draft(webUIFormat, record.Request, l.Number)
-	if !readChatBar(d, words) && !b.readReply(d, l, words) {
-		b.sink.Drop(d)
+	figures, ok := readChatBar(words)
+	if !ok {
+		figures, ok = b.readReply(l, words)
+	}
+	if !ok {
 		return false
 	}
-	d.Scope = b.models.Scope(b.sink, record.EngineLlamaCpp, "", l.Number)
-	dialect.CiteThrough(d, l, last)
+	const longestGap = 2 // lines between the two phases of one reply
+	if figures.phase == dialect.Prefill || l.Number-b.through > longestGap {
+		b.Close()
+	}
+	if b.open == nil {
+		b.open = b.sink.Draft(webUIFormat, record.Request, l.Number)
+		b.open.Scope = b.models.Scope(b.sink, record.EngineLlamaCpp, "", l.Number)
+	}
+	b.open.Set(figures.phase.Tokens, figures.tokens)
+	b.open.Set(figures.phase.Speed, figures.rate)
+	b.open.Set(record.ContextTokens, dialect.Positive(figures.depth))
+	dialect.CiteThrough(b.open, l, last)
+	if figures.phase == dialect.Decode {
+		b.Close()
+	}
 	b.sink.UseForEngine(l.Number, last)
-	b.sink.Add(d)
 	b.through = last
 	return true
+}
+
+// badgeFigures are those of one phase. The depth is 0 where it is not shown.
+type badgeFigures struct {
+	phase               dialect.Phase
+	tokens, rate, depth float64
 }
 
 var badgeSpeedUnits = []string{" t/s", " tokens/s", " tokens/sec"}
@@ -68,27 +89,24 @@ func badgeWords(l *text.Line) (words []string, last int) {
 }
 
 // readChatBar reads the figures under the chat, whose context holds the output too.
-func readChatBar(d *record.Draft, words []string) bool {
+func readChatBar(words []string) (badgeFigures, bool) {
 	at := slices.Index(words, "Output:")
 	rate, ok := scan.Number(words[len(words)-2])
 	if words[0] != "Context:" || at != 3 || !ok || !strings.Contains(words[1], "/") {
-		return false
+		return badgeFigures{}, false
 	}
 	held, _ := scan.Int(words[1])
 	output, _ := scan.Int(words[at+1])
-	d.Set(record.OutputTokens, float64(output))
-	d.Set(record.ContextTokens, dialect.Positive(held-output))
-	d.Set(record.DecodeTPS, rate)
-	return true
+	return badgeFigures{dialect.Decode, float64(output), rate, float64(held - output)}, true
 }
 
 // readReply reads the figures under a reply. Only the speed's unit tells their phase.
 // The time is rounded down, and serves only to show that the three belong together.
-func (b *badges) readReply(d *record.Draft, l *text.Line, words []string) bool {
+func (b *badges) readReply(l *text.Line, words []string) (badgeFigures, bool) {
 	const speedRounding = 0.01 // as a share
 	at, speed := slices.Index(words, "tokens"), len(words)-2
 	if at < 1 || at+1 >= speed {
-		return false
+		return badgeFigures{}, false
 	}
 	head, count := words[:at-1], words[at-1]
 	if at > 1 && len(count) == 3 && len(words[at-2]) <= 3 { // "1 024"
@@ -100,21 +118,19 @@ func (b *badges) readReply(d *record.Draft, l *text.Line, words []string) bool {
 	rate, isRate := scan.Number(words[speed])
 	hasButtons := slices.Contains(head, "Reading") && slices.Contains(head, "Generation")
 	if !isCount || n != len(duration) || !isRate || math.Abs(tokens/rate-seconds) > 1+seconds*speedRounding || len(head) > 0 && !hasButtons {
-		return false
+		return badgeFigures{}, false
 	}
 	phase := dialect.Decode
 	switch unit := words[speed+1]; {
 	case unit == "t/s":
 	case !hasButtons && b.through == 0 && !generationAhead(l):
-		return false // any script might print this
+		return badgeFigures{}, false // any script might print this
 	case strings.Contains(duration, ".") && strings.IndexByte(duration, '.') == len(duration)-len(".00s"):
 		b.sink.Problem(l.Number, "This version of llama-server's page prints the prompt's figures and the reply's alike. They were read as the reply's.")
 	default:
 		phase = dialect.Prefill
 	}
-	d.Set(phase.Tokens, tokens)
-	d.Set(phase.Speed, rate)
-	return true
+	return badgeFigures{phase: phase, tokens: tokens, rate: rate}, true
 }
 
 // generationAhead reports whether the badges of a generation follow l.

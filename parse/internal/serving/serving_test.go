@@ -169,3 +169,12 @@ func TestSGLangLinesThatLostTheirNewline(t *testing.T) {
 	expect(t, "[2026-03-03 10:00:00] Prefill batch. #new-token: 7, #queue-req: 3[2026-03-03 10:00:02] Decode batch. #running-req: 2, gen throughput (token/s): 33.38, #queue-req: 0\n",
 		record.Interval, "phase=prefill, prompt_tokens=7, waiting=3, !output_throughput", "phase=decode, time_s=2, output_throughput=33.38, waiting=0")
 }
+
+func TestABatchLineThatGoesOnBelowIsReported(t *testing.T) {
+	const start, end = "[2026-08-03 11:00:10] Prefill batch, #new-token: 8000,", "#cached-token: 0, token usage: 0.00, mamba usage: 0.10, #running-req: 0, #queue-req: 0\n"
+	for separator, want := range map[string]int{" ": 0, "\n": 1} {
+		if got := logtest.Read(t, start+separator+end).Problems; len(got) != want {
+			t.Errorf("with %q between its parts: %v", separator, got)
+		}
+	}
+}

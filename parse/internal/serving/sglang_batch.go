@@ -76,8 +76,12 @@ func (r *sglang) interval(l *text.Line, h sglangHeader, phase string, figures []
 		r.sink.Drop(d)
 		return
 	}
-	if l.Unended && !dialect.Has(figures, "#queue-req") {
+	switch next := l.Next(); {
+	case dialect.Has(figures, "#queue-req"):
+	case l.Unended:
 		d.Unset(record.KVUsage) // a fuller pool may have followed
+	case next != nil && dialect.Has(next.Text, "#queue-req") && !dialect.Has(next.Text, " batch"):
+		r.sink.Problem(l.Number, "A batch line of SGLang goes on in the next line, whose figures were not read.")
 	}
 	d.SetText(record.Phase, phase)
 	d.SetText(record.Series, rank.name)
