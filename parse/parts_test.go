@@ -1,6 +1,7 @@
 package parse_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -26,8 +27,9 @@ func readInParts(t *testing.T, log string) (joined bool) {
 			if err != nil {
 				return nil
 			}
-			packed, err := part.MarshalBinary()
-			if sent := new(ingest.Part); err == nil && sent.UnmarshalBinary(packed) == nil {
+			var packed bytes.Buffer
+			err = part.Encode(&packed)
+			if sent := new(ingest.Part); err == nil && sent.Decode(packed.Bytes()) == nil {
 				return sent
 			}
 			t.Errorf("part %d could not be sent: %v", k, err)

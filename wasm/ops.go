@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"tokscope/app/browser"
 	"tokscope/app/wire"
@@ -40,7 +41,9 @@ func (w *worker) do(j *job, out *output) (err error) {
 		first, err = engine.Preview(ctx, j.Name, blob, j.Reading)
 		out.Overview, out.NeedsPatterns = &first.Document, first.NeedsPatterns
 	case wire.ReadPart:
-		sendPart(j.ports[0], engine.ReadPart(ctx, j.Name, blob, j.Reading, j.From, j.Count, progress))
+		sendPart(j.ports[0], func(to io.Writer) error {
+			return engine.ReadPart(ctx, to, j.Name, blob, j.Reading, j.From, j.Count, progress)
+		})
 	case wire.FindPatterns:
 		err = out.attach(engine.FindPatterns(ctx, blob, progress))
 	case wire.GivePatterns:

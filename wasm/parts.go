@@ -4,25 +4,32 @@ package main
 
 import (
 	"context"
+	"io"
 	"syscall/js"
 	"time"
 
 	"tokscope/app/browser"
 )
 
-// A worker that has read a part of a large log posts it through a port as one Uint8Array, or posts null.
+// A worker that has read a part of a large log posts it through a port as a list of ArrayBuffers, which is empty if it failed.
 
 // leastPatience is the shortest time that a reader waits for the other parts before it goes on alone.
 const leastPatience = 3 * time.Second
 
-func sendPart(port js.Value, part []byte) {
-	if part == nil {
-		port.Call("postMessage", nil)
-		return
+func sendPart(port js.Value, write func(io.Writer) error) {
+	list := bufferList{js.Global().Get("Array").New()}
+	if write(list) != nil {
+		list.Set("length", 0) // the engine's worker then reads on alone
 	}
-	bytes := js.Global().Get("Uint8Array").New(len(part))
-	js.CopyBytesToJS(bytes, part)
-	port.Call("postMessage", bytes, []any{bytes.Get("buffer")})
+	port.Call("postMessage", list.Value, list.Value)
+}
+
+// A bufferList is an array that gets an ArrayBuffer for each write.
+type bufferList struct{ js.Value }
+
+func (l bufferList) Write(p []byte) (int, error) {
+	l.Call("push", browser.SmallBlob(p).Value.Get("buffer"))
+	return len(p), nil
 }
 
 // partsFrom returns a function for each port that waits for its part. A worker that has died sends
@@ -50,16 +57,23 @@ func partsFrom(ctx context.Context, ports []js.Value) (parts []func() []byte, cl
 }
 
 func await(ctx context.Context, received <-chan js.Value, deadline time.Time) []byte {
-	bytes := js.Null()
 	select {
-	case bytes = <-received:
+	case list := <-received:
+		return bufferList{list}.joined()
 	case <-time.After(time.Until(deadline)):
 	case <-ctx.Done():
 	}
-	if bytes.IsNull() {
-		return nil
+	return nil
+}
+
+func (l bufferList) joined() []byte {
+	size := 0
+	for i := range l.Length() {
+		size += l.Index(i).Get("byteLength").Int()
 	}
-	part := make([]byte, bytes.Length())
-	js.CopyBytesToGo(part, bytes)
-	return part
+	all := make([]byte, size)
+	for i, rest := 0, all; i < l.Length(); i++ {
+		rest = rest[js.CopyBytesToGo(rest, js.Global().Get("Uint8Array").New(l.Index(i))):]
+	}
+	return all
 }

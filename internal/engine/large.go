@@ -49,14 +49,13 @@ func Preview(ctx context.Context, name string, blob text.Blob, reading view.Read
 	return Glimpse{doc.Document{Lead: lead, Figures: d.Figures}, !dataset.IsInference(start.selection.dataset.Matched)}, nil
 }
 
-// ReadPart reads part k of n of a blob, for AddInParts in another worker. It returns nil if the blob cannot be read in parts.
-func ReadPart(ctx context.Context, name string, blob text.Blob, reading view.Reading, k, n int, progress func(done int64)) []byte {
+// ReadPart reads part k of n of a blob, and writes it for AddInParts in another worker. It fails if the blob cannot be read in parts.
+func ReadPart(ctx context.Context, to io.Writer, name string, blob text.Blob, reading view.Reading, k, n int, progress func(done int64)) error {
 	part, err := ingest.ReadPart(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress}, k, n)
 	if err != nil {
-		return nil
+		return err
 	}
-	packed, _ := part.MarshalBinary() // without it, the other worker reads on alone
-	return packed
+	return part.Encode(to)
 }
 
 func unpackParts(packed []func() []byte) []ingest.PartFunc {
@@ -64,7 +63,7 @@ func unpackParts(packed []func() []byte) []ingest.PartFunc {
 	for _, wait := range packed {
 		parts = append(parts, func() *ingest.Part {
 			part, b := new(ingest.Part), wait()
-			if len(b) == 0 || part.UnmarshalBinary(b) != nil {
+			if len(b) == 0 || part.Decode(b) != nil {
 				return nil
 			}
 			return part

@@ -1,10 +1,12 @@
 package ingest
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 
 	"tokscope/internal/input/text"
@@ -181,18 +183,17 @@ func (r *reader) readRange(ctx context.Context, blob text.Blob, p plan, start re
 	return whole, nil
 }
 
-// MarshalBinary returns p as bytes for another worker of the same build.
-func (p *Part) MarshalBinary() ([]byte, error) {
-	b, err := p.table.AppendRange(nil)
-	if err != nil {
-		return nil, err
+// Encode writes p for another worker of the same build.
+func (p *Part) Encode(to io.Writer) error {
+	w := bufio.NewWriterSize(to, 256<<10)
+	if err := p.table.WriteRange(w); err != nil {
+		return err
 	}
-	head, err := json.Marshal(p.partHead)
-	return append(b, head...), err
+	return errors.Join(json.NewEncoder(w).Encode(p.partHead), w.Flush())
 }
 
-// UnmarshalBinary undoes MarshalBinary. p goes on using b.
-func (p *Part) UnmarshalBinary(b []byte) (err error) {
+// Decode undoes Encode. p goes on using b.
+func (p *Part) Decode(b []byte) (err error) {
 	if p.table, b, err = record.ReadRange(b); err != nil {
 		return err
 	}

@@ -26,16 +26,17 @@ func newRecords(rows record.Rows) Records {
 		Samples: counted(record.Sample), Events: counted(record.Event),
 	}
 	requests := rows.OfKind(record.Request)
-	rs.Completed = requests.Counted()
-	if rs.Completed.Len() == requests.Len() {
+	var rest record.Rows
+	rs.Completed, rest = requests.ByCounting()
+	if rest.Len() == 0 {
 		return rs
 	}
-	rest := requests.Where(func(r record.Row) bool { return !r.Counts() })
 	withRole := func(role record.Role) record.Rows {
 		return rest.Where(func(r record.Row) bool { return r.Role() == role })
 	}
+	measured := withRole(record.Measured)
 	ended := func(status record.Status) record.Rows {
-		return withRole(record.Measured).Where(func(r record.Row) bool { return r.Status() == status })
+		return measured.Where(func(r record.Row) bool { return r.Status() == status })
 	}
 	rs.Warmups, rs.Discarded = withRole(record.Warmup), withRole(record.Discarded)
 	rs.Cancelled, rs.Failed, rs.Unfinished = ended(record.Cancelled), ended(record.Failed), ended(record.Unfinished)

@@ -107,7 +107,7 @@ func FitSpeed(rows record.Rows, f record.Field) SpeedModel {
 	m := SpeedModel{field: f}
 	for _, c := range ConditionsOf(f) {
 		if known := slices.DeleteFunc(c.Of(rows), math.IsNaN); len(known) > 0 && slices.Min(known) < slices.Max(known) {
-			m.conditions, m.typical = append(m.conditions, c), append(m.typical, known.Median())
+			m.conditions, m.typical = append(m.conditions, c), append(m.typical, stats.Median(known))
 		}
 	}
 	logs := rows.Nums(f)

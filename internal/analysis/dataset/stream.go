@@ -56,11 +56,12 @@ func streamsOf(all record.Rows) []*stream {
 	var streams []*stream
 	for _, t := range all.Tables() {
 		whole := &stream{table: t, rotation: rotationOf(t.Source), all: all}
-		whole.setPositions(positions[t])
-		whole.complete = len(positions[t]) == t.Len()
+		whole.positions, whole.rows = positions[t], all.Slice(0, 0)
 		if len(positions[t]) > 0 {
 			whole.start = positions[t][0]
+			whole.rows = all.Slice(int(whole.start), int(whole.start)+len(positions[t]))
 		}
+		whole.complete = len(positions[t]) == t.Len()
 		whole.clock = newSourceClock(whole.rows)
 		for _, s := range whole.splitByInstance() {
 			s.sortByTime()

@@ -3,7 +3,6 @@ package dataset
 import (
 	"math"
 
-	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/record"
 )
 
@@ -66,9 +65,6 @@ func (v Vector) Range() (least, most float64) {
 	}
 	return least, most
 }
-
-// Median is stats.Median for a vector with no NaN.
-func (v Vector) Median() float64 { return stats.Median(v) }
 
 // Column returns a number for each record, NaN where it has none under that name.
 func Column(rows record.Rows, name string) []float64 {

@@ -57,14 +57,27 @@ func (r Regression) residuals() (residuals []float64, limit float64) {
 // normalEquations returns X'WX for the points from..to, row by row, each row followed by its element of X'Wy.
 func (r Regression) normalEquations(y, weights []float64, from, to int) []float64 {
 	columns := append(slices.Clip(r.columns), y)
-	sums := make([]float64, 0, len(r.columns)*len(columns))
-	for _, a := range r.columns {
-		for _, b := range columns {
-			var sum float64
-			for i := from; i < to; i++ {
-				sum += weights[i] * a[i] * b[i]
+	n := len(columns)
+	sums := make([]float64, len(r.columns)*n)
+	for j, a := range r.columns {
+		first, end := from, to // a level is 0 outside its own points
+		for first < end && a[first] == 0 {
+			first++
+		}
+		for first < end && a[end-1] == 0 {
+			end--
+		}
+		a, weights := a[first:end], weights[first:end]
+		for k, b := range columns {
+			if k < j {
+				sums[j*n+k] = sums[k*n+j]
+				continue
 			}
-			sums = append(sums, sum)
+			var sum float64
+			for i, x := range b[first:end] {
+				sum += weights[i] * a[i] * x
+			}
+			sums[j*n+k] = sum
 		}
 	}
 	return sums

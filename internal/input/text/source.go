@@ -20,8 +20,11 @@ type Source struct {
 	index    []Mark // from the first complete Scan
 	lines    int
 
-	cached      int // 1 + the index of the mark whose lines are in cachedLines
-	cachedLines []string
+	// The batch last read, which is split only as far as lines have been asked for.
+	cached      int // 1 + the index of its mark
+	batch       batch
+	cachedLines [][]byte
+	rest        []byte
 }
 
 // A Mark is where a batch of lines begins.
@@ -61,36 +64,36 @@ func (s *Source) Line(n int) (string, error) {
 		return "", nil
 	}
 	k := s.cached - 1
-	if k < 0 || n < s.index[k].Line || n >= s.index[k].Line+len(s.cachedLines) {
+	if k < 0 || n < s.index[k].Line || k+1 < len(s.index) && n >= s.index[k+1].Line {
 		k = sort.Search(len(s.index), func(k int) bool { return s.index[k].Line > n }) - 1
 		if err := s.load(k); err != nil {
 			return "", err
 		}
 	}
-	if i := n - s.index[k].Line; i < len(s.cachedLines) {
-		return strings.ReplaceAll(s.cachedLines[i], "\r", " "), nil
+	i := n - s.index[k].Line
+	for i >= len(s.cachedLines) && len(s.rest) > 0 {
+		var line rawLine
+		line, s.rest = s.splitter.cut(&s.batch, s.rest)
+		s.cachedLines = append(s.cachedLines, line.text)
+		for range line.count - 1 {
+			s.cachedLines = append(s.cachedLines, []byte(JoinedMark))
+		}
 	}
-	return "", errChanged
+	if i >= len(s.cachedLines) {
+		return "", errChanged
+	}
+	return strings.ReplaceAll(string(s.cachedLines[i]), "\r", " "), nil
 }
 
-func (s *Source) load(k int) error {
+func (s *Source) load(k int) (err error) {
 	end := s.blob.Size()
 	if k+1 < len(s.index) {
 		end = s.index[k+1].Offset
 	}
-	raw, err := readMore(s.blob, s.index[k].Offset, nil, int(min(end-s.index[k].Offset, MaxLine)))
-	if err != nil {
-		return err
+	s.cached, s.cachedLines, s.batch.cleaned = 0, s.cachedLines[:0], s.batch.cleaned[:0]
+	s.batch.raw, err = readMore(s.blob, s.index[k].Offset, s.batch.raw[:0], int(min(end-s.index[k].Offset, MaxLine)))
+	if err == nil {
+		s.cached, s.rest = k+1, s.batch.raw
 	}
-	s.cached, s.cachedLines = k+1, s.cachedLines[:0]
-	var b batch
-	for len(raw) > 0 {
-		var line rawLine
-		line, raw = s.splitter.cut(&b, raw)
-		s.cachedLines = append(s.cachedLines, string(line.text))
-		for range line.count - 1 {
-			s.cachedLines = append(s.cachedLines, JoinedMark)
-		}
-	}
-	return nil
+	return err
 }

@@ -39,8 +39,8 @@ func (t *Table) Between(from Mark, to ...Mark) *Table {
 	if len(to) > 0 {
 		part.segments = t.segments[from.segment:to[0].segment]
 	}
-	part.order = nil
 	part.count()
+	part.sortByLine()
 	return &part
 }
 

@@ -38,9 +38,6 @@ func (r Row) Role() Role {
 
 // Counts reports whether r is a measurement, and ended well.
 func (r Row) Counts() bool {
-	if r.t.roles == nil {
-		return r.t.tag(r.i).counts()
-	}
 	return r.Role() == Measured && r.Status() == OK
 }
 

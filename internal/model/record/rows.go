@@ -55,16 +55,13 @@ func All(tables ...*Table) Rows {
 			set.fields[f] = set.fields[f] || c.used()
 		}
 	}
+	if len(tables) == 1 {
+		return Rows{set, tables[0].order}
+	}
 	ids := make([]int32, 0, set.rows)
 	for k, t := range tables {
-		start := set.starts[k]
 		for _, i := range t.order {
-			ids = append(ids, start+i)
-		}
-		for k := 0; t.order == nil && k < len(t.segments); k++ {
-			for i := range t.segments[k].lines {
-				ids = append(ids, start+int32(k<<chunkBits+i))
-			}
+			ids = append(ids, set.starts[k]+i)
 		}
 	}
 	return Rows{set, ids}
@@ -148,16 +145,27 @@ func (rs Rows) CountKinds() (counts [kinds]int) {
 
 // Counted returns the records that count; see Row.Counts.
 func (rs Rows) Counted() Rows {
+	counted, _ := rs.ByCounting()
+	return counted
+}
+
+// ByCounting returns the records that count, and the others.
+func (rs Rows) ByCounting() (counted, others Rows) {
 	if rs.set == nil || !rs.set.mixed {
-		return rs
+		return rs, rs.Slice(0, 0)
 	}
 	kept := newMask(len(rs.ids))
+	others.set = rs.set
 	for b := range rs.blocks() {
 		for i, row := range b.rows {
-			kept.set(b.at+i, Row{b.t, row}.Counts())
+			if b.t.roles == nil && b.t.tag(row).counts() || (Row{b.t, row}).Counts() {
+				kept.set(b.at+i, true)
+			} else {
+				others.ids = append(others.ids, rs.ids[b.at+i])
+			}
 		}
 	}
-	return rs.masked(kept)
+	return rs.masked(kept), others
 }
 
 // AtMost returns at no cost how many records of a kind the tables hold.

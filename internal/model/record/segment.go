@@ -2,7 +2,6 @@ package record
 
 import (
 	"iter"
-	"slices"
 )
 
 // A segment is up to chunkRows records, in packed columns. It never changes once it is in a
@@ -118,11 +117,15 @@ func (t *Table) scope(row int32) *Scope {
 // sortByLine works out the order of the rows. Readers add a request and its progress points
 // only when it ends, so rows are nearly, but not quite, in line order.
 func (t *Table) sortByLine() {
+	t.order = make([]int32, 0, t.rows)
 	sorted := true
 	var last int32
-	for _, s := range t.segments {
-		sorted = sorted && s.lines[0] >= last && slices.IsSorted(s.lines)
-		last = max(last, slices.Max(s.lines))
+	for k, s := range t.segments {
+		for i, line := range s.lines {
+			t.order = append(t.order, int32(k<<chunkBits+i))
+			sorted = sorted && line >= last
+			last = max(last, line)
+		}
 	}
 	if sorted {
 		return
@@ -134,7 +137,6 @@ func (t *Table) sortByLine() {
 	for i := 1; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	t.order = make([]int32, t.rows)
 	for i := range t.indices() {
 		t.order[starts[t.line(i)]] = i
 		starts[t.line(i)]++

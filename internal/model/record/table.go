@@ -46,7 +46,7 @@ type Table struct {
 	byName    map[string]Name
 	scopes    []*Scope
 	roles     map[int32]Role
-	order     []int32 // the rows by line; nil where they were added in that order
+	order     []int32 // the rows by line
 	counts    [kinds]int
 	rows      int
 	uncounted int    // rows whose own role or status keeps them from counting

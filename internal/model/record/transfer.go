@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bufio"
 	"encoding/binary"
 	"encoding/json"
 	"math"
@@ -19,44 +20,50 @@ type tableHead struct {
 	Segments, Scopes, Slabs int
 }
 
-// AppendRange appends what Join needs of t to b.
-func (t *Table) AppendRange(b []byte) ([]byte, error) {
+// WriteRange writes what Join needs of t. The buffer keeps any error in writing.
+func (t *Table) WriteRange(w *bufio.Writer) error {
 	head, err := json.Marshal(tableHead{t.names, t.Problems, t.Meanings, t.slots, len(t.segments), len(t.scopes), len(t.slabs)})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	b = appendFlat(b, head)
-	for _, slab := range t.slabs {
-		b = appendFlat(b, slab)
-	}
-	b = appendFlat(appendFlat(b, t.columns), t.measuring)
-	b = appendFlat(appendFlat(appendFlat(b, t.used.words), t.context.words), t.byEngines.words)
+	writeFlat(w, head)
+	writeFlat(w, t.slabs...)
+	writeFlat(w, t.columns)
+	writeFlat(w, t.measuring)
+	writeFlat(w, t.used.words, t.context.words, t.byEngines.words)
 	for _, s := range t.scopes {
 		parent := -1
 		if s.parent != nil {
 			parent = s.parent.index
 		}
-		b = appendFlat(appendFlat(appendFlat(b, []int{parent}), s.values), s.cited)
+		writeFlat(w, []int{parent})
+		writeFlat(w, s.values)
+		writeFlat(w, s.cited)
 	}
 	for _, s := range t.segments {
-		b = appendFlat(appendFlat(b, s.lines), s.tags)
+		writeFlat(w, s.lines)
+		writeFlat(w, s.tags)
 		for slot := range int(t.slots) + 1 {
-			b = s.chunk(column{slot: uint16(slot)}).appendTo(b)
+			writeChunk(w, s.chunk(column{slot: uint16(slot)}))
 		}
 	}
-	return b, nil
+	return nil
 }
 
-// appendTo appends c, which may be nil, to b.
-func (c *chunk) appendTo(b []byte) []byte {
+// writeChunk writes c, which may be nil.
+func writeChunk(w *bufio.Writer, c *chunk) {
 	if c == nil {
-		return appendFlat[uint64](b, nil)
+		writeFlat(w, []uint64{})
+		return
 	}
-	b = appendFlat(b, []uint64{uint64(c.enc), math.Float64bits(c.scale)})
-	return appendFlat(appendFlat(appendFlat(appendFlat(b, c.cells), c.codes), c.ints), c.rows)
+	writeFlat(w, []uint64{uint64(c.enc), math.Float64bits(c.scale)})
+	writeFlat(w, c.cells)
+	writeFlat(w, c.codes)
+	writeFlat(w, c.ints)
+	writeFlat(w, c.rows)
 }
 
-// ReadRange returns the table that AppendRange put at the start of b, whose memory it goes on using, and what follows it.
+// ReadRange returns the table that WriteRange put at the start of b, whose memory it goes on using, and what follows it.
 func ReadRange(b []byte) (t *Table, rest []byte, err error) {
 	var head tableHead
 	if err := json.Unmarshal(cutFlat[byte](&b), &head); err != nil {
@@ -96,15 +103,20 @@ func cutChunk(b *[]byte) *chunk {
 
 const word = 8
 
-// appendFlat appends the memory of items, which hold no pointers. It keeps b's length a multiple of eight.
-func appendFlat[T any](b []byte, items []T) []byte {
-	size := len(items) * int(unsafe.Sizeof(*new(T)))
-	b = binary.LittleEndian.AppendUint64(b, uint64(size))
-	b = append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), size)...)
-	return append(b, make([]byte, -size&(word-1))...)
+// writeFlat writes the memory of each list, whose items hold no pointers, after its size. It pads each to a multiple of eight bytes.
+func writeFlat[T any](w *bufio.Writer, lists ...[]T) {
+	for _, items := range lists {
+		writeBytes(w, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(*new(T)))))
+	}
 }
 
-// cutFlat cuts from *b the items that appendFlat put at its start. They go on sharing its memory.
+func writeBytes(w *bufio.Writer, b []byte) {
+	_, _ = w.Write(binary.LittleEndian.AppendUint64(w.AvailableBuffer(), uint64(len(b))))
+	_, _ = w.Write(b)
+	_, _ = w.Write(append(w.AvailableBuffer(), make([]byte, -len(b)&(word-1))...))
+}
+
+// cutFlat cuts from *b the items that writeFlat put at its start. They go on sharing its memory.
 func cutFlat[T any](b *[]byte) []T {
 	size := int(binary.LittleEndian.Uint64(*b))
 	data := (*b)[word:][:size]
