@@ -43,6 +43,9 @@ func infer(runs record.Rows, oneLog bool) Design {
 		return Design{}
 	}
 	d := Design{Traffic: isTraffic(runs)}
+	if runs.Len() == 1 {
+		return d
+	}
 	runs = sampleWithRareSettings(runs, d.Traffic)
 	var families [][]*candidate // a setting, then its aliases
 	var replies []int32         // the codes of the replies' lengths, where those are no setting
@@ -82,6 +85,9 @@ func sampleWithRareSettings(runs record.Rows, traffic bool) record.Rows {
 		return runs
 	}
 	positions := samplePositions(runs, inferenceRuns)
+	if len(positions) == runs.Len() {
+		return runs
+	}
 	sample := runs.Pick(positions)
 	for _, name := range candidateNames(runs, traffic) {
 		_, seen := sample.Codes(name)

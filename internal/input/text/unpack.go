@@ -116,10 +116,11 @@ func packing(head []byte) string {
 }
 
 type unpacker struct {
-	ctx   context.Context
-	opts  UnpackOptions
-	input *countedBlob
-	room  int64
+	readers [maxLayers + 1]*bufio.Reader // one for each layer, since an archive may hold thousands of files
+	ctx     context.Context
+	opts    UnpackOptions
+	input   *countedBlob
+	room    int64
 	// onlyCounting says that text is no longer kept, since the input may be past the limit. fits says that it is known not to be.
 	onlyCounting, fits bool
 	entries            int
@@ -175,7 +176,12 @@ func damaged(kind string, err error) error {
 }
 
 func (u *unpacker) stream(name string, r io.Reader, d depth) error {
-	in := bufio.NewReaderSize(r, 64<<10)
+	in := u.readers[d.layers]
+	if in == nil {
+		in = bufio.NewReaderSize(r, 64<<10)
+		u.readers[d.layers] = in
+	}
+	in.Reset(r)
 	head, err := in.Peek(sniffSize)
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
 		return damaged("packed", err)

@@ -17,6 +17,7 @@ const (
 	NoName Name = -1
 
 	maxProblems = 50
+	usualNames  = 32 // that a builder has room for at first
 )
 
 // A Builder collects the records of one source.
@@ -51,11 +52,11 @@ type Builder struct {
 func NewBuilder(source string) *Builder {
 	t := &Table{
 		ID: newSourceID(), Source: source,
-		columns: make([]column, ownColumns), byName: map[string]Name{}, traits: map[string]Traits{},
+		columns: make([]column, ownColumns, ownColumns+usualNames), byName: map[string]Name{}, traits: map[string]Traits{},
 	}
 	return &Builder{
-		t: t, recent: make([]*recent, ownColumns), explained: map[[3]string]bool{}, headings: map[string][]heading{},
-		stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns)},
+		t: t, recent: make([]*recent, ownColumns, ownColumns+usualNames), explained: map[[3]string]bool{}, headings: map[string][]heading{},
+		stager: stager{t: t, open: &stage{}, offsets: make([]int32, ownColumns, ownColumns+usualNames)},
 	}
 }
 

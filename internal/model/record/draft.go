@@ -137,7 +137,7 @@ func (d *Draft) Stored(f Field) Stored { return Stored(d.plain(f)) }
 
 // plain returns the cell of a field that is no statistic.
 func (d *Draft) plain(f Field) cell {
-	if at := d.where[f/statSlots%maxBaseFields]; at > 0 {
+	if at := d.where[f/statSlots]; at > 0 {
 		return d.entries[at-1].cell
 	}
 	return absent

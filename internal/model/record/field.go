@@ -61,7 +61,7 @@ type fieldInfo struct {
 }
 
 const (
-	maxBaseFields = 128
+	maxBaseFields = 80 // the last is no field
 	ownColumns    = maxBaseFields * statSlots
 	// These columns lie in slots that no field uses.
 	scopeColumn     = ownColumns - 1 // the index of the record's scope
@@ -76,6 +76,9 @@ var (
 )
 
 func define(name, title string, unit Unit, better Direction) Field {
+	if len(fieldInfos) == maxBaseFields-1 {
+		panic("record: raise maxBaseFields")
+	}
 	f := Field(len(fieldInfos) * statSlots)
 	fieldInfos = append(fieldInfos, fieldInfo{name, title, unit, better})
 	fieldByName[name] = f

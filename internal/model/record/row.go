@@ -188,9 +188,12 @@ func (c *Column) Num(r Row) (float64, bool) {
 func (c *Column) virtual() bool { return c.own && c.field <= StatusField && c.field != FormatField }
 
 func (c *Column) resolve(t *Table) Name {
+	if !c.fromSource {
+		return NoName
+	}
 	if t != c.table {
 		c.table, c.col = t, NoName
-		if n, ok := t.byName[c.sourceName]; ok && c.fromSource {
+		if n, ok := t.byName[c.sourceName]; ok {
 			c.col = n
 		}
 	}

@@ -112,8 +112,17 @@ type memo[T any] struct {
 	}
 }
 
+// fewestMemoised is the size of block that is worth clearing a memo for.
+const fewestMemoised = 8
+
 // apply sets results[i] to what work gives for the column's value in record i of b.
 func (m *memo[T]) apply(b *block, c *Column, results []T, work func(Value) T) {
+	if len(b.rows) < fewestMemoised {
+		for i, row := range b.rows {
+			results[i] = work(c.Of(Row{b.t, row}))
+		}
+		return
+	}
 	b.readColumn(c)
 	if m.t != b.t {
 		*m = memo[T]{t: b.t}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"tokscope/internal/input/preamble"
 	"tokscope/internal/model/record"
@@ -31,10 +32,31 @@ type name struct {
 	isFreeText bool // it holds prompts or the like
 }
 
+// parsed holds the names met lately. Each is asked about several times, and again in each of a user's logs.
+var parsed = struct {
+	sync.Mutex
+	names map[string]name
+}{names: map[string]name{}}
+
 func parseName(text string) name {
+	const mostKept = 2000
 	if len(text) > longestName {
 		return name{unknown: 1}
 	}
+	parsed.Lock()
+	defer parsed.Unlock()
+	n, known := parsed.names[text]
+	if !known {
+		if len(parsed.names) == mostKept {
+			clear(parsed.names)
+		}
+		n = readName(text)
+		parsed.names[strings.Clone(text)] = n
+	}
+	return n
+}
+
+func readName(text string) name {
 	var n name
 	words := split(text)
 	for i, w := range words {
