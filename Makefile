@@ -14,8 +14,9 @@ test:
 	go test $$(go list ./... | grep -v /browsertest)
 	go test -count=1 -timeout 30m -v ./browsertest/...
 
+# With no C library, the command also starts where its address space is capped.
 build:
-	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/tokscope
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/tokscope
 
 site:
 	go run ./cmd/site build

@@ -26,6 +26,9 @@ func (u *unpacker) spool(name string, r io.Reader, needed bool) (File, error) {
 		if u.room < 0 {
 			return f, ErrTooLarge
 		}
+		if u.isBomb() {
+			return f, errBomb
+		}
 		u.onlyCounting = u.onlyCounting || u.mayBeEndless()
 		if u.onlyCounting && !needed {
 			n = 0

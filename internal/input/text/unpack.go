@@ -116,13 +116,13 @@ func packing(head []byte) string {
 }
 
 type unpacker struct {
-	readers [maxLayers + 1]*bufio.Reader // one for each layer, since an archive may hold thousands of files
-	ctx     context.Context
-	opts    UnpackOptions
-	input   *countedBlob
-	room    int64
+	ctx   context.Context
+	opts  UnpackOptions
+	input *countedBlob
+	room  int64
 	// onlyCounting says that text is no longer kept, since the input may be past the limit. fits says that it is known not to be.
 	onlyCounting, fits bool
+	hasBzip2           bool
 	entries            int
 	files              []File
 	buffer             []byte
@@ -134,10 +134,25 @@ func (u *unpacker) limit() int64 { return cmp.Or(u.opts.limit, MaxUnpacked) }
 // mayBeEndless reports whether the input unpacks at a rate that no log does, or that would take it past the limit.
 // Counting such an input is several times faster than keeping it, and needs no room.
 func (u *unpacker) mayBeEndless() bool {
-	const judgedFrom, mostPacked = 32, 100 // a part of the limit; a ratio
+	const mostPacked = 100
+	return !u.fits && (u.ratio() > mostPacked || u.ratio()*u.input.Size() > u.limit())
+}
+
+// isBomb is for bzip2, which would take a quarter of a minute to count up to the limit.
+// It reports whether the input is on course to pass the limit, at a rate far beyond that of any log.
+func (u *unpacker) isBomb() bool {
+	const mostPacked = 1000
+	return u.hasBzip2 && !u.fits && u.ratio() > mostPacked && u.ratio()*u.input.Size() > u.limit()
+}
+
+// ratio returns how many times its size the input has unpacked to, or 0 while it is too soon to tell.
+func (u *unpacker) ratio() int64 {
+	const judgedFrom = 32 // a part of the limit
 	unpacked := u.limit() - u.room
-	ratio := unpacked / max(u.input.done, 1)
-	return !u.fits && unpacked > u.limit()/judgedFrom && (ratio > mostPacked || ratio*u.input.Size() > u.limit())
+	if unpacked <= u.limit()/judgedFrom {
+		return 0
+	}
+	return unpacked / max(u.input.done, 1)
 }
 
 // skip notes that a file of an archive was left out. The reason follows its name.
@@ -160,6 +175,7 @@ type depth struct{ archives, layers int }
 
 var (
 	errTooDeep = errors.New("has archives nested more than 2 deep, which is the limit")
+	errBomb    = fmt.Errorf("is packed over 1,000 to 1, and at that rate %w", ErrTooLarge)
 	errTooMany = errors.New("holds more than 10,000 files, which is the limit")
 )
 
@@ -176,12 +192,7 @@ func damaged(kind string, err error) error {
 }
 
 func (u *unpacker) stream(name string, r io.Reader, d depth) error {
-	in := u.readers[d.layers]
-	if in == nil {
-		in = bufio.NewReaderSize(r, 64<<10)
-		u.readers[d.layers] = in
-	}
-	in.Reset(r)
+	in := bufio.NewReaderSize(r, sniffSize)
 	head, err := in.Peek(sniffSize)
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
 		return damaged("packed", err)
@@ -212,6 +223,7 @@ func (u *unpacker) stream(name string, r io.Reader, d depth) error {
 		defer z.Close()
 		return u.stream(strings.TrimSuffix(name, ".zst"), z, d)
 	case "bzip2":
+		u.hasBzip2 = true
 		return u.stream(strings.TrimSuffix(name, ".bz2"), bzip2.NewReader(in), d)
 	case "tar":
 		return u.tar(name, in, d)

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -131,4 +132,18 @@ func FuzzUnpack(f *testing.F) {
 			t.Errorf("%.100q does not name the input", got)
 		}
 	})
+}
+
+func TestABzip2BombIsRefusedByItsRate(t *testing.T) {
+	const stream = "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\xfe\x2d\x3f\xc4\x01\x86\x9f\xc0\x80\x00\x10\x00\x20\x20\x00\x30\x80\x29\x18\x12\x50\x58\x12\x50\x5c\x5d\xc9\x14\xe1\x42\x43\xf8\xb4\xff\x10" // 200,000 bytes of "y\n"
+	unpack := func(copies int) error {
+		_, err := Unpack(context.Background(), "in", strings.NewReader(strings.Repeat(stream, copies)), UnpackOptions{limit: 64 << 20})
+		return err
+	}
+	if err := unpack(1000); !errors.Is(err, errBomb) {
+		t.Errorf("200 MB gave %v", err)
+	}
+	if err := unpack(60); err != nil {
+		t.Errorf("12 MB gave %v", err)
+	}
 }
