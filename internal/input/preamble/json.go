@@ -40,19 +40,18 @@ func OfJSON(b []byte) (message []byte, level scan.Level) {
 		case '}', ']':
 			depth--
 		case '"':
-			key, value := quoted(b[i:]), []byte(nil)
+			key, _ := scan.Quoted(b[i:])
 			i += len(key) + 1
-			if rest, ok := scan.Cut(b[min(i+1, len(b)):], ":"); ok && depth <= 2 {
-				value = rest
-			}
-			if len(value) == 0 {
+			value, isKey := scan.Cut(b[min(i+1, len(b)):], ":")
+			if !isKey || depth > 2 || len(value) == 0 {
 				continue
 			}
 			if stated := levelUnder(key, value); level == scan.NoLevel {
 				level = stated
 			}
 			if rank, sure := MessageRank(key); depth == 1 && rank >= 0 && rank < best && value[0] == '"' {
-				best, isSure, message = rank, sure, quoted(value)
+				best, isSure = rank, sure
+				message, _ = scan.Quoted(value)
 			}
 		}
 	}
@@ -67,7 +66,7 @@ const PriorityKey = "PRIORITY"
 
 func levelUnder(key, value []byte) scan.Level {
 	if value[0] == '"' {
-		value = quoted(value)
+		value, _ = scan.Quoted(value)
 	}
 	n, digits := scan.Int(value)
 	switch {
@@ -79,17 +78,4 @@ func levelUnder(key, value []byte) scan.Level {
 		return scan.LevelOfNumber(float64(n))
 	}
 	return scan.LevelNamed(value)
-}
-
-// quoted returns what stands between the quote that b begins with and its end, or the end of b.
-func quoted(b []byte) []byte {
-	for i := 1; i < len(b); i++ {
-		switch b[i] {
-		case '\\':
-			i++
-		case '"':
-			return b[1:i]
-		}
-	}
-	return b[1:]
 }

@@ -129,3 +129,17 @@ func Narrow(cell []byte) []byte {
 		return r
 	}, cell)
 }
+
+// Quoted returns what stands between the quote that b begins with and its end, with escapes as written.
+// It reports whether the text was closed; if not, it runs to the end of b.
+func Quoted(b []byte) (text []byte, closed bool) {
+	for i := 1; i < len(b); i++ {
+		switch b[i] {
+		case '\\':
+			i++
+		case b[0]:
+			return b[1:i], true
+		}
+	}
+	return b[1:], false
+}

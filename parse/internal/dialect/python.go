@@ -32,25 +32,17 @@ func Arguments(b []byte) iter.Seq2[string, []byte] {
 
 // itemEnd returns the index of the first comma or closing bracket outside quotes and brackets.
 func itemEnd(b []byte) int {
-	depth, quote := 0, byte(0)
+	depth := 0
 	for i := 0; i < len(b); i++ {
 		switch c := b[i]; {
-		case quote != 0 && c == '\\':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
 		case c == '\'' || c == '"':
-			quote = c
+			text, _ := scan.Quoted(b[i:])
+			i += len(text) + 1
 		case c == '(' || c == '[' || c == '{':
 			depth++
-		case c == ')' || c == ']' || c == '}':
+		case depth > 0 && (c == ')' || c == ']' || c == '}'):
 			depth--
-			if depth < 0 {
-				return i
-			}
-		case c == ',' && depth == 0 && (i+1 == len(b) || !scan.IsDigit(b[i+1])):
+		case c == ')' || c == ']' || c == '}', c == ',' && depth == 0 && (i+1 == len(b) || !scan.IsDigit(b[i+1])):
 			return i
 		}
 	}

@@ -185,27 +185,24 @@ func (a *api) setup(o *format.JSON) *record.Scope {
 var timingFields = []struct {
 	key   string
 	field record.Field
-	per   float64
+	unit  *scan.Unit
 }{
-	{"cache_n", record.CachedTokens, 1},
-	{"prompt_n", record.PromptTokens, 1},
-	{"prompt_ms", record.PrefillS, 1e3},
-	{"prompt_per_second", record.PrefillTPS, 1},
-	{"predicted_n", record.OutputTokens, 1},
-	{"predicted_ms", record.DecodeS, 1e3},
-	{"predicted_per_second", record.DecodeTPS, 1},
-	{"draft_n", record.DraftTokens, 1},
-	{"draft_n_accepted", record.DraftAccepted, 1},
+	{"cache_n", record.CachedTokens, nil},
+	{"prompt_n", record.PromptTokens, nil},
+	{"prompt_ms", record.PrefillS, scan.Milliseconds},
+	{"prompt_per_second", record.PrefillTPS, nil},
+	{"predicted_n", record.OutputTokens, nil},
+	{"predicted_ms", record.DecodeS, scan.Milliseconds},
+	{"predicted_per_second", record.DecodeTPS, nil},
+	{"draft_n", record.DraftTokens, nil},
+	{"draft_n_accepted", record.DraftAccepted, nil},
 }
 
 func (a *api) fill(d *record.Draft, o, timings, top *format.JSON) {
 	d.Line = timings.Line
 	for _, f := range timingFields {
 		if v, ok := timings.Get(f.key).Num(); ok && v >= 0 {
-			if f.per != 1 {
-				v = micro(v / f.per)
-			}
-			d.Set(f.field, v)
+			d.Set(f.field, f.unit.Convert(v))
 		}
 	}
 	// Before cache_n, only the size of the whole prompt tells what was reused.

@@ -76,16 +76,18 @@ func readBreakdown(r *run, _ *message, rest []byte) {
 	}
 }
 
-func (r *run) allocate(list *[]record.Allocation, device, use string, mebibytes float64, add bool) {
+// allocate notes a buffer. One that comes in parts adds to what its device has for that use.
+func (r *run) allocate(list *[]record.Allocation, device, use string, mebibytes float64, isPart bool) {
+	const largest = 1e18
 	if !onHost(device) {
 		device = strings.TrimSuffix(device, "_Mapped") // a GPU that shares the file's pages
 	}
 	size := math.Round(mebibytes * scan.MiB)
-	if size <= 0 || size > 1e18 {
+	if size <= 0 || size > largest {
 		return
 	}
 	switch i := slices.IndexFunc(*list, func(a record.Allocation) bool { return a.Device == device && a.Use == use }); {
-	case i >= 0 && add:
+	case i >= 0 && isPart:
 		(*list)[i].Bytes += size
 	case i >= 0:
 		(*list)[i].Bytes = size

@@ -55,19 +55,24 @@ func (s *serve) guideSettings(test *format.JSON) *record.Scope {
 	config := cmp.Or(test.Get("config"), test.Get("args"))
 	strategy := config.Get("strategy")
 	strategy.EachScalar("strategy.", scope.Put)
-	switch strategy.Get("type_").Text() {
-	case "synchronous":
-		scope.Set(record.Concurrency, record.Num(1))
-	case "concurrent":
-		if streams, ok := strategy.Get("streams").Num(); ok {
-			scope.Set(record.Concurrency, record.Num(streams))
-		}
-	}
-	if rate, ok := strategy.Get("rate").Num(); ok {
-		scope.Set(record.OfferedRate, record.Num(rate))
-	}
+	setGuideLoad(scope, strategy.Get("type_").Text(), dialect.Number(cmp.Or(strategy.Get("streams"), strategy.Get("rate"))))
 	setting(scope, "model", record.Str(cmp.Or(config.Get("backend").Get("model").Text(), test.Get("worker").Get("backend_model").Text())))
 	return scope
+}
+
+// setGuideLoad gives a test the load of its strategy, and reports whether that has one.
+func setGuideLoad(scope *record.Scope, strategy string, load float64) bool {
+	switch {
+	case strategy == "synchronous":
+		scope.Set(record.Concurrency, record.Num(1))
+	case load <= 0:
+		return false
+	case strategy == "concurrent":
+		scope.Set(record.Concurrency, record.Num(load))
+	default:
+		scope.Set(record.OfferedRate, record.Num(load))
+	}
+	return true
 }
 
 func guideStatistics(d *record.Draft, metrics *format.JSON) {

@@ -150,15 +150,7 @@ func (g *guideConsole) newTest(l *text.Line, strategy string) *record.Draft {
 	d.Scope = g.sink.NewScope(nil)
 	kind, load, _ := strings.Cut(strategy, "@")
 	d.Scope.Put("strategy", record.Str(kind))
-	n, hasLoad := scan.Number(load)
-	switch {
-	case kind == "synchronous":
-		d.Scope.Set(record.Concurrency, record.Num(1))
-	case kind == "concurrent" && hasLoad:
-		d.Scope.Set(record.Concurrency, record.Num(n))
-	case (kind == "constant" || kind == "poisson") && hasLoad:
-		d.Scope.Set(record.OfferedRate, record.Num(n))
-	default: // nothing else tells it from its neighbours
+	if n, _ := scan.Number(load); !setGuideLoad(d.Scope, kind, n) { // nothing else tells it from its neighbours
 		d.Scope.Put("test", record.Num(float64(len(g.tests)+1)))
 	}
 	return d

@@ -67,15 +67,8 @@ func token(b []byte, end byte) (value, rest []byte, closed bool) {
 	if len(b) == 0 || b[0] != '"' {
 		return bytes.Cut(b, []byte{end})
 	}
-	for i := 1; i < len(b); i++ {
-		switch b[i] {
-		case '\\':
-			i++
-		case '"':
-			return b[1:i], b[min(i+2, len(b)):], true
-		}
-	}
-	return b[1:], nil, false
+	value, closed = scan.Quoted(b)
+	return value, b[min(len(value)+len(`"" `), len(b)):], closed
 }
 
 // attribute splits off the first of some attributes. The key is nil at their end, and for a last one that may have been cut.
