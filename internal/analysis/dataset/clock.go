@@ -69,15 +69,14 @@ func (c *sourceClock) times(rows record.Rows) Vector {
 
 // findRepeatedHour returns the first line after the clocks went back at the end of summer time, or 0.
 func findRepeatedHour(rows record.Rows, times Vector) int {
-	last := -1
+	last := math.NaN()
 	for i, t := range times {
-		if !times.Has(i) {
-			continue
-		}
-		if last >= 0 && times[last]-t > maxJitter && times[last]-t < hour && clocksMayGoBack(rows.At(i).Clock()) && !runsBackward(times) {
+		if last-t > maxJitter && last-t < hour && clocksMayGoBack(rows.At(i).Clock()) && !runsBackward(times) {
 			return rows.At(i).Line()
 		}
-		last = i
+		if t >= lowest {
+			last = t
+		}
 	}
 	return 0
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"tokscope/internal/model/clock"
@@ -52,17 +53,16 @@ func (s *stream) sortByTime() {
 
 func runsBackward(times Vector) bool {
 	var rising, falling float64
-	last := -1
-	for i, t := range times {
-		if !times.Has(i) {
-			continue
-		}
-		if last >= 0 && t > times[last] {
+	last := math.NaN()
+	for _, t := range times {
+		if t > last {
 			rising++
-		} else if last >= 0 && t < times[last] {
+		} else if t < last {
 			falling++
 		}
-		last = i
+		if t >= lowest {
+			last = t
+		}
 	}
 	return falling > 1 && falling >= minFallingShare*(rising+falling)
 }
@@ -79,8 +79,8 @@ func (s *stream) cutAtJumps(times Vector) []piece {
 		case t < pieces[last].to-maxJitter:
 			pieces = append(pieces, piece{from: t, to: t})
 			starts = append(starts, i)
-		default:
-			pieces[last].to = max(pieces[last].to, t)
+		case t > pieces[last].to:
+			pieces[last].to = t
 		}
 	}
 	starts = append(starts, len(s.positions))

@@ -10,6 +10,9 @@ import (
 // As WebAssembly, a loop over vectors is several times faster than one that asks each record.
 type Vector []float64
 
+// lowest is below every number. Comparing with it tells NaN with no call, which math.IsNaN is in the page.
+const lowest = -math.MaxFloat64
+
 // VectorOf reads f from every record.
 func VectorOf(rows record.Rows, f record.Field) Vector {
 	if !rows.MayHave(f) {
@@ -19,11 +22,11 @@ func VectorOf(rows record.Rows, f record.Field) Vector {
 }
 
 // Has reports whether record i holds the field.
-func (v Vector) Has(i int) bool { return i < len(v) && !math.IsNaN(v[i]) }
+func (v Vector) Has(i int) bool { return i < len(v) && v[i] >= lowest }
 
 // Or returns the number of record i, or fallback where it has none.
 func (v Vector) Or(i int, fallback float64) float64 {
-	if v.Has(i) {
+	if i < len(v) && v[i] >= lowest {
 		return v[i]
 	}
 	return fallback
@@ -31,10 +34,10 @@ func (v Vector) Or(i int, fallback float64) float64 {
 
 // lacking returns how many records lack the field.
 func (v Vector) lacking() int {
-	n := 0
+	n := len(v)
 	for _, x := range v {
-		if math.IsNaN(x) {
-			n++
+		if x >= lowest {
+			n--
 		}
 	}
 	return n
@@ -44,7 +47,7 @@ func (v Vector) lacking() int {
 func (v Vector) held(rows record.Rows) (record.Rows, Vector) {
 	positions := make([]int32, 0, len(v))
 	for i, x := range v {
-		if !math.IsNaN(x) {
+		if x >= lowest {
 			v[len(positions)] = x
 			positions = append(positions, int32(i))
 		}
@@ -76,7 +79,7 @@ func Column(rows record.Rows, name string) []float64 {
 func Numbers(rows record.Rows, name string) []float64 {
 	xs, n := Column(rows, name), 0
 	for _, x := range xs {
-		if !math.IsNaN(x) {
+		if x >= lowest {
 			xs[n] = x
 			n++
 		}
@@ -88,7 +91,7 @@ func Numbers(rows record.Rows, name string) []float64 {
 func Peak(rows record.Rows, f record.Field) (at record.Row, most float64, ok bool) {
 	values, best := VectorOf(rows, f), -1
 	for i, v := range values {
-		if values.Has(i) && (best < 0 || v > most) {
+		if v >= lowest && (best < 0 || v > most) {
 			best, most = i, v
 		}
 	}

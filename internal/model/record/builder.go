@@ -36,6 +36,7 @@ type Builder struct {
 	explained   map[[3]string]bool
 	rangeStart  Mark
 	reachedBack bool
+	keptTails   int // bytes; see Draft.SetTail
 	measured    LineSet
 	headings    map[string][]heading // by instance
 	timeline    clock.Timeline

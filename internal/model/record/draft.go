@@ -43,11 +43,19 @@ func (d *Draft) SetText(f Field, s string) { d.set(f, d.b.text(Name(f), s)) }
 // SetBytes is SetText for bytes, which it does not keep.
 func (d *Draft) SetBytes(f Field, s []byte) { d.set(f, d.b.bytes(Name(f), s)) }
 
-// SetTail stores the last n bytes of the record's line without copying them:
-// they are read from the source when asked for. Use it for the message of every line of a log.
-func (d *Draft) SetTail(f Field, n int) {
-	if n > 0 {
-		d.set(f, tailCell|cell(n))
+// maxKeptTails is the most bytes of events' messages that a table holds itself.
+const maxKeptTails = 8 << 20
+
+// SetTail stores the end of the record's line. Use it for the message of every line of a log: it is not copied, but
+// read from the source when asked for. An event's is copied while there is room, since the Overview reads all of those.
+func (d *Draft) SetTail(f Field, tail []byte) {
+	switch {
+	case len(tail) == 0:
+	case d.Kind == Event && d.b.keptTails+len(tail) <= maxKeptTails:
+		d.b.keptTails += len(tail)
+		d.SetBytes(f, tail)
+	default:
+		d.set(f, tailCell|cell(len(tail)))
 	}
 }
 

@@ -15,7 +15,7 @@ func Event(sink *format.Sink, name string, l *text.Line, scope *record.Scope, le
 	d.Scope = scope
 	d.SetText(record.Level, level)
 	if !l.Redrawn && bytes.HasSuffix(l.Text, message) {
-		d.SetTail(record.Message, len(message))
+		d.SetTail(record.Message, message)
 	} else {
 		d.SetBytes(record.Message, message)
 	}

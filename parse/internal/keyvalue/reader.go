@@ -135,7 +135,7 @@ func (r *reader) interpret(l *text.Line, b []byte) *record.Draft {
 	r.cells(b, r.pairs)
 	r.in.End()
 	if (isLog || d.Kind == record.Event) && !d.Has(record.Message) {
-		d.SetTail(record.Message, len(b))
+		d.SetTail(record.Message, l.Text[len(l.Text)-len(b):])
 	}
 	return d
 }

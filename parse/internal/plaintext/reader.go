@@ -88,7 +88,7 @@ func (r *reader) begin(l *text.Line, p preamble.Preamble) {
 	if l.Redrawn {
 		d.SetBytes(record.Message, message)
 	} else {
-		d.SetTail(record.Message, len(message))
+		d.SetTail(record.Message, message)
 	}
 	if len(l.Stream) > 0 {
 		if r.stream == 0 {
