@@ -90,14 +90,14 @@ func sampleWithRareSettings(runs record.Rows, traffic bool) record.Rows {
 	}
 	sample := runs.Pick(positions)
 	for _, name := range candidateNames(runs, traffic) {
-		_, seen := sample.Codes(name)
-		if len(seen) > 1 || name == record.SourceField.Name() || !runs.Varies(name) {
+		if name == record.SourceField.Name() || sample.Varies(name) || !runs.Varies(name) {
 			continue
 		}
+		usual := record.Col(name).Of(sample.At(0))
 		codes, values := runs.Codes(name)
 		limit := len(positions) + maxAdded
 		for i := 0; i < len(codes) && len(positions) < limit; i++ {
-			if values[codes[i]] != seen[0] {
+			if values[codes[i]] != usual {
 				positions = append(positions, int32(i))
 			}
 		}

@@ -39,6 +39,22 @@ func newGroup(records Records, runs record.Rows, oneLog bool) *Group {
 	return g
 }
 
+// sharingDesign makes g take its design, when that is first needed, from one of some groups that has the same runs.
+func (g *Group) sharingDesign(others func() []*Group) *Group {
+	own := *g
+	source := sync.OnceValue(func() *Group {
+		for _, other := range others() {
+			if other.Runs.Equal(g.Runs) && (other.oneLog == g.oneLog || len(g.Runs.Tables()) == 1) {
+				return other
+			}
+		}
+		return &own
+	})
+	g.design = func() Design { return source().Design() }
+	g.repeats = func() []record.Group { return source().Repeats() }
+	return g
+}
+
 func kindOf(runs record.Rows) Kind {
 	switch {
 	case runs.Len() == 0:
@@ -100,7 +116,7 @@ func (d *Dataset) measure(key measuredKey) *Group {
 			rows = rows.OfKind(key.kind)
 		}
 		runs := holding(rows, key.value, d.named)
-		d.measured[key] = newGroup(d.named.leftOut(rows, runs), runs, d.Relation() == Parts)
+		d.measured[key] = newGroup(d.named.leftOut(rows, runs), runs, d.Relation() == Parts).sharingDesign(d.Groups)
 	}
 	return d.measured[key]
 }

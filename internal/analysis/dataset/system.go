@@ -48,7 +48,7 @@ func (d *Dataset) newSystem(parts []*stream) *System {
 	s.layout = sync.OnceValue(func() layout { return classify(rows, true) })
 	s.work = sync.OnceValue(s.findWork)
 	s.positions = sync.OnceValue(s.findPositions)
-	s.requests = sync.OnceValue(s.findRequests)
+	s.requests = sync.OnceValue(func() *Group { return newGroup(s.Records, s.Completed, true).sharingDesign(s.Groups) })
 	s.results = sync.OnceValue(func() *Group { return newGroup(s.Records, s.Summaries, true) })
 	return s
 }
@@ -76,17 +76,6 @@ func (d *Dataset) nameSystems() {
 			s.Name = strings.TrimSpace(newest.Source + " " + s.Instance)
 		}
 	}
-}
-
-// findRequests shares the design of a group that has the same runs.
-func (s *System) findRequests() *Group {
-	requests := newGroup(s.Records, s.Completed, true)
-	for _, g := range s.Groups() {
-		if g.Runs.Equal(requests.Runs) {
-			requests.design, requests.repeats = g.design, g.repeats
-		}
-	}
-	return requests
 }
 
 func (s *System) findTopics() map[string]record.Rows {

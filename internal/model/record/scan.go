@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Reading a column a block at a time makes no call for each record, which is most of the cost as WebAssembly.
@@ -12,10 +13,11 @@ const blockRows = 512
 
 // A block is a stretch of a selection that lies in one table.
 type block struct {
-	t     *Table
-	at    int     // the position of its first record in the selection
-	rows  []int32 // in the table
-	cells []cell
+	t      *Table
+	at     int     // the position of its first record in the selection
+	rows   []int32 // in the table
+	cells  []cell
+	scopes []cell // room for inherit
 }
 
 // blocks yields the selection in blocks, which are reused. Their cells are for the caller to fill.
@@ -50,28 +52,39 @@ func (rs Rows) blocks() iter.Seq[*block] {
 // read fills the cells from a column of the table.
 func (b *block) read(col Name) {
 	c := b.t.columns[col]
-	for i := 0; i < len(b.rows); {
-		chunk := b.t.segments[b.rows[i]>>chunkBits].chunk(c)
-		if chunk == nil {
-			chunk = emptyChunk
-		}
-		i += chunk.gather(b.rows[i:], b.cells[i:])
-	}
+	b.gather(c, b.cells)
 	if c.inherited {
 		b.inherit(col)
 	}
 }
 
+// gather sets cells to what the records themselves hold in a column.
+func (b *block) gather(c column, cells []cell) {
+	if c.slot == 0 {
+		clear(cells)
+		return
+	}
+	for i := 0; i < len(b.rows); {
+		chunk := b.t.segments[b.rows[i]>>chunkBits].chunk(c)
+		if chunk == nil {
+			chunk = emptyChunk
+		}
+		i += chunk.gather(b.rows[i:], cells[i:])
+	}
+}
+
 func (b *block) inherit(col Name) {
-	var scope, inherited cell
-	for i, c := range b.cells {
-		if c != absent {
-			continue
+	b.scopes = slices.Grow(b.scopes[:0], len(b.rows))[:len(b.rows)]
+	b.gather(b.t.columns[scopeColumn], b.scopes)
+	var last, inherited cell
+	cells := b.cells[:len(b.scopes)]
+	for i, scope := range b.scopes {
+		if scope != last {
+			last, inherited = scope, b.t.scope(b.rows[i]).cell(col)
 		}
-		if own := b.t.ownCell(scopeColumn, b.rows[i]); own != scope {
-			scope, inherited = own, b.t.scope(b.rows[i]).cell(col)
+		if cells[i] == absent {
+			cells[i] = inherited
 		}
-		b.cells[i] = inherited
 	}
 }
 
@@ -206,10 +219,16 @@ func (rs Rows) Varies(name string) bool {
 	first := col.Of(rs.At(0))
 	for b := range rs.blocks() {
 		b.readColumn(col)
+		last := tailCell // equals no record's
 		for i, c := range b.cells {
-			repeats := i > 0 && c == b.cells[i-1] && !c.isTail()
-			if !repeats && col.Of(Row{b.t, b.rows[i]}) != first {
+			if c == last {
+				continue
+			}
+			if col.Of(Row{b.t, b.rows[i]}) != first {
 				return true
+			}
+			if !c.isTail() {
+				last = c
 			}
 		}
 	}

@@ -33,10 +33,10 @@ type Column struct {
 	looks   int
 
 	// For Cells.
-	cells      int // read before known was made
-	known      *[1 << knownBits]knownCell
-	plain      bool   // a number has no effect but to be stored, and to be one of the row's values
-	lastWord   uint64 // the last short number as printed
+	cells      int                        // read before known was made
+	known      *[1 << knownBits]knownCell `copy:"skip"`
+	plain      bool                       // a number has no effect but to be stored, and to be one of the row's values
+	lastWord   uint64                     // the last short number as printed
 	lastNumber float64
 
 	lastSuffix string
