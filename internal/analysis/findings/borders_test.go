@@ -1,8 +1,10 @@
 package findings_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"tokscope/internal/dev/logtest"
@@ -152,4 +154,111 @@ func TestThresholdsOfMeasurements(t *testing.T) {
 		return len(told(doc.IDIncomplete, sweeping(0, []int{5, 5, 5, 5, 1, 2, 3}[:4+int(x)]...))) > 0
 	})
 	boundary("a failing replica's peer", 3, 2, func(x float64) bool { return len(told(doc.IDOddInstance, failingPod(8, int(x)))) > 0 })
+}
+
+func TestThresholdsOfErrors(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	const (
+		trace   = "Traceback (most recent call last):\n  File \"a.py\", line 1, in f\nKeyError: 'a'"
+		stamped = "2026-01-02 03:00:00 "
+	)
+	judged := func(lines ...[]string) []doc.Finding {
+		return judge(logtest.Rows(t, strings.Join(slices.Concat(lines...), "\n")+"\n"))
+	}
+	crashes := func(before, after float64) bool {
+		return len(withID(judged(logtest.Lines(before, "some output"), logtest.Lines(1, trace), logtest.Lines(after, "some output")), doc.IDCrash)) > 0
+	}
+	onset := func(before, after float64) []doc.Finding {
+		return judged(logtest.Lines(before, stamped+"INFO fine"), logtest.Lines(2, stamped+"ERROR disk full"), logtest.Lines(after, stamped+"INFO fine"))
+	}
+	site := func(failed float64) []doc.Finding {
+		return told(doc.IDIncident, each(8000, record.Other, func(i float64) nums {
+			status := 200.0
+			if at := i - 4000; at >= 0 && at < 400 && (at < failed/2 || at >= 400-failed/2 || math.Mod(at, 40) == 20) {
+				status = 500
+			}
+			return nums{record.TimeS: i, record.HTTPStatus: status}
+		}))
+	}
+	boundary("lines before a pasted error", 199, 198, func(x float64) bool { return crashes(x, 0) })
+	boundary("lines after it and its trace", 32, 31, func(x float64) bool { return crashes(0, x) })
+	boundary("records before an onset", 19, 20, func(x float64) bool { return logtest.Says(onset(x, 0), "when it began") })
+	boundary("their share", 99, 98, func(x float64) bool { return logtest.Says(onset(25, x), "when it began") })
+	boundary("a long message", 140, 141, func(x float64) bool {
+		return logtest.Says(judged(logtest.Lines(5, stamped+"INFO fine"), logtest.Lines(1, stamped+"ERROR %s", strings.Repeat("z", int(x)))), "…")
+	})
+	boundary("a grave incident", 8, 10, func(x float64) bool { return site(x)[0].Severity == doc.Problem })
+}
+
+func TestThresholdsOfReplicas(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	running := func(own, peers float64) func(*log) {
+		return func(l *log) {
+			for pod, n := range map[string]float64{"chat-a1": peers, "chat-b2": own} {
+				for i := range 8 {
+					l.add(record.Interval, nums{record.TimeS: 10 * float64(i), record.OutputThroughput: 600, record.Running: n}, texts{record.Instance: pod})
+				}
+			}
+		}
+	}
+	serving := func(requests, seconds float64) func(*log) {
+		return func(l *log) {
+			for i := range int(requests) {
+				l.add(record.Request, nums{record.TimeS: seconds * float64(i) / (requests - 1), record.TotalS: 1}, texts{record.Instance: "chat-b2"})
+			}
+			for _, at := range []float64{0, 100} {
+				l.add(record.Request, nums{record.TimeS: at, record.TotalS: 1}, texts{record.Instance: "chat-a1"})
+			}
+		}
+	}
+	isOdd := func(build func(*log)) bool { return len(told(doc.IDOddInstance, build)) > 0 }
+	boundary("running", 3, 4, func(x float64) bool { return isOdd(running(x, 1)) })
+	boundary("requests", 29, 30, func(x float64) bool { return isOdd(serving(x, 100)) })
+	boundary("as long", 126, 124, func(x float64) bool { return isOdd(serving(40, x)) })
+	boundary("equal load", 15.1, 15, func(x float64) bool {
+		return isOdd(pods("chat-c3", 8, nums{record.OutputThroughput: 150, record.Running: x}))
+	})
+}
+
+func TestThresholdsOfSetupsAndWindows(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	remote := func(tps float64) func(*log) {
+		memory := []record.Allocation{{Device: "RPC[a:1]", Use: record.UseWeights, Bytes: 1}}
+		return both(started(record.Setup{Memory: memory}), each(2, record.Request, always(nums{record.DecodeTPS: tps})))
+	}
+	offloaded := func(context float64) func(*log) {
+		return started(record.Setup{Engine: record.EngineOllama, Layers: 33, GPULayers: 9, Context: int(context)})
+	}
+	reserving := func(share float64) func(*log) {
+		options := []record.Option{{Name: "gpu_memory_utilization", Value: fmt.Sprint(share)}}
+		return both(started(record.Setup{Engine: record.EngineVLLM, Options: options}), windows(0.99, 5))
+	}
+	every := func(n, seconds, tps float64) func(*log) {
+		return each(n, record.Interval, func(i float64) nums {
+			return nums{record.TimeS: i * seconds, record.Running: 1, record.KVUsage: 0.1, record.InputThroughput: 0, record.OutputThroughput: tps}
+		})
+	}
+	cut := func(reply float64) func(*log) {
+		return func(l *log) {
+			l.event(record.TopicTruncated, nums{record.Limit: 512})
+			l.request(nums{record.PromptTokens: 412, record.OutputTokens: reply})
+		}
+	}
+	repeats := func(longest float64) func(*log) {
+		return func(l *log) {
+			l.format = "key-value"
+			for i, tps := range append(level(7, 50), 20) {
+				l.add(record.Request, nums{record.PromptTokens: 1000 + (longest-1000)*float64(i)/7, record.OutputTokens: 100, record.DecodeTPS: tps}, texts{record.Model: "m"})
+			}
+		}
+	}
+	boundary("slow across a network", 10, 9.9, func(x float64) bool { return told(doc.IDRemoteLayers, remote(x))[0].Severity == doc.Warning })
+	boundary("a context worth lowering", 4096, 4097, func(x float64) bool { return logtest.Says(told(doc.IDPartialOffload, offloaded(x)), "num_ctx") })
+	boundary("memory to spare", 0.95, 0.94, func(x float64) bool {
+		return logtest.Says(told(doc.IDKVFull, reserving(x)), "--gpu-memory-utilization")
+	})
+	boundary("windows of one reply", 61, 60, func(x float64) bool { return len(told(doc.IDLongReply, every(7, x, 50))) > 0 })
+	boundary("windows of a stall", 2, 3, func(x float64) bool { return told(doc.IDStall, every(x, 70, 0)) != nil })
+	boundary("a reply that filled the context", 97, 98, func(x float64) bool { return logtest.Says(told(doc.IDTruncated, cut(x)), "when the context was full") })
+	boundary("like prompts", 1101, 1099, func(x float64) bool { return len(told(doc.IDOutlier, repeats(x))) > 0 })
 }

@@ -93,3 +93,22 @@ func TestThresholdsOfInputs(t *testing.T) {
 	boundary("most context", 1e8+1, 1e8, func(x float64) bool { return accepts(hardware.ContextInput, "%.0f", x) })
 	boundary("thousands of tokens", 97_657, 97_656, func(x float64) bool { return accepts(hardware.ContextInput, "%gk", x) })
 }
+
+// The estimate's constants were fitted to published results that the tests do not have. This shows when one of them moves.
+func TestFittedRanges(t *testing.T) {
+	for _, c := range []struct{ device, model, want string }{
+		{"RTX 3090", "Llama-3.1-8B-Q4_K_M", "67.43 113.79 182.77"},
+		{"2x RTX 3090", "Llama-3.1-8B-BF16", "21.07 48.01 60.25"},
+		{"H100 SXM", "gpt-oss-20b-MXFP4", "150.96 254.74 429.88"},
+		{"RX 7900 XTX", "Qwen3-30B-A3B-Q4_K_M", "64.38 112.98 198.28"},
+		{"Apple M3 Ultra", "Qwen3-30B-A3B-Q8_0", "39.01 71.09 129.56"},
+		{"Arc B580", "wren-3B-Q8_0", "17.46 49.75 126.19"},
+		{"900 GB/s", "wren-20B-A4B-Q4_0", "49.17 106.95 232.61"},
+		{"RTX 3090", "Llama-3.1-70B-Q4_K_M", "0.67 1.95 4.68"},
+	} {
+		a := assess(t, sweeptest.Rows(requests(1, "decode_tps=50 context_tokens=4000")...), inputs{hardware.DeviceInput: c.device, hardware.ModelInput: c.model})
+		if got := fmt.Sprintf("%.2f %.2f %.2f", a.Low, a.Expected, a.High); got != c.want {
+			t.Errorf("%s on %s: got %q", c.model, c.device, got)
+		}
+	}
+}
