@@ -68,7 +68,7 @@ func TestThresholdsOfADescription(t *testing.T) {
 		return logtest.Lines(1, "kind=summary runs=50 request_throughput=2 ttft_s=0.1 concurrency=%g output_throughput=%g", streams, tps)
 	}
 	boundary("streams of a load test", 1, 2, func(x float64) bool { return logtest.Says(answerTo(test(x, 100)), "at once") })
-	boundary("a long session", 1799, 1800, func(x float64) bool { return timeLeads(x) })
+	boundary("a long session", 1799, 1800, timeLeads)
 }
 
 func timeLeads(seconds float64) bool {

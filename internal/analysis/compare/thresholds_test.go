@@ -87,7 +87,7 @@ func TestThresholdsOfAVerdict(t *testing.T) {
 func TestThresholdsOfACaveat(t *testing.T) {
 	boundary := logtest.Boundaries(t)
 	differing := func(a, b string, args ...any) doc.Document {
-		return compared("engine", logtest.Lines(6, "engine=a decode_tps=5# "+a), logtest.Lines(6, "engine=b decode_tps=7# "+b, args...)).Document
+		return compared("engine", logtest.Lines(6, "engine=a decode_tps=5# %s", a), logtest.Lines(6, "engine=b decode_tps=7# "+b, args...)).Document
 	}
 	timed := func(seconds, outside float64) doc.Document {
 		return differing("prefill_s=1 decode_s=9 total_s=10", "prefill_s=1 decode_s=%g total_s=%g", seconds-1, seconds+outside)

@@ -73,7 +73,7 @@ func TestThresholdsOfADiagnosis(t *testing.T) {
 		return reportOn(sweeptest.Rows(requests(1, "decode_tps=99 context_tokens=%g", depth)...), inputs{hardware.DeviceInput: "RTX 3090", hardware.ModelInput: "wren-8B-Q8_0"}).Answer()
 	}
 	boundary("deep", 8191, 8192, func(x float64) bool { return logtest.Says(slowAt(x).Detail, "Flash attention") })
-	boundary("overcommitted", 24*gib, 24*gib+1, func(x float64) bool { return overcommits(x) })
+	boundary("overcommitted", 24*gib, 24*gib+1, overcommits)
 	boundary("weights left on the host", 3.95e9, 3.85e9, func(x float64) bool { return logtest.Says(holding(x).Offload().Detail, "system memory takes") })
 	// The model reads 4,385 MiB. Beside it go 400 of buffers, 256 of headroom, and 1,024 of KV cache for 8,192 tokens.
 	boundary("it fits", 6064, 6066, func(x float64) bool { return logtest.Says(remedy(x), "It fits") })
