@@ -146,7 +146,10 @@ func (in *instance) offerGeneral(s *slot, l *text.Line) bool {
 func (in *instance) claimPlain(l *text.Line) bool {
 	peeled := l.Text
 	l.Text = l.Full[len(l.Full)-len(peeled)-int(l.Wrapper):]
-	claimed := slices.ContainsFunc(in.fallback, func(s *slot) bool { return s.offer(l) })
+	claimed := false
+	for i := 0; i < len(in.fallback) && !claimed; i++ {
+		claimed = in.fallback[i].offer(l)
+	}
 	l.Text = peeled
 	return claimed
 }

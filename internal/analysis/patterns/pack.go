@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
+	"slices"
 )
 
 // MarshalBinary packs a Set for another worker of the same build: its patterns as a line of JSON, then two bytes for each line.
@@ -13,13 +13,19 @@ func (s *Set) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return binary.Append(append(head, '\n'), binary.LittleEndian, s.lines)
+	packed := slices.Grow(append(head, '\n'), 2*len(s.lines))
+	for _, pattern := range s.lines {
+		packed = binary.LittleEndian.AppendUint16(packed, pattern)
+	}
+	return packed, nil
 }
 
 // UnmarshalBinary undoes MarshalBinary.
 func (s *Set) UnmarshalBinary(packed []byte) error {
 	head, lines, _ := bytes.Cut(packed, []byte("\n"))
 	s.lines = make([]uint16, len(lines)/2)
-	_, err := binary.Decode(lines, binary.LittleEndian, s.lines)
-	return errors.Join(err, json.Unmarshal(head, &s.Patterns))
+	for i := range s.lines {
+		s.lines[i] = binary.LittleEndian.Uint16(lines[2*i:])
+	}
+	return json.Unmarshal(head, &s.Patterns)
 }

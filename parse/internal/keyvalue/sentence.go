@@ -3,6 +3,8 @@ package keyvalue
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
+	"strings"
 
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
@@ -56,24 +58,33 @@ func (r *reader) isReport(d *record.Draft, b []byte) bool {
 func mentionsSpeed(b []byte) bool {
 	from := 0
 	for ; from+11 <= len(b); from += 8 {
-		this, next := binary.LittleEndian.Uint64(b[from:])|0x20*ones, binary.LittleEndian.Uint64(b[from+1:])|0x20*ones
+		window := (*[11]byte)(b[from:])
+		this, next := binary.LittleEndian.Uint64(window[:])|0x20*ones, binary.LittleEndian.Uint64(window[1:])|0x20*ones
 		s := next ^ 's'*ones
-		if zeros(this^'/'*ones|s)|zeros(this^'p'*ones|s)|zeros(this^'t'*ones|(next^'f'*ones))|zeros(this^'n'*ones|s|(binary.LittleEndian.Uint64(b[from+3:])^'p'*ones)) != 0 {
-			break
+		pairs := zeros(this^'/'*ones|s) | zeros(this^'p'*ones|s) | zeros(this^'t'*ones|(next^'f'*ones)) |
+			zeros(this^'n'*ones|s|(binary.LittleEndian.Uint64(window[3:])^'p'*ones))
+		for ; pairs != 0; pairs &= pairs - 1 {
+			if endsSpeedWord(b, from+bits.TrailingZeros64(pairs)/8+1) {
+				return true
+			}
 		}
 	}
-	for i := max(from, 2); i < len(b); i++ {
-		switch b[i] | 0x20 {
-		case 's':
-			if before := b[i-2] | 0x20; b[i-1] == '/' && (before == 'k' || before == 't' || before == 's' || before == 'n') || b[i-1]|0x20 == 'p' && before == 't' ||
-				b[i-1] == 'n' && scan.HasPrefix(b[i:], "s per sec") {
-				return true
-			}
-		case 'f':
-			if b[i-1]|0x20 == 't' && b[i-2]|0x20 == 't' {
-				return true
-			}
+	for i := from + 1; i < len(b); i++ {
+		if c := b[i] | 0x20; (c == 's' || c == 'f') && endsSpeedWord(b, i) {
+			return true
 		}
 	}
 	return false
+}
+
+// endsSpeedWord reports whether b[i] is the s of "k/s", "tps" or "tokens per sec", or the f of "ttft".
+func endsSpeedWord(b []byte, i int) bool {
+	if i < 2 {
+		return false
+	}
+	c, last, before := b[i]|0x20, b[i-1]|0x20, b[i-2]|0x20
+	if c == 'f' {
+		return last == 't' && before == 't'
+	}
+	return c == 's' && (b[i-1] == '/' && strings.IndexByte("ktsn", before) >= 0 || last == 'p' && before == 't' || b[i-1] == 'n' && scan.HasPrefix(b[i:], "s per sec"))
 }
