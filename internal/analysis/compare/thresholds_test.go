@@ -110,3 +110,43 @@ func TestThresholdsOfServers(t *testing.T) {
 	boundary("requests for a test", 5, 6, func(x float64) bool { return servers(x, 1000).Rows[0].P.Present() })
 	boundary("a chart by depth", 1255, 1256, func(x float64) bool { return logtest.Says(servers(6, x).Document, "by its depth") })
 }
+
+func TestThresholdsOfAnInterval(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	noisy := func(n, tps float64) compare.Row {
+		return compared("engine", logtest.Lines(n, "engine=a decode_tps=10#"), logtest.Lines(n, "engine=b decode_tps=%g", tps), logtest.Lines(1, "engine=b decode_tps=90"), logtest.Lines(1, "engine=a decode_tps=130")).Rows[0]
+	}
+	paired := func(ratio float64) compare.Verdict {
+		lines := logtest.Lines(3, "engine=a threads=# decode_tps=100")
+		return compared("engine", lines, logtest.Lines(3, "engine=b threads=# decode_tps=%g", 100*ratio)).Rows[3].Verdict
+	}
+	served := func(tps float64) compare.Verdict {
+		side := func(name string, tps float64) *record.Table {
+			return sweeptest.Table(name, logtest.Lines(40, "format=llama-server request=# decode_tps=%g", tps)...)
+		}
+		return compare.Run(dataset.Of(record.All(side("a.log", 100), side("b.log", tps))), view.Comparison{By: "source"}).Rows[0].Verdict
+	}
+	boundary("drift within a sitting", 1.0076, 1.0082, func(x float64) bool { return paired(x) == compare.Better })
+	boundary("noise between starts", 101.95, 102.01, func(x float64) bool { return served(x) == compare.Better })
+	boundary("runs that would tell", 109.5, 110, func(x float64) bool { return noisy(2, x).RunsNeeded <= 50 })
+	boundary("a round number of runs", 110, 109.5, func(x float64) bool { return noisy(2, x).RunsNeeded == 60 })
+}
+
+func TestHowMuchIsDrawn(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	swept := func(engines, models, threads float64) doc.Document {
+		var lines []string
+		for e := range int(engines) {
+			for m := range int(models) {
+				lines = append(lines, logtest.Lines(threads, "kind=summary engine=e%d model=m%d context_tokens=# decode_tps=%d", e, m, 50+e)...)
+			}
+		}
+		return compared("engine", lines).Document
+	}
+	boundary("lines", 8, 9, func(x float64) bool { return logtest.Says(swept(x, 1, 3), "The charts show 8 of") })
+	boundary("panels", 12, 13, func(x float64) bool { return logtest.Says(swept(2, x, 3), "the first 12 of") })
+	boundary("rows", 200, 201, func(x float64) bool { return logtest.Says(swept(2, 1, x), "the first 200 of") })
+	boundary("a number that few lines hold", 17, 16, func(x float64) bool {
+		return compare.Run(dataset.Of(rowsOf(logtest.Lines(2, "kind=row host=a loss=0.#"), logtest.Lines(2, "kind=row host=b loss=1.#"), logtest.Lines(x, "kind=row"))), view.Comparison{}).Empty == ""
+	})
+}

@@ -65,3 +65,19 @@ func TestThresholds(t *testing.T) {
 	boundary("two tables of patterns", 15, 16, func(x float64) bool { return logtest.Says(digested(kinds(x, "INFO")), "Rarest patterns") })
 	boundary("patterns left out", 20, 21, func(x float64) bool { return logtest.Says(digested(kinds(x, "INFO")), "The Log tab lists") })
 }
+
+func TestHowMuchIsListed(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	digested := func(lines []string) doc.Document { return digest.Build(read(t, strings.Join(lines, "\n")+"\n")) }
+	fields := func(n float64) doc.Document {
+		return digested(logtest.Lines(3, "INFO %s", strings.ReplaceAll(strings.Join(logtest.Lines(n, "gauge#=@.5"), " "), "@", "#")))
+	}
+	boundary("clients", 15, 16, func(x float64) bool {
+		return logtest.Says(digested(logtest.Lines(x, `192.0.2.# - - [09/Mar/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 9`)), "rarer ones")
+	})
+	boundary("numeric fields", 12, 13, func(x float64) bool { return logtest.Says(fields(x), "The Explore tab has") })
+	boundary("their charts", 7, 6, func(x float64) bool { return len(fields(x).Exhibits().Charts) == int(x) })
+	boundary("a long message", 240, 241, func(x float64) bool {
+		return logtest.Says(digested(logtest.Lines(1, "ERROR %s", strings.Repeat("z", int(x)))).Sections[0].Tables, "…")
+	})
+}

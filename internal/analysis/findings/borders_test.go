@@ -262,3 +262,86 @@ func TestThresholdsOfSetupsAndWindows(t *testing.T) {
 	boundary("a reply that filled the context", 97, 98, func(x float64) bool { return logtest.Says(told(doc.IDTruncated, cut(x)), "when the context was full") })
 	boundary("like prompts", 1101, 1099, func(x float64) bool { return len(told(doc.IDOutlier, repeats(x))) > 0 })
 }
+
+// scattered returns speeds that lie by turns above and below some levels, by a share.
+func scattered(share float64, levels ...[]float64) []float64 {
+	speeds := slices.Concat(levels...)
+	for i := range speeds {
+		speeds[i] *= 1 + share*[]float64{1, -1, -0.5, 0, 0.5, -0.8, 0.8}[i%7]
+	}
+	return speeds
+}
+
+func TestThresholdsAmidScatter(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	serving := func(speeds []float64) func(*log) { return func(l *log) { l.serve(500, speeds) } }
+	drops := func(build func(*log)) []doc.Finding { return told(doc.IDDecodeDrop, build) }
+	deeper := func(depth float64) func(*log) {
+		return func(l *log) {
+			l.serve(1000, level(8, 50))
+			l.serve(depth, level(8, 10))
+		}
+	}
+	traced := func(points float64) func(*log) {
+		return func(l *log) { l.generate([]float64{900, 600, 450, 360}[:int(points)]) }
+	}
+	dips := func(slow float64) func(*log) {
+		return each(66, record.Request, func(i float64) nums {
+			tps := 50.0
+			if cycle := math.Floor(i / 16); math.Mod(i, 16) == 9 && cycle < 4 || math.Mod(i, 16) == 10 && cycle < slow-4 {
+				tps = 25
+			}
+			return nums{record.TimeS: 30 * i, record.OutputTokens: 100, record.DecodeTPS: tps}
+		})
+	}
+	boundary("a step within a request", 1.561, 1.567, func(x float64) bool {
+		return len(drops(generating(scattered(0.2, level(20, 50), level(20, 50/x))))) > 0
+	})
+	boundary("a step that shows only over many requests", 1.288, 1.293, func(x float64) bool {
+		return len(drops(serving(scattered(0.4, level(100, 50), level(100, 50/x))))) > 0
+	})
+	boundary("scatter that hides a drift of five runs", 0.03436, 0.03422, func(x float64) bool {
+		return len(told(doc.IDDrift, repeating(scattered(x, deepening(5, 50, 1.2))))) > 0
+	})
+	boundary("scatter that hides a drift of sixty", 0.07336, 0.07307, func(x float64) bool {
+		return len(told(doc.IDDrift, repeating(scattered(x, deepening(60, 50, 1.2))))) > 0
+	})
+	boundary("depth that explains a fall", 11230, 11190, func(x float64) bool { return len(drops(deeper(x))) > 0 })
+	boundary("a point that belongs to the level before", 44.46, 44.64, func(x float64) bool {
+		return drops(generating(level(10, 50), []float64{x}, level(10, 10)))[0].Values[doc.ValueBeforeTPS] < 49.99
+	})
+	boundary("points of a trend", 3, 4, func(x float64) bool { return len(told(doc.IDDecodeDepth, traced(x))) > 0 })
+	boundary("slow speeds of a cycle", 5, 6, func(x float64) bool { return len(told(doc.IDPeriodic, dips(x))) > 0 })
+	boundary("even steps of a benchmark", 3212, 3225, func(x float64) bool {
+		return len(told(doc.IDCacheMiss, func(l *log) { recomputing(l, 2000, 2400, 2800, x) })) > 0
+	})
+}
+
+func TestThresholdsOfAnEpisode(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	const (
+		window  = "INFO 03-19 14:00:00 [loggers.py:1] Engine 000: Avg prompt throughput: 9.0 tokens/s, Avg generation throughput: 40.0 tokens/s, Running: 1 reqs, Waiting: 0 reqs"
+		cuda    = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB."
+		stamped = "2026-01-02 03:00:00 "
+	)
+	judged := func(lines ...[]string) []doc.Finding {
+		return judge(logtest.Rows(t, strings.Join(slices.Concat(lines...), "\n")+"\n"))
+	}
+	kinds := func(n float64) (lines []string) {
+		for i := range int(n) {
+			lines = append(lines, fmt.Sprintf(`192.0.2.1 - - [02/Jan/2026:03:00:00 +0000] "GET /%c%c HTTP/1.1" 500 9`, 'g'+i/20, 'g'+i%20))
+		}
+		return lines
+	}
+	dead := logtest.Lines(1, "ERROR 03-19 14:00:01 [async_llm.py:1] vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue. See stack trace (above) for the root cause.")
+	boundary("work between an error and its consequence", 3, 4, func(x float64) bool {
+		return len(withID(judged(logtest.Lines(1, window), logtest.Lines(1, cuda), logtest.Lines(x, window), dead), doc.IDCrash)) > 0
+	})
+	boundary("entries that outlive an error", 19, 20, func(x float64) bool {
+		return withID(judged(logtest.Lines(1, cuda), logtest.Lines(x, stamped+"INFO fine")), doc.IDOutOfMemory)[0].Failure == ""
+	})
+	boundary("distinct errors", 101, 100, func(x float64) bool { return len(withID(judged(kinds(x)), doc.IDErrors)) == int(x) })
+	boundary("an idle GPU", 0.09, 0.1, func(x float64) bool {
+		return logtest.Says(told(doc.IDDecodeDrop, halvingBeside(nums{record.ClockMHz: 900, record.GPUUtil: x}, "")), "clock fell")
+	})
+}

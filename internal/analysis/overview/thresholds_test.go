@@ -147,3 +147,48 @@ func TestThresholdsOfBenchmarks(t *testing.T) {
 	boundary("runs for steadiness", 4, 5, func(x float64) bool { return logtest.Says(overviewOf(repeats(2, x)), "How steady") })
 	boundary("an interval", 5, 6, func(x float64) bool { return logtest.Says(overviewOf(repeats(2, x)), "95% interval") })
 }
+
+func TestHowMuchIsShown(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	grid := func(models, engines float64) (lines []string) {
+		for m := range int(models) {
+			for _, size := range []int{1, 2} {
+				lines = append(lines, logtest.Lines(engines, "kind=summary model=m%d engine=e# context_tokens=%d decode_tps=#%d", m, size, size)...)
+			}
+		}
+		return lines
+	}
+	starts := func(n float64) []doc.Card {
+		b := record.NewBuilder("a.log")
+		for i := range int(n) {
+			setup := b.NewSetup(record.EngineLlamaCpp, i+1).Setup()
+			setup.Context, setup.Slots = 512*(i+1), 1
+		}
+		return setupCards(dataset.Of(record.All(b.Finish())))
+	}
+	marked := func(n float64) int {
+		finding := doc.Finding{At: doc.Ref{Source: "a.log", Line: 1}, Mark: doc.FindingMark{Label: "here"}}
+		return len(marks(slices.Repeat([]doc.Finding{finding}, int(n)), sweeptest.Rows(requests(1, "")...), position))
+	}
+	named := func(length float64) []doc.Figure {
+		return overviewOf(logtest.Lines(2, "kind=summary model=%s# engine=%s# decode_tps=#0", strings.Repeat("m", 35), "e"), logtest.Lines(1, "kind=summary model=%s1 engine=%s decode_tps=90", strings.Repeat("m", 35), strings.Repeat("e", int(length)))).Figures
+	}
+	points := func(n float64) []string {
+		return logtest.Lines(n, "format=llama-server kind=progress request=1 phase=decode output_tokens=#00 decode_tps=50")
+	}
+	boundary("panels", 6, 7, func(x float64) bool { return logtest.Says(overviewOf(grid(x, 2)), "the best two and the worst") })
+	boundary("cards", 6, 7, func(x float64) bool { return logtest.Says(starts(x), "Not shown") })
+	boundary("marks", 13, 12, func(x float64) bool { return marked(x) == int(x) })
+	boundary("a setting's label", 35, 34, func(x float64) bool { return logtest.Says(named(x), "eeee") })
+	boundary("points of a request", 2, 3, func(x float64) bool { return logtest.Says(overviewOf(points(x)), "within each request") })
+	boundary("traces", 6, 5, func(x float64) bool { return len(highest(int(x), func(int) float64 { return 1 })) == int(x) })
+	boundary("bars of stages", 13, 12, func(x float64) bool {
+		return len(traffic{requests: sweeptest.Rows(requests(x, "decode_s=1")...)}.timeSpent()) > 0
+	})
+	boundary("meters", 1, 2, func(x float64) bool {
+		return logtest.Says(metersSection(sweeptest.Rows(logtest.Lines(x, "kind=summary meter=m# power_w=9")...), nil).Text, "do not add up")
+	})
+	boundary("a start as a clock", 20.4, 20.5, func(x float64) bool {
+		return logtest.Says(overviewOf(requests(1, "time_s=0.6 total_s=0.5"), requests(1, "time_s=%g total_s=0.5", x)), `"0:00"`)
+	})
+}

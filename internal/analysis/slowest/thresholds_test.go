@@ -67,3 +67,21 @@ func TestThresholdsOfWhereTheTimeWent(t *testing.T) {
 		return logtest.Says(ranking(requests(x, 100, "")).Sections(), "The 5 slowest of")
 	})
 }
+
+func TestThresholdsOfWhatIsUsual(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	slowestOf := func(lines ...[]string) slowest.Explanation {
+		return slowest.Rank(dataset.Of(sweeptest.Rows(slices.Concat(lines...)...)), nil, "").At(0)
+	}
+	turns := func(n, depth, cached float64) []string {
+		return logtest.Lines(n, "format=llama-server request=# cached_tokens=%g prompt_tokens=%g prefill_tps=100 output_tokens=1", cached, depth-cached)
+	}
+	decoding := func(n, tps float64) []string {
+		return logtest.Lines(n, "format=llama-server request=# output_tokens=100 decode_tps=%g", tps)
+	}
+	boundary("requests", 1, 2, func(x float64) bool { return slowestOf(decoding(x, 50), decoding(1, 5)).Cause == slowest.SlowDecode })
+	boundary("a log of chats", 299, 300, func(x float64) bool {
+		return slowestOf(turns(5, 1000, x), turns(1, 1200, 0)).Cause == slowest.CacheMiss
+	})
+	boundary("the next turn", 1501, 1500, func(x float64) bool { return slowestOf(turns(5, 1000, 900), turns(1, x, 0)).Cause == slowest.CacheMiss })
+}

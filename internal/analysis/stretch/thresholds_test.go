@@ -50,3 +50,49 @@ func TestThresholdsOfAChange(t *testing.T) {
 	boundary("a share", 0.599, 0.601, func(x float64) bool { return changed("draft_rate=0.5", 20, "draft_rate=%g", x) != "" })
 	boundary("records of a category", 3, 4, func(x float64) bool { return logtest.Says(changed("client=a", x, "client=b"), "from b") })
 }
+
+func TestThresholdsOfShares(t *testing.T) {
+	boundary := logtest.Boundaries(t)
+	// logOf returns 2,000 records of a site, one a second. In every hundred, so many have some fields: usual, and inside from 1,000 to 1,200.
+	logOf := func(usual, inside float64, with, without string) *dataset.Dataset {
+		lines := make([]string, 2000)
+		for i := range lines {
+			share, fields := usual, without
+			if i >= 1000 && i < 1200 {
+				share = inside
+			}
+			if float64(i*37%100) < share {
+				fields = with
+			}
+			lines[i] = fmt.Sprintf("kind=row time_s=%d %s", i, fields)
+		}
+		return dataset.Of(sweeptest.Rows(lines...))
+	}
+	summary := func(data *dataset.Dataset) string {
+		return stretch.Summary(stretch.Changes(data, data.All, view.Span{From: 1000, To: 1199}))
+	}
+	fails := func(usual, inside float64) bool {
+		return len(stretch.Incidents(logOf(usual, inside, "http_status=500", "http_status=200").Systems()[0])) > 0
+	}
+	crowded := func(n float64) string {
+		return summary(dataset.Of(sweeptest.Rows(slices.Concat(logtest.Lines(2000, "kind=row time_s=#"), logtest.Lines(n, "kind=row time_s=1100"))...)))
+	}
+	rising := func(step float64) bool {
+		lines := make([]string, 600)
+		for i := range lines {
+			waiting := float64(i%2) * 4
+			if i >= 300 && i < 420 {
+				waiting = math.Round(step * float64(i-299))
+			}
+			lines[i] = fmt.Sprintf("format=vllm kind=interval time_s=%d running=1 waiting=%g", 10*i, waiting)
+		}
+		return len(stretch.Incidents(dataset.Of(sweeptest.Rows(lines...)).Systems()[0])) > 0
+	}
+	boundary("times the usual share", 29, 31, func(x float64) bool { return logtest.Says(summary(logOf(10, x, "client=a", "client=b")), "from a") })
+	boundary("points more", 69, 71, func(x float64) bool { return logtest.Says(summary(logOf(40, x, "client=a", "client=b")), "from a") })
+	boundary("beyond chance", 4, 5, func(x float64) bool { return logtest.Says(summary(logOf(1, x, "client=a", "client=b")), "from a") })
+	boundary("a rate", 197, 198, func(x float64) bool { return logtest.Says(crowded(x), "a minute") })
+	boundary("times the usual failures", 49, 50, func(x float64) bool { return fails(5, x) })
+	boundary("evidence", 3, 4, func(x float64) bool { return fails(0, x) })
+	boundary("a queue's growth", 1.623, 1.629, func(x float64) bool { return rising(x) })
+}
