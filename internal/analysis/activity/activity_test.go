@@ -2,9 +2,12 @@ package activity
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"tokscope/internal/dev/logtest"
+	"tokscope/internal/dev/sweeptest"
+	"tokscope/internal/model/record"
 )
 
 func TestNow(t *testing.T) {
@@ -31,8 +34,8 @@ func TestNow(t *testing.T) {
 		busy    bool
 	}{
 		{done, 60, "idle; the last reply came at 25.0 tok/s", false},
-		{unchanged, quietS - 1, "working on a request", true},
-		{unchanged, quietS, "working on a request · nothing printed for 15 s", true},
+		{unchanged, 14, "working on a request", true},
+		{unchanged, 15, "working on a request · nothing printed for 15 s", true},
 		{done + fmt.Sprintf(begun, 0.25), 0, "working on a request; the prompt changed near token 1,025", true},
 		{unchanged + prefill, 0, "prefill: 4,000 tokens, 20% of the prompt, about 16 s left", true},
 		{unchanged + prefill + decode, 0, "decode: 100 tokens at 23.8 tok/s", true},
@@ -46,4 +49,28 @@ func TestNow(t *testing.T) {
 			t.Errorf("got %q, busy %v; want %q, busy %v", got, busy, c.want, c.busy)
 		}
 	}
+}
+
+func TestThresholds(t *testing.T) {
+	check := logtest.Boundaries(t)
+	says := func(phrase string, records ...string) bool {
+		for i := range records {
+			records[i] = "format=llama-server " + records[i]
+		}
+		table := sweeptest.Table("a.log", records...)
+		table.Growing, table.Formats = true, []record.Claim{{Traits: record.Traits{Class: record.Server}}}
+		doing, _ := Now(table)
+		return strings.Contains(doing, phrase)
+	}
+	const open = "status=unfinished request=2 context_tokens=1000"
+	check("requests that are only counted", 3, 4, func(x float64) bool { return says("more", logtest.Lines(x, "status=unfinished request=# slot=#")...) })
+	check("a prompt that tells the speed", 255, 256, func(x float64) bool {
+		return says("about 10 s left", fmt.Sprint("request=1 prefill_tps=100 prompt_tokens=", x), open)
+	})
+	check("a speed that leaves a second", 1001, 1000, func(x float64) bool {
+		return says("left", fmt.Sprint("request=1 prompt_tokens=500 prefill_tps=", x), open)
+	})
+	check("a change in the prompt", 980, 979, func(x float64) bool {
+		return says("the prompt changed", "request=1 context_tokens=1000", fmt.Sprint(open, " matched_tokens=", x))
+	})
 }

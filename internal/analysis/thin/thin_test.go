@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
 )
 
@@ -29,4 +30,16 @@ func TestChartKeepsPeaksDipsAndGaps(t *testing.T) {
 			t.Error("the gap is lost")
 		}
 	}
+}
+
+func TestThresholds(t *testing.T) {
+	check := logtest.Boundaries(t)
+	isWhole := func(series int, points float64) bool {
+		c := doc.Chart{Series: slices.Repeat([]doc.Series{{Shape: doc.Line, Points: make([]doc.Point, int(points))}}, series)}
+		return len(Chart(c).Series[0].Points) == int(points)
+	}
+	check("points of one series", 601, 600, func(x float64) bool { return isWhole(1, x) })
+	check("points of each of four", 301, 300, func(x float64) bool { return isWhole(4, x) })
+	check("points of each of very many", 25, 24, func(x float64) bool { return isWhole(100, x) })
+	check("marks", 61, 60, func(x float64) bool { return len(Chart(doc.Chart{Marks: make([]doc.Mark, int(x))}).Marks) == int(x) })
 }
