@@ -14,6 +14,12 @@ import (
 	"tokscope/internal/analysis/stats"
 )
 
+const mostFiles = 9999
+
+func oneLineLog(i int) string {
+	return fmt.Sprintf("run=%d output_tokens=64 decode_tps=%.2f\n", i, 60+float64(i*37%100)/100)
+}
+
 // files times the report on many small logs, which must grow in step with their number.
 func (b *bench) files() error {
 	heading("The command, on many files in a zip", "Files", "Time")
@@ -23,14 +29,11 @@ func (b *bench) files() error {
 		return "| model | size | params | backend | ngl | test | t/s |\n| --- | --: | --: | --- | --: | --: | --: |\n" +
 			fmt.Sprintf(row+row, "pp512", 2400+random.Float64()*50, "tg128", 60+random.Float64())
 	}
-	line := func(i int) string {
-		return fmt.Sprintf("run=%d output_tokens=64 decode_tps=%.2f\n", i, 60+random.Float64())
-	}
 	for _, job := range []struct {
 		count int
 		of    string
 		log   func(i int) string
-	}{{50, "llama-bench tables", table}, {500, "llama-bench tables", table}, {9999, "one-line logs", line}} {
+	}{{50, "llama-bench tables", table}, {500, "llama-bench tables", table}, {mostFiles, "one-line logs", oneLineLog}} {
 		path := filepath.Join(workDir, fmt.Sprintf("files-%d.zip", job.count))
 		if err := writeZip(path, job.count, job.log); err != nil {
 			return err

@@ -36,7 +36,7 @@ func main() {
 	flag.IntVar(&b.megabytes, "size", 100, "megabytes in each log")
 	flag.IntVar(&b.repeats, "repeats", 3, "runs of each measurement; the median counts")
 	flag.BoolVar(&b.miller, "miller", true, "time Miller (mlr) beside each job")
-	parts := flag.String("parts", "readers,command,files,page,tabs", "what to measure")
+	parts := flag.String("parts", "readers,command,files,page,inputs,tabs", "what to measure")
 	kinds := flag.String("kinds", "", "only these kinds of log")
 	flag.Parse()
 	if _, err := exec.LookPath("mlr"); err != nil && b.miller {
@@ -58,7 +58,7 @@ func (b *bench) run(parts []string) (err error) {
 	if err := os.MkdirAll(workDir, 0o755); err != nil {
 		return err
 	}
-	measures := map[string]func() error{"readers": b.readers, "command": b.command, "files": b.files, "page": b.page, "tabs": b.tabs}
+	measures := map[string]func() error{"readers": b.readers, "command": b.command, "files": b.files, "page": b.page, "inputs": b.inputs, "tabs": b.tabs}
 	for _, part := range parts {
 		measure, ok := measures[part]
 		if !ok {

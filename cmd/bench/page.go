@@ -3,9 +3,12 @@
 package main
 
 import (
+	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/chromedp/chromedp"
@@ -84,6 +87,43 @@ func (b *bench) page() error {
 	}
 	fmt.Printf("\nReady from the cache in %s.\n", milliseconds(stats.Median(starts)))
 	return nil
+}
+
+// inputs times the page on a short sweep, and on the largest zip that it takes.
+func (b *bench) inputs() error {
+	const shortSweep = 200_000 // bytes
+	var text bytes.Buffer
+	sweep, zip := filepath.Join(workDir, "short.log"), filepath.Join(workDir, "one-line-logs.zip")
+	err := synth.Kinds[0].Write(&text, shortSweep)
+	if err = errors.Join(err, os.WriteFile(sweep, text.Bytes(), 0o644), writeZip(zip, mostFiles, oneLineLog)); err != nil {
+		return err
+	}
+	heading("The page, on other inputs", "Input", "Time")
+	for _, input := range [][2]string{{"a sweep of 200 KB", sweep}, {fmt.Sprint(mostFiles, " one-line logs in a zip"), zip}} {
+		var times []float64
+		for range b.repeats {
+			ms, err := b.timeLoading(input[1])
+			if err != nil {
+				return err
+			}
+			times = append(times, ms/1000)
+		}
+		row(input[0], fmt.Sprintf("%.2f s", stats.Median(times)))
+	}
+	return nil
+}
+
+func (b *bench) timeLoading(path string) (ms float64, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return 0, err
+	}
+	t, _, err := b.visit()
+	if err != nil {
+		return 0, err
+	}
+	defer t.close()
+	l, err := choose[loading](t, "load", path)
+	return l.Done, err
 }
 
 // tabs times Cancel, and then what a user does with a million records.

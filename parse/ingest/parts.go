@@ -93,18 +93,18 @@ func (p *Part) follows(earlier []*Part) bool {
 func (r *reader) join(blob text.Blob, parts []*Part) (Log, error) {
 	first := parts[0]
 	lines, unknown, index, claims := first.Last, first.Unknown, first.Index, first.Claims
-	var ranges []record.Range
+	ranges := []record.Range{{Table: first.table, Closing: first.Closing}}
 	timeShift := 0.0
 	for k, p := range parts[1:] {
 		timeShift += parts[k].Closing.TimeS - p.Opening.TimeS
 		shift := lines - p.Before
-		ranges = append(ranges, record.Range{Table: p.table, SharedLines: p.Shared, LineShift: shift, TimeShift: timeShift})
+		ranges = append(ranges, record.Range{Table: p.table, SharedLines: p.Shared, LineShift: shift, TimeShift: timeShift, Opening: p.Opening, Closing: p.Closing})
 		for _, m := range p.Index {
 			index = append(index, text.Mark{Line: m.Line + shift, Offset: m.Offset})
 		}
 		lines, unknown, claims = p.Last+shift, unknown+p.Unknown, slices.Concat(claims, p.Claims)
 	}
-	t, ok := record.Join(first.table, ranges)
+	t, ok := record.Join(ranges)
 	if !ok {
 		return Log{}, errTied
 	}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"hash/crc64"
 	"math"
 	"slices"
@@ -59,6 +60,8 @@ type Digest struct {
 	Sum     uint64
 	// TimeS is the last record's that has one. A reading that began later has not seen every midnight.
 	TimeS float64
+	// Scope is 1 + the index of the scope of the last record that has one, or 0.
+	Scope int
 }
 
 // Digest sums up every value of t's records. It counts their lines back from lastLine, and their times from the last.
@@ -76,6 +79,9 @@ func (t *Table) Digest(lastLine int) Digest {
 	}
 	fields := t.OwnFields()
 	for r := range rows.All() {
+		if s := t.scope(r.i); s != nil {
+			d.Scope = 1 + s.index
+		}
 		for _, f := range fields {
 			switch v := r.Value(f); {
 			case !v.Present(), f == LineField:
@@ -100,6 +106,8 @@ type Range struct {
 	// Its lines up to SharedLines are the source's own first ones. Later ones lie LineShift further on in the source.
 	SharedLines, LineShift int
 	TimeShift              float64
+	// Opening sums up the records just before it, and Closing its own last ones.
+	Opening, Closing Digest
 }
 
 func (r Range) line(n int) int {
@@ -109,22 +117,24 @@ func (r Range) line(n int) int {
 	return n + r.LineShift
 }
 
-// Join returns one table of first and the ranges that follow it, none of which may have a setup. It takes over their
+// Join returns one table of the ranges of a source, none of which may have a setup. It takes over their
 // segments. It joins what a builder collects, and reports false if there are too many names or problems for one table.
-func Join(first *Table, later []Range) (*Table, bool) {
-	b := NewBuilder(first.Source)
-	b.t.traits = first.traits
-	for _, r := range append([]Range{{Table: first}}, later...) {
+func Join(ranges []Range) (*Table, bool) {
+	b := NewBuilder(ranges[0].Table.Source)
+	b.t.traits = ranges[0].Table.traits
+	var open *Scope
+	for _, r := range ranges {
 		if len(b.t.names)+len(r.Table.names) >= MaxNames || len(b.t.Problems)+len(r.Table.Problems) > maxProblems {
 			return nil, false
 		}
-		b.appendRange(r)
+		open = b.appendRange(r, open)
 	}
 	b.t.count()
 	return b.Finish(), true
 }
 
-func (b *Builder) appendRange(r Range) {
+// appendRange is given the scope that is open where r begins, and returns the one that is open where it ends. Either may be nil.
+func (b *Builder) appendRange(r Range, open *Scope) *Scope {
 	t, from := b.t, r.Table
 	names := make([]Name, len(from.columns))
 	for col, c := range from.columns {
@@ -139,8 +149,13 @@ func (b *Builder) appendRange(r Range) {
 	for _, c := range from.measuring {
 		t.measuring = append(t.measuring, c.moved(slabs))
 	}
+	// A reading that skipped a repeated header has its values from an earlier copy, and would cite that.
+	known := map[*Scope]*Scope{}
+	for own := r.Opening.scopeIn(from.scopes); own != nil && open != nil; own, open = own.parent, open.parent {
+		known[own] = open
+	}
 	for _, s := range from.scopes {
-		t.scopes = append(t.scopes, r.movedScope(s, t.scopes[scopes:], names, slabs))
+		t.scopes = append(t.scopes, cmp.Or(known[s], r.movedScope(s, t.scopes[scopes:], names, slabs)))
 	}
 	for _, s := range from.segments {
 		var columns []packed
@@ -170,6 +185,14 @@ func (b *Builder) appendRange(r Range) {
 	for _, m := range from.Meanings {
 		b.Explain(m)
 	}
+	return r.Closing.scopeIn(t.scopes[scopes:])
+}
+
+func (d Digest) scopeIn(scopes []*Scope) *Scope {
+	if d.Scope == 0 {
+		return nil
+	}
+	return scopes[d.Scope-1]
 }
 
 // movedScope copies a scope. earlier is the copies of those before it.
