@@ -310,6 +310,7 @@ func TestThresholdsAmidScatter(t *testing.T) {
 	boundary("a point that belongs to the level before", 44.46, 44.64, func(x float64) bool {
 		return drops(generating(level(10, 50), []float64{x}, level(10, 10)))[0].Values[doc.ValueBeforeTPS] < 49.99
 	})
+	boundary("requests for a drop", 2, 3, func(x float64) bool { return len(drops(serving(append(level(int(x), 50), 10, 10)))) > 0 })
 	boundary("points of a trend", 3, 4, func(x float64) bool { return len(told(doc.IDDecodeDepth, traced(x))) > 0 })
 	boundary("slow speeds of a cycle", 5, 6, func(x float64) bool { return len(told(doc.IDPeriodic, dips(x))) > 0 })
 	boundary("even steps of a benchmark", 3212, 3225, func(x float64) bool {

@@ -3,6 +3,7 @@ package hardware_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"tokscope/internal/analysis/hardware"
@@ -110,5 +111,12 @@ func TestFittedRanges(t *testing.T) {
 		if got := fmt.Sprintf("%.2f %.2f %.2f", a.Low, a.Expected, a.High); got != c.want {
 			t.Errorf("%s on %s: got %q", c.model, c.device, got)
 		}
+	}
+}
+
+func TestAnUnknownGPUIsNamed(t *testing.T) {
+	r := reportOn(server(50, func(s *record.Setup, _ *record.Draft) { s.Devices[0].Name = "Heron 9" }), nil)
+	if detail := r.Answer().Detail; !strings.Contains(detail, `"Heron 9", which is not in the table`) {
+		t.Errorf("got %q", detail)
 	}
 }

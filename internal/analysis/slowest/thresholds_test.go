@@ -80,6 +80,10 @@ func TestThresholdsOfWhatIsUsual(t *testing.T) {
 		return logtest.Lines(n, "format=llama-server request=# output_tokens=100 decode_tps=%g", tps)
 	}
 	boundary("requests", 1, 2, func(x float64) bool { return slowestOf(decoding(x, 50), decoding(1, 5)).Cause == slowest.SlowDecode })
+	boundary("requests to learn what depth costs", 3, 4, func(x float64) bool {
+		deep := logtest.Lines(x, "format=llama-server request=# context_tokens=50000 output_tokens=100 decode_tps=10")
+		return slowestOf(logtest.Lines(4, "format=llama-server request=# context_tokens=500 output_tokens=100 decode_tps=50"), deep).Cause != slowest.SlowDecode
+	})
 	boundary("a log of chats", 299, 300, func(x float64) bool {
 		return slowestOf(turns(5, 1000, x), turns(1, 1200, 0)).Cause == slowest.CacheMiss
 	})

@@ -48,6 +48,7 @@ func TestThresholdsOfAChange(t *testing.T) {
 	boundary("a figure", 124, 126, func(x float64) bool { return changed("decode_tps=100", 20, "decode_tps=%g", x) != "" })
 	boundary("a factor", 199, 200, func(x float64) bool { return logtest.Says(changed("decode_tps=100", 20, "decode_tps=%g", x), "×") })
 	boundary("a share", 0.599, 0.601, func(x float64) bool { return changed("draft_rate=0.5", 20, "draft_rate=%g", x) != "" })
+	boundary("records of a figure", 3, 4, func(x float64) bool { return changed("decode_tps=#", x, "decode_tps=500") != "" })
 	boundary("records of a category", 3, 4, func(x float64) bool { return logtest.Says(changed("client=a", x, "client=b"), "from b") })
 }
 
