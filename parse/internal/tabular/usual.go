@@ -54,9 +54,18 @@ func (r *reader) usualRow(l *text.Line) bool {
 			i++
 			start, stop, end = i, '"', closedEnd
 		}
-		if i+8 <= len(b) && scan.IsDigit(b[i]) {
-			n, hasPoint := numericPrefix(binary.LittleEndian.Uint64(b[i:]))
-			i, seen = i+n, digitByte|hasPoint*pointByte
+		var notNumeric, points uint64
+		for more := true; more && i+8 <= len(b); {
+			w := binary.LittleEndian.Uint64(b[i : i+8 : i+8])
+			ends := plainEnds(w)
+			within := (ends - 1) &^ ends & highs
+			notDigits := w ^ '0'*ones + (0x80-10)*ones
+			notPoints := w ^ '.'*ones + 0x7F*ones
+			notNumeric, points = notNumeric|notDigits&notPoints&within, points|within&^notPoints
+			i, more = i+bits.TrailingZeros64(ends)>>3, ends == 0
+		}
+		if i > start {
+			seen = byteClasses[b[start]] | uint8(min(notNumeric, 1))*otherByte | uint8(min(points, 1))*pointByte
 		}
 		for ; i < len(b) && b[i] != stop; i++ {
 			seen |= byteClasses[b[i]]
@@ -113,13 +122,12 @@ func (r *reader) usualRow(l *text.Line) bool {
 	return true
 }
 
-// numericPrefix returns how many of w's bytes, from the first, are digits or points, and 1 if one of those is a point.
-func numericPrefix(w uint64) (n int, hasPoint uint8) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	notDigit, notPoint := w^'0'*ones, w^'.'*ones
-	notDigit |= notDigit + (0x80-10)*ones
-	first := notDigit & (notPoint | (notPoint + 0x7F*ones)) & highs
-	return bits.TrailingZeros64(first) >> 3, uint8(min(notDigit&highs&(first-1)&^first, 1))
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// plainEnds sets the high bit of the first byte of w that may be a separator, a quote or a space, or is not ASCII, and of none before it.
+func plainEnds(w uint64) uint64 {
+	semicolons := w ^ ';'*ones
+	return (w - '-'*ones | w | (semicolons-ones)&^semicolons) & highs
 }
 
 func startsNumber(c []byte) bool {
