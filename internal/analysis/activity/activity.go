@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
@@ -25,7 +26,7 @@ const (
 // Now returns a line on what t's engine is doing, or "" if t is no server's log or has ended.
 // busy says that the engine has work open.
 func Now(t *record.Table) (doing string, busy bool) {
-	if !t.Growing || !slices.ContainsFunc(t.Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server }) {
+	if !t.Growing || !dataset.HasServer(t) {
 		return "", false
 	}
 	all := record.All(t)
@@ -34,9 +35,11 @@ func Now(t *record.Table) (doing string, busy bool) {
 	for _, instance := range recent.GroupBy(record.Instance.Name()) {
 		setup := lastSetup(t, instance.Key[0].String())
 		rows := instance.Rows.Where(func(r record.Row) bool { return r.Setup() == setup || r.Setup() == nil })
-		if doing := busyWith(rows, t.SilentS); doing != "" && instance.Rows.Len() < recent.Len() && instance.Key[0].Present() {
+		switch doing := busyWith(rows, t.SilentS); {
+		case doing == "":
+		case instance.Rows.Len() < recent.Len() && instance.Key[0].Present():
 			parts = append(parts, instance.Key[0].String()+": "+doing)
-		} else if doing != "" {
+		default:
 			parts = append(parts, doing)
 		}
 	}

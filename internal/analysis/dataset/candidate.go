@@ -112,11 +112,13 @@ func candidates(runs record.Rows, traffic bool) []*candidate {
 	var all []*candidate
 	for _, name := range candidateNames(runs, traffic) {
 		c := newCandidate(runs, name)
-		// A server's log may be cut above its start-up lines, and a sensor's headings are parts of one reading.
-		if c == nil || traffic && c.parts == 2 && !c.complete() || name == record.Heading.Name() && runs.At(0).Kind() == record.Sample {
-			continue
+		switch {
+		case c == nil:
+		case traffic && c.parts == 2 && !c.complete(): // a server's log may be cut above its start-up lines
+		case name == record.Heading.Name() && runs.At(0).Kind() == record.Sample: // a sensor's headings are parts of one reading
+		default:
+			all = append(all, c)
 		}
-		all = append(all, c)
 	}
 	slices.SortStableFunc(all, func(a, b *candidate) int {
 		if a.tier != b.tier || a.tier == identity || a.tier == container {

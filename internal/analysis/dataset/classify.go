@@ -85,7 +85,7 @@ func workIn(rows record.Rows) record.Rows {
 	if !slices.ContainsFunc(rows.Tables(), hasMore) {
 		return rows
 	}
-	mayHaveResults := slices.ContainsFunc(inferenceResults, func(f record.Field) bool { return rows.MayHave(f) || rows.MayHave(f.With(record.Median)) })
+	mayHaveResults := mayHaveCentre(rows, inferenceResults)
 	return rows.Where(func(r record.Row) bool {
 		k := r.Kind()
 		return k == record.Request || k == record.Progress || k == record.Summary || k == record.Other && mayHaveResults && IsResult(r)
@@ -217,7 +217,7 @@ func newBenchmark(rows record.Rows, oneLog bool) *Group {
 	printed := rows.Where(func(r record.Row) bool {
 		return r.Kind() != record.Request && r.Kind() != record.Progress && r.Counts() && IsResult(r)
 	})
-	hasSpread := slices.ContainsFunc(Speeds, func(f record.Field) bool { return printed.Any(f.With(record.SD)) })
+	hasSpread := slices.ContainsFunc(speeds, func(f record.Field) bool { return printed.Any(f.With(record.SD)) })
 	if hasSpread || printed.Len() > records.Completed.Len() {
 		return newGroup(records, printed, oneLog)
 	}

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"tokscope/internal/model/clock"
@@ -122,8 +121,13 @@ func (c *sourceClock) shiftTo(other *sourceClock) (seconds float64, ok bool) {
 	return math.Round((since(c.first, other.first)+other.firstAt-c.firstAt)*1e6) / 1e6, true
 }
 
+func (c *sourceClock) period() Period { return Period{c.from, c.to} }
+
 // A Period is a stretch of time, in seconds.
 type Period struct{ From, To float64 }
+
+// Always is the period that holds every other.
+var Always = Period{math.Inf(-1), math.Inf(1)}
 
 // Length returns the seconds that p lasts.
 func (p Period) Length() float64 { return p.To - p.From }
@@ -136,45 +140,4 @@ func (p Period) Overlap(q Period) float64 { return min(p.To, q.To) - max(p.From,
 // overlapShare returns the overlap as a share of the shorter period.
 func (p Period) overlapShare(q Period) float64 {
 	return p.Overlap(q) / max(min(p.Length(), q.Length()), 1)
-}
-
-func (c *sourceClock) period() Period { return Period{c.from, c.to} }
-
-// Offset returns the seconds that put r's time_s and start_s on the shared clock.
-// Logs that ran at the same time share one clock, which is the earliest one's; any other log keeps its own.
-func (d *Dataset) Offset(r record.Row) float64 {
-	c := d.logs.clocks[r.Table()]
-	if c == nil {
-		return 0
-	}
-	return c.offset + c.correction(r)
-}
-
-// Time returns r's time_s on the shared clock.
-func (d *Dataset) Time(r record.Row) (seconds float64, ok bool) {
-	seconds, ok = r.Num(record.TimeS)
-	return seconds + d.Offset(r), ok
-}
-
-// Times is Time for each of the rows.
-func (d *Dataset) Times(rows record.Rows) Vector {
-	times := VectorOf(rows, record.TimeS)
-	shifted := slices.ContainsFunc(rows.Tables(), func(t *record.Table) bool {
-		c := d.logs.clocks[t]
-		return c != nil && (c.offset != 0 || c.repeatFrom > 0)
-	})
-	for i := 0; shifted && i < len(times); i++ {
-		times[i] += d.Offset(rows.At(i))
-	}
-	return times
-}
-
-// Origin returns the clock that r's log would have printed at zero on the shared clock, as Unix time in the log's own zone.
-func (d *Dataset) Origin(r record.Row) (seconds float64, ok bool) {
-	stamp := r.Clock()
-	elapsed, timed := d.Time(r)
-	if stamp.Form == clock.None || !timed {
-		return 0, false
-	}
-	return float64(DateOf(stamp).UnixMicro())/1e6 - elapsed, true
 }

@@ -52,17 +52,17 @@ func infer(runs record.Rows, oneLog bool) Design {
 	groups := partition{make([]int32, runs.Len()), 1}
 	for _, c := range candidates(runs, d.Traffic) {
 		// Codes number values as they first appear, so aliases have equal codes.
-		twin := slices.IndexFunc(families, func(f []*candidate) bool { return slices.Equal(f[0].codes, c.codes) })
+		alias := slices.IndexFunc(families, func(f []*candidate) bool { return slices.Equal(f[0].codes, c.codes) })
 		finer := groups.cross(c.partition)
 		follows := finer.parts == groups.parts
 		switch {
 		case follows && !c.describes(groups), oneLog && c.name == record.SourceField.Name():
 		case c.numbers != nil && slices.Equal(c.codes, replies): // the source's own name for them
-		case twin >= 0:
-			families[twin] = append(families[twin], c)
+		case alias >= 0:
+			families[alias] = append(families[alias], c)
 		case follows:
 			d.Linked = append(d.Linked, c.name)
-		case split{c, groups, finer}.designed(runs):
+		case split{c, groups, finer}.isPlanned(runs):
 			families = append(families, []*candidate{c})
 			groups = finer
 		case c.name == record.OutputTokens.Name():
@@ -75,35 +75,6 @@ func infer(runs record.Rows, oneLog bool) Design {
 	d.separateUnlikeRuns(runs)
 	d.assignParts()
 	return d
-}
-
-// sampleWithRareSettings samples the runs. Where a field has one value throughout the sample, it adds
-// some runs that have another, so that a dozen runs of a second engine among a million are not missed.
-func sampleWithRareSettings(runs record.Rows, traffic bool) record.Rows {
-	const maxAdded = 64
-	if runs.Len() <= inferenceRuns {
-		return runs
-	}
-	positions := samplePositions(runs, inferenceRuns)
-	if len(positions) == runs.Len() {
-		return runs
-	}
-	sample := runs.Pick(positions)
-	for _, name := range candidateNames(runs, traffic) {
-		if name == record.SourceField.Name() || sample.Varies(name) || !runs.Varies(name) {
-			continue
-		}
-		usual := record.Col(name).Of(sample.At(0))
-		codes, values := runs.Codes(name)
-		limit := len(positions) + maxAdded
-		for i := 0; i < len(codes) && len(positions) < limit; i++ {
-			if values[codes[i]] != usual {
-				positions = append(positions, int32(i))
-			}
-		}
-	}
-	slices.Sort(positions)
-	return runs.Pick(slices.Compact(positions))
 }
 
 // isTraffic reports whether most runs are a server's: its requests, requests that an engine numbered, or its windows.
@@ -133,16 +104,16 @@ func (c *candidate) describes(groups partition) bool {
 
 // newSetting names a family of aliases.
 func newSetting(family []*candidate) Setting {
-	chief := family[0]
-	if i := slices.IndexFunc(family, isSize); i >= 0 && chief.tier != identity && (chief.tier != named || chief.numbers != nil) {
-		chief = family[i]
+	primary := family[0]
+	if i := slices.IndexFunc(family, isSize); i >= 0 && primary.tier != identity && (primary.tier != named || primary.numbers != nil) {
+		primary = family[i]
 	} else if i := slices.IndexFunc(family, (*candidate).complete); i >= 0 {
-		chief = family[i]
+		primary = family[i]
 	}
-	s := Setting{Name: chief.name, Title: Title(chief.name), Numeric: chief.numbers != nil, Levels: chief.parts}
+	s := Setting{Name: primary.name, Title: Title(primary.name), Numeric: primary.numbers != nil, Levels: primary.parts}
 	// The log's own name for a size is the one that its author knows.
 	if i := slices.IndexFunc(family, func(c *candidate) bool {
-		return isSize(chief) && Title(c.name) == c.name && slices.Equal(c.values, chief.values)
+		return isSize(primary) && Title(c.name) == c.name && slices.Equal(c.values, primary.values)
 	}); i >= 0 {
 		s.Name = family[i].name
 	}
@@ -257,4 +228,30 @@ func (d Design) Repeats(runs record.Rows) []record.Group {
 	groups := runs.GroupBy(d.Names()...)
 	SortGroups(groups)
 	return groups
+}
+
+// sampleWithRareSettings samples the runs. Where a field has one value throughout the sample, it adds
+// some runs that have another, so that a dozen runs of a second engine among a million are not missed.
+func sampleWithRareSettings(runs record.Rows, traffic bool) record.Rows {
+	const maxAdded = 64
+	positions := samplePositions(runs, inferenceRuns)
+	if len(positions) == runs.Len() {
+		return runs
+	}
+	sample := runs.Pick(positions)
+	for _, name := range candidateNames(runs, traffic) {
+		if name == record.SourceField.Name() || sample.Varies(name) || !runs.Varies(name) {
+			continue
+		}
+		usual := record.Col(name).Of(sample.At(0))
+		codes, values := runs.Codes(name)
+		limit := len(positions) + maxAdded
+		for i := 0; i < len(codes) && len(positions) < limit; i++ {
+			if values[codes[i]] != usual {
+				positions = append(positions, int32(i))
+			}
+		}
+	}
+	slices.Sort(positions)
+	return runs.Pick(slices.Compact(positions))
 }

@@ -33,7 +33,7 @@ func (d *Dataset) findPlaces() map[record.Row]Period {
 				}
 				continue
 			}
-			place := Period{now, now + max(Duration(r), 0)}
+			place := Period{now, now + max(duration(r), 0)}
 			for _, part := range append(waiting[key], r) {
 				places[part] = place
 			}

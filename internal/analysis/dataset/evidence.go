@@ -24,10 +24,10 @@ const (
 	minDecimalRuns = 3    // repeats at each value of a decimal setting
 )
 
-// designed reports whether the split looks planned. A sweep gives each value of a setting about as
+// isPlanned reports whether the split looks planned. A sweep gives each value of a setting about as
 // many runs as the next, and either repeats them or tries the same values in every group.
 // A reading, such as a load average, scatters the runs unevenly.
-func (s split) designed(runs record.Rows) bool {
+func (s split) isPlanned(runs record.Rows) bool {
 	if s.trusted {
 		return true
 	}
@@ -43,15 +43,15 @@ func (s split) designed(runs record.Rows) bool {
 	case words, sparseText:
 		labelsRows := s.groups.parts == 1 && s.parts == len(s.codes) && s.parts <= maxLabels &&
 			every(s.values, func(v record.Value) bool { return len(v.String()) <= maxLabelLength })
-		return even && (repeated || crossed) || labelsRows || repeated && s.parts <= maxUnevenWords && s.moves(runs)
+		return even && (repeated || crossed) || labelsRows || repeated && s.parts <= maxUnevenWords && s.movesResult(runs)
 	case oddSize:
 		return even && (repeated || crossed)
 	default:
 		if len(s.numbers) < 2 {
 			return false // only some records carry it
 		}
-		if s.counts() {
-			return even && (repeated || crossed) && s.moves(runs)
+		if s.isCounterLike() {
+			return even && (repeated || crossed) && s.movesResult(runs)
 		}
 		if !every(s.numbers, isWhole) {
 			return even && (crossed && every(s.numbers, isShort) || s.isScheduled())
@@ -105,9 +105,9 @@ func (s split) evenness() float64 {
 	return full / all
 }
 
-// counts reports whether the values lie as close together as a counter's or a coarse reading's.
+// isCounterLike reports whether the values lie as close together as a counter's or a coarse reading's.
 // Just 0 and 1 are a switch.
-func (c *candidate) counts() bool {
+func (c *candidate) isCounterLike() bool {
 	least, most := slices.Min(c.numbers), slices.Max(c.numbers)
 	if least == 0 && most == 1 || !every(c.numbers, isWhole) {
 		return false
@@ -118,18 +118,17 @@ func (c *candidate) counts() bool {
 	return most-least < 1.5*float64(len(c.numbers))
 }
 
-// moves reports whether the chief result differs by a tenth between the candidate's values, within the groups.
-func (s split) moves(runs record.Rows) bool {
+// movesResult reports whether the chief result differs by a tenth between the candidate's values, within the groups.
+func (s split) movesResult(runs record.Rows) bool {
 	results := Results(runs)
 	if len(results) == 0 {
 		return false
 	}
-	col := record.Col(results[0])
-	logs := make([]float64, runs.Len())
+	logs := Column(runs, results[0])
 	byGroup := make([][]float64, s.groups.parts)
-	for i := range logs {
+	for i, x := range logs {
 		logs[i] = math.NaN()
-		if x, _ := col.Num(runs.At(i)); x > 0 {
+		if x > 0 {
 			logs[i] = math.Log(x)
 			byGroup[s.groups.codes[i]] = append(byGroup[s.groups.codes[i]], logs[i])
 		}
@@ -147,17 +146,17 @@ func (s split) moves(runs record.Rows) bool {
 	if s.numbers != nil && s.parts > 2 {
 		byValue = byValue[1:] // the first of several rounds is often slow, and is a round all the same
 	}
-	return apart(byValue, math.Log(minEffect))
+	return meansDiffer(byValue, math.Log(minEffect))
 }
 
-// apart reports whether the means of two of the lists differ by more than gap, and by more than their noise.
-func apart(lists [][]float64, gap float64) bool {
-	highest, lowest := math.Inf(-1), math.Inf(1)
+// meansDiffer reports whether the means of two of the lists differ by more than gap, and by more than their noise.
+func meansDiffer(lists [][]float64, gap float64) bool {
+	high, low := math.Inf(-1), math.Inf(1)
 	for _, xs := range lists {
 		if len(xs) > 1 {
 			mean, noise := stats.Mean(xs), 2*stats.SD(xs)/math.Sqrt(float64(len(xs)))
-			highest, lowest = max(highest, mean-noise), min(lowest, mean+noise)
+			high, low = max(high, mean-noise), min(low, mean+noise)
 		}
 	}
-	return highest-lowest > gap
+	return high-low > gap
 }

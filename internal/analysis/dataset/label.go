@@ -82,3 +82,11 @@ func KeyLabel(names []string, key []record.Value) string {
 
 // Clip shortens a value from a log to what a label can hold.
 func Clip(s string) string { return human.Clip(s, 48) }
+
+// Some lists at most limit words, and counts the rest.
+func Some(words []string, limit int) string {
+	if len(words) <= limit {
+		return human.List(words)
+	}
+	return strings.Join(words[:limit], ", ") + " and " + human.Count(len(words)-limit) + " more"
+}

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,7 +91,7 @@ func (d *Dataset) SampleTimes(samples record.Rows) Vector {
 	}
 	times := make(Vector, samples.Len())
 	for i := range times {
-		times[i] = float64(i)*period + d.Offset(samples.At(i))
+		times[i] = float64(i)*period + d.offset(samples.At(i))
 	}
 	return times
 }
@@ -120,25 +119,20 @@ const maxSharedTime = 0.05
 // Uses returns the energy of the measured work, for each model. It leaves out work that made no tokens while the sensor was read.
 func (m *Meter) Uses() []Use {
 	all := m.use(workOf(m.Of))
-	var models []string
-	byModel := map[string][]Work{}
-	for _, w := range all.Work {
-		model := w.At.Text(record.Model)
-		if byModel[model] == nil {
-			models = append(models, model)
+	uses := []Use{all}
+	modelOf := func(w Work) string { return w.At.Text(record.Model) }
+	if byModel := groupBy(all.Work, modelOf); len(byModel) > 1 {
+		var apart []Use
+		var seconds float64
+		for _, work := range byModel {
+			u := m.use(work)
+			u.Model = modelOf(work[0])
+			seconds += u.Seconds
+			apart = append(apart, u)
 		}
-		byModel[model] = append(byModel[model], w)
-	}
-	var uses []Use
-	var seconds float64
-	for i := 0; len(models) > 1 && i < len(models); i++ {
-		u := m.use(byModel[models[i]])
-		u.Model = models[i]
-		seconds += u.Seconds
-		uses = append(uses, u)
-	}
-	if len(uses) == 0 || seconds > (1+maxSharedTime)*all.Seconds {
-		uses = []Use{all}
+		if seconds <= (1+maxSharedTime)*all.Seconds {
+			uses = apart
+		}
 	}
 	return slices.DeleteFunc(uses, func(u Use) bool { return !(u.Output >= 1 && u.Joules > 0 && u.Joules < math.MaxFloat64) })
 }
@@ -166,76 +160,4 @@ func (m *Meter) Samples(p Period) record.Rows {
 		t, ok := d.Time(r)
 		return ok && t >= p.From && t <= p.To
 	})
-}
-
-func (d *Dataset) pairMeters() {
-	for _, s := range d.Systems() {
-		switch {
-		case s.Samples.Len() < 2 || len(d.Deployments()) == 0:
-		case s.IsMeter():
-			d.pairSensor(s)
-		case len(workOf([]*System{s})) > 0:
-			d.logs.meters = append(d.logs.meters, &Meter{Sensor: s, Of: []*System{s}, power: d.PowerOf(s.Samples)})
-		}
-	}
-}
-
-func (d *Dataset) pairSensor(sensor *System) {
-	p := newPairing(sensor, d.PowerOf(sensor.Samples))
-	meters, unpaired := p.pair(d.candidatesFor(sensor))
-	if offset := d.View.SensorOffset; offset != nil && len(d.logs.meters)+len(d.logs.unpaired) == 0 && record.Num(*offset).Present() {
-		meters = p.withOffset(meters, d.Deployments(), *offset)
-	}
-	if d.Input(MeterInput) == NoMeter {
-		meters, unpaired = nil, Unpaired{Sensor: sensor, Why: Declined}
-	}
-	if len(meters) == 0 {
-		d.logs.unpaired = append(d.logs.unpaired, unpaired)
-		return
-	}
-	d.logs.meters = append(d.logs.meters, meters...)
-	for _, part := range sensor.streams {
-		part.clock.offset += meters[0].Shift
-	}
-}
-
-// candidatesFor returns the work that a sensor may have measured, and whether the user or a name singles it out.
-// Where replicas in separate files each have a sensor, only a name can tell which is whose.
-func (d *Dataset) candidatesFor(sensor *System) (candidates [][]*System, singledOut bool) {
-	deployments := d.Deployments()
-	if n, err := strconv.Atoi(d.Input(MeterInput)); err == nil && n >= 1 && n <= len(deployments) {
-		return deployments[n-1 : n], true
-	}
-	sensors := 0
-	for _, s := range d.Systems() {
-		if s.IsMeter() {
-			sensors++
-		}
-	}
-	var named [][]*System
-	for _, deployment := range deployments {
-		units := [][]*System{deployment}
-		if sensors > 1 && len(deployment) > 1 && deployment[0].Tables[0] != deployment[1].Tables[0] {
-			units = slices.Collect(slices.Chunk(deployment, 1))
-		} else {
-			candidates = append(candidates, deployment)
-		}
-		for _, unit := range units {
-			if sensors > 1 && haveOneStem(sensor.Name, unit[0].Tables[0].Source) {
-				named = append(named, unit)
-			}
-		}
-	}
-	if len(named) == 1 {
-		return named, true
-	}
-	return candidates, len(deployments) == 1
-}
-
-// haveOneStem reports whether a sensor's file is named after an engine's, as before-gpu.csv is after before.log.
-func haveOneStem(sensor, engine string) bool {
-	stem, _, _ := strings.Cut(path.Base(engine), ".")
-	rest, ok := strings.CutPrefix(path.Base(sensor), stem)
-	return ok && rest != "" && strings.ContainsAny(rest[:1], ".-_") && path.Dir(sensor) == path.Dir(engine) ||
-		path.Dir(sensor) == path.Dir(engine) && path.Dir(sensor) != "."
 }

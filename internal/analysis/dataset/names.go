@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,8 +59,10 @@ func wordsOf(name string) []string {
 		b.WriteRune(unicode.ToLower(r))
 		last = r
 	}
-	return strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(b.String(), isSeparator)
 }
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func hasWord(words []string, set map[string]bool) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return set[w] })
@@ -115,3 +118,33 @@ func IsCounter(name string) bool { return hasWord(wordsOf(name), counterWords) }
 
 // DescribesModel reports whether a field is the model's file or size, which change with the model.
 func DescribesModel(name string) bool { return hasWord(wordsOf(name), modelWords) }
+
+// maxUnmapped bounds the work on a log with a new key on every line.
+const maxUnmapped = 300
+
+// unmapped returns the sources' names, less those that a reader took for one of our results.
+func unmapped(rows record.Rows) []string {
+	mapped := map[string]bool{}
+	for _, t := range rows.Tables() {
+		for _, m := range t.Meanings {
+			if f, ok := record.FieldNamed(m.Field); ok && f.Unit() != record.Words && !slices.Contains(sizes, f) {
+				mapped[record.NameOf(m.Name)] = true
+			}
+		}
+	}
+	names := slices.DeleteFunc(rows.Names(), func(name string) bool {
+		_, own := record.FieldNamed(name)
+		return own || mapped[name]
+	})
+	return names[:min(len(names), maxUnmapped)]
+}
+
+// CheckNames returns an error that lists the fields there are, unless the tables know every name.
+func CheckNames(rows record.Rows, names ...string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(rows.Tables(), record.Col(name).In) {
+			return fmt.Errorf("there is no field %q; the fields are %s", name, Some(rows.Names(), 80))
+		}
+	}
+	return nil
+}

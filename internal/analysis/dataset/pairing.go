@@ -2,24 +2,17 @@ package dataset
 
 import (
 	"math"
+	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"tokscope/internal/model/clock"
+	"tokscope/internal/model/record"
 )
 
-const (
-	// minMeterOverlap is the share of the shorter log that a sensor and the work it measured have in common.
-	minMeterOverlap = 0.25
-	zoneStep        = hour / 2
-	maxZones        = 28 // steps each way
-	// Two clocks are taken to be in different zones where power then follows work with at least minZoneFit, and
-	// by minZoneGain better than in one zone; or where they otherwise never meet, and then nearly coincide.
-	minZoneFit      = 0.5
-	minZoneGain     = 0.2
-	minZoneCoverage = 0.8
-	// maxOverlapLoss keeps a zone from fitting only because it moves some readings outside the log, where nothing is known.
-	maxOverlapLoss = 0.05
-)
+// minMeterOverlap is the share of the shorter log that a sensor and the work it measured have in common.
+const minMeterOverlap = 0.25
 
 // A pairing looks for the work that one sensor measured.
 type pairing struct {
@@ -39,8 +32,8 @@ type candidateWork struct {
 
 func newPairing(sensor *System, power Power) pairing {
 	p := pairing{sensor: sensor, power: power}
-	if times := sensor.dataset.Times(sensor.Samples); sensor.HasClock() {
-		p.read.From, p.read.To = times.RangeOfTimes()
+	if sensor.HasClock() {
+		p.read.From, p.read.To = sensor.dataset.Times(sensor.Samples).RangeOfTimes()
 	} else if len(power) > 0 {
 		p.read = Period{0, slices.Max(power[0].times)}
 	}
@@ -71,13 +64,13 @@ func (p pairing) meter(c candidateWork, shift float64, basis Basis) *Meter {
 // pair returns a Meter for each candidate that the sensor measured, or else why there is none.
 func (p pairing) pair(lists [][]*System, singledOut bool) ([]*Meter, Unpaired) {
 	unpaired := Unpaired{Sensor: p.sensor, Apart: math.Inf(1)}
-	var candidates, dated []candidateWork
+	var candidates []candidateWork
 	for _, systems := range lists {
 		if c, ok := p.candidate(systems); ok {
 			candidates = append(candidates, c)
 		}
 	}
-	dated = slices.DeleteFunc(slices.Clone(candidates), func(c candidateWork) bool { return !c.dated })
+	dated := slices.DeleteFunc(slices.Clone(candidates), func(c candidateWork) bool { return !c.dated })
 	zone := p.zone(dated)
 	var meters []*Meter
 	for _, c := range dated {
@@ -122,100 +115,75 @@ func (p pairing) withOffset(meters []*Meter, deployments [][]*System, offset flo
 	return meters
 }
 
-// zone returns the whole number of half hours by which the sensor's clock differs from the engines'. Logs seldom name their zone.
-func (p pairing) zone(candidates []candidateWork) float64 {
-	bothZoned := func(c candidateWork) bool {
-		return p.sensor.clock().first.Zoned && c.systems[0].clock().first.Zoned
-	}
-	if len(candidates) == 0 || slices.ContainsFunc(candidates, bothZoned) {
-		return 0
-	}
-	sameZoneFit, sameZoneShare := p.bestCorrelation(candidates, 0)
-	var zones []float64
-	for steps := 1.0; steps <= maxZones; steps++ {
-		zones = append(zones, steps*zoneStep, -steps*zoneStep)
-	}
-	best, bestFit := 0.0, max(minZoneFit, sameZoneFit+minZoneGain)
-	coinciding := slices.DeleteFunc(slices.Clone(zones), func(zone float64) bool { return !p.coincides(candidates, zone) })
-	if sameZoneShare == 0 && len(coinciding) > 0 {
-		zones, best = coinciding, coinciding[0]
-	}
-	for _, zone := range zones {
-		if fit, share := p.bestCorrelation(candidates, zone); fit > bestFit && share >= sameZoneShare-maxOverlapLoss {
-			best, bestFit = zone, fit
+func (d *Dataset) pairMeters() {
+	for _, s := range d.Systems() {
+		switch {
+		case s.Samples.Len() < 2 || len(d.Deployments()) == 0:
+		case s.IsMeter():
+			d.pairSensor(s)
+		case len(workOf([]*System{s})) > 0:
+			d.logs.meters = append(d.logs.meters, &Meter{Sensor: s, Of: []*System{s}, power: d.PowerOf(s.Samples)})
 		}
 	}
-	return best
 }
 
-// coincides reports whether, in a zone, the sensor began and ended about when some candidate's work did.
-func (p pairing) coincides(candidates []candidateWork, zone float64) bool {
-	return slices.ContainsFunc(candidates, func(c candidateWork) bool {
-		return p.read.shifted(c.shift+zone).Overlap(c.worked) >= minZoneCoverage*max(p.read.Length(), c.worked.Length())
-	})
+func (d *Dataset) pairSensor(sensor *System) {
+	p := newPairing(sensor, d.PowerOf(sensor.Samples))
+	meters, unpaired := p.pair(d.candidatesFor(sensor))
+	isFirst := len(d.logs.meters)+len(d.logs.unpaired) == 0
+	if offset := d.View.SensorOffset; offset != nil && isFirst && record.Num(*offset).Present() {
+		meters = p.withOffset(meters, d.Deployments(), *offset)
+	}
+	if d.Input(MeterInput) == NoMeter {
+		meters, unpaired = nil, Unpaired{Sensor: sensor, Why: Declined}
+	}
+	if len(meters) == 0 {
+		d.logs.unpaired = append(d.logs.unpaired, unpaired)
+		return
+	}
+	d.logs.meters = append(d.logs.meters, meters...)
+	for _, part := range sensor.streams {
+		part.clock.offset += meters[0].Shift
+	}
 }
 
-// bestCorrelation returns how well power follows the work of any candidate that the sensor overlaps in a zone, and the largest overlap.
-func (p pairing) bestCorrelation(candidates []candidateWork, zone float64) (fit, overlap float64) {
-	for _, c := range candidates {
-		if share := p.read.shifted(c.shift + zone).overlapShare(c.worked); share >= minMeterOverlap {
-			fit, overlap = max(fit, p.correlation(c, c.shift+zone)), max(overlap, share)
+// candidatesFor returns the work that a sensor may have measured, and whether the user or a name singles it out.
+// Where replicas in separate files each have a sensor, only a name can tell which is whose.
+func (d *Dataset) candidatesFor(sensor *System) (candidates [][]*System, singledOut bool) {
+	deployments := d.Deployments()
+	if n, err := strconv.Atoi(d.Input(MeterInput)); err == nil && n >= 1 && n <= len(deployments) {
+		return deployments[n-1 : n], true
+	}
+	sensors := 0
+	for _, s := range d.Systems() {
+		if s.IsMeter() {
+			sensors++
 		}
 	}
-	return fit, overlap
-}
-
-// correlation is Pearson's, of mean power and busy share over equal stretches of the work and some idle time around it.
-func (p pairing) correlation(c candidateWork, shift float64) float64 {
-	const stretches, margin = 200, 0.25
-	read := p.read.shifted(shift)
-	from := max(read.From, c.worked.From-margin*c.worked.Length())
-	step := (min(read.To, c.worked.To+margin*c.worked.Length()) - from) / stretches
-	var n, x, y, xx, xy, yy float64
-	for i := range stretches {
-		stretch := Period{from + float64(i)*step, from + float64(i+1)*step}
-		joules, seconds := p.power.Energy(stretch.shifted(-shift))
-		if seconds <= 0 {
-			continue
+	var named [][]*System
+	for _, deployment := range deployments {
+		units := [][]*System{deployment}
+		if sensors > 1 && len(deployment) > 1 && deployment[0].Tables[0] != deployment[1].Tables[0] {
+			units = slices.Collect(slices.Chunk(deployment, 1))
+		} else {
+			candidates = append(candidates, deployment)
 		}
-		busy, _ := c.busy.over(stretch)
-		share, watts := busy/step, joules/seconds
-		n++
-		x += share
-		y += watts
-		xx += share * share
-		xy += share * watts
-		yy += watts * watts
-	}
-	const roundingError = 1e-9
-	varianceX, varianceY := n*xx-x*x, n*yy-y*y
-	if !(varianceX > roundingError*n*xx && varianceY > roundingError*n*yy) {
-		return 0
-	}
-	return (n*xy - x*y) / math.Sqrt(varianceX*varianceY)
-}
-
-// bestFit searches for the shift that puts the most energy inside the busy periods, where one log lies about within the other.
-func (p pairing) bestFit(c candidateWork) float64 {
-	const tries, passes, maxPeriods = 200, 3, 300
-	starts, ends := c.worked.From-p.read.From, c.worked.To-p.read.To
-	margin := min(p.read.Length(), c.worked.Length()) / 4
-	low, high := min(starts, ends)-margin, max(starts, ends)+margin
-	edges := c.busy.times
-	var best, most float64
-	for range passes {
-		step := (high - low) / tries
-		for i := range tries + 1 {
-			shift, joules := low+float64(i)*step, 0.0
-			for k := 0; k < len(edges); k += 2 * (1 + len(edges)/2/maxPeriods) {
-				j, _ := p.power.Energy(Period{edges[k], edges[k+1]}.shifted(-shift))
-				joules += j
-			}
-			if joules > most*(1+1e-9) {
-				best, most = shift, joules
+		for _, unit := range units {
+			if sensors > 1 && isNamedAfter(sensor.Name, unit[0].Tables[0].Source) {
+				named = append(named, unit)
 			}
 		}
-		low, high = best-step, best+step
 	}
-	return math.Round(best*10) / 10
+	if len(named) == 1 {
+		return named, true
+	}
+	return candidates, len(deployments) == 1
+}
+
+// isNamedAfter reports whether a sensor's file is named after an engine's, as before-gpu.csv is after before.log, or is in its folder.
+func isNamedAfter(sensor, engine string) bool {
+	stem, _, _ := strings.Cut(path.Base(engine), ".")
+	rest, ok := strings.CutPrefix(path.Base(sensor), stem)
+	hasStem := ok && rest != "" && strings.ContainsAny(rest[:1], ".-_")
+	return path.Dir(sensor) == path.Dir(engine) && (hasStem || path.Dir(sensor) != ".")
 }

@@ -49,16 +49,16 @@ type valueRange struct {
 
 func newValueRange(a doc.Axis) valueRange { return valueRange{math.Inf(1), math.Inf(-1), a.Log} }
 
-func (e *valueRange) add(values ...float64) {
+func (r *valueRange) add(values ...float64) {
 	for _, v := range values {
-		if v > 0 || !e.log {
-			e.least, e.most = min(e.least, v), max(e.most, v)
+		if v > 0 || !r.log {
+			r.least, r.most = min(r.least, v), max(r.most, v)
 		}
 	}
 }
 
-func (e valueRange) fix(a *doc.Axis) {
-	if len(a.Categories) == 0 && e.most > e.least && e.most-e.least < math.MaxFloat64 {
-		a.Min, a.Max = e.least, e.most
+func (r valueRange) fix(a *doc.Axis) {
+	if len(a.Categories) == 0 && r.most > r.least && r.most-r.least < math.MaxFloat64 {
+		a.Min, a.Max = r.least, r.most
 	}
 }

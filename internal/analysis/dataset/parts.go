@@ -53,13 +53,14 @@ func (r rotation) compare(other rotation) int {
 // maxPartGap is the most steps, of the usual length, by which a part's first record follows the last of the part before.
 const maxPartGap = 3
 
-// arePartsOfOneLog reports whether two streams were printed by one instance, one after the other.
+// arePartsOfOneLog reports whether two streams of one instance were printed one after the other.
 func arePartsOfOneLog(a, b *stream) bool {
-	if a.table == b.table || a.instance != b.instance || a.class() == record.Benchmark || b.class() == record.Benchmark || a.isMeter() != b.isMeter() {
+	if a.isBenchmark() || b.isBenchmark() {
 		return false
 	}
 	shift, bothDated := b.clock.shiftTo(a.clock)
-	concurrent := bothDated && a.clock.period().Overlap(b.clock.period().shifted(shift)) > maxJitter
+	overlap := a.clock.period().Overlap(b.clock.period().shifted(shift))
+	concurrent := bothDated && overlap > maxJitter
 	switch {
 	case (!concurrent || !a.hasWork() && !b.hasWork() && !a.isMeter()) && areNamedAsParts(a, b, bothDated):
 		return true
@@ -68,8 +69,7 @@ func arePartsOfOneLog(a, b *stream) bool {
 	case !concurrent && a.isServer() && (continues(a, b) || continues(b, a)):
 		return true
 	}
-	mayOverlap := !bothDated || a.clock.period().Overlap(b.clock.period().shifted(shift)) >= 0
-	return mayOverlap && (sharesRecords(a, b) || sharesRecords(b, a))
+	return (!bothDated || overlap >= 0) && (sharesRecords(a, b) || sharesRecords(b, a))
 }
 
 func areNamedAsParts(a, b *stream, bothDated bool) bool {

@@ -100,6 +100,3 @@ func (p Power) Energy(period Period) (joules, seconds float64) {
 	}
 	return joules, seconds
 }
-
-// Always is the period that holds every other.
-var Always = Period{math.Inf(-1), math.Inf(1)}

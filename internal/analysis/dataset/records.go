@@ -81,3 +81,28 @@ func anyRow(rows record.Rows, holds func(record.Row) bool) bool {
 	}
 	return false
 }
+
+// Sample returns all of rows if they are few, else about n from all over, with some of every
+// source. It serves proposals; no figure is ever computed from one.
+func Sample(rows record.Rows, n int) record.Rows {
+	if rows.Len() <= n {
+		return rows
+	}
+	return rows.Pick(samplePositions(rows, n))
+}
+
+func samplePositions(rows record.Rows, n int) []int32 {
+	const minPerSource = 64
+	var positions []int32
+	from := 0
+	for _, source := range BySource(rows) {
+		to := from + source.Len()
+		step := max(1, min(rows.Len()/n, source.Len()/minPerSource))
+		for i := from; i+step <= to; i += step {
+			// A scattered place within each step keeps the sample from falling in step with a sweep's cycle.
+			positions = append(positions, int32(i+int(uint64(i)*0x9E3779B97F4A7C15>>33)%step))
+		}
+		from = to
+	}
+	return positions
+}

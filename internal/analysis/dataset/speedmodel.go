@@ -81,9 +81,9 @@ func (c Condition) Terms(xs Vector, n int, typical float64) [][]float64 {
 	for j, curve := range c.curves {
 		terms[j] = make([]float64, n)
 		origin := curve(typical)
-		for i := range xs {
-			if xs.Has(i) {
-				terms[j][i] = curve(xs[i]) - origin
+		for i, x := range xs {
+			if x >= lowest {
+				terms[j][i] = curve(x) - origin
 			}
 		}
 	}
@@ -106,8 +106,9 @@ func FitSpeed(rows record.Rows, f record.Field) SpeedModel {
 	rows = Sample(rows.Where(func(r record.Row) bool { return r.Or(f, 0) > 0 }), speedModelRuns)
 	m := SpeedModel{field: f}
 	for _, c := range ConditionsOf(f) {
-		if known := slices.DeleteFunc(c.Of(rows), math.IsNaN); len(known) > 0 && slices.Min(known) < slices.Max(known) {
-			m.conditions, m.typical = append(m.conditions, c), append(m.typical, stats.Median(known))
+		if known := c.Of(rows).compact(); len(known) > 0 && slices.Min(known) < slices.Max(known) {
+			m.conditions = append(m.conditions, c)
+			m.typical = append(m.typical, stats.Median(known))
 		}
 	}
 	logs := rows.Nums(f)

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"math"
 	"slices"
 )
 
@@ -21,7 +20,7 @@ func (v Vector) RangeOfTimes() (first, last float64) {
 	if last-first <= strayDistance {
 		return first, last
 	}
-	times := slices.DeleteFunc(slices.Clone(v), math.IsNaN)
+	times := slices.Clone(v).compact()
 	var sample []float64
 	for i := 0; i < len(times); i += len(times)/sampledTimes + 1 {
 		sample = append(sample, times[i])

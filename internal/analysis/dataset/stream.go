@@ -26,12 +26,13 @@ func (s *stream) setPositions(positions []int32) {
 	s.rows = s.all.Pick(positions)
 }
 
-func (s *stream) class() record.Class { return s.table.Traits(s.table.Format()).Class }
+func (s *stream) isBenchmark() bool {
+	return s.table.Traits(s.table.Format()).Class == record.Benchmark
+}
 
 // isServer reports whether the stream is an engine's that serves traffic. Its chief format may be that of its chatter.
 func (s *stream) isServer() bool {
-	return s.table.Count(record.Interval) > 0 || s.rows.Len() > 0 && s.rows.At(0).Traits().Class == record.Server ||
-		slices.ContainsFunc(s.table.Formats, func(c record.Claim) bool { return c.Traits.Class == record.Server })
+	return s.table.Count(record.Interval) > 0 || s.rows.Len() > 0 && s.rows.At(0).Traits().Class == record.Server || HasServer(s.table)
 }
 
 func (s *stream) hasWork() bool {
@@ -43,26 +44,23 @@ func (s *stream) isMeter() bool { return s.table.Count(record.Sample) > 0 && !s.
 
 // streamsOf returns the streams of every table, in order. A table with no records has one too.
 func streamsOf(all record.Rows) []*stream {
-	positions := map[*record.Table][]int32{}
-	next := int32(0)
+	starts, counts := map[*record.Table]int{}, map[*record.Table]int{}
+	next := 0
 	for _, source := range BySource(all) {
-		own := make([]int32, source.Len())
-		for i := range own {
-			own[i] = next + int32(i)
-		}
-		positions[source.At(0).Table()] = own
-		next += int32(len(own))
+		t := source.At(0).Table()
+		starts[t], counts[t] = next, source.Len()
+		next += source.Len()
 	}
 	var streams []*stream
 	for _, t := range all.Tables() {
-		whole := &stream{table: t, rotation: rotationOf(t.Source), all: all}
-		whole.positions, whole.rows = positions[t], all.Slice(0, 0)
-		if len(positions[t]) > 0 {
-			whole.start = positions[t][0]
-			whole.rows = all.Slice(int(whole.start), int(whole.start)+len(positions[t]))
+		rows := all.Slice(starts[t], starts[t]+counts[t])
+		whole := &stream{
+			table: t, rotation: rotationOf(t.Source), clock: newSourceClock(rows), all: all, rows: rows,
+			start: int32(starts[t]), complete: rows.Len() == t.Len(), positions: make([]int32, rows.Len()),
 		}
-		whole.complete = len(positions[t]) == t.Len()
-		whole.clock = newSourceClock(whole.rows)
+		for i := range whole.positions {
+			whole.positions[i] = whole.start + int32(i)
+		}
 		for _, s := range whole.splitByInstance() {
 			s.sortByTime()
 			streams = append(streams, s)
@@ -93,7 +91,7 @@ func (s *stream) splitByInstance() []*stream {
 	}
 	owners := make([]int, len(values))
 	for code, v := range values {
-		owners[code] = max(ownerOf(v.String(), engines), 0)
+		owners[code] = ownerOf(v.String(), engines)
 	}
 	positions := make([][]int32, len(engines))
 	for i, code := range codes {
@@ -113,12 +111,17 @@ func isEngineRecord(r record.Row) bool {
 	return r.Kind() == record.Request || r.Kind() == record.Interval || r.Kind() == record.Progress || r.Setup() != nil
 }
 
-// ownerOf returns the index of the engine with that name, else of the first on that host, else -1.
+// ownerOf returns the index of the engine with that name, else of the first on that host, else of the first.
 func ownerOf(instance string, engines []string) int {
 	if i, found := slices.BinarySearch(engines, instance); found {
 		return i
 	}
-	return slices.IndexFunc(engines, func(engine string) bool { return hostOf(engine) == instance })
+	return max(slices.IndexFunc(engines, func(engine string) bool { return hostOf(engine) == instance }), 0)
+}
+
+// owns reports whether what an instance printed into the stream's source belongs to the stream.
+func (s *stream) owns(instance string) bool {
+	return s.siblings == nil || s.siblings[ownerOf(instance, s.siblings)] == s.instance
 }
 
 // hostOf returns an instance's name without its data-parallel rank.

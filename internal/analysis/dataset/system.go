@@ -20,8 +20,7 @@ type System struct {
 	Records
 
 	dataset    *Dataset
-	streams    []*stream
-	siblings   map[*record.Table][]string // the instances of the systems that share a table, in order
+	streams    []*stream // one for each of Tables
 	deployment []*System
 
 	topics            func() map[string]record.Rows
@@ -33,13 +32,12 @@ type System struct {
 }
 
 func (d *Dataset) newSystem(parts []*stream) *System {
-	s := &System{Instance: parts[0].instance, dataset: d, streams: parts, siblings: map[*record.Table][]string{}}
+	s := &System{Instance: parts[0].instance, dataset: d, streams: parts}
 	rows := joinedRows(parts)
 	for _, part := range parts {
 		s.Tables = append(s.Tables, part.table)
-		s.siblings[part.table] = part.siblings
 		s.Setups = append(s.Setups, slices.DeleteFunc(slices.Clone(part.table.Setups), func(setup *record.Setup) bool {
-			return !s.printed(part.table, setup.Instance)
+			return !part.owns(setup.Instance)
 		})...)
 	}
 	s.Records = newRecords(rows)
@@ -55,8 +53,8 @@ func (d *Dataset) newSystem(parts []*stream) *System {
 
 // printed reports whether what an instance printed into one of the system's tables belongs to the system.
 func (s *System) printed(t *record.Table, instance string) bool {
-	siblings := s.siblings[t]
-	return len(siblings) < 2 || siblings[max(ownerOf(instance, siblings), 0)] == s.Instance
+	i := slices.Index(s.Tables, t)
+	return i < 0 || s.streams[i].owns(instance)
 }
 
 // nameSystems calls each by its newest source, its instance, or both.
@@ -66,14 +64,13 @@ func (d *Dataset) nameSystems() {
 		uses[s.Instance]++
 	}
 	for _, s := range d.logs.systems {
-		newest := s.Tables[len(s.Tables)-1]
-		switch {
-		case len(s.siblings[newest]) < 2:
-			s.Name = newest.Source
+		switch newest := s.streams[len(s.streams)-1]; {
+		case newest.siblings == nil:
+			s.Name = newest.table.Source
 		case uses[s.Instance] == 1 && s.Instance != "":
 			s.Name = s.Instance
 		default:
-			s.Name = strings.TrimSpace(newest.Source + " " + s.Instance)
+			s.Name = strings.TrimSpace(newest.table.Source + " " + s.Instance)
 		}
 	}
 }
@@ -178,7 +175,7 @@ func (s *System) SetupOf(r record.Row) *record.Setup {
 // InstanceAt names the instance that printed a line, where the source holds several. Else it returns "".
 func (s *System) InstanceAt(at doc.Ref) string {
 	for _, part := range s.streams {
-		if part.table.Source != at.Source || len(s.siblings[part.table]) < 2 {
+		if part.table.Source != at.Source || part.siblings == nil {
 			continue
 		}
 		for r := range part.rows.All() {

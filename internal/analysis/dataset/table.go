@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"slices"
 
 	"tokscope/internal/analysis/stats"
@@ -36,27 +35,6 @@ func Tabulate(measured *Group, by []string, value string) Tabulation {
 		}
 	}
 	return t
-}
-
-// SortGroups orders groups by their keys: numbers by size, and words as they first appear,
-// since a harness runs its models in an order that means something to its author.
-func SortGroups(groups []record.Group) {
-	appeared := map[record.Value]int{}
-	for _, g := range groups {
-		for _, v := range g.Key {
-			if v.Type() == record.Text && appeared[v] == 0 {
-				appeared[v] = len(appeared) + 1
-			}
-		}
-	}
-	slices.SortFunc(groups, func(a, b record.Group) int {
-		return slices.CompareFunc(a.Key, b.Key, func(v, w record.Value) int {
-			if v != w && v.Type() == record.Text && w.Type() == record.Text {
-				return cmp.Compare(appeared[v], appeared[w])
-			}
-			return v.Compare(w)
-		})
-	})
 }
 
 // Table returns t for people, with every row.
@@ -104,38 +82,6 @@ func (r TableRow) figures() []Member {
 func (t Tabulation) AppendJSONL(b []byte) []byte {
 	for _, r := range t.Rows {
 		b = AppendKeyed(b, t.By, r.Key, append([]Member{{"n", record.Num(float64(r.N))}}, r.figures()...))
-	}
-	return b
-}
-
-// A Member is a named value of a JSON object.
-type Member struct {
-	Name  string
-	Value record.Value
-}
-
-// AppendKeyed appends a line of JSON: the object "key", then the members. What is absent is left out.
-func AppendKeyed(b []byte, names []string, key []record.Value, members []Member) []byte {
-	parts := make([]Member, len(key))
-	for i, v := range key {
-		if f, own := record.FieldNamed(names[i]); own {
-			v = f.Printed(v)
-		}
-		parts[i] = Member{names[i], v}
-	}
-	b = appendMembers(append(b, `{"key":{`...), parts)
-	return append(appendMembers(append(b, '}'), members), '}', '\n')
-}
-
-func appendMembers(b []byte, members []Member) []byte {
-	for _, m := range members {
-		if !m.Value.Present() {
-			continue
-		}
-		if b[len(b)-1] != '{' {
-			b = append(b, ',')
-		}
-		b = m.Value.AppendJSON(append(record.Str(m.Name).AppendJSON(b), ':'))
 	}
 	return b
 }

@@ -122,7 +122,8 @@ func TestThresholdsOfClocks(t *testing.T) {
 	repeatsAnHour := func(month time.Month, day, hour, backS float64) bool {
 		at := time.Date(2026, month, int(day), int(hour), 0, 0, 0, time.UTC)
 		d := load(t, view.View{}, windowsAt("a.log", at, backS-10, backS, 0, 10))
-		return d.Offset(d.All.At(3)) == 3600
+		times := d.Times(d.All)
+		return times[2]-times[1] == 3600-backS
 	}
 	check("a step back that is no jitter", 60, 61, func(x float64) bool { return repeatsAnHour(time.October, 25, 2, x) })
 	check("a step back of under an hour", 3600, 3599, func(x float64) bool { return repeatsAnHour(time.October, 25, 2, x) })

@@ -45,7 +45,7 @@ func areUnlike(g record.Group) bool {
 	if len(memory) > 1 && slices.Max(memory) > maxMemoryRatio*slices.Min(memory) {
 		return true
 	}
-	return slices.ContainsFunc(Speeds, func(f record.Field) bool {
+	return slices.ContainsFunc(speeds, func(f record.Field) bool {
 		summaries := g.Rows.Having(f).Having(f.With(record.SD))
 		if summaries.Len() < 2 {
 			return false

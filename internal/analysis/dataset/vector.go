@@ -76,15 +76,18 @@ func Column(rows record.Rows, name string) []float64 {
 }
 
 // Numbers returns the numbers under a name, leaving out the records that have none.
-func Numbers(rows record.Rows, name string) []float64 {
-	xs, n := Column(rows, name), 0
-	for _, x := range xs {
+func Numbers(rows record.Rows, name string) []float64 { return Vector(Column(rows, name)).compact() }
+
+// compact returns the numbers that v has. It reuses v's memory.
+func (v Vector) compact() Vector {
+	n := 0
+	for _, x := range v {
 		if x >= lowest {
-			xs[n] = x
+			v[n] = x
 			n++
 		}
 	}
-	return xs[:n]
+	return v[:n]
 }
 
 // Peak returns the first record with the most of f, if any holds it.

@@ -1,5 +1,6 @@
 package patterns
 
+// classify says what the word b[from:to] looks like. Seen holds the traits of its bytes.
 func classify(b []byte, from, to int, seen uint8) kind {
 	word := b[from:to]
 	named := traits[word[0]]&(hasLower|hasUpper) != 0

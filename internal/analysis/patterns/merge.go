@@ -26,7 +26,8 @@ func (m *miner) merge() {
 		}
 	}
 	live := m.live()
-	m.mergeAt, m.general = len(m.groups)+max(mergeEvery, 2*len(live)), map[uint64][]groupID{}
+	m.mergeAt = len(m.groups) + max(mergeEvery, 2*len(live))
+	m.general = map[uint64][]groupID{}
 	for _, id := range live {
 		if g := &m.groups[id]; g.general {
 			ends := mix(g.tokens[0].hash, g.tokens[len(g.tokens)-1].hash)
@@ -137,7 +138,8 @@ func families(gaps []gap) [][]gap {
 		}
 		k, ok := index[g.key]
 		if !ok {
-			k, all = len(all), append(all, nil)
+			k = len(all)
+			all = append(all, nil)
 			index[g.key] = k
 		}
 		if n := len(all[k]); n == 0 || all[k][n-1].id != g.id {

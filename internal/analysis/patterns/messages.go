@@ -1,8 +1,8 @@
 package patterns
 
 import (
-	"tokscope/internal/input/preamble"
 	"tokscope/internal/input/text"
+	"tokscope/internal/model/scan"
 )
 
 // A Grouper sorts loose messages, such as a log's errors, into patterns as Find does a source's lines.
@@ -12,24 +12,10 @@ type Grouper struct{ m *miner }
 func NewGrouper() *Grouper { return &Grouper{newMiner()} }
 
 // Add takes the next message. Set numbers them from 1.
-func (g *Grouper) Add(message []byte) {
-	id := g.m.place(message)
-	g.m.lines = append(g.m.lines, id)
-	group := &g.m.groups[id]
-	group.count++
-	if group.count == 1 {
-		group.first = len(g.m.lines)
-	}
-	if len(g.m.groups) == g.m.mergeAt {
-		g.m.merge()
-	}
-}
+func (g *Grouper) Add(message []byte) { g.m.add(g.m.place(message), scan.NoLevel, len(g.m.lines)+1) }
 
 // Set returns the patterns of the messages. The Grouper must not be used afterwards.
-func (g *Grouper) Set() *Set {
-	g.m.merge()
-	return g.m.set()
-}
+func (g *Grouper) Set() *Set { return g.m.set() }
 
 // A Shaper takes the values out of single messages. Unlike a pattern, a shape never takes a plain word for a value.
 type Shaper struct {
@@ -45,7 +31,10 @@ func (s *Shaper) Read(message []byte) uint64 {
 }
 
 // ReadLine is Read for the part of a line that its pattern describes.
-func (s *Shaper) ReadLine(l *text.Line) uint64 { return s.Read(message(l, preamble.Read(l))) }
+func (s *Shaper) ReadLine(l *text.Line) uint64 {
+	message, _ := messageOf(l)
+	return s.Read(message)
+}
 
 // Words returns a hash of each word of the last message that is no value.
 func (s *Shaper) Words() []uint64 {

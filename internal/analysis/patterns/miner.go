@@ -66,13 +66,18 @@ func (m *miner) line(l *text.Line) {
 	id, level := otherGroup, scan.NoLevel
 	if l.Piece == text.Whole {
 		var b []byte
-		b, level = messageAndLevel(l, preamble.Read(l))
+		b, level = messageOf(l)
 		id = m.place(b)
 	}
+	m.add(id, level, l.Number)
+}
+
+// add counts the next line in a group.
+func (m *miner) add(id groupID, level scan.Level, line int) {
 	g := &m.groups[id]
 	g.count++
 	if g.count == 1 {
-		g.first = l.Number
+		g.first = line
 	}
 	g.levels[level]++
 	m.lines = append(m.lines, id)
@@ -89,19 +94,14 @@ func (m *miner) repeatUpTo(line int) {
 	}
 }
 
-// message returns the part of a line that its pattern describes.
-func message(l *text.Line, p preamble.Preamble) []byte {
-	b, _ := messageAndLevel(l, p)
-	return b
-}
-
-// messageAndLevel also returns the level that the line states, which a JSON object has among its members.
-func messageAndLevel(l *text.Line, p preamble.Preamble) ([]byte, scan.Level) {
+// messageOf returns the part of a line that its pattern describes, and the level that the line states.
+func messageOf(l *text.Line) ([]byte, scan.Level) {
 	if scan.HasPrefix(l.Text, "{") {
 		if b, level := preamble.OfJSON(l.Text); b != nil {
 			return b, level
 		}
 	}
+	p := preamble.Read(l)
 	if p.End == len(l.Text) {
 		return l.Text, p.Level
 	}

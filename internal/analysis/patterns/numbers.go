@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"tokscope/internal/input/preamble"
 	"tokscope/internal/input/text"
 	"tokscope/internal/model/record"
 )
@@ -62,7 +61,7 @@ func newExtractor(table *record.Table, template string) *extractor {
 func (e *extractor) line(l *text.Line) {
 	d := e.builder.Draft("text", record.Other, l.Number)
 	e.inherit(d)
-	b := message(l, preamble.Read(l))
+	b, _ := messageOf(l)
 	e.used = e.used[:0]
 	var before []byte // the last word, if it is the template's
 	for at := 0; len(e.used) < mostNumbers; {

@@ -49,7 +49,6 @@ func Find(ctx context.Context, src *text.Source, progress func(done int64)) (*Se
 		return nil, err
 	}
 	m.repeatUpTo(src.Len())
-	m.merge()
 	return m.set(), nil
 }
 
@@ -76,7 +75,9 @@ type draft struct {
 	ids    []groupID
 }
 
+// set merges the groups for the last time, and returns them as patterns.
 func (m *miner) set() *Set {
+	m.merge()
 	ids := append(m.live(), emptyGroup, otherGroup)
 	ids = slices.DeleteFunc(ids, func(id groupID) bool { return m.groups[id].count == 0 })
 	slices.SortStableFunc(ids, func(a, b groupID) int { return m.groups[b].count - m.groups[a].count })
@@ -92,9 +93,12 @@ func (m *miner) set() *Set {
 		d := byTemplate[template]
 		if d == nil {
 			d = &draft{Pattern: Pattern{Template: template, First: g.first}}
-			drafts, byTemplate[template] = append(drafts, d), d
+			drafts = append(drafts, d)
+			byTemplate[template] = d
 		}
-		d.Count, d.First, d.ids = d.Count+g.count, min(d.First, g.first), append(d.ids, id)
+		d.Count += g.count
+		d.First = min(d.First, g.first)
+		d.ids = append(d.ids, id)
 		for level, n := range g.levels {
 			d.levels[level] += n
 		}

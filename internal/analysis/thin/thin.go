@@ -2,7 +2,6 @@
 package thin
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -20,18 +19,16 @@ const (
 // Chart cuts dense series to a bounded number of points, leaving c's own slices as they are.
 // Every point kept is one of the originals. A line keeps the highest and lowest point of each
 // stretch, so that peaks and dips survive; dots keep one in each cell of a grid, so that outliers do.
-// Stacked bars and boxes are left whole, since each depends on its neighbours: bin them beforehand.
+// Stacked bars, spans and boxes are left whole: bin them beforehand.
 func Chart(c doc.Chart) doc.Chart {
 	c.Marks = c.Marks[:min(len(c.Marks), maxMarks)]
 	c.Series = slices.Clone(c.Series)
 	budget := budgetOfEach(c.Series)
 	for i, s := range c.Series {
 		switch {
-		case len(s.Points) <= budget || s.Shape == doc.Boxes || s.Shape == doc.Bars && c.Stacked:
+		case len(s.Points) <= budget || s.Shape == doc.Boxes || s.Shape == doc.Spans || s.Shape == doc.Bars && c.Stacked:
 		case s.Shape == doc.Dots:
 			c.Series[i].Points = dotPoints(s.Points, budget, c.X.Log, c.Y.Log)
-		case s.Shape == doc.Spans:
-			c.Series[i].Points = spanPoints(s.Points, budget)
 		default:
 			c.Series[i].Points = linePoints(s.Points, budget)
 		}
@@ -178,14 +175,4 @@ func (b bounds) cell(v float64, n int) int {
 		return int(t * float64(n))
 	}
 	return 0
-}
-
-// spanPoints keeps the longest span of each run of neighbours.
-func spanPoints(points []doc.Point, budget int) []doc.Point {
-	out := make([]doc.Point, budget)
-	for b := range out {
-		run := points[b*len(points)/budget : (b+1)*len(points)/budget]
-		out[b] = slices.MaxFunc(run, func(a, b doc.Point) int { return cmp.Compare(a.High-a.Low, b.High-b.Low) })
-	}
-	return out
 }

@@ -65,16 +65,19 @@ func (b *builder) findRange() bool {
 	b.from, b.to = math.Inf(1), math.Inf(-1)
 	cover := func(times ...float64) {
 		for _, t := range times {
-			if !math.IsNaN(t) {
-				b.from, b.to = min(b.from, t), max(b.to, t)
+			if t < b.from {
+				b.from = t
+			}
+			if t > b.to {
+				b.to = t
 			}
 		}
 	}
 	records := 0
 	for _, s := range b.systems {
 		records += s.size()
-		for _, r := range s.requests {
-			cover(r.start, r.end())
+		for i := range s.requests {
+			cover(s.requests[i].start, s.requests[i].end())
 		}
 		for _, part := range s.parts(s.windows) {
 			for i, t := range b.times(part.rows) {

@@ -33,10 +33,10 @@ func (b *builder) lineTracks() []doc.Track {
 			continue
 		}
 		latency := doc.Track{Y: doc.Axis{Title: s.titled("Response time"), Unit: record.Seconds}}
-		var levels []level
 		timed := s.lines.Having(record.TotalS)
+		levels, seconds := make([]level, timed.Len()), dataset.VectorOf(timed, record.TotalS)
 		for i, t := range b.data.Times(timed) {
-			levels = append(levels, level{t, t, timed.At(i).Or(record.TotalS, 0), timed.At(i)})
+			levels[i] = level{t, t, seconds.Or(i, 0), timed.At(i)}
 		}
 		latency.Series = []doc.Series{b.levels(&system{}, levels)}
 		tracks = append(tracks, b.linesByLevel(s), latency)
@@ -85,7 +85,10 @@ func (b *builder) errorTrack() []doc.Track {
 	}
 	var errors tally
 	for _, s := range b.systems {
-		failed := s.rows.Where(func(r record.Row) bool { return r.Status() == record.Failed || r.Text(record.Level) == record.Error })
+		hasLevels := s.rows.MayHave(record.Level)
+		failed := s.rows.Where(func(r record.Row) bool {
+			return r.Status() == record.Failed || hasLevels && r.Text(record.Level) == record.Error
+		})
 		for i, t := range b.data.Times(failed) {
 			if bin, ok := b.binOf(t); ok {
 				errors.add(bin, failed.At(i))

@@ -23,8 +23,9 @@ const (
 // timesOfSystem returns when the system's drawn records were printed, or its requests began.
 func (b *builder) timesOfSystem(s *system) dataset.Vector {
 	times := slices.Concat(b.times(s.lines), b.times(s.windows), b.times(s.samples))
-	for _, r := range s.requests {
-		times = append(times, r.start)
+	times = slices.Grow(times, len(s.requests))
+	for i := range s.requests {
+		times = append(times, s.requests[i].start)
 	}
 	return times
 }

@@ -111,7 +111,7 @@ func (b *builder) line(rows record.Rows, f record.Field, budget int) []doc.Point
 		ordered[k] = values[i]
 		steps[k] = times[i] - times[order[max(k-1, 0)]]
 	}
-	gap := max(gapSteps*stats.Median(slices.Clone(steps)), shortestGap)
+	gap := max(gapSteps*stats.Median(steps), shortestGap)
 	var points []doc.Point
 	previous := int32(0)
 	for _, k := range thin.Line(ordered, budget) {

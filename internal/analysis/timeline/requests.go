@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"tokscope/internal/analysis/dataset"
@@ -35,14 +37,15 @@ const prefillPhase, decodePhase, otherPhase = 2, 3, 4
 
 // A request is one record, placed on the axis.
 type request struct {
-	row     record.Row
-	start   float64
-	seconds [len(phases)]float64
-	steps   []trace.Step // of its decode
+	row      record.Row
+	position int // in its system's requestRows
+	start    float64
+	seconds  [len(phases)]float64
+	steps    []trace.Step // of its decode
 }
 
 // startOf returns when a phase of r began.
-func (r request) startOf(phase int) float64 {
+func (r *request) startOf(phase int) float64 {
 	at := r.start
 	for _, seconds := range r.seconds[:phase] {
 		at += seconds
@@ -50,37 +53,44 @@ func (r request) startOf(phase int) float64 {
 	return at
 }
 
-func (r request) end() float64 { return r.startOf(len(phases)) }
+func (r *request) end() float64 { return r.startOf(len(phases)) }
 
-// requestsOf returns the requests that took a known time, not yet placed.
-func requestsOf(rows record.Rows) []request {
-	all := rows.OfKind(record.Request)
+// readRequests finds the requests that took a known time. They are not yet placed.
+func (s *system) readRequests() {
+	s.requestRows = s.rows.OfKind(record.Request)
 	steps := map[record.Row][]trace.Step{}
-	if all.Len() <= mostExact {
-		for _, t := range trace.Join(rows) {
+	if s.requestRows.Len() <= mostExact {
+		for _, t := range trace.Join(s.rows) {
 			steps[t.Request] = t.AppendDecodeSteps(nil)
 		}
 	}
-	requests := make([]request, 0, all.Len())
-	for row := range all.All() {
-		r := request{row: row, steps: steps[row]}
-		for i, p := range phases[:otherPhase] {
-			r.seconds[i] = max(row.Or(p.field, 0), 0)
+	var printed [len(phases)]dataset.Vector
+	for i, p := range phases {
+		printed[i] = dataset.VectorOf(s.requestRows, p.field)
+	}
+	s.requests = make([]request, 0, s.requestRows.Len())
+	for position := range s.requestRows.Len() {
+		r := request{row: s.requestRows.At(position), position: position}
+		r.steps = steps[r.row]
+		for i, seconds := range printed[:otherPhase] {
+			if seconds != nil && seconds[position] > 0 {
+				r.seconds[i] = seconds[position]
+			}
 		}
-		if !row.Has(record.DecodeS) {
-			for _, step := range r.steps {
+		for _, step := range r.steps {
+			if !printed[decodePhase].Has(position) {
 				r.seconds[decodePhase] += step.Seconds
 			}
 		}
 		const rounding = 1.005
-		if total := dataset.Duration(row); total > r.end()*rounding {
-			r.seconds[otherPhase] = total - r.end()
+		known := r.end()
+		if total := printed[otherPhase].Or(position, 0); total > known*rounding {
+			r.seconds[otherPhase] = total - known
 		}
-		if r.end() > 0 {
-			requests = append(requests, r)
+		if known+r.seconds[otherPhase] > 0 {
+			s.requests = append(s.requests, r)
 		}
 	}
-	return requests
 }
 
 // placeEndToEnd keeps the places that the requests have in the whole log, where the dataset gives them one.
@@ -95,29 +105,35 @@ func (b *builder) placeEndToEnd(requests []request) {
 	}
 }
 
-// placeOnClock reports whether most of a system's requests have a time, on a clock that no restart sets back.
+// placeOnClock reports whether most of a system's requests have a time, on a clock that no restart sets back. If so, it drops the others.
 func (b *builder) placeOnClock(s *system) bool {
 	const leastTimed = 0.8
-	var timed []request
-	for _, r := range s.requests {
+	var last *request
+	timed := 0
+	for i := range s.requests {
+		r := &s.requests[i]
 		var ok bool
 		if r.start, ok = b.data.Start(r.row); !ok {
+			r.start = math.NaN()
 			continue
 		}
-		if n := len(timed); n > 0 && r.row.Setup() != timed[n-1].row.Setup() && r.start < timed[n-1].start && r.row.Clock().Form == clock.None {
+		if last != nil && r.start < last.start && r.row.Setup() != last.row.Setup() && r.row.Clock().Form == clock.None {
 			return false
 		}
-		timed = append(timed, r)
+		last = r
+		timed++
 	}
-	if len(timed) == 0 || float64(len(timed)) < leastTimed*float64(len(s.requests)) {
+	if timed == 0 || float64(timed) < leastTimed*float64(len(s.requests)) {
 		return false
 	}
-	s.requests = timed
+	if timed < len(s.requests) {
+		s.requests = slices.DeleteFunc(s.requests, func(r request) bool { return math.IsNaN(r.start) })
+	}
 	return true
 }
 
 // describe is a request's tooltip.
-func (r request) describe() string {
+func (r *request) describe() string {
 	name := "Request"
 	if id := r.row.Text(record.RequestID); id != "" {
 		name += " " + dataset.Clip(id)

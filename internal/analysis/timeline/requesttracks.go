@@ -3,14 +3,12 @@ package timeline
 import (
 	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stats"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
 	"tokscope/internal/model/record"
 )
-
-// mostLevels is the most stretches of one series that are drawn one by one.
-const mostLevels = 600
 
 func (b *builder) requestTracks() []doc.Track {
 	var tracks []doc.Track
@@ -22,18 +20,19 @@ func (b *builder) requestTracks() []doc.Track {
 		tracks = append(tracks, b.tokenTrack(serving[0]))
 	}
 	speed := doc.Track{Y: doc.Axis{Title: "Decode, tok/s", Unit: record.TokensPerSecond}}
-	duration := doc.Track{Y: doc.Axis{Title: "Total time", Unit: record.Seconds}}
 	load := doc.Track{Y: doc.Axis{Title: "Concurrent requests", Unit: record.Count}}
 	for _, s := range serving {
-		speed.Series = append(speed.Series, b.levels(s, decodeLevels(s.requests)))
-		duration.Series = append(duration.Series, b.levels(s, wholeLevels(s.requests, record.TotalS)))
-		shared := slices.ContainsFunc(s.requests, func(r request) bool { return r.row.Or(record.Concurrency, 1) > 1 })
-		if shared && s.windows.Len() == 0 {
-			load.Series = append(load.Series, b.levels(s, wholeLevels(s.requests, record.Concurrency)))
+		speed.Series = append(speed.Series, b.levels(s, s.decodeLevels()))
+		streams := dataset.VectorOf(s.requestRows, record.Concurrency)
+		if s.windows.Len() == 0 && slices.ContainsFunc(s.requests, func(r request) bool { return streams.Or(r.position, 1) > 1 }) {
+			load.Series = append(load.Series, b.levels(s, s.wholeLevels(streams)))
 		}
 	}
 	if isEmpty(speed) {
-		speed = duration
+		speed = doc.Track{Y: doc.Axis{Title: "Total time", Unit: record.Seconds}}
+		for _, s := range serving {
+			speed.Series = append(speed.Series, b.levels(s, s.wholeLevels(dataset.VectorOf(s.requestRows, record.TotalS))))
+		}
 	}
 	return append(tracks, speed, load)
 }
@@ -70,13 +69,23 @@ func addPhases(series []doc.Series, requests []request) {
 }
 
 func (b *builder) addPhaseShares(series []doc.Series, requests []request) {
+	var edges [bins + 1]float64
+	for bin := range edges {
+		edges[bin] = b.binStart(bin)
+	}
 	var seconds [bins][len(phases)]float64
 	var first [bins]doc.Ref
-	for _, r := range requests {
-		for i := range phases {
-			from, to := max(r.startOf(i), b.from), min(r.startOf(i+1), b.to)
-			for bin, ok := b.binOf(from); ok && to > from && bin < bins && b.binStart(bin) < to; bin++ {
-				seconds[bin][i] += min(to, b.binStart(bin+1)) - max(from, b.binStart(bin))
+	for k := range requests {
+		r := &requests[k]
+		end := r.start
+		for i, length := range r.seconds {
+			if length == 0 {
+				continue
+			}
+			from, to := max(end, b.from), min(end+length, b.to)
+			end += length
+			for bin, ok := b.binOf(from); ok && to > from && bin < bins && edges[bin] < to; bin++ {
+				seconds[bin][i] += min(to, edges[bin+1]) - max(from, edges[bin])
 				if first[bin].Line == 0 {
 					first[bin] = doc.RefTo(r.row)
 				}
@@ -84,15 +93,11 @@ func (b *builder) addPhaseShares(series []doc.Series, requests []request) {
 		}
 	}
 	for bin, spent := range seconds {
-		total := 0.0
-		for _, s := range spent {
-			total += s
-		}
-		low, whole := 0.0, max(total, b.binWidth())
+		low, whole := 0.0, max(stats.Sum(spent[:]), b.binWidth())
 		for i, s := range spent {
 			if s > 0 {
 				label := phases[i].name + ": " + human.Seconds(s) + " in " + human.Seconds(b.binWidth())
-				p := doc.Point{X: b.binStart(bin), To: b.binStart(bin + 1), Low: low, High: low + s/whole, Label: label, At: first[bin]}
+				p := doc.Point{X: edges[bin], To: edges[bin+1], Low: low, High: low + s/whole, Label: label, At: first[bin]}
 				series[i].Points = append(series[i].Points, p)
 				low = p.High
 			}
@@ -124,13 +129,18 @@ func (b *builder) tokenTrack(s *system) doc.Track {
 	t.Y.Title += ", largest request"
 	var largest [bins]*request
 	var most [bins]float64
-	for i, r := range s.requests {
-		tokens := 0.0
-		for _, part := range tokenParts {
-			tokens += r.row.Or(part.field, 0)
+	tokens := make([]float64, s.requestRows.Len())
+	for _, part := range tokenParts {
+		for position, n := range dataset.VectorOf(s.requestRows, part.field) {
+			if n > 0 {
+				tokens[position] += n
+			}
 		}
-		if bin, ok := b.binOf(r.start); ok && tokens > most[bin] {
-			largest[bin], most[bin] = &s.requests[i], tokens
+	}
+	for i := range s.requests {
+		r := &s.requests[i]
+		if bin, ok := b.binOf(r.start); ok && tokens[r.position] > most[bin] {
+			largest[bin], most[bin] = r, tokens[r.position]
 		}
 	}
 	for bin, r := range largest {
@@ -139,64 +149,4 @@ func (b *builder) tokenTrack(s *system) doc.Track {
 		}
 	}
 	return t
-}
-
-// A level is a value that held for a stretch.
-type level struct {
-	from, to, value float64
-	row             record.Row
-}
-
-// decodeLevels gives each step between progress points a level, and else each completed request.
-func decodeLevels(requests []request) []level {
-	var levels []level
-	for _, r := range requests {
-		at := r.startOf(decodePhase)
-		for _, step := range r.steps {
-			levels = append(levels, level{at, at + step.Seconds, step.TPS(), step.At})
-			at += step.Seconds
-		}
-		if tps, ok := r.row.Num(record.DecodeTPS); ok && len(r.steps) == 0 && r.row.Status() == record.OK {
-			levels = append(levels, level{at, r.startOf(decodePhase + 1), tps, r.row})
-		}
-	}
-	return levels
-}
-
-func wholeLevels(requests []request, f record.Field) []level {
-	var levels []level
-	for _, r := range requests {
-		if v, ok := r.row.Num(f); ok {
-			levels = append(levels, level{r.start, r.end(), v, r.row})
-		}
-	}
-	return levels
-}
-
-// levels draws each level, or of many the median of each bin.
-func (b *builder) levels(s *system, levels []level) doc.Series {
-	series := doc.Series{Name: s.name, Shape: doc.Levels, Colour: s.colour}
-	if len(levels) <= mostLevels {
-		for _, l := range levels {
-			series.Points = append(series.Points, doc.Point{X: l.from, To: l.to, Y: l.value, At: doc.RefTo(l.row)})
-		}
-		return series
-	}
-	var values [bins][]float64
-	var first [bins]record.Row
-	for _, l := range levels {
-		if bin, ok := b.binOf((l.from + l.to) / 2); ok {
-			if values[bin] == nil {
-				first[bin] = l.row
-			}
-			values[bin] = append(values[bin], l.value)
-		}
-	}
-	for bin, xs := range values {
-		if len(xs) > 0 {
-			label := "median of " + human.Count(len(xs))
-			series.Points = append(series.Points, doc.Point{X: b.binStart(bin), To: b.binStart(bin + 1), Y: stats.Median(xs), Label: label, At: doc.RefTo(first[bin])})
-		}
-	}
-	return series
 }

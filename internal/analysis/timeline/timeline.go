@@ -27,14 +27,16 @@ const (
 
 // A system is the shown records of one system, by how they are drawn.
 type system struct {
-	name     string // empty where it is the only one of its sort
-	colour   int
-	rows     record.Rows
-	of       *dataset.System
-	requests []request
-	windows  record.Rows
-	samples  record.Rows
-	lines    record.Rows // of a plain log
+	name   string // empty where it is the only one of its sort
+	colour int
+	rows   record.Rows
+	of     *dataset.System
+
+	requestRows record.Rows
+	requests    []request // those of requestRows that are drawn
+	windows     record.Rows
+	samples     record.Rows
+	lines       record.Rows // of a plain log
 }
 
 // A builder holds what the tracks share.
@@ -126,7 +128,7 @@ func (b *builder) collect() (left int) {
 		if !dataset.IsInference(record.All(share.System.Tables...)) {
 			s.lines = share.Rows.Having(record.TimeS)
 		} else if isTraffic || metered {
-			s.requests = requestsOf(share.Rows)
+			s.readRequests()
 		}
 		switch {
 		case s.size() == 0:
@@ -144,8 +146,8 @@ func (b *builder) collect() (left int) {
 
 func (s *system) size() int {
 	n := s.windows.Len() + s.samples.Len() + s.lines.Len()
-	for _, r := range s.requests {
-		n += max(1, len(r.steps))
+	for i := range s.requests {
+		n += max(1, len(s.requests[i].steps))
 	}
 	return n
 }
