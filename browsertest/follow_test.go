@@ -77,7 +77,7 @@ func TestABrowserThatCannotFollowPointsToTheCommand(t *testing.T) {
 	b, _ := openSite(t)
 	b.run("window.showOpenFilePicker = undefined")
 	b.click("#follow", "")
-	b.settle("error")
+	b.until(`document.documentElement.dataset.state === "error"`) // a page that waits for the file picker is still "ready"
 	b.shows("#error", "tokscope watch")
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"tokscope/internal/model/doc"
-	"tokscope/internal/model/human"
 )
 
 func (p pen) closePoint(pt doc.Point) {
@@ -36,8 +35,6 @@ func (p pen) tip(pt doc.Point) string {
 	switch {
 	case p.s.Shape == doc.Blocks || p.isStrip():
 		return lines(p.x.say(pt.X), pt.Label)
-	case p.s.Shape == doc.Spans && p.y.Elapsed:
-		value = between(pt.Low, pt.High) + " (" + human.Seconds(pt.High-pt.Low) + ")"
 	case p.s.Shape == doc.Spans:
 		value = p.y.tell(between(pt.Low, pt.High))
 	case p.s.Shape == doc.Boxes:
