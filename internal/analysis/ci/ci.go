@@ -2,6 +2,7 @@
 package ci
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,9 +25,9 @@ type system struct {
 var systems = []system{
 	{ // GitHub Actions
 		steps: []string{"##[group]Run "}, closers: []string{"Post job cleanup", "Cleaning up orphan processes"},
-		failures: []string{"##[error]"},
+		failures: []string{annotation},
 	},
-	{steps: []string{"##[section]Starting: "}, failures: []string{"##[error]"}},                                                           // Azure Pipelines
+	{steps: []string{"##[section]Starting: "}, failures: []string{annotation}},                                                            // Azure Pipelines
 	{steps: []string{"section_start:"}, nameEnd: " ", failures: []string{"ERROR: Job failed"}},                                            // GitLab
 	{steps: []string{"[Pipeline] { ("}, nameEnd: ")", failures: []string{"script returned exit code ", "skipped due to earlier failure"}}, // Jenkins
 	{steps: []string{"~~~ "}, failures: []string{"The command exited with status "}},                                                      // Buildkite
@@ -116,7 +117,7 @@ func (s *system) stepAt(line string) (name string, ok bool) {
 		if !found || len(before) > longestPrefix || !isPrefix(before) {
 			continue
 		}
-		if strings.HasPrefix(mark, "[Zuul]") {
+		if strings.HasPrefix(mark, "[Zuul]") || strings.HasPrefix(name, "set -") {
 			return "", true
 		}
 		if stamp, rest, hasStamp := strings.Cut(name, ":"); hasStamp && strings.Trim(stamp, "0123456789") == "" {
@@ -137,7 +138,7 @@ func (s *system) stepAt(line string) (name string, ok bool) {
 
 // isPreparation reports whether a line of a shell's trace is one that scripts begin with, and so is no name for a step.
 func isPreparation(message string) bool {
-	return slices.ContainsFunc([]string{"+ set ", "+ cd ", "+ export ", "+ echo ", "["}, func(p string) bool { return strings.HasPrefix(message, p) })
+	return slices.ContainsFunc([]string{"set -", "# ", "+ set ", "+ cd ", "+ export ", "+ echo ", "["}, func(p string) bool { return strings.HasPrefix(message, p) })
 }
 
 // isPrefix reports whether some text can be what a CI system puts before a line: nothing, a timestamp, or the end of the last section.
@@ -149,7 +150,7 @@ func isPrefix(text string) bool {
 // messageOf drops a leading timestamp, and the job's and step's names before it.
 func messageOf(line string) string {
 	for _, end := range []string{"Z ", " | "} {
-		if before, after, found := strings.Cut(line, end); found && len(before) <= longestPrefix && before != "" && scan.IsDigit(before[len(before)-1]) {
+		if before, after, found := strings.Cut(line+" ", end); found && len(before) <= longestPrefix && before != "" && scan.IsDigit(before[len(before)-1]) {
 			return strings.TrimSpace(after)
 		}
 	}
@@ -194,27 +195,44 @@ func (j *Job) time(timed record.Rows) {
 	}
 }
 
-// lastError returns the failed step's last line that says what went wrong, or else the report of its failure.
+// lastError returns the failed step's line that best says what went wrong: the last that a tool marked as its
+// error, else the last that sounds like one, else the first that says only that something failed.
 func (j *Job) lastError(rows record.Rows) int {
 	step, lineText := j.Steps[j.Failed], rows.Tables()[0].LineText
 	last := min(step.Last, j.ReportLine)
 	first := max(step.First+1, last-errorReach)
+	afterTraces := first
 	for r := range rows.OfKind(record.Event).All() {
-		if cause := errorgroup.CauseLine(r); r.Line() >= first && cause <= last && cause > r.Line() {
-			first = cause // nothing before the end of a stack trace tells more
+		if cause := errorgroup.CauseLine(r); r.Line() >= afterTraces && cause <= last && cause > r.Line() {
+			afterTraces = cause // nothing before the end of a stack trace tells more
 		}
 	}
+	sounding, summary := 0, j.ReportLine
 	for n := last; n >= first; n-- {
 		message := messageOf(lineText(n))
 		isCommand := strings.HasPrefix(message, "+ ") || strings.HasPrefix(message, "$ ")
-		if errorgroup.SoundsLikeError(message) && !errorgroup.IsSummary(message) && !isCommand && !strings.Contains(message, "skipped due to") {
+		switch {
+		case isCommand || !errorgroup.SoundsLikeError(message) || strings.Contains(message, "skipped due to"):
+		case isFailedTest(message), strings.HasPrefix(message, annotation) && !errorgroup.IsSummary(message):
 			return n
+		case errorgroup.IsSummary(message):
+			summary = n
+		case sounding == 0 && n >= afterTraces:
+			sounding = n
 		}
 	}
-	return j.ReportLine
+	return cmp.Or(sounding, summary)
+}
+
+// annotation begins a line that a tool has marked as an error, for GitHub Actions and Azure Pipelines to show.
+const annotation = "##[error]"
+
+// isFailedTest knows pytest's "FAILED tests/a.py::test_b - KeyError: 'c'".
+func isFailedTest(message string) bool {
+	return scan.HasAnyPrefix([]byte(message), "FAILED ", "ERROR ") && strings.Contains(message, ".py::") && strings.Contains(message, " - ")
 }
 
 // Message returns a line of a CI log without its timestamp and marks.
 func Message(t *record.Table, line int) string {
-	return strings.TrimPrefix(messageOf(t.LineText(line)), "##[error]")
+	return strings.TrimSpace(strings.TrimPrefix(messageOf(t.LineText(line)), annotation))
 }

@@ -19,6 +19,10 @@ func TestSteps(t *testing.T) {
 2026-01-02T03:00:13.0000000Z ##[error]Process completed with exit code 2.
 2026-01-02T03:00:14.0000000Z Post job cleanup.
 `, "make 10, make test 4, Post job cleanup 0; 1 at 4"},
+		"a tool's own mark outranks later errors": {"##[group]Run lint\n##[error]a.xml:8: no such feature\nError: lint gave up\n##[error]Process completed with exit code 1.\n", "lint 0; 0 at 2"},
+		"a frame is no error":                     {"##[group]Run set -e\nset -e\n2026-01-02T03:00:00.0000000Z\ntest\nwasm trap: bad access\n  at a.Failures.run(Failures.java:6)\n  12: 0x1f - onError\n##[error]Process completed with exit code 1.\n", "test 0; 0 at 5"},
+		"pytest names the test":                   {"##[group]Run pytest\nFAILED a.py::test_b - exit status 1\n=== 2 passed, 1 error in 4s ===\n##[error]Process completed with exit code 1.\n", "pytest 0; 0 at 2"},
+		"only summaries":                          {"##[group]Run publish\nnpm error code ENEEDAUTH\nnpm error A complete log is in x\n##[error]Process completed with exit code 1.\n", "publish 0; 0 at 2"},
 		"GitLab reports after its clean-up": {"section_start:1700000000:step_script\r\x1b[0KExecuting\n$ npm test\nError: no such suite\n" +
 			"section_end:1700000009:step_script\r\x1b[0Ksection_start:1700000009:cleanup_file_variables\r\x1b[0KCleaning up\nERROR: Job failed: exit code 1\n",
 			"step_script 0, cleanup_file_variables 0; 0 at 3"},
