@@ -273,9 +273,9 @@ func match(line []byte, isError bool, clues record.Clues) (*signature, hit) {
 
 // wording returns the error in a message, without the fields or the source path before it.
 func wording(b []byte) string {
-	for _, key := range (phrases{` error="`, ` err="`, "what():"}) {
+	for _, key := range (phrases{` error="`, ` err="`, `_failed","message":"`, "what():"}) {
 		if _, value, found := bytes.Cut(b, []byte(key)); found {
-			b = bytes.TrimSuffix(value, []byte(`"`))
+			b = bytes.TrimSuffix(bytes.TrimSuffix(value, []byte(`"}`)), []byte(`"`))
 			break
 		}
 	}

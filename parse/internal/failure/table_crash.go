@@ -13,6 +13,7 @@ var harmless = []signature{
 		"failed to import from vllm._C", "unable to load cudart library", "context canceled",
 		"failed to compile the tensor API", "use of undeclared identifier 'mpp'", "error retrieving safetensors", "failure during GPU discovery",
 	}},
+	{phrases: phrases{"llama_init_from_model: failed to initialize the context"}, with: phrases{"is normal during memory fitting"}},
 }
 
 const (
@@ -76,7 +77,7 @@ var gpuFaults = []signature{
 		rank: record.Unexplained, fatal: true, summary: "{engine} crashed in a GPU kernel: {phrase}.", fix: reportBug, remedy: record.LocateGPUFault,
 	},
 	{
-		phrases: phrases{"ErrorDeviceLost", "HW Exception by GPU", "the launch timed out and was terminated", "CallbackErrorHang", "CallbackErrorTimeout", "ImpactingInteractivity"},
+		phrases: phrases{"ErrorDeviceLost", "HW Exception by GPU", "the launch timed out and was terminated", "CallbackErrorHang", "CallbackErrorTimeout", "CallbackErrorInnocentVictim", "ImpactingInteractivity"},
 		rank:    record.Unexplained, fatal: true, summary: "The GPU stopped answering, and its driver reset it.",
 		fix: "One step may have run longer than the driver allows: try a smaller batch, and update the driver.",
 	},
@@ -93,13 +94,13 @@ var crashes = []signature{
 		fix: "Check the model file's checksum, and update {engine}. If it stays, try another quantisation or backend to see which is at fault.",
 	},
 	{
-		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d"}, rank: record.Unexplained, fatal: true,
+		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d", "3221225501"}, rank: record.Unexplained, fatal: true,
 		summary: "{engine} crashed on an instruction that this CPU lacks.", fix: "Build it on this machine, or use a build for an older CPU.",
 	},
 	{
 		phrases: phrases{
 			"segmentation fault", "Segmentation Fault", "segmentation violation", "signal SIGSEGV", "SIGSEGV received", "segfault encountered", "caught signal 11", "EXC_BAD_ACCESS",
-			"AccessViolationException", "access violation", "exception 0xc0000005", "status=11/SEGV", "AddressSanitizer: ",
+			"AccessViolationException", "access violation", "exception 0xc0000005", "status 0xc0000005", "3221225477", "status=11/SEGV", "AddressSanitizer: ",
 		},
 		rank: record.Unexplained, fatal: true, summary: "{engine} crashed with a segmentation fault.", fix: reportBug,
 	},
@@ -129,10 +130,11 @@ var crashes = []signature{
 		},
 		rank: record.Unexplained, fatal: true,
 	},
+	{phrases: phrases{"failed to initialize the context: "}, rank: record.Unexplained, stage: record.InStartUp, fatal: true},
 	{phrases: phrases{"CUDA error "}, with: phrases{" at "}, rank: record.Unexplained, fatal: true},
 	{phrases: phrases{": CUDA error", ": ROCm error", ": CANN error", ": SYCL error"}, rank: record.Symptom, fatal: true},
 	{
-		phrases: phrases{"signal: killed", "exit code 137", "exited with code 137", "exit code -9", "exitcode: -9", "status=9/KILL", "signal SIGKILL"},
+		phrases: phrases{"signal: killed", "exit code 137", "exited with code 137", "exit code -9", "exitcode: -9", "status=9/KILL", "signal SIGKILL", "shutdown with signal 9"},
 		rank:    record.Symptom, fatal: true, summary: killedSummary, fix: killedFix,
 	},
 }
@@ -154,7 +156,8 @@ var consequences = []signature{
 		phrases: phrases{
 			"engine core initialization failed", "engine process failed to start", "EngineCore failed to start", "WorkerProc failed to start",
 			"WorkerProc initialization failed", "initialization failed. ", "died before responding to readiness probe", "failed to be inspected",
-			"error in inspecting model architecture", "capture cuda graph failed", "shard failed to start",
+			"error in inspecting model architecture", "capture cuda graph failed", "shard failed to start", "ShardCannotStart",
+			"exited before becoming healthy",
 		},
 		rank: record.Consequence, stage: record.InStartUp, fatal: true, summary: "{engine} did not start, and these lines do not say why.", fix: findCause,
 	},
@@ -185,14 +188,14 @@ var consequences = []signature{
 			"encountered a fatal error", "EngineCore hit an exception", "scheduler hit an exception", "Client hit an exception", "WorkerProc hit an exception",
 			"received sigquit", "SIGQUIT received", "died unexpectedly", "child process unexpectedly failed", "ActorDiedError", "RayActorError",
 			"a worker died or was killed", "died, exit code", "background loop has errored", "background loop is stopped", "scheduler is dead",
-			"worker failed with error", "ChildFailedError", "failed to execute script", "EngineGenerateError",
+			"worker failed with error", "ChildFailedError", "failed to execute script", "EngineGenerateError", "Webserver Crashed", "Error: WebserverFailed", "Error: ShardFailed",
 		},
 		rank: record.Consequence, fatal: true, summary: "A process of {engine} died, and these lines do not say why.", fix: findCause,
 	},
 	{
 		phrases: phrases{
 			"aborted (core dumped)", "abort trap", "abort (core dumped)", "IOT instruction", "SIGABRT: abort", "fatal Python error: Aborted",
-			"signal arrived during cgo", "status=6/ABRT", "zsh: abort", "signal SIGABRT", "runtime.goexit({})", "exit status 0xc0000409",
+			"signal arrived during cgo", "status=6/ABRT", "zsh: abort", "signal SIGABRT", "runtime.goexit({})", "exit status 0xc0000409", "3221226505",
 		},
 		rank: aborted.rank, fatal: true, summary: aborted.summary, fix: aborted.fix,
 	},

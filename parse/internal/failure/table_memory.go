@@ -48,6 +48,10 @@ var contextOverflow = []signature{
 		limit:  phrases{"allowed length (", "context length (", "context length of only", "context length of", "model length of", "context size (", "window of", "limit of", ", max"},
 	},
 	{
+		phrases: phrases{"`inputs` must have less than", "`inputs` tokens + `max_new_tokens` must be"}, stage: record.InRequest, summary: requestTooLong,
+		limit: phrases{"less than", "must be <="}, remedy: record.ShortenRequest,
+	},
+	{
 		// The server retries with smaller batches, and says so on other lines; the tools give up.
 		phrases: phrases{"failed to find KV cache slot for ubatch", "failed to decode the batch: KV cache is full", "could not find a kv cache slot"},
 		rank:    record.Symptom, stage: record.InRequest, summary: "The KV cache had no room for a batch.", remedy: record.ShortenRequest,
@@ -68,6 +72,12 @@ var outOfMemory = []signature{
 	{
 		phrases: phrases{"the memory capacity is unbalanced", "error in memory profiling"}, stage: record.InStartUp,
 		summary: "Other processes are using the GPU's memory.", fix: "Stop them first; `nvidia-smi` lists them.",
+	},
+	{
+		phrases: phrases{"not enough memory to handle"}, with: phrases{"prefill tokens", "total tokens", "max_total_tokens"}, stage: record.InStartUp,
+		summary: "TGI failed on the largest batch that its limits allow, and blames the GPU's memory.",
+		fix:     "Lower the limit that the message names. TGI says this after any error in its warm-up, so read the error above it too.",
+		rank:    record.Symptom, fatal: true,
 	},
 	{
 		phrases: phrases{"requires more system memory", "model request too large for system"}, stage: record.InStartUp,

@@ -97,7 +97,7 @@ var badModelFile = []signature{
 			"invalid header length", "is not a valid JSON file",
 		},
 		stage: record.InStartUp, summary: "The file is not a model in a format that {engine} reads.",
-		fix: "Check that it is the right kind of file, and that the download finished: a Git LFS pointer or an error page can have the model's name.",
+		fix: "Check that the path names a model's file and not its folder, and that the download finished: a Git LFS pointer or an error page can have the model's name.",
 	},
 	{
 		phrases: phrases{"invalid split file", "illegal split file", "failed to load GGUF split", "invalid split count"}, stage: record.InStartUp,

@@ -185,7 +185,7 @@ var environment = []signature{
 		phrases: phrases{"library not loaded: ", "symbol lookup error", "symbol not found: "}, summary: "A library is missing, or is of another version than {engine} was built with.", fix: findLibrary,
 	},
 	{
-		phrases: phrases{"cannot open shared object file", "DLL load failed", "could not find module", "failed to load shared library", "failed to load dynlib", "[WinError 1114]", "[WinError 126]", "0xc0000135", "exit status 127", "0xc0000139"},
+		phrases: phrases{"cannot open shared object file", "DLL load failed", "could not find module", "failed to load shared library", "failed to load dynlib", "[WinError 1114]", "[WinError 126]", "0xc0000135", "3221225781", "exit status 127", "0xc0000139"},
 		vague:   true, summary: "A library that {engine} needs was not found.", fix: findLibrary,
 	},
 	{

@@ -39,3 +39,19 @@ func TestEveryKnownCauseHasSomethingToDo(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRowOfAMessage(t *testing.T) {
+	const fitting = "failed to initialize the context: egret needs a target (this warning is normal during memory fitting)"
+	for line, want := range map[string]record.FaultRank{
+		"llama_init_from_model: " + fitting:                                             0,
+		"srv load_model: failed to create context with model 'm.gguf': " + fitting:      record.Unexplained,
+		"runtime llama-server exited before becoming healthy. exitCode=3221225477":      record.Unexplained,
+		"runtime llama-server exited before becoming healthy. exitCode=1":               record.Consequence,
+		"RuntimeError: Not enough memory to handle 512 prefill tokens.":                 record.Symptom,
+		"Input validation error: `inputs` must have less than 1024 tokens. Given: 2000": record.Explained,
+	} {
+		if row, _ := match([]byte(line), true, 0); row == nil || row.rank != want {
+			t.Errorf("%q: got %+v, want rank %d", line, row, want)
+		}
+	}
+}
