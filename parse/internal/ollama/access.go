@@ -10,8 +10,25 @@ import (
 	"tokscope/parse/internal/dialect"
 )
 
-// leavingLines is how far above its access line the server says that a client has left.
-const leavingLines = 12
+const (
+	// leavingLines is how far above its access line the server says that a client has left.
+	leavingLines = 12
+	// abortedRequest is printed once for each request, whereas a load that is given up is told in several lines.
+	abortedRequest = "request due to client closing"
+)
+
+// departures are the clients that have left, and whose access lines are still to come.
+type departures struct{ count, line, usedAt int }
+
+func (d *departures) add(e *entry) {
+	if !d.near(e.line.Number) || !dialect.Has(e.message, abortedRequest) {
+		d.count = 0
+	}
+	d.count++
+	d.line, d.usedAt = e.line.Number, e.line.Number
+}
+
+func (d *departures) near(line int) bool { return d.count > 0 && line-d.usedAt <= leavingLines }
 
 // access reads `[GIN] 2025/02/25 - 02:15:20 | 200 | 19.3s | 127.0.0.1 | POST "/api/chat"`, printed as a request ends.
 func (s *server) access(l *text.Line, b []byte) {
@@ -72,9 +89,10 @@ func (s *server) request(l *text.Line, stamp clock.Stamp, a dialect.Access, seco
 	if d.Status == record.OK {
 		dialect.Reach(scope.Setup(), record.Ready, l.Number)
 	}
-	if s.clientLeft > 0 && l.Number-s.clientLeft <= leavingLines && !a.Overloaded() {
-		d.Cite(s.clientLeft)
-		d.Status, s.clientLeft = record.Cancelled, 0
+	if s.left.near(l.Number) && !a.Overloaded() {
+		d.Cite(s.left.line)
+		d.Status = record.Cancelled
+		s.left.count, s.left.usedAt = s.left.count-1, l.Number
 	}
 	switch {
 	case run != nil && (run.ended || len(s.runs) > 1):

@@ -62,11 +62,11 @@ func (s *server) loading(e *entry) *load {
 // loadFact reads an entry about a load.
 func (s *server) loadFact(e *entry) {
 	switch m := e.message; {
-	case string(m) == "starting llama runner", s.load == nil && scan.HasPrefix(m, "waiting for server to become"):
+	case string(m) == "starting llama runner", string(m) == "Initializing llama server", s.load == nil && scan.HasPrefix(m, "waiting for server to become"):
 		s.loading(e)
 	case string(m) == "starting mlx runner subprocess":
 		s.launchMLX(e)
-	case string(m) == "mlx runner is ready" && s.load != nil && !s.load.over:
+	case (string(m) == "mlx runner is ready" || string(m) == "Starting llama main loop") && s.load != nil && !s.load.over:
 		s.finishLoad(e, s.load.age(e))
 	case scan.HasPrefix(m, "model architecture does not currently support parallel"):
 		if s.load != nil { // else the first load takes over the server's setup

@@ -35,8 +35,16 @@ func TestAClientThatLeftCancelsItsRequest(t *testing.T) {
 		stopped = "srv          stop: cancel task, id_task = 7\n"
 	)
 	expect(t, aborted+failed+failed, record.Request, "status=cancelled, total_s=60", "status=failed")
+	expect(t, aborted+aborted+failed+failed+failed, record.Request, "status=cancelled", "status=cancelled", "status=failed")
 	expect(t, started+failed+stopped, record.Request, "status=cancelled, request=7, total_s=60")
 	expect(t, started+strings.Replace(failed, "1m0s", "200µs", 1)+stopped, record.Request, "status=failed, !request", "status=cancelled")
+}
+
+func TestALoadWithinTheServersOwnProcess(t *testing.T) {
+	expect(t, `time=2024-04-02T15:00:00.000Z level=INFO source=dyn_ext_server.go:1 msg="Initializing llama server"
+time=2024-04-02T15:00:03.000Z level=INFO source=dyn_ext_server.go:2 msg="Starting llama main loop"
+[GIN] 2024/04/02 - 15:00:05 | 200 | 5s | ::1 | POST     "/api/chat"
+`, record.Request, "total_s=5, load_s=3")
 }
 
 func TestMLXRunner(t *testing.T) {

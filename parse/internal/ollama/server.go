@@ -20,7 +20,7 @@ var troubles = dialect.Troubles{
 	{Phrase: "evicting a model", Topic: record.TopicUnload, Level: record.Info},
 	{Phrase: "timer expired, expiring to unload", Topic: record.TopicUnload, Level: record.Info},
 	{Phrase: "available memory, evicting", Topic: record.TopicUnload, Level: record.Info},
-	{Phrase: "request due to client closing", Topic: record.TopicCancelled, Level: record.Info},
+	{Phrase: abortedRequest, Topic: record.TopicCancelled, Level: record.Info},
 	{Phrase: "exceeds the recommended working set", Topic: record.TopicMemoryTight, Level: record.Warning},
 	{Phrase: "custom GPU kernel backend disabled", Topic: record.TopicSlowPath, Level: record.Warning},
 	{Phrase: "client connection closed before", Topic: record.TopicCancelled, Level: record.Warning},
@@ -44,9 +44,9 @@ type server struct {
 	models   map[string]string // by blob
 	resident dialect.Models    // from `ollama ps`
 
-	runs       []mlxRun
-	runCount   int
-	clientLeft int // the last line that said that a client has left, until an access line uses it
+	runs     []mlxRun
+	runCount int
+	left     departures
 }
 
 func newServer(sink *format.Sink) format.Reader {
@@ -151,7 +151,7 @@ func (s *server) trouble(e *entry, t *dialect.Trouble) {
 		scope = s.serving
 	}
 	if t != nil && t.Topic == record.TopicCancelled {
-		s.clientLeft = e.line.Number
+		s.left.add(e)
 	}
 	d := s.event(e, level, scope)
 	if t != nil {
