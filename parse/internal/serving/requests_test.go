@@ -62,6 +62,13 @@ func TestSGLangsRequestLogAsJSON(t *testing.T) {
 	expect(t, decoding+finished("stop")+finished("abort"), record.Request, "format=sglang, request=ab, prompt_tokens=60, total_s=2.5, status=ok", "status=cancelled")
 }
 
+func TestSGLangsDecodeSpeedCountsOnlyForAStream(t *testing.T) {
+	finished := func(stream string) string {
+		return "[2026-03-03 10:00:05] Finish: obj=GenerateReqInput(rid='ab', stream=" + stream + "), out={'meta_info': {'id': 'ab', 'completion_tokens': 100, 'decode_throughput': 80.0}}\n"
+	}
+	expect(t, decoding+finished("True")+finished("False"), record.Request, "decode_tps=80", "output_tokens=100, !decode_tps")
+}
+
 func TestVLLMsRustFrontend(t *testing.T) {
 	expect(t, "INFO 11-09 14:02:07 [log_stats.rs:273] Avg prompt tput: 410.0 toks/s, Avg generation tput: 1200.0 toks/s, Reqs Running: 30, Waiting: 20, GPU KV cache used: 99.2%\n",
 		record.Interval, "input_throughput=410, output_throughput=1200, running=30, waiting=20, kv_usage=0.992")

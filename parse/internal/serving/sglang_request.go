@@ -16,7 +16,7 @@ import (
 // metaFigures are the figures in the meta_info of a finished request.
 var metaFigures = map[string]record.Field{
 	"prompt_tokens": record.ContextTokens, "completion_tokens": record.OutputTokens, "cached_tokens": record.CachedTokens,
-	"e2e_latency": record.TotalS, "queue_time": record.QueueS, "decode_throughput": record.DecodeTPS,
+	"e2e_latency": record.TotalS, "queue_time": record.QueueS,
 	"spec_accept_length": record.DraftLength, "spec_accept_token_num": record.DraftAccepted, "spec_draft_token_num": record.DraftTokens,
 }
 
@@ -43,7 +43,7 @@ func (r *sglang) request(l *text.Line, h sglangHeader) bool {
 			meta[name+"."+key] = dialect.Literal(value)
 		}
 	}
-	r.addRequest(l, stamp, meta)
+	r.addRequest(l, stamp, meta, dialect.Has(h.message[:at], " stream=True"))
 	return true
 }
 
@@ -59,12 +59,12 @@ func (r *sglang) Object(o *format.JSON) bool {
 	meta := map[string]record.Value{"id": o.Get("rid").Value}
 	o.Get("out").Get("meta_info").EachScalar("", func(name string, v record.Value) { meta[name] = v })
 	if meta["completion_tokens"].Present() {
-		r.addRequest(l, stamp, meta)
+		r.addRequest(l, stamp, meta, o.Get("obj").Get("stream").Text() == "true")
 	}
 	return true
 }
 
-func (r *sglang) addRequest(l *text.Line, stamp clock.Stamp, meta map[string]record.Value) {
+func (r *sglang) addRequest(l *text.Line, stamp clock.Stamp, meta map[string]record.Value, streamed bool) {
 	if scan.HasPrefix(meta["id"].String(), "HEALTH_CHECK") {
 		return
 	}
@@ -75,6 +75,10 @@ func (r *sglang) addRequest(l *text.Line, stamp clock.Stamp, meta map[string]rec
 		if v, ok := meta[name].Num(); ok && metaFigures[name] != 0 {
 			d.Set(metaFigures[name], v)
 		}
+	}
+	// An unstreamed reply's clock starts at its 50th token, yet the server divides all its tokens by that time.
+	if speed, ok := meta["decode_throughput"].Num(); ok && streamed {
+		d.Set(record.DecodeTPS, speed)
 	}
 	// An abort with an HTTP status is the server's refusal. Without one, the client has left.
 	switch aborted := meta["finish_reason.type"].String() == "abort"; {
