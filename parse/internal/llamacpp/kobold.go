@@ -177,6 +177,7 @@ func koboldPhase(b []byte, labels ...string) timing {
 			rest = after
 		}
 		t.seconds, rest, t.seen = cutSeconds(rest)
+		rest, _, _ = bytes.Cut(rest, []byte(" Total:")) // a paste may have a line break in place of the comma
 		if end := bytes.Index(rest, []byte("T/s")); end > 0 {
 			t.rate, _ = cutRate(rest[bytes.LastIndexAny(rest[:end], "(= ")+1:])
 		} else if perToken, _, ok := cutSeconds(bytes.TrimPrefix(rest, []byte("("))); ok {
@@ -237,11 +238,14 @@ func (k *kobold) fillCounts(m *message, prompt, eval, total *timing) bool {
 		eval.tokens = m.count("Amt:")
 	}
 	if eval.tokens == unknown && k.generated != unknown {
-		// The versions that print no count divide the tokens that were asked for, even if the reply ended early.
 		const rounding = 0.05
 		eval.tokens = k.generated
-		if math.Abs(eval.rate*eval.seconds-float64(eval.tokens)) > 1+float64(eval.tokens)*rounding {
+		// Where a reply ends early, some versions divide the tokens that were asked for, and others move the counter to its end.
+		switch timed, slack := eval.rate*eval.seconds, 1+float64(eval.tokens)*rounding; {
+		case timed > float64(eval.tokens)+slack:
 			eval.rate, total.rate = missing, missing
+		case timed < float64(eval.tokens)-slack:
+			eval.tokens = toCount(math.Round(timed), true)
 		}
 	}
 	if prompt.tokens == unknown {

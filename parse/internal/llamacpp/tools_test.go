@@ -37,6 +37,11 @@ func TestKoboldClosingLine(t *testing.T) {
 		counts{"kind=request": 1, "kind=request decode_tps=18": 1})
 }
 
+func TestKoboldReplyThatEndsEarly(t *testing.T) {
+	expect(t, "Generating (513 / 512 tokens)\nContextLimit: 140/4096, Processing:1.00s (10.0ms/T), Generation:10.00s (250.0ms/T) Total:11.00s (3.64T/s)\n",
+		counts{"kind=request decode_tps=4 output_tokens=40": 1})
+}
+
 func TestRepliesWithinADocument(t *testing.T) {
 	const reply = `{"choices":[],"timings":{"prompt_n":10,"prompt_ms":20,"predicted_n":30,"predicted_ms":1500}}`
 	expect(t, `{"label":"night","results":{"short":`+reply+`,"long":[`+reply+`]}}`, counts{
@@ -89,6 +94,12 @@ func TestStreamsWithTheSameID(t *testing.T) {
 
 func TestLMStudiosClientLeaves(t *testing.T) {
 	expect(t, "2026-03-02 09:00:00  [INFO]\n [LM STUDIO SERVER] Client disconnected. Stopping generation...\n", counts{"kind=event topic=cancelled": 1})
+	const (
+		begins = "[LM STUDIO SERVER] Running chat completion on conversation with 2 messages.\n"
+		ends   = "[LM STUDIO SERVER] [heron] Generated prediction: [Hidden]\n"
+		leaves = "[LM STUDIO SERVER] Client disconnected. Stopping generation..\n"
+	)
+	expect(t, begins+ends+leaves+begins+leaves, counts{"kind=event topic=cancelled": 1})
 }
 
 func TestAGPUsMappedWeightsAreItsOwn(t *testing.T) {
