@@ -80,10 +80,15 @@ func isMoment(c []byte) bool {
 	return parts >= 3 && letters <= len("JanPM") && len(c) <= 40
 }
 
-// unmark drops Markdown's emphasis, and the quotes that a console puts around a cell.
+// unmark drops Markdown's emphasis and a link's address, and the quotes that a console puts around a cell.
 func unmark(c []byte) []byte {
 	for len(c) > 2 && c[0] == c[len(c)-1] && (c[0] == '*' || c[0] == '`' || c[0] == '\'') {
 		c = c[1 : len(c)-1]
+	}
+	if scan.HasPrefix(c, "[") && c[len(c)-1] == ')' {
+		if label, address, isLink := bytes.Cut(c[1:], []byte("](")); isLink && bytes.IndexByte(address, ' ') < 0 {
+			return label
+		}
 	}
 	if scan.HasPrefix(c, "**") {
 		return bytes.ReplaceAll(c, []byte("**"), nil)

@@ -239,5 +239,6 @@ func (d *detector) headless(l *text.Line, cells row, lay layout) *table {
 
 // isLogText reports whether c has the marks of a message or a progress bar.
 func isLogText(c []byte) bool {
-	return isPair(c) || bytes.Contains(c, []byte(": ")) || bytes.ContainsAny(c, `[{"`) && !scan.IsBlank(c)
+	return isPair(c) || bytes.Contains(c, []byte(": ")) || bytes.ContainsAny(c, `[{"`) && !scan.IsBlank(c) ||
+		bytes.Count(c, []byte("(")) != bytes.Count(c, []byte(")"))
 }

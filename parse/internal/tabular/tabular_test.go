@@ -47,6 +47,7 @@ func TestLayouts(t *testing.T) {
 		"trailing comma": "model,prompt_tokens,decode_tps\nheron,1024,41.5,\nwren,2048,130.25,\n",
 		"bars":           "model|prompt_tokens|decode_tps\nheron|1024|41.5\nwren|2048|130.25\n",
 		"markdown":       "| model | prompt_tokens | decode_tps |\n|-|-:|-|\n| `heron` | 1024 | **41.5** |\n| wren | 2048 | 130.25 |\n",
+		"markdown link":  "| model | prompt_tokens | decode_tps |\n|-|-:|-|\n| [heron](https://example.com/1) | 1024 | 41.5 |\n| wren | 2048 | 130.25 |\n",
 		"no outer bars":  "model | prompt_tokens | decode_tps\n--- | --- | ---\nheron | 1024 | 41.5\nwren | 2048 | 130.25\n",
 		"grid":           "+--+--+--+\n| model | prompt_tokens | decode_tps |\n+==+==+==+\n| heron | 1024 | 41.5 |\n+--+--+--+\n| wren | 2048 | 130.25 |\n+--+--+--+\n",
 		"database":       " model | prompt_tokens | decode_tps\n-------+---------------+-----------\n heron |          1024 |       41.5\n wren  |          2048 |     130.25\n(2 rows)\n",
@@ -125,6 +126,7 @@ func TestAmbiguousSpellings(t *testing.T) {
 }
 
 var notTables = []string{
+	"Placed a tab at (-0.30, 0.35, 0)\nPlaced a tab at (0.00, 0.35, 0)\nPlaced a tab at (0.30, 0.35, 0)\n",
 	"Hello, world\nThanks, that works\nSee you, bye\nWell, maybe\n",
 	"Starting the training run\nstep 1 loss 0.9\nstep 2 loss 0.8\nstep 3 loss 0.7\n",
 	"Training has now begun\nepoch 1 loss 0.9\nepoch 2 loss 0.8\nepoch 3 loss 0.7\n",

@@ -82,11 +82,11 @@ func (in *Interpreter) fieldFor(s *sense, e evidence) (record.Field, bool) {
 		return f, kind == record.Summary
 	case kind == record.Summary && e.aggregated && !s.hasStat && (f == record.OutputTokens && s.ideas&writing == 0 || f == record.TotalS && s.ideas&(endToEnd|latency) == 0):
 		return 0, false // beside a throughput these are totals over all the runs
-	case e.streams > 1 && s.ideas&throughput != 0 && s.ideas&eachStream == 0 && f == record.DecodeTPS:
+	case e.several && s.ideas&throughput != 0 && s.ideas&eachStream == 0 && f == record.DecodeTPS:
 		f = record.OutputThroughput
-	case e.streams > 1 && s.ideas&throughput != 0 && s.ideas&eachStream == 0 && f == record.PrefillTPS:
+	case e.several && s.ideas&throughput != 0 && s.ideas&eachStream == 0 && f == record.PrefillTPS:
 		f = record.InputThroughput
-	case e.streams > 1 && s.ideas&eachStream == 0 && s.ideas&(total|wall) != 0 && f == record.OverallTPS:
+	case e.several && s.ideas&eachStream == 0 && s.ideas&(total|wall) != 0 && f == record.OverallTPS:
 		return 0, false // it may be one stream's or all of theirs
 	}
 	return f.With(s.stat), true

@@ -16,7 +16,7 @@ type evidence struct {
 	power      bool
 	totals     bool // energy, or a statistic of power
 	byUser     bool // the user named one of the readings
-	streams    float64
+	several    bool // it is about several streams at once
 }
 
 // A valueCounts counts the values of a row that may be about inference.
@@ -51,7 +51,7 @@ func (in *Interpreter) evidence() evidence {
 		case s.field == record.Runs:
 			e.counted = e.counted || v.number > 1 && s.ideas&runs != 0
 		case s.field == record.Concurrency && s.ideas&abbreviated == 0:
-			e.streams = v.number
+			e.several = v.number > 1
 		case s.field == record.RequestRate:
 			e.loadTest = true
 		}
@@ -60,7 +60,9 @@ func (in *Interpreter) evidence() evidence {
 	}
 	r, named := &in.row, in.draft.Has(record.Model)
 	e.inference = c.told || (!r.foreign || c.distinct) && c.showsInference(named, r)
-	e.aggregated = e.aggregated || e.streams > 1 && c.throughputs > 0
+	// Under a header that gives the streams, a throughput is theirs too, unless the row is timed or numbered as one request.
+	e.several = e.several || in.severalStreams && c.throughputs > 0 && c.times == 0 && !r.numbered
+	e.aggregated = e.aggregated || e.several && c.throughputs > 0
 	in.sawUnclear = in.sawUnclear || c.unclearTokens && !r.foreign
 	// A run that failed has few figures or none, so the runs before it vouch for it.
 	if in.sawRun && r.tags&(failedTag|cancelledTag) != 0 && (r.isRun() || named && r.level == scan.NoLevel) {

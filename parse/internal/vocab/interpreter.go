@@ -33,17 +33,18 @@ type Interpreter struct {
 	web     web.Writer
 
 	// What the source has shown so far.
-	notation    scan.Notation
-	guessLine   int // of the first number that the notation had to guess at
-	heading     string
-	headingTags tags
-	sawCold     bool
-	sawRun      bool
-	sawUnclear  bool   // a speed of tokens that does not say which
-	announced   string // the model that a line above named
-	words       tagCache
-	plans       []plan
-	plansMade   int
+	notation       scan.Notation
+	guessLine      int // of the first number that the notation had to guess at
+	heading        string
+	headingTags    tags
+	sawCold        bool
+	sawRun         bool
+	sawUnclear     bool   // a speed of tokens that does not say which
+	announced      string // the model that a line above named
+	severalStreams bool   // the latest inherited concurrency is of several streams
+	words          tagCache
+	plans          []plan
+	plansMade      int
 
 	// Its dates and times.
 	calendar                         clock.Calendar
@@ -220,6 +221,9 @@ func (in *Interpreter) InheritValue(scope *record.Scope, c *Column, v record.Val
 		scope.Set(record.PlannedRuns, v)
 		s.applied, s.appliedAs = true, record.PlannedRuns
 	case s.field == record.Concurrency, s.field == record.ContextTokens, s.field == record.PromptTokens:
+		if s.field == record.Concurrency {
+			in.severalStreams = n > 1
+		}
 		scope.Set(s.field, record.Num(s.unit.Convert(n)))
 		s.applied, s.appliedAs = true, s.field
 	}

@@ -12,7 +12,7 @@ func TestNames(t *testing.T) {
 	// Each entry is "field unit", and the names that must mean it.
 	for want, names := range map[string]string{
 		"decode_tps tok/s": "decode_tps,generation_tps,decode_tok_s,tg_tps,decode_tokens_per_s,gen_tps,eval_tps,tg_tok_s,tps_per,decode_TPS," +
-			"ollama_output_tokens_per_second,Decode tok/s,tg (t/s),Eval rate,Gen Speed,Generation (128) tok/sec,predicted_per_second," +
+			"ollama_output_tokens_per_second,Decode tok/s,tg (t/s),Eval rate,Evaluation Rate,Gen Speed,Generation (128) tok/sec,predicted_per_second," +
 			"DECODE_TPS,decodeTps,decodetps,Output Throughput Per User (tokens/sec),metrics.decode.tokens_per_second",
 		"overall_tps tok/s":       "wall_tps,wall_tok_s,total_tps,end_to_end_tokens_per_s",
 		"output_throughput tok/s": "output_throughput,aggregate_tps,agg_tps,agg_tok_s,system_tok_s",
@@ -35,7 +35,7 @@ func TestNames(t *testing.T) {
 		"load_s s":           "load_s,model_load_time_s",
 		"memory_bytes GB":    "peak_memory_gb,peak_mem_gb,peakVramGb,Memory GB",
 		"memory_bytes MiB":   "vram_peak_mib,memory.used [MiB]",
-		"memory_bytes MB":    "vram_max_mb,peak_rss_mb,mem_used_mb",
+		"memory_bytes MB":    "vram_max_mb,peak_gpu_vram_mb,gpu_vram_used_mb,peak_rss_mb,mem_used_mb",
 		"memory_bytes bytes": "gpu_memory_used_bytes",
 		"power_w W":          "avg_power_w,power_w,pwr_W,power_draw_w,gpu_power_mean_w,mean_watts,GPU (W)",
 		"power_w mW":         "gpu_mw,power_gpu_avg_mw",
@@ -46,7 +46,7 @@ func TestNames(t *testing.T) {
 		"temp_c °C":          "temp_c,temp_C,Temp (°C)",
 		"clock_mhz MHz":      "sm_mhz,MHz",
 		"none": "max_tokens,max_new_tokens,num_predict,context_length,n_ctx,gpu_memory_utilization,power_limit_w,idle_power_w,ttft_s_norm," +
-			"decode_tokens_per_s_norm,tps_per_w,tok/J,energy_per_1k_tokens_mj,total_tokens,mem_total_MiB,load,loadb,pwr," +
+			"decode_tokens_per_s_norm,tps_per_w,tok/J,energy_per_1k_tokens_mj,total_tokens,mem_total_MiB,gpu_vram_mb,load,loadb,pwr," +
 			"N,w,db_latency_ms,ttft_p90_ms,decode_speedup,prompt_words,response_bytes,system_memory_used,target_tokens_approx",
 		"unclear": "Throughput,total_token_throughput,tok/s,tok_s,tokens_per_sec,tokens_per_second,tps,tok_per_sec,avg_tps,output_tps,Speed (T/s)",
 	} {

@@ -29,7 +29,7 @@ func (in *Interpreter) traits() traits {
 	r := &in.row
 	t := traits(r.tags) | traits(r.level)<<32
 	t |= bit(r.numbered)<<40 | bit(r.foreign)<<41 | bit(r.covers)<<42 | bit(r.times.present())<<43
-	return t | bit(in.sawRun)<<45 | bit(in.draft.Has(record.Model))<<46
+	return t | bit(in.severalStreams)<<44 | bit(in.sawRun)<<45 | bit(in.draft.Has(record.Model))<<46
 }
 
 func bit(b bool) traits {

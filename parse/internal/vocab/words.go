@@ -144,18 +144,18 @@ var statWords = invert(map[record.Stat]string{
 	record.Max:    "max maximum peak",
 })
 
-// phrases are rewritten in this order, once every spelling of "tokens" and "s" is one.
+// phrases are rewritten in this order, once every spelling of "tokens" and "s" is one. ^ and $ are the name's ends.
 var phrases = [][2]string{
 	{" time to first tokens ", " ttft "}, {" to first tokens ", " ttft "}, {" first tokens ", " ttft "}, {" inter tokens ", " itl "},
 	{" time between tokens ", " itl "}, {" per output tokens ", " tpot "}, {" per tokens ", " tpot "},
 	{" tokens latency ", " tpot "}, {" end to end ", " e2e "}, {" wall clock ", " wall "}, {" warm up ", " warmup "}, {" std dev ", " sd "},
-	{" prompt eval ", " prefill "}, {" prompt processing ", " prefill "}, {" prompt proc ", " prefill "},
+	{" evaluation rate ", " eval rate "}, {" prompt evaluation ", " prefill "}, {" prompt eval ", " prefill "}, {" prompt processing ", " prefill "}, {" prompt proc ", " prefill "},
 	{" text generation ", " decode "}, {" tokens generation ", " decode "}, {" sequence length ", " length "},
 	{" seq len ", " length "}, {" tokens per s ", " tps "}, {" t per s ", " tps "}, {" tokens s ", " tps "},
 	{" per s ", " persecond "}, {" per user ", " each "}, {" per stream ", " each "}, {" per request ", " each "},
 	{" per req ", " each "}, {" per seq ", " each "}, {" per slot ", " each "}, {" per client ", " each "},
 	{" tps per $", " tps each $"}, {" in ms ", " ms "}, {" in s ", " s "}, {" temp c ", " temp celsius "},
-	{" temperature c ", " temp celsius "},
+	{" temperature c ", " temp celsius "}, {"^ gpu vram mb $", "^ vram capacity mb $"}, {"^ gpu vram gb $", "^ vram capacity gb $"},
 }
 
 func invert[T comparable](lists map[T]string) map[string]T {
@@ -185,11 +185,11 @@ func split(name string) []string {
 			words[i] = "s"
 		}
 	}
-	text := " " + strings.Join(words, " ") + " $"
+	text := "^ " + strings.Join(words, " ") + " $"
 	for _, p := range phrases {
 		text = strings.ReplaceAll(text, p[0], p[1])
 	}
-	return strings.Fields(strings.TrimSuffix(text, "$"))
+	return strings.Fields(strings.Trim(text, "^$"))
 }
 
 // spellSeconds tells the unit in "TTFT(s)" from the plural in "token(s)".
