@@ -139,11 +139,14 @@ func TestInfer(t *testing.T) {
 			return fmt.Sprintf("k=%d decode_tps=50", 3+10*(j/4))
 		}), "[] size= series= panel="},
 		"a decimal that is run only twice": {grid(2, 2, func(i, j int) string {
-			return fmt.Sprintf("cuda=12.%d decode_tps=%d", 4+4*i, 40+j)
+			return fmt.Sprintf("gain=12.%d decode_tps=%d", 4+4*i, 40+j)
 		}), "[] size= series= panel="},
+		"a version of some software that is run once": {
+			[]string{"cuda=12.4 decode_tps=40", "cuda=12.8 decode_tps=50"}, "[cuda] size= series=cuda panel="},
+		"the time that some software took": {[]string{"cpu=3.1 cuda=1.4", "cpu=3.3 cuda=1.2"}, "[] size= series= panel="},
 		"a decimal that is run three times, in turn": {grid(3, 2, func(i, j int) string {
-			return fmt.Sprintf("cuda=12.%d decode_tps=%d", 4+4*j, 40+i)
-		}), "[cuda] size= series=cuda panel="},
+			return fmt.Sprintf("gain=12.%d decode_tps=%d", 4+4*j, 40+i)
+		}), "[gain] size= series=gain panel="},
 		"rounds with the number first": {grid(1, 4, func(_, j int) string {
 			return fmt.Sprintf("heading=%d_iteration decode_tps=40", j+1)
 		}), "[] size= series= panel="},
@@ -155,9 +158,9 @@ func TestInfer(t *testing.T) {
 		"an option that is logged only when on": {grid(2, 4, func(i, j int) string {
 			return fmt.Sprintf("%s decode_tps=%d", []string{"", "spec=ngram"}[i], 50+j)
 		}), "[spec] size= series=spec panel="},
-		"a version with decimals": {grid(2, 6, func(i, j int) string {
-			return fmt.Sprintf("cuda=%s run=%d decode_tps=%d", []string{"12.4", "12.81"}[i], j, 40+j)
-		}), "[cuda] size= series=cuda panel="},
+		"a decimal that is held for a stretch": {grid(2, 6, func(i, j int) string {
+			return fmt.Sprintf("gain=%s run=%d decode_tps=%d", []string{"12.4", "12.81"}[i], j, 40+j)
+		}), "[gain] size= series=gain panel="},
 		"a coarse reading with decimals": {grid(1, 12, func(_, j int) string {
 			return fmt.Sprintf("volts=1.%c decode_tps=%d", "121122212112"[j], 40+j)
 		}), "[] size= series= panel="},

@@ -132,6 +132,9 @@ func candidates(runs record.Rows, traffic bool) []*candidate {
 func newCandidate(runs record.Rows, name string) *candidate {
 	f, own := record.FieldNamed(name)
 	h := hintOf(name)
+	if softwareNames[strings.ToLower(name)] && IsResult(runs.At(0)) {
+		h = setting // with no other result, the field may be the time that the software took
+	}
 	codes, values := runs.Codes(name)
 	if len(values) < 2 || name != record.SourceField.Name() && numbersRuns(values) {
 		return nil

@@ -23,11 +23,9 @@ type Estimate struct {
 
 // EstimateOf estimates the named result from runs that are repeats.
 func EstimateOf(runs record.Rows, name string) Estimate {
-	values := centres(runs, name)
-	if lacking := values.lacking(); lacking == len(values) {
+	runs, values := centres(runs, name).held(runs)
+	if len(values) == 0 {
 		return Estimate{}
-	} else if lacking > 0 {
-		runs, values = values.held(runs)
 	}
 	e := Estimate{Values: values}
 	if runs.At(0).Kind() == record.Progress {

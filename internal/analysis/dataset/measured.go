@@ -45,9 +45,7 @@ func holding(rows record.Rows, value string, named Named) record.Rows {
 	} else {
 		rows = rows.Where(named.counts)
 	}
-	if xs := Vector(Column(rows, value)); xs.lacking() > 0 {
-		rows, _ = xs.held(rows)
-	}
+	rows, _ = Vector(Column(rows, value)).held(rows)
 	if named.Kind {
 		return rows
 	}

@@ -55,7 +55,7 @@ func TestThresholdsOfANumericSetting(t *testing.T) {
 		return isSetting("k", repeat(10, "model=m# k=3 decode_tps=50"), repeat(x-10, "model=m# k=13 decode_tps=50"))
 	})
 	check("further apart than a counter's", 16, 17, func(x float64) bool { return isSetting("k", runsAt("k", 2, 11, 12, 13, x)) })
-	check("repeated decimals", 9, 8, func(x float64) bool { return isSetting("cuda", slices.Repeat(repeat(x, "cuda=#.5 decode_tps=50"), 3)) })
+	check("repeated decimals", 9, 8, func(x float64) bool { return isSetting("gain", slices.Repeat(repeat(x, "gain=#.5 decode_tps=50"), 3)) })
 	check("noise around a doubled speed", 0.151, 0.148, func(x float64) bool {
 		return isSetting("k", grid(2, 2, func(i, j int) string {
 			return fmt.Sprintf("k=%d decode_tps=%g", 2+i, float64(50+50*i)*math.Exp(x*float64(2*j-1)))

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"math"
+	"slices"
 
 	"tokscope/internal/model/record"
 )
@@ -32,19 +33,15 @@ func (v Vector) Or(i int, fallback float64) float64 {
 	return fallback
 }
 
-// lacking returns how many records lack the field.
-func (v Vector) lacking() int {
-	n := len(v)
-	for _, x := range v {
-		if x >= lowest {
-			n--
-		}
-	}
-	return n
-}
-
 // held returns those of the records that hold the field, and their numbers. It reuses v's memory.
 func (v Vector) held(rows record.Rows) (record.Rows, Vector) {
+	n := 0
+	for n < len(v) && v[n] >= lowest {
+		n++
+	}
+	if n == len(v) {
+		return rows, v
+	}
 	positions := make([]int32, 0, len(v))
 	for i, x := range v {
 		if x >= lowest {
@@ -92,14 +89,10 @@ func (v Vector) compact() Vector {
 
 // Peak returns the first record with the most of f, if any holds it.
 func Peak(rows record.Rows, f record.Field) (at record.Row, most float64, ok bool) {
-	values, best := VectorOf(rows, f), -1
-	for i, v := range values {
-		if v >= lowest && (best < 0 || v > most) {
-			best, most = i, v
-		}
+	values := VectorOf(rows, f)
+	_, most = values.Range()
+	if i := slices.Index(values, most); i >= 0 {
+		return rows.At(i), most, true
 	}
-	if best < 0 {
-		return at, 0, false
-	}
-	return rows.At(best), most, true
+	return at, 0, false
 }
