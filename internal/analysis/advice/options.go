@@ -163,6 +163,18 @@ var engines = map[string]engine{
 		Threads:     {name: "--threads"},
 		Port:        {name: "--port"},
 	}},
+	record.EngineTGI: {checked: "commit db931fc", options: map[Setting]option{
+		Context:         {name: "--max-total-tokens"},
+		MemoryFraction:  {name: "--cuda-memory-fraction"},
+		Queue:           {name: "--max-concurrent-requests"},
+		MicroBatch:      {name: "--max-batch-prefill-tokens"},
+		Eager:           {name: "--cuda-graphs", on: "0"},
+		DataType:        {name: "--dtype"},
+		Quantization:    {name: "--quantize"},
+		TrustRemoteCode: {name: "--trust-remote-code"},
+		Port:            {name: "--port"},
+		TensorParallel:  {name: "--num-shard"},
+	}},
 	record.EngineTabby: {checked: "commit e632af4", options: map[Setting]option{
 		Context:     {name: "max_seq_len"},
 		KVCacheType: {name: "cache_mode"},

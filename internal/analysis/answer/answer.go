@@ -138,11 +138,16 @@ func restingOn(f doc.Finding) doc.Answer {
 // outcome is the answer where no finding leads.
 func (in Input) outcome() doc.Answer {
 	var a doc.Answer
-	switch {
+	switch speed := in.unclearSpeed(); {
 	case in.comparison() != nil:
 		a = *in.comparison()
 		sayIfRoom(&a, in.remarks(canLead)...)
 		return a
+	case speed != "":
+		return doc.Answer{
+			Verdict: doc.Unjudged, Label: "Which speed?", Text: fmt.Sprintf("Is “%s” the speed of decode, of prefill, or of all streams together?", dataset.Clip(speed)),
+			Advice: "Say which under Fields, or with the command's `-field`, to get the figures.",
+		}
 	case in.Offer != nil:
 		return *in.Offer
 	default:

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tokscope/internal/analysis/dataset"
+	"tokscope/internal/dev/logtest"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 )
@@ -80,5 +81,14 @@ func TestMuchWasNotUnderstood(t *testing.T) {
 		if got := unread([]doc.Source{{Unknown: c.unknown, Lines: c.lines}}); (got != "") != c.told {
 			t.Errorf("%d of %d lines: got %q", c.unknown, c.lines, got)
 		}
+	}
+}
+
+func TestASpeedWithNoPhaseIsAskedAbout(t *testing.T) {
+	table := logtest.Read(t, "| Model | t/s |\n|---|---|\n| wren | 41.5 |\n| heron | 12.0 |\n")
+	noErrors := &doc.Answer{Verdict: doc.Unjudged, Text: "No error was found."}
+	a, _ := Choose(Input{Dataset: dataset.Of(record.All(table)), Sources: []doc.Source{{Meanings: table.Meanings}}, Offer: noErrors})
+	if !strings.HasPrefix(a.Text, "Is “t/s” the speed of decode") {
+		t.Errorf("got %q", a.Text)
 	}
 }

@@ -192,3 +192,15 @@ func (in Input) describeReadings(g *dataset.Group) doc.Answer {
 	a.Advice = "Add the engine's log of the same time, to see these beside its speed."
 	return a
 }
+
+// unclearSpeed returns the name of a speed of tokens that the user must explain, in a log that has nothing else to judge. Else it returns "".
+func (in Input) unclearSpeed() string {
+	for _, s := range in.Sources {
+		for _, m := range s.Meanings {
+			if m.Doubt == record.WhichSpeed && m.Unit == human.Symbol(record.TokensPerSecond) && !dataset.IsInference(in.Dataset.All) {
+				return m.Name
+			}
+		}
+	}
+	return ""
+}

@@ -123,6 +123,9 @@ func TestThresholdsOfLimitsAndFailures(t *testing.T) {
 	boundary("their share", 4.1, 4, func(x float64) bool {
 		return told(doc.IDReloads, both(loads(3, 1), completing(1, x)))[0].Severity == doc.Warning
 	})
+	boundary("their share of a long log", 401, 399, func(x float64) bool {
+		return told(doc.IDReloads, both(loads(3, 10), completing(1, x)))[0].Severity == doc.Warning
+	})
 	boundary("a log that ends stalled", 1, 2, func(x float64) bool { return len(told(doc.IDStall, stopped(x))) > 0 })
 	boundary("splits", 32, 33, func(x float64) bool { return len(told(doc.IDCPUAttention, splitting(x, 1))) > 0 })
 	boundary("embeddings on the host", 21, 20, func(x float64) bool { return len(told(doc.IDCPUAttention, splitting(66, x))) > 0 })

@@ -59,3 +59,11 @@ func TestAnErrorBeganOnlyAfterEnoughLinesWithoutIt(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondServersFailureExplainsNoRequest(t *testing.T) {
+	const log = "Error: listen tcp 127.0.0.1:11434: bind: address already in use\n" +
+		"[GIN] 2026/01/02 - 03:00:00 | 500 |          2.5s |       127.0.0.1 | POST     \"/api/generate\"\n"
+	if found := withID(judge(logtest.Rows(t, log)), doc.IDFailed); len(found) != 1 || !strings.Contains(found[0].Advice, "shows no cause") {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -244,8 +244,10 @@ func (f *report) sayMessage(requests record.Rows) bool {
 }
 
 func (s *source) failureAdvice(status float64, isServer bool) []advice.Tip {
+	// A server that could not get its port logs no requests, so these are another's.
+	explains := func(f *failure) bool { return f.endsWork() && f.root.Remedy != record.ChangePort }
 	switch line, logged := s.requestError(); {
-	case s.hasFailure():
+	case slices.ContainsFunc(s.failures, explains):
 		return tips("Mend the engine's failure first.")
 	case logged:
 		return tips(fmt.Sprintf("The error at line %d may be the reason.", line))

@@ -2,7 +2,9 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 
+	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/analysis/stretch"
 	"tokscope/internal/model/doc"
 	"tokscope/internal/model/human"
@@ -33,7 +35,9 @@ func init() {
 }
 
 func incidents(s *source) []doc.Finding {
-	found := stretch.Incidents(s.System)
+	found := slices.DeleteFunc(stretch.Incidents(s.System), func(in stretch.Incident) bool {
+		return in.Symptom == stretch.Queueing && s.holdsLoadTest(in.First.Source())
+	})
 	if len(found) == 0 {
 		return nil
 	}
@@ -69,4 +73,12 @@ func incidents(s *source) []doc.Finding {
 		all = append(all, f.Finding)
 	}
 	return all
+}
+
+// holdsLoadTest reports whether a source has a load test's results, and so a queue that was built on purpose.
+func (s *source) holdsLoadTest(name string) bool {
+	isNamed := func(rows record.Rows) bool { return rows.At(0).Source() == name }
+	return slices.ContainsFunc(s.dataset.Groups(), func(g *dataset.Group) bool {
+		return g.Kind == dataset.LoadTest && slices.ContainsFunc(dataset.BySource(g.Runs), isNamed)
+	})
 }

@@ -47,3 +47,10 @@ func TestIncidentSaysWhenAndWhat(t *testing.T) {
 		}
 	}
 }
+
+func TestALoadTestsQueueIsNoIncident(t *testing.T) {
+	log := logWithQueue(13) + logtest.Sample(t, "loadtest/synthetic-serve.txt")
+	if found := withID(judge(logtest.Rows(t, log)), doc.IDIncident); len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}

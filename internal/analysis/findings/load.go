@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// Reloads count from fewestReloads, and are a warning from noticeableS or from reloadShare of the requests' time.
+	// Reloads count from fewestReloads, and are a warning where their time is noticeable, or from reloadShare of the requests' time.
 	fewestReloads, reloadShare = 2, 0.5
 	// evictionGapS is the time within which a model that returns after another must have been evicted, and not idle.
 	evictionGapS = 300
@@ -30,8 +30,8 @@ func init() {
 			sentence: fmt.Sprintf("Models were loaded again, %v times or more.", fewestReloads),
 			example:  "Models keep evicting each other.",
 			thresholds: []string{
-				fmt.Sprintf("A warning from %v s, or %v of the requests' time. One that returns after another within %v s was evicted.",
-					noticeableS, human.WholePercent(reloadShare), evictionGapS),
+				fmt.Sprintf("A warning as for `cache-miss`, or from %v of the requests' time. One that returns after another within %v s was evicted.",
+					human.WholePercent(reloadShare), evictionGapS),
 			},
 			values:     []doc.ValueName{doc.ValueCount, doc.ValueLostS},
 			blindSpots: "The log must name the model.",
@@ -100,7 +100,7 @@ func reloads(s *source) []doc.Finding {
 		f.cost(seconds)
 		f.say("The repeated loads took %s, and each emptied the prompt cache.", human.Seconds(seconds))
 	}
-	if busy := s.Completed.Sum(record.TotalS); f.CostS >= noticeableS || busy > 0 && f.CostS >= reloadShare*busy {
+	if busy := s.Completed.Sum(record.TotalS); f.CostS >= max(noticeableS, noticeableShare*busy) || busy > 0 && f.CostS >= reloadShare*busy {
 		f.Severity = doc.Warning
 	}
 	f.explainReloads(reloadReason(slices.Index(reasons[:], slices.Max(reasons[:]))), again.Len(), len(lastLoad))
