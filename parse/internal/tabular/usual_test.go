@@ -36,3 +36,14 @@ func TestUsualRowsChangeNothing(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkUsualRows(b *testing.B) {
+	for name, indent := range map[string]string{"usual": "", "plain": " "} {
+		log := "eng,model,N,gen,prefill_tps,decode_tps,wall,heat,st\n" + strings.Repeat(indent+"alpha,small-0.6b,512,128,9065.19,426.41,0.762,0,OK\n", 50_000)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				logtest.Read(b, log)
+			}
+		})
+	}
+}

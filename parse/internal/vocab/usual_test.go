@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -38,11 +39,7 @@ func TestCellsEqualsCell(t *testing.T) {
 			lines = append(lines, strings.Join(cells, "|"))
 		}
 		got := readLines(names, lines, giveAtOnce)
-		want := readLines(names, lines, func(in *Interpreter, line []byte, cells []Span, columns []*Column) {
-			for _, s := range cells {
-				in.Cell(columns[s.Column], s.Of(line))
-			}
-		})
+		want := readLines(names, lines, giveOneByOne)
 		for i := range want {
 			if got[i] != want[i] {
 				t.Fatalf("seed %d, %s:\n got %s\nwant %s", seed, lines[i], got[i], want[i])
@@ -52,18 +49,30 @@ func TestCellsEqualsCell(t *testing.T) {
 }
 
 // readLines returns the record of each line, whose cells are parted by bars, as JSON.
-func readLines(names, lines []string, give func(*Interpreter, []byte, []Span, []*Column)) (records []string) {
+func readLines(names, lines []string, give giver) (records []string) {
+	var enc record.Encoder
+	for r := range record.All(tableOf(names, lines, give)).All() {
+		records = append(records, string(enc.Append(nil, r)))
+	}
+	return records
+}
+
+// A giver gives an interpreter the cells of a line.
+type giver func(*Interpreter, []byte, []Span, []*Column)
+
+func tableOf(names, lines []string, give giver) *record.Table {
 	sink := &format.Sink{Builder: record.NewBuilder("test")}
 	in := New(sink, "test")
 	var columns []*Column
 	for _, name := range names {
 		columns = append(columns, in.Column(name))
 	}
+	var cells []Span
 	for n, line := range lines {
-		var cells []Span
+		cells = cells[:0]
 		start := 0
-		for k, cell := range strings.Split(line, "|") {
-			cells = append(cells, Span{int32(start), int32(start + len(cell)), int32(k)})
+		for cell := range strings.SplitSeq(line, "|") {
+			cells = append(cells, Span{int32(start), int32(start + len(cell)), int32(len(cells))})
 			start += len(cell) + 1
 		}
 		in.Begin(n + 1)
@@ -71,11 +80,7 @@ func readLines(names, lines []string, give func(*Interpreter, []byte, []Span, []
 		in.Add(in.End())
 	}
 	in.Close()
-	var enc record.Encoder
-	for r := range record.All(sink.Finish()).All() {
-		records = append(records, string(enc.Append(nil, r)))
-	}
-	return records
+	return sink.Finish()
 }
 
 func TestShortNumbersAgreeWithStrconv(t *testing.T) {
@@ -98,4 +103,25 @@ func TestShortNumbersAgreeWithStrconv(t *testing.T) {
 
 func giveAtOnce(in *Interpreter, line []byte, cells []Span, columns []*Column) {
 	in.Cells(line, cells, columns)
+}
+
+func giveOneByOne(in *Interpreter, line []byte, cells []Span, columns []*Column) {
+	for _, s := range cells {
+		in.Cell(columns[s.Column], s.Of(line))
+	}
+}
+
+func BenchmarkUsualCells(b *testing.B) {
+	names := strings.Fields("kind eng model N gen prefill_tps decode_tps wall heat peak sum st")
+	var lines []string
+	for i := range 20_000 {
+		lines = append(lines, fmt.Sprintf("RUN|beta-q%d|small-0.6b|512|128|%d.5|%d.25|0.762|0|1.217GB|65f00dff0100|OK", i%3, 7000+i%900, 300+i%70))
+	}
+	for name, give := range map[string]giver{"usual": giveAtOnce, "plain": giveOneByOne} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				tableOf(names, lines, give)
+			}
+		})
+	}
 }
