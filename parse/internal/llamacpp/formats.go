@@ -108,7 +108,7 @@ var Formats = []format.Format{
 		Traits: record.Traits{Engine: record.EngineLlamaCpp, Class: record.Server, Conversation: record.Labelled},
 		Title:  "llama-server",
 		How:    "Run `llama-server --log-file server.log`, or copy its terminal, `docker logs` or `journalctl`. Add `-lv 4` for layers, buffers and cache decisions.",
-		Reads:  "Start-up; each request's tokens, times, speculation and outcome; progress and warnings, in wordings since 2023. Also the router, llama-swap, ik_llama.cpp, llamafile and LM Studio.",
+		Reads:  "Start-up; each request's tokens, times, speculation and outcome; progress and warnings, in wordings since 2023. Also the router, llama-swap, ik_llama.cpp, llamafile and LM Studio, which without its debug lines gives only each request's total time.",
 		Means:  "Prompt tokens exclude reused ones. Times exclude queueing. Parallel requests each show their share of the speed. Progress speeds are since the previous point.",
 		Marks: []string{
 			" | task ", "eval time", "print_timing", "update_slots", "log_server_r", "load_model: ", "llama_server: ", "main: model loaded", "launch_slot", "get_availabl:",

@@ -23,7 +23,7 @@ type source struct {
 	format        string // of the tool that is reading
 	names         sourceNames
 	studio        bool // the log is LM Studio's
-	replied       bool // LM Studio has finished its latest request
+	chats         studioChats
 	host          *dialect.Host
 	pasted        dialect.Pasted
 	perf          perfBlock

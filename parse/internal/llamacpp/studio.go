@@ -54,15 +54,12 @@ func (s *source) studioLine(m *message) bool {
 		if computed := m.count(":"); s.perf.told && computed != unknown && s.perf.whole >= computed {
 			s.perf.expect(m, s.perf.whole-computed, s.perf.whole)
 		}
-	case scan.HasPrefix(b, "[LM STUDIO SERVER] Client disconnected") && !s.replied: // some versions say so after every reply
+	case scan.HasPrefix(b, "[LM STUDIO SERVER] Client disconnected") && !s.chats.replied: // some versions say so after every reply
 		r.s.Add(r.event(record.Info, record.TopicCancelled, b, noTask))
 	case m.tag == errorLevel && len(b) > 0:
 		r.s.Add(r.event(record.Error, "", b, noTask))
 	}
-	if dialect.HasAny(b, "] Running chat completion", "] Generated prediction:", "] Finished streaming") {
-		s.replied = !dialect.Has(b, "] Running chat completion")
-		r.commit()
-	}
+	s.chats.follow(r, m)
 	if bytes.HasSuffix(b, []byte(" {")) {
 		r.dump = newDump(document)
 	}

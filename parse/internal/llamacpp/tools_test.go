@@ -102,6 +102,17 @@ func TestLMStudiosClientLeaves(t *testing.T) {
 	expect(t, begins+ends+leaves+begins+leaves, counts{"kind=event topic=cancelled": 1})
 }
 
+func TestLMStudiosRequestsWithoutTimings(t *testing.T) {
+	begins := func(second string) string {
+		return "2026-03-02 09:00:" + second + "  [INFO]\n [heron] Running chat completion on conversation with 2 messages.\n"
+	}
+	ends := func(second string) string {
+		return "2026-03-02 09:00:" + second + "  [INFO]\n [heron] Finished streaming response\n"
+	}
+	expect(t, "[LM STUDIO SERVER] Supported endpoints:\n"+begins("00")+ends("07")+begins("10")+begins("11")+ends("20")+ends("21"),
+		counts{"kind=request": 3, "kind=request total_s=7": 1, "kind=request total_s=9": 0})
+}
+
 func TestAGPUsMappedWeightsAreItsOwn(t *testing.T) {
 	setups := logtest.Read(t, `llama_model_loader: loaded meta data with 30 key-value pairs and 147 tensors from heron.gguf (version GGUF V3 (latest))
 load_tensors:  MTL0_Mapped model buffer size =  1024.00 MiB

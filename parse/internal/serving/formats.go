@@ -36,7 +36,7 @@ var Formats = []format.Format{
 		Title:  "SGLang",
 		How:    "Run `python -m sglang.launch_server --model-path MODEL 2>&1 | tee sglang.log`. Add `--log-requests` for each request's times.",
 		Reads:  "Start-up, prefill and decode batches, requests, retractions and errors.",
-		Means:  "Throughput is the whole server's, and near zero after a pause. A prefill line is one chunk.",
+		Means:  "Throughput is the whole server's, and near zero after a pause. A prefill line is one chunk. A request has a decode speed only if it was streamed.",
 		Marks: []string{
 			"#running-req", "#new-token", "server_args=ServerArgs", "max_total_num_tokens", "#retracted_reqs", "Load weight begin",
 			"Load weight end", "Scheduler hit an exception", "obj=GenerateReqInput", "Init torch distributed",
