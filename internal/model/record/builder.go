@@ -163,6 +163,7 @@ func (b *Builder) Finish() *Table {
 	b.stager.seal()
 	b.stager.collect()
 	t.sortByLine()
+	t.ownFields = t.findOwnFields()
 	*b = Builder{} // the scopes still point at it
 	return t
 }

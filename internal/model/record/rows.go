@@ -51,8 +51,8 @@ func All(tables ...*Table) Rows {
 		for k, n := range t.counts {
 			set.counts[k] += n
 		}
-		for f, c := range t.columns[:len(fieldInfos)*statSlots] {
-			set.fields[f] = set.fields[f] || c.used()
+		for _, f := range t.ownFields {
+			set.fields[f] = true
 		}
 	}
 	if len(tables) == 1 {
@@ -248,7 +248,7 @@ func (rs Rows) Names() []string {
 func (s *tableSet) findNames() []string {
 	var names []string
 	for f := range Field(len(fieldInfos) * statSlots) {
-		if s.fields[f] || f <= StatusField && f.Stat() == Mean {
+		if s.fields[f] {
 			names = append(names, f.Name())
 		}
 	}

@@ -43,6 +43,7 @@ type Table struct {
 	columns   []column // by Name: Fields first, then the source's names
 	slots     uint16   // how many columns the segments hold
 	names     []string // the source's, from Name ownColumns on
+	ownFields []Field  // see OwnFields
 	byName    map[string]Name
 	scopes    []*Scope
 	roles     map[int32]Role
@@ -145,7 +146,9 @@ func (t *Table) Names() []string {
 }
 
 // OwnFields returns the Fields that some record may hold, statistics included, in output order.
-func (t *Table) OwnFields() []Field {
+func (t *Table) OwnFields() []Field { return slices.Clone(t.ownFields) }
+
+func (t *Table) findOwnFields() []Field {
 	var fields []Field
 	for f := range Field(len(fieldInfos) * statSlots) {
 		if t.columns[f].used() || f <= StatusField && f.Stat() == Mean {
