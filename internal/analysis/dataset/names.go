@@ -24,7 +24,7 @@ var (
 	engineWords  = wordSet("engine eng backend backends runtime framework impl implementation provider server runner library system")
 	versionWords = wordSet("build commit version branch revision rev release")
 	// softwareNames are those of fields that hold a version, as in cuda=12.4.
-	softwareNames = wordSet("cuda cudnn rocm driver python torch pytorch")
+	softwareNames = wordSet("cuda cudnn rocm vulkan metal macos driver python torch pytorch")
 	settingWords  = wordSet(`model quant quantization quantisation precision prec dtype bits variant mode method strategy
 		threads thread batch ubatch bs ngl layers fa attn attention mmap device devices host machine hardware think thinking
 		cap limit tp pipeline parallel workers clients users moe split offload ctk ctv type scheduler optimizer dataset arch`)

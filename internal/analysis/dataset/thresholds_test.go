@@ -11,6 +11,7 @@ import (
 	"tokscope/internal/analysis/dataset"
 	"tokscope/internal/dev/logtest"
 	"tokscope/internal/dev/sweeptest"
+	"tokscope/internal/model/doc"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/view"
 )
@@ -103,6 +104,10 @@ func TestThresholdsOfRunsThatCount(t *testing.T) {
 	}
 	check("short replies beside five long ones", 4, 5, func(x float64) bool { return onlyLongCount(x, 2) })
 	check("a short reply", 16, 15, func(x float64) bool { return onlyLongCount(5, x) })
+	check("the shortest of half the replies", 16, 15, func(x float64) bool {
+		runs := rowsOf(repeat(2, "output_tokens=200 decode_tps=50"), repeat(1, "output_tokens=2 decode_tps=90"), repeat(1, "output_tokens=%v decode_tps=90", x))
+		return dataset.DecodeRuns(runs).Len() < 4
+	})
 	check("runs behind a printed spread", 1, 2, func(x float64) bool {
 		return dataset.EstimateOf(rowsOf(repeat(1, "kind=summary runs=%v decode_tps=50 decode_tps_sd=0", x)), "decode_tps").Printed.SD == 0.05
 	})
@@ -234,4 +239,16 @@ func TestThresholdsOfATimeZone(t *testing.T) {
 		return isMoved(10800, func(s int) float64 { return burst(s, 3600, 1800) + burst(s, 3000, 3000)/100*ripple(s, x) })
 	})
 	check("readings that cover 95% of the work", 8905, 8915, func(x float64) bool { return isMoved(x, steady(0)) })
+}
+
+func TestThresholdsOfLabelsAndPanels(t *testing.T) {
+	check := logtest.Boundaries(t)
+	check("letters that stand without their field", 1, 2, func(x float64) bool { return dataset.Label("eng", record.Str("vz"[:int(x)])) == "vz"[:int(x)] })
+	check("letters that a label holds", 49, 48, func(x float64) bool { return !strings.Contains(dataset.Clip(strings.Repeat("w", int(x))), "…") })
+	for n, want := range map[int]doc.Size{1: doc.Full, 2: doc.Half, 3: doc.Third, 4: doc.Half, 5: doc.Third} {
+		charts := slices.Repeat([]doc.Chart{{Size: doc.Full}}, n)
+		if dataset.ArrangePanels(charts); charts[0].Size != want {
+			t.Errorf("each of %d panels has the size %v", n, charts[0].Size)
+		}
+	}
 }

@@ -45,6 +45,7 @@ func TestThresholdsOfATemplate(t *testing.T) {
 	template := func(log string) string { return find(t, log).Patterns[0].Template }
 	varies := func(a, b string) bool { return template("got "+a+" now\ngot "+b+" now") == "got <*> now" }
 	check("letters of a hash", 7, 8, func(x float64) bool { return varies("deadbeef", "cafebabe"[:int(x)]) })
+	check("a letter that is a hexadecimal digit", 'g', 'f', func(x float64) bool { return varies("deadbeef", "cafebab"+string(rune(x))) })
 	check("letters of a path", 15, 16, func(x float64) bool { return template("got "+"usr/share/locale"[:int(x)]) == "got <*>" })
 	check("letters of an id", 32, 33, func(x float64) bool { return template("got w1"+strings.Repeat("w", int(x)-2)) == "got <*>" })
 	check("bytes that a template shows", 1023, 1024, func(x float64) bool { return strings.HasSuffix(template(strings.Repeat("w", int(x))), "…") })

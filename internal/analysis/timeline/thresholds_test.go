@@ -43,6 +43,11 @@ func TestThresholdsOfTheAxis(t *testing.T) {
 func TestThresholdsOfTheTracks(t *testing.T) {
 	check := logtest.Boundaries(t)
 	check("requests that are binned", 300, 301, func(x float64) bool { return logtest.Says(chartOf(t, nil, requests(int(x))), "largest request") })
+	check("requests whose progress is drawn", 301, 300, func(x float64) bool {
+		points := repeat(3, "format=llama-server kind=progress phase=decode request=1 output_tokens=#00 decode_s=# decode_tps=100")
+		tracks := sectionOf(points, repeat(x, "format=llama-server request=# output_tokens=400 decode_s=4 decode_tps=100"))[0].Charts[0].Tracks
+		return len(tracks[2].Series[0].Points) > int(x)
+	})
 	check("speeds that are binned", 600, 601, func(x float64) bool { return logtest.Says(chartOf(t, nil, requests(int(x))), "median of") })
 	check("time that is more than rounding", 100.4, 100.6, func(x float64) bool {
 		return len(sectionOf(repeat(3, "format=llama-server decode_s=100 total_s=%v", x))[0].Charts[0].Tracks[0].Series[otherPhase].Points) > 0
