@@ -21,13 +21,13 @@ var hints = []hint{
 		"tensor", "KV cache", " tokens", ".gguf", "llama", "quantiz", "--max-", "nvshmem",
 	}},
 
-	{phrases: phrases{"LM Studio", "lmstudio", "LM Runtime", "the model has crashed", "mlx_engine", "(Exit code: ", "LMSInternal", "LMSTUDIO_", "Engine protocol runtime", "🥲", "with jinja template", "when context", "insufficient system resources"}, engine: record.EngineLMStudio},
-	{phrases: phrases{"koboldcpp", "KoboldCpp", "Model OK: ", "text model"}, engine: record.EngineKobold},
+	{phrases: phrases{"LM Studio", "lmstudio", "LM Runtime", "the model has crashed", "mlx_engine", "(Exit code: ", "LMSInternal", "LMSTUDIO_", "iterating prediction stream", "Engine protocol runtime", "🥲", "with jinja template", "when context", "insufficient system resources"}, engine: record.EngineLMStudio},
+	{phrases: phrases{"koboldcpp", "KoboldCpp", "Model OK: ", "kcpps file", "text model"}, engine: record.EngineKobold},
 	{phrases: phrases{"ollama", "llama runner", "model runner has", "source=server.go", "source=sched.go", "source=gpu.go", "source=amd_", "source=runner.go", "source=routes.go", "source=ggml.go",
-		":11434", "POST predict", "do load request", "required allocations", "more system memory", "pull model manifest", "try pulling it"}, engine: record.EngineOllama},
+		":11434", "POST predict", "do load request", "required allocations", "more system memory", "pull model manifest", "try pulling it", "maximum pending requests", "only supports one image"}, engine: record.EngineOllama},
 	{phrases: phrases{"sglang", "SGLang", "sgl_kernel", "mem-fraction-static", "scheduler hit an", "received sigquit", "self.watchdog_timeout", " TP0]", "allow-auto-truncate"}, engine: record.EngineSGLang},
 	{phrases: phrases{"vllm", "vLLM", "gpu_memory_utilization", "max_model_len", "EngineCore", "LLMEngine", "for ModelConfig", "for VllmConfig", "engine iteration", "engine core", "GPU memory utilization", "are not supported for now"}, engine: record.EngineVLLM},
-	{phrases: phrases{"text_generation_", "text-generation-", "`inputs` ", "max-batch-prefill-tokens", "ShardCannotStart"}, engine: record.EngineTGI},
+	{phrases: phrases{"text_generation_", "text-generation-", "`inputs` ", "max-batch-prefill-tokens", "ShardCannotStart", "was signaled to shutdown", "ArgumentValidation(", "NotEnoughCUDADevices"}, engine: record.EngineTGI},
 	{phrases: phrases{"mlx_lm", "mlx_vlm", "/mlx/", "[METAL]", "[metal::", "Matmul::", "parameters not in model", "RotatingKVCache"}, engine: record.EngineMLX},
 	{phrases: phrases{"ggml", "GGML", "gguf_", "llama_model", "llama_init", "llama_decode", "llama.cpp", "llama-server", "llama-cli", "libllama", "got exception: ", "send_error: ", "llama-bench", "error loading model"}, engine: record.EngineLlamaCpp},
 

@@ -47,6 +47,7 @@ var signatures = slices.Concat(
 	explained(record.Crash, gpuFaults),
 	explained(record.BadModelFile, badModelFile),
 	explained(record.Distributed, distributed),
+	studioErrors,
 	explained(record.Environment, environment),
 	crashes, consequences, otherErrors,
 )

@@ -68,6 +68,14 @@ var notFailures = []signature{
 
 const reportBug = "Update {engine}. If the newest build fails too, report it with these lines and the command."
 
+// studioErrors come before the general rows, whose advice to install a package cannot be followed within an app.
+var studioErrors = []signature{
+	{
+		phrases: phrases{"error in iterating prediction stream"}, rank: record.Unexplained, stage: record.InRequest,
+		fix: "Update LM Studio's runtime. If the newest fails too, try the model in another format, such as GGUF for MLX.",
+	},
+}
+
 var gpuFaults = []signature{
 	{
 		phrases: phrases{
@@ -94,13 +102,13 @@ var crashes = []signature{
 		fix: "Check the model file's checksum, and update {engine}. If it stays, try another quantisation or backend to see which is at fault.",
 	},
 	{
-		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d", "3221225501"}, rank: record.Unexplained, fatal: true,
+		phrases: phrases{"illegal instruction", "Illegal Instruction", "illegal hardware instruction", "signal SIGILL", "0xc000001d", "3221225501", "shutdown with signal 4"}, rank: record.Unexplained, fatal: true,
 		summary: "{engine} crashed on an instruction that this CPU lacks.", fix: "Build it on this machine, or use a build for an older CPU.",
 	},
 	{
 		phrases: phrases{
 			"segmentation fault", "Segmentation Fault", "segmentation violation", "signal SIGSEGV", "SIGSEGV received", "segfault encountered", "caught signal 11", "EXC_BAD_ACCESS",
-			"AccessViolationException", "access violation", "exception 0xc0000005", "status 0xc0000005", "3221225477", "status=11/SEGV", "AddressSanitizer: ",
+			"AccessViolationException", "access violation", "exception 0xc0000005", "status 0xc0000005", "3221225477", "shutdown with signal 11", "status=11/SEGV", "AddressSanitizer: ",
 		},
 		rank: record.Unexplained, fatal: true, summary: "{engine} crashed with a segmentation fault.", fix: reportBug,
 	},
@@ -108,6 +116,7 @@ var crashes = []signature{
 		phrases: phrases{
 			"bus error", "floating point exception", "double free or corruption", "free(): invalid", "free(): double free", "malloc(): ", "corrupted size vs",
 			"munmap_chunk(): ", "stack smashing detected", "buffer overflow detected", "pointer being freed was not allocated", "signal SIGBUS", "signal SIGFPE",
+			"shutdown with signal 7", "shutdown with signal 8",
 		},
 		rank: record.Unexplained, fatal: true,
 	},
@@ -134,7 +143,7 @@ var crashes = []signature{
 	{phrases: phrases{"CUDA error "}, with: phrases{" at "}, rank: record.Unexplained, fatal: true},
 	{phrases: phrases{": CUDA error", ": ROCm error", ": CANN error", ": SYCL error"}, rank: record.Symptom, fatal: true},
 	{
-		phrases: phrases{"signal: killed", "exit code 137", "exited with code 137", "exit code -9", "exitcode: -9", "status=9/KILL", "signal SIGKILL", "shutdown with signal 9"},
+		phrases: phrases{"signal: killed", "exit code 137", "exited with code 137", "exit code -9", "exitcode: -9", "status=9/KILL", "signal SIGKILL", "shutdown with signal 9", "terminated: signal: terminated"},
 		rank:    record.Symptom, fatal: true, summary: killedSummary, fix: killedFix,
 	},
 }
@@ -142,6 +151,7 @@ var crashes = []signature{
 const (
 	killedSummary = "{engine} was killed from outside, and the log does not say why."
 	killedFix     = "The usual reason is a lack of system memory: look for \"Out of memory\" in `dmesg`, or for OOMKilled in the container's status."
+	inServerLog   = "The cause is in the server's log, before this line. Copy that log from where the model begins to load."
 	findCause     = "The cause is printed before these lines, often by another process. Copy the log from the start."
 )
 
@@ -167,6 +177,10 @@ var consequences = []signature{
 		fix:     "The cause is in the developer log. If every model fails, choose another runtime or an earlier version of it.",
 	},
 	{
+		phrases: phrases{"Error: unable to load model: "}, rank: record.Consequence, stage: record.InStartUp, fatal: true,
+		summary: "{engine} could not load the model, and these lines do not say why.", fix: inServerLog,
+	},
+	{
 		phrases: phrases{
 			"failed to load model", "failed to load the model", "unable to load model", "exiting due to model loading error", "failed to create context",
 			"failed to initialize the context", "error loading llama server", "error loading model", "could not load text model", "Load Text Model OK: False",
@@ -180,7 +194,7 @@ var consequences = []signature{
 			"process no longer running", "model runner has unexpectedly stopped", "the model has crashed", "llama runner exited", "mlx runner failed",
 			"an error was encountered while running the model", "POST predict: ", "do load request: ", "an unknown error was encountered while running",
 		},
-		rank: record.Consequence, fatal: true, fix: "The cause is in the server's log, before this line. Copy that log from where the model begins to load.",
+		rank: record.Consequence, fatal: true, fix: inServerLog,
 	},
 	{
 		phrases: phrases{
@@ -188,7 +202,7 @@ var consequences = []signature{
 			"encountered a fatal error", "EngineCore hit an exception", "scheduler hit an exception", "Client hit an exception", "WorkerProc hit an exception",
 			"received sigquit", "SIGQUIT received", "died unexpectedly", "child process unexpectedly failed", "ActorDiedError", "RayActorError",
 			"a worker died or was killed", "died, exit code", "background loop has errored", "background loop is stopped", "scheduler is dead",
-			"worker failed with error", "ChildFailedError", "failed to execute script", "EngineGenerateError", "Webserver Crashed", "Error: WebserverFailed", "Error: ShardFailed",
+			"worker failed with error", "ChildFailedError", "failed to execute script", "EngineGenerateError", "Webserver Crashed", "Error: WebserverFailed", "Error: ShardFailed", "Error: DownloadError",
 		},
 		rank: record.Consequence, fatal: true, summary: "A process of {engine} died, and these lines do not say why.", fix: findCause,
 	},

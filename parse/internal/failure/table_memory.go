@@ -110,6 +110,10 @@ var outOfMemory = []signature{
 		summary: systemFull, remedy: record.FreeSystemMemory,
 	},
 	{
+		phrases: phrases{"[metal::malloc] Resource limit"}, summary: "{engine} made more buffers than Metal allows, whatever their size.",
+		fix: "More memory will not help. Update {engine}; until then, ask for shorter replies or restart it now and then.",
+	},
+	{
 		phrases: phrases{"greater than the maximum allowed buffer size"}, summary: "{engine} asked Metal for a larger buffer than it allows.",
 		needed: phrases{"Attempting to allocate"}, limit: phrases{"buffer size of"}, remedy: record.FreeGPUMemory,
 	},

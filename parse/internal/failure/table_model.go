@@ -71,6 +71,9 @@ var unsupportedModel = []signature{
 		vague: true, stage: record.InRequest, fix: "Choose a model that can, or leave that out of the request.",
 	},
 	{
+		phrases: phrases{"only supports one image"}, stage: record.InRequest, fix: "Send one image, or choose a model that takes several.",
+	},
+	{
 		phrases: phrases{"op not supported", "unsupported op '", "cannot run the operation", "does not support K-shift", "not implemented for this backend"},
 		summary: "The backend lacks an operation that this model needs.", fix: "Update {engine}, or use another backend or quantisation.",
 	},
@@ -115,7 +118,7 @@ var badModelFile = []signature{
 		phrases: phrases{
 			"RepositoryNotFoundError", "HFValidationError", "is not a local folder and is not a valid model", "incorrect path_or_model_id",
 			"invalid repository ID or local directory", "does not appear to have a file named", "cannot find any model weights", "no safetensors found in",
-			"pull model manifest: file does not exist", "not found, try pulling it first", "failed to open GGUF file", "cannot find text model file",
+			"pull model manifest: file does not exist", "not found, try pulling it first", "failed to open GGUF file", "cannot find text model file", "cannot find mmproj file", "cannot find lora file",
 			"model path does not exist", "no supported config format found", "can't load the configuration of", "can't load tokenizer for",
 			"could not locate the configuration", "cannot find the config file for", "no file named pytorch_model", "LocalEntryNotFoundError",
 			"invalid model path", "llama_model_load: failed to open", "no config file found", "no model architectures are specified",

@@ -30,7 +30,7 @@ var gpuUnusable = []signature{
 		summary: "The GPU's kernel driver and its libraries are of different versions.", fix: "Reboot, as is needed after a driver update. If it stays, install the driver again.",
 	},
 	{
-		phrases: phrases{"invalid device ordinal", "invalid value for main_gpu", "exceeds the total number of available GPUs", "is larger than the number of available GPUs"},
+		phrases: phrases{"invalid device ordinal", "invalid value for main_gpu", "exceeds the total number of available GPUs", "is larger than the number of available GPUs", "NotEnoughCUDADevices"},
 		stage:   record.InStartUp, summary: "{engine} was told to use more GPUs than it can see.", remedy: record.LowerTensorParallel, fix: checkGPU,
 	},
 	{
@@ -71,7 +71,7 @@ var badOption = []signature{
 		summary: "The value of the option {name} was refused.", fix: "Use a value that the message or `--help` lists.",
 	},
 	{
-		phrases: phrases{"the following arguments are required", "error: ambiguous option"}, stage: record.InStartUp,
+		phrases: phrases{"the following arguments are required", "error: ambiguous option", "file was selected. Exiting"}, stage: record.InStartUp,
 		fix: "Correct the command; `--help` lists the options.",
 	},
 	{
@@ -106,6 +106,7 @@ var badOption = []signature{
 			"tool choice requires --enable-auto-tool-choice", "requires --jinja flag", "is smaller than max_model_len", "draft model vocab",
 			"draft model tokenizer does not match", "invalid tool call parser", "are mutually exclusive", "cannot be used together", "must be specified",
 			"is not compatible with --", "please set --", "please use --", "unknown dtype", "invalid device:", "invalid device string", "unsupported param: ",
+			"Error: ArgumentValidation",
 		},
 		vague: true, fix: "Change the options as the message says.",
 	},
@@ -158,6 +159,10 @@ var environment = []signature{
 	{
 		phrases: phrases{"could not connect to ollama", "ollama server not responding", "failed to connect to Ollama", "could not connect to a running Ollama", ":11434: connect: connection refused", ":11434: connectex: "},
 		summary: "The Ollama server is not running, or is at another address.", fix: "Start it with `ollama serve`, or open the app.",
+	},
+	{
+		phrases: phrases{"maximum pending requests exceeded"}, vague: true, stage: record.InRequest,
+		summary: "The server's queue was full.", fix: "Send fewer requests at once, and retry after a pause.",
 	},
 	{
 		phrases: phrases{"address already in use", "only one usage of each socket address"}, stage: record.InStartUp,

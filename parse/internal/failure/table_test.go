@@ -47,6 +47,8 @@ func TestTheRowOfAMessage(t *testing.T) {
 		"srv load_model: failed to create context with model 'm.gguf': " + fitting:      record.Unexplained,
 		"runtime llama-server exited before becoming healthy. exitCode=3221225477":      record.Unexplained,
 		"runtime llama-server exited before becoming healthy. exitCode=1":               record.Consequence,
+		"Shard process was signaled to shutdown with signal 4 rank=0":                   record.Unexplained,
+		"Error in iterating prediction stream: ValueError: Please install PyTorch":      record.Unexplained,
 		"RuntimeError: Not enough memory to handle 512 prefill tokens.":                 record.Symptom,
 		"Input validation error: `inputs` must have less than 1024 tokens. Given: 2000": record.Explained,
 	} {
