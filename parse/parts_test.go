@@ -18,7 +18,7 @@ import (
 func readInParts(t *testing.T, log string) (joined bool) {
 	t.Helper()
 	const n = 3
-	opts := ingest.Options{HeadSize: 24 << 10, ChunkSize: 8 << 10}
+	opts := ingest.Options{HeadSize: 24 << 10, ChunkSize: 8 << 10, HeadStart: 20 << 10}
 	want := logtest.ReadWith(t, "test.log", log, opts)
 	inParts := opts
 	for k := 1; k < n; k++ {

@@ -71,11 +71,19 @@ func (e *Engine) AddInParts(ctx context.Context, name string, blob text.Blob, re
 		e.repeats = append(e.repeats, r)
 		return r.info(), nil
 	}
-	log, err := ingest.Read(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress, Parts: unpackParts(parts)})
+	opts := readingOptions(reading, progress)
+	if len(parts) > 0 {
+		opts = inWorkers(opts, blob, parts)
+	}
+	log, err := ingest.Read(ctx, name, blob, opts)
 	if err != nil {
 		return doc.Source{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return e.put(s, log), nil
+}
+
+func readingOptions(reading view.Reading, progress func(done int64)) ingest.Options {
+	return ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress}
 }
 
 // put gives s its log, and lists it in place of any source of that name.

@@ -42,7 +42,7 @@ func (e *Engine) Grow(ctx context.Context, name string, g Growth, progress func(
 func (s *source) grow(ctx context.Context, name string, g Growth, spool func() (text.Spool, error), progress func(int64)) (ingest.Log, error) {
 	if s.stream == nil {
 		var err error
-		if s.stream, err = ingest.NewStream(name, spool, ingest.Options{Format: g.Reading.Format, Meanings: g.Reading.Meanings}); err != nil {
+		if s.stream, err = ingest.NewStream(name, spool, readingOptions(g.Reading, nil)); err != nil {
 			return ingest.Log{}, err
 		}
 	}

@@ -18,6 +18,8 @@ import (
 
 const (
 	previewSize = 128 << 10
+	// workerStart is about how many bytes a worker reads in the time that another takes to start.
+	workerStart = 8 << 20
 )
 
 // A Glimpse is what the start of a source shows.
@@ -51,17 +53,18 @@ func Preview(ctx context.Context, name string, blob text.Blob, reading view.Read
 
 // ReadPart reads part k of n of a blob, and writes it for AddInParts in another worker. It fails if the blob cannot be read in parts.
 func ReadPart(ctx context.Context, to io.Writer, name string, blob text.Blob, reading view.Reading, k, n int, progress func(done int64)) error {
-	part, err := ingest.ReadPart(ctx, name, blob, ingest.Options{Format: reading.Format, Meanings: reading.Meanings, Progress: progress}, k, n)
+	part, err := ingest.ReadPart(ctx, name, blob, inWorkers(readingOptions(reading, progress), blob, nil), k, n)
 	if err != nil {
 		return err
 	}
 	return part.Encode(to)
 }
 
-func unpackParts(packed []func() []byte) []ingest.PartFunc {
-	var parts []ingest.PartFunc
+// inWorkers returns the options for a blob that is read in parts by several workers, and whose later parts come packed.
+func inWorkers(opts ingest.Options, blob text.Blob, packed []func() []byte) ingest.Options {
+	opts.HeadStart = min(workerStart, blob.Size()/2)
 	for _, wait := range packed {
-		parts = append(parts, func() *ingest.Part {
+		opts.Parts = append(opts.Parts, func() *ingest.Part {
 			part, b := new(ingest.Part), wait()
 			if len(b) == 0 || part.Decode(b) != nil {
 				return nil
@@ -69,7 +72,7 @@ func unpackParts(packed []func() []byte) []ingest.PartFunc {
 			return part
 		})
 	}
-	return parts
+	return opts
 }
 
 // FindPatterns returns a blob's patterns, packed for GivePatterns, so that a second worker can find them while the engine reads.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 	"testing"
@@ -30,5 +31,27 @@ func TestPreviewsAndGivenPatterns(t *testing.T) {
 		if loaded("a.log", "another log\n").GivePatterns("a.log", packed) == nil {
 			t.Error("the patterns of another log were taken")
 		}
+	}
+}
+
+func TestAnotherWorkersPartIsTaken(t *testing.T) {
+	var text bytes.Buffer
+	if err := synth.Kinds[0].Write(&text, 5<<20); err != nil {
+		t.Fatal(err)
+	}
+	var packed bytes.Buffer
+	if err := ReadPart(ctx, &packed, "a.log", bytes.NewReader(text.Bytes()), view.Reading{}, 1, 2, nil); err != nil {
+		t.Fatal(err)
+	}
+	// The engine's own copy has other runs at its end, which it would count if it read them itself.
+	own := bytes.Clone(text.Bytes())
+	end := own[len(own)-100_000:]
+	copy(end, bytes.ReplaceAll(end, []byte("st=OK"), []byte("st=KO")))
+	e := New()
+	must(e.AddInParts(ctx, "a.log", bytes.NewReader(own), view.Reading{}, []func() []byte{packed.Bytes}, nil))
+	whole := loaded("a.log", text.String())
+	v := view.View{Filter: "st=OK"}
+	if got, want := must(e.Rows(v)).Len(), must(whole.Rows(v)).Len(); got != want || want == 0 {
+		t.Errorf("%d runs, want %d", got, want)
 	}
 }

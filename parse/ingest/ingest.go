@@ -26,6 +26,8 @@ type Options struct {
 	Progress func(done int64)
 	// Parts gives the later parts of the source, where other workers read them with ReadPart. If it is nil, Read uses the cores itself.
 	Parts []PartFunc
+	// HeadStart is how many bytes more the first part has than each later one. All the parts must be given the same.
+	HeadStart int64
 	// ChunkSize and HeadSize are those of text.Options. Tests make them small.
 	ChunkSize, HeadSize int
 }

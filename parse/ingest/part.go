@@ -44,7 +44,11 @@ type plan struct {
 func (r *reader) planPart(blob text.Blob, k, n int) (plan, error) {
 	lead := int64(cmp.Or(r.opts.HeadSize, text.HeadSize))
 	compared := lead / 8
-	start, end := blob.Size()*int64(k)/int64(n), blob.Size()*int64(k+1)/int64(n)
+	shared := blob.Size() - r.opts.HeadStart
+	start, end := int64(0), r.opts.HeadStart+shared*int64(k+1)/int64(n)
+	if k > 0 {
+		start = r.opts.HeadStart + shared*int64(k)/int64(n)
+	}
 	p := plan{lead, start - lead, start - compared, start, end - compared, end}
 	if end-start < 4*lead {
 		return p, errTied

@@ -48,7 +48,8 @@ func readOnCores(ctx context.Context, name string, blob text.Blob, opts Options)
 func (r *reader) readInParts(ctx context.Context, blob text.Blob, later []PartFunc) (Log, error) {
 	n := len(later) + 1
 	if progress := r.opts.Progress; progress != nil {
-		r.opts.Progress = func(done int64) { progress(min(done*int64(n), blob.Size())) }
+		own := r.opts.HeadStart + (blob.Size()-r.opts.HeadStart)/int64(n)
+		r.opts.Progress = func(done int64) { progress(int64(float64(blob.Size()) * min(float64(done)/float64(own), 1))) }
 		defer func() { r.opts.Progress = progress }()
 	}
 	p, err := r.readHead(ctx, blob, 0, n)
