@@ -152,7 +152,6 @@ var engines = map[string]engine{
 		TrustRemoteCode: {name: "--trust-remote-code"},
 		MaxTokens:       {name: "--max-tokens"},
 		Port:            {name: "--port"},
-		Verbosity:       {name: "--verbose", on: "True"},
 		Repetitions:     {name: "--num-trials"},
 	}},
 	record.EngineKobold: {checked: "v1.76", options: map[Setting]option{

@@ -349,3 +349,12 @@ func TestThresholdsOfAnEpisode(t *testing.T) {
 		return logtest.Says(told(doc.IDDecodeDrop, halvingBeside(nums{record.ClockMHz: 900, record.GPUUtil: x}, "")), "clock fell")
 	})
 }
+
+func TestPercentilesOverTokensAreNotHeldAgainstRuns(t *testing.T) {
+	for f, want := range map[record.Field]int{record.TTFTS: 1, record.ITLS: 0} {
+		runs := each(3, record.Request, func(i float64) nums { return nums{f: 1 + i} })
+		if got := told(doc.IDReportedDiffers, both(runs, each(1, record.Summary, always(nums{f.With(record.P99): 9, record.Runs: 3})))); len(got) != want {
+			t.Errorf("%s: got %+v", f.Name(), got)
+		}
+	}
+}

@@ -64,7 +64,8 @@ type difference struct {
 func (d difference) size() float64 { return math.Abs(d.reported/d.recomputed - 1) }
 
 func reportedDiffers(s *source) []doc.Finding {
-	fields := slices.DeleteFunc(s.Tables[0].OwnFields(), func(f record.Field) bool { return printedQuantiles[f.Stat()].p == 0 })
+	// A summary's inter-token latency is over tokens, and a run's is only their mean.
+	fields := slices.DeleteFunc(s.Tables[0].OwnFields(), func(f record.Field) bool { return printedQuantiles[f.Stat()].p == 0 || f.Base() == record.ITLS })
 	if len(fields) == 0 || s.Completed.Len() == 0 {
 		return nil
 	}

@@ -18,8 +18,7 @@ func init() {
 		advice: tips("Copy the log after a request has finished.", ollamaSpeeds,
 			advice.Say("Timings go to standard error, and need {} or more.", advice.Set(advice.Verbosity).To("3")).For(record.EngineLlamaCpp),
 			advice.Say("Throughput lines need traffic, and no {}.", advice.Remove(advice.NoStatistics)),
-			advice.Say("Decode lines come only every {} steps.", advice.Lower(advice.DecodeLogInterval)),
-			advice.Say("Speeds are printed with {}, the default.", advice.Enable(advice.Verbosity)).For(record.EngineMLX)),
+			advice.Say("Decode lines come only every {} steps.", advice.Lower(advice.DecodeLogInterval))),
 		manual: manual{
 			sentence: "The log has no timings. The advice says how to get them.",
 			example:  "The server had no traffic.",

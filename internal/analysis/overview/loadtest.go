@@ -168,8 +168,12 @@ func manyTestsFigures(tests []loadTest, results record.Rows) []figure {
 	for i := range figures {
 		figures[i].Note = human.Join("; ", "in that test", figures[i].Note)
 	}
+	which := "highest of "
+	if !peak.Has(record.OutputThroughput) {
+		which = "first of "
+	}
 	if len(figures) > 0 {
-		figures[0].Note = human.Join(": ", "highest of "+human.Plural(len(tests), "test"), dataset.Clip(peak.name))
+		figures[0].Note = human.Join(": ", which+human.Plural(len(tests), "test"), dataset.Clip(peak.name))
 	}
 	note := ""
 	if runs := results.Sum(record.Runs); runs > 0 {

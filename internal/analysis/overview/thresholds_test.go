@@ -192,3 +192,10 @@ func TestHowMuchIsShown(t *testing.T) {
 		return logtest.Says(overviewOf(requests(1, "time_s=0.6 total_s=0.5"), requests(1, "time_s=%g total_s=0.5", x)), `"0:00"`)
 	})
 }
+
+func TestTestsWithNoThroughputHaveNoHighest(t *testing.T) {
+	group := dataset.Of(sweeptest.Rows(logtest.Lines(2, "kind=summary runs=9 concurrency=# ttft_s=#")...)).Measured(record.TTFTS.Name())
+	if note := manyTestsFigures(nameTests(group), group.Runs)[0].Note; note != "first of 2 tests: concurrency 1" {
+		t.Errorf("got %q", note)
+	}
+}

@@ -84,7 +84,7 @@ func served(system *dataset.System) record.Rows {
 func hasFailed(r record.Row) bool {
 	const tooManyRequests = 429
 	if status, ok := r.Num(record.HTTPStatus); ok {
-		return status >= serverError || status == tooManyRequests
+		return (status >= serverError || status == tooManyRequests) && r.Status() != record.Cancelled
 	}
 	return r.Status() == record.Failed
 }

@@ -97,3 +97,12 @@ func TestThresholdsOfShares(t *testing.T) {
 	boundary("evidence", 3, 4, func(x float64) bool { return fails(0, x) })
 	boundary("a queue's growth", 1.623, 1.629, func(x float64) bool { return rising(x) })
 }
+
+func TestCancelledRequestsDidNotFail(t *testing.T) {
+	for status, want := range map[string]int{"failed": 1, "cancelled": 0} {
+		data := amid(200, "format=ollama-server http_status=200", 40, "format=ollama-server http_status=500 status=%s", status)
+		if got := stretch.Incidents(data.Systems()[0]); len(got) != want {
+			t.Errorf("%s: got %d incidents", status, len(got))
+		}
+	}
+}
