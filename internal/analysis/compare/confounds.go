@@ -105,10 +105,8 @@ func restates(v record.Value, d side) bool {
 
 // isWork reports whether a field is one of the workFields, under any name.
 func (s *comparison) isWork(name string) bool {
-	setting, isSetting := s.design.Setting(name)
-	return slices.ContainsFunc(workFields, func(f record.Field) bool {
-		return f.Name() == name || isSetting && setting.Numeric && setting.Title == f.Title()
-	})
+	setting, _ := s.design.Setting(name)
+	return setting.IsSize() || slices.ContainsFunc(workFields, func(f record.Field) bool { return f.Name() == name })
 }
 
 var workFields = []record.Field{record.ContextTokens, record.PromptTokens, record.OutputTokens, record.Concurrency, record.OfferedRate, record.Running}

@@ -74,7 +74,7 @@ func TestInferFindsASweepAmongItsBookkeeping(t *testing.T) {
 		if got, want := layout(d), "[model eng N] size=N series=eng panel=model"; got != want {
 			t.Fatalf("%d runs: got %s, want %s", n, got, want)
 		}
-		if size, _ := d.Setting("prompt_tokens"); size.Name != "N" || size.Title != "Prompt tokens" {
+		if size, _ := d.Setting("prompt_tokens"); size.Name != "N" || size.Title != "Prompt tokens" || size.SizeField != record.PromptTokens {
 			t.Errorf("the size is %+v", size)
 		}
 		if engine, _ := d.Setting("prec"); engine.Name != "eng" {

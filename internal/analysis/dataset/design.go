@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"tokscope/internal/model/record"
 )
@@ -27,6 +28,8 @@ type Setting struct {
 	Name string
 	// Title is for an axis: "Prompt tokens" for a field N that always equals them.
 	Title string
+	// SizeField is the amount of work that it sets, under whatever name. It is meaningful only where IsSize.
+	SizeField record.Field
 	// Aliases are the fields that tell exactly the same runs apart.
 	Aliases []string
 	Numeric bool
@@ -111,9 +114,13 @@ func newSetting(family []*candidate) Setting {
 		primary = family[i]
 	}
 	s := Setting{Name: primary.name, Title: Title(primary.name), Numeric: primary.numbers != nil, Levels: primary.parts}
+	if f, own := record.FieldNamed(primary.name); own && s.Numeric {
+		s.SizeField = f
+	}
 	// The log's own name for a size is the one that its author knows.
 	if i := slices.IndexFunc(family, func(c *candidate) bool {
-		return isSize(primary) && Title(c.name) == c.name && slices.Equal(c.values, primary.values)
+		_, own := record.FieldNamed(c.name)
+		return isSize(primary) && !own && !strings.HasPrefix(c.name, record.SourcePrefix) && slices.Equal(c.values, primary.values)
 	}); i >= 0 {
 		s.Name = family[i].name
 	}
@@ -133,9 +140,7 @@ func isSize(c *candidate) bool {
 func (s Setting) Is(name string) bool { return s.Name == name || slices.Contains(s.Aliases, name) }
 
 // IsSize reports whether the setting is an amount of work: tokens, streams or a rate of requests.
-func (s Setting) IsSize() bool {
-	return s.Numeric && (s.Title != Title(s.Name) || slices.ContainsFunc(sizes, func(f record.Field) bool { return f.Name() == s.Name }))
-}
+func (s Setting) IsSize() bool { return slices.Contains(sizes, s.SizeField) }
 
 // sizeScore ranks the settings for the x axis; 0 is unfit.
 func (s Setting) sizeScore() int {

@@ -109,11 +109,9 @@ func (m metric) size(c result) (float64, bool) {
 
 func (m metric) sizeAxis() doc.Axis {
 	s, _ := m.design.Setting(m.design.Size)
-	a := doc.Axis{Title: s.Title, Unit: dataset.UnitOf(s.Name)}
-	if s.Title == dataset.Title(s.Name) {
-		a.Title = dataset.Term(s.Name)
-	} else {
-		a.Title = strings.ToLower(s.Title)
+	a := doc.Axis{Title: dataset.Term(s.Name), Unit: dataset.UnitOf(s.Name)}
+	if s.IsSize() {
+		a.Title = dataset.Term(s.SizeField.Name())
 	}
 	return a
 }
