@@ -25,6 +25,8 @@ const (
 	usualTolerance   = 0.06 // within which the completed requests took as long, so that it is no timeout
 	// Fewer failures show a timeout too, if they took a whole number of minutes to within this.
 	wholeMinuteToleranceS = 0.3
+	// One in byChance failures may end on a whole minute for no reason.
+	byChance = 20
 )
 
 func init() {
@@ -90,11 +92,14 @@ func (s *source) timedOut() (record.Rows, float64) {
 	delay := stats.Median(lifetimes(alike))
 	usual := stats.Median(lifetimes(s.Completed))
 	isUsual := s.Completed.Len() > 0 && math.Abs(usual-delay) <= usualTolerance*delay
-	isWholeMinutes := math.Round(delay/60) > 0 && math.Abs(math.Remainder(delay, 60)) <= wholeMinuteToleranceS && alike.At(0).Status() == record.Failed
-	if isUsual || alike.Len() < fewestTimeouts && !isWholeMinutes {
+	if isUsual || alike.Len() < fewestTimeouts && (!isWholeMinutes(delay) || alike.At(0).Status() != record.Failed) {
 		return record.Rows{}, 0
 	}
 	return alike, delay
+}
+
+func isWholeMinutes(seconds float64) bool {
+	return math.Round(seconds/60) > 0 && math.Abs(math.Remainder(seconds, 60)) <= wholeMinuteToleranceS
 }
 
 // commonestLifetime returns the narrow range of durations that holds most of some requests.
@@ -161,6 +166,10 @@ func failed(s *source) []doc.Finding {
 		f.title("The request failed")
 	}
 	commonest := f.sayStatuses(requests)
+	if round := requests.Where(func(r record.Row) bool { return isWholeMinutes(lifetime(r)) }); round.Len() > requests.Len()/byChance {
+		f.say("%s ended on a whole minute, which usually means that the client's timeout ran out.", human.Count(round.Len()))
+		f.citeRecord(round.At(0))
+	}
 	if !isServer && succeeded > 0 {
 		f.say("The speeds and latencies cover only the requests that succeeded, so they flatter the server.")
 	}

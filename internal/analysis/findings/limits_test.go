@@ -100,6 +100,7 @@ func TestOutcomes(t *testing.T) {
 			l.Add(d)
 		}, []want{{says: "1 ended with “reply too short”. Start from that message"}}},
 		{"timeouts", failedAfter(5, 5, 5), nil},
+		{"one timeout among others", failedAfter(1, 2, 3, 60), []want{{says: "1 ended on a whole minute"}}},
 		{"a refusal that names no request", func(l *log) {
 			l.add(record.Event, nil, texts{record.Topic: record.TopicContextOverflow})
 			l.end(record.Failed, nums{record.HTTPStatus: 400})

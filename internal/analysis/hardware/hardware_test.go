@@ -106,6 +106,7 @@ func TestAdviceForAModelThatIsNotOnTheGPU(t *testing.T) {
 		"It would fit with `-c 8192`; expect ":     func(s *record.Setup) { s.Context, s.Devices[0].FreeBytes = 65536, 6*gib },
 		"with `-ctk q8_0`. Add `-ctv q8_0`":        func(s *record.Setup) { s.Context, s.Devices[0].FreeBytes = 32768, 8*gib },
 		"with `--n-cpu-moe 20`; expect ":           func(s *record.Setup) { s.Shape, s.Devices[0].FreeBytes = mixture, 12*gib },
+		"hold 20,480 MiB of the GPU; without them": func(s *record.Setup) { s.Devices[0].FreeBytes = 4 * gib },
 		"or a quantisation of at most 3.07 GB, wh": func(s *record.Setup) { s.Devices[0].FreeBytes = 4 * gib },
 	} {
 		a := assess(t, server(8, func(s *record.Setup, _ *record.Draft) {

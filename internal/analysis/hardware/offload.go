@@ -26,8 +26,19 @@ func (a Assessment) Offload() Diagnosis {
 	}
 	d.say("With every layer on %s it needs %s, and %s were free.", a.theDevice(), mib(a.memory.needed()), mib(a.memory.free))
 	d.cite(a.gpus[0].found.Line)
-	d.Tips = a.remedies(a.memory)
+	d.Tips = append(a.freeingTip(), a.remedies(a.memory)...)
 	return d
+}
+
+// freeingTip is for a model that would fit its one GPU, were that not in other use.
+func (a Assessment) freeingTip() []advice.Tip {
+	// A desktop and the driver may well take this much, and cannot be closed.
+	const desktop = 1536 * mebibyte
+	total := a.gpus[0].found.TotalBytes
+	if len(a.gpus) > 1 || a.gpus[0].shared || a.memory.fits() || a.memory.needed()+headroom > total-desktop {
+		return nil
+	}
+	return []advice.Tip{advice.Say(fmt.Sprintf("Other programs or models hold %s of the GPU; without them it would fit.", mib(total-a.memory.free)))}
 }
 
 // hostTime words the share of a token's time that is left when the GPUs' expected part is taken from the measured whole, or returns "".
