@@ -150,7 +150,7 @@ var crashes = []signature{
 
 const (
 	killedSummary = "{engine} was killed from outside, and the log does not say why."
-	killedFix     = "The usual reason is a lack of system memory: look for \"Out of memory\" in `dmesg`, or for OOMKilled in the container's status."
+	killedFix     = "The usual reason is a lack of system memory. On Linux, look for \"Out of memory\" in `dmesg`, or for OOMKilled in the container's status."
 	inServerLog   = "The cause is in the server's log, before this line. Copy that log from where the model begins to load."
 	findCause     = "The cause is printed before these lines, often by another process. Copy the log from the start."
 )

@@ -121,7 +121,7 @@ func (d *detector) separated(l *text.Line, b []byte, lay layout) *table {
 	switch {
 	case figures > 0 && leading > 0 && (terse || figures > 1 || rows > 1 && (!slices.ContainsFunc(t.names, hasSpace) || t.familiar())),
 		figures > 1 && terse && len(cells) > 3,
-		rows == 1 && leading == 1 && terse && len(cells) > 2 && t.familiar() && bytes.Count(next.Text, []byte(`"`))%2 == 1, // its first row goes on for longer than can be seen
+		leading > 0 && terse && len(cells) > 2 && (t.familiar() || bytes.IndexByte(b, ' ') < 0) && bytes.Count(next.Text, []byte(`"`))%2 == 1, // its figures follow a line break in quotes
 		leading > 2 && terse && len(cells) > 2 && bytes.Count(b, []byte(" ")) < len(cells) && !bytes.ContainsAny(b, "0123456789/:<>[]{}"):
 		return t
 	}

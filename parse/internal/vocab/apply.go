@@ -41,6 +41,7 @@ func (in *Interpreter) apply(e evidence) {
 	}
 	if d.Kind == record.Summary {
 		in.promoteMedians()
+		in.proveTotalSpeed(vague)
 	}
 	if d.Kind == record.Request {
 		in.deriveSpeed(steps, vague)

@@ -63,7 +63,7 @@ func (in *Interpreter) evidence() evidence {
 	// Under a header that gives the streams, a throughput is theirs too, unless the row is timed or numbered as one request.
 	e.several = e.several || in.severalStreams && c.throughputs > 0 && c.times == 0 && !r.numbered
 	e.aggregated = e.aggregated || e.several && c.throughputs > 0
-	in.sawUnclear = in.sawUnclear || c.unclearTokens && !r.foreign
+	in.sawUnclear = in.sawUnclear || c.unclearTokens && !r.foreign || c.unclearSpeeds > 0 && e.inference
 	// A run that failed has few figures or none, so the runs before it vouch for it.
 	if in.sawRun && r.tags&(failedTag|cancelledTag) != 0 && (r.isRun() || named && r.level == scan.NoLevel) {
 		e.inference = true

@@ -33,14 +33,14 @@ func (in *Interpreter) Close() {
 
 // onlySpeed returns the name of an unclear speed of tokens, where no name gave a speed of output.
 func (in *Interpreter) onlySpeed() string {
-	name := ""
+	name, ofTokens := "", false
 	for _, c := range in.order {
 		switch s := c.mainSense(); {
 		case !c.used || !in.sawUnclear:
 		case s.applied && (s.field.Unit() == record.TokensPerSecond && s.field != record.PrefillTPS || s.field == record.DecodeS):
 			return ""
-		case s.use == unclear && s.namesTokens && s.seen && name == "":
-			name = c.text
+		case s.use == unclear && s.seen && (name == "" || s.namesTokens && !ofTokens):
+			name, ofTokens = c.text, s.namesTokens
 		}
 	}
 	return name

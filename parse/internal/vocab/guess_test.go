@@ -23,6 +23,8 @@ func TestGuesses(t *testing.T) {
 		"most rows settle a unit":        {"ttft=2.5 total_s=3\nttft=250 total_s=3\nttft=260 total_s=3\n", "ttft_s", "0.0025; 0.25; 0.26"},
 		"a stream and its server":        {"tpot_mean=0.02 output_tokens_per_sec=1000 requests_per_sec=5", "tpot_s,output_throughput", "0.02,1000"},
 		"a throughput under its streams": {"# concurrency=1\ngen_throughput=50 n=1\n# concurrency=8\ngen_throughput=200 n=1\n", "decode_tps,output_throughput", "50,; ,200"},
+		"a total proved by its streams":  {"users,tokens_per_second,tps_per_user,requests_per_second\n4,200,50,1\n8,999,40,2\n", "output_throughput", "200; "},
+		"figures after a quoted break":   {"model,question,answer,ttft_s,note\na,why,\"one\ntwo\",1.5,\na,how,\"one\ntwo\",2.5,\n", "ttft_s", "1.5; 2.5"},
 		"a latency for each token":       {"latency_ms=20 decode_tps=50 output_tokens=100", "tpot_s,total_s", "0.02,"},
 		"a part longer than whole":       {"ttft_s=4 time_s=1.5 decode_tps=9", "ttft_s,total_s", "4,"},
 		"tokens that cannot be out":      {"tokens=4000 decode_tps=50 total_s=3", "output_tokens,total_s", ",3"},

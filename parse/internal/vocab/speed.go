@@ -45,6 +45,19 @@ func (in *Interpreter) deriveSpeed(steps, vague *value) {
 	}
 }
 
+// proveTotalSpeed takes a summary's unclear speed for that of all streams, if it is one stream's times their number.
+func (in *Interpreter) proveTotalSpeed(vague *value) {
+	d := in.draft
+	each, _ := d.Num(record.DecodeTPS)
+	streams, _ := d.Num(record.Concurrency)
+	if vague == nil || d.Has(record.OutputThroughput) || each*streams == 0 || miss(vague.number, each*streams, 1) >= rounding {
+		return
+	}
+	d.Set(record.OutputThroughput, vague.number)
+	s := vague.sense
+	s.applied, s.appliedAs, s.why = true, record.OutputThroughput, "it equals one stream's speed times the streams"
+}
+
 // prove returns the field of one stream that a speed is, going by the row's arithmetic, and why; or 0.
 func (in *Interpreter) prove(speed float64) (record.Field, string) {
 	d := in.draft
