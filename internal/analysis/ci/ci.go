@@ -2,11 +2,9 @@
 package ci
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"tokscope/internal/analysis/errorgroup"
 	"tokscope/internal/model/record"
 	"tokscope/internal/model/scan"
 )
@@ -20,16 +18,21 @@ type system struct {
 	closers []string
 	// failures are in the line that says that a step failed, unless an exit status of 0 follows.
 	failures []string
+	// success is in one of the last lines of a job that ran to its end.
+	success string
+	// opening, if set, begins the log. Its steps' marks may then follow any text.
+	opening string
 }
 
 var systems = []system{
 	{ // GitHub Actions
 		steps: []string{"##[group]Run "}, closers: []string{"Post job cleanup", "Cleaning up orphan processes"},
-		failures: []string{annotation},
+		failures: []string{annotation}, success: "Cleaning up orphan processes",
 	},
 	{steps: []string{"##[section]Starting: "}, failures: []string{annotation}},                                                            // Azure Pipelines
-	{steps: []string{"section_start:"}, nameEnd: " ", failures: []string{"ERROR: Job failed"}},                                            // GitLab
+	{steps: []string{"section_start:"}, nameEnd: " ", failures: []string{"ERROR: Job failed"}, success: "Job succeeded"},                  // GitLab
 	{steps: []string{"[Pipeline] { ("}, nameEnd: ")", failures: []string{"script returned exit code ", "skipped due to earlier failure"}}, // Jenkins
+	{opening: "Started by ", steps: []string{"] $ "}, failures: []string{"marked build as failure"}, success: "Finished: SUCCESS"},        // Jenkins, freestyle
 	{steps: []string{"~~~ "}, failures: []string{"The command exited with status "}},                                                      // Buildkite
 	{steps: []string{"travis_fold:start:"}, nameEnd: " ", failures: []string{`" exited with `, `" failed and exited with `}},              // Travis CI
 	{steps: []string{"TASK ["}, nameEnd: "]", failures: []string{"]: FAILED!", "]: UNREACHABLE!", "| ERROR"}},                             // Ansible, and Zuul 3
@@ -41,8 +44,8 @@ const (
 	headLines = 400
 	// longestPrefix is how far into a line a step's mark may stand, behind a job's name and a timestamp.
 	longestPrefix = 200
-	// errorReach is how many lines before the report of a failure are searched for its error.
-	errorReach = 400
+	// lastLines is how near the end of a job its outcome stands, and how near the end of a step a line must be for its words alone to count.
+	lastLines = 8
 )
 
 // A Job is the steps of one log.
@@ -51,6 +54,8 @@ type Job struct {
 	// Failed is the index of the first step that failed, or -1. ReportLine says that it did, and ErrorLine why.
 	Failed                int
 	ReportLine, ErrorLine int
+	// Passed says that the job ran to its end, and no step failed.
+	Passed bool
 }
 
 // A Step is a stretch of a job's lines.
@@ -82,6 +87,7 @@ func Read(t *record.Table) (Job, bool) {
 		if step.Name == "" && n > step.First && !isPreparation(messageOf(line)) {
 			step.Name = strings.TrimPrefix(messageOf(line), "+ ")
 		}
+		job.Passed = job.Passed || sys.success != "" && n > t.Lines-lastLines && strings.Contains(line, sys.success)
 		switch {
 		case strings.Contains(line, "...ignoring") && job.Failed == current:
 			job.Failed = -1
@@ -92,8 +98,9 @@ func Read(t *record.Table) (Job, bool) {
 	rows := record.All(t)
 	job.time(rows.Having(record.TimeS))
 	if job.Failed >= 0 {
+		job.Passed = false
 		job.blameEarlierStep(t)
-		job.ErrorLine = job.lastError(rows)
+		job.ErrorLine = job.errorLine(rows)
 	}
 	return job, true
 }
@@ -102,7 +109,8 @@ func systemOf(t *record.Table) *system {
 	for n := 1; n <= min(t.Lines, headLines) && t.LineText != nil; n++ {
 		line := t.LineText(n)
 		for i := range systems {
-			if _, ok := systems[i].stepAt(line); ok && !slices.Contains(systems[i].closers, messageOf(line)) {
+			if _, ok := systems[i].stepAt(line); ok && strings.HasPrefix(messageOf(t.LineText(1)), systems[i].opening) &&
+				!slices.Contains(systems[i].closers, messageOf(line)) {
 				return &systems[i]
 			}
 		}
@@ -114,10 +122,10 @@ func systemOf(t *record.Table) *system {
 func (s *system) stepAt(line string) (name string, ok bool) {
 	for _, mark := range s.steps {
 		before, name, found := strings.Cut(line, mark)
-		if !found || len(before) > longestPrefix || !isPrefix(before) {
+		if !found || len(before) > longestPrefix || s.opening == "" && !isPrefix(before) {
 			continue
 		}
-		if strings.HasPrefix(mark, "[Zuul]") || strings.HasPrefix(name, "set -") {
+		if strings.HasPrefix(mark, "[Zuul]") || strings.HasPrefix(name, "set -") || strings.HasPrefix(name, "# ") || strings.Contains(name, "sh -xe ") {
 			return "", true
 		}
 		if stamp, rest, hasStamp := strings.Cut(name, ":"); hasStamp && strings.Trim(stamp, "0123456789") == "" {
@@ -193,43 +201,6 @@ func (j *Job) time(timed record.Rows) {
 			step.Seconds, step.Timed = max(end.Or(record.TimeS, 0)-timed.At(first).Or(record.TimeS, 0), 0), true
 		}
 	}
-}
-
-// lastError returns the failed step's line that best says what went wrong: the last that a tool marked as its
-// error, else the last that sounds like one, else the first that says only that something failed.
-func (j *Job) lastError(rows record.Rows) int {
-	step, lineText := j.Steps[j.Failed], rows.Tables()[0].LineText
-	last := min(step.Last, j.ReportLine)
-	first := max(step.First+1, last-errorReach)
-	afterTraces := first
-	for r := range rows.OfKind(record.Event).All() {
-		if cause := errorgroup.CauseLine(r); r.Line() >= afterTraces && cause <= last && cause > r.Line() {
-			afterTraces = cause // nothing before the end of a stack trace tells more
-		}
-	}
-	sounding, summary := 0, j.ReportLine
-	for n := last; n >= first; n-- {
-		message := messageOf(lineText(n))
-		isCommand := strings.HasPrefix(message, "+ ") || strings.HasPrefix(message, "$ ")
-		switch {
-		case isCommand || !errorgroup.SoundsLikeError(message) || strings.Contains(message, "skipped due to"):
-		case isFailedTest(message), strings.HasPrefix(message, annotation) && !errorgroup.IsSummary(message):
-			return n
-		case errorgroup.IsSummary(message):
-			summary = n
-		case sounding == 0 && n >= afterTraces:
-			sounding = n
-		}
-	}
-	return cmp.Or(sounding, summary)
-}
-
-// annotation begins a line that a tool has marked as an error, for GitHub Actions and Azure Pipelines to show.
-const annotation = "##[error]"
-
-// isFailedTest knows pytest's "FAILED tests/a.py::test_b - KeyError: 'c'".
-func isFailedTest(message string) bool {
-	return scan.HasAnyPrefix([]byte(message), "FAILED ", "ERROR ") && strings.Contains(message, ".py::") && strings.Contains(message, " - ")
 }
 
 // Message returns a line of a CI log without its timestamp and marks.

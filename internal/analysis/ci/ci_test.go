@@ -23,6 +23,11 @@ func TestSteps(t *testing.T) {
 		"a frame is no error":                     {"##[group]Run set -e\nset -e\n2026-01-02T03:00:00.0000000Z\ntest\nwasm trap: bad access\n  at a.Failures.run(Failures.java:6)\n  12: 0x1f - onError\n##[error]Process completed with exit code 1.\n", "test 0; 0 at 5"},
 		"pytest names the test":                   {"##[group]Run pytest\nFAILED a.py::test_b - exit status 1\n=== 2 passed, 1 error in 4s ===\n##[error]Process completed with exit code 1.\n", "pytest 0; 0 at 2"},
 		"only summaries":                          {"##[group]Run publish\nnpm error code ENEEDAUTH\nnpm error A complete log is in x\n##[error]Process completed with exit code 1.\n", "publish 0; 0 at 2"},
+		"a step's settings are not its output":    {"##[group]Run ci\nshell: bash -o pipefail\n##[endgroup]\nnpm error code ERESOLVE\n##[error]Process completed with exit code 1.\n", "ci 0; 0 at 4"},
+		"last words outrank an early hint":        {"##[group]Run deploy\nstack not found, skipping\n" + strings.Repeat("waiting\n", 8) + "this node is no manager\n##[error]Process completed with exit code 1.\n", "deploy 0; 0 at 11"},
+		"but not a near one":                      {"##[group]Run deploy\nstack not found\n" + strings.Repeat("waiting\n", 8) + "##[error]Process completed with exit code 1.\n", "deploy 0; 0 at 2"},
+		"Jenkins, freestyle":                      {"Started by timer\n[site] $ /bin/sh -xe /tmp/j1.sh\n+ ./ship\nnot ready, giving up\nBuild step 'Execute shell' marked build as failure\n", "./ship 0; 0 at 4"},
+		"Ansible's other hosts":                   {"TASK [probe] ****\nok: [a]\nfatal: [b]: FAILED! => {\"msg\": \"non-zero return code\"}\n", "probe 0; 0 at 3"},
 		"GitLab reports after its clean-up": {"section_start:1700000000:step_script\r\x1b[0KExecuting\n$ npm test\nError: no such suite\n" +
 			"section_end:1700000009:step_script\r\x1b[0Ksection_start:1700000009:cleanup_file_variables\r\x1b[0KCleaning up\nERROR: Job failed: exit code 1\n",
 			"step_script 0, cleanup_file_variables 0; 0 at 3"},

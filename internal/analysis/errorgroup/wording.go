@@ -12,7 +12,7 @@ import (
 // summaries are what build tools, test runners and CI systems print because something else failed. They are in lower case.
 var summaries = []string{
 	"exit code", "exit status", "exited with", "exitcode", "non-zero", "nonzero", "make: ***", "]: *** [", "build stopped", "ld returned",
-	"npm err!", "npm error", "elifecycle", "invocationerror", "commands failed", "command failed", "job failed", "build failed", "build failure",
+	"npm err!", "npm error", "elifecycle", "invocationerror", "commands failed", "command failed", "job failed", "build failed", "build failure", "failed to build", "marked build as",
 	"result: failure", "finished: failure", "could not compile", "aborting due to", "short test summary", "= failures =", "= errors =",
 	"test result: failed", "failed (failures", "failed (errors", " passed in ", " failed in ", "error generated", "errors generated",
 	"for more information", "subprocess-exited-with-error", "some tests failed", "evaluation failed", "failed to solve", "error: test failed",

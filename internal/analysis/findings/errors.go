@@ -30,7 +30,7 @@ func init() {
 		rule{
 			id: doc.IDFailedStep, section: failureRules, check: failedStep, label: "Job failed", mark: "step failed",
 			manual: manual{
-				sentence:   "A step of a CI job failed. The finding quotes its last error.",
+				sentence:   "A step of a CI job failed. The finding quotes its last error, or else its last line.",
 				example:    "The step “go test” failed: “got 3, want 4”.",
 				thresholds: []string{"It reads GitHub Actions, GitLab, Azure Pipelines, Jenkins, Buildkite, Travis CI, Ansible and Zuul."},
 			},
@@ -70,6 +70,8 @@ func distinctErrors(s *source) []doc.Finding {
 			failures = append(failures, doc.Ref{Source: f.At.Source, Line: line})
 		}
 	}
+	job, _ := ci.Read(s.Tables[0])
+	passed := job.Passed && len(s.Tables) == 1
 	var all []doc.Finding
 	groups, kinds := groups[:min(len(groups), mostErrors)], len(groups)
 	for i, g := range groups {
@@ -79,7 +81,11 @@ func distinctErrors(s *source) []doc.Finding {
 			severity = doc.Problem
 		}
 		if !slices.ContainsFunc(failures, liesIn(g.At(0))) {
-			all = append(all, s.reportErrors(g, severity, total, kinds))
+			f := s.reportErrors(g, severity, total, kinds)
+			if passed {
+				f.Detail = "The job passed all the same. " + f.Detail
+			}
+			all = append(all, f)
 		}
 	}
 	return all
@@ -163,7 +169,7 @@ func failedStep(s *source) []doc.Finding {
 			f.cite(other.First, other.Last)
 		}
 		f.advise(
-			advice.Say("Start with this, the step's last error."),
+			advice.Say("Start with this line, and those just before it."),
 			advice.Say("Add the log of a run that passed to see all that is new.").If(len(s.dataset.All.Tables()) == 1),
 		)
 		all = append(all, f.Finding)

@@ -67,3 +67,12 @@ func TestASecondServersFailureExplainsNoRequest(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestAnErrorInAJobThatPassed(t *testing.T) {
+	const log = "##[group]Run make\nERROR no daemon, compiling without\n"
+	for end, want := range map[string]bool{"Cleaning up orphan processes\n": true, "linking\n": false} {
+		if found := withID(judge(logtest.Rows(t, log+end)), doc.IDErrors); len(found) != 1 || strings.Contains(found[0].Detail, "job passed") != want {
+			t.Errorf("%q: got %+v", end, found)
+		}
+	}
+}
