@@ -158,8 +158,9 @@ func (in Input) describeWindows(g *dataset.Group) doc.Answer {
 		load = ", for up to " + human.Plural(running, "request") + " at once"
 	}
 	a := unjudged("The server %s while busy%s.", human.List(work), load)
-	if g.Intervals.Len() < fewestWindows {
-		say(&a, "That rests on "+human.Plural(g.Intervals.Len(), "throughput line")+" and may count idle time, so it is no measure of speed.")
+	busy := g.Intervals.Where(func(r record.Row) bool { return r.Or(record.OutputThroughput, 0)+r.Or(record.InputThroughput, 0) > 0 })
+	if busy.Len() < fewestWindows {
+		say(&a, "That rests on "+human.Plural(busy.Len(), "throughput line")+" and may count idle time, so it is no measure of speed.")
 	}
 	if full, _ := peaks.KVUsage.Num(); full > 0 {
 		say(&a, "The KV cache was at most "+human.Percent(full)+" full.")

@@ -29,14 +29,23 @@ func newFaultLog(system *dataset.System, table *record.Table, faults []record.Fa
 		}
 	}
 	for _, kind := range []record.Kind{record.Request, record.Progress, record.Summary, record.Interval} {
+		previous := 0
 		for r := range rows.OfKind(kind).All() {
-			if showsWork(r) {
+			if showsWork(r) && (kind != record.Interval || !log.diedBetween(previous, r.Line())) {
 				log.work = append(log.work, r.Line())
 			}
+			previous = r.Line()
 		}
 	}
 	slices.Sort(log.work)
 	return log
+}
+
+// diedBetween reports whether the engine died between two lines and was not started again. A window over that time shows earlier work.
+func (log *faultLog) diedBetween(after, before int) bool {
+	since := episode(log.faults).before(before)
+	since = since[len(since.before(after)):]
+	return after > 0 && since.isFatal() && !log.startsBetween(after, before)
 }
 
 func showsWork(r record.Row) bool {
@@ -203,6 +212,15 @@ func (e episode) timesPrinted(root record.Fault) (n int) {
 		}
 	}
 	return n
+}
+
+func (e episode) lastPrinted(root record.Fault) (line int) {
+	for _, f := range e {
+		if sameError(f, root) {
+			line = f.Line
+		}
+	}
+	return line
 }
 
 // sameError reports whether two faults have one meaning, or where that is unknown, one place or wording.

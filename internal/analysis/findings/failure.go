@@ -27,6 +27,7 @@ type failure struct {
 	again   []int // the roots of the others
 	times   int   // how many episodes it had, those too many to keep included
 	printed int   // how often the root's error is printed in all
+	latest  int   // the last line that prints it
 }
 
 // closingLines is how near a log's end an error must be to have ended the work, where nothing else says so.
@@ -59,12 +60,13 @@ func (log *faultLog) failures() []*failure {
 		}
 		i := slices.IndexFunc(all, func(f *failure) bool { return f.outcome == outcome && sameError(f.root, root) })
 		if i < 0 {
-			all = append(all, &failure{log: log, episode: e, root: root, outcome: outcome, times: 1, printed: e.timesPrinted(root)})
+			all = append(all, &failure{log: log, episode: e, root: root, outcome: outcome, times: 1, printed: e.timesPrinted(root), latest: e.lastPrinted(root)})
 			continue
 		}
 		all[i].again = append(all[i].again, root.Line)
 		all[i].times += 1 + root.Repeats
 		all[i].printed += e.timesPrinted(root)
+		all[i].latest = e.lastPrinted(root)
 	}
 	slices.SortStableFunc(all, func(a, b *failure) int { return cmp.Compare(b.lastRoot(), a.lastRoot()) })
 	return all
@@ -217,8 +219,13 @@ func (r *report) sayOutcome(f *failure) {
 		r.cite(later[0])
 	}
 	if len(f.again) > 0 {
-		r.say("It happened %s, last at line %s.", times(int(r.Values[doc.ValueCount])), strconv.Itoa(f.lastRoot()))
+		latest := f.lastRoot()
+		if f.outcome == requestFailed || f.outcome == wentOn { // each printing counts, and not each episode
+			latest = f.latest
+		}
+		r.say("It happened %s, last at line %s.", times(int(r.Values[doc.ValueCount])), strconv.Itoa(latest))
 		r.cite(f.again...)
+		r.cite(latest)
 	}
 }
 

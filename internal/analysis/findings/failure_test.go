@@ -19,6 +19,8 @@ slot print_timing: id  0 | task 1 |        eval time =    3699.80 ms /   155 tok
 slot print_timing: id  0 | task 1 |       total time =    3999.80 ms /   667 tokens
 slot      release: id  0 | task 1 | stop processing: n_tokens = 666, truncated = 0
 `
+	window       = "INFO 01-02 03:04:05 [loggers.py:2] Engine 000: Avg prompt throughput: 40.0 tokens/s, Avg generation throughput: 90.0 tokens/s, Running: 0 reqs, Waiting: 0 reqs, GPU KV cache usage: 4.0%\n"
+	wrongPath    = "[2026-01-02 03:04:05] [ERROR] Unexpected endpoint or method. (POST /chat). Returning 200 anyway\n"
 	noCUDAMemory = "ggml_backend_cuda_buffer_type_alloc_buffer: allocating 3072.00 MiB on device 0: cudaMalloc failed: out of memory\n"
 	ollamaRates  = "total duration:       5.1s\nprompt eval count:    20 token(s)\neval count:           200 token(s)\neval duration:        4s\neval rate:            50.00 tokens/s\n"
 )
@@ -93,6 +95,16 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 	{
 		name: "a GPU fault keeps its words", log: "CUDA error: an illegal memory access was encountered",
 		id: doc.IDCrash, line: 1, failure: doc.Errored, says: "GPU kernel: “an illegal memory access",
+	},
+	{
+		name: "a window that ends after the crash",
+		log: window + "ERROR 01-02 03:04:07 [dump_input.py:7] Dumping input data for V1 LLM engine with config: trust_remote_code=True\n" +
+			"ERROR 01-02 03:04:07 [core.py:7] torch.AcceleratorError: CUDA error: device-side assert triggered\n" + window,
+		id: doc.IDCrash, line: 3, failure: doc.Died, says: "device-side assert", not: "resumed",
+	},
+	{
+		name: "the last of an error's printings", log: wrongPath + timings + wrongPath + wrongPath + strings.ReplaceAll(timings, "task 1", "task 2"),
+		id: doc.IDBadOption, line: 1, says: "3 times, last at line 8",
 	},
 	{name: "killed", log: timings + "Killed", id: doc.IDCrash, line: 6, failure: doc.Died, says: "dmesg"},
 	{

@@ -21,7 +21,7 @@ var hints = []hint{
 		"tensor", "KV cache", " tokens", ".gguf", "llama", "quantiz", "--max-", "nvshmem",
 	}},
 
-	{phrases: phrases{"LM Studio", "lmstudio", "LM Runtime", "the model has crashed", "mlx_engine", "(Exit code: ", "LMSInternal", "LMSTUDIO_", "iterating prediction stream", "Engine protocol runtime", "🥲", "with jinja template", "when context", "insufficient system resources"}, engine: record.EngineLMStudio},
+	{phrases: phrases{"LM Studio", "lmstudio", "LM Runtime", "the model has crashed", "mlx_engine", "(Exit code: ", "LMSInternal", "LMSTUDIO_", "endpoint or method", "iterating prediction stream", "Engine protocol runtime", "🥲", "with jinja template", "when context", "insufficient system resources"}, engine: record.EngineLMStudio},
 	{phrases: phrases{"koboldcpp", "KoboldCpp", "Model OK: ", "kcpps file", "text model"}, engine: record.EngineKobold},
 	{phrases: phrases{"ollama", "llama runner", "model runner has", "source=server.go", "source=sched.go", "source=gpu.go", "source=amd_", "source=runner.go", "source=routes.go", "source=ggml.go",
 		":11434", "POST predict", "do load request", "required allocations", "more system memory", "pull model manifest", "try pulling it", "maximum pending requests", "only supports one image"}, engine: record.EngineOllama},

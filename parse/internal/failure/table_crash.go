@@ -12,6 +12,7 @@ var harmless = []signature{
 		"pip's dependency resolver", "prompt cache", "failed to load library", "falling back to", "failed to load generation config", "cannot use FA version",
 		"failed to import from vllm._C", "unable to load cudart library", "context canceled",
 		"failed to compile the tensor API", "use of undeclared identifier 'mpp'", "error retrieving safetensors", "failure during GPU discovery",
+		"dumping input data for", "dumping scheduler output",
 	}},
 	{phrases: phrases{"llama_init_from_model: failed to initialize the context"}, with: phrases{"is normal during memory fitting"}},
 }

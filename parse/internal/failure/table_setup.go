@@ -95,6 +95,10 @@ var badOption = []signature{
 		summary: "A quantised KV cache needs flash attention, which is off.", remedy: record.EnableFlashAttention,
 	},
 	{
+		phrases: phrases{"unexpected endpoint or method"}, stage: record.InRequest,
+		summary: "A client asked for a path that {engine} does not serve.", fix: "Check the client's base URL, which usually ends in /v1, and the path after it.",
+	},
+	{
 		phrases: phrases{"RotatingKVCache Quantization NYI"}, summary: "This model's rotating KV cache cannot be quantised.", remedy: record.DropKVQuantization,
 	},
 	{
