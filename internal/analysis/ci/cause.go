@@ -35,7 +35,7 @@ func (j *Job) errorLine(rows record.Rows) int {
 		message := messageOf(lineText(n))
 		switch {
 		case message == "" || scan.HasAnyPrefix([]byte(message), "+ ", "$ ", "section_", "[Pipeline]") || strings.Contains(message, "skipped due to"):
-		case isFailedTest(message), strings.HasPrefix(message, annotation) && !errorgroup.IsSummary(message):
+		case isFailedTest(message), isMavenDiagnostic(message), strings.HasPrefix(message, annotation) && !errorgroup.IsSummary(message):
 			return n
 		case errorgroup.IsSummary(message):
 			if n != j.ReportLine {
@@ -72,4 +72,9 @@ func (j *Job) output(lineText func(int) string) (first, last int) {
 // isFailedTest knows pytest's "FAILED tests/a.py::test_b - KeyError: 'c'".
 func isFailedTest(message string) bool {
 	return scan.HasAnyPrefix([]byte(message), "FAILED ", "ERROR ") && strings.Contains(message, ".py::") && strings.Contains(message, " - ")
+}
+
+// isMavenDiagnostic knows "[ERROR] /a/B.java:[12,44] cannot find symbol", under which further lines only add to it.
+func isMavenDiagnostic(message string) bool {
+	return strings.HasPrefix(message, "[ERROR] ") && strings.Contains(message, ".java:[")
 }

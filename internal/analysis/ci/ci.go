@@ -24,19 +24,26 @@ type system struct {
 	opening string
 }
 
+const (
+	// jenkinsVerdict ends every failed job, so it is the report only where there is no other.
+	jenkinsVerdict = "Finished: FAILURE"
+	// publisherFailed follows the name of a step that runs after the build, and whose start has no mark.
+	publisherFailed = "' changed build result to FAILURE"
+)
+
 var systems = []system{
 	{ // GitHub Actions
 		steps: []string{"##[group]Run "}, closers: []string{"Post job cleanup", "Cleaning up orphan processes"},
 		failures: []string{annotation}, success: "Cleaning up orphan processes",
 	},
-	{steps: []string{"##[section]Starting: "}, failures: []string{annotation}},                                                            // Azure Pipelines
-	{steps: []string{"section_start:"}, nameEnd: " ", failures: []string{"ERROR: Job failed"}, success: "Job succeeded"},                  // GitLab
-	{steps: []string{"[Pipeline] { ("}, nameEnd: ")", failures: []string{"script returned exit code ", "skipped due to earlier failure"}}, // Jenkins
-	{opening: "Started by ", steps: []string{"] $ "}, failures: []string{"marked build as failure"}, success: "Finished: SUCCESS"},        // Jenkins, freestyle
-	{steps: []string{"~~~ "}, failures: []string{"The command exited with status "}},                                                      // Buildkite
-	{steps: []string{"travis_fold:start:"}, nameEnd: " ", failures: []string{`" exited with `, `" failed and exited with `}},              // Travis CI
-	{steps: []string{"TASK ["}, nameEnd: "]", failures: []string{"]: FAILED!", "]: UNREACHABLE!", "| ERROR"}},                             // Ansible, and Zuul 3
-	{steps: []string{"[Zuul] Launched by", "[Zuul] Task exit code: 0"}, failures: []string{"[Zuul] Task exit code: "}},                    // Zuul 2
+	{steps: []string{"##[section]Starting: "}, failures: []string{annotation}},                                                                                      // Azure Pipelines
+	{steps: []string{"section_start:"}, nameEnd: " ", failures: []string{"ERROR: Job failed"}, success: "Job succeeded"},                                            // GitLab
+	{steps: []string{"[Pipeline] { ("}, nameEnd: ")", failures: []string{"script returned exit code ", "skipped due to earlier failure"}},                           // Jenkins
+	{opening: "Started by ", steps: []string{"] $ "}, failures: []string{"marked build as failure", publisherFailed, jenkinsVerdict}, success: "Finished: SUCCESS"}, // Jenkins, freestyle
+	{steps: []string{"~~~ "}, failures: []string{"The command exited with status "}},                                                                                // Buildkite
+	{steps: []string{"travis_fold:start:"}, nameEnd: " ", failures: []string{`" exited with `, `" failed and exited with `}},                                        // Travis CI
+	{steps: []string{"TASK ["}, nameEnd: "]", failures: []string{"]: FAILED!", "]: UNREACHABLE!", "| ERROR"}},                                                       // Ansible, and Zuul 3
+	{steps: []string{"[Zuul] Launched by", "[Zuul] Task exit code: 0"}, failures: []string{"[Zuul] Task exit code: "}},                                              // Zuul 2
 }
 
 const (
@@ -81,6 +88,11 @@ func Read(t *record.Table) (Job, bool) {
 		if len(job.Steps) == 0 {
 			continue
 		}
+		if before, _, found := strings.Cut(line, publisherFailed); found {
+			build := &job.Steps[len(job.Steps)-1]
+			build.Last = max(build.First, n-lastLines)
+			job.Steps = append(job.Steps, Step{Name: strings.TrimPrefix(messageOf(before), "Build step '"), First: min(build.Last+1, n)})
+		}
 		current := len(job.Steps) - 1
 		step := &job.Steps[current]
 		step.Last = n
@@ -91,6 +103,7 @@ func Read(t *record.Table) (Job, bool) {
 		switch {
 		case strings.Contains(line, "...ignoring") && job.Failed == current:
 			job.Failed = -1
+		case job.Failed >= 0 && strings.Contains(line, jenkinsVerdict):
 		case (job.Failed < 0 || job.Failed == current) && sys.reportsFailure(line):
 			job.Failed, job.ReportLine = current, n
 		}
@@ -203,7 +216,14 @@ func (j *Job) time(timed record.Rows) {
 	}
 }
 
-// Message returns a line of a CI log without its timestamp and marks.
+// Message returns a line of a CI log without its timestamp and marks, and without the folders of long paths, which would crowd out its words.
 func Message(t *record.Table, line int) string {
-	return strings.TrimSpace(strings.TrimPrefix(messageOf(t.LineText(line)), annotation))
+	const longestPath = 60
+	words := strings.Fields(strings.TrimPrefix(messageOf(t.LineText(line)), annotation))
+	for i, word := range words {
+		if word[0] == '/' && len(word) > longestPath {
+			words[i] = "…" + word[strings.LastIndexByte(word, '/'):]
+		}
+	}
+	return strings.Join(words, " ")
 }

@@ -28,6 +28,8 @@ func TestSteps(t *testing.T) {
 		"but not a near one":                      {"##[group]Run deploy\nstack not found\n" + strings.Repeat("waiting\n", 8) + "##[error]Process completed with exit code 1.\n", "deploy 0; 0 at 2"},
 		"Jenkins, freestyle":                      {"Started by timer\n[site] $ /bin/sh -xe /tmp/j1.sh\n+ ./ship\nnot ready, giving up\nBuild step 'Execute shell' marked build as failure\n", "./ship 0; 0 at 4"},
 		"Ansible's other hosts":                   {"TASK [probe] ****\nok: [a]\nfatal: [b]: FAILED! => {\"msg\": \"non-zero return code\"}\n", "probe 0; 0 at 3"},
+		"Maven":                                   {"Started by timer\n[site] $ mvn\n[ERROR] /a/B.java:[1,4] cannot find symbol\n[ERROR] symbol: class C\n[ERROR] Re-run Maven with -X\nFinished: FAILURE\n", "mvn 0; 0 at 3"},
+		"Jenkins goes on after a failure":         {"Started by timer\n[site] $ make\nbuilt\nERROR: no report\nBuild step 'Publish' changed build result to FAILURE\ncould not send mail\nFinished: FAILURE\n", "make 0, Publish 0; 1 at 4"},
 		"GitLab reports after its clean-up": {"section_start:1700000000:step_script\r\x1b[0KExecuting\n$ npm test\nError: no such suite\n" +
 			"section_end:1700000009:step_script\r\x1b[0Ksection_start:1700000009:cleanup_file_variables\r\x1b[0KCleaning up\nERROR: Job failed: exit code 1\n",
 			"step_script 0, cleanup_file_variables 0; 0 at 3"},
@@ -48,5 +50,12 @@ func TestSteps(t *testing.T) {
 func TestAServiceLogIsNoJob(t *testing.T) {
 	if _, ok := ci.Read(logtest.Read(t, "2026-01-02 03:00:00 INFO queued TASK [7]\n")); ok {
 		t.Error("it was taken for a CI job")
+	}
+}
+
+func TestAMessageKeepsItsWordsBesideALongPath(t *testing.T) {
+	log := logtest.Read(t, "##[error]"+strings.Repeat("/folder", 9)+"/B.java:8: no /tmp/x\n")
+	if got := ci.Message(log, 1); got != "…/B.java:8: no /tmp/x" {
+		t.Errorf("got %q", got)
 	}
 }

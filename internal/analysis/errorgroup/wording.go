@@ -16,7 +16,8 @@ var summaries = []string{
 	"result: failure", "finished: failure", "could not compile", "aborting due to", "short test summary", "= failures =", "= errors =",
 	"test result: failed", "failed (failures", "failed (errors", " passed in ", " failed in ", "error generated", "errors generated",
 	"for more information", "subprocess-exited-with-error", "some tests failed", "evaluation failed", "failed to solve", "error: test failed",
-	"errors during collection", "error during collection", "compilation terminated", "[setup failed]", "! stopping after",
+	"errors during collection", "error during collection", "compilation terminated", "[setup failed]",
+	"re-run maven", "[help 1] http", "build result to", "resume the build", "[error] mvn ", "! stopping after",
 }
 
 // IsSummary reports whether a message only says that something failed, and not what.

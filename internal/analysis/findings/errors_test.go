@@ -76,3 +76,17 @@ func TestAnErrorInAJobThatPassed(t *testing.T) {
 		}
 	}
 }
+
+func TestReloadsYieldToFailedRequests(t *testing.T) {
+	load := func(minute, status string) string {
+		return `time=2026-01-02T03:` + minute + `:00.000Z level=INFO source=server.go:1 msg="starting runner" cmd="ollama runner --model /m/heron.gguf"
+time=2026-01-02T03:` + minute + `:09.000Z level=INFO source=server.go:2 msg="llama runner started in 9.00 seconds"
+[GIN] 2026/01/02 - 03:` + minute + `:10 | ` + status + ` | 10s | ::1 | POST     "/api/chat"
+`
+	}
+	for status, want := range map[string]bool{"200": false, "500": true} {
+		if found := withID(judge(logtest.Rows(t, load("10", "200")+load("20", "200")+load("30", status))), doc.IDReloads); len(found) != 1 || found[0].Minor != want {
+			t.Errorf("%s: got %+v", status, found)
+		}
+	}
+}

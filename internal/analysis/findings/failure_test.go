@@ -106,6 +106,14 @@ vllm.v1.engine.exceptions.EngineDeadError: EngineCore encountered an issue.`,
 		name: "the last of an error's printings", log: wrongPath + timings + wrongPath + wrongPath + strings.ReplaceAll(timings, "task 1", "task 2"),
 		id: doc.IDBadOption, line: 1, says: "3 times, last at line 8",
 	},
+	{
+		name: "a runner that stops answering", log: `time=2026-01-02T03:04:05.000Z level=ERROR source=server.go:1 msg="post predict" error="Post \"http://127.0.0.1:1/completion\": EOF"`,
+		id: doc.IDCrash, line: 1, failure: doc.Errored, says: "runner died",
+	},
+	{
+		name: "SIGTERM", log: "  File \"/e/vllm/api_server.py\", line 5, in signal_handler\n    raise KeyboardInterrupt(\"terminated\")\nKeyboardInterrupt: terminated",
+		id: doc.IDCrash, line: 3, failure: doc.Errored, says: "told to stop", not: "Update",
+	},
 	{name: "killed", log: timings + "Killed", id: doc.IDCrash, line: 6, failure: doc.Died, says: "dmesg"},
 	{
 		name: "MLX", log: "  File \"/e/mlx_lm/utils.py\", line 5, in load_model\n    raise ValueError(msg)\nValueError: Model type egret not supported.",

@@ -103,6 +103,7 @@ func reloads(s *source) []doc.Finding {
 	if busy := s.Completed.Sum(record.TotalS); f.CostS >= max(noticeableS, noticeableShare*busy) || busy > 0 && f.CostS >= reloadShare*busy {
 		f.Severity = doc.Warning
 	}
+	f.Minor = s.Failed.Len() > 0 // failed requests matter more than slow ones
 	f.explainReloads(reloadReason(slices.Index(reasons[:], slices.Max(reasons[:]))), again.Len(), len(lastLoad))
 	return f.done()
 }

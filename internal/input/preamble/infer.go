@@ -23,7 +23,8 @@ func Infer(message []byte) scan.Level {
 		for i < len(b) && scan.IsLetter(b[i]) {
 			i++
 		}
-		if i-start >= len("oom") && isFailureWord(b, start, i) && !isInName(b, start, i) && !isDenied(b[:start], b[i:]) {
+		if i-start >= len("oom") && isFailureWord(b, start, i) && !isInName(b, start, i) && !isDenied(b[:start], b[i:]) &&
+			!scan.HasPrefix(scan.SkipSpace(b), `echo "`) { // a CI system prints a script before it runs it
 			return scan.Error
 		}
 	}

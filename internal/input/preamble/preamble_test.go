@@ -20,7 +20,7 @@ func TestInfer(t *testing.T) {
 	}
 	for _, message := range []string{
 		"2303 hours, 0 errors", "done with no errors", "12 passed, 0 failed", "0 tests failed", "failed=0 error=<nil>", `"error": null`, "opened /var/log/error.log",
-		"gcc -Wno-error --on-error", "error rate 0.01", "finished without error", "loaded errorhandler", "import MyErrorPage",
+		"gcc -Wno-error --on-error", "error rate 0.01", "finished without error", "loaded errorhandler", "import MyErrorPage", `  echo "no token, so it failed"`,
 	} {
 		if Infer([]byte(message)) != scan.NoLevel {
 			t.Errorf("%q is an error", message)

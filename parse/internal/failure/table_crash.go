@@ -34,7 +34,11 @@ var notFailures = []signature{
 	{
 		phrases: phrases{"failed to find free space in the KV cache, retrying"}, rank: record.Retry,
 	},
-	{phrases: phrases{"KeyboardInterrupt: "}, rank: record.Consequence}, // raised with a message by a handler of SIGTERM
+	{
+		// A handler of SIGTERM raises it with a message.
+		phrases: phrases{"KeyboardInterrupt: "}, rank: record.Consequence, summary: "{engine} was told to stop, and these lines do not say by whom.",
+		fix: "Look at whatever started it: a script, a job's time limit or a container's health check.",
+	},
 	{phrases: phrases{"received second interrupt", "KeyboardInterrupt", "interrupted by user", "SIGTERM received"}, rank: record.Interrupt},
 	{
 		phrases: phrases{"failed to initialize CUDA: CUDA driver version is insufficient", "NVIDIA driver too old", "AMD driver is too old", "CUDA driver too old"},
@@ -196,6 +200,10 @@ var consequences = []signature{
 			"an error was encountered while running the model", "POST predict: ", "do load request: ", "an unknown error was encountered while running",
 		},
 		rank: record.Consequence, fatal: true, fix: inServerLog,
+	},
+	{
+		phrases: phrases{`msg="post predict"`}, with: phrases{": EOF", "forcibly closed", "connection reset"}, rank: record.Consequence, fatal: true,
+		summary: "Ollama's runner died during a request, and these lines do not say why.", fix: killedFix,
 	},
 	{
 		phrases: phrases{
