@@ -31,15 +31,27 @@ func openingRows(rows record.Rows) record.Rows {
 	if !dataset.IsInference(rows) {
 		return rows
 	}
-	byKind := make([][]int32, len(kindsByInterest)+1)
-	for i := range rows.Len() {
-		rank := slices.Index(kindsByInterest, rows.At(i).Kind())
-		if rank < 0 || rows.At(i).Kind() == record.Request && rows.At(i).Status() == record.OK && !dataset.IsResult(rows.At(i)) && !rows.At(i).Has(record.TotalS) {
-			rank = len(kindsByInterest)
+	last := int32(len(kindsByInterest))
+	ranks, kinds := rows.Codes(record.KindField.Name())
+	rankOf := make([]int32, len(kinds))
+	for code, kind := range kinds {
+		rankOf[code] = last
+		if rank := slices.IndexFunc(kindsByInterest, func(k record.Kind) bool { return record.Str(k.String()) == kind }); rank >= 0 {
+			rankOf[code] = int32(rank)
 		}
-		byKind[rank] = append(byKind[rank], int32(i))
 	}
-	return rows.Pick(slices.Concat(byKind...))
+	times, speeds := dataset.VectorOf(rows, record.TotalS), dataset.VectorOf(rows, record.DecodeTPS)
+	for i, code := range ranks {
+		ranks[i] = rankOf[code]
+		if ranks[i] < last && !times.Has(i) && !speeds.Has(i) && isBareRequest(rows.At(i)) {
+			ranks[i] = last
+		}
+	}
+	return record.Concat(rows.Split(ranks, int(last)+1))
+}
+
+func isBareRequest(r record.Row) bool {
+	return r.Kind() == record.Request && r.Status() == record.OK && !dataset.IsResult(r)
 }
 
 // proposeColumns chooses what tells the records apart, then their chief figures, then the source's own fields.

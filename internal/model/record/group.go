@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // A Group is the records that agree on some fields.
 type Group struct {
 	Key  []Value // one for each field; absent where the records lack it
@@ -48,6 +50,15 @@ func (rs Rows) Split(codes []int32, n int) []Rows {
 		next[c]++
 	}
 	return parts
+}
+
+// Concat returns selections of the same tables, such as Split returns, one after another.
+func Concat(parts []Rows) Rows {
+	lists := make([][]int32, len(parts))
+	for i, part := range parts {
+		lists[i] = part.ids
+	}
+	return Rows{parts[0].set, slices.Concat(lists...)}
 }
 
 // Codes returns the distinct values of a field in order of first appearance, the absent

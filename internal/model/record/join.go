@@ -84,6 +84,8 @@ func (t *Table) Digest(lastLine int) Digest {
 		}
 		for _, f := range fields {
 			switch v := r.Value(f); {
+			case f == Message && r.Has(f): // one reading may have kept it, and the other only its length
+				add(r, f.Name(), Num(float64(t.length(t.cell(Name(f), r.i)))))
 			case !v.Present(), f == LineField:
 			case f == TimeS, f == StartS:
 				add(r, f.Name(), Num(shiftTime(v.num, -d.TimeS)))
@@ -96,6 +98,14 @@ func (t *Table) Digest(lastLine int) Digest {
 		}
 	}
 	return d
+}
+
+// length returns the bytes in a text or a tail, or 0.
+func (t *Table) length(c cell) int {
+	if c.isTail() {
+		return c.payload()
+	}
+	return len(t.value(c, 0).text)
 }
 
 func shiftTime(seconds, by float64) float64 { return math.Round((seconds+by)*1e6) / 1e6 }
