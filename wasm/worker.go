@@ -25,6 +25,8 @@ const (
 	progressInterval = 300 * time.Millisecond
 	// memoryGoal makes the collector work harder as memory nears it, since WebAssembly's never shrinks.
 	memoryGoal = 1300 << 20
+	// heapGrowth is the percentage by which the heap grows between collections. They are cheap, since columns hold no pointers.
+	heapGrowth = 50
 )
 
 // A job is a request that has yet to be answered.
@@ -51,6 +53,7 @@ type worker struct {
 
 func serve() {
 	debug.SetMemoryLimit(memoryGoal)
+	debug.SetGCPercent(heapGrowth)
 	w := &worker{engine: engine.New(), wake: make(chan struct{}, 1), looped: make(chan struct{}, 1)}
 	w.engine.Progress, w.engine.Spool = w.progress, textSpool
 	w.listen()

@@ -32,16 +32,17 @@ func openingRows(rows record.Rows) record.Rows {
 		return rows
 	}
 	last := int32(len(kindsByInterest))
-	ranks, kinds := rows.Codes(record.KindField.Name())
-	rankOf := make([]int32, len(kinds))
-	for code, kind := range kinds {
+	codes, firsts := rows.Classes()
+	rankOf := make([]int32, len(firsts))
+	for code, first := range firsts {
 		rankOf[code] = last
-		if rank := slices.IndexFunc(kindsByInterest, func(k record.Kind) bool { return record.Str(k.String()) == kind }); rank >= 0 {
+		if rank := slices.Index(kindsByInterest, first.Kind()); rank >= 0 {
 			rankOf[code] = int32(rank)
 		}
 	}
 	times, speeds := dataset.VectorOf(rows, record.TotalS), dataset.VectorOf(rows, record.DecodeTPS)
-	for i, code := range ranks {
+	ranks := make([]int32, len(codes))
+	for i, code := range codes {
 		ranks[i] = rankOf[code]
 		if ranks[i] < last && !times.Has(i) && !speeds.Has(i) && isBareRequest(rows.At(i)) {
 			ranks[i] = last

@@ -59,24 +59,43 @@ func (a *answer) choose(rows record.Rows) {
 	if a.Y != "" {
 		a.ys = dataset.Column(rows, a.Y)
 	}
-	positions, classes := make([]int32, 0, rows.Len()), make([]class, 0, rows.Len())
-	var counts census
-	for i := range rows.Len() {
-		if a.ys == nil || !math.IsNaN(a.ys[i]) {
-			c := a.classOf(rows.At(i))
+	codes, firsts := rows.Classes()
+	positions := make([]int32, 0, rows.Len())
+	for i := range codes {
+		if a.ys == nil || a.ys[i] >= -math.MaxFloat64 { // it is no NaN
 			positions = append(positions, int32(i))
-			classes = append(classes, c)
-			*counts.at(c)++
 		}
 	}
+	count := func(holds []bool) (counts census) {
+		sizes := make([]int, len(firsts))
+		for _, i := range positions {
+			if holds == nil || holds[i] {
+				sizes[codes[i]]++
+			}
+		}
+		for code, first := range firsts {
+			*counts.at(a.classOf(first)) += sizes[code]
+		}
+		return counts
+	}
+	counts := count(nil)
 	// Reading X here costs a pass over the records, and can only matter to the choice between classes.
 	if len(counts.classes()) > 1 {
-		counts = holding(rows, record.Col(a.X), positions, classes)
+		counts = count(rows.Holding(a.X))
 	}
 	a.chooseClasses(&counts)
+	chosen := make([]bool, len(firsts))
+	for code, first := range firsts {
+		chosen[code] = slices.Contains(a.classes, a.classOf(first))
+	}
+	a.keep(rows, positions, codes, chosen)
+}
+
+// keep takes the records at those of the positions whose code is chosen.
+func (a *answer) keep(rows record.Rows, positions []int32, codes []uint8, chosen []bool) {
 	kept := 0
-	for k, i := range positions {
-		if !slices.Contains(a.classes, classes[k]) {
+	for _, i := range positions {
+		if !chosen[codes[i]] {
 			continue
 		}
 		positions[kept] = i
@@ -89,16 +108,6 @@ func (a *answer) choose(rows record.Rows) {
 	if kept < rows.Len() {
 		a.rows, a.ys = rows.Pick(positions[:kept]), a.ys[:min(kept, len(a.ys))]
 	}
-}
-
-// holding counts the records at the positions that hold a column.
-func holding(rows record.Rows, col *record.Column, positions []int32, classes []class) (counts census) {
-	for k, i := range positions {
-		if col.Of(rows.At(int(i))).Present() {
-			*counts.at(classes[k])++
-		}
-	}
-	return counts
 }
 
 // chooseClasses follows Dataset.Measured, except in what the question itself tells apart.

@@ -85,6 +85,26 @@ func (rs Rows) Codes(name string) (codes []int32, values []Value) {
 	return codes, values
 }
 
+// Classes numbers the combinations of kind, role and status in order of first appearance.
+// It returns each record's number, and the first record of each.
+func (rs Rows) Classes() (codes []uint8, firsts []Row) {
+	codes = make([]uint8, rs.Len())
+	var known [256]uint8 // by tag: 1 + its number
+	col := Col(KindField.Name())
+	for b := range rs.blocks() {
+		b.readColumn(col)
+		part := codes[b.at:][:len(b.cells)]
+		for i, c := range b.cells {
+			if known[tag(c)] == 0 {
+				firsts = append(firsts, Row{b.t, b.rows[i]})
+				known[tag(c)] = uint8(len(firsts))
+			}
+			part[i] = known[tag(c)] - 1
+		}
+	}
+	return codes, firsts
+}
+
 // combine replaces each a[i] by a code for the pair a[i], b[i], and returns how many there are.
 func combine(a []int32, aCount int, b []int32, bCount int) int {
 	var n int32

@@ -85,8 +85,10 @@ const (
 // tag packs a record's kind, role and status.
 type tag uint8
 
+const kindBits tag = 7
+
 func makeTag(k Kind, r Role, s Status) tag { return tag(k) | tag(r)<<3 | tag(s)<<5 }
-func (t tag) kind() Kind                   { return Kind(t & 7) }
+func (t tag) kind() Kind                   { return Kind(t & kindBits) }
 func (t tag) role() Role                   { return Role(t >> 3 & 3) }
 func (t tag) status() Status               { return Status(t >> 5) }
 func (t tag) counts() bool                 { return t>>3 == 0 } // Measured and OK

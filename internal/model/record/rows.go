@@ -19,11 +19,12 @@ type tableSet struct {
 	tables []*Table
 	starts []int32
 	// What the tables hold between them, so that a question about a few rows does not cost a look at each table.
-	fields [ownColumns]bool
-	counts [kinds]int
-	rows   int
-	mixed  bool // some record may not count
-	names  func() []string
+	fields   [ownColumns]bool
+	counts   [kinds]int
+	rows     int
+	mixed    bool // some record may not count
+	overlaid bool // some record has a role that is not in its tag
+	names    func() []string
 }
 
 func (s *tableSet) row(id int32) Row {
@@ -47,7 +48,8 @@ func All(tables ...*Table) Rows {
 		set.starts = append(set.starts, span)
 		span += t.span()
 		set.rows += t.rows
-		set.mixed = set.mixed || t.uncounted > 0 || t.roles != nil
+		set.overlaid = set.overlaid || t.roles != nil
+		set.mixed = set.mixed || t.uncounted > 0 || set.overlaid
 		for k, n := range t.counts {
 			set.counts[k] += n
 		}
@@ -108,12 +110,14 @@ func (rs Rows) All() iter.Seq[Row] {
 }
 
 // Where returns the records that keep accepts.
-func (rs Rows) Where(keep func(Row) bool) Rows {
+func (rs Rows) Where(keep func(Row) bool) Rows { return rs.masked(rs.where(keep)) }
+
+func (rs Rows) where(keep func(Row) bool) mask {
 	kept := newMask(len(rs.ids))
 	for i, id := range rs.ids {
 		kept.set(i, keep(rs.set.row(id)))
 	}
-	return rs.masked(kept)
+	return kept
 }
 
 // OfKind returns the records of one kind.
@@ -124,13 +128,7 @@ func (rs Rows) OfKind(k Kind) Rows {
 	case rs.set.counts[k] == rs.set.rows:
 		return rs
 	}
-	kept := newMask(len(rs.ids))
-	for b := range rs.blocks() {
-		for i, row := range b.rows {
-			kept.set(b.at+i, b.t.tag(row).kind() == k)
-		}
-	}
-	return rs.masked(kept)
+	return rs.masked(rs.tagged(kindBits, makeTag(k, 0, 0)))
 }
 
 // CountKinds returns how many of the records there are of each kind.
@@ -145,8 +143,10 @@ func (rs Rows) CountKinds() (counts [kinds]int) {
 
 // Counted returns the records that count; see Row.Counts.
 func (rs Rows) Counted() Rows {
-	counted, _ := rs.ByCounting()
-	return counted
+	if rs.set == nil || !rs.set.mixed {
+		return rs
+	}
+	return rs.masked(rs.counting())
 }
 
 // ByCounting returns the records that count, and the others.
@@ -154,18 +154,15 @@ func (rs Rows) ByCounting() (counted, others Rows) {
 	if rs.set == nil || !rs.set.mixed {
 		return rs, rs.Slice(0, 0)
 	}
-	kept := newMask(len(rs.ids))
-	others.set = rs.set
-	for b := range rs.blocks() {
-		for i, row := range b.rows {
-			if b.t.roles == nil && b.t.tag(row).counts() || (Row{b.t, row}).Counts() {
-				kept.set(b.at+i, true)
-			} else {
-				others.ids = append(others.ids, rs.ids[b.at+i])
-			}
-		}
+	kept := rs.counting()
+	return rs.masked(kept), rs.masked(kept.inverted(len(rs.ids)))
+}
+
+func (rs Rows) counting() mask {
+	if rs.set.overlaid {
+		return rs.where(Row.Counts)
 	}
-	return rs.masked(kept), others
+	return rs.tagged(^kindBits, makeTag(0, Measured, OK))
 }
 
 // AtMost returns at no cost how many records of a kind the tables hold.

@@ -97,6 +97,10 @@ func (b *block) readColumn(c *Column) {
 		for i, row := range b.rows {
 			b.cells[i] = numberCell(float64(b.t.line(row)))
 		}
+	case c.virtual() && b.t.roles == nil:
+		for i, row := range b.rows {
+			b.cells[i] = cell(b.t.tag(row))
+		}
 	case c.virtual():
 		for i, row := range b.rows {
 			b.cells[i] = cell(makeTag(b.t.tag(row).kind(), Row{b.t, row}.Role(), b.t.tag(row).status()))
@@ -163,6 +167,38 @@ func (m mask) set(i int, on bool) {
 	m[uint(i)/64] |= bit << (uint(i) % 64)
 }
 
+// inverted returns the mask of the other positions below n.
+func (m mask) inverted(n int) mask {
+	others := make(mask, len(m))
+	for k, word := range m {
+		others[k] = ^word
+	}
+	if n%64 > 0 {
+		others[n/64] &= 1<<(n%64) - 1
+	}
+	return others
+}
+
+// tagged marks the records whose tags have the wanted value in some bits.
+func (rs Rows) tagged(bits, want tag) mask {
+	kept := newMask(len(rs.ids))
+	for b := range rs.blocks() {
+		b.markTagged(kept, bits, want)
+	}
+	return kept
+}
+
+func (b *block) markTagged(m mask, bits, want tag) {
+	var tags []tag
+	var start int32
+	for i, row := range b.rows {
+		if uint32(row-start) >= uint32(len(tags)) {
+			tags, start = b.t.segments[row>>chunkBits].tags, row&^(chunkRows-1)
+		}
+		m.set(b.at+i, tags[row-start]&bits == want)
+	}
+}
+
 // masked returns the marked records.
 func (rs Rows) masked(m mask) Rows {
 	n := 0
@@ -175,6 +211,10 @@ func (rs Rows) masked(m mask) Rows {
 	ids := make([]int32, n)
 	n = 0
 	for k, word := range m {
+		if word == math.MaxUint64 {
+			n += copy(ids[n:], rs.ids[k*64:][:64])
+			continue
+		}
 		for ; word != 0; word &= word - 1 {
 			ids[n] = rs.ids[k*64+bits.TrailingZeros64(word)]
 			n++
@@ -233,6 +273,22 @@ func (rs Rows) Varies(name string) bool {
 		}
 	}
 	return false
+}
+
+// Holding reports for each record whether it has a value in the named field.
+func (rs Rows) Holding(name string) []bool {
+	col, holds := Col(name), make([]bool, rs.Len())
+	for b := range rs.blocks() {
+		b.readColumn(col)
+		part, virtual := holds[b.at:][:len(b.cells)], col.virtual()
+		for i, c := range b.cells {
+			part[i] = c != absent
+			if virtual {
+				part[i] = col.Of(Row{b.t, b.rows[i]}).Present()
+			}
+		}
+	}
+	return holds
 }
 
 // Floats returns each record's number in the named field, or NaN where it has none.

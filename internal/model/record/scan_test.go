@@ -15,6 +15,7 @@ func mixedTable(rng *rand.Rand, source string, n int) *Table {
 	scopes[2].Put("inherited", Str("seven"))
 	for i := range n {
 		d := b.Draft("f", []Kind{Request, Event}[rng.IntN(2)], i+1)
+		d.Role, d.Status = Role(rng.IntN(9)/8), Status(rng.IntN(9)/8)
 		d.Scope = scopes[i/100%3]
 		d.Put("constant", Str(source))
 		d.Put("few", Num(float64(rng.IntN(5))))
@@ -46,12 +47,12 @@ func TestBlocksAgreeWithSingleRecords(t *testing.T) {
 			col := Col(name)
 			floats, onlyNumbers := rows.Floats(name)
 			codes, values := rows.Codes(name)
-			sawOther := false
+			sawOther, holds := false, rows.Holding(name)
 			for i := range rows.Len() {
 				v := col.Of(rows.At(i))
 				x, isNumber := v.Num()
 				sawOther = sawOther || !isNumber && v.Present()
-				if values[codes[i]] != v || isNumber && floats[i] != x || !isNumber && !math.IsNaN(floats[i]) {
+				if values[codes[i]] != v || holds[i] != v.Present() || isNumber && floats[i] != x || !isNumber && !math.IsNaN(floats[i]) {
 					t.Fatalf("%s, record %d is %v, but its code is for %v and its float is %v", name, i, v, values[codes[i]], floats[i])
 				}
 			}
@@ -65,6 +66,17 @@ func TestBlocksAgreeWithSingleRecords(t *testing.T) {
 			if onlyNumbers == sawOther {
 				t.Errorf("%s: onlyNumbers is %v", name, onlyNumbers)
 			}
+		}
+		classes, firsts := rows.Classes()
+		for i, code := range classes {
+			if r, first := rows.At(i), firsts[code]; r.Kind() != first.Kind() || r.Role() != first.Role() || r.Status() != first.Status() {
+				t.Fatalf("record %d is in the class of line %d", i, first.Line())
+			}
+		}
+		counted, others := rows.ByCounting()
+		if !counted.Equal(rows.Where(Row.Counts)) || !others.Equal(rows.Where(func(r Row) bool { return !r.Counts() })) ||
+			!rows.OfKind(Request).Equal(rows.Where(func(r Row) bool { return r.Kind() == Request })) {
+			t.Error("ByCounting or OfKind differs from the records")
 		}
 		var speeds []float64
 		for r := range rows.All() {
