@@ -62,14 +62,22 @@ func (in inputs) newRun(setup *record.Setup, setups []*record.Setup, row *record
 	return r
 }
 
-// foundDevices returns a setup's devices. A start that names none has those of the one before.
+// foundDevices returns a setup's devices. A start that lists none has those of the one before, and one
+// that gives only a device's id, as a later load in one process does, has the name that went with that id.
 func foundDevices(setup *record.Setup, setups []*record.Setup) []record.Device {
-	for i := slices.Index(setups, setup); i >= 0; i-- {
-		if len(setups[i].Devices) > 0 {
-			return setups[i].Devices
+	devices := slices.Clone(setup.Devices)
+	isUnnamed := func(d record.Device) bool { return d.Name == "" }
+	for i := slices.Index(setups, setup) - 1; i >= 0 && (len(devices) == 0 || slices.ContainsFunc(devices, isUnnamed)); i-- {
+		if len(devices) == 0 {
+			devices = slices.Clone(setups[i].Devices)
+		}
+		for _, earlier := range setups[i].Devices {
+			if k := slices.IndexFunc(devices, func(d record.Device) bool { return isUnnamed(d) && d.ID == earlier.ID }); k >= 0 {
+				devices[k].Name = earlier.Name
+			}
 		}
 	}
-	return setup.Devices
+	return devices
 }
 
 func (r *run) findGPUs(in inputs, found []record.Device) {
