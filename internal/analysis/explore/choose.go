@@ -2,7 +2,6 @@ package explore
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"tokscope/internal/analysis/dataset"
@@ -62,7 +61,7 @@ func (a *answer) choose(rows record.Rows) {
 	codes, firsts := rows.Classes()
 	positions := make([]int32, 0, rows.Len())
 	for i := range codes {
-		if a.ys == nil || a.ys[i] >= -math.MaxFloat64 { // it is no NaN
+		if a.ys == nil || dataset.Vector(a.ys).Has(i) {
 			positions = append(positions, int32(i))
 		}
 	}

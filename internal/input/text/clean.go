@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
+
+	"tokscope/internal/model/scan"
 )
 
 const esc = 0x1b
@@ -12,12 +14,10 @@ const esc = 0x1b
 // lineEnd returns the index of the first newline in b, or len(b), and whether the line needs
 // more cleaning than a trim. It tests eight bytes at a time, as WebAssembly has no fast IndexByte.
 func lineEnd(b []byte) (end int, dirty bool) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for i := 0; i < len(b); i++ {
 		for ; i+8 <= len(b); i += 8 {
 			w := binary.LittleEndian.Uint64(b[i:])
-			bracket := w ^ ('[' * ones)
-			if special := (w | (w - ' '*ones) | (bracket-ones)&^bracket) & highs; special != 0 {
+			if special := (w | (w - ' '*scan.Ones) | scan.Zeros(w^'['*scan.Ones)) & scan.Highs; special != 0 {
 				i += bits.TrailingZeros64(special) / 8
 				break
 			}

@@ -112,14 +112,6 @@ func (rs Rows) All() iter.Seq[Row] {
 // Where returns the records that keep accepts.
 func (rs Rows) Where(keep func(Row) bool) Rows { return rs.masked(rs.where(keep)) }
 
-func (rs Rows) where(keep func(Row) bool) mask {
-	kept := newMask(len(rs.ids))
-	for i, id := range rs.ids {
-		kept.set(i, keep(rs.set.row(id)))
-	}
-	return kept
-}
-
 // OfKind returns the records of one kind.
 func (rs Rows) OfKind(k Kind) Rows {
 	switch {
@@ -156,13 +148,6 @@ func (rs Rows) ByCounting() (counted, others Rows) {
 	}
 	kept := rs.counting()
 	return rs.masked(kept), rs.masked(kept.inverted(len(rs.ids)))
-}
-
-func (rs Rows) counting() mask {
-	if rs.set.overlaid {
-		return rs.where(Row.Counts)
-	}
-	return rs.tagged(^kindBits, makeTag(0, Measured, OK))
 }
 
 // AtMost returns at no cost how many records of a kind the tables hold.

@@ -92,14 +92,12 @@ func (s *linePattern) fit(line []byte) bool {
 
 // read finds the end of the scalar at h.start in a padded line.
 func (h *scalarSpan) read(b []byte) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	i, end := int(h.start), len(b)-len(padding)
 	switch c := b[i]; {
 	case c == '"':
 		for i++; i < end; i += 8 {
 			w := binary.LittleEndian.Uint64(b[i:])
-			quotes, slashes := w^'"'*ones, w^'\\'*ones
-			if stops := ((quotes-ones)&^quotes | (slashes-ones)&^slashes) & highs; stops != 0 {
+			if stops := scan.Zeros(w^'"'*scan.Ones) | scan.Zeros(w^'\\'*scan.Ones); stops != 0 {
 				i += bits.TrailingZeros64(stops) >> 3
 				break
 			}

@@ -59,10 +59,10 @@ func mentionsSpeed(b []byte) bool {
 	from := 0
 	for ; from+11 <= len(b); from += 8 {
 		window := (*[11]byte)(b[from:])
-		this, next := binary.LittleEndian.Uint64(window[:])|0x20*ones, binary.LittleEndian.Uint64(window[1:])|0x20*ones
-		s := next ^ 's'*ones
-		pairs := zeros(this^'/'*ones|s) | zeros(this^'p'*ones|s) | zeros(this^'t'*ones|(next^'f'*ones)) |
-			zeros(this^'n'*ones|s|(binary.LittleEndian.Uint64(window[3:])^'p'*ones))
+		this, next := binary.LittleEndian.Uint64(window[:])|0x20*scan.Ones, binary.LittleEndian.Uint64(window[1:])|0x20*scan.Ones
+		s := next ^ 's'*scan.Ones
+		pairs := scan.Zeros(this^'/'*scan.Ones|s) | scan.Zeros(this^'p'*scan.Ones|s) | scan.Zeros(this^'t'*scan.Ones|(next^'f'*scan.Ones)) |
+			scan.Zeros(this^'n'*scan.Ones|s|(binary.LittleEndian.Uint64(window[3:])^'p'*scan.Ones))
 		for ; pairs != 0; pairs &= pairs - 1 {
 			if endsSpeedWord(b, from+bits.TrailingZeros64(pairs)/8+1) {
 				return true

@@ -3,15 +3,12 @@ package keyvalue
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"tokscope/internal/model/scan"
 )
 
 // Go's WebAssembly pays heavily for each branch taken, so the usual pair is read eight bytes at a
 // time, with no loop over its characters.
-
-const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
-)
 
 // asWords returns a prefix as two words and their masks. A longer one gets a head that nothing matches.
 func asWords(prefix string) (head, mask [2]uint64) {
@@ -25,16 +22,12 @@ func asWords(prefix string) (head, mask [2]uint64) {
 	return head, mask
 }
 
-// zeros is not 0 if some byte of w is.
-func zeros(w uint64) uint64 { return (w - ones) &^ w & highs }
-
 // stops sets the high bit of the first byte of w that may end a plain value, and of no byte before
 // it. Those are a semicolon, the characters below '-', brackets and bars, and all but ASCII.
 func stops(w uint64) uint64 {
-	semicolons := w ^ ';'*ones
-	folded := (w | 0x20*ones) &^ highs // square brackets become braces
-	brackets := (folded + (0x80-'{')*ones) &^ (folded + (0x80-'~')*ones)
-	return ((w - '-'*ones) | (semicolons-ones)&^semicolons | brackets | w) & highs
+	folded := (w | 0x20*scan.Ones) &^ scan.Highs // square brackets become braces
+	brackets := (folded + (0x80-'{')*scan.Ones) &^ (folded + (0x80-'~')*scan.Ones)
+	return ((w - '-'*scan.Ones) | scan.Zeros(w^';'*scan.Ones) | brackets | w) & scan.Highs
 }
 
 // usualPairs reads on from index i while each key is one that followed the last before, and its value

@@ -54,13 +54,14 @@ func (r *reader) usualRow(l *text.Line) bool {
 			i++
 			start, stop, end = i, '"', closedEnd
 		}
+		// The start of the cell is classed a word at a time, up to a byte that needs the table.
 		var notNumeric, points uint64
 		for more := true; more && i+8 <= len(b); {
 			w := binary.LittleEndian.Uint64(b[i : i+8 : i+8])
 			ends := plainEnds(w)
-			within := (ends - 1) &^ ends & highs
-			notDigits := w ^ '0'*ones + (0x80-10)*ones
-			notPoints := w ^ '.'*ones + 0x7F*ones
+			within := (ends - 1) &^ ends & scan.Highs
+			notDigits := w ^ '0'*scan.Ones + (0x80-10)*scan.Ones
+			notPoints := w ^ '.'*scan.Ones + 0x7F*scan.Ones
 			notNumeric, points = notNumeric|notDigits&notPoints&within, points|within&^notPoints
 			i, more = i+bits.TrailingZeros64(ends)>>3, ends == 0
 		}
@@ -122,12 +123,9 @@ func (r *reader) usualRow(l *text.Line) bool {
 	return true
 }
 
-const ones, highs = 0x0101010101010101, 0x8080808080808080
-
 // plainEnds sets the high bit of the first byte of w that may be a separator, a quote or a space, or is not ASCII, and of none before it.
 func plainEnds(w uint64) uint64 {
-	semicolons := w ^ ';'*ones
-	return (w - '-'*ones | w | (semicolons-ones)&^semicolons) & highs
+	return (w - '-'*scan.Ones | w | scan.Zeros(w^';'*scan.Ones)) & scan.Highs
 }
 
 func startsNumber(c []byte) bool {

@@ -12,9 +12,6 @@ import (
 // Cells reads both with no call and no loop over their characters, which are what WebAssembly pays most for.
 
 const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
-
 	longestKnown = 16 // bytes
 	knownBits    = 6
 )
@@ -58,7 +55,8 @@ func (in *Interpreter) Cells(line []byte, cells []Span, columns []*Column) []Spa
 		}
 		c, start, n := columns[s.Column], int(s.Start), uint(s.End-s.Start)
 		if c.known == nil || n-1 >= longestKnown || start+longestKnown > cap(line) {
-			in.unknownCell(c, s.Of(line), nil)
+			in.Cell(c, s.Of(line))
+			c.countCell()
 			continue
 		}
 		window := (*[longestKnown]byte)(line[start : start+longestKnown])
@@ -71,12 +69,12 @@ func (in *Interpreter) Cells(line []byte, cells []Span, columns []*Column) []Spa
 		}
 		if c.plain && n <= 8 && in.notation.Seen&scan.Comma == 0 {
 			if w != c.lastWord {
-				digits := w ^ '0'*ones<<shift
-				others := (digits + (0x80-10)*ones | digits) & highs
+				digits := w ^ '0'*scan.Ones<<shift
+				others := (digits + (0x80-10)*scan.Ones | digits) & scan.Highs
 				point := others >> 7 * 0xFF
 				first := digits >> shift
 				// One point at most, between digits; and no leading zero but that of "0" or "0.5".
-				if others&(others-1)|(w^'.'*ones)&point|others>>63|others>>shift&0x80 == 0 && (first&0xFF != 0 || n == 1 || others>>shift == 0x8000) {
+				if others&(others-1)|(w^'.'*scan.Ones)&point|others>>63|others>>shift&0x80 == 0 && (first&0xFF != 0 || n == 1 || others>>shift == 0x8000) {
 					below := others>>7 - min(others, 1)
 					digits = digits&^(below|point) | digits&below<<8
 					digits = (digits*10 + digits>>8) & 0x00FF00FF00FF00FF
@@ -97,7 +95,7 @@ func (in *Interpreter) Cells(line []byte, cells []Span, columns []*Column) []Spa
 		k := &c.known[(w^w>>32^more>>7)*0x9E3779B97F4A7C15>>(64-knownBits)]
 		if k.text[0] != w || k.text[1] != more || k.context.marks != in.notation.Seen || k.context.use != c.bare.use {
 			k.text = [2]uint64{w, more}
-			in.unknownCell(c, s.Of(line), k)
+			in.learnCell(c, s.Of(line), k)
 			continue
 		}
 		d.PutStored(c.stored, k.stored)
@@ -113,13 +111,8 @@ func (in *Interpreter) Cells(line []byte, cells []Span, columns []*Column) []Spa
 	return nil
 }
 
-// unknownCell is Cell, and keeps what that did in k, unless k is nil.
-func (in *Interpreter) unknownCell(c *Column, text []byte, k *knownCell) {
-	if k == nil {
-		in.Cell(c, text)
-		c.startKnowing()
-		return
-	}
+// learnCell is Cell, and keeps what that did in k.
+func (in *Interpreter) learnCell(c *Column, text []byte, k *knownCell) {
 	r, d := &in.row, in.draft
 	tagsBefore, wasNumbered, values, repeats, put := r.tags, r.numbered, len(in.values), len(in.repeats), d.Len()
 	k.context = cellContext{in.notation.Seen, c.bare.use}
@@ -137,11 +130,16 @@ func (in *Interpreter) unknownCell(c *Column, text []byte, k *knownCell) {
 	}
 }
 
-// startKnowing gives c room for known cells, once it has had enough cells to show that this may pay.
-func (c *Column) startKnowing() {
+// countCell gives c room for known cells, once it has had enough cells to show that this may pay.
+func (c *Column) countCell() {
 	const leastCells = 256
 	c.cells++
-	if c.cells == leastCells && c.sampled && repeatableRoles[c.name.role] && c.log == noLogField && c.messageRank < 0 && c.fix == nil && c.stored != record.NoName {
+	if c.cells == leastCells && c.isRepeatable() {
 		c.known, c.plain = new([1 << knownBits]knownCell), c.name.role == noRole
 	}
+}
+
+// isRepeatable reports whether a knownCell can hold all that one of c's cells does.
+func (c *Column) isRepeatable() bool {
+	return c.sampled && repeatableRoles[c.name.role] && c.log == noLogField && c.messageRank < 0 && c.fix == nil && c.stored != record.NoName
 }
